@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(landsift VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Land-cover maps from multiband scenes")
+
+option(LANDSIFT_CUDA "Build the GPU back end if nvcc is found" ON)
+option(LANDSIFT_TESTS "Build the tests and the benchmark" OFF)
+option(LANDSIFT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+include(GNUInstallDirs)
+
+# A fused multiply-add rounds differently, and would make maps differ between devices.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wno-missing-field-initializers>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${LANDSIFT_WERROR}>>:-Werror>")
+
+add_subdirectory(libgeo)
+add_subdirectory(cuda)
+add_subdirectory(tools/cli)
+if(LANDSIFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

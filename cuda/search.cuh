@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "cuda/launch.cuh"
+#include "geo/learn/search.hpp"
+#include "geo/math/tree_view.hpp"
+#include "geo/math/verdict_planes.hpp"
+
+namespace geo::gpu {
+
+/// Pixels to search for, and what becomes of their neighbours. All pointers are the device's.
+struct Query {
+  const float* features = nullptr;      ///< [pixel][Search::width()]
+  const std::uint8_t* valid = nullptr;  ///< null if all are
+  int pixels = 0;
+  math::Neighbour* neighbours = nullptr;  ///< [pixel][k]; if null, they vote instead
+  math::Ballot ballot;
+  math::VerdictPlanes verdicts;
+};
+
+/// Packets, and brute force, over samples in device memory.
+class Search final : public NeighbourSearch {
+ public:
+  Search(const Matrix& samples, const SearchSpec& spec, int device);
+
+  /// The number of features, with the zeros that the kernels want after them.
+  int width() const { return tree_.width; }
+
+  /// Device memory that `find` needs beyond its query.
+  std::size_t scratch_bytes_per_pixel() const;
+
+  /// Queues the search on `lane`.
+  void find(const Query& query, Lane& lane) const;
+
+  Buffer<math::Neighbour> neighbours(const Matrix& pixels) const override;
+
+ private:
+  DeviceArray<std::uint32_t> packet_order(const Query& query, Lane& lane) const;
+
+  SearchSpec spec_;
+  int device_;
+  math::TreeView tree_;
+  std::vector<std::unique_ptr<void, StreamFree>> arrays_;
+};
+
+}  // namespace geo::gpu

@@ -1,0 +1,40 @@
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ZLIB REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(nanoflann REQUIRED)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
+pkg_check_modules(gdal REQUIRED IMPORTED_TARGET gdal>=3.6 proj)
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+
+# Each folder is a library that sees only its own headers and those of the folders it links, so an include that
+# points the wrong way does not compile.
+function(geo_layer name)
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR}/geo/${name})
+  set(view ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  file(MAKE_DIRECTORY ${view}/geo)
+  file(CREATE_LINK ${folder} ${view}/geo/${name} SYMBOLIC)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_library(geo_${name} STATIC ${sources})
+    target_include_directories(geo_${name} PUBLIC ${view})
+    target_link_libraries(geo_${name} ${ARGN})
+  else()
+    add_library(geo_${name} INTERFACE)
+    target_include_directories(geo_${name} INTERFACE ${view})
+  endif()
+endfunction()
+
+geo_layer(core PUBLIC fmt::fmt PRIVATE TBB::tbb ICU::uc)
+geo_layer(math)
+geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
+geo_layer(learn PUBLIC geo_core geo_math PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+geo_layer(accuracy PUBLIC geo_core nlohmann_json::nlohmann_json)
+geo_layer(cpu PUBLIC geo_learn PRIVATE PkgConfig::hwy nanoflann::nanoflann)
+geo_layer(io PUBLIC geo_core PRIVATE PkgConfig::gdal PkgConfig::cairo ZLIB::ZLIB)
+
+# Packets keep vectors in arrays and members, which SVE's sizeless types forbid; NEON serves those CPUs.
+target_compile_definitions(geo_cpu PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

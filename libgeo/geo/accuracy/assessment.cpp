@@ -1,0 +1,192 @@
+#include "geo/accuracy/assessment.hpp"
+
+#include <cmath>
+
+#include "geo/accuracy/class_match.hpp"
+#include "geo/accuracy/disagreement.hpp"
+#include "geo/accuracy/pair_count.hpp"
+#include "geo/core/limits.hpp"
+#include "geo/core/text.hpp"
+
+namespace geo {
+namespace {
+
+constexpr int picture_side = 900;
+
+bool holds(const Window& window, const LabelPoint& point) {
+  return !intersection(window, {point.col, point.row, 1, 1}).empty();
+}
+
+void refuse_too_many(std::size_t classes, const Labels& labels) {
+  if (classes <= limits::classes) return;
+  throw InputError("{} has more values than the limit of {} classes; is it a continuous raster?", labels.info().name,
+                   with_commas(limits::classes));
+}
+
+/// One pass over a map and its reference.
+class Comparison {
+ public:
+  Comparison(const Labels& map, const Labels& reference, const AssessOptions& options)
+      : map_(map), reference_(reference), points_(reference.points().begin(), reference.points().end()) {
+    std::ranges::stable_sort(points_, {}, &LabelPoint::row);
+    const Grid& grid = map.info().grid;
+    if (options.area_adjusted || options.pictures) census.emplace(options.areas);
+    if (options.pictures) disagreement.emplace(thumbnail.emplace(grid.window(), picture_side));
+    for (const Witness& witness : options.witnesses) {
+      const Point at = grid.transform.value_or(Affine{}).inverse(witness.position);
+      if (at.x >= 0 && at.y >= 0 && at.x < grid.width && at.y < grid.height) {
+        witnesses_.push_back({static_cast<int>(at.x), static_cast<int>(at.y), witness.id});
+      }
+    }
+  }
+
+  void add(const Window& window) {
+    std::vector<LabelPoint> points;
+    std::copy_if(std::ranges::lower_bound(points_, window.row, {}, &LabelPoint::row),
+                 std::ranges::lower_bound(points_, window.end_row(), {}, &LabelPoint::row), std::back_inserter(points),
+                 [&](const LabelPoint& point) { return holds(window, point); });
+    const bool has_areas = reference_.may_touch(window);
+    if (!has_areas && points.empty() && !census) return;
+    const Tile mapped = map_.read(window);
+    if (has_areas) add_areas(reference_.read(window), mapped);
+    for (const LabelPoint& point : points) add_point(point, mapped);
+    if (census) census->add(mapped);
+    if (thumbnail) thumbnail->add(mapped);
+
+    for (const auto& [pair, count] : pairs) {
+      if (!reference_classes.find(pair.first)) reference_classes.set(reference_.legend().get(pair.first));
+      if (!map_classes.find(pair.second)) map_classes.set(map_.legend().get(pair.second));
+      refuse_too_many(reference_classes.size(), reference_);
+      refuse_too_many(std::max(map_classes.size(), census ? census->classes().size() : 0), map_);
+    }
+  }
+
+  PairCounts pairs;
+  Legend reference_classes;  // those of the pairs
+  Legend map_classes;
+  std::uint64_t on_nodata = 0;
+  std::uint64_t points_counted = 0;
+  std::vector<std::pair<ClassId, ClassId>> witnessed;  // (reference class, training class) where both label a pixel
+  std::optional<Census> census;
+  std::optional<Thumbnail> thumbnail;
+  std::optional<DisagreementMap> disagreement;
+
+ private:
+  void add_areas(const Tile& reference, const Tile& mapped) {
+    on_nodata += count_pairs(reference, mapped, pairs);
+    if (disagreement) disagreement->add(reference, mapped);
+    for (const LabelPoint& witness : witnesses_) {
+      if (!holds(mapped.window, witness)) continue;
+      const std::size_t pixel = mapped.window.offset(witness.col, witness.row);
+      if (reference.valid[pixel] && mapped.valid[pixel])
+        witnessed.emplace_back(reference.bands[0].at(pixel), witness.id);
+    }
+  }
+
+  void add_point(const LabelPoint& point, const Tile& mapped) {
+    const std::size_t pixel = mapped.window.offset(point.col, point.row);
+    if (!mapped.valid[pixel]) {
+      ++on_nodata;
+      return;
+    }
+    const auto id = static_cast<ClassId>(mapped.bands[0].at(pixel));
+    ++pairs[{point.id, id}];
+    ++points_counted;
+    if (disagreement) disagreement->add(point, id);
+    for (const LabelPoint& witness : witnesses_) {
+      if (witness.col == point.col && witness.row == point.row) witnessed.emplace_back(point.id, witness.id);
+    }
+  }
+
+  const Labels& map_;
+  const Labels& reference_;
+  std::vector<LabelPoint> points_;
+  std::vector<LabelPoint> witnesses_;
+};
+
+/// The classes that the map names or was seen to hold; a palette alone lists values that are no classes.
+Legend real_classes(const Labels& map, const Comparison& comparison) {
+  Legend classes = comparison.map_classes;
+  for (const LandClass& land_class : map.legend()) {
+    if (!land_class.name.empty()) classes.set(land_class);
+  }
+  return classes;
+}
+
+}  // namespace
+
+Assessment::Assessment(const Legend& classes, const PairCounts& pairs, std::string counted_unit)
+    : matrix(classes, pairs), accuracy(measure_accuracy(matrix)), unit(std::move(counted_unit)) {
+  std::vector<std::string> unmapped;
+  std::vector<std::string> unreferenced;
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    if (!accuracy.classes[i].users) unmapped.push_back(classes[i].label());
+    if (!accuracy.classes[i].producers) unreferenced.push_back(classes[i].label());
+  }
+  if (!unmapped.empty())
+    notes.push_back(fmt::format("User's accuracy is undefined for a class that no compared {} is mapped as: {}.", unit,
+                                join(unmapped)));
+  if (!unreferenced.empty())
+    notes.push_back(
+        fmt::format("Producer's accuracy is undefined for a class that the reference lacks: {}.", join(unreferenced)));
+  if (!accuracy.kappa)
+    notes.emplace_back("Kappa is undefined, since the map and the reference hold one and the same class.");
+}
+
+Assessment assess(const Labels& map, const Labels& reference, const AssessOptions& options, Warnings& warnings) {
+  Comparison comparison(map, reference, options);
+  const std::vector<Window> windows = cut(map.info().grid.window(), window_size(map.info(), options.tile_pixels));
+  for (double done = 0; const Window& window : windows) {
+    comparison.add(window);
+    if (options.progress) options.progress(++done / static_cast<double>(windows.size()));
+  }
+  const std::string& name = reference.info().name;
+  if (comparison.pairs.empty() && comparison.on_nodata == 0) throw InputError("{}", reference.explain_miss());
+  if (comparison.pairs.empty()) throw InputError("all of {} lies on the nodata of {}", name, map.info().name);
+
+  const std::map<ClassId, LandClass> matches =
+      match_classes(comparison.reference_classes, real_classes(map, comparison), warnings);
+  Legend classes = comparison.map_classes;
+  for (const auto& [id, match] : matches) classes.set(match);
+  PairCounts pairs;
+  std::uint64_t total = 0;
+  for (const auto& [pair, count] : comparison.pairs) {
+    pairs[{matches.at(pair.first).id, pair.second}] += count;
+    total += count;
+  }
+  Legend map_legend;
+  for (const Census census = comparison.census.value_or(Census()); const auto& [id, cover] : census.classes()) {
+    map_legend.set(classes.find(id) ? classes.get(id) : map.legend().get(id));
+    if (options.area_adjusted) classes.set(map_legend.get(id));
+  }
+
+  const bool only_points = comparison.points_counted == total;
+  Assessment assessment(classes, pairs, only_points ? "point" : "pixel");
+  assessment.map_legend = map_legend;
+  assessment.census = comparison.census;
+  if (comparison.thumbnail && comparison.disagreement) {
+    assessment.map_picture = comparison.thumbnail->paint(map_legend);
+    assessment.disagreement_picture = comparison.disagreement->paint(*comparison.thumbnail, matches);
+  }
+  if (comparison.on_nodata > 0)
+    warnings.add("{} of {} left out: on the map's nodata", counted(comparison.on_nodata, assessment.unit), name);
+  const auto reused = std::ranges::count_if(comparison.witnessed,
+                                            [&](const auto& pair) { return matches.at(pair.first).id == pair.second; });
+  if (reused > 0 && static_cast<std::size_t>(reused) * 10 >= options.witnesses.size()) {
+    warnings.add("{} holds the map's training data ({} of {} training pixels checked), so the accuracy is optimistic",
+                 name, reused, options.witnesses.size());
+  }
+  if (options.area_adjusted && assessment.census) {
+    assessment.notes.emplace_back(
+        "Area-adjusted estimates hold only for a probability sample, with the map's classes as strata.");
+    assessment.adjusted = adjust_for_area(assessment.matrix, *assessment.census, assessment.notes);
+    if (!only_points)
+      warnings.add(
+          "{} is polygons or a raster, not a probability sample of points, so the area-adjusted intervals are too "
+          "narrow",
+          name);
+  }
+  return assessment;
+}
+
+}  // namespace geo

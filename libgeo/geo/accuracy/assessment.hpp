@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "geo/accuracy/area_adjusted.hpp"
+#include "geo/core/error.hpp"
+#include "geo/core/labels.hpp"
+#include "geo/core/thumbnail.hpp"
+
+namespace geo {
+
+/// All that a report says.
+struct Assessment {
+  /// `classes` has every id of `pairs`; `unit` is what was counted, such as "pixel".
+  Assessment(const Legend& classes, const PairCounts& pairs, std::string unit);
+
+  ErrorMatrix matrix;
+  Accuracy accuracy;
+  std::string unit;
+  std::optional<AreaAdjusted> adjusted;
+  std::vector<std::string> notes;  ///< caveats, and why a measure is undefined
+
+  /// These are there if the whole map was read.
+  std::optional<Census> census;
+  Legend map_legend;
+  Picture map_picture;
+  Picture disagreement_picture;
+};
+
+struct AssessOptions {
+  bool area_adjusted = false;
+  bool pictures = false;
+  PixelAreas areas;
+  std::vector<Witness> witnesses;
+  std::size_t tile_pixels = std::size_t{1} << 22;
+  std::function<void(double)> progress;
+};
+
+/// Streams both through memory; `reference` is on the map's grid. Without pictures or areas it reads only the
+/// parts of the map that have a reference.
+Assessment assess(const Labels& map, const Labels& reference, const AssessOptions& options, Warnings& warnings);
+
+}  // namespace geo

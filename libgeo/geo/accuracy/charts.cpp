@@ -1,0 +1,129 @@
+#include "geo/accuracy/charts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "geo/core/text.hpp"
+
+namespace geo {
+namespace {
+
+constexpr std::size_t most_roomy_classes = 12;
+constexpr std::size_t most_drawn_classes = 128;
+
+/// At most four characters, such as "987", "12k" or "3.4M".
+std::string compact(double count) {
+  if (count < 1000) return with_commas(count);
+  const bool millions = count >= 999'500;
+  const double scaled = count / (millions ? 1e6 : 1e3);
+  return fmt::format("{:.{}f}{}", scaled, scaled < 9.95 ? 1 : 0, millions ? 'M' : 'k');
+}
+
+std::string heat_cell(const ErrorMatrix& matrix, std::size_t row, std::size_t column, bool dense) {
+  const double count = matrix(row, column);
+  const char* kind = row == column ? " class=\"hit\"" : "";
+  if (count == 0) return fmt::format("<td{}>{}</td>", kind, dense ? "" : "0");
+  const double share = count / matrix.in_reference(row);
+  const double strength = 0.06 + 0.94 * std::sqrt(share);
+  return fmt::format(
+      R"html(<td{} style="background:rgba({},{:.2f}){}" title="{} of {} mapped as {} ({:.1f}%)">{}</td>)html", kind,
+      row == column ? "24,95,165" : "194,52,14", strength, strength > 0.62 ? ";color:#fff" : "", with_commas(count),
+      escape_markup(matrix.classes()[row].label()), escape_markup(matrix.classes()[column].label()), 100 * share,
+      dense ? compact(count) : with_commas(count));
+}
+
+}  // namespace
+
+std::string swatch(Colour colour, const std::string& text) {
+  return fmt::format(R"(<i class="swatch" style="background:{}"></i>{})", to_hex(colour), escape_markup(text));
+}
+
+std::string bar(Measure value, Measure low, Measure high) {
+  if (!value) return "";
+  const auto place = [](double share) { return 100 * std::clamp(share, 0.0, 1.0); };
+  const std::string whisker = low && high ? fmt::format(R"(<u style="left:{:.1f}%;width:{:.1f}%"></u>)", place(*low),
+                                                        place(*high) - place(*low))
+                                          : "";
+  return fmt::format(R"(<div class="bar"><s style="width:{:.1f}%"></s>{}</div>)", place(*value), whisker);
+}
+
+std::string heat_map(const ErrorMatrix& matrix) {
+  const std::size_t size = matrix.size();
+  if (size > most_drawn_classes)
+    return "<p>There are too many classes to draw; the CSV and JSON reports have the matrix.</p>";
+  const bool dense = size > most_roomy_classes;
+  const auto title = [&](const LandClass& land_class) {
+    return escape_markup(dense && !land_class.name.empty() ? fmt::format("{} {}", land_class.id, land_class.name)
+                                                           : land_class.label());
+  };
+  const auto total = [&](double count) {
+    return fmt::format("<td class=\"sum\">{}</td>", dense ? compact(count) : with_commas(count));
+  };
+  std::string html =
+      fmt::format(R"(<div class="scroll"><table class="matrix{}" style="--n:{}"><tr><td colspan="2"></td>)"
+                  R"(<th class="axis" colspan="{}">Map class</th></tr><tr><td colspan="2"></td>)",
+                  dense ? " dense" : "", size, size);
+  for (const LandClass& land_class : matrix.classes())
+    html += fmt::format(R"(<th class="top"><span>{}</span></th>)", title(land_class));
+  html += R"(<th class="top"><span>Total</span></th></tr>)";
+  for (std::size_t row = 0; row < size; ++row) {
+    html += "\n<tr>";
+    if (row == 0)
+      html += fmt::format(R"(<th class="axis side" rowspan="{}"><span>Reference class</span></th>)", size + 1);
+    html += fmt::format(R"(<th class="left" title="{0}"><span>{0}</span></th>)", title(matrix.classes()[row]));
+    for (std::size_t column = 0; column < size; ++column) html += heat_cell(matrix, row, column, dense);
+    html += total(matrix.in_reference(row)) + "</tr>";
+  }
+  html += R"(<tr><th class="left">Total</th>)";
+  for (std::size_t column = 0; column < size; ++column) html += total(matrix.in_map(column));
+  return html + total(matrix.total()) + "</tr></table></div>";
+}
+
+std::string signature_charts(const Signatures& signatures) {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  const std::size_t bands = signatures.bands.size();
+  for (const auto& spectrum : signatures.classes) {
+    for (std::size_t band = 0; band < bands; ++band) {
+      low = std::min(low, spectrum.mean[band] - spectrum.deviation[band]);
+      high = std::max(high, spectrum.mean[band] + spectrum.deviation[band]);
+    }
+  }
+  const auto x = [&](std::size_t band) {
+    return 44 + 176 * (static_cast<double>(band) + 0.5) / static_cast<double>(bands);
+  };
+  const auto y = [&](double value) { return 100 - 94 * (high > low ? (value - low) / (high - low) : 0.5); };
+
+  std::string axes = R"(<path d="M44 4V102H222" fill="none" stroke="#888"/>)";
+  for (const double value : {low, (low + high) / 2, high}) {
+    axes += fmt::format(R"(<text x="40" y="{:.0f}" text-anchor="end">{}</text>)", y(value) + 3,
+                        with_commas(value, high - low < 10 ? 2 : 0));
+  }
+  for (std::size_t band = 0; band < bands; band += (bands + 12) / 13) {
+    axes += fmt::format(R"svg(<text transform="translate({:.0f} 110) rotate(-40)" text-anchor="end">{}</text>)svg",
+                        x(band) + 3, escape_markup(fmt::format("{:.14}", signatures.bands[band])));
+  }
+  std::string html = R"(<div class="spectra">)";
+  for (const auto& spectrum :
+       std::span(signatures.classes).first(std::min(signatures.classes.size(), most_drawn_classes))) {
+    std::string line;
+    std::string ribbon;
+    for (std::size_t band = 0; band < bands; ++band) {
+      const auto point = [&](double deviations) {
+        return fmt::format("{:.1f},{:.1f} ", x(band), y(spectrum.mean[band] + deviations * spectrum.deviation[band]));
+      };
+      line += point(0);
+      ribbon = point(1).append(ribbon).append(point(-1));
+    }
+    const Colour colour = spectrum.land_class.shade();
+    html += fmt::format(
+        R"(<figure><figcaption>{0}</figcaption><svg viewBox="0 0 226 152" role="img">{1}<polygon points="{2}" fill="{3}" )"
+        R"(opacity=".55"/><polyline points="{4}" fill="none" stroke="#222" stroke-width="1.4"/></svg></figure>)",
+        swatch(colour, spectrum.land_class.label()), axes, ribbon, to_hex(colour), line);
+  }
+  return html + "</div>";
+}
+
+}  // namespace geo

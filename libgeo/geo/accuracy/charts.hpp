@@ -1,0 +1,24 @@
+#pragma once
+
+// The figures of the HTML report.
+
+#include <string>
+
+#include "geo/accuracy/area_adjusted.hpp"
+#include "geo/core/signature.hpp"
+
+namespace geo {
+
+/// A square of the colour, and the text.
+std::string swatch(Colour colour, const std::string& text);
+
+/// A bar from 0 to 1 with a whisker from `low` to `high`; none if the value is undefined.
+std::string bar(Measure value, Measure low, Measure high);
+
+/// A table whose cells are shaded by their share of the row.
+std::string heat_map(const ErrorMatrix& matrix);
+
+/// A small chart for each class: its mean and one standard deviation, on shared axes.
+std::string signature_charts(const Signatures& signatures);
+
+}  // namespace geo

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <map>
+
+#include "geo/core/error.hpp"
+#include "geo/core/legend.hpp"
+
+namespace geo {
+
+/// What each class of the reference is among those of the map: the class of the same name, or else of the same id.
+/// One that the map lacks keeps its id if that is free, and else gets a new one.
+std::map<ClassId, LandClass> match_classes(const Legend& reference, const Legend& map, Warnings& warnings);
+
+}  // namespace geo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "geo/accuracy/assessment.hpp"
+#include "geo/core/signature.hpp"
+#include "geo/core/text_table.hpp"
+
+namespace geo {
+
+/// What a report says besides the assessment.
+struct ReportContext {
+  std::string title;
+  std::vector<std::pair<std::string, std::string>> settings;
+  std::vector<std::string> warnings;
+  Signatures signatures;
+  std::string map_url;  ///< data: URLs of the assessment's pictures; empty if it has none
+  std::string disagreement_url;
+};
+
+nlohmann::ordered_json report_json(const Assessment& assessment);
+std::string report_text(const Assessment& assessment);
+std::string report_csv(const Assessment& assessment, const ReportContext& context);
+
+/// One page that needs no other file.
+std::string report_html(const Assessment& assessment, const ReportContext& context);
+
+/// "58.3%", or "–" if undefined.
+std::string percent(Measure share);
+
+/// The overall measures as (name, value) rows.
+TextRows headline_rows(const Assessment& assessment);
+
+/// "21,158 ± 6,158", with as many decimals as small areas need.
+std::string hectares(const Estimate& area);
+std::string percent(const Estimate& share);
+
+}  // namespace geo

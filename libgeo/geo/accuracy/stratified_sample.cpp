@@ -1,0 +1,93 @@
+#include "geo/accuracy/stratified_sample.hpp"
+
+#include <queue>
+
+#include "geo/core/error.hpp"
+#include "geo/core/limits.hpp"
+#include "geo/core/random.hpp"
+#include "geo/core/text.hpp"
+
+namespace geo {
+namespace {
+
+std::vector<Window> windows_of(const Labels& map) {
+  return cut(map.info().grid.window(), window_size(map.info(), 1 << 22));
+}
+
+}  // namespace
+
+Census take_census(const Labels& map, PixelAreas areas) {
+  Census census(std::move(areas));
+  for (const Window& window : windows_of(map)) {
+    census.add(map.read(window));
+    if (census.classes().size() <= limits::classes) continue;
+    throw InputError("{} has more values than the limit of {} classes; is it a continuous raster?", map.info().name,
+                     with_commas(limits::classes));
+  }
+  return census;
+}
+
+Allocation allocate_equally(const Census& census, std::size_t count) {
+  Allocation allocation;
+  for (const auto& [id, cover] : census.classes()) allocation[id] = std::min<std::size_t>(count, cover.pixels);
+  return allocation;
+}
+
+Allocation allocate_proportionally(const Census& census, std::size_t count) {
+  if (count < census.classes().size())
+    throw UsageError("--count {} is less than the map's {} classes", count, census.classes().size());
+  Allocation allocation = allocate_equally(census, count >= 2 * census.classes().size() ? 2 : 1);
+  // Sainte-Laguë: each further point goes to the class with the most pixels for the points that it has.
+  std::priority_queue<std::pair<double, ClassId>> claims;
+  const auto claim = [&](ClassId id) {
+    const std::uint64_t pixels = census.of(id).pixels;
+    if (allocation[id] < pixels)
+      claims.emplace(static_cast<double>(pixels) / (static_cast<double>(allocation[id]) + 0.5), id);
+  };
+  for (const auto& [id, points] : allocation) {
+    count -= points;
+    claim(id);
+  }
+  for (; count > 0 && !claims.empty(); --count) {
+    const ClassId id = claims.top().second;
+    claims.pop();
+    ++allocation[id];
+    claim(id);
+  }
+  return allocation;
+}
+
+std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed) {
+  // Other streams than the training samples', or a reference drawn with the same seed would be those very pixels.
+  const std::uint64_t draw_seed = random_rank(seed, 1);
+  const std::uint64_t order_seed = random_rank(seed, 2);
+  const Window grid = map.info().grid.window();
+  std::map<ClassId, std::priority_queue<std::pair<std::uint64_t, std::size_t>>>
+      drawn;  // (rank, pixel), the highest on top
+  for (const Window& window : windows_of(map)) {
+    const Tile tile = map.read(window);
+    for (int row = window.row; row < window.end_row(); ++row) {
+      for (int col = window.col; col < window.end_col(); ++col) {
+        if (!tile.valid[window.offset(col, row)]) continue;
+        const auto id = static_cast<ClassId>(tile.bands[0].at(window.offset(col, row)));
+        const std::uint64_t rank = random_rank(draw_seed, grid.offset(col, row));
+        auto& heap = drawn[id];
+        if (heap.size() == allocation.at(id) && rank > heap.top().first) continue;
+        heap.emplace(rank, grid.offset(col, row));
+        if (heap.size() > allocation.at(id)) heap.pop();
+      }
+    }
+  }
+  std::vector<LabelPoint> points;
+  for (auto& [id, heap] : drawn) {
+    for (; !heap.empty(); heap.pop()) {
+      points.push_back(
+          {static_cast<int>(heap.top().second % grid.width), static_cast<int>(heap.top().second / grid.width), id});
+    }
+  }
+  std::ranges::sort(
+      points, {}, [&](const LabelPoint& point) { return random_rank(order_seed, grid.offset(point.col, point.row)); });
+  return points;
+}
+
+}  // namespace geo

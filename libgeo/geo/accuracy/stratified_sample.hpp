@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+
+#include "geo/core/census.hpp"
+#include "geo/core/labels.hpp"
+
+namespace geo {
+
+/// How many pixels to draw from each class.
+using Allocation = std::map<ClassId, std::size_t>;
+
+/// Reads the whole map.
+Census take_census(const Labels& map, PixelAreas areas);
+
+/// `count` from each class, or all that it has.
+Allocation allocate_equally(const Census& census, std::size_t count);
+
+/// `count` in all, in proportion to the classes' sizes, but two of each first: a stratum with fewer has no variance.
+Allocation allocate_proportionally(const Census& census, std::size_t count);
+
+/// A simple random sample of each class, all shuffled so that their order tells an interpreter nothing.
+std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed);
+
+}  // namespace geo

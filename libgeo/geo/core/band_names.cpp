@@ -1,0 +1,51 @@
+#include "geo/core/band_names.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "geo/core/text.hpp"
+
+namespace geo {
+
+std::optional<BandToken> find_band_token(std::string_view text) {
+  std::string capitals(text);
+  for (char& letter : capitals) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  const std::vector<std::string> words = split(capitals, "_-.,:() ");
+  for (std::size_t i = words.size(); i-- > 0;) {
+    const std::string& word = words[i];
+    const std::size_t first = word.starts_with("BAND") ? 4 : 1;
+    const std::size_t end = std::min(word.find_first_not_of("0123456789", first), word.size());
+    if (!word.starts_with('B') || end <= first || end > first + 3) continue;
+    BandToken token{'B' + word.substr(first), std::stoi(word.substr(first)), word.substr(end)};
+    if (!token.suffix.empty() && token.suffix != "A") continue;
+    if (i + 2 < words.size() && words[i + 1] == "VCID") {
+      token.suffix = "_VCID_" + words[i + 2];
+      token.text += token.suffix;
+    }
+    return token;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> find_band(const std::vector<std::string>& names, std::string_view wanted) {
+  const auto only = [&](auto test) -> std::optional<int> {
+    if (std::ranges::count_if(names, test) != 1) return std::nullopt;
+    return static_cast<int>(std::ranges::find_if(names, test) - names.begin());
+  };
+  if (wanted.empty()) return std::nullopt;
+  if (const auto found = only([&](const std::string& name) { return name == wanted; })) return found;
+  if (const auto found = only([key = fold(wanted)](const std::string& name) { return fold(name) == key; }))
+    return found;
+  const auto token = find_band_token(wanted);
+  if (!token) return std::nullopt;
+  return only([&](const std::string& name) {
+    const auto other = find_band_token(name);
+    return other && other->same_band(*token);
+  });
+}
+
+std::string band_label(std::string_view name, int position) {
+  return name.empty() ? "band " + std::to_string(position + 1) : std::string(name);
+}
+
+}  // namespace geo

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace geo {
+
+/// A band's designation as sensors write it: B4, B08, B8A, B6_VCID_1.
+struct BandToken {
+  std::string text;  ///< as written, in capitals
+  int number = 0;
+  std::string suffix;
+
+  bool same_band(const BandToken& other) const { return number == other.number && suffix == other.suffix; }
+};
+
+/// The last token that stands as a word of `text`.
+std::optional<BandToken> find_band_token(std::string_view text);
+
+/// Which of `names` is the band called `wanted`: the only one with that name or, failing that, with its token.
+std::optional<int> find_band(const std::vector<std::string>& names, std::string_view wanted);
+
+/// How messages call a band.
+std::string band_label(std::string_view name, int position);
+
+}  // namespace geo

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <utility>
+#include <vector>
+
+namespace geo {
+
+void* allocate_pages(std::size_t bytes);
+void free_pages(void* memory, std::size_t bytes) noexcept;
+
+/// Leaves new elements uninitialised, and takes large blocks as huge pages: tiles come and go by the hundred
+/// megabytes, and would otherwise spend much of their time in page faults.
+template <class T>
+struct BulkAllocator {
+  using value_type = T;
+
+  BulkAllocator() = default;
+  template <class U>
+  explicit BulkAllocator(const BulkAllocator<U>& /*other*/) {}
+
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_pages(count * sizeof(T))); }
+  void deallocate(T* memory, std::size_t count) noexcept { free_pages(memory, count * sizeof(T)); }
+  template <class U>
+  void construct(U* place) {
+    ::new (static_cast<void*>(place)) U;
+  }
+  bool operator==(const BulkAllocator&) const = default;
+};
+
+template <class T>
+using Buffer = std::vector<T, BulkAllocator<T>>;
+
+}  // namespace geo

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+#include "geo/core/tile.hpp"
+
+namespace geo {
+
+/// How many tiles the pipeline keeps between reading and writing, and so how many calls a kernel may get at once.
+inline constexpr int tiles_in_flight = 4;
+
+/// What a kernel wants of the tile plan.
+struct Appetite {
+  std::size_t best_pixels = std::size_t{1} << 21;
+  std::size_t most_pixels = std::numeric_limits<int>::max();  ///< more would not fit its device
+  std::size_t bytes_per_pixel = 0;                            ///< host memory for its output and scratch
+};
+
+/// Turns a tile into a tile. No output pixel depends on how the image was cut.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  virtual Appetite appetite() const = 0;
+
+  /// The input pixels that `output` depends on: its halo included, clipped to the image.
+  virtual Window input_window(const Window& output) const { return output; }
+
+  /// `input` covers `input_window(output)`. Several threads may call this at once.
+  virtual Tile run(const Tile& input, const Window& output) const = 0;
+};
+
+}  // namespace geo

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+
+#include "geo/core/legend.hpp"
+#include "geo/core/raster.hpp"
+
+namespace geo {
+
+struct LabelPoint {
+  int col = 0;
+  int row = 0;
+  ClassId id = 0;
+};
+
+/// The map position and class of a training sample. A few travel with each model and map, so that an assessment
+/// can tell that its reference holds the training data, whatever file it has been saved in since.
+struct Witness {
+  Point position;
+  ClassId id = 0;
+};
+
+/// Labels seen on a scene's grid. Band 0 of a tile holds class ids in an integer type, and `valid` says which
+/// pixels are labelled. Labels drawn as features have an Int32 band 1 too, with the feature's number.
+class Labels : public RasterSource {
+ public:
+  /// False only if no pixel of `window` is labelled.
+  virtual bool may_touch(const Window& window) const = 0;
+
+  /// The names and colours that are known. Tiles may hold further ids.
+  virtual const Legend& legend() const = 0;
+
+  /// Says why no pixel is labelled, with the extents of the labels and of the grid.
+  virtual std::string explain_miss() const = 0;
+
+  /// Points that were asked to be kept apart, because each counts even where several share a pixel.
+  /// They are in no tile.
+  virtual std::span<const LabelPoint> points() const { return {}; }
+};
+
+}  // namespace geo

@@ -1,0 +1,119 @@
+#include "geo/core/legend.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+
+namespace geo {
+namespace {
+
+template <class Test>
+const LandClass* only_one(const Legend& legend, Test test) {
+  const auto found = std::find_if(legend.begin(), legend.end(), test);
+  return found == legend.end() || std::any_of(found + 1, legend.end(), test) ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::string to_hex(Colour colour) { return fmt::format("#{:06x}", colour); }
+
+std::optional<Colour> parse_colour(std::string_view text) {
+  Colour colour = 0;
+  if (const auto parts = split(text, ",; -"); parts.size() == 3 || parts.size() == 4) {
+    for (int channel = 0; channel < 3; ++channel) {
+      const auto level = to_class_id(parse_number(parts[channel]).value_or(-1));
+      if (!level || *level < 0 || *level > 255) return std::nullopt;
+      colour = colour << 8 | *level;
+    }
+    return colour;
+  }
+  const bool marked = text.starts_with('#');
+  std::string digits(text.substr(marked ? 1 : 0));
+  if (marked && digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
+  const char* end = digits.data() + digits.size();
+  if (digits.size() != 6 || std::from_chars(digits.data(), end, colour, 16).ptr != end) return std::nullopt;
+  return colour;
+}
+
+std::optional<ClassId> to_class_id(double value) {
+  if (value != std::floor(value) || std::abs(value) > std::numeric_limits<ClassId>::max()) return std::nullopt;
+  return static_cast<ClassId>(value);
+}
+
+Colour LandClass::shade() const {
+  if (colour) return *colour;
+  static constexpr std::array<Colour, 13> first = {0x8c8c8c, 0xd1495b, 0xedc948, 0x9ccc65, 0xb08d57, 0x1b7837, 0x3b75c4,
+                                                   0xe8d8b8, 0x76c7c0, 0x9467bd, 0xf28e2b, 0xf4a6c8, 0x5c4033};
+  if (id >= 0 && id < static_cast<ClassId>(first.size())) return first[id];
+  // Steps of the golden angle keep the hues of neighbouring ids apart.
+  const double hue = id * 2.399963;
+  const double light = 115 + 30 * (std::abs(id) % 3);
+  const auto channel = [&](double phase) { return static_cast<Colour>(light + 78 * std::cos(hue - phase)); };
+  return channel(0) << 16 | channel(2.094) << 8 | channel(4.189);
+}
+
+Legend::Legend(std::vector<LandClass> classes) : classes_(std::move(classes)) {
+  std::ranges::sort(classes_, {}, &LandClass::id);
+}
+
+std::size_t Legend::index_of(ClassId id) const {
+  return std::ranges::lower_bound(classes_, id, {}, &LandClass::id) - classes_.begin();
+}
+
+const LandClass* Legend::find(ClassId id) const {
+  const std::size_t index = index_of(id);
+  return index < size() && classes_[index].id == id ? &classes_[index] : nullptr;
+}
+
+const LandClass* Legend::find_name(std::string_view name) const {
+  const std::string key = fold(name);
+  return only_one(*this, [&](const LandClass& other) { return !other.name.empty() && fold(other.name) == key; });
+}
+
+const LandClass* Legend::find_colour(Colour colour) const {
+  return only_one(*this, [&](const LandClass& other) { return other.colour == colour; });
+}
+
+LandClass Legend::get(ClassId id) const {
+  const LandClass* known = find(id);
+  return known ? *known : LandClass{.id = id};
+}
+
+void Legend::set(LandClass land_class) {
+  const auto place = classes_.begin() + static_cast<std::ptrdiff_t>(index_of(land_class.id));
+  if (find(land_class.id)) {
+    *place = std::move(land_class);
+  } else {
+    classes_.insert(place, std::move(land_class));
+  }
+}
+
+Legend restyle(const Legend& legend, const Legend& style) {
+  std::vector<LandClass> classes;
+  for (const LandClass& own : legend) {
+    const LandClass* styled = own.id_is_made_up ? style.find_name(own.name) : style.find(own.id);
+    classes.push_back(styled ? overlay(own, *styled) : own);
+  }
+  return Legend(std::move(classes));
+}
+
+MapCoding choose_coding(const Legend& legend, bool with_unclassified) {
+  for (const PixelType type : {PixelType::uint8, PixelType::uint16, PixelType::int16, PixelType::int32}) {
+    const auto top = static_cast<ClassId>(largest_of(type));
+    MapCoding coding{.type = type, .nodata = legend.find(0) ? top : 0};
+    if (legend[0].id < lowest_of(type) || legend[legend.size() - 1].id > top || legend.find(coding.nodata)) continue;
+    if (!with_unclassified) return coding;
+    for (ClassId value = top; value > 0; --value) {
+      if (value == coding.nodata || legend.find(value)) continue;
+      coding.unclassified = value;
+      return coding;
+    }
+  }
+  throw InputError("the class ids leave no value free for nodata; renumber the largest");
+}
+
+}  // namespace geo

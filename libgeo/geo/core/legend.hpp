@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "geo/core/pixel_type.hpp"
+
+namespace geo {
+
+using ClassId = std::int32_t;
+
+/// 0xRRGGBB.
+using Colour = std::uint32_t;
+
+std::string to_hex(Colour colour);
+
+/// Reads "#1a9641", "1A9641", "#fa0" or "26, 150, 65".
+std::optional<Colour> parse_colour(std::string_view text);
+
+/// The class id that `value` is, if it is a whole number within range.
+std::optional<ClassId> to_class_id(double value);
+
+struct LandClass {
+  ClassId id = 0;
+  std::string name;  ///< may be empty
+  std::optional<Colour> colour;
+  bool id_is_made_up = false;  ///< the labels gave only a name, so the id means nothing to other files
+
+  /// The name, or else the id.
+  std::string label() const { return name.empty() ? std::to_string(id) : name; }
+
+  /// The colour, or else one that follows from the id.
+  Colour shade() const;
+};
+
+/// `base`, with the name and the colour of `over` where that has them.
+inline LandClass overlay(LandClass base, const LandClass& over) {
+  if (!over.name.empty()) base.name = over.name;
+  if (over.colour) base.colour = over.colour;
+  return base;
+}
+
+/// Classes in order of id.
+class Legend {
+ public:
+  Legend() = default;
+  explicit Legend(std::vector<LandClass> classes);
+
+  std::size_t size() const { return classes_.size(); }
+  bool empty() const { return classes_.empty(); }
+  auto begin() const { return classes_.begin(); }
+  auto end() const { return classes_.end(); }
+  const LandClass& operator[](std::size_t index) const { return classes_[index]; }
+
+  /// Where the class stands, or would stand.
+  std::size_t index_of(ClassId id) const;
+  const LandClass* find(ClassId id) const;
+
+  /// The one class that has this name or colour; null if none or several do.
+  const LandClass* find_name(std::string_view name) const;
+  const LandClass* find_colour(Colour colour) const;
+
+  /// The class with this id, or a nameless one.
+  LandClass get(ClassId id) const;
+
+  /// Adds the class, or replaces the one with its id.
+  void set(LandClass land_class);
+
+ private:
+  std::vector<LandClass> classes_;
+};
+
+/// The classes of `legend` with the names and colours of `style`. One whose id is made up is looked up by its name.
+Legend restyle(const Legend& legend, const Legend& style);
+
+/// How a class map stores its classes.
+struct MapCoding {
+  PixelType type = PixelType::uint8;
+  ClassId nodata = 0;
+  std::optional<ClassId> unclassified;
+};
+
+/// The smallest type that holds the ids, nodata and, if asked for, an "Unclassified" value.
+MapCoding choose_coding(const Legend& legend, bool with_unclassified);
+
+}  // namespace geo

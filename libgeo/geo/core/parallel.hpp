@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace geo {
+
+/// How many threads parallel loops use.
+int thread_count();
+
+/// Calls `body(begin, end)` on pieces of [0, count), each at most `grain` long, on all threads. It honours
+/// cancelling between pieces. The calling thread takes up no other work meanwhile, so it may hold a lock.
+void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body);
+
+inline void parallel_each(std::size_t count, const std::function<void(std::size_t)>& body) {
+  parallel_ranges(count, 1, [&](std::size_t index, std::size_t) { body(index); });
+}
+
+}  // namespace geo

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geo/core/grid.hpp"
+#include "geo/core/tile.hpp"
+
+namespace geo {
+
+struct Band {
+  std::string name;  ///< may be empty
+  PixelType type = PixelType::uint8;
+  std::optional<double> nodata;
+  double scale = 1;  ///< physical value = stored value × scale + offset
+  double offset = 0;
+};
+
+inline std::vector<PixelType> types_of(const std::vector<Band>& bands) {
+  std::vector<PixelType> types;
+  types.reserve(bands.size());
+  for (const Band& band : bands) types.push_back(band.type);
+  return types;
+}
+
+/// Bytes in one pixel of a tile of these bands, its validity included.
+inline std::size_t pixel_bytes(const std::vector<Band>& bands) {
+  std::size_t bytes = 1;
+  for (const Band& band : bands) bytes += size_of(band.type);
+  return bytes;
+}
+
+struct RasterInfo {
+  std::string name;  ///< how messages refer to it
+  Grid grid;
+  std::vector<Band> bands;
+  Size block;  ///< windows cut on this lattice decode nothing twice
+};
+
+/// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.
+inline Size window_size(const RasterInfo& raster, std::size_t pixels) {
+  const Size block{std::min(raster.block.width, raster.grid.width), std::min(raster.block.height, raster.grid.height)};
+  const std::size_t across = divide_up(raster.grid.width, block.width);
+  const std::size_t blocks = std::max<std::size_t>(1, pixels / block.width / block.height);
+  if (blocks < across) return {static_cast<int>(blocks) * block.width, block.height};
+  return {raster.grid.width,
+          static_cast<int>(std::min<std::size_t>(blocks / across * block.height, raster.grid.height))};
+}
+
+class RasterSource {
+ public:
+  virtual ~RasterSource() = default;
+
+  virtual const RasterInfo& info() const = 0;
+
+  /// `window` lies within the grid. Any thread may call this, and it may use all of them.
+  virtual Tile read(const Window& window) const = 0;
+
+  /// Like `read`, but it may skip, and return as invalid, the pixels of `wanted` that are not valid there.
+  virtual Tile read_where(const Tile& wanted) const { return read(wanted.window); }
+};
+
+}  // namespace geo

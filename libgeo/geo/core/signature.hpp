@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "geo/core/legend.hpp"
+
+namespace geo {
+
+/// The spectrum of each class: its samples' mean and standard deviation in each band.
+struct Signatures {
+  struct Spectrum {
+    LandClass land_class;
+    std::vector<double> mean;
+    std::vector<double> deviation;
+  };
+
+  std::vector<std::string> bands;
+  std::vector<Spectrum> classes;
+};
+
+}  // namespace geo

@@ -1,0 +1,98 @@
+#include "geo/core/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unicode/normalizer2.h>
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+namespace geo {
+namespace {
+
+icu::UnicodeString to_unicode(std::string_view text) {
+  return icu::UnicodeString::fromUTF8({text.data(), static_cast<int>(text.size())});
+}
+
+}  // namespace
+
+std::string trim(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00a0";
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    if (text.starts_with(no_break_space)) text.remove_prefix(no_break_space.size());
+    if (text.ends_with(no_break_space)) text.remove_suffix(no_break_space.size());
+    if (!text.empty() && std::isspace(static_cast<unsigned char>(text.front()))) text.remove_prefix(1);
+    if (!text.empty() && std::isspace(static_cast<unsigned char>(text.back()))) text.remove_suffix(1);
+  }
+  return std::string(text);
+}
+
+std::string fold(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string folded;
+  icu::Normalizer2::getNFKCCasefoldInstance(status)->normalize(to_unicode(text), status).toUTF8String(folded);
+  return trim(folded);
+}
+
+bool is_utf8(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<int>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND && text.find('\0') == std::string_view::npos;
+}
+
+std::size_t display_width(std::string_view text) { return to_unicode(text).countChar32(); }
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of(separators), text.size());
+    if (std::string piece = trim(text.substr(0, end)); !piece.empty()) pieces.push_back(std::move(piece));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+  return fmt::format("{}", fmt::join(pieces, separator));
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+std::string with_commas(double number, int decimals) {
+  std::string text = fmt::format("{:.{}f}", number, decimals);
+  const int first = text.starts_with('-') ? 1 : 0;
+  for (int at = static_cast<int>(std::min(text.find('.'), text.size())) - 3; at > first; at -= 3)
+    text.insert(text.begin() + at, ',');
+  return text;
+}
+
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  const std::string plural = many.empty() ? fmt::format("{}s", one) : std::string(many);
+  return fmt::format("{} {}", with_commas(static_cast<double>(count)), count == 1 ? one : plural);
+}
+
+std::string escape_markup(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    switch (letter) {
+      case '&': escaped += "&amp;"; break;
+      case '<': escaped += "&lt;"; break;
+      case '>': escaped += "&gt;"; break;
+      case '"': escaped += "&quot;"; break;
+      default: escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+  }
+  return escaped;
+}
+
+}  // namespace geo

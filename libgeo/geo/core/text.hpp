@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace geo {
+
+std::string trim(std::string_view text);
+
+/// The form in which names are compared: Unicode case folded, normalised, without outer spaces. Accents stay.
+std::string fold(std::string_view text);
+
+bool is_utf8(std::string_view text);
+
+/// Characters rather than bytes, for lining up columns.
+std::size_t display_width(std::string_view text);
+
+/// The trimmed pieces of `text` between any of the `separators`, without empty ones.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator = ", ");
+
+/// The number that is the whole of `text`, written with a decimal point.
+std::optional<double> parse_number(std::string_view text);
+
+/// 1234567 as "1,234,567".
+std::string with_commas(double number, int decimals = 0);
+
+/// "1 point", "2,000 points".
+std::string counted(std::size_t count, std::string_view one, std::string_view many = {});
+
+/// `text` as the content of an XML or HTML element or quoted attribute.
+std::string escape_markup(std::string_view text);
+
+}  // namespace geo

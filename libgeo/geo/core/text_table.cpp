@@ -1,0 +1,40 @@
+#include "geo/core/text_table.hpp"
+
+#include <algorithm>
+
+#include "geo/core/text.hpp"
+
+namespace geo {
+
+std::string align_columns(const TextRows& rows, std::size_t text_columns) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], display_width(row[i]));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - display_width(row[i]), ' ');
+      line += "  " + (i < text_columns ? row[i] + padding : padding + row[i]);
+    }
+    std::ranges::replace_if(
+        line, [](unsigned char letter) { return letter < ' '; }, ' ');
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string defuse_formula(const std::string& text) {
+  return text.find_first_of("=+-@\t\r") == 0 && !parse_number(text) ? '\'' + text : text;
+}
+
+std::string csv_text(const std::string& text) {
+  std::string cell = defuse_formula(text);
+  if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) return cell;
+  for (std::size_t at = cell.find('"'); at != std::string::npos; at = cell.find('"', at + 2)) cell.insert(at, 1, '"');
+  return '"' + cell + '"';
+}
+
+}  // namespace geo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "geo/core/legend.hpp"
+#include "geo/core/tile.hpp"
+
+namespace geo {
+
+/// Opaque colours are 0xffRRGGBB; 0 is transparent.
+struct Picture {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint32_t> pixels;
+};
+
+constexpr std::uint32_t opaque(Colour colour) { return 0xff000000 | colour; }
+
+/// Every n-th pixel of a class map, gathered as its tiles go by.
+class Thumbnail {
+ public:
+  Thumbnail(const Window& region, int longest_side);
+
+  void add(const Tile& tile);
+  Picture paint(const Legend& legend) const;
+
+  int step() const { return step_; }
+  Size size() const { return size_; }
+  const std::vector<std::optional<ClassId>>& ids() const { return ids_; }
+
+ private:
+  Window region_;
+  int step_;
+  Size size_;
+  std::vector<std::optional<ClassId>> ids_;
+};
+
+}  // namespace geo

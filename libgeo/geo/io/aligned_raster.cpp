@@ -1,0 +1,125 @@
+#include "geo/io/aligned_raster.hpp"
+
+#include <cstring>
+
+#include "geo/core/cancel.hpp"
+#include "geo/core/parallel.hpp"
+
+namespace geo::io {
+namespace {
+
+constexpr std::size_t cell_pixels = 1 << 16;
+
+/// Of a much finer file, no more than this is held at once by a reader.
+constexpr std::size_t most_source_pixels = 1 << 20;
+
+bool any_valid(const Tile& tile, const Window& part) {
+  for (int row = part.row; row < part.end_row(); ++row) {
+    if (std::memchr(&tile.valid[tile.window.offset(part.col, row)], 1, part.width)) return true;
+  }
+  return false;
+}
+
+void invalidate_outside(Tile& tile, const Window& part, const Window& kept) {
+  if (kept == part) return;
+  for (int row = part.row; row < part.end_row(); ++row) {
+    std::uint8_t* valid = &tile.valid[tile.window.offset(part.col, row)];
+    const bool crosses = !kept.empty() && row >= kept.row && row < kept.end_row();
+    std::fill(valid, valid + (crosses ? kept.col - part.col : part.width), 0);
+    if (crosses) std::fill(valid + (kept.end_col() - part.col), valid + part.width, 0);
+  }
+}
+
+/// Calls `copy(pixel of the tile, its offset in the lookup's source)` for each pixel of `cell`.
+template <class Copy>
+void gather(const Window& tile, const Window& cell, const GridMap::Lookup& lookup, Copy copy) {
+  const std::int64_t* offset = lookup.offsets.data();
+  for (int row = cell.row; row < cell.end_row(); ++row) {
+    const std::size_t first = tile.offset(cell.col, row);
+    for (std::size_t pixel = first; pixel < first + cell.width; ++pixel) copy(pixel, *offset++);
+  }
+}
+
+}  // namespace
+
+AlignedRaster::AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest request, const RasterInfo& target,
+                             int readers, Warnings& warnings)
+    : file_(std::move(file)), request_(std::move(request)), map_(target, file_->info(), warnings) {
+  file_->set_readers(readers);
+  const RasterInfo& own = file_->info();
+  cell_ = window_size(own, std::min(cell_pixels, cell_pixels * 16 / request_.bands.size()));
+  if (!map_.shift()) {
+    // Cells of a coarser file cover whole blocks of it, where the grids allow.
+    const int ratio = std::clamp((target.grid.width + own.grid.width / 2) / own.grid.width, 1, 6);
+    const bool striped = own.block.width >= own.grid.width;
+    cell_ = striped ? Size{target.grid.width, std::clamp(static_cast<int>(cell_pixels / target.grid.width), 8, 256)}
+                    : Size{cell_.width * ratio, cell_.height * ratio};
+  }
+  cells_across_ = divide_up(target.grid.width, cell_.width);
+}
+
+std::vector<Band> AlignedRaster::bands() const {
+  std::vector<Band> chosen;
+  for (const int band : request_.bands) chosen.push_back(file_->info().bands[band]);
+  return chosen;
+}
+
+void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::size_t first_band) const {
+  throw_if_cancelled();
+  if (const auto shift = map_.shift()) {
+    const Grid& grid = file_->info().grid;
+    const Window kept = intersection(cell, {-shift->cols, -shift->rows, grid.width, grid.height});
+    invalidate_outside(tile, cell, kept);
+    if (kept.empty()) return;
+    return file_->read(reader, {kept.col + shift->cols, kept.row + shift->rows, kept.width, kept.height}, request_,
+                       tile, first_band, tile.window.offset(kept.col, kept.row));
+  }
+  if (!map_.may_overlap(cell)) return invalidate_outside(tile, cell, {});
+  const GridMap::Lookup lookup = cell.pixels() > most_source_pixels ? GridMap::Lookup{cell} : map_.look_up(cell);
+  if (lookup.source.empty()) return invalidate_outside(tile, cell, {});
+  if (lookup.source.pixels() > most_source_pixels) {
+    for (const Window& part : cut(cell, {divide_up(cell.width, 2), divide_up(cell.height, 2)})) {
+      read_cell(reader, part, tile, first_band);
+    }
+    return;
+  }
+  Tile source(lookup.source, types_of(bands()));
+  std::ranges::fill(source.valid, 1);
+  file_->read(reader, lookup.source, request_, source, 0, 0);
+  gather(tile.window, cell, lookup,
+         [to = tile.valid.data(), from = source.valid.data()](std::size_t pixel, std::int64_t at) {
+           to[pixel] &= at < 0 ? 0 : from[at];
+         });
+  for (std::size_t band = 0; band < source.bands.size(); ++band) {
+    tile.bands[first_band + band].visit([&]<class T>(T* to) {
+      gather(tile.window, cell, lookup, [to, from = source.bands[band].as<T>()](std::size_t pixel, std::int64_t at) {
+        to[pixel] = from[std::max<std::int64_t>(at, 0)];
+      });
+    });
+  }
+}
+
+void AlignedRaster::read_into(Tile& tile, std::size_t first_band) const {
+  // A cell always goes to the same reader, whose cache may still hold the blocks that two tiles share.
+  std::vector<std::vector<Window>> shares(file_->readers());
+  for (const Window& cell : cut(tile.window, cell_)) {
+    const std::size_t number =
+        static_cast<std::size_t>(cell.row / cell_.height) * cells_across_ + cell.col / cell_.width;
+    shares[number % shares.size()].push_back(cell);
+  }
+  const std::scoped_lock lock(mutex_);
+  parallel_each(shares.size(), [&](std::size_t reader) {
+    for (const Window& cell : shares[reader]) {
+      if (any_valid(tile, cell)) read_cell(static_cast<int>(reader), cell, tile, first_band);
+    }
+  });
+}
+
+Tile AlignedRaster::read(const Window& window) const {
+  Tile tile(window, types_of(bands()));
+  std::ranges::fill(tile.valid, 1);
+  read_into(tile, 0);
+  return tile;
+}
+
+}  // namespace geo::io

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mutex>
+
+#include "geo/io/grid_map.hpp"
+#include "geo/io/raster_file.hpp"
+
+namespace geo::io {
+
+/// Bands of a file as seen on another grid, by nearest neighbour. Pixels beyond the file are invalid.
+class AlignedRaster {
+ public:
+  /// `readers` threads decode at once.
+  AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest request, const RasterInfo& target, int readers,
+                Warnings& warnings);
+
+  const RasterFile& file() const { return *file_; }
+  const GridMap& map() const { return map_; }
+  std::vector<Band> bands() const;
+
+  /// Fills the bands of `tile` from `first_band` on, and clears `valid` where these are not. It skips the parts
+  /// that are invalid throughout already.
+  void read_into(Tile& tile, std::size_t first_band) const;
+
+  Tile read(const Window& window) const;
+
+ private:
+  void read_cell(int reader, const Window& cell, Tile& tile, std::size_t first_band) const;
+
+  std::unique_ptr<RasterFile> file_;
+  BandRequest request_;
+  GridMap map_;
+  Size cell_;
+  int cells_across_;
+  mutable std::mutex mutex_;
+};
+
+}  // namespace geo::io

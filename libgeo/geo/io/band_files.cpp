@@ -1,0 +1,149 @@
+#include "geo/io/band_files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <map>
+
+#include "geo/core/band_names.hpp"
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/raster_file.hpp"
+
+namespace geo::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array raster_endings{".tif", ".tiff", ".jp2", ".img", ".vrt"};
+constexpr std::array other_layers{"qa",  "msk",   "mask",   "fmask", "cloud", "clouds", "cld",     "scl",
+                                  "pan", "label", "labels", "class", "map",   "tci",    "preview", "quality"};
+/// STAC's common band names, by wavelength.
+constexpr std::array common_names{"coastal",  "blue",  "green", "red",    "rededge1", "rededge2",
+                                  "rededge3", "nir",   "nir08", "nir09",  "swir16",   "swir1",
+                                  "swir22",   "swir2", "lwir",  "lwir11", "lwir12"};
+
+struct Candidate {
+  fs::path path;
+  std::string family;  ///< the name without the band and the resolution
+  BandToken band;
+  int metres = 0;  ///< from a name such as B04_20m
+};
+
+template <class List>
+int place_in(const List& list, const std::string& word) {
+  const auto found = std::find(list.begin(), list.end(), word);
+  return found == list.end() ? -1 : static_cast<int>(found - list.begin());
+}
+
+std::vector<fs::path> rasters_in(const fs::path& folder, const std::vector<std::string>& not_bands) {
+  std::vector<fs::path> paths;
+  const auto consider = [&](const fs::path& path) {
+    std::error_code missing;
+    const auto is_it = [&](const std::string& other) { return fs::equivalent(path, other, missing); };
+    if (place_in(raster_endings, fold(path.extension().string())) >= 0 && !path.filename().string().starts_with('.') &&
+        std::ranges::none_of(not_bands, is_it)) {
+      paths.push_back(path);
+    }
+  };
+  for (const auto& entry : fs::directory_iterator(folder)) consider(entry.path());
+  if (paths.empty()) {  // a .SAFE product, or a part of one
+    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+      const std::string parent = entry.path().parent_path().filename();
+      if (parent == "IMG_DATA" || parent == "R10m" || parent == "R20m" || parent == "R60m") consider(entry.path());
+    }
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+enum class Naming { token, common_name, number };
+
+std::optional<Candidate> read_name(const fs::path& path, Naming naming) {
+  const std::string stem = path.stem();
+  std::vector<std::string> words = split(fold(stem), "_-. ");
+  Candidate candidate{path};
+  if (words.size() > 1 && words.back().size() == 3 && words.back().ends_with("0m")) {
+    candidate.metres = std::atoi(words.back().c_str());
+    words.pop_back();
+  }
+  if (words.empty()) return std::nullopt;
+  if (naming == Naming::token) {
+    const auto token = find_band_token(stem);
+    if (!token) return std::nullopt;
+    candidate.band = *token;
+    // Landsat's surface reflectance and temperature are one family, and so are its two thermal gains.
+    if (words.size() > 2 && words[words.size() - 2] == "vcid") words.resize(words.size() - 2);
+    std::erase_if(words, [](const std::string& word) { return find_band_token(word) || word == "sr" || word == "st"; });
+  } else if (naming == Naming::common_name) {
+    candidate.band.number = place_in(common_names, words.back());
+    if (candidate.band.number < 0) return std::nullopt;
+    words.pop_back();
+  } else {
+    const std::size_t digits = words.back().find_last_not_of("0123456789") + 1;
+    if (digits == words.back().size() || words.back().size() > digits + 3) return std::nullopt;
+    candidate.band.text = 'B' + words.back().substr(digits);
+    candidate.band.number = std::stoi(words.back().substr(digits));
+    words.back().resize(digits);
+  }
+  candidate.family = join(words, "_");
+  return candidate;
+}
+
+bool is_other_layer(const std::string& family) {
+  return std::ranges::any_of(split(family, "_"),
+                             [](const std::string& word) { return place_in(other_layers, word) >= 0; });
+}
+
+/// Band 8 is panchromatic on Landsat 7 to 9, and near infrared on Sentinel-2, which writes B08 and has a B8A.
+bool is_panchromatic(const Candidate& candidate, const std::vector<Candidate>& bands) {
+  if (candidate.band.text != "B8" && candidate.band.text != "B80") return false;
+  const std::string& family = candidate.family;
+  if (family.size() > 4 && family[0] == 'l' && family[2] == '0' && family[4] == '_') return true;
+  const int width = RasterFile(candidate.path).info().grid.width;
+  return std::ranges::all_of(bands, [&](const Candidate& other) {
+    return &other == &candidate || (other.band.suffix != "A" && RasterFile(other.path).info().grid.width < width);
+  });
+}
+
+std::vector<std::string> in_order(std::vector<Candidate> bands) {
+  std::ranges::stable_sort(bands, {},
+                           [](const Candidate& c) { return std::tuple(c.band.number, c.band.suffix, c.metres); });
+  std::vector<std::string> files;
+  for (std::size_t i = 0; i < bands.size(); ++i) {
+    if (i > 0 && bands[i].band.same_band(bands[i - 1].band)) {
+      if (bands[i].metres != bands[i - 1].metres) continue;
+      throw InputError("{} and {} are the same band; give the band files themselves", bands[i - 1].path.string(),
+                       bands[i].path.string());
+    }
+    if (!is_panchromatic(bands[i], bands)) files.push_back(bands[i].path);
+  }
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> band_files_in(const std::string& folder, const std::vector<std::string>& not_bands) {
+  const std::vector<fs::path> paths = rasters_in(folder, not_bands);
+  for (const Naming naming : {Naming::token, Naming::common_name, Naming::number}) {
+    std::map<std::string, std::vector<Candidate>> families;
+    for (const fs::path& path : paths) {
+      if (auto candidate = read_name(path, naming)) families[candidate->family].push_back(*candidate);
+    }
+    // A file that stands alone is no band of a set, and a mask for each band is not the bands.
+    std::erase_if(families, [](const auto& family) { return family.second.size() < 2; });
+    if (families.size() > 1) std::erase_if(families, [](const auto& family) { return is_other_layer(family.first); });
+    if (families.size() == 1) return in_order(families.begin()->second);
+    if (families.size() > 1) {
+      throw InputError("{} holds the bands of several scenes, such as {} and {}; give the files of one", folder,
+                       families.begin()->second[0].path.filename().string(),
+                       families.rbegin()->second[0].path.filename().string());
+    }
+  }
+  if (paths.size() == 1) return {paths[0]};
+  throw InputError(
+      "{} holds no set of band files named like B04.tif, *_B4.TIF, red.tif or *_1.tif; give the files themselves",
+      folder);
+}
+
+}  // namespace geo::io

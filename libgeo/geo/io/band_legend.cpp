@@ -1,0 +1,129 @@
+#include "geo/io/band_legend.hpp"
+
+#include <cpl_string.h>
+
+#include <cmath>
+
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/text_file.hpp"
+
+namespace geo::io {
+namespace {
+
+constexpr std::string_view name_prefix = "CLASS_";
+constexpr const char* made_up_key = "IDS_FROM_NAMES";
+constexpr ClassId largest_category = 65535;
+
+Colour from_channels(int red, int green, int blue) { return (red & 255) << 16 | (green & 255) << 8 | (blue & 255); }
+short channel(Colour colour, int index) { return static_cast<short>(colour >> (16 - 8 * index) & 255); }
+
+void read_attribute_table(GDALRasterAttributeTableH table, Legend& legend) {
+  std::vector<std::string> titles(GDALRATGetColumnCount(table));
+  for (int i = 0; i < std::ssize(titles); ++i) titles[i] = GDALRATGetNameOfCol(table, i);
+  const auto column = [&](GDALRATFieldUsage usage, std::initializer_list<std::string_view> names) {
+    const int declared = GDALRATGetColOfUsage(table, usage);
+    return declared >= 0 ? declared : static_cast<int>(find_column(titles, names).value_or(-1));
+  };
+  const int value = column(GFU_MinMax, {"value"});
+  const int name = column(GFU_Name, {"name", "class", "class_name", "class_names", "label", "nlcd land cover class"});
+  const int channels[] = {column(GFU_Red, {}), column(GFU_Green, {}), column(GFU_Blue, {})};
+  const bool coloured =
+      std::ranges::all_of(channels, [&](int i) { return i >= 0 && GDALRATGetTypeOfCol(table, i) == GFT_Integer; });
+  for (int row = 0; row < GDALRATGetRowCount(table); ++row) {
+    const auto number = [&](int i) { return GDALRATGetValueAsInt(table, row, i); };
+    LandClass entry{.id = value >= 0 ? number(value) : row};
+    if (name >= 0) entry.name = trim(GDALRATGetValueAsString(table, row, name));
+    if (coloured) entry.colour = from_channels(number(channels[0]), number(channels[1]), number(channels[2]));
+    legend.set(overlay(legend.get(entry.id), entry));
+  }
+}
+
+}  // namespace
+
+Legend read_band_legend(GDALRasterBandH band) {
+  Legend legend;
+  const auto set_name = [&](ClassId id, std::string_view name) {
+    if (!name.empty()) legend.set(overlay(legend.get(id), {id, trim(name)}));
+  };
+  if (GDALColorTableH palette = GDALGetRasterColorTable(band)) {
+    for (int id = 0; id < GDALGetColorEntryCount(palette); ++id) {
+      const GDALColorEntry* entry = GDALGetColorEntry(palette, id);
+      legend.set({.id = id, .colour = from_channels(entry->c1, entry->c2, entry->c3)});
+    }
+  }
+  for (CSLConstList item = GDALGetMetadata(band, nullptr); item && *item; ++item) {
+    const std::string_view text = *item;
+    const std::size_t equals = text.find('=');
+    if (!text.starts_with(name_prefix) || equals == std::string_view::npos) continue;
+    const auto number = parse_number(text.substr(name_prefix.size(), equals - name_prefix.size()));
+    if (const auto id = to_class_id(number.value_or(NAN))) set_name(*id, text.substr(equals + 1));
+  }
+  if (GDALRasterAttributeTableH table = GDALGetDefaultRAT(band)) read_attribute_table(table, legend);
+  CSLConstList categories = GDALGetRasterCategoryNames(band);
+  for (ClassId id = 0; categories && categories[id]; ++id) set_name(id, categories[id]);
+
+  std::vector<LandClass> classes(legend.begin(), legend.end());
+  for (LandClass& land_class : classes) {
+    if (land_class.name == std::to_string(land_class.id)) land_class.name.clear();
+  }
+  for (const std::string& word : split(text_or_empty(GDALGetMetadataItem(band, made_up_key, nullptr)), ",")) {
+    if (const ClassId id = std::atoi(word.c_str()); legend.find(id)) classes[legend.index_of(id)].id_is_made_up = true;
+  }
+  return Legend(std::move(classes));
+}
+
+void embed_legend(GDALRasterBandH band, const Legend& legend) {
+  const GDALDataType type = GDALGetRasterDataType(band);
+  if (type == GDT_Byte || type == GDT_UInt16) {
+    const Handle<GDALColorTableH, GDALDestroyColorTable> palette(GDALCreateColorTable(GPI_RGB));
+    for (const LandClass& land_class : legend) {
+      const Colour colour = land_class.shade();
+      const GDALColorEntry entry{channel(colour, 0), channel(colour, 1), channel(colour, 2), 255};
+      GDALSetColorEntry(palette.get(), land_class.id, &entry);
+    }
+    GDALSetRasterColorTable(band, palette.get());
+  }
+  std::vector<std::string> made_up;
+  CPLStringList items;
+  for (const LandClass& land_class : legend) {
+    if (!land_class.name.empty())
+      items.AddString(fmt::format("{}{}={}", name_prefix, land_class.id, land_class.name).c_str());
+    if (land_class.id_is_made_up) made_up.push_back(std::to_string(land_class.id));
+  }
+  if (!made_up.empty()) items.AddNameValue(made_up_key, join(made_up, ",").c_str());
+  GDALSetMetadata(band, items.List(), nullptr);
+}
+
+void attach_class_table(GDALRasterBandH band, const Legend& legend, const Census& census) {
+  if (legend[0].id >= 0 && legend[legend.size() - 1].id <= largest_category) {
+    CPLStringList names;
+    for (ClassId id = 0; id <= legend[legend.size() - 1].id; ++id) {
+      const LandClass* known = legend.find(id);
+      names.AddString(known ? known->label().c_str() : "");
+    }
+    GDALSetRasterCategoryNames(band, names.List());
+  }
+  const Handle<GDALRasterAttributeTableH, GDALDestroyRasterAttributeTable> owner(GDALCreateRasterAttributeTable());
+  GDALRasterAttributeTableH table = owner.get();
+  GDALRATCreateColumn(table, "Value", GFT_Integer, GFU_MinMax);
+  GDALRATCreateColumn(table, "Name", GFT_String, GFU_Name);
+  GDALRATCreateColumn(table, "Red", GFT_Integer, GFU_Red);
+  GDALRATCreateColumn(table, "Green", GFT_Integer, GFU_Green);
+  GDALRATCreateColumn(table, "Blue", GFT_Integer, GFU_Blue);
+  GDALRATCreateColumn(table, "Count", GFT_Real, GFU_PixelCount);
+  if (census.knows_areas()) GDALRATCreateColumn(table, "Area_ha", GFT_Real, GFU_Generic);
+  GDALRATSetRowCount(table, static_cast<int>(legend.size()));
+  for (int row = 0; row < std::ssize(legend); ++row) {
+    const LandClass& land_class = legend[row];
+    const Census::Cover cover = census.of(land_class.id);
+    GDALRATSetValueAsInt(table, row, 0, land_class.id);
+    GDALRATSetValueAsString(table, row, 1, land_class.label().c_str());
+    for (int i = 0; i < 3; ++i) GDALRATSetValueAsInt(table, row, 2 + i, channel(land_class.shade(), i));
+    GDALRATSetValueAsDouble(table, row, 5, static_cast<double>(cover.pixels));
+    if (census.knows_areas()) GDALRATSetValueAsDouble(table, row, 6, std::round(cover.hectares * 1e6) / 1e6);
+  }
+  GDALSetDefaultRAT(band, table);
+}
+
+}  // namespace geo::io

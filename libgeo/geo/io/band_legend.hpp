@@ -1,0 +1,19 @@
+#pragma once
+
+// The legend as GDAL attaches it to a band.
+
+#include "geo/core/census.hpp"
+#include "geo/io/gdal.hpp"
+
+namespace geo::io {
+
+/// From the colour table, the category names, the attribute table and what `embed_legend` wrote.
+Legend read_band_legend(GDALRasterBandH band);
+
+/// What a GeoTIFF holds itself: the colour table, where its type has one, and the names as metadata.
+void embed_legend(GDALRasterBandH band, const Legend& legend);
+
+/// What goes to the .aux.xml: category names, and an attribute table with each class's area.
+void attach_class_table(GDALRasterBandH band, const Legend& legend, const Census& census);
+
+}  // namespace geo::io

@@ -1,0 +1,127 @@
+#include "geo/io/class_field.hpp"
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "geo/core/limits.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/text_file.hpp"
+
+namespace geo::io {
+namespace {
+
+/// With fewer features, a class for each is no sign of a mistake.
+constexpr std::size_t enough_to_suspect = 16;
+
+std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec) {
+  std::vector<std::string> names;
+  for (const Field& field : table.fields) names.push_back(field.name);
+  if (names.empty()) throw InputError("{} has no field that could hold the classes", table.name);
+  if (!spec.field.empty()) {
+    if (const auto found = find_column(names, {spec.field})) return *found;
+    throw UsageError("{} has no field '{}'; its fields are: {}", table.name, spec.field, join(names));
+  }
+  if (const auto found = find_column(names, {"reference"}); found && spec.as_reference) return *found;
+  if (names.size() == 1) return 0;
+  throw UsageError("say with --field which field of {} holds the classes: {}", table.name, join(names));
+}
+
+/// The id that a value is, if it is no name. Text such as "1.1" is a name, as in CORINE's numbering.
+std::optional<ClassId> id_in(const std::string& value, const Field& field, const std::string& file) {
+  const std::size_t mark = value.find_first_of(".,");
+  const bool whole = mark == std::string::npos || value.find_first_not_of('0', mark + 1) == std::string::npos;
+  const bool digits = value.find_first_not_of("+-0123456789") >= mark;
+  const auto number = field.is_real     ? parse_number(value)
+                      : whole && digits ? parse_number(value.substr(0, mark))
+                                        : std::nullopt;
+  if (!number) return std::nullopt;
+  if (!field.is_real && mark != std::string::npos && value.size() == mark + 4) {
+    throw InputError("the class '{}' in {} could be {} or a thousand times that; write it in digits alone", value, file,
+                     *number);
+  }
+  if (const auto id = to_class_id(*number)) return id;
+  throw InputError("the field '{}' of {} holds {:.12g}, but class ids are whole numbers of 32 bits", field.name, file,
+                   *number);
+}
+
+/// The value that each class has in a field, if all its features agree and no two classes do.
+std::map<ClassId, std::string> values_by_class(const FeatureTable& table, std::size_t field,
+                                               const FeatureClasses& classes) {
+  std::map<ClassId, std::string> values;
+  std::set<std::string> seen;
+  for (std::size_t i = 0; i < table.features.size(); ++i) {
+    const std::string& value = table.features[i].values[field];
+    const std::optional<ClassId> id = classes.ids[i];
+    if (!id || value.empty()) continue;
+    const auto [entry, is_new] = values.emplace(*id, value);
+    if (!is_utf8(value) ||
+        (is_new ? !seen.insert(fold(value)).second : entry->second != value && fold(entry->second) != fold(value))) {
+      return {};
+    }
+  }
+  return values;
+}
+
+/// A field such as "label" beside the ids names the classes, and one such as "color" colours them.
+void use_companions(const FeatureTable& table, std::size_t class_field, FeatureClasses& classes) {
+  for (std::size_t field = 0; field < table.fields.size(); ++field) {
+    const std::string title = fold(table.fields[field].name);
+    const auto has = [&](const char* word) { return title.find(word) != std::string::npos; };
+    const bool colours = has("color") || has("colour");
+    if (field == class_field || !(colours || has("name") || has("label") || has("class")) || title.starts_with("map_"))
+      continue;
+    for (const auto& [id, value] : values_by_class(table, field, classes)) {
+      LandClass land_class = classes.legend.get(id);
+      if (colours && !land_class.colour) land_class.colour = parse_colour(value);
+      if (!colours && land_class.name.empty() && !parse_cell_number(value)) land_class.name = value;
+      classes.legend.set(land_class);
+    }
+  }
+}
+
+}  // namespace
+
+FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings) {
+  const std::size_t index = choose_field(table, spec);
+  const Field& field = table.fields[index];
+  FeatureClasses classes{.ids = std::vector<std::optional<ClassId>>(table.features.size())};
+  std::map<std::string, std::vector<std::size_t>> named;  // by folded name
+  std::size_t with_class = 0;
+  for (std::size_t i = 0; i < table.features.size(); ++i) {
+    const std::string& value = table.features[i].values[index];
+    if (value.empty()) continue;
+    if (!is_utf8(value))
+      throw InputError("the field '{}' of {} is not UTF-8; name its encoding in a .cpg file", field.name, table.name);
+    ++with_class;
+    if (const auto id = id_in(value, field, table.name); !id) {
+      named[fold(value)].push_back(i);
+    } else if (spec.nodata != *id) {
+      classes.ids[i] = id;
+      if (!classes.legend.find(*id)) classes.legend.set(spec.legend.get(*id));
+    }
+    if (classes.legend.size() + named.size() > limits::classes) {
+      throw InputError("the field '{}' of {} has more than the limit of {} classes; is it a field of unique ids?",
+                       field.name, table.name, with_commas(limits::classes));
+    }
+  }
+  if (with_class == 0)
+    throw InputError("the field '{}' of {} is empty; fill in each feature's class", field.name, table.name);
+
+  ClassId next = 1;
+  for (const auto& [key, features] : named) {
+    const LandClass* known = spec.legend.find_name(key);
+    while (!known && (classes.legend.find(next) || spec.legend.find(next))) ++next;
+    const LandClass land_class = known ? *known : LandClass{next, table.features[features[0]].values[index], {}, true};
+    classes.legend.set(land_class);
+    for (const std::size_t feature : features) classes.ids[feature] = land_class.id;
+  }
+  if (with_class >= enough_to_suspect && classes.legend.size() * 10 >= with_class * 9) {
+    warnings.add("the field '{}' of {} has {} classes in {} features; is it a field of unique ids?", field.name,
+                 table.name, classes.legend.size(), with_class);
+  }
+  use_companions(table, index, classes);
+  return classes;
+}
+
+}  // namespace geo::io

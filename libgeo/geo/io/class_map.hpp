@@ -1,0 +1,30 @@
+#pragma once
+
+#include "geo/core/census.hpp"
+#include "geo/core/labels.hpp"
+#include "geo/io/raster_writer.hpp"
+
+namespace geo::io {
+
+/// Writes a class map with all that a GIS needs to show it: a colour table, names, an attribute table and a style.
+class ClassMapWriter {
+ public:
+  ClassMapWriter(const std::string& path, RasterLayout layout, const RasterFormat& format,
+                 std::span<const Witness> witnesses = {});
+
+  void write(const Tile& tile);
+  void finish();
+
+  const Census& census() const { return census_; }
+
+ private:
+  std::string path_;
+  Legend legend_;
+  Census census_;
+  RasterWriter raster_;
+};
+
+/// Those that `ClassMapWriter` stored in the map, if it wrote it.
+std::vector<Witness> read_witnesses(const std::string& path);
+
+}  // namespace geo::io

@@ -1,0 +1,168 @@
+#include "geo/io/crs.hpp"
+
+#include <gdal_alg.h>
+#include <geodesic.h>
+#include <ogr_srs_api.h>
+
+#include <cmath>
+#include <mutex>
+#include <numbers>
+
+#include "geo/core/error.hpp"
+#include "geo/io/georeference.hpp"
+
+namespace geo::io {
+namespace {
+
+using Reprojection = Handle<OGRCoordinateTransformationH, OCTDestroyCoordinateTransformation>;
+using ControlFit = Handle<void*, GDALDestroyGCPTransformer>;
+
+constexpr Point nowhere{NAN, NAN};
+
+/// Between a grid's pixels and its map coordinates.
+class Placement {
+ public:
+  explicit Placement(const Grid& grid) : affine_(grid.transform.value_or(Affine{})) {
+    if (grid.transform || grid.control_points.empty()) return;
+    const std::vector<GDAL_GCP> points = to_gdal(grid.control_points);
+    fit_.reset(GDALCreateGCPTransformer(static_cast<int>(points.size()), points.data(), 0, FALSE));
+    if (!fit_) throw InputError("a raster's control points are too few to place it; georeference it with gdalwarp");
+  }
+
+  bool affine() const { return !fit_; }
+
+  Point move(Point point, bool to_pixels) const {
+    if (!fit_) return to_pixels ? affine_.inverse(point) : affine_(point);
+    double z = 0;
+    int done = 0;
+    GDALGCPTransform(fit_.get(), to_pixels ? TRUE : FALSE, 1, &point.x, &point.y, &z, &done);
+    return done ? point : nowhere;
+  }
+
+ private:
+  Affine affine_;
+  ControlFit fit_;
+};
+
+Point reproject(const Reprojection& reprojection, Point point) {
+  int done = 0;
+  OCTTransformEx(reprojection.get(), 1, &point.x, &point.y, nullptr, &done);
+  return done ? point : nowhere;
+}
+
+}  // namespace
+
+std::string parse_crs(const std::string& text) {
+  const Srs srs(OSRNewSpatialReference(nullptr));
+  const GdalErrors quiet;
+  if (OSRSetFromUserInput(srs.get(), text.c_str()) != OGRERR_NONE) {
+    throw UsageError("'{}' is not a CRS; write one such as EPSG:4326", text);
+  }
+  return to_wkt(srs.get());
+}
+
+std::string crs_name(const std::string& wkt) {
+  if (wkt.empty()) return "no CRS";
+  const Srs srs = to_srs(wkt);
+  const std::string name = text_or_empty(OSRGetName(srs.get()));
+  const char* code = OSRGetAuthorityCode(srs.get(), nullptr);
+  return code ? fmt::format("{} ({}:{})", name, OSRGetAuthorityName(srs.get(), nullptr), code) : name;
+}
+
+void Extent::add(Point point) {
+  if (!std::isfinite(point.x) || !std::isfinite(point.y)) return;
+  low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+  high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+}
+
+std::string describe_extent(const Extent& extent, const std::string& wkt) {
+  if (extent.empty()) return "nothing";
+  return fmt::format("x {:.9g} to {:.9g}, y {:.9g} to {:.9g} in {}", extent.low.x, extent.high.x, extent.low.y,
+                     extent.high.y, crs_name(wkt));
+}
+
+std::string describe_extent(const Grid& grid) {
+  const Placement placement(grid);
+  Extent extent;
+  for (const double col : {0, grid.width}) {
+    for (const double row : {0, grid.height}) extent.add(placement.move({col, row}, false));
+  }
+  return describe_extent(extent, grid.crs);
+}
+
+struct PixelTransform::Steps {
+  Placement from;
+  Placement to;
+  Reprojection reprojection;
+  std::mutex mutex;  // PROJ's objects serve one thread at a time
+};
+
+PixelTransform::PixelTransform(const Grid& from, const Grid& to) : steps_(new Steps{Placement(from), Placement(to)}) {
+  if (from.crs.empty() || to.crs.empty() || from.crs == to.crs) return;
+  const GdalErrors errors;
+  const Srs source = to_srs(from.crs);
+  const Srs target = to_srs(to.crs);
+  if (OSRIsSame(source.get(), target.get())) return;
+  steps_->reprojection.reset(OCTNewCoordinateTransformation(source.get(), target.get()));
+  if (!steps_->reprojection) {
+    throw InputError("PROJ knows no way from {} to {}; assign the right CRS to the file that has the wrong one",
+                     crs_name(from.crs), crs_name(to.crs));
+  }
+}
+
+PixelTransform::~PixelTransform() = default;
+
+bool PixelTransform::affine() const { return !steps_->reprojection && steps_->from.affine() && steps_->to.affine(); }
+
+void PixelTransform::apply(std::span<Point> points) const {
+  std::unique_lock lock(steps_->mutex, std::defer_lock);
+  if (steps_->reprojection) lock.lock();
+  for (Point& point : points) {
+    point = steps_->from.move(point, false);
+    if (steps_->reprojection) point = reproject(steps_->reprojection, point);
+    point = steps_->to.move(point, true);
+  }
+}
+
+PixelAreas pixel_areas(const Grid& grid) {
+  if (!grid.transform || grid.crs.empty()) return {};
+  const Affine& transform = *grid.transform;
+  const GdalErrors quiet;
+  const Srs srs = to_srs(grid.crs);
+  const bool geographic = OSRIsGeographic(srs.get());
+  const double planar = std::abs(transform.determinant()) * std::pow(OSRGetLinearUnits(srs.get(), nullptr), 2);
+  PixelAreas areas(grid.height, planar);
+  if (!geographic && !OSRIsProjected(srs.get())) return areas;
+
+  const Srs base(OSRCloneGeogCS(srs.get()));
+  OSRSetAxisMappingStrategy(base.get(), OAMS_TRADITIONAL_GIS_ORDER);
+  const Reprojection to_angles(geographic ? nullptr : OCTNewCoordinateTransformation(srs.get(), base.get()));
+  if (!geographic && !to_angles) return areas;
+  const double to_degrees = OSRGetAngularUnits(base.get(), nullptr) * 180 / std::numbers::pi;
+  const double inverse_flattening = OSRGetInvFlattening(base.get(), nullptr);
+  geod_geodesic ellipsoid{};
+  geod_init(&ellipsoid, OSRGetSemiMajor(base.get(), nullptr), inverse_flattening == 0 ? 0 : 1 / inverse_flattening);
+
+  const auto true_area = [&](int row) {  // of the row's middle pixel
+    double longitudes[4];
+    double latitudes[4];
+    for (int corner = 0; corner < 4; ++corner) {
+      Point point = transform({grid.width / 2.0 + (corner % 3 == 0 ? -0.5 : 0.5), row + (corner < 2 ? 0.0 : 1.0)});
+      if (to_angles) point = reproject(to_angles, point);
+      longitudes[corner] = point.x * to_degrees;
+      latitudes[corner] = std::clamp(point.y * to_degrees, -90.0, 90.0);
+    }
+    double area = 0;
+    geod_polygonarea(&ellipsoid, latitudes, longitudes, 4, &area, nullptr);
+    return std::abs(area);
+  };
+  const auto distorted = [&](int row) { return std::abs(true_area(row) / planar - 1) > 0.02; };
+  if (!geographic && !distorted(0) && !distorted(grid.height / 2) && !distorted(grid.height - 1)) return areas;
+  for (int row = 0; row < grid.height; ++row) {
+    areas[row] = true_area(row);
+    if (!std::isfinite(areas[row])) return {};
+  }
+  return areas;
+}
+
+}  // namespace geo::io

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "geo/core/census.hpp"
+#include "geo/core/grid.hpp"
+
+namespace geo::io {
+
+/// The WKT of a CRS as users type it (EPSG:32633, a PROJ string, WKT); a `UsageError` if it is none.
+std::string parse_crs(const std::string& text);
+
+/// "WGS 84 / UTM zone 12N (EPSG:32612)", or "no CRS".
+std::string crs_name(const std::string& wkt);
+
+struct Extent {
+  Point low{HUGE_VAL, HUGE_VAL};
+  Point high{-HUGE_VAL, -HUGE_VAL};
+
+  /// Points that are not finite are passed over.
+  void add(Point point);
+  bool empty() const { return low.x > high.x; }
+};
+
+std::string describe_extent(const Extent& extent, const std::string& wkt);
+std::string describe_extent(const Grid& grid);
+
+/// From the pixel coordinates of one grid to those of another, through their CRSs if both have one.
+/// Map coordinates are the pixels of a grid with the identity transform.
+class PixelTransform {
+ public:
+  PixelTransform(const Grid& from, const Grid& to);
+  ~PixelTransform();
+
+  /// Whether it is one affine function.
+  bool affine() const;
+
+  /// Points that have no image become NaN. Any thread may call this.
+  void apply(std::span<Point> points) const;
+
+ private:
+  struct Steps;
+  std::unique_ptr<Steps> steps_;
+};
+
+/// Map areas in a projection that keeps them to within 2% here, else areas on the ellipsoid.
+PixelAreas pixel_areas(const Grid& grid);
+
+}  // namespace geo::io

@@ -1,0 +1,63 @@
+#pragma once
+
+// What the files of io/ share of GDAL. No other folder includes this.
+
+#include <cpl_conv.h>
+#include <gdal.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "geo/core/pixel_type.hpp"
+
+namespace geo::io {
+
+template <auto Free>
+struct Freer {
+  template <class T>
+  void operator()(T* handle) const {
+    Free(handle);
+  }
+};
+
+/// Owns a handle of a C library.
+template <class Pointer, auto Free>
+using Handle = std::unique_ptr<std::remove_pointer_t<Pointer>, Freer<Free>>;
+
+using Dataset = Handle<GDALDatasetH, GDALClose>;
+
+/// Registers the drivers, once.
+void start_gdal();
+
+/// Collects what GDAL reports on this thread while it lives.
+class GdalErrors {
+ public:
+  GdalErrors();
+  GdalErrors(const GdalErrors&) = delete;
+  GdalErrors& operator=(const GdalErrors&) = delete;
+  ~GdalErrors();
+
+  bool failed() const { return !failure_.empty(); }
+  std::string failure() const { return failed() ? failure_ : "GDAL gave no reason"; }
+  const std::string& warnings() const { return warnings_; }
+
+ private:
+  static void CPL_STDCALL collect(CPLErr level, CPLErrorNum number, const char* text);
+
+  std::string failure_;
+  std::string warnings_;
+};
+
+/// `kinds` is `GDAL_OF_RASTER`, `GDAL_OF_VECTOR` or both. Failing is an `InputError` that says why.
+Dataset open_dataset(const std::string& path, unsigned kinds);
+
+/// The files that a dataset is made of.
+std::vector<std::string> files_of(GDALDatasetH dataset);
+
+/// Signed bytes are `GDT_Byte` before GDAL 3.7.
+GDALDataType to_gdal(PixelType type);
+
+inline std::string text_or_empty(const char* text) { return text ? text : ""; }
+
+}  // namespace geo::io

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "geo/core/error.hpp"
+#include "geo/core/raster.hpp"
+#include "geo/io/crs.hpp"
+
+namespace geo::io {
+
+/// A position this near to a pixel's edge is on it, and so belongs to the pixel right of or below the edge.
+inline constexpr double edge_tolerance = 1e-6;
+
+/// Which pixel of a source raster lies under the centre of each pixel of a target grid. The answer for a pixel
+/// does not depend on the window in which it is asked for.
+class GridMap {
+ public:
+  GridMap(const RasterInfo& target, const RasterInfo& source, Warnings& warnings);
+
+  struct Shift {
+    int cols = 0;
+    int rows = 0;
+  };
+
+  /// What to add to a target pixel to get its source pixel, if that is the same for all.
+  const std::optional<Shift>& shift() const { return shift_; }
+
+  struct Lookup {
+    Window source;                      ///< holds all the source pixels that are needed; may be empty
+    std::vector<std::int64_t> offsets;  ///< into `source`, for each target pixel; negative where there is none
+  };
+  Lookup look_up(const Window& window) const;
+
+  /// False only if no pixel of `window` has a source pixel.
+  bool may_overlap(const Window& window) const;
+
+ private:
+  std::vector<Point> positions(const Window& window) const;
+  void interpolate(const Window& piece, const Window& window, std::vector<Point>& result) const;
+
+  Window source_;
+  std::unique_ptr<PixelTransform> transform_;
+  std::optional<Shift> shift_;
+  bool separable_ = false;  // a column has one source column, and a row one source row
+};
+
+}  // namespace geo::io

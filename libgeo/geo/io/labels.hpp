@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "geo/core/error.hpp"
+#include "geo/core/labels.hpp"
+#include "geo/io/features.hpp"
+
+namespace geo::io {
+
+struct LabelSpec {
+  VectorSpec file;
+  std::string field;
+  std::optional<double> nodata;  ///< is unlabelled, besides a raster's own nodata and in place of 0
+  bool no_nodata = false;        ///< every value is a class
+  Legend legend;                 ///< names and colours that take precedence over the file's
+  bool as_reference = false;     ///< points are kept apart, and a field called "reference" is the default
+};
+
+/// A raster or a vector file, as labels on the grid of `target`.
+std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
+
+/// A class map on its own grid. Only a declared nodata value is no class.
+std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings);
+
+std::unique_ptr<Labels> open_vector_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
+
+}  // namespace geo::io

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace geo::io {
+
+/// The files that one run writes. Each is made under its own name in a hidden folder beside its place, where its
+/// sidecars land too. They appear at `commit()`, or not at all.
+class Outputs {
+ public:
+  enum class Kind { plain, raster, class_map };
+
+  explicit Outputs(bool overwrite) : overwrite_(overwrite) {}
+  Outputs(const Outputs&) = delete;
+  Outputs& operator=(const Outputs&) = delete;
+  ~Outputs();
+
+  /// Reserves `path`, and returns where to write it meanwhile. The first output is the main one.
+  std::string add(const std::string& path, Kind kind = Kind::plain);
+
+  /// Refuses the run if an output, or a sidecar that it replaces, is one of these.
+  void protect(const std::vector<std::string>& inputs) const;
+
+  /// Moves sidecars before their files, and the main output last. Sidecars of a replaced raster go.
+  void commit();
+
+ private:
+  struct Entry {
+    std::filesystem::path path;
+    std::filesystem::path folder;
+    std::vector<std::filesystem::path> sidecars;  // that would describe it, if they were there
+  };
+
+  bool overwrite_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace geo::io

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "geo/core/grid.hpp"
+
+namespace geo::io {
+
+struct PointLayer {
+  enum class Type { integer, real, text };
+  struct Field {
+    std::string name;
+    Type type;
+  };
+  /// The first alternative is null.
+  using Value = std::variant<std::monostate, double, std::string>;
+  struct Record {
+    Point pixel;  ///< in the grid's pixel coordinates
+    std::vector<Value> values;
+  };
+
+  std::vector<Field> fields;
+  std::vector<Record> records;
+};
+
+/// A `UsageError` unless GDAL writes a vector format with this file's extension.
+void check_vector_format(const std::string& path);
+
+/// Writes the points in the grid's CRS, in the format that the extension names.
+void write_points(const std::string& path, const PointLayer& layer, const Grid& grid);
+
+}  // namespace geo::io

@@ -1,0 +1,174 @@
+#include "geo/io/raster_file.hpp"
+
+#include <cpl_string.h>
+
+#include <cmath>
+
+#include "geo/core/error.hpp"
+#include "geo/core/limits.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/band_legend.hpp"
+#include "geo/io/georeference.hpp"
+
+namespace geo::io {
+namespace {
+
+PixelType pixel_type_of(GDALRasterBandH band, const std::string& path) {
+  const GDALDataType type = GDALGetRasterDataType(band);
+  if (GDALDataTypeIsComplex(type)) {
+    throw InputError("{} has complex pixels ({}); convert them to amplitude first", path, GDALGetDataTypeName(type));
+  }
+  if (type == GDT_Byte) {
+    const bool is_signed = text_or_empty(GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE")) == "SIGNEDBYTE";
+    return is_signed ? PixelType::int8 : PixelType::uint8;
+  }
+  for (const PixelType known :
+       {PixelType::uint16, PixelType::int16, PixelType::int32, PixelType::uint32, PixelType::int8}) {
+    if (to_gdal(known) == type) return known;
+  }
+  return GDALGetDataTypeSizeBytes(type) <= 4 ? PixelType::float32 : PixelType::float64;
+}
+
+Band describe_band(GDALRasterBandH handle, const std::string& path) {
+  Band band{.name = trim(GDALGetDescription(handle)),
+            .type = pixel_type_of(handle, path),
+            .scale = GDALGetRasterScale(handle, nullptr),
+            .offset = GDALGetRasterOffset(handle, nullptr)};
+  if (!std::isnormal(band.scale) || !std::isfinite(band.offset)) {
+    throw InputError("{} declares a scale of {} and an offset of {}; mend them with gdal_edit", path, band.scale,
+                     band.offset);
+  }
+  int declared = 0;
+  const double nodata = GDALGetRasterNoDataValue(handle, &declared);
+  if (declared) band.nodata = band.type == PixelType::int8 && nodata > 127 ? nodata - 256 : nodata;
+  return band;
+}
+
+[[noreturn]] void refuse_container(GDALDatasetH dataset, const std::string& path) {
+  std::vector<std::string> names;
+  for (CSLConstList item = GDALGetMetadata(dataset, "SUBDATASETS"); item && *item && names.size() < 12; ++item) {
+    if (const char* name = std::strstr(*item, "_NAME=")) names.emplace_back(name + std::strlen("_NAME="));
+  }
+  if (names.empty()) throw InputError("{} has no bands", path);
+  throw InputError("{} is a container with subdatasets only; give one or more of them: {}", path, join(names));
+}
+
+/// The pixel value that `nodata` stands for, if `T` has one.
+template <class T>
+std::optional<T> as_pixel(std::optional<double> nodata) {
+  if (!nodata) return std::nullopt;
+  const double lowest = std::numeric_limits<T>::lowest();
+  const double largest = std::numeric_limits<T>::max();
+  // Files often give the largest float with too few digits.
+  if (std::is_floating_point_v<T> && std::abs(std::abs(*nodata) / largest - 1) < 1e-5)
+    return *nodata < 0 ? lowest : largest;
+  if (!(*nodata >= lowest && *nodata <= largest) || (std::is_integral_v<T> && *nodata != std::floor(*nodata)))
+    return std::nullopt;
+  return static_cast<T>(*nodata);
+}
+
+template <class T, class Test>
+void keep_where(const T* values, std::size_t values_pitch, std::uint8_t* valid, std::size_t valid_pitch, Size size,
+                Test test) {
+  for (int row = 0; row < size.height; ++row) {
+    const T* __restrict from = values + row * values_pitch;
+    std::uint8_t* __restrict to = valid + row * valid_pitch;
+    for (int col = 0; col < size.width; ++col) to[col] &= test(from[col]) ? 1 : 0;
+  }
+}
+
+}  // namespace
+
+struct RasterFile::Handles {
+  std::vector<Dataset> datasets;
+};
+
+RasterFile::RasterFile(const std::string& path) : handles_(std::make_unique<Handles>()) {
+  GDALDatasetH dataset = handles_->datasets.emplace_back(open_dataset(path, GDAL_OF_RASTER)).get();
+  const int count = GDALGetRasterCount(dataset);
+  if (count == 0) refuse_container(dataset, path);
+  if (count > limits::bands)
+    throw InputError("{} has {} bands; the limit is {}", path, count, with_commas(limits::bands));
+  info_ = {.name = path, .grid = read_grid(dataset)};
+  if (std::max(info_.grid.width, info_.grid.height) > limits::raster_side) {
+    throw InputError("{} is {} × {} pixels; the limit is {} a side", path, info_.grid.width, info_.grid.height,
+                     with_commas(limits::raster_side));
+  }
+  GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &info_.block.width, &info_.block.height);
+  for (int number = 1; number <= count; ++number) {
+    GDALRasterBandH band = GDALGetRasterBand(dataset, number);
+    info_.bands.push_back(describe_band(band, path));
+    alpha_.push_back(count > 1 && GDALGetRasterColorInterpretation(band) == GCI_AlphaBand);
+    mask_flags_.push_back(GDALGetMaskFlags(band));
+  }
+}
+
+RasterFile::~RasterFile() = default;
+
+std::vector<int> RasterFile::bands_without_alpha() const {
+  std::vector<int> bands;
+  for (int band = 0; band < std::ssize(alpha_); ++band) {
+    if (!alpha_[band]) bands.push_back(band);
+  }
+  return bands;
+}
+
+std::vector<std::string> RasterFile::files() const { return files_of(handles_->datasets[0].get()); }
+
+std::string RasterFile::metadata(const std::string& name) const {
+  return text_or_empty(GDALGetMetadataItem(handles_->datasets[0].get(), name.c_str(), nullptr));
+}
+
+Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(handles_->datasets[0].get(), 1)); }
+
+void RasterFile::set_readers(int count) { handles_->datasets.resize(count); }
+int RasterFile::readers() const { return static_cast<int>(handles_->datasets.size()); }
+
+void RasterFile::read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
+                      std::size_t offset) const {
+  Dataset& dataset = handles_->datasets[reader];
+  if (!dataset) dataset = open_dataset(info_.name, GDAL_OF_RASTER);
+  const GdalErrors errors;
+  const auto fetch = [&](GDALRasterBandH band, PixelType type, void* to, std::size_t pitch) {
+    const CPLErr result =
+        GDALRasterIOEx(band, GF_Read, window.col, window.row, window.width, window.height, to, window.width,
+                       window.height, to_gdal(type), 0, static_cast<GSpacing>(pitch * size_of(type)), nullptr);
+    if (result != CE_None || errors.failed())
+      throw InputError("{} is truncated or damaged: {}", info_.name, errors.failure());
+  };
+  const auto band_at = [&](int index) { return GDALGetRasterBand(dataset.get(), index + 1); };
+  const Size size{window.width, window.height};
+  const std::size_t pitch = tile.window.width;
+  std::uint8_t* valid = tile.valid.data() + offset;
+  const auto keep_unmasked = [&](GDALRasterBandH mask) {
+    Buffer<std::uint8_t> levels(window.pixels());
+    fetch(mask, PixelType::uint8, levels.data(), window.width);
+    keep_where(levels.data(), window.width, valid, pitch, size, [](std::uint8_t level) { return level != 0; });
+  };
+
+  for (std::size_t i = 0; i < request.bands.size(); ++i) {
+    const int index = request.bands[i];
+    const Band& band = info_.bands[index];
+    tile.bands[first_band + i].visit([&]<class T>(T* values) {
+      values += offset;
+      fetch(band_at(index), band.type, values, pitch);
+      if constexpr (std::is_floating_point_v<T>) {
+        keep_where(values, pitch, valid, pitch, size,
+                   [](T value) { return std::abs(value) <= std::numeric_limits<T>::max(); });
+      }
+      for (const auto nodata :
+           {as_pixel<T>(request.file_nodata ? band.nodata : std::nullopt), as_pixel<T>(request.extra_nodata)}) {
+        if (nodata) keep_where(values, pitch, valid, pitch, size, [bad = *nodata](T value) { return value != bad; });
+      }
+    });
+    const int flags = mask_flags_[index];
+    const bool shared_mask = (flags & GMF_PER_DATASET) && !(flags & GMF_ALPHA);
+    if (flags == 0 || (shared_mask && i == 0)) keep_unmasked(GDALGetMaskBand(band_at(index)));
+  }
+  // An alpha band that is asked for as data masks nothing.
+  for (int index = 0; index < std::ssize(alpha_); ++index) {
+    if (alpha_[index] && std::ranges::find(request.bands, index) == request.bands.end()) keep_unmasked(band_at(index));
+  }
+}
+
+}  // namespace geo::io

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "geo/core/legend.hpp"
+#include "geo/core/raster.hpp"
+
+namespace geo::io {
+
+/// Which bands to read, and what besides their values' not being finite makes a pixel invalid.
+struct BandRequest {
+  std::vector<int> bands;  ///< from 0
+  bool file_nodata = true;
+  std::optional<double> extra_nodata;
+};
+
+/// One raster that GDAL opens, on its own grid.
+class RasterFile {
+ public:
+  explicit RasterFile(const std::string& path);
+  ~RasterFile();
+
+  const RasterInfo& info() const { return info_; }
+  bool is_alpha(int band) const { return alpha_[band]; }
+  std::vector<int> bands_without_alpha() const;
+
+  /// The files that it is made of.
+  std::vector<std::string> files() const;
+  std::string metadata(const std::string& name) const;
+
+  /// The names and colours that band 1 gives its values.
+  Legend legend() const;
+
+  /// Makes room for this many readers. Each has a GDAL handle of its own, opened when it is first used.
+  void set_readers(int count);
+  int readers() const;
+
+  /// Reads `window` into `tile`, with its top left pixel at `offset` there and into its bands from `first_band` on,
+  /// and clears `valid` where a pixel is not. One thread at a time may use a `reader`.
+  void read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
+            std::size_t offset) const;
+
+ private:
+  struct Handles;
+
+  RasterInfo info_;
+  std::vector<bool> alpha_;
+  std::vector<int> mask_flags_;
+  std::unique_ptr<Handles> handles_;
+};
+
+}  // namespace geo::io

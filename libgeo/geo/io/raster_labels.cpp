@@ -1,0 +1,158 @@
+#include <map>
+#include <set>
+
+#include "geo/core/limits.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/aligned_raster.hpp"
+#include "geo/io/labels.hpp"
+
+namespace geo::io {
+namespace {
+
+bool is_picture(const RasterFile& file) {
+  const std::vector<int> bands = file.bands_without_alpha();
+  return bands.size() == 3 &&
+         std::ranges::all_of(bands, [&](int band) { return file.info().bands[band].type == PixelType::uint8; });
+}
+
+/// What counts as unlabelled: the file's nodata, and `extra_nodata`.
+BandRequest request_for(const RasterFile& file, const LabelSpec& spec) {
+  BandRequest request{.bands = file.bands_without_alpha(), .file_nodata = !spec.no_nodata, .extra_nodata = spec.nodata};
+  if (request.bands.size() != 1 && !is_picture(file)) {
+    throw InputError("{} has {} bands; classes are one band of ids, or a colour picture", file.info().name,
+                     request.bands.size());
+  }
+  const std::optional<double> declared = file.info().bands[0].nodata;
+  if (!spec.no_nodata && !spec.nodata && !declared) request.extra_nodata = 0;
+  return request;
+}
+
+class RasterLabels final : public Labels {
+ public:
+  RasterLabels(std::unique_ptr<RasterFile> file, const LabelSpec& spec, const RasterInfo& target, Warnings& warnings)
+      : picture_(is_picture(*file)), target_name_(target.name) {
+    BandRequest request = request_for(*file, spec);
+    const std::optional<double> declared = request.file_nodata ? file->info().bands[0].nodata : std::nullopt;
+    if (picture_) {
+      // In a picture nodata is a grey: pure red is a class although two of its bands are 0.
+      for (const auto level : {declared, request.extra_nodata}) {
+        if (level && *level >= 0 && *level <= 255) blank_colours_.push_back(static_cast<Colour>(*level) * 0x010101);
+      }
+      request = {.bands = request.bands, .file_nodata = false};
+    }
+    raster_.emplace(std::move(file), request, target, thread_count(), warnings);
+    const PixelType own = raster_->bands()[0].type;
+    const bool usable = !picture_ && is_integer(own) && own != PixelType::uint32;
+    info_ = {spec.file.path, target.grid, {{.type = usable ? own : PixelType::int32}}, target.block};
+    legend_ = picture_ ? name_colours(spec.legend) : name_values(spec.legend);
+  }
+
+  const RasterInfo& info() const override { return info_; }
+  const Legend& legend() const override { return legend_; }
+  bool may_touch(const Window& window) const override { return raster_->map().may_overlap(window); }
+
+  std::string explain_miss() const override {
+    return fmt::format("{} labels no pixel of {}: it covers {}, against {}", info_.name, target_name_,
+                       describe_extent(raster_->file().info().grid), describe_extent(info_.grid));
+  }
+
+  Tile read(const Window& window) const override {
+    Tile tile = picture_ ? read_colours(window) : raster_->read(window);
+    if (!picture_ && tile.bands[0].type() == info_.bands[0].type) return tile;
+    Plane ids(PixelType::int32, window.pixels());
+    parallel_ranges(window.pixels(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+      tile.bands[0].visit([&](const auto* values) {
+        for (std::size_t i = begin; i < end; ++i) ids.as<ClassId>()[i] = tile.valid[i] ? id_of(values[i]) : 0;
+      });
+    });
+    tile.bands[0] = std::move(ids);
+    return tile;
+  }
+
+ private:
+  ClassId id_of(double value) const {
+    if (picture_) return colour_ids_.at(static_cast<Colour>(value));
+    if (const auto id = to_class_id(value)) return *id;
+    throw InputError("{} holds {:.7g}, but class ids are whole numbers of 32 bits; is it a continuous raster?",
+                     info_.name, value);
+  }
+
+  Tile read_colours(const Window& window) const {
+    Tile picture = raster_->read(window);
+    Tile tile(window, {{PixelType::uint32}});
+    for (std::size_t i = 0; i < window.pixels(); ++i) {
+      Colour colour = 0;
+      for (const Plane& channel : picture.bands) colour = colour << 8 | (picture.valid[i] ? channel.bytes()[i] : 0);
+      tile.bands[0].as<Colour>()[i] = colour;
+      tile.valid[i] = picture.valid[i] && std::ranges::count(blank_colours_, colour) == 0;
+    }
+    return tile;
+  }
+
+  std::set<Colour> colours_in_use() const {
+    std::set<Colour> colours;
+    for (const Window& window : cut(info_.grid.window(), window_size(info_, 1 << 21))) {
+      if (!may_touch(window)) continue;
+      const Tile tile = read_colours(window);
+      const auto* values = tile.bands[0].as<Colour>();
+      for (std::size_t i = 0; i < window.pixels(); ++i) {
+        if (tile.valid[i] && (i == 0 || !tile.valid[i - 1] || values[i] != values[i - 1])) colours.insert(values[i]);
+        if (colours.size() <= limits::classes) continue;
+        throw InputError("{} has more colours than the limit of {} classes; a picture of a map needs flat colours",
+                         info_.name, with_commas(limits::classes));
+      }
+    }
+    return colours;
+  }
+
+  /// Each colour is a class: that of the given legend with this colour, or one named like "#e6004d".
+  Legend name_colours(const Legend& given) {
+    Legend legend;
+    ClassId next = 1;
+    for (const Colour colour : colours_in_use()) {
+      const LandClass* known = given.find_colour(colour);
+      while (!known && (given.find(next) || legend.find(next))) ++next;
+      const LandClass land_class = known ? *known : LandClass{next, to_hex(colour), colour, true};
+      colour_ids_[colour] = land_class.id;
+      legend.set(land_class);
+    }
+    return legend;
+  }
+
+  Legend name_values(const Legend& given) const {
+    Legend legend = raster_->file().legend();
+    // CORINE's own rasters number its classes 1 to 44 and tell them by their palette.
+    for (const LandClass& own : Legend(legend)) {
+      const LandClass* alike =
+          own.colour && own.name.empty() && !given.find(own.id) ? given.find_colour(*own.colour) : nullptr;
+      if (alike) legend.set({own.id, alike->name, own.colour});
+    }
+    for (const LandClass& named : given) legend.set(legend.get(named.id));
+    return restyle(legend, given);
+  }
+
+  bool picture_;
+  std::string target_name_;
+  std::optional<AlignedRaster> raster_;
+  RasterInfo info_;
+  Legend legend_;
+  std::vector<Colour> blank_colours_;
+  std::map<Colour, ClassId> colour_ids_;
+};
+
+}  // namespace
+
+std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings) {
+  if (is_vector_file(spec.file.path)) return open_vector_labels(spec, target, warnings);
+  return std::make_unique<RasterLabels>(std::make_unique<RasterFile>(spec.file.path), spec, target, warnings);
+}
+
+std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings) {
+  auto file = std::make_unique<RasterFile>(path);
+  const RasterInfo own = file->info();
+  const LabelSpec spec{.file = {path}, .no_nodata = !own.bands[0].nodata, .legend = legend};
+  return std::make_unique<RasterLabels>(std::move(file), spec, own, warnings);
+}
+
+}  // namespace geo::io

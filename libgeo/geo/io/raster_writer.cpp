@@ -1,0 +1,175 @@
+#include "geo/io/raster_writer.hpp"
+
+#include <cpl_string.h>
+
+#include <filesystem>
+
+#include "geo/core/cancel.hpp"
+#include "geo/core/error.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/band_legend.hpp"
+#include "geo/io/georeference.hpp"
+
+namespace geo::io {
+namespace {
+
+CPLStringList options_from(const std::vector<std::string>& defaults, const std::vector<std::string>& chosen) {
+  CPLStringList options;
+  for (const auto* list : {&defaults, &chosen}) {
+    for (const std::string& option : *list) {
+      const std::size_t equals = option.find('=');
+      options.SetNameValue(option.substr(0, equals).c_str(), option.substr(equals + 1).c_str());
+    }
+  }
+  options.SetNameValue("NUM_THREADS", options.FetchNameValueDef("NUM_THREADS", std::to_string(thread_count()).c_str()));
+  return options;
+}
+
+/// DEFLATE's lowest level is seven times as quick as its default, for a map about 15% larger. The last two options
+/// write every block as it comes, and spare an abandoned file from being filled up when it is closed.
+CPLStringList geotiff_options(const std::vector<std::string>& chosen) {
+  CPLStringList options =
+      options_from({"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, chosen);
+  if (!options.FetchNameValue("SPARSE_OK"))
+    options.AddString("SPARSE_OK=TRUE").AddString("@WRITE_EMPTY_TILES_SYNCHRONOUSLY=YES");
+  return options;
+}
+
+/// A block that some of its pixels have reached.
+struct OpenBlock {
+  std::vector<Plane> bands;
+  std::size_t missing = 0;
+};
+
+}  // namespace
+
+void RasterFormat::check(bool for_classes) const {
+  const GdalErrors errors;
+  for (const std::string& option : creation_options) {
+    if (option.find('=') == std::string::npos) throw UsageError("--co takes NAME=VALUE, not '{}'", option);
+    const char* one[] = {option.c_str(), nullptr};
+    if (!GDALValidateCreationOptions(GDALGetDriverByName(cloud_optimised ? "COG" : "GTiff"), one)) {
+      throw UsageError("--co {}: {}", option, errors.warnings());
+    }
+    for (const char* lossy : {"compress=jpeg", "compress=webp", "compress=jxl", "nbits=", "discard_lsb=",
+                              "max_z_error=", "pixeltype=", "overview_compress=jpeg", "overview_compress=webp"}) {
+      if (for_classes && fold(option).starts_with(lossy))
+        throw UsageError("--co {} could change the classes of a map", option);
+    }
+  }
+}
+
+struct RasterWriter::State {
+  std::string path;
+  RasterLayout layout;
+  RasterFormat format;
+  Dataset dataset;
+  Size block;
+  std::map<std::pair<int, int>, OpenBlock> open_blocks;  // by block row and column
+
+  std::string first_path() const { return format.cloud_optimised ? path + ".plain.tif" : path; }
+
+  void check(const GdalErrors& errors, bool succeeded = true) const {
+    if (succeeded && !errors.failed()) return;
+    throw OutputError("cannot write {}: {}", std::filesystem::path(path).filename().string(), errors.failure());
+  }
+
+  /// `piece` is in the file's pixels, and lies within one block.
+  void copy_piece(const Tile& tile, std::size_t first_band, const Window& piece, OpenBlock& target) const {
+    const Window whole{piece.col - piece.col % block.width, piece.row - piece.row % block.height, block.width,
+                       block.height};
+    const bool is_new = target.bands.empty();
+    if (is_new) target.missing = intersection(whole, {0, 0, layout.region.width, layout.region.height}).pixels();
+    for (std::size_t band = 0; band < layout.bands.size(); ++band) {
+      if (is_new) target.bands.emplace_back(layout.bands[band].type, whole.pixels());
+      target.bands[band].visit([&]<class T>(T* pixels) {
+        const auto nodata = static_cast<T>(layout.bands[band].nodata.value_or(0));
+        if (is_new && piece != whole) std::fill_n(pixels, whole.pixels(), nodata);
+        for (int row = piece.row; row < piece.end_row(); ++row) {
+          const std::size_t start = tile.window.offset(piece.col + layout.region.col, row + layout.region.row);
+          const T* __restrict from = tile.bands[first_band + band].as<T>() + start;
+          const std::uint8_t* __restrict valid = tile.valid.data() + start;
+          T* __restrict to = pixels + whole.offset(piece.col, row);
+          for (int i = 0, width = piece.width; i < width; ++i) {
+            const T value = from[i];
+            to[i] = valid[i] ? value : nodata;
+          }
+        }
+      });
+    }
+    target.missing -= piece.pixels();
+  }
+
+  /// A COG's overviews come before its pixels, so it can only be copied from a finished file.
+  void copy_as_cog() {
+    const GdalErrors errors;
+    const CPLStringList options = options_from(
+        {"COMPRESS=DEFLATE", "BIGTIFF=IF_SAFER", layout.legend.empty() ? "RESAMPLING=AVERAGE" : "RESAMPLING=NEAREST"},
+        format.creation_options);
+    const GDALProgressFunc go_on = [](double, const char*, void*) -> int { return cancel_requested ? FALSE : TRUE; };
+    GDALDriverH driver = GDALGetDriverByName("COG");
+    const bool copied = Dataset(GDALCreateCopy(driver, path.c_str(), open_dataset(first_path(), GDAL_OF_RASTER).get(),
+                                               FALSE, options.List(), go_on, nullptr)) != nullptr;
+    throw_if_cancelled();
+    check(errors, copied);
+    GDALDeleteDataset(GDALGetDriverByName("GTiff"), first_path().c_str());
+  }
+};
+
+RasterWriter::RasterWriter(const std::string& path, RasterLayout layout, const RasterFormat& format)
+    : state_(new State{path, std::move(layout), format}) {
+  const GdalErrors errors;
+  const RasterLayout& own = state_->layout;
+  const CPLStringList options =
+      geotiff_options(format.cloud_optimised ? std::vector<std::string>{} : format.creation_options);
+  state_->dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), state_->first_path().c_str(), own.region.width,
+                                   own.region.height, static_cast<int>(own.bands.size()), to_gdal(own.bands[0].type),
+                                   options.List()));
+  GDALDatasetH dataset = state_->dataset.get();
+  state_->check(errors, dataset != nullptr);
+  write_grid(dataset, own.grid.crop(own.region));
+  for (const auto& [name, value] : own.metadata) GDALSetMetadataItem(dataset, name.c_str(), value.c_str(), nullptr);
+  for (int i = 0; i < std::ssize(own.bands); ++i) {
+    GDALRasterBandH band = GDALGetRasterBand(dataset, i + 1);
+    GDALSetDescription(band, own.bands[i].name.c_str());
+    if (const auto nodata = own.bands[i].nodata) GDALSetRasterNoDataValue(band, *nodata);
+  }
+  if (!own.legend.empty()) embed_legend(GDALGetRasterBand(dataset, 1), own.legend);
+  GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &state_->block.width, &state_->block.height);
+  state_->check(errors);
+}
+
+RasterWriter::RasterWriter(RasterWriter&&) noexcept = default;
+RasterWriter::~RasterWriter() = default;
+
+void RasterWriter::write(const Tile& tile, std::size_t first_band) {
+  State& state = *state_;
+  const Window& region = state.layout.region;
+  const std::vector<Window> pieces = cut(
+      {tile.window.col - region.col, tile.window.row - region.row, tile.window.width, tile.window.height}, state.block);
+  const GdalErrors errors;
+  // Whole blocks go straight to the compressor. In GDAL's cache, a reading thread might be the one to flush them.
+  for (const Window& piece : pieces) {
+    throw_if_cancelled();
+    const std::pair place(piece.row / state.block.height, piece.col / state.block.width);
+    OpenBlock& block = state.open_blocks[place];
+    state.copy_piece(tile, first_band, piece, block);
+    if (block.missing > 0) continue;
+    for (int band = 0; band < std::ssize(block.bands); ++band) {
+      GDALRasterBandH handle = GDALGetRasterBand(state.dataset.get(), band + 1);
+      state.check(errors,
+                  GDALWriteBlock(handle, place.second, place.first, block.bands[band].bytes().data()) == CE_None);
+    }
+    state.open_blocks.erase(place);
+  }
+}
+
+void RasterWriter::finish() {
+  const GdalErrors errors;  // GDAL 3.6 reports a failure to close in no other way
+  state_->dataset.reset();
+  state_->check(errors, state_->open_blocks.empty());
+  if (state_->format.cloud_optimised) state_->copy_as_cog();
+}
+
+}  // namespace geo::io

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "geo/core/legend.hpp"
+#include "geo/core/raster.hpp"
+
+namespace geo::io {
+
+struct RasterFormat {
+  bool cloud_optimised = false;
+  std::vector<std::string> creation_options;  ///< NAME=VALUE, over the defaults
+
+  /// A `UsageError` for an option that GDAL does not know, or that would change the pixels of a class map.
+  void check(bool for_classes) const;
+};
+
+using Metadata = std::map<std::string, std::string>;
+
+struct RasterLayout {
+  Grid grid;
+  Window region;            ///< the part of the grid that the file holds
+  std::vector<Band> bands;  ///< of one type and nodata value
+  Metadata metadata;
+  Legend legend;  ///< empty unless it is a class map
+};
+
+/// Writes tiles, in any order and of any size, to a GeoTIFF. Blocks are compressed on all threads as they fill.
+class RasterWriter {
+ public:
+  RasterWriter(const std::string& path, RasterLayout layout, const RasterFormat& format);
+  RasterWriter(RasterWriter&&) noexcept;
+  ~RasterWriter();
+
+  /// Takes the tile's bands from `first_band` on. Invalid pixels become nodata.
+  void write(const Tile& tile, std::size_t first_band = 0);
+
+  /// The file is whole only if this returns.
+  void finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace geo::io

@@ -1,0 +1,183 @@
+#include "geo/io/scene.hpp"
+
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include "geo/core/band_names.hpp"
+#include "geo/core/limits.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/aligned_raster.hpp"
+#include "geo/io/band_files.hpp"
+#include "geo/io/gdal.hpp"
+#include "geo/io/mask.hpp"
+
+namespace geo::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int most_open_files = 2048;
+
+/// Some formats, such as Zarr, are folders themselves.
+bool is_folder_of_files(const std::string& path) {
+  std::error_code missing;
+  if (!fs::is_directory(path, missing)) return false;
+  start_gdal();
+  return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr;
+}
+
+/// Whether the pixels of `grid` are clearly smaller than those of `other`.
+bool is_finer(const Grid& grid, const Grid& other) {
+  if (!grid.georeferenced() || !other.georeferenced()) return grid.georeferenced();
+  const Point middle{grid.width / 2.0, grid.height / 2.0};
+  Point corners[] = {middle, {middle.x + 1, middle.y}, {middle.x, middle.y + 1}};
+  PixelTransform(grid, other).apply(corners);
+  return std::abs((corners[1].x - corners[0].x) * (corners[2].y - corners[0].y) -
+                  (corners[2].x - corners[0].x) * (corners[1].y - corners[0].y)) < 0.99;
+}
+
+/// Four-band imagery is often saved with its near infrared marked as alpha. True alpha has few levels.
+void check_alpha(const RasterFile& file, int band, Warnings& warnings) {
+  const Grid& grid = file.info().grid;
+  Tile row({0, grid.height / 2, grid.width, 1}, {{file.info().bands[band].type}});
+  std::ranges::fill(row.valid, 1);
+  file.read(0, row.window, {.bands = {band}}, row, 0, 0);
+  std::set<double> levels;
+  for (std::size_t pixel = 0; pixel < row.window.pixels(); ++pixel) levels.insert(row.bands[0].at(pixel));
+  if (levels.size() <= 8) return;
+  warnings.add("band {} of {} is marked as alpha and serves only as a mask; if it holds data, name it in --bands",
+               band + 1, file.info().name);
+}
+
+}  // namespace
+
+BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands)
+    : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)) {
+  for (const std::string& input : inputs) {
+    for (const std::string& path : is_folder_of_files(input) ? band_files_in(input, not_bands) : std::vector{input}) {
+      const RasterFile& file = *files_.emplace_back(std::make_unique<RasterFile>(path));
+      for (int band = 0; band < std::ssize(file.info().bands); ++band) {
+        bands_.push_back(file.info().bands[band]);
+        origins_.emplace_back(files_.size() - 1, band);
+      }
+      if (bands_.size() > limits::bands)
+        throw InputError("{} has more than the limit of {} bands", name_, with_commas(limits::bands));
+    }
+  }
+  // A description that several files share, such as "Band 1", names nothing.
+  const std::vector<std::string> descriptions = band_names();
+  for (std::size_t i = 0; i < bands_.size(); ++i) {
+    const RasterFile& file = *files_[origins_[i].first];
+    const auto token = find_band_token(fs::path(file.info().name).stem().string());
+    const bool named = !descriptions[i].empty() && std::ranges::count(descriptions, descriptions[i]) == 1;
+    if (!named && token && file.info().bands.size() == 1) bands_[i].name = token->text;
+  }
+}
+
+BandStack::BandStack(BandStack&&) noexcept = default;
+BandStack::~BandStack() = default;
+
+const RasterInfo& BandStack::first_raster() const { return files_[0]->info(); }
+
+std::vector<std::string> BandStack::band_names() const {
+  std::vector<std::string> names;
+  for (const Band& band : bands_) names.push_back(band.name);
+  return names;
+}
+
+std::vector<int> BandStack::choose(const std::vector<std::string>& choice) const {
+  const std::vector<std::string> names = band_names();
+  std::vector<int> chosen;
+  for (int position = 0; choice.empty() && position < std::ssize(bands_); ++position) {
+    if (!files_[origins_[position].first]->is_alpha(origins_[position].second)) chosen.push_back(position);
+  }
+  for (const std::string& word : choice) {
+    const auto number = to_class_id(parse_number(word).value_or(NAN));
+    const auto position =
+        number && *number >= 1 && *number <= std::ssize(bands_) ? *number - 1 : find_band(names, word);
+    if (!position) {
+      std::vector<std::string> known = names;
+      std::erase(known, "");
+      throw UsageError("{} has no band {}; it has {}{}", name_, word, counted(bands_.size(), "band"),
+                       known.empty() ? "" : ": " + join(known));
+    }
+    if (std::ranges::find(chosen, *position) != chosen.end()) throw UsageError("--bands lists band {} twice", word);
+    chosen.push_back(*position);
+  }
+  return chosen;
+}
+
+Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings)
+    : read_order_(chosen.size()) {
+  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = options.nodata});
+  const RasterInfo* finest = &stack.files_[stack.origins_[*std::ranges::min_element(chosen)].first]->info();
+  for (std::size_t file = 0; file < requests.size(); ++file) {
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      if (stack.origins_[chosen[i]].first != static_cast<int>(file)) continue;
+      requests[file].bands.push_back(stack.origins_[chosen[i]].second);
+      read_order_[i] = static_cast<int>(read_types_.size());
+      read_types_.push_back(stack.bands_[chosen[i]].type);
+    }
+    const RasterInfo& candidate = stack.files_[file]->info();
+    if (!requests[file].bands.empty() && is_finer(candidate.grid, finest->grid)) finest = &candidate;
+  }
+  const RasterInfo frame = *finest;
+  info_ = {.name = stack.name(), .grid = frame.grid, .block = frame.block};
+  for (const int position : chosen) {
+    info_.bands.push_back(stack.bands_[position]);
+    band_sources_.push_back(stack.files_[stack.origins_[position].first]->info().name);
+  }
+
+  const int readers = std::clamp(most_open_files / static_cast<int>(requests.size()), 1, thread_count());
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    if (requests[i].bands.empty()) continue;
+    const RasterFile& file = *stack.files_[i];
+    for (int band = 0; band < std::ssize(file.info().bands); ++band) {
+      if (file.is_alpha(band) && std::ranges::count(requests[i].bands, band) == 0) check_alpha(file, band, warnings);
+    }
+    parts_.push_back(
+        std::make_unique<AlignedRaster>(std::move(stack.files_[i]), requests[i], frame, readers, warnings));
+    if (!parts_.back()->map().may_overlap(info_.grid.window())) {
+      throw InputError("{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked",
+                       file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
+    }
+  }
+  if (!options.mask.empty()) mask_ = open_mask(options.mask, options.mask_values, info_, warnings);
+}
+
+Scene::~Scene() = default;
+
+Tile Scene::fill(Tile tile) const {
+  if (mask_) mask_->apply(tile);
+  std::size_t first_band = 0;
+  for (const auto& part : parts_) {
+    part->read_into(tile, first_band);
+    first_band += part->bands().size();
+  }
+  std::vector<Plane> ordered;
+  for (const int index : read_order_) ordered.push_back(std::move(tile.bands[index]));
+  tile.bands = std::move(ordered);
+  return tile;
+}
+
+Tile Scene::read(const Window& window) const {
+  Tile tile(window, read_types_);
+  std::ranges::fill(tile.valid, 1);
+  return fill(std::move(tile));
+}
+
+Tile Scene::read_where(const Tile& wanted) const {
+  Tile tile(wanted.window, read_types_);
+  std::ranges::copy(wanted.valid, tile.valid.begin());
+  return fill(std::move(tile));
+}
+
+std::vector<std::string> Scene::files() const {
+  std::vector<std::string> all;
+  for (const auto& part : parts_) std::ranges::copy(part->file().files(), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace geo::io

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "geo/core/error.hpp"
+#include "geo/core/raster.hpp"
+
+namespace geo::io {
+
+class AlignedRaster;
+class Mask;
+class RasterFile;
+
+/// The rasters of a scene and all their bands, before any are chosen.
+class BandStack {
+ public:
+  /// A folder among `inputs` stands for its band files, which are never one of `not_bands`.
+  explicit BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands = {});
+  BandStack(BandStack&&) noexcept;
+  ~BandStack();
+
+  const std::string& name() const { return name_; }
+  const std::vector<Band>& bands() const { return bands_; }
+  std::vector<std::string> band_names() const;
+  const RasterInfo& first_raster() const;
+
+  /// The positions of the bands that `choice` lists by number or name; if it is empty, of all but alpha bands.
+  std::vector<int> choose(const std::vector<std::string>& choice) const;
+
+ private:
+  friend class Scene;
+
+  std::string name_;
+  std::vector<std::unique_ptr<RasterFile>> files_;
+  std::vector<Band> bands_;
+  std::vector<std::pair<int, int>> origins_;  // each band's file, and its place there
+};
+
+struct SceneOptions {
+  std::optional<double> nodata;  ///< besides the files' own
+  std::string mask;              ///< a raster or polygons
+  std::vector<double> mask_values;
+};
+
+/// The chosen bands of a stack, on the finest of their grids.
+class Scene final : public RasterSource {
+ public:
+  Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings);
+  ~Scene() override;
+
+  const RasterInfo& info() const override { return info_; }
+  Tile read(const Window& window) const override;
+  Tile read_where(const Tile& wanted) const override;
+
+  /// The raster that each band comes from.
+  const std::vector<std::string>& band_sources() const { return band_sources_; }
+
+  /// Every file that it reads.
+  std::vector<std::string> files() const;
+
+ private:
+  Tile fill(Tile tile) const;
+
+  RasterInfo info_;
+  std::vector<std::unique_ptr<AlignedRaster>> parts_;
+  std::vector<PixelType> read_types_;  // the parts' bands, one after the other
+  std::vector<int> read_order_;        // where each chosen band is among those
+  std::vector<std::string> band_sources_;
+  std::unique_ptr<Mask> mask_;
+};
+
+}  // namespace geo::io

@@ -1,0 +1,101 @@
+#include "geo/learn/folds.hpp"
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "geo/core/random.hpp"
+#include "geo/core/text.hpp"
+
+namespace geo {
+namespace {
+
+constexpr int blocks_per_fold = 8;
+
+struct Group {
+  std::map<int, double> class_sizes;
+  double size = 0;
+  std::uint64_t rank = 0;
+  int fold = 0;
+};
+
+Window bounds_of(const std::vector<SamplePlace>& places) {
+  const auto [left, right] = std::ranges::minmax(places, {}, &SamplePlace::col);
+  return {left.col, places.front().row, right.col - left.col + 1, places.back().row - places.front().row + 1};
+}
+
+/// The largest groups go first, each to the fold that has least of its classes so far.
+void deal(std::map<std::uint64_t, Group>& groups, const std::vector<double>& class_sizes, int folds) {
+  std::vector<Group*> order;
+  for (auto& [key, group] : groups) order.push_back(&group);
+  std::ranges::sort(order, {}, [](const Group* group) { return std::pair(-std::ilogb(group->size), group->rank); });
+  std::vector<std::vector<double>> shares(folds, std::vector<double>(class_sizes.size()));
+  std::vector<double> sizes(folds);
+  for (Group* group : order) {
+    const auto crowding = [&](int fold) {
+      double overlap = 0;
+      for (const auto& [index, size] : group->class_sizes) overlap += shares[fold][index] * size / class_sizes[index];
+      return std::pair(overlap, sizes[fold]);
+    };
+    for (int fold = 1; fold < folds; ++fold) {
+      if (crowding(fold) < crowding(group->fold)) group->fold = fold;
+    }
+    for (const auto& [index, size] : group->class_sizes) shares[group->fold][index] += size / class_sizes[index];
+    sizes[group->fold] += group->size;
+  }
+}
+
+}  // namespace
+
+Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& warnings) {
+  const Window bounds = bounds_of(samples.places);
+  const double fitting_side = std::sqrt(static_cast<double>(bounds.pixels()) / (blocks_per_fold * options.count));
+  const int side = options.block.value_or(static_cast<int>(std::ceil(fitting_side)));
+  const bool in_blocks = options.block || samples.places[0].feature < 0;
+  const auto key_of = [&](const SamplePlace& place) -> std::uint64_t {
+    if (!in_blocks) return place.feature;
+    return static_cast<std::uint64_t>((place.row - bounds.row) / side) << 32 | (place.col - bounds.col) / side;
+  };
+
+  std::map<std::uint64_t, Group> groups;
+  std::vector<double> class_sizes(samples.legend.size());
+  for (std::size_t i = 0; i < samples.places.size(); ++i) {
+    const std::uint64_t key = key_of(samples.places[i]);
+    Group& group = groups[key];
+    group.rank = random_rank(options.seed, key);
+    ++group.class_sizes[samples.classes[i]];
+    ++group.size;
+    ++class_sizes[samples.classes[i]];
+  }
+  const std::string groups_text = counted(groups.size(), in_blocks ? "block" : "feature");
+  Folds folds{.count = std::min(options.count, static_cast<int>(groups.size())),
+              .groups = groups.size(),
+              .block = in_blocks ? std::optional(side) : std::nullopt};
+  if (folds.count < options.count) warnings.add("the labels have only {}, so there are as many folds", groups_text);
+  deal(groups, class_sizes, folds.count);
+
+  std::vector<int> first_fold(samples.legend.size(), -1);
+  folds.testable.resize(samples.legend.size());
+  for (std::size_t i = 0; i < samples.places.size(); ++i) {
+    const int fold = folds.of_sample.emplace_back(groups.at(key_of(samples.places[i])).fold);
+    int& first = first_fold[samples.classes[i]];
+    if (first < 0) first = fold;
+    if (first != fold) folds.testable[samples.classes[i]] = true;
+  }
+  std::vector<std::string> untestable;
+  for (std::size_t index = 0; index < samples.legend.size(); ++index) {
+    if (!folds.testable[index]) untestable.push_back(samples.legend[index].label());
+  }
+  if (untestable.size() == samples.legend.size()) {
+    throw InputError("no class can be tested, since each lies in one of the labels' {}; draw several for each class",
+                     groups_text);
+  }
+  if (!untestable.empty()) {
+    warnings.add("{} in one {} only, and so cannot be tested; the accuracy leaves out: {:.300}",
+                 counted(untestable.size(), "class lies", "classes lie"), in_blocks ? "fold's blocks" : "feature",
+                 join(untestable));
+  }
+  return folds;
+}
+
+}  // namespace geo

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "geo/learn/samples.hpp"
+
+namespace geo {
+
+struct FoldOptions {
+  int count = 5;
+  std::optional<int> block;  ///< the side of a label raster's blocks, in pixels
+  std::uint64_t seed = 0;
+};
+
+/// Samples dealt into folds. Those of one feature, or of one square block of a label raster, stay together:
+/// neighbouring pixels are near copies, and testing on them would measure memory.
+struct Folds {
+  int count = 0;
+  std::vector<int> of_sample;
+  std::size_t groups = 0;
+  std::optional<int> block;    ///< none if the groups are features
+  std::vector<bool> testable;  ///< for each class: whether more than one fold has it
+};
+
+/// Balances the folds class by class.
+Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& warnings);
+
+}  // namespace geo

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "geo/core/matrix.hpp"
+#include "geo/math/neighbour.hpp"
+
+namespace geo {
+
+enum class SearchKind : std::uint8_t { packets, brute, kdtree };
+
+struct SearchSpec {
+  SearchKind kind = SearchKind::packets;
+  math::Metric metric = math::Metric::manhattan;
+  int k = 1;  ///< at most the number of samples
+};
+
+/// Exact nearest neighbours among fixed samples. Every kind, on every device, finds the same ones.
+class NeighbourSearch {
+ public:
+  virtual ~NeighbourSearch() = default;
+
+  /// k keys for each row of `pixels`, nearest first.
+  virtual Buffer<math::Neighbour> neighbours(const Matrix& pixels) const = 0;
+};
+
+}  // namespace geo

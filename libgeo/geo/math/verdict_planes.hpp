@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+
+#include "geo/math/vote.hpp"
+
+namespace geo::math {
+
+/// Where the verdicts on a tile go. Null planes are not wanted.
+struct VerdictPlanes {
+  void* map = nullptr;
+  int map_bytes = 1;                  ///< of one pixel
+  const std::int32_t* ids = nullptr;  ///< of each class
+  std::int32_t unclassified = 0;
+  float reject_distance = HUGE_VALF;
+  float* confidence = nullptr;
+  float* distance = nullptr;
+  float* const* probabilities = nullptr;  ///< a plane for each class, filled with 0 beforehand
+
+  GEO_HOST_DEVICE void store_probability(std::size_t pixel, std::uint32_t class_index, float value) const {
+    if (probabilities) probabilities[class_index][pixel] = value;
+  }
+
+  GEO_HOST_DEVICE void store(std::size_t pixel, const Verdict& verdict) const {
+    const bool rejected = verdict.winner == no_class || verdict.distance > reject_distance;
+    const std::int32_t id = rejected ? unclassified : ids[verdict.winner];
+    if (map_bytes == 1) {
+      static_cast<std::uint8_t*>(map)[pixel] = static_cast<std::uint8_t>(id);
+    } else if (map_bytes == 2) {
+      static_cast<std::uint16_t*>(map)[pixel] = static_cast<std::uint16_t>(id);
+    } else {
+      static_cast<std::int32_t*>(map)[pixel] = id;
+    }
+    if (confidence) confidence[pixel] = verdict.confidence;
+    if (distance) distance[pixel] = verdict.distance;
+  }
+
+  template <class Keys>
+  GEO_HOST_DEVICE void store_vote(std::size_t pixel, const Ballot& ballot, const Keys& nearest) const {
+    store(pixel,
+          vote(ballot, nearest, [&](std::uint32_t index, float share) { store_probability(pixel, index, share); }));
+  }
+};
+
+}  // namespace geo::math

@@ -1,0 +1,84 @@
+#include "geo/pipeline/run.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <array>
+#include <mutex>
+
+#include "geo/core/cancel.hpp"
+#include "geo/core/stopwatch.hpp"
+
+namespace geo {
+namespace {
+
+/// Adds up the time during which at least one call is under way.
+class BusyClock {
+ public:
+  template <class Work>
+  void time(Work work) {
+    change(1);
+    work();
+    change(-1);
+  }
+  double seconds() const { return seconds_; }
+
+ private:
+  void change(int step) {
+    const std::scoped_lock lock(mutex_);
+    const double passed = watch_.lap();
+    if (calls_ > 0) seconds_ += passed;
+    calls_ += step;
+  }
+
+  std::mutex mutex_;
+  Stopwatch watch_;
+  int calls_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan,
+                       const std::function<void(Tile&)>& write, const Progress& progress) {
+  // Tiles leave in the order they came, so those in flight never share a slot.
+  std::array<Tile, tiles_in_flight> slots;
+  const auto slot = [&](std::size_t index) -> Tile& { return slots[index % slots.size()]; };
+  BusyClock reading;
+  BusyClock computing;
+  BusyClock writing;
+  std::size_t next = 0;
+
+  const auto read_stage = [&](tbb::flow_control& flow) {
+    throw_if_cancelled();
+    if (next == plan.count()) {
+      flow.stop();
+    } else {
+      reading.time([&] { slot(next) = source.read(kernel.input_window(plan[next])); });
+    }
+    return next++;
+  };
+  const auto compute_stage = [&](std::size_t index) {
+    computing.time([&] { slot(index) = kernel.run(slot(index), plan[index]); });
+    return index;
+  };
+  const auto write_stage = [&](std::size_t index) {
+    writing.time([&] { write(slot(index)); });
+    slot(index) = {};
+    if (progress) progress(static_cast<double>(index + 1) / static_cast<double>(plan.count()));
+  };
+  using tbb::filter_mode;
+  tbb::parallel_pipeline(slots.size(),
+                         tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, read_stage) &
+                             tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, compute_stage) &
+                             tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, write_stage));
+  return {reading.seconds(), computing.seconds(), writing.seconds()};
+}
+
+void with_threads(int threads, const std::function<void()>& work) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute(work);
+}
+
+}  // namespace geo

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "geo/pipeline/plan.hpp"
+
+namespace geo {
+
+/// Is told the share of the work that is done, from 0 to 1.
+using Progress = std::function<void(double)>;
+
+/// How long each stage had work. Stages overlap, so these add up to more than the run took.
+struct StageSeconds {
+  double read = 0;
+  double compute = 0;
+  double write = 0;
+};
+
+/// The one way through: reads each tile of the plan with its halo, runs the kernel on it, and hands the results to
+/// `write` one at a time in the plan's order. A few tiles are under way at once, and each stage spreads its own
+/// work over all threads.
+StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan,
+                       const std::function<void(Tile&)>& write, const Progress& progress = {});
+
+/// Runs `work` with this many threads for its parallel loops.
+void with_threads(int threads, const std::function<void()>& work);
+
+}  // namespace geo

@@ -1,0 +1,74 @@
+// Makes a benchmark workload from any scene and its labels, and times the kernels on it or writes it to a file.
+#include <benchmark/benchmark.h>
+
+#include <boost/program_options.hpp>
+#include <iostream>
+#include <map>
+
+#include "geo/pipeline/run.hpp"
+#include "workload.hpp"
+
+namespace {
+
+namespace po = boost::program_options;
+
+struct Preset {
+  geo::Size size;
+  std::vector<std::size_t> samples;
+};
+
+const std::map<std::string, Preset> presets{
+    {"landsat", {{8000, 7000}, {249'000, 10'000}}}, {"sentinel", {{10980, 10980}, {100'000, 10'000}}},
+    {"patch100", {{100, 100}, {10'000}}},           {"patch300", {{300, 300}, {90'000}}},
+    {"patch500", {{500, 500}, {250'000}}},
+};
+
+void run(int count, char** words) {
+  po::options_description options("landsift-bench; the --benchmark_ options of Google Benchmark work too");
+  auto add = options.add_options();
+  add("scene", po::value<std::string>()->required(), "the scene to make the mosaic of");
+  add("labels", po::value<std::string>()->required(), "its label raster");
+  add("workload", po::value<std::string>()->default_value("landsat"),
+      "landsat, sentinel, patch100, patch300 or patch500");
+  add("width", po::value<int>(), "in place of the workload's");
+  add("height", po::value<int>(), "in place of the workload's");
+  add("samples", po::value<std::vector<std::size_t>>(), "in place of the workload's counts");
+  add("threads", po::value<int>()->default_value(geo::available_threads()), "CPU threads");
+  add("write", po::value<std::string>(), "write the mosaic to this GeoTIFF, and time nothing");
+  add("co", po::value<std::vector<std::string>>()->default_value({}, ""), "a creation option for it");
+  add("write-folds", po::value<std::string>(), "write the samples and their folds to this CSV file, and time nothing");
+  if (count == 1) {
+    std::cout << options;
+    return;
+  }
+  benchmark::Initialize(&count, words);
+  po::variables_map given;
+  po::store(po::parse_command_line(count, words, options), given);
+  po::notify(given);
+
+  Preset preset = presets.at(given["workload"].as<std::string>());
+  if (given.count("width") > 0) preset.size.width = given["width"].as<int>();
+  if (given.count("height") > 0) preset.size.height = given["height"].as<int>();
+  if (given.count("samples") > 0) preset.samples = given["samples"].as<std::vector<std::size_t>>();
+  geo::with_threads(given["threads"].as<int>(), [&] {
+    const bench::Workload workload(given["scene"].as<std::string>(), given["labels"].as<std::string>(), preset.size);
+    if (given.count("write") > 0)
+      return workload.write(given["write"].as<std::string>(), given["co"].as<std::vector<std::string>>());
+    if (given.count("write-folds") > 0)
+      return workload.write_folds(given["write-folds"].as<std::string>(), preset.samples[0]);
+    bench::add_search_benchmarks(workload, preset.samples);
+    benchmark::RunSpecifiedBenchmarks();
+  });
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  try {
+    run(count, words);
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "landsift-bench: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,83 @@
+#include <benchmark/benchmark.h>
+
+#include "cuda/gpu.hpp"
+#include "geo/cpu/nanoflann_search.hpp"
+#include "workload.hpp"
+
+namespace bench {
+namespace {
+
+struct Case {
+  const Workload* workload;
+  std::size_t samples;
+  geo::Recipe recipe;
+};
+
+/// The top of the mosaic, about this many pixels of it.
+geo::Tile top_strip(const Mosaic& mosaic, std::size_t pixels) {
+  const geo::Grid& grid = mosaic.info().grid;
+  return mosaic.read({0, 0, grid.width, std::clamp(static_cast<int>(pixels / grid.width), 1, grid.height)});
+}
+
+void report_rate(benchmark::State& state, std::size_t pixels) {
+  state.counters["Mpixel"] = {static_cast<double>(pixels) / 1e6, benchmark::Counter::kIsIterationInvariantRate};
+}
+
+/// Scaling, sorting, searching and voting, on a chunk that is on the device already.
+void on_gpu(benchmark::State& state, const Case& test, geo::SearchKind kind) {
+  geo::gpu::start(0);
+  const geo::Model model = test.workload->model(test.samples, test.recipe);
+  const Mosaic& mosaic = test.workload->mosaic();
+  const auto kernel = geo::gpu::make_kernel({&model, mosaic.info().bands, kind}, 0);
+  const geo::Tile tile = top_strip(mosaic, kind == geo::SearchKind::brute ? 1 << 19 : kernel->appetite().best_pixels);
+  geo::gpu::time_on_device(*kernel, tile, tile.window);
+  while (state.KeepRunning()) state.SetIterationTime(geo::gpu::time_on_device(*kernel, tile, tile.window));
+  report_rate(state, std::ranges::count(tile.valid, 1));
+}
+
+/// The search alone, for every `step`-th run of 64 pixels in a tile, so that slow searches see the same spectra.
+void on_cpu(benchmark::State& state, const Case& test, geo::SearchKind kind, std::size_t step, int leaf_size) {
+  const geo::Model model = test.workload->model(test.samples, test.recipe);
+  const geo::SearchSpec spec{kind, test.recipe.metric, test.recipe.k};
+  const auto search = leaf_size > 0 ? geo::cpu::make_nanoflann_search(model.samples, spec, leaf_size)
+                                    : geo::cpu::make_search(model.samples, spec);
+  const geo::Tile tile = top_strip(test.workload->mosaic(), geo::Appetite().best_pixels);
+  geo::Matrix values(tile.valid.size(), static_cast<int>(tile.bands.size()));
+  values.rows = 0;
+  for (std::size_t pixel = 0; pixel < tile.valid.size(); ++pixel) {
+    if (!tile.valid[pixel] || pixel / 64 % step != 0) continue;
+    for (int band = 0; band < values.columns; ++band)
+      values.row(values.rows)[band] = static_cast<float>(tile.bands[band].at(pixel));
+    ++values.rows;
+  }
+  const geo::Matrix pixels = model.scaling.apply(values);
+  while (state.KeepRunning())
+    search->find(pixels, nullptr,
+                 [](std::size_t, geo::math::Neighbour* nearest) { benchmark::DoNotOptimize(nearest); });
+  report_rate(state, pixels.rows);
+}
+
+}  // namespace
+
+void add_search_benchmarks(const Workload& workload, const std::vector<std::size_t>& sample_counts) {
+  using geo::SearchKind;
+  const geo::Recipe plain{5, geo::math::Metric::euclidean, geo::ScaleKind::none, geo::math::Weights::uniform};
+  const bool has_gpu = !geo::gpu::inventory().devices.empty();
+  for (const std::size_t samples : sample_counts) {
+    for (const geo::Recipe& recipe : {plain, geo::Recipe()}) {
+      const Case test{&workload, samples, recipe};
+      const auto add = [&](const std::string& search, auto... call) {
+        const std::string name = fmt::format("search/{}/{}/{}", samples, recipe == plain ? "plain" : "default", search);
+        return benchmark::RegisterBenchmark(name.c_str(), call...)->Unit(benchmark::kMillisecond);
+      };
+      if (has_gpu) add("gpu-packets", on_gpu, test, SearchKind::packets)->UseManualTime();
+      if (has_gpu) add("gpu-brute", on_gpu, test, SearchKind::brute)->UseManualTime();
+      add("cpu-packets", on_cpu, test, SearchKind::packets, 1, 0)->UseRealTime();
+      add("cpu-brute", on_cpu, test, SearchKind::brute, 101, 0)->UseRealTime();
+      for (const int leaf_size : {12, 24, 48})
+        add(fmt::format("nanoflann-{}", leaf_size), on_cpu, test, SearchKind::kdtree, 23, leaf_size)->UseRealTime();
+    }
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "geo/learn/train.hpp"
+#include "mosaic.hpp"
+
+namespace bench {
+
+/// A mosaic of a real scene, and samples from that scene itself.
+class Workload {
+ public:
+  Workload(const std::string& scene, const std::string& labels, geo::Size size);
+
+  const Mosaic& mosaic() const { return mosaic_; }
+
+  /// `count` samples, or all if there are fewer.
+  geo::Samples samples(std::size_t count) const;
+  geo::Model model(std::size_t count, const geo::Recipe& recipe) const;
+
+  /// The mosaic as a DEFLATE GeoTIFF in tiles of 256, unless `creation_options` say otherwise.
+  void write(const std::string& path, std::vector<std::string> creation_options) const;
+
+  /// `count` samples as CSV: the fold that `landsift tune` puts each in, its class and its values.
+  void write_folds(const std::string& path, std::size_t count) const;
+
+ private:
+  std::unique_ptr<geo::RasterSource> scene_;
+  std::unique_ptr<geo::Labels> labels_;
+  Mosaic mosaic_;
+};
+
+/// The searches, for each count of samples and both recipes.
+void add_search_benchmarks(const Workload& workload, const std::vector<std::size_t>& sample_counts);
+
+}  // namespace bench

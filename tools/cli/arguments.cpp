@@ -1,0 +1,78 @@
+#include "arguments.hpp"
+
+#include <algorithm>
+
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+
+namespace landsift {
+namespace {
+
+std::vector<std::string> items_of(const Option& option, const std::vector<std::string>& words) {
+  if (option.arity != Arity::list) return words;
+  return geo::split(geo::join(words, ","), option.kind == Kind::band ? ",;" : ",; ");
+}
+
+std::string expectation(const Option& option) {
+  std::vector<std::string> forms = option.choices;
+  if (option.kind != Kind::choice) {
+    std::string form = option.kind == Kind::integer ? "a whole number" : "a number";
+    if (std::isfinite(option.minimum)) form += " from " + geo::with_commas(option.minimum);
+    if (std::isfinite(option.maximum)) form += " to " + geo::with_commas(option.maximum);
+    forms.insert(forms.begin(), form);
+  }
+  const std::string last = forms.back();
+  forms.pop_back();
+  return forms.empty() ? last : geo::join(forms) + " or " + last;
+}
+
+/// The value in its standard spelling.
+std::string checked(const Option& option, const std::string& word) {
+  if (word.empty()) throw geo::UsageError("{} needs a value", option.spelling());
+  if (std::ranges::count(option.choices, geo::fold(word)) > 0) return geo::fold(word);
+  if (option.kind != Kind::choice && option.kind != Kind::integer && option.kind != Kind::number) return word;
+  const auto number = option.kind == Kind::choice ? std::nullopt : geo::parse_number(word);
+  const bool unbounded = option.kind == Kind::number && std::isinf(option.minimum);
+  if (number && (unbounded || (*number >= option.minimum && *number <= option.maximum)) &&
+      (option.kind == Kind::number || *number == std::floor(*number))) {
+    return word;
+  }
+  throw geo::UsageError("{} takes {}, not '{}'", option.spelling(), expectation(option), word);
+}
+
+}  // namespace
+
+void Arguments::set(const Option& option, const std::vector<std::string>& words) {
+  std::vector<std::string> items = items_of(option, words);
+  if (option.kind != Kind::flag && items.empty()) throw geo::UsageError("{} needs a value", option.spelling());
+  if (option.arity == Arity::four && items.size() != 4)
+    throw geo::UsageError("{} takes {}", option.spelling(), option.value_name);
+  for (std::string& item : items) item = checked(option, item);
+  values_[option.name] = items;
+}
+
+std::vector<std::string> Arguments::texts(const Option& option) const {
+  if (given(option)) return values_.at(option.name);
+  return option.fallback.empty() ? std::vector<std::string>{} : items_of(option, {option.fallback});
+}
+
+std::string Arguments::text(const Option& option) const {
+  const std::vector<std::string> all = texts(option);
+  return all.empty() ? "" : all[0];
+}
+
+std::vector<double> Arguments::numbers(const Option& option) const {
+  std::vector<double> all;
+  for (const std::string& word : texts(option)) {
+    if (const auto number = geo::parse_number(word)) all.push_back(*number);
+  }
+  return all;
+}
+
+void Arguments::refuse(const Options& options, const std::string& why) const {
+  for (const Option* option : options) {
+    if (given(*option)) throw geo::UsageError("{} {}", option->spelling(), why);
+  }
+}
+
+}  // namespace landsift

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "option.hpp"
+
+namespace landsift {
+
+class Context;
+struct Summary;
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  Options options;  ///< its own; `all_options` adds those of every command
+  Summary (*run)(Context&) = nullptr;
+};
+
+Command classify_command();
+Command train_command();
+Command assess_command();
+Command sample_command();
+Command tune_command();
+Command info_command();
+Command describe_command();
+
+inline const std::vector<Command>& commands() {
+  static const std::vector<Command> all{classify_command(), train_command(), assess_command(),  sample_command(),
+                                        tune_command(),     info_command(),  describe_command()};
+  return all;
+}
+
+inline constexpr const char* version = LANDSIFT_VERSION;
+
+}  // namespace landsift

@@ -1,0 +1,81 @@
+// Boost's own reader of option files cuts a line at any '#', even within a path, and knows no flags or quotes.
+#include <algorithm>
+#include <sstream>
+
+#include "common_options.hpp"
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/text_file.hpp"
+#include "parser.hpp"
+
+namespace landsift {
+namespace {
+
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
+/// "k = 5", "k: 5", "-k 5" and "Max_Samples=all" alike.
+Setting read_setting(const std::string& line) {
+  const std::size_t start = std::min(line.find_first_not_of('-'), line.size());
+  const std::size_t end = std::min(line.find_first_of("=: \t", start), line.size());
+  Setting setting{geo::fold(line.substr(start, end - start)), geo::trim(line.substr(end))};
+  std::ranges::replace(setting.name, '_', '-');
+  std::string& value = setting.value;
+  if (value.starts_with('=') || value.starts_with(':')) value = geo::trim(value.substr(1));
+  const std::size_t closing =
+      value.starts_with('"') || value.starts_with('\'') ? value.find(value[0], 1) : std::string::npos;
+  value = closing == std::string::npos ? geo::trim(value.substr(0, value.find(" # "))) : value.substr(1, closing - 1);
+  return setting;
+}
+
+bool is_on(const Setting& setting) {
+  const std::string value = geo::fold(setting.value);
+  if (value.empty() || value == "true" || value == "yes" || value == "on" || value == "1") return true;
+  if (value == "false" || value == "no" || value == "off" || value == "0") return false;
+  throw geo::UsageError("{} is true or false, not '{}'", setting.name, setting.value);
+}
+
+}  // namespace
+
+void read_config(const std::string& path, const Command& command, Arguments& arguments) {
+  const Options options = all_options(command);
+  const Arguments from_command_line = arguments;
+  std::map<const Option*, std::vector<std::string>> values;
+  std::string text = geo::io::read_text(path);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::istringstream lines(text);
+  bool applies = true;
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) try {
+      ++number;
+      line = geo::trim(line);
+      if (line.starts_with('[') && line.ends_with(']')) {
+        const std::string section = geo::fold(line.substr(1, line.size() - 2));
+        applies = section == command.name || std::ranges::count(commands(), section, &Command::name) == 0;
+        continue;
+      }
+      if (line.empty() || line.starts_with('#') || line.starts_with(';') || !applies) continue;
+      const Setting setting = read_setting(line);
+      const auto found = std::ranges::find_if(options, [&](const Option* option) {
+        return option != &opt::config && (setting.name == option->name || setting.name == std::string{option->letter});
+      });
+      if (found == options.end()) throw geo::UsageError("{} has no option '{}'", command.name, setting.name);
+      const Option& option = **found;
+      if (from_command_line.given(option) || (option.kind == Kind::flag && !is_on(setting))) continue;
+      std::vector<std::string>& words = values[&option];
+      if (!words.empty() && !option.takes_several() && words[0] != setting.value)
+        throw geo::UsageError("{} is given twice", option.name);
+      if (option.arity == Arity::four) {
+        words = geo::split(setting.value, " ,;\t");
+      } else if (option.kind != Kind::flag && (words.empty() || option.takes_several())) {
+        words.push_back(setting.value);
+      }
+      arguments.set(option, words);
+    } catch (const geo::UsageError& error) {
+      throw geo::UsageError("{}, line {}: {}", path, number, error.what());
+    }
+}
+
+}  // namespace landsift

@@ -1,0 +1,68 @@
+#include "devices.hpp"
+
+#include <cmath>
+
+#include "cuda/gpu.hpp"
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+
+namespace landsift {
+namespace {
+
+/// Starting and stopping CUDA takes about this long, so the CPU wins any shorter job.
+constexpr double gpu_overhead_seconds = 0.5;
+
+}  // namespace
+
+Devices::Devices(const std::string& wanted, int threads) : threads_(threads) {
+  const std::string name = geo::fold(wanted);
+  const bool numbered = name.starts_with("gpu:") && name.size() > 4 && name.size() < 8 &&
+                        name.find_first_not_of("0123456789", 4) == std::string::npos;
+  if (name == "cpu") {
+    mode_ = Mode::cpu;
+  } else if (name == "gpu" || numbered) {
+    mode_ = Mode::gpu;
+    index_ = numbered ? std::stoi(name.substr(4)) : 0;
+    anticipate(0);
+  } else if (name != "auto") {
+    throw geo::UsageError("--device takes auto, cpu, gpu or gpu:N, not '{}'", wanted);
+  }
+}
+
+void Devices::anticipate(double core_seconds) {
+  const bool pays = mode_ == Mode::automatic && core_seconds / threads_ > gpu_overhead_seconds;
+  if (!started_.valid() && (pays || mode_ == Mode::gpu))
+    started_ = std::async(std::launch::async, geo::gpu::start, index_);
+}
+
+std::optional<int> Devices::choose(double core_seconds) {
+  anticipate(core_seconds);
+  if (!started_.valid()) return std::nullopt;
+  try {
+    started_.get();
+    return index_;
+  } catch (const geo::DeviceError&) {
+    if (mode_ == Mode::gpu) throw;
+    return std::nullopt;
+  }
+}
+
+void Devices::confirm() const {
+  if (mode_ == Mode::gpu) started_.get();
+}
+
+std::string device_name(std::optional<int> gpu) {
+  if (!gpu) return "cpu";
+  return *gpu == 0 ? "gpu" : fmt::format("gpu:{}", *gpu);
+}
+
+double core_seconds_per_pixel(const geo::SearchSpec& spec, std::size_t samples, int features) {
+  // Fitted to the benchmark's workloads; it need only be right within a factor of two.
+  const auto count = static_cast<double>(samples);
+  const double brute = 5e-11 * count * features;
+  if (spec.kind == geo::SearchKind::brute) return brute;
+  const double packets = 1e-9 * std::cbrt(count) * std::pow(spec.k + 2, 0.8) * std::pow(features, 1.5) / 6;
+  return 1e-7 + std::min(packets, brute) * (spec.metric == geo::math::Metric::manhattan ? 1.5 : 1);
+}
+
+}  // namespace landsift

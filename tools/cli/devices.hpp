@@ -1,0 +1,43 @@
+#pragma once
+
+#include <future>
+#include <optional>
+#include <string>
+
+#include "geo/learn/search.hpp"
+
+namespace landsift {
+
+/// Decides where a job runs, and starts the GPU while the input is still being read.
+class Devices {
+ public:
+  /// `wanted` is the value of `--device`.
+  Devices(const std::string& wanted, int threads);
+
+  /// Starts the GPU in the background if work that takes this many core-seconds on the CPU would go there.
+  void anticipate(double core_seconds);
+
+  /// The GPU for such work, ready to use; none for the CPU.
+  std::optional<int> choose(double core_seconds);
+
+  /// A `DeviceError` if the user asked for a GPU that cannot be used.
+  void confirm() const;
+
+  bool insists_on_gpu() const { return mode_ == Mode::gpu; }
+
+ private:
+  enum class Mode { automatic, cpu, gpu };
+
+  Mode mode_ = Mode::automatic;
+  int index_ = 0;
+  int threads_;
+  std::shared_future<void> started_;
+};
+
+/// "cpu", "gpu" or "gpu:N".
+std::string device_name(std::optional<int> gpu);
+
+/// About how long one core takes to search for one pixel.
+double core_seconds_per_pixel(const geo::SearchSpec& spec, std::size_t samples, int features);
+
+}  // namespace landsift

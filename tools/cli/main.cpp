@@ -1,0 +1,89 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+
+#include "common_options.hpp"
+#include "context.hpp"
+#include "geo/core/cancel.hpp"
+#include "geo/cpu/instruction_sets.hpp"
+#include "help.hpp"
+#include "parser.hpp"
+#include "summary.hpp"
+
+namespace landsift {
+namespace {
+
+std::atomic<int> caught_signal{0};
+
+/// A signal lets the run stop and clean up. One that the caller ignores, as nohup does, stays ignored.
+void catch_signals() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    const auto previous = std::signal(number, [](int caught) {
+      caught_signal = caught;
+      geo::cancel_requested = true;
+    });
+    if (previous == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
+  }
+  // These would kill the process with its temporary files in place; a failed write says the same.
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+void print(const std::string& text) {
+  if ((std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE) {
+    throw geo::OutputError("cannot write to standard output");
+  }
+}
+
+void run(const std::vector<std::string>& words) {
+  if (words.empty()) throw geo::UsageError("give a command; landsift --help lists them");
+  const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  if (words[0] == "--version") return print(fmt::format("landsift {}\n", version));
+  if (asks_for_help(words[0])) return print(program_help());
+  const auto command = std::ranges::find(commands(), words[0], &Command::name);
+  if (command == commands().end()) throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
+  if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return print(command_help(*command));
+
+  if (const char* name = std::getenv("LANDSIFT_SIMD")) geo::cpu::use_instruction_set(name);
+  Context context(*command, parse(*command, {words.begin() + 1, words.end()}));
+  Summary summary;
+  geo::with_threads(context.threads(), [&] { summary = command->run(context); });
+  context.commit();
+  context.console().flush_warnings();
+  if (context.args().given(opt::json)) {
+    summary.json["warnings"] = context.warnings().texts();
+    print(to_text(summary.json));
+  } else if (!context.args().given(opt::quiet)) {
+    print(summary.text);
+  }
+}
+
+int fail(int status, const std::string& text) {
+  Console::print("error", caught_signal != 0 ? "interrupted; nothing was written" : text);
+  return caught_signal != 0 ? 128 + caught_signal : status;
+}
+
+}  // namespace
+}  // namespace landsift
+
+int main(int count, char** words) {
+  using landsift::fail;
+  landsift::catch_signals();
+  try {
+    landsift::run({words + 1, words + count});
+    return 0;
+  } catch (const geo::UsageError& error) {
+    return fail(2, error.what());
+  } catch (const geo::InputError& error) {
+    return fail(3, error.what());
+  } catch (const std::filesystem::filesystem_error& error) {
+    return fail(3, fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
+  } catch (const std::bad_alloc&) {
+    return fail(4, "out of memory; give a smaller --memory or --max-samples");
+  } catch (const std::exception& error) {
+    return fail(4, error.what());
+  }
+}

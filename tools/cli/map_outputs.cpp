@@ -1,0 +1,68 @@
+#include "map_outputs.hpp"
+
+#include <algorithm>
+
+#include "geo/core/text.hpp"
+#include "geo/io/preview.hpp"
+#include "geo/io/text_file.hpp"
+
+namespace landsift {
+namespace {
+
+constexpr int preview_side = 1200;
+
+geo::io::Metadata to_metadata(const Settings& settings) {
+  geo::io::Metadata metadata;
+  for (auto [name, value] : settings) {
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char letter) { return letter == '-' ? '_' : std::toupper(letter); });
+    metadata["LANDSIFT_" + name] = value;
+  }
+  return metadata;
+}
+
+}  // namespace
+
+MapOutputs::MapOutputs(Context& context, const std::string& map_path)
+    : format_(context.raster_format(true)), map_path_(context.stage(map_path, geo::io::Outputs::Kind::class_map)) {
+  const Arguments& args = context.args();
+  for (const Option* option : {&opt::confidence, &opt::distance, &opt::probabilities}) {
+    if (args.given(*option))
+      extras_.push_back({option, context.stage(args.text(*option), geo::io::Outputs::Kind::raster)});
+  }
+  if (!args.given(opt::preview)) return;
+  if (!geo::fold(args.text(opt::preview)).ends_with(".png"))
+    throw geo::UsageError("--preview writes a PNG; give it a name that ends in .png");
+  preview_path_ = context.stage(args.text(opt::preview));
+}
+
+void MapOutputs::open(const geo::Classification& job, const geo::Grid& grid, const geo::Window& region,
+                      const Settings& settings, bool keep_thumbnail) {
+  const std::vector<geo::Band> bands = job.output_bands();
+  const geo::io::Metadata metadata = to_metadata(settings);
+  legend_ = job.map_legend();
+  map_ = std::make_unique<geo::io::ClassMapWriter>(
+      map_path_, geo::io::RasterLayout{grid, region, {bands[0]}, metadata, legend_}, format_, job.model->witnesses);
+  for (auto next = bands.begin() + 1; Extra & extra : extras_) {
+    const auto end = extra.option == &opt::probabilities ? bands.end() : next + 1;
+    extra.first_band = next - bands.begin();
+    extra.writer = std::make_unique<geo::io::RasterWriter>(
+        extra.path, geo::io::RasterLayout{grid, region, {next, end}, metadata}, format_);
+    next = end;
+  }
+  if (keep_thumbnail || !preview_path_.empty()) thumbnail_ = std::make_unique<geo::Thumbnail>(region, preview_side);
+}
+
+void MapOutputs::write(const geo::Tile& tile) {
+  map_->write(tile);
+  for (const Extra& extra : extras_) extra.writer->write(tile, extra.first_band);
+  if (thumbnail_) thumbnail_->add(tile);
+}
+
+void MapOutputs::finish() {
+  map_->finish();
+  for (const Extra& extra : extras_) extra.writer->finish();
+  if (!preview_path_.empty()) geo::io::write_bytes(preview_path_, geo::io::draw_preview(picture(), legend_, census()));
+}
+
+}  // namespace landsift

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "context.hpp"
+#include "geo/core/census.hpp"
+#include "geo/io/scene.hpp"
+#include "geo/learn/model.hpp"
+#include "geo/learn/samples.hpp"
+#include "summary.hpp"
+
+namespace landsift {
+
+/// "knn, k = 15, manhattan, standard scaling, distance weights".
+std::string describe_recipe(const geo::Recipe& recipe);
+Json recipe_json(const geo::Recipe& recipe);
+
+/// The run's settings with the whole recipe, whether it was given or not.
+Settings settings_with(const Context& context, const geo::Model& model);
+
+/// Adds `bands`, and the files that they come from.
+void summarise_bands(Summary& summary, const geo::io::Scene& scene);
+
+/// Adds the recipe, `samples` and `classes`; with `samples`, what was left out; with `census`, what was mapped.
+void summarise_model(Summary& summary, const geo::Model& model, const geo::Legend& legend, const geo::Samples* samples,
+                     const geo::Census* census);
+
+}  // namespace landsift

@@ -1,0 +1,60 @@
+#include "reports.hpp"
+
+#include <filesystem>
+
+#include "geo/core/text.hpp"
+#include "geo/io/class_map.hpp"
+#include "geo/io/preview.hpp"
+#include "geo/io/text_file.hpp"
+#include "summary.hpp"
+
+namespace landsift {
+
+Reports::Reports(Context& context, const std::vector<std::string>& paths) : context_(context) {
+  for (const std::string& path : paths) {
+    std::string ending = geo::fold(std::filesystem::path(path).extension().string());
+    if (ending == ".htm") ending = ".html";
+    if (ending != ".html" && ending != ".csv" && ending != ".json" && ending != ".txt") {
+      throw geo::UsageError("a report ends in .html, .csv, .json or .txt, and {} does not", path);
+    }
+    files_.emplace_back(ending, context.stage(path));
+  }
+}
+
+bool Reports::want_pictures() const {
+  return std::ranges::any_of(files_, [](const auto& file) { return file.first == ".html"; });
+}
+
+void Reports::write(const geo::Assessment& assessment, geo::ReportContext about) const {
+  about.warnings = context_.warnings().texts();
+  if (!assessment.map_picture.pixels.empty()) about.map_url = geo::io::to_data_url(assessment.map_picture);
+  if (!assessment.disagreement_picture.pixels.empty())
+    about.disagreement_url = geo::io::to_data_url(assessment.disagreement_picture);
+  const auto render = [&](const std::string& ending) {
+    if (ending == ".html") return geo::report_html(assessment, about);
+    if (ending == ".csv") return geo::report_csv(assessment, about);
+    if (ending == ".txt") {
+      std::string text = geo::report_text(assessment);
+      for (const std::string& warning : about.warnings) text += fmt::format("Warning: {}.\n", warning);
+      return text;
+    }
+    Json json = geo::report_json(assessment);
+    json["warnings"] = about.warnings;
+    return to_text(json);
+  };
+  for (const auto& [ending, path] : files_) geo::io::write_bytes(path, render(ending));
+}
+
+geo::Assessment assess_map(Context& context, const std::string& path, const geo::Labels& map,
+                           const geo::Labels& reference, const Reports& reports) {
+  geo::AssessOptions options{.area_adjusted = context.args().given(opt::area_adjusted),
+                             .pictures = reports.want_pictures(),
+                             .witnesses = geo::io::read_witnesses(path),
+                             .progress = context.progress("assessing")};
+  if (options.area_adjusted || options.pictures) options.areas = geo::io::pixel_areas(map.info().grid);
+  constexpr std::size_t most_bytes_per_pixel = 32;
+  options.tile_pixels = std::min(options.tile_pixels, context.budget().bytes / most_bytes_per_pixel);
+  return geo::assess(map, reference, options, context.warnings());
+}
+
+}  // namespace landsift
