@@ -90,7 +90,8 @@ BorrowedLane borrow_lane(int device) {
   {
     IdleLanes& idle = idle_lanes();
     const std::scoped_lock lock(idle.mutex);
-    const auto found = std::find_if(idle.lanes.begin(), idle.lanes.end(), [&](Lane* lane) { return lane->device() == device; });
+    const auto found =
+        std::find_if(idle.lanes.begin(), idle.lanes.end(), [&](Lane* lane) { return lane->device() == device; });
     if (found != idle.lanes.end()) {
       BorrowedLane lane(*found);
       idle.lanes.erase(found);

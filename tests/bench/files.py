@@ -52,7 +52,9 @@ def main():
                     command += ["--max-samples", args.samples, *RECIPES[recipe], "--device", device]
                     runs = [measure([*command, "-o", output, "--overwrite", "--json"]) for _ in range(args.repeats)]
                     seconds = [run[0] for run in runs]
-                    stages = ", ".join(f"{name} {value:.2f}" for name, value in json.loads(runs[-1][2])["seconds"].items())
+                    stages = ", ".join(
+                        f"{name} {value:.2f}" for name, value in json.loads(runs[-1][2])["seconds"].items()
+                    )
                     same = "same file" if filecmp.cmp(maps[0], output, shallow=False) else "ANOTHER FILE"
                     print(
                         f"{args.workload} {layout} {recipe} {device}: {statistics.median(seconds):.2f} s "

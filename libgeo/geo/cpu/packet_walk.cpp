@@ -20,9 +20,21 @@ constexpr hn::RebindToSigned<decltype(floats)> ints;
 constexpr int lanes = hn::MaxLanes(floats);
 using Floats = hn::Vec<decltype(floats)>;
 
-/// A pixel in each lane, and the k nearest samples of each so far. `Width` is the number of features, or 0 if
-/// that is known only at run time.
-template <Metric M, int Width>
+template <int Count, class Body>
+HWY_INLINE void unrolled(Body body) {
+#pragma GCC unroll 16
+  for (int i = 0; i < Count; ++i) body(i);
+}
+
+/// A bit for each lane.
+HWY_INLINE std::uint32_t lanes_where(hn::Mask<decltype(floats)> mask) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(floats, mask, bytes);
+  return bytes[0] | (lanes > 8 ? bytes[1] << 8 : 0);
+}
+
+/// A pixel in each lane, and the k nearest samples of each so far.
+template <Metric M>
 class Packet {
  public:
   explicit Packet(const PacketJob& job)
@@ -36,7 +48,7 @@ class Packet {
   void search(std::span<const PacketEntry> entries) {
     load(entries);
     if (job_.spec.kind == SearchKind::brute) {
-      for (int leaf = 0; leaf < tree_.leaves; ++leaf) scan(leaf);
+      for (int leaf = 0; leaf < tree_.leaves; ++leaf) scan(leaf, all_lanes);
     } else {
       walk();
     }
@@ -51,7 +63,9 @@ class Packet {
   }
 
  private:
-  HWY_INLINE int width() const { return Width > 0 ? Width : tree_.width; }
+  static constexpr std::uint32_t all_lanes = (1U << lanes) - 1;
+
+  HWY_INLINE int width() const { return tree_.width; }
   HWY_INLINE Floats feature(int index) const { return hn::Load(floats, pixel_.data() + index * lanes); }
 
   /// Spare lanes repeat the last pixel.
@@ -69,7 +83,13 @@ class Packet {
       size = size + hn::Abs(feature(i));
     }
     screen_base_ = hn::MulAdd(size, hn::Set(floats, 2 * math::rounding_margin(width())), sum * hn::Set(floats, 0.5F));
-    reach_ = hn::Set(floats, HUGE_VALF);
+    set_reach(hn::Set(floats, HUGE_VALF));
+  }
+
+  HWY_INLINE void set_reach(Floats reach) {
+    const Floats share = hn::Set(floats, 0.5F + math::rounding_margin(width()));
+    reach_ = reach;
+    hn::Store(M == Metric::manhattan ? hn::MulAdd(reach, share, screen_base_) : reach, floats, limits_);
   }
 
   /// Depth first, into the child that more lanes are nearer to.
@@ -77,77 +97,92 @@ class Packet {
     math::NodeRef waiting[math::deepest_tree];
     Floats waiting_bounds[math::deepest_tree];
     int depth = 0;
+    std::uint32_t wanting = all_lanes;
     for (math::NodeRef ref = tree_.root;;) {
       if (ref < 0) {
-        scan(~ref);
+        scan(~ref, wanting);
       } else {
+        const math::TreeNode node = tree_.nodes[ref];
         Floats bounds[2];
         bound_children(ref, bounds[0], bounds[1]);
-        const auto wants_first = bounds[0] <= reach_;
-        const auto wants_second = bounds[1] <= reach_;
-        const auto wants_any = hn::Or(wants_first, wants_second);
-        if (!hn::AllFalse(floats, wants_any)) {
-          const std::size_t for_second = hn::CountTrue(floats, hn::And(wants_second, bounds[1] < bounds[0]));
-          const int nearer = 2 * for_second > hn::CountTrue(floats, wants_any) ? 1 : 0;
-          waiting[depth] = tree_.nodes[ref].child[1 - nearer];
+        const std::uint32_t wants[] = {lanes_where(bounds[0] <= reach_), lanes_where(bounds[1] <= reach_)};
+        if ((wants[0] | wants[1]) != 0) {
+          const int for_second = std::popcount(wants[1] & lanes_where(bounds[1] < bounds[0]));
+          const int nearer = 2 * for_second > std::popcount(wants[0] | wants[1]) ? 1 : 0;
+          waiting[depth] = node.child[1 - nearer];
           waiting_bounds[depth] = bounds[1 - nearer];
-          depth += hn::AllFalse(floats, bounds[1 - nearer] <= reach_) ? 0 : 1;
-          ref = tree_.nodes[ref].child[nearer];
+          depth += wants[1 - nearer] != 0 ? 1 : 0;
+          ref = node.child[nearer];
+          wanting = wants[nearer];
           continue;
         }
       }
       do {
         if (depth == 0) return;
-        --depth;
-      } while (hn::AllFalse(floats, waiting_bounds[depth] <= reach_));
+        wanting = lanes_where(waiting_bounds[--depth] <= reach_);
+      } while (wanting == 0);
       ref = waiting[depth];
     }
   }
 
-  static HWY_INLINE Floats add_quickly(Floats sum, Floats difference) {
-    return M == Metric::manhattan ? sum + hn::Abs(difference) : hn::MulAdd(difference, difference, sum);
+  static HWY_INLINE Floats add_gap(Floats sum, Floats value, float low, float high) {
+    const Floats gap = hn::Max(value, hn::Set(floats, low)) - hn::Min(value, hn::Set(floats, high));
+    return M == Metric::manhattan ? sum + gap : hn::MulAdd(gap, gap, sum);
   }
+
+  static HWY_INLINE Floats add_square(Floats sum, Floats difference) { return hn::MulAdd(difference, difference, sum); }
 
   HWY_INLINE void bound_children(math::NodeRef node, Floats& first, Floats& second) const {
     const float* box = tree_.boxes_of(node);
     first = second = hn::Zero(floats);
     for (int i = 0; i < width(); ++i, box += 4) {
       const Floats value = feature(i);
-      first = add_quickly(first, value - hn::Min(hn::Max(value, hn::Set(floats, box[0])), hn::Set(floats, box[1])));
-      second = add_quickly(second, value - hn::Min(hn::Max(value, hn::Set(floats, box[2])), hn::Set(floats, box[3])));
+      first = add_gap(first, value, box[0], box[1]);
+      second = add_gap(second, value, box[2], box[3]);
     }
   }
 
-  /// A bit for each slot of the leaf that may be within reach of some lane. Few are, so this takes two operations
-  /// a feature where the exact sum takes three. For Manhattan it uses Σ|a − b| = 2 Σ max(a, b) − Σ a − Σ b, whose
-  /// rounding error grows with Σ|a| + Σ|b|, and so at most with 2 Σ|a| plus the distance: the limit allows for both.
-  HWY_INLINE std::uint32_t screen(int leaf) const {
-    constexpr int batch = 8;
-    const Floats share = hn::Set(floats, 0.5F + math::rounding_margin(width()));
-    const Floats limit = M == Metric::manhattan ? hn::MulAdd(reach_, share, screen_base_) : reach_;
+  /// A bit for each slot of the leaf that may be within reach of a `wanting` lane. Fewer than half of the lanes want
+  /// any one leaf, so here the roles turn: the lanes hold samples, and those pixels are broadcast, two at a time.
+  ///
+  /// Few samples are within reach, so this takes two operations a feature where the exact sum takes three. For
+  /// Manhattan it uses Σ|a − b| = 2 Σ max(a, b) − Σ a − Σ b, whose rounding error grows with Σ|a| + Σ|b|, and so at
+  /// most with 2 Σ|a| plus the distance: the limits allow for both.
+  HWY_INLINE std::uint32_t screen(int leaf, std::uint32_t wanting) const {
+    constexpr int vectors = std::min(packet_leaf_size / lanes, 4);
     std::uint32_t near = 0;
-    for (int first = 0; first < packet_leaf_size; first += batch) {
+    for (int first = 0; first < packet_leaf_size; first += vectors * lanes) {
       const float* halves = job_.half_sums + static_cast<std::size_t>(leaf) * packet_leaf_size + first;
-      const float* values = tree_.values_of(leaf) + first;
-      Floats sums[batch];
-#pragma GCC unroll 8
-      for (int j = 0; j < batch; ++j) sums[j] = M == Metric::manhattan ? hn::Set(floats, halves[j]) : hn::Zero(floats);
-      for (int i = 0; i < width(); ++i, values += packet_leaf_size) {
-        const Floats value = feature(i);
-#pragma GCC unroll 8
-        for (int j = 0; j < batch; ++j) {
-          const Floats sample = hn::Set(floats, values[j]);
-          sums[j] = M == Metric::manhattan ? sums[j] + hn::Max(value, sample) : add_quickly(sums[j], value - sample);
+      Floats least[vectors];
+      unrolled<vectors>([&](int v) HWY_ATTR { least[v] = hn::Set(floats, 1); });
+      for (std::uint32_t left = wanting; left != 0;) {
+        const int pair[] = {std::countr_zero(left), 31 - std::countl_zero(left)};
+        left &= (left - 1) & ~(1U << pair[1]);
+        Floats excess[2 * vectors];
+        unrolled<2 * vectors>([&](int j) HWY_ATTR {
+          const Floats start = M == Metric::manhattan ? hn::Load(floats, halves + j / 2 * lanes) : hn::Zero(floats);
+          excess[j] = start - hn::Set(floats, limits_[pair[j % 2]]);
+        });
+        const float* values = tree_.values_of(leaf) + first;
+        const float* pixels = pixel_.data();
+        for (int i = width(); i > 0; --i, values += packet_leaf_size, pixels += lanes) {
+          unrolled<2 * vectors>([&](int j) HWY_ATTR {
+            const Floats sample = hn::Load(floats, values + j / 2 * lanes);
+            const Floats value = hn::Set(floats, pixels[pair[j % 2]]);
+            excess[j] =
+                M == Metric::manhattan ? excess[j] + hn::Max(value, sample) : add_square(excess[j], value - sample);
+          });
         }
+        unrolled<2 * vectors>([&](int j) HWY_ATTR { least[j / 2] = hn::Min(least[j / 2], excess[j]); });
       }
-#pragma GCC unroll 8
-      for (int j = 0; j < batch; ++j) near |= (hn::AllFalse(floats, sums[j] <= limit) ? 0U : 1U) << (first + j);
+      unrolled<vectors>([&](int v)
+                            HWY_ATTR { near |= lanes_where(least[v] <= hn::Zero(floats)) << (first + v * lanes); });
     }
     return near;
   }
 
-  HWY_INLINE void scan(int leaf) {
-    std::uint32_t near = screen(leaf);
+  HWY_INLINE void scan(int leaf, std::uint32_t wanting) {
+    std::uint32_t near = screen(leaf, wanting);
     if (near == 0) return;
     for (; near != 0; near &= near - 1) {
       const int slot = std::countr_zero(near);
@@ -160,7 +195,7 @@ class Packet {
       insert(sum, tree_.samples[static_cast<std::size_t>(leaf) * packet_leaf_size + slot]);
     }
     const Floats worst = hn::Load(floats, sums_.data() + (k_ - 1) * lanes);
-    reach_ = hn::MulAdd(worst, hn::Set(floats, math::reach_of(1, width())), hn::Set(floats, math::reach_of(0, 0)));
+    set_reach(hn::MulAdd(worst, hn::Set(floats, math::reach_of(1, width())), hn::Set(floats, math::reach_of(0, 0))));
   }
 
   /// Puts the sample into each lane's sorted list, from the far end; where it is too far nothing changes.
@@ -192,6 +227,7 @@ class Packet {
 
   Floats reach_{};
   Floats screen_base_{};
+  HWY_ALIGN float limits_[lanes] = {};
   const PacketJob& job_;
   const math::TreeView tree_;
   const int k_;
@@ -200,9 +236,9 @@ class Packet {
   Buffer<std::int32_t> samples_;  // [rank][lane]
 };
 
-template <Metric M, int Width>
+template <Metric M>
 void walk_all(const PacketJob& job, std::span<const PacketEntry> entries) {
-  Packet<M, Width> packet(job);
+  Packet<M> packet(job);
   for (std::size_t at = 0; at < entries.size(); at += lanes) {
     throw_if_cancelled();
     for (std::size_t next = at + lanes; next < std::min(at + std::size_t{2} * lanes, entries.size()); ++next) {
@@ -214,9 +250,9 @@ void walk_all(const PacketJob& job, std::span<const PacketEntry> entries) {
 
 void walk_packets(const PacketJob& job, std::span<const PacketEntry> entries) {
   if (job.spec.metric == Metric::manhattan) {
-    walk_all<Metric::manhattan, 0>(job, entries);
+    walk_all<Metric::manhattan>(job, entries);
   } else {
-    walk_all<Metric::euclidean, 0>(job, entries);
+    walk_all<Metric::euclidean>(job, entries);
   }
 }
 
@@ -238,7 +274,7 @@ Buffer<float> half_sums_of(const math::TreeView& tree) {
     const float* values = tree.values_of(static_cast<int>(slot / tree.leaf_size)) + slot % tree.leaf_size;
     double sum = 0;
     for (int i = 0; i < tree.width; ++i, values += tree.leaf_size) sum += *values;
-    halves[slot] = static_cast<float>(-sum / 2);
+    halves[slot] = std::isfinite(sum) ? static_cast<float>(-sum / 2) : 0;
   }
   return halves;
 }

@@ -7,7 +7,7 @@
 
 namespace geo::cpu {
 
-inline constexpr int packet_leaf_size = 24;
+inline constexpr int packet_leaf_size = 32;
 
 /// A pixel's packet key in the high half, its row in the low half.
 using PacketEntry = std::uint64_t;
@@ -20,7 +20,7 @@ struct PacketJob {
   const Found* found;
 };
 
-/// Half the sum of each slot's features, with which Manhattan distances are screened.
+/// Minus half the sum of each slot's features, with which Manhattan distances are screened.
 Buffer<float> half_sums_of(const math::TreeView& tree);
 
 /// Searches for `entries`, one vector register of them at a time, with the best instruction set of this CPU.

@@ -1,0 +1,64 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ROOT, make_scene, read, write
+
+
+class Landsift:
+    """Runs the program in the test's own folder."""
+
+    program = str(Path(os.environ.get("LANDSIFT", ROOT / "build/dev/bin/landsift")).absolute())
+
+    def run(self, *words, **options):
+        return subprocess.run([self.program, *map(str, words)], capture_output=True, text=True, check=False, **options)
+
+    def __call__(self, *words, **options):
+        result = self.run(*words, "--json", **options)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def classify(self, *words, **options):
+        """The summary of a run that writes map.tif."""
+        return self("classify", "-o", "map.tif", "--overwrite", *words, **options)
+
+    def map(self, *words, **options):
+        self.classify(*words, **options)
+        return read("map.tif")
+
+    def fails(self, status, *words, **options):
+        """The one line of a run that fails with `status` and leaves the folder as it was."""
+        before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+        result = self.run(*words, **options)
+        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1), result.stderr
+        assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
+        return result.stderr
+
+    def refuses(self, status, *words, **options):
+        return self.fails(status, "classify", "-o", "refused.tif", *words, **options)
+
+
+@pytest.fixture
+def landsift(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Landsift()
+
+
+@pytest.fixture
+def scene(landsift):
+    """Writes scene.tif, labels.tif for its left half and truth.tif for its right half; returns the scene's values."""
+    values, classes = make_scene()
+    left = np.arange(classes.shape[1]) < 20
+    write("scene.tif", values)
+    write("labels.tif", classes * left)
+    write("truth.tif", classes * ~left)
+    return values
+
+
+@pytest.fixture
+def expected(landsift, scene):
+    """The map of scene.tif and labels.tif."""
+    return landsift.map("scene.tif", "--labels", "labels.tif")

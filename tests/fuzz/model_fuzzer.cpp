@@ -1,0 +1,28 @@
+#include <zlib.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "geo/core/error.hpp"
+#include "geo/learn/model_file.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  std::string bytes(reinterpret_cast<const char*>(data), size);
+  if (size > sizeof(std::uint32_t)) {  // A right checksum lets the mutation reach the parser.
+    const std::uint32_t checksum = crc32_z(0, data, size - sizeof checksum);
+    std::memcpy(&bytes[size - sizeof checksum], &checksum, sizeof checksum);
+  }
+  geo::Model model;
+  try {
+    model = geo::decode_model(bytes, "fuzz");
+  } catch (const geo::InputError&) {
+    return 0;
+  }
+  // What is accepted must be safe to index with, and must survive being written and read again.
+  model.class_sizes();
+  for (const geo::math::FeatureRule& rule : model.scaling.rules) static_cast<void>(model.bands.at(rule.band));
+  const std::string written = geo::encode_model(model);
+  if (geo::encode_model(geo::decode_model(written, "again")) != written) std::abort();
+  return 0;
+}
