@@ -25,7 +25,7 @@ CLASSES = {  # name, colour, and typical values in each band
 
 
 def blur(image: Image, radius: float) -> Image:
-    rows, cols = np.fft.fftfreq(HEIGHT)[:, None], np.fft.fftfreq(WIDTH)[None, :]
+    rows, cols = np.fft.fftfreq(HEIGHT, 1)[:, None], np.fft.fftfreq(WIDTH, 1)[None, :]
     blurred: Image = np.fft.ifft2(np.fft.fft2(image) * np.exp(-2 * (np.pi * radius) ** 2 * (rows**2 + cols**2))).real
     return blurred
 

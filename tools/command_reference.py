@@ -10,7 +10,7 @@ INTRODUCTION = """# Commands
 
 <!-- Made by tools/command_reference.py; change the options' declarations, not this page. -->
 
-An option is never guessed from a prefix. [Running landsift](running.md) has the exit statuses, config files and JSON."""
+An option is never guessed from a prefix. [Running landsift](running.md) covers exit statuses and config files."""
 
 
 def table(options: list[dict[str, Any]]) -> list[str]:

@@ -133,6 +133,7 @@ def warned(summary, *words):
 
 def huge_vrt(path, width, height, bands=1, value=0):
     """A raster of any size, all of one value, that takes no space."""
-    band = f"<VRTRasterBand dataType='Byte'><NoDataValue>{value}</NoDataValue><HideNoDataValue>1</HideNoDataValue></VRTRasterBand>"
+    fill = f"<NoDataValue>{value}</NoDataValue><HideNoDataValue>1</HideNoDataValue>"
+    band = f"<VRTRasterBand dataType='Byte'>{fill}</VRTRasterBand>"
     Path(path).write_text(f"<VRTDataset rasterXSize='{width}' rasterYSize='{height}'>{band * bands}</VRTDataset>")
     return str(path)

@@ -85,7 +85,8 @@ def test_input_past_a_limit_is_refused_by_name_within_a_gibibyte(landsift, scene
     "text",
     [
         "labels = my #1 labels.tif\nk = 5\nmetric = euclidean\nscale = none\nweights = uniform\noverwrite = true\n",
-        '\ufeff# plain\r\n\r\n[classify]\r\nLabels: "my #1 labels.tif"\r\n-k 5 # few\r\n--metric=Euclidean\r\nSCALE\tnone\r\n'
+        '\ufeff# plain\r\n\r\n[classify]\r\nLabels: "my #1 labels.tif"\r\n-k 5 # few\r\n'
+        "--metric=Euclidean\r\nSCALE\tnone\r\n"
         "weights=uniform\r\nquiet = no\r\n[assess]\r\narea_adjusted\r\n",
     ],
 )

@@ -140,11 +140,11 @@ def test_polygons_are_reprojected(labelled, name, crs):
 
 def test_several_layers_need_a_choice(landsift, labelled):
     write_vector("l.gpkg", TWO, layer="Área 森 1")
-    write_vector("l.gpkg", [(point(0, 0), 7), (point(1, 0), 8)], layer="-roads")
-    assert "Área 森 1, -roads" in landsift.refuses(2, "ramp.tif", "--labels", "l.gpkg")
-    assert "Área 森 1, -roads" in landsift.refuses(2, "ramp.tif", "--labels", "l.gpkg", "--layer", "other")
+    write_vector("l.gpkg", [(point(0, 0), 7), (point(1, 0), 8)], layer="roads")
+    assert "Área 森 1, roads" in landsift.refuses(2, "ramp.tif", "--labels", "l.gpkg")
+    assert "Área 森 1, roads" in landsift.refuses(2, "ramp.tif", "--labels", "l.gpkg", "--layer", "other")
     assert samples_by_class(labelled("l.gpkg", "--layer", "Área 森 1")[1]) == {1: 12, 2: 10}
-    assert samples_by_class(labelled("l.gpkg", "--layer", "-roads")[1]) == {7: 1, 8: 1}
+    assert samples_by_class(labelled(write_vector("-a.geojson", TWO, layer="-a"), "--layer", "-a")[1]) == {1: 12, 2: 10}
 
 
 def test_odd_features_are_used_or_counted(labelled):

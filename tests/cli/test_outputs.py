@@ -26,7 +26,7 @@ def test_a_map_carries_its_legend_areas_and_settings(landsift, scene):
     assert qml_entries() == list(zip("123", names, ["#102030", "#405060", "#708090"], strict=True))
     raster = gdal.Open("map.tif")
     band = raster.GetRasterBand(1)
-    assert band.GetCategoryNames() == ["", *names]
+    assert about("map.tif")["bands"][0]["categories"] == ["", *names]
     assert band.GetColorTable().GetColorEntry(2) == (0x40, 0x50, 0x60, 255)
     assert (band.GetMaskFlags(), band.GetBlockSize()) == (gdal.GMF_NODATA, [256, 256])
     table = band.GetDefaultRAT()
@@ -44,6 +44,16 @@ def test_a_maps_style_and_the_lone_file_serve_as_a_legend(landsift, scene):
     Path("first.tif").rename("alone.tif")
     landsift.classify("scene.tif", "--labels", "alone.tif")
     assert qml_entries() == qml_entries("first.qml")
+
+
+def test_names_without_colours_get_natural_and_distinct_ones(landsift, scene):
+    names = ["a", "b", "c", "d", "e", "f", "Open water", "Pine forest"]
+    summary = landsift.classify(
+        "scene.tif", "--labels", write_vector("l.gpkg", [(point(i, 0), n) for i, n in enumerate(names)])
+    )
+    colours = [entry["color"] for entry in summary["classes"]]
+    assert len(set(colours)) == 8
+    assert [np.argmax(list(bytes.fromhex(colour[1:]))) for colour in colours[6:]] == [2, 1]
 
 
 def test_a_window_is_the_crop_of_the_whole_map(landsift, expected):

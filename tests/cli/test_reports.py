@@ -67,7 +67,8 @@ def test_the_page_stands_alone_and_keeps_names_as_text(summary):
     page = in_browser(
         "r.html",
         "{title: document.title, text: document.body.innerText, widths: [...document.images].map(i => i.naturalWidth),"
-        " legend: [...document.querySelectorAll('.legend li')].map(e => e.textContent), charts: document.querySelectorAll('svg').length}",
+        " legend: [...document.querySelectorAll('.legend li')].map(e => e.textContent),"
+        " charts: document.querySelectorAll('svg').length}",
     )
     assert (page["title"], page["legend"], page["widths"], page["charts"]) == (
         "Accuracy of map.tif",
@@ -104,7 +105,8 @@ def test_the_page_fits_44_classes(landsift):
     )
     overflow, font = in_browser(
         "r.html",
-        "[Math.max(...[document.documentElement, document.querySelector('.scroll')].map(e => e.scrollWidth - e.clientWidth)),"
+        "[Math.max(...[document.documentElement, document.querySelector('.scroll')]"
+        ".map(e => e.scrollWidth - e.clientWidth)),"
         " parseFloat(getComputedStyle(document.querySelector('.matrix td')).fontSize)]",
     )
     assert overflow == 0

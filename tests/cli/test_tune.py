@@ -2,7 +2,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.model_selection import LeaveOneGroupOut, cross_validate
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -34,7 +35,9 @@ def test_scores_are_scikit_learns_over_the_same_folds(landsift):
         scores = cross_validate(model, **data, cv=LeaveOneGroupOut(), scoring=["accuracy", "balanced_accuracy"])
         assert found["overall_accuracy"] == pytest.approx(scores["test_accuracy"].mean())
         assert found["overall_accuracy_sd"] == pytest.approx(scores["test_accuracy"].std())
-        assert found["balanced_accuracy"] == pytest.approx(scores["test_balanced_accuracy"].mean())
+        assert found["balanced_accuracy_sd"] == pytest.approx(scores["test_balanced_accuracy"].std())
+        predicted = cross_val_predict(model, **data, cv=LeaveOneGroupOut())
+        assert found["balanced_accuracy"] == pytest.approx(balanced_accuracy_score(data["y"], predicted))
 
 
 def test_a_polygon_never_tests_itself(landsift):

@@ -23,8 +23,8 @@ figure{margin:0;break-inside:avoid}
 table{border-collapse:collapse;font-variant-numeric:tabular-nums}tr{break-inside:avoid}
 .list{width:100%}.list td,.list th{padding:3px 8px;border-bottom:1px solid #e6e6e6;text-align:right;white-space:nowrap}
 .list td:first-child,.list th:first-child,.settings td{text-align:left;white-space:normal;overflow-wrap:anywhere}
-.list th[colspan]{text-align:left}.list .plot{width:20%}.settings td:first-child{width:14em}
-.bar{position:relative;height:12px;background:#eee}.bar s,.bar u{position:absolute;top:0;height:100%}
+.list th[colspan]{text-align:center}.list td:first-child{min-width:11em}.list .plot{width:16%}.settings td:first-child{width:14em}
+.bar{position:relative;height:12px;background:#eee}.bar s,.bar u{position:absolute;top:0;left:0;height:100%}
 .bar s{background:#7fb0dc}.bar u{border:solid #111;border-width:0 1px;background:linear-gradient(#111,#111) center/100% 1px no-repeat}
 .scroll{overflow-x:auto;break-inside:avoid}
 .matrix td{text-align:right;padding:5px 9px}.matrix th{font-weight:400}.matrix .axis{font-weight:700}

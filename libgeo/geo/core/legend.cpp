@@ -4,8 +4,10 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 #include "geo/core/error.hpp"
+#include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo {
@@ -97,6 +99,37 @@ Legend restyle(const Legend& legend, const Legend& style) {
   for (const LandClass& own : legend) {
     const LandClass* styled = own.id_is_made_up ? style.find_name(own.name) : style.find(own.id);
     classes.push_back(styled ? overlay(own, *styled) : own);
+  }
+  return Legend(std::move(classes));
+}
+
+Legend with_natural_colours(const Legend& legend) {
+  // The words for each of the first default colours, from that of id 1 on.
+  static constexpr std::array words = {"urban built developed town village city",
+                                       "crop agri arable farm field",
+                                       "grass herb pasture meadow",
+                                       "shrub scrub heath",
+                                       "forest wood tree",
+                                       "water lake river",
+                                       "bare sand sediment barren rock soil",
+                                       "wetland marsh swamp"};
+  std::vector<LandClass> classes(legend.begin(), legend.end());
+  std::set<Colour> used;
+  for (LandClass& land_class : classes) {
+    const std::string name = ' ' + fold(land_class.name);
+    for (ClassId id = 1; id <= std::ssize(words) && !land_class.colour; ++id) {
+      const auto in_name = [&](const std::string& word) { return name.find(' ' + word) != std::string::npos; };
+      const Colour colour = LandClass{id}.shade();
+      if (std::ranges::any_of(split(words[id - 1], " "), in_name) && !used.contains(colour)) land_class.colour = colour;
+    }
+    if (land_class.colour) used.insert(*land_class.colour);
+  }
+  ClassId spare = std::ssize(words) + 1;
+  for (LandClass& land_class : classes) {
+    const auto taken = [&] { return used.contains(land_class.shade()); };
+    if (land_class.colour) continue;
+    while (taken() && spare < 2 * limits::classes) land_class.colour = LandClass{spare++}.shade();
+    used.insert(land_class.shade());
   }
   return Legend(std::move(classes));
 }

@@ -76,6 +76,9 @@ class Legend {
 /// The classes of `legend` with the names and colours of `style`. One whose id is made up is looked up by its name.
 Legend restyle(const Legend& legend, const Legend& style);
 
+/// Gives classes without a colour one that suits their name, such as blue for water, and no two of them the same.
+Legend with_natural_colours(const Legend& legend);
+
 /// How a class map stores its classes.
 struct MapCoding {
   PixelType type = PixelType::uint8;

@@ -25,7 +25,8 @@ class Placement {
   explicit Placement(const Grid& grid) : affine_(grid.transform.value_or(Affine{})) {
     if (grid.transform || grid.control_points.empty()) return;
     const std::vector<GDAL_GCP> points = to_gdal(grid.control_points);
-    fit_.reset(GDALCreateGCPTransformer(static_cast<int>(points.size()), points.data(), 0, FALSE));
+    fit_.reset(
+        GDALCreateGCPTransformer(static_cast<int>(points.size()), points.data(), points.size() < 10 ? 1 : 2, FALSE));
     if (!fit_) throw InputError("a raster's control points are too few to place it; georeference it with gdalwarp");
   }
 
@@ -82,10 +83,11 @@ std::string describe_extent(const Extent& extent, const std::string& wkt) {
 }
 
 std::string describe_extent(const Grid& grid) {
-  const Placement placement(grid);
   Extent extent;
+  for (const ControlPoint& point : grid.control_points) extent.add(point.map);
+  if (!extent.empty()) return describe_extent(extent, grid.crs);
   for (const double col : {0, grid.width}) {
-    for (const double row : {0, grid.height}) extent.add(placement.move({col, row}, false));
+    for (const double row : {0, grid.height}) extent.add(grid.transform.value_or(Affine{})({col, row}));
   }
   return describe_extent(extent, grid.crs);
 }

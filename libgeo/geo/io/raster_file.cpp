@@ -130,9 +130,9 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
   if (!dataset) dataset = open_dataset(info_.name, GDAL_OF_RASTER);
   const GdalErrors errors;
   const auto fetch = [&](GDALRasterBandH band, PixelType type, void* to, std::size_t pitch) {
-    const CPLErr result =
-        GDALRasterIOEx(band, GF_Read, window.col, window.row, window.width, window.height, to, window.width,
-                       window.height, to_gdal(type), 0, static_cast<GSpacing>(pitch * size_of(type)), nullptr);
+    const CPLErr result = GDALRasterIOEx(band, GF_Read, window.col, window.row, window.width, window.height, to,
+                                         window.width, window.height, to_gdal(type), 0,
+                                         static_cast<GSpacing>(pitch) * static_cast<int>(size_of(type)), nullptr);
     if (result != CE_None || errors.failed())
       throw InputError("{} is truncated or damaged: {}", info_.name, errors.failure());
   };
@@ -156,8 +156,10 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
         keep_where(values, pitch, valid, pitch, size,
                    [](T value) { return std::abs(value) <= std::numeric_limits<T>::max(); });
       }
+      // NODATA_VALUES names a whole pixel, and GDAL's mask then replaces the bands' own values.
+      const bool own_nodata = request.file_nodata && mask_flags_[index] != (GMF_PER_DATASET | GMF_NODATA);
       for (const auto nodata :
-           {as_pixel<T>(request.file_nodata ? band.nodata : std::nullopt), as_pixel<T>(request.extra_nodata)}) {
+           {as_pixel<T>(own_nodata ? band.nodata : std::nullopt), as_pixel<T>(request.extra_nodata)}) {
         if (nodata) keep_where(values, pitch, valid, pitch, size, [bad = *nodata](T value) { return value != bad; });
       }
     });

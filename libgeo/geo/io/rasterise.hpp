@@ -22,7 +22,7 @@ struct Run {
   int end = 0;
   int owner = 0;
 
-  auto operator<=>(const Run&) const = default;
+  auto operator<=>(const Run&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Appends the pixels of `grid` that a shape in pixel coordinates labels: those whose centres a polygon holds,

@@ -121,7 +121,8 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
       read_types_.push_back(stack.bands_[chosen[i]].type);
     }
     const RasterInfo& candidate = stack.files_[file]->info();
-    if (!requests[file].bands.empty() && is_finer(candidate.grid, finest->grid)) finest = &candidate;
+    if (!requests[file].bands.empty() && &candidate != finest && is_finer(candidate.grid, finest->grid))
+      finest = &candidate;
   }
   const RasterInfo frame = *finest;
   info_ = {.name = stack.name(), .grid = frame.grid, .block = frame.block};

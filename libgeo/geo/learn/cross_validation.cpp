@@ -26,13 +26,36 @@ Part select(const Samples& samples, Belongs belongs) {
   return part;
 }
 
-Spread spread_of(const std::vector<double>& scores) {
-  const auto count = static_cast<double>(scores.size());
-  const double mean = std::reduce(scores.begin(), scores.end()) / count;
-  double squares = 0;
-  for (const double score : scores) squares += (score - mean) * (score - mean);
-  return {mean, std::sqrt(squares / count)};
+double mean_of(const std::vector<double>& values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
+
+double deviation_of(std::vector<double> values) {
+  const double mean = mean_of(values);
+  for (double& value : values) value = (value - mean) * (value - mean);
+  return std::sqrt(mean_of(values));
+}
+
+/// For each class, how many samples were tested and how many came out right.
+struct Results {
+  std::map<int, std::pair<double, double>> classes;
+
+  void add(int truth, int predicted) {
+    auto& [tested, right] = classes[truth];
+    ++tested;
+    right += predicted == truth ? 1 : 0;
+  }
+  double overall() const {
+    std::pair<double, double> sum;
+    for (const auto& [index, counts] : classes) sum = {sum.first + counts.first, sum.second + counts.second};
+    return sum.second / sum.first;
+  }
+  double balanced() const {
+    double sum = 0;
+    for (const auto& [index, counts] : classes) sum += counts.second / counts.first;
+    return sum / static_cast<double>(classes.size());
+  }
+};
 
 class Scorecard {
  public:
@@ -52,29 +75,25 @@ class Scorecard {
         predicted[row] = math::vote(ballot, &keys[0], [](std::uint32_t, float) {}).winner;
       }
     });
-    std::vector<double> sizes(legend.size());
-    std::vector<double> right(legend.size());
+    Results fold;
     for (std::size_t row = 0; row < predicted.size(); ++row) {
       ++trial_.counts[{legend[test.classes[row]].id, legend[predicted[row]].id}];
-      ++sizes[test.classes[row]];
-      right[test.classes[row]] += predicted[row] == test.classes[row] ? 1 : 0;
+      fold.add(test.classes[row], predicted[row]);
+      all_.add(test.classes[row], predicted[row]);
     }
-    std::vector<double> recalls;
-    for (std::size_t index = 0; index < sizes.size(); ++index) {
-      if (sizes[index] > 0) recalls.push_back(right[index] / sizes[index]);
-    }
-    overall_.push_back(std::reduce(right.begin(), right.end()) / static_cast<double>(predicted.size()));
-    balanced_.push_back(spread_of(recalls).mean);
+    overall_.push_back(fold.overall());
+    balanced_.push_back(fold.balanced());
   }
 
   Trial finish() {
-    trial_.overall = spread_of(overall_);
-    trial_.balanced = spread_of(balanced_);
+    trial_.overall = {all_.overall(), deviation_of(overall_)};
+    trial_.balanced = {all_.balanced(), deviation_of(balanced_)};
     return std::move(trial_);
   }
 
  private:
   Trial trial_;
+  Results all_;
   std::vector<double> overall_;
   std::vector<double> balanced_;
 };

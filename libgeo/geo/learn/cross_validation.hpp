@@ -10,9 +10,9 @@
 
 namespace geo {
 
-/// The mean of a score over the folds, and its standard deviation.
-struct Spread {
-  double mean = 0;
+/// A score over the held-out samples of all folds together, and its standard deviation from fold to fold.
+struct Score {
+  double value = 0;
   double deviation = 0;
 };
 
@@ -20,8 +20,8 @@ struct Spread {
 struct Trial {
   Recipe recipe;
   std::map<std::pair<ClassId, ClassId>, std::uint64_t> counts;  ///< by (true class, predicted class), over all folds
-  Spread overall;
-  Spread balanced;  ///< the mean over the classes of the share of each that was right
+  Score overall;
+  Score balanced;  ///< the mean over the classes of the share of each that was right
 };
 
 using SearchMaker = std::function<std::unique_ptr<NeighbourSearch>(const Matrix& samples, math::Metric metric, int k)>;

@@ -93,6 +93,7 @@ class Reservoir {
       samples.classes.push_back(samples.legend.index_of(candidate.id));
       samples.places.push_back(candidate.place);
     }
+    samples.legend = with_natural_colours(samples.legend);
     for (const LandClass& land_class : samples.legend) samples.labelled.push_back(counts_[land_class.id].valid);
     for (const auto& [id, count] : counts_) samples.on_nodata += count.invalid;
     return samples;

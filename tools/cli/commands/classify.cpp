@@ -127,8 +127,8 @@ geo::Assessment assess_by_folds(Context& context, const geo::Samples& samples, c
   assessment.notes.insert(
       assessment.notes.begin(),
       fmt::format(
-          "Cross-validated in {}; the folds' overall accuracy is {} with a standard deviation of {:.1f} points.",
-          validation.describe(), geo::percent(trial.overall.mean), 100 * trial.overall.deviation));
+          "Cross-validated in {}. From fold to fold, the overall accuracy has a standard deviation of {:.1f} points.",
+          validation.describe(), 100 * trial.overall.deviation));
   return assessment;
 }
 

@@ -53,19 +53,19 @@ std::vector<geo::Recipe> grid_of(const Arguments& args) {
 
 void summarise_trials(Summary& summary, const std::vector<geo::Trial>& trials) {
   geo::TextRows rows{{"rank", "k", "metric", "scale", "weights", "overall", "balanced"}};
-  const auto spread = [](const geo::Spread& score) { return geo::percent(geo::Estimate{score.mean, score.deviation}); };
+  const auto spread = [](const geo::Score& score) { return geo::percent(geo::Estimate{score.value, score.deviation}); };
   for (const geo::Trial& trial : trials) {
     Json entry = recipe_json(trial.recipe);
-    entry.update({{"overall_accuracy", trial.overall.mean},
+    entry.update({{"overall_accuracy", trial.overall.value},
                   {"overall_accuracy_sd", trial.overall.deviation},
-                  {"balanced_accuracy", trial.balanced.mean},
+                  {"balanced_accuracy", trial.balanced.value},
                   {"balanced_accuracy_sd", trial.balanced.deviation}});
     summary.json["candidates"].push_back(entry);
     if (rows.size() > printed_trials) continue;
     rows.push_back({std::to_string(rows.size()), std::to_string(trial.recipe.k), entry["metric"], entry["scale"],
                     entry["weights"], spread(trial.overall), spread(trial.balanced)});
   }
-  summary.text += fmt::format("The best {} of {} recipes: mean accuracy ± standard deviation across the folds\n{}\n",
+  summary.text += fmt::format("The best {} of {} recipes: accuracy ± standard deviation across the folds\n{}\n",
                               rows.size() - 1, trials.size(), geo::align_columns(rows, 5));
 }
 
@@ -77,7 +77,7 @@ Summary tune(Context& context) {
   Validation validation = validate(context, samples, grid_of(args));
   const bool balanced = args.text(optimise) == "balanced";
   std::ranges::stable_sort(validation.trials, std::greater(),
-                           [&](const geo::Trial& trial) { return (balanced ? trial.balanced : trial.overall).mean; });
+                           [&](const geo::Trial& trial) { return (balanced ? trial.balanced : trial.overall).value; });
   const geo::Model model = geo::train(samples, scene.origin, validation.trials[0].recipe, context.warnings());
   if (!staged.empty()) geo::io::write_bytes(staged, geo::encode_model(model));
 
