@@ -18,7 +18,8 @@ include(GNUInstallDirs)
 
 # A fused multiply-add rounds differently, and would make maps differ between devices.
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-psabi>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${LANDSIFT_WERROR}>>:-Werror>")
 
 add_subdirectory(libgeo)

@@ -14,6 +14,10 @@ constexpr const char* reason = "this build is CPU-only; install CUDA 12 or later
 Inventory inventory() { return {.why_none = reason}; }
 void start(int /*device*/) { refuse(); }
 std::unique_ptr<Kernel> make_kernel(const Classification& /*job*/, int /*device*/) { refuse(); }
+std::unique_ptr<Kernel> make_kernel(const Filtering& /*job*/, int /*device*/) { refuse(); }
+std::unique_ptr<Kernel> make_kernel(const Zoom& /*job*/, int /*device*/) { refuse(); }
+std::unique_ptr<Kernel> make_kernel(const Stamping& /*job*/, int /*device*/) { refuse(); }
+double time_copy(std::size_t /*bytes*/, int /*device*/) { refuse(); }
 std::unique_ptr<NeighbourSearch> make_search(const Matrix& /*samples*/, const SearchSpec& /*spec*/, int /*device*/) {
   refuse();
 }

@@ -1,33 +1,36 @@
+#include "cuda/filter.cuh"
 #include "cuda/gpu.hpp"
-#include "cuda/search.cuh"
-#include "cuda/tile_kernel.cuh"
+#include "cuda/judge.cuh"
+#include "geo/core/chain.hpp"
 
 namespace geo::gpu {
 namespace {
 
 struct FeatureSource {
   math::FeatureRule rule;
-  PixelType type;
-  const void* plane;
-
-  __device__ float operator()(std::size_t pixel) const {
-    switch (type) {
-      case PixelType::uint8: return rule(static_cast<const std::uint8_t*>(plane)[pixel]);
-      case PixelType::uint16: return rule(static_cast<const std::uint16_t*>(plane)[pixel]);
-      case PixelType::int16: return rule(static_cast<const std::int16_t*>(plane)[pixel]);
-      case PixelType::int32: return rule(static_cast<const std::int32_t*>(plane)[pixel]);
-      case PixelType::uint32: return rule(static_cast<const std::uint32_t*>(plane)[pixel]);
-      case PixelType::int8: return rule(static_cast<const std::int8_t*>(plane)[pixel]);
-      case PixelType::float32: return rule(static_cast<const float*>(plane)[pixel]);
-      default: return rule(static_cast<const double*>(plane)[pixel]);
-    }
-  }
+  PlaneView plane;
+  __device__ float operator()(std::size_t pixel) const { return rule(plane.at(pixel)); }
 };
 
-__global__ void make_features(const FeatureSource* sources, int count, int width, std::size_t pixels, float* features) {
+/// `axes` may be null. Features from `count` to `width` are 0.
+__global__ void make_features(const FeatureSource* sources, int rules, const float* axes, int count, int width,
+                              const Features features) {
+  constexpr int at_once = 8;
   const std::size_t pixel = thread_index();
-  if (pixel >= pixels) return;
-  for (int i = 0; i < width; ++i) features[pixel * width + i] = i < count ? sources[i](pixel) : 0;
+  if (pixel >= features.pixels) return;
+  for (int i = axes ? count : 0; i < width; ++i) features[pixel][i] = i < count ? sources[i](pixel) : 0;
+  for (int first = 0; axes && first < count; first += at_once) {
+    float sums[at_once] = {};
+    for (int rule = 0; rule < rules; ++rule) {
+      const float value = sources[rule](pixel);
+#pragma unroll
+      for (int i = 0; i < at_once; ++i) sums[i] += axes[min(first + i, count - 1) * rules + rule] * value;
+    }
+#pragma unroll
+    for (int i = 0; i < at_once; ++i) {
+      if (first + i < count) features[pixel][first + i] = math::bounded(sums[i]);
+    }
+  }
 }
 
 class ClassifyKernel final : public TileKernel {
@@ -35,73 +38,87 @@ class ClassifyKernel final : public TileKernel {
   ClassifyKernel(const Classification& job, int device)
       : TileKernel(device),
         job_(job),
-        rules_(job.feature_rules()),
+        scaling_(job.scaling()),
         bands_(job.output_bands()),
-        search_(job.model->samples, job.search_spec(), device) {
-    const BorrowedLane lane = borrow_lane(device);
-    ids_ = lane->upload(job.class_ids());
-    classes_ = lane->upload(job.model->classes);
-    lane->wait();
-  }
+        judge_(make_judge(job, device)),
+        ids_(keep(job.class_ids(), device)),
+        axes_(keep(scaling_.axes, device)) {}
 
-  Appetite appetite() const override {
-    const std::size_t on_device = pixel_bytes(job_.scene_bands) + pixel_bytes(bands_) +
-                                  search_.width() * sizeof(float) + search_.scratch_bytes_per_pixel();
-    return {.best_pixels = std::size_t{1} << 22,
-            .most_pixels = pixels_that_fit(on_device),
-            .bytes_per_pixel = pixel_bytes(bands_)};
-  }
-
- private:
-  DeviceArray<float> features_of(const DeviceTile& tile, Lane& lane) const {
-    std::vector<FeatureSource> sources;
-    for (const math::FeatureRule& rule : rules_) {
-      sources.push_back({rule, tile.bands[rule.band].type, tile.bands[rule.band].bytes.get()});
-    }
-    const std::size_t pixels = tile.window.pixels();
-    const auto resident = lane.upload(sources);
-    auto features = lane.allocate<float>(pixels * search_.width());
-    make_features<<<blocks_for(pixels, 256), 256, 0, lane.stream()>>>(resident.get(), static_cast<int>(sources.size()),
-                                                                      search_.width(), pixels, features.get());
-    check_launch();
-    return features;
+  Footprint footprint() const override {
+    return {pixel_bytes(job_.input_bands()) + pixel_bytes(bands_) + width() * sizeof(float) +
+                judge_->scratch_bytes_per_pixel(),
+            pixel_bytes(bands_)};
   }
 
   DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const override {
     DeviceTile result(output, types_of(bands_), lane);
+    result.valid = crop_mask(input.valid, input.window, output, lane);
     const std::size_t pixels = output.pixels();
-    check(cudaMemcpyAsync(result.valid.get(), input.valid.get(), pixels, cudaMemcpyDeviceToDevice, lane.stream()));
-    std::vector<void*> planes;
     std::vector<float*> shares;
-    for (const DevicePlane& plane : result.bands) {
-      check(cudaMemsetAsync(plane.bytes.get(), 0, pixels * size_of(plane.type), lane.stream()));
-      if (planes.size() >= job_.first_probability()) shares.push_back(reinterpret_cast<float*>(plane.bytes.get()));
-      planes.push_back(plane.bytes.get());
+    for (std::size_t band = 0; band < bands_.size(); ++band) {
+      std::uint8_t* plane = result.bands[band].bytes.get();
+      check(cudaMemsetAsync(plane, 0, pixels * size_of(bands_[band].type), lane.stream()));
+      if (band >= job_.first_probability()) shares.push_back(reinterpret_cast<float*>(plane));
     }
+    std::vector<FeatureSource> sources;
+    for (const math::FeatureRule& rule : scaling_.rules) sources.push_back({rule, input.view(rule.band)});
     const auto resident_shares = lane.upload(shares);
-    const auto features = features_of(input, lane);
-    const Recipe& recipe = job_.model->recipe;
-    search_.find({.features = features.get(),
-                  .valid = input.valid.get(),
-                  .pixels = static_cast<int>(pixels),
-                  .ballot = {recipe.k, recipe.metric, recipe.weights, classes_.get()},
-                  .verdicts = job_.verdict_planes(planes, ids_.get(), resident_shares.get())},
-                 lane);
+    const auto resident_sources = lane.upload(sources);
+
+    const auto values = lane.allocate<float>(pixels * width());
+    const bool in_rows = judge_->row_width() > 0;
+    const Features features{values.get(), in_rows ? width() : 1, in_rows ? 1 : pixels, static_cast<int>(pixels),
+                            input.valid.get()};
+    make_features<<<blocks_for(pixels, 256), 256, 0, lane.stream()>>>(
+        resident_sources.get(), static_cast<int>(sources.size()), axes_.get(), scaling_.features(),
+        static_cast<int>(width()), features);
+    check_launch();
+    judge_->queue(features, job_.verdict_planes(result.planes(), ids_.get(), resident_shares.get()), lane);
     return result;
   }
 
+ private:
+  std::size_t width() const { return std::max(judge_->row_width(), scaling_.features()); }
+
   Classification job_;
-  std::vector<math::FeatureRule> rules_;
+  Scaling scaling_;
   std::vector<Band> bands_;
-  Search search_;
+  std::unique_ptr<Judge> judge_;
   DeviceArray<std::int32_t> ids_;
-  DeviceArray<std::uint16_t> classes_;
+  DeviceArray<float> axes_;
+};
+
+/// A chain whose tiles stay on the device from stage to stage.
+class DeviceChain final : public TileKernel {
+ public:
+  using TileKernel::TileKernel;
+
+  void add(std::unique_ptr<TileKernel> stage) {
+    bytes_ = {bytes_.device + stage->footprint().device, stage->footprint().host};
+    chain_.add(std::move(stage));
+  }
+
+  Window input_window(const Window& output) const override { return chain_.input_window(output); }
+  Footprint footprint() const override { return bytes_; }
+  DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const override {
+    return chain_.run(input, output, [&](const TileKernel& stage, const DeviceTile& tile, const Window& window) {
+      return stage.compute(tile, window, lane);
+    });
+  }
+
+ private:
+  Chain<TileKernel> chain_;
+  Footprint bytes_{};
 };
 
 }  // namespace
 
 std::unique_ptr<Kernel> make_kernel(const Classification& job, int device) {
-  return std::make_unique<ClassifyKernel>(job, device);
+  auto chain = std::make_unique<DeviceChain>(device);
+  for (const Filtering& filter : job.filters_before()) chain->add(make_filter(filter, device));
+  chain->add(std::make_unique<ClassifyKernel>(job, device));
+  for (const Filtering& filter : job.filters_after()) chain->add(make_filter(filter, device));
+  return chain;
 }
 
 }  // namespace geo::gpu

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/runtime.hpp"
+#include "geo/core/window.hpp"
 
 namespace geo::gpu {
 
@@ -14,5 +15,19 @@ inline unsigned blocks_for(std::size_t threads, unsigned block) {
 }
 
 __device__ inline std::size_t thread_index() { return static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x; }
+
+/// Gives each block of a one-dimensional grid a rectangle of a window, which may reach beyond its right and bottom.
+struct Blocks {
+  Window window;
+  Size size;
+  int across;
+
+  Blocks(const Window& whole, Size each) : window(whole), size(each), across(divide_up(whole.width, each.width)) {}
+  __host__ __device__ unsigned count() const { return across * divide_up(window.height, size.height); }
+  __device__ Window operator[](unsigned index) const {
+    return {window.col + static_cast<int>(index % across) * size.width,
+            window.row + static_cast<int>(index / across) * size.height, size.width, size.height};
+  }
+};
 
 }  // namespace geo::gpu

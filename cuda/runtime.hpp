@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace geo::gpu {
 
@@ -23,6 +24,19 @@ struct StreamFree {
 /// Device memory, which is freed once the work queued so far on its stream is done.
 template <class T>
 using DeviceArray = std::unique_ptr<T[], StreamFree>;
+
+/// Owns the arrays, of any types, to which a view points.
+class DeviceArrays {
+ public:
+  template <class T>
+  const T* add(DeviceArray<T> array) {
+    const StreamFree free = array.get_deleter();
+    return static_cast<const T*>(arrays_.emplace_back(array.release(), free).get());
+  }
+
+ private:
+  std::vector<std::unique_ptr<void, StreamFree>> arrays_;
+};
 
 /// A stream and its pinned buffers. One thread uses a lane at a time; the work of different lanes overlaps.
 class Lane {
@@ -77,6 +91,15 @@ using BorrowedLane = std::unique_ptr<Lane, ReturnLane>;
 
 /// A free lane on `device`, which becomes the calling thread's current device. Lanes last as long as the process.
 BorrowedLane borrow_lane(int device);
+
+/// A copy of `host` that every lane may read.
+template <class Range>
+auto keep(const Range& host, int device) {
+  const BorrowedLane lane = borrow_lane(device);
+  auto array = lane->upload(host);
+  lane->wait();
+  return array;
+}
 
 /// Bytes that the current device has free.
 std::size_t free_memory();

@@ -1,10 +1,10 @@
 #include "cuda/search.cuh"
 
 #include <bit>
-#include <cub/device/device_radix_sort.cuh>
 
 #include "cuda/gpu.hpp"
 #include "cuda/packet_walk.cuh"
+#include "cuda/sort.cuh"
 #include "geo/core/cancel.hpp"
 #include "geo/learn/tree.hpp"
 
@@ -110,35 +110,19 @@ void launch_for_width(const math::TreeView& tree, const Query& query, const Slic
 Search::Search(const Matrix& samples, const SearchSpec& spec, int device) : spec_(spec), device_(device) {
   const int width = padded_width(samples.columns, spec.kind, NarrowWidths());
   const Tree tree = build_tree(samples, spec.k, {warp_size, width, spec.kind == SearchKind::packets});
-  const BorrowedLane lane = borrow_lane(device);
-  tree_ = tree.view([&](const auto& host) {
-    auto array = lane->upload(host);
-    const auto* address = array.get();
-    arrays_.emplace_back(array.release(), StreamFree{lane->stream()});
-    return address;
-  });
-  lane->wait();
+  tree_ = tree.view([&](const auto& host) { return arrays_.add(keep(host, device)); });
 }
 
 std::size_t Search::scratch_bytes_per_pixel() const {
-  return 5 * sizeof(std::uint32_t) + (spec_.k > largest_shared_heap ? spec_.k * sizeof(Neighbour) : 0);
+  return RowSorter::bytes_per_row + (spec_.k > largest_shared_heap ? spec_.k * sizeof(Neighbour) : 0);
 }
 
 DeviceArray<std::uint32_t> Search::packet_order(const Query& query, Lane& lane) const {
-  DeviceArray<std::uint32_t> arrays[4];
-  for (auto& array : arrays) array = lane.allocate<std::uint32_t>(query.pixels);
-  cub::DoubleBuffer<std::uint32_t> keys(arrays[0].get(), arrays[1].get());
-  cub::DoubleBuffer<std::uint32_t> rows(arrays[2].get(), arrays[3].get());
+  RowSorter sorter(query.pixels, lane);
   const std::uint32_t invalid_key = static_cast<std::uint32_t>(tree_.leaves) << tree_.side_bits;
-  make_keys<<<blocks_for(query.pixels, 256), 256, 0, lane.stream()>>>(tree_, query, invalid_key, keys.Current(),
-                                                                      rows.Current());
-  check_launch();
-  const int bits = static_cast<int>(std::bit_width(invalid_key));
-  std::size_t bytes = 0;
-  check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, keys, rows, query.pixels, 0, bits, lane.stream()));
-  const auto scratch = lane.allocate<char>(bytes);
-  check(cub::DeviceRadixSort::SortPairs(scratch.get(), bytes, keys, rows, query.pixels, 0, bits, lane.stream()));
-  return std::move(arrays[2 + rows.selector]);
+  make_keys<<<blocks_for(query.pixels, 256), 256, 0, lane.stream()>>>(tree_, query, invalid_key, sorter.keys(),
+                                                                      sorter.rows());
+  return sorter.sort(static_cast<int>(std::bit_width(invalid_key)), lane);
 }
 
 void Search::find(const Query& query, Lane& lane) const {

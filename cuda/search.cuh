@@ -41,7 +41,7 @@ class Search final : public NeighbourSearch {
   SearchSpec spec_;
   int device_;
   math::TreeView tree_;
-  std::vector<std::unique_ptr<void, StreamFree>> arrays_;
+  DeviceArrays arrays_;
 };
 
 }  // namespace geo::gpu

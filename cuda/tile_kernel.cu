@@ -1,8 +1,7 @@
 #include "cuda/tile_kernel.cuh"
 
-#include <chrono>
-
 #include "cuda/gpu.hpp"
+#include "geo/core/stopwatch.hpp"
 
 namespace geo::gpu {
 
@@ -13,23 +12,43 @@ cudaError_t probe_device() {
   return cudaFuncGetAttributes(&attributes, probe);
 }
 
-DeviceTile::DeviceTile(const Window& area, std::span<const PixelType> types, const Lane& lane)
-    : window(area), valid(lane.allocate<std::uint8_t>(area.pixels())) {
+DeviceTile::DeviceTile(const Window& area, std::span<const PixelType> types, const Lane& lane) : window(area) {
   for (const PixelType type : types)
     bands.push_back({type, lane.allocate<std::uint8_t>(area.pixels() * size_of(type))});
 }
 
 DeviceTile::DeviceTile(const Tile& host, Lane& lane) : window(host.window), valid(lane.upload(host.valid)) {
-  for (const Plane& plane : host.bands) bands.push_back({plane.type(), lane.upload(plane.bytes())});
+  for (const Plane& plane : host.bands)
+    bands.push_back({plane.type(), lane.upload(plane.bytes()), lane.upload(plane.valid)});
 }
 
 Tile DeviceTile::download(Lane& lane) const {
-  Tile host(window, {});
+  Tile host;
+  host.window = window;
+  const auto fetch_mask = [&](const DeviceArray<std::uint8_t>& mask, Buffer<std::uint8_t>& to) {
+    to.resize(mask ? window.pixels() : 0);
+    lane.download(mask.get(), std::span(to));
+  };
   for (const DevicePlane& plane : bands) {
     lane.download(plane.bytes.get(), host.bands.emplace_back(plane.type, window.pixels()).bytes());
+    fetch_mask(plane.valid, host.bands.back().valid);
   }
-  lane.download(valid.get(), std::span(host.valid));
+  fetch_mask(valid, host.valid);
   return host;
+}
+
+void copy_pixels(const void* from, const Window& source, void* to, const Window& part, std::size_t pixel_bytes,
+                 const Lane& lane) {
+  check(cudaMemcpy2DAsync(
+      to, part.width * pixel_bytes, static_cast<const char*>(from) + source.offset(part.col, part.row) * pixel_bytes,
+      source.width * pixel_bytes, part.width * pixel_bytes, part.height, cudaMemcpyDeviceToDevice, lane.stream()));
+}
+
+DeviceArray<std::uint8_t> crop_mask(const DeviceArray<std::uint8_t>& mask, const Window& source, const Window& part,
+                                    const Lane& lane) {
+  auto cropped = lane.allocate<std::uint8_t>(mask ? part.pixels() : 0);
+  if (mask) copy_pixels(mask.get(), source, cropped.get(), part, 1, lane);
+  return cropped;
 }
 
 Tile TileKernel::run(const Tile& input, const Window& output) const {
@@ -41,16 +60,28 @@ double TileKernel::time(const Tile& input, const Window& output) const {
   const BorrowedLane lane = borrow_lane(device_);
   const DeviceTile resident(input, *lane);
   lane->wait();
-  const auto began = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   const DeviceTile result = compute(resident, output, *lane);
   lane->wait();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  return watch.seconds();
 }
 
-std::size_t TileKernel::pixels_that_fit(std::size_t device_bytes_per_pixel) const {
+Appetite TileKernel::appetite() const {
   check(cudaSetDevice(device_));
-  const std::size_t pixels = free_memory() / 2 / tiles_in_flight / device_bytes_per_pixel;
-  return std::clamp<std::size_t>(pixels, 1024, std::numeric_limits<int>::max());
+  const Footprint bytes = footprint();
+  const std::size_t pixels = free_memory() / 2 / tiles_in_flight / bytes.device;
+  return {std::size_t{1} << 22, std::clamp<std::size_t>(pixels, 1024, std::numeric_limits<int>::max()), bytes.host};
+}
+
+double time_copy(std::size_t bytes, int device) {
+  const BorrowedLane lane = borrow_lane(device);
+  const auto memory = lane->allocate<char>(2 * bytes);
+  check(cudaMemsetAsync(memory.get(), 1, bytes, lane->stream()));
+  lane->wait();
+  const Stopwatch watch;
+  check(cudaMemcpyAsync(memory.get() + bytes, memory.get(), bytes, cudaMemcpyDeviceToDevice, lane->stream()));
+  lane->wait();
+  return watch.seconds();
 }
 
 double time_on_device(const Kernel& kernel, const Tile& input, const Window& output) {

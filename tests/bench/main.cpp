@@ -57,6 +57,8 @@ void run(int count, char** words) {
     if (given.count("write-folds") > 0)
       return workload.write_folds(given["write-folds"].as<std::string>(), preset.samples[0]);
     bench::add_search_benchmarks(workload, preset.samples);
+    bench::add_method_benchmarks(workload, preset.samples[0]);
+    bench::add_image_benchmarks(workload);
     benchmark::RunSpecifiedBenchmarks();
   });
 }

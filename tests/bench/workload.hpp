@@ -34,4 +34,10 @@ class Workload {
 /// The searches, for each count of samples and both recipes.
 void add_search_benchmarks(const Workload& workload, const std::vector<std::size_t>& sample_counts);
 
+/// The other methods, with `samples`.
+void add_method_benchmarks(const Workload& workload, std::size_t samples);
+
+/// The filters, zoom and match, on the mosaic's first band.
+void add_image_benchmarks(const Workload& workload);
+
 }  // namespace bench

@@ -114,3 +114,17 @@ def test_a_model_from_a_later_format_says_so(landsift, train):
 def test_training_options_are_not_ignored_beside_a_model(landsift, train):
     train("scene.tif")
     assert "-k belongs to training" in landsift.refuses(2, "scene.tif", *MODEL, "-k", 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "recipe"),
+    [
+        ("forest", {"method": "random-forest", "trees": 5, "denoise": 3}),
+        ("gaussian", {"method": "max-likelihood", "priors": "samples", "context": [3, 7], "scale": "lda"}),
+    ],
+)
+def test_a_version_2_model_opens_whole(landsift, name, recipe):
+    model = ROOT / f"tests/data/version-2-{name}.model"
+    summary = landsift.classify(ROOT / "sample_scenes/scene.tif", "--model", model, "--window", 0, 0, 120, 120)
+    assert (read("map.tif") == read(ROOT / f"tests/data/version-2-{name}-map.tif")).all()
+    assert recipe.items() <= summary.items()

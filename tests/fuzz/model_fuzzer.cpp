@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "geo/core/error.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/learn/model_file.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -20,8 +21,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   // What is accepted must be safe to index with, and must survive being written and read again.
-  model.class_sizes();
-  for (const geo::math::FeatureRule& rule : model.scaling.rules) static_cast<void>(model.bands.at(rule.band));
+  const std::vector<geo::Band> inputs = model.inputs();
+  for (const geo::math::FeatureRule& rule : model.scaling.rules) static_cast<void>(inputs.at(rule.band));
+  if (geo::method_of(model.recipe).has_trees) {
+    const geo::ForestView forest(model, model.parameters.data());
+    const std::vector<float> pixel(model.scaling.features(), 0.5F);
+    for (int tree = 0; tree < forest.trees; ++tree)
+      static_cast<void>(model.class_sizes.at(forest.vote(forest.tree(tree), pixel.data())));
+  }
   const std::string written = geo::encode_model(model);
   if (geo::encode_model(geo::decode_model(written, "again")) != written) std::abort();
   return 0;

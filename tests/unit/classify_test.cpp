@@ -1,4 +1,4 @@
-#include "geo/cpu/classify.hpp"
+
 
 #include "geo/learn/train.hpp"
 #include "support.hpp"
@@ -35,7 +35,9 @@ TEST(Vote, WeighsByInverseDistance) {
 }
 
 Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_id) {
-  const Tile& tile = scene.whole();
+  Tile tile = scene.whole();
+  for (const Filtering& filter : recipe.spatial.filters(scene.info().bands))
+    tile = cpu::make_kernel(filter)->run(tile, tile.window);
   Samples samples{.values = Matrix(tile.valid.size(), static_cast<int>(tile.bands.size())),
                   .places = std::vector<SamplePlace>(tile.valid.size())};
   for (std::size_t row = 0; row < samples.values.rows; ++row) {
@@ -45,7 +47,7 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
   }
   for (ClassId id = first_id; id < first_id + 5; ++id) samples.legend.set({id});
   Warnings unheard;
-  return train(samples, {scene.info(), std::vector<int>(tile.bands.size()), 1}, recipe, unheard);
+  return train(samples, {scene.info(), std::vector<int>(scene.info().bands.size()), 1}, recipe, unheard);
 }
 
 using Classify = OnEachDevice;
@@ -65,9 +67,56 @@ TEST_P(Classify, GivesTheBaselinesPixelsInEveryOutput) {
     const Tile expected = cpu::make_kernel(job)->run(scene.whole(), scene.whole().window);
     for (const SearchKind kind : {SearchKind::packets, SearchKind::brute}) {
       job.search = kind;
-      const auto kernel = on_gpu() ? gpu::make_kernel(job, 0) : cpu::make_kernel(job);
-      EXPECT_TRUE(same_pixels(kernel->run(scene.whole(), scene.whole().window), expected));
+      EXPECT_TRUE(same_pixels(kernel_for(job)->run(scene.whole(), scene.whole().window), expected));
     }
+  }
+}
+
+TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
+  const MemorySource training(random_tile({30, 20}, all_types, 9, 0, 1));
+  const MemorySource scene(random_tile({43, 25}, all_types, 10, 9, 2));
+  const Window& whole = scene.whole().window;
+  for (const Method& method : all_methods) {
+    for (const auto& [scale, spatial] : {std::pair(ScaleKind::standard, Spatial()),
+                                         {ScaleKind::lda, {3, {3, 5}}},
+                                         {ScaleKind::none, {0, {3, 5, 7, 9}}}}) {
+      const Model model = model_from(
+          training, {.scale = scale, .method = std::string(method.name), .spatial = spatial, .trees = 25}, 1);
+      const Classification plain{.model = &model, .scene_bands = scene.info().bands, .majority = 3};
+      const Classification full{&model,
+                                scene.info().bands,
+                                SearchKind::packets,
+                                method.probabilities,
+                                method.distance && !method.abstains,
+                                method.probabilities,
+                                3.5F,
+                                0.25F};
+      for (const Classification& job : {plain, full}) {
+        const Tile actual = run_in_tiles(*kernel_for(job), scene.whole(), whole, {32, 13});
+        cpu::use_instruction_set(cpu::instruction_sets().back());
+        EXPECT_TRUE(same_pixels(actual, cpu::make_kernel(job)->run(scene.whole(), whole))) << method.name;
+        SetUp();
+      }
+    }
+  }
+}
+
+TEST_P(Classify, AForestThatStopsEarlyGivesTheMapOfAllItsTrees) {
+  const MemorySource scene(random_tile({60, 30}, {3, PixelType::uint8}, 200, 0, 3));
+  const Model model = model_from(scene, {.method = "random-forest"}, 1);
+  const Window& whole = scene.whole().window;
+  Tile counted = kernel_for(Classification{.model = &model, .scene_bands = scene.info().bands, .confidence = true})
+                     ->run(scene.whole(), whole);
+  counted.bands.pop_back();
+  EXPECT_TRUE(same_pixels(kernel_for(Classification{&model, scene.info().bands})->run(scene.whole(), whole), counted));
+}
+
+TEST(PortableFunctions, AgreeWithTheLibrary) {
+  for (int step = 0; step < 1000; ++step) {
+    EXPECT_NEAR(math::exp_of_negative(step / 20.0) / std::exp(step / -20.0), 1, 1e-8);
+    const double angle = step * 0.00314;
+    EXPECT_NEAR(math::angle_of(static_cast<float>(7 * std::cos(angle)), static_cast<float>(7 * std::sin(angle))), angle,
+                1e-6);
   }
 }
 
@@ -75,8 +124,7 @@ TEST_P(Classify, CopesWithATileThatIsAllInvalid) {
   const MemorySource scene(random_tile({40, 3}, {PixelType::uint8}, 9, 1, 1));
   const Model model = model_from(scene, {}, 1);
   const Classification job{&model, scene.info().bands};
-  const Tile result =
-      (on_gpu() ? gpu::make_kernel(job, 0) : cpu::make_kernel(job))->run(scene.whole(), scene.whole().window);
+  const Tile result = kernel_for(job)->run(scene.whole(), scene.whole().window);
   EXPECT_EQ(std::ranges::count(result.valid, 0), 120);
 }
 

@@ -45,5 +45,27 @@ TEST(Folds, KeepEachBlockOfARasterTogether) {
   EXPECT_EQ(std::set(folds.of_sample.begin(), folds.of_sample.end()).size(), 4U);
 }
 
+TEST(Folds, TrainingSamplesKeepTheirDistanceFromTheTestSamples) {
+  std::mt19937 random(1);
+  Samples samples{.values = Matrix(600, 1), .classes = std::vector<std::uint16_t>(600)};
+  Folds folds{.count = 9, .testable = {true}};
+  for (std::size_t i = 0; i < samples.values.rows; ++i) {
+    samples.places.push_back({static_cast<int>(random() % 300), static_cast<int>(random() % 300)});
+    folds.of_sample.push_back(static_cast<int>(random() % 9));
+  }
+  for (const int gap : {0, 2, 7, 14, 20}) {
+    const FoldRows rows = rows_of_fold(samples, folds, 0, gap);
+    for (std::uint32_t row = 0; row < samples.values.rows; ++row) {
+      int nearest = 300;
+      for (const std::uint32_t test : rows.test) {
+        nearest = std::min(nearest, std::max(std::abs(samples.places[row].col - samples.places[test].col),
+                                             std::abs(samples.places[row].row - samples.places[test].row)));
+      }
+      const bool trains = std::ranges::count(rows.training, row) > 0;
+      EXPECT_TRUE(trains ? gap == 0 || nearest > gap : nearest <= gap + gap / 3);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace geo::test

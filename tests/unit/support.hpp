@@ -7,6 +7,7 @@
 #include "cuda/gpu.hpp"
 #include "geo/core/raster.hpp"
 #include "geo/cpu/instruction_sets.hpp"
+#include "geo/cpu/kernels.hpp"
 
 namespace geo::test {
 
@@ -21,6 +22,11 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
     gpu::start(0);
   }
   void TearDown() override { cpu::use_instruction_set(""); }
+
+  template <class Job>
+  static std::unique_ptr<Kernel> kernel_for(const Job& job) {
+    return on_gpu() ? gpu::make_kernel(job, 0) : cpu::make_kernel(job);
+  }
 };
 
 inline auto all_devices() {
@@ -48,16 +54,51 @@ inline Tile random_tile(Size size, const std::vector<PixelType>& types, unsigned
 inline Tile crop(const Tile& whole, const Window& window) {
   Tile part(window, {});
   for (const Plane& plane : whole.bands) part.bands.emplace_back(plane.type(), window.pixels());
-  for (int row = window.row; row < window.end_row(); ++row) {
-    const std::size_t from = whole.window.offset(window.col, row);
-    const std::size_t to = window.offset(window.col, row);
-    std::copy_n(&whole.valid[from], window.width, &part.valid[to]);
-    for (std::size_t band = 0; band < whole.bands.size(); ++band) {
-      part.bands[band].visit(
-          [&]<class T>(T* values) { std::copy_n(whole.bands[band].as<T>() + from, window.width, values + to); });
-    }
-  }
+  paste(whole, part);
   return part;
+}
+
+/// Moves the tile's mask to its bands, as an image has it; where all are valid there is then none.
+inline Tile as_image(Tile tile) {
+  for (Plane& plane : tile.bands) {
+    if (std::ranges::count(tile.valid, 0) > 0) plane.valid = tile.valid;
+  }
+  tile.valid.clear();
+  return tile;
+}
+
+/// The kernel's result for `output`, made in tiles from `whole`, with band 0's mask as the common one.
+inline Tile run_in_tiles(const Kernel& kernel, const Tile& whole, const Window& output, Size size, bool image = false) {
+  Tile result;
+  for (const Window& window : cut(output, size)) {
+    Tile input = crop(whole, intersection(kernel.input_window(window), whole.window));
+    Tile part = kernel.run(image ? as_image(std::move(input)) : std::move(input), window);
+    if (part.valid.empty()) part.valid = part.bands[0].valid;
+    if (part.valid.empty()) part.valid.assign(window.pixels(), 1);
+    if (result.bands.empty()) {
+      result = Tile(output, {});
+      for (const Plane& plane : part.bands) result.bands.emplace_back(plane.type(), output.pixels());
+    }
+    paste(part, result);
+  }
+  return result;
+}
+
+inline const std::vector<PixelType> all_types{PixelType::uint8,   PixelType::uint16, PixelType::int16,
+                                              PixelType::int32,   PixelType::uint32, PixelType::int8,
+                                              PixelType::float32, PixelType::float64};
+
+/// Values over the whole range of a small type, and of both signs and all digits in the others.
+inline Tile varied_tile(Size size, PixelType type, unsigned invalid_one_in, unsigned seed) {
+  Tile tile = random_tile(size, {type}, 1, invalid_one_in, seed);
+  std::mt19937 random(seed);
+  tile.bands[0].visit([&]<class T>(T* values) {
+    std::generate_n(values, tile.valid.size(), [&] {
+      if constexpr (std::is_integral_v<T>) return static_cast<T>(random());
+      return static_cast<T>(std::uniform_real_distribution(-1e3, 1e3)(random));
+    });
+  });
+  return tile;
 }
 
 class MemorySource final : public RasterSource {

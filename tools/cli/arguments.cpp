@@ -16,9 +16,12 @@ std::vector<std::string> items_of(const Option& option, const std::vector<std::s
 std::string expectation(const Option& option) {
   std::vector<std::string> forms = option.choices;
   if (option.kind != Kind::choice) {
-    std::string form = option.kind == Kind::integer ? "a whole number" : "a number";
-    if (std::isfinite(option.minimum)) form += " from " + geo::with_commas(option.minimum);
-    if (std::isfinite(option.maximum)) form += " to " + geo::with_commas(option.maximum);
+    const auto bound = [](double value) {
+      return value == std::floor(value) ? geo::with_commas(value) : fmt::format("{}", value);
+    };
+    std::string form = option.odd ? "an odd number" : option.kind == Kind::integer ? "a whole number" : "a number";
+    if (std::isfinite(option.minimum)) form += " from " + bound(option.minimum);
+    if (std::isfinite(option.maximum)) form += " to " + bound(option.maximum);
     forms.insert(forms.begin(), form);
   }
   const std::string last = forms.back();
@@ -34,7 +37,7 @@ std::string checked(const Option& option, const std::string& word) {
   const auto number = option.kind == Kind::choice ? std::nullopt : geo::parse_number(word);
   const bool unbounded = option.kind == Kind::number && std::isinf(option.minimum);
   if (number && (unbounded || (*number >= option.minimum && *number <= option.maximum)) &&
-      (option.kind == Kind::number || *number == std::floor(*number))) {
+      (option.kind == Kind::number || *number == std::floor(*number)) && (!option.odd || std::fmod(*number, 2) == 1)) {
     return word;
   }
   throw geo::UsageError("{} takes {}, not '{}'", option.spelling(), expectation(option), word);
@@ -45,7 +48,7 @@ std::string checked(const Option& option, const std::string& word) {
 void Arguments::set(const Option& option, const std::vector<std::string>& words) {
   std::vector<std::string> items = items_of(option, words);
   if (option.kind != Kind::flag && items.empty()) throw geo::UsageError("{} needs a value", option.spelling());
-  if (option.arity == Arity::four && items.size() != 4)
+  if (option.arity == Arity::fixed && items.size() != option.words())
     throw geo::UsageError("{} takes {}", option.spelling(), option.value_name);
   for (std::string& item : items) item = checked(option, item);
   values_[option.name] = items;
@@ -67,6 +70,15 @@ std::vector<double> Arguments::numbers(const Option& option) const {
     if (const auto number = geo::parse_number(word)) all.push_back(*number);
   }
   return all;
+}
+
+std::vector<int> Arguments::integers(const Option& option) const {
+  const std::vector<double> all = numbers(option);
+  return {all.begin(), all.end()};
+}
+
+void Arguments::forget(const Options& options) {
+  for (const Option* option : options) values_.erase(option->name);
 }
 
 void Arguments::refuse(const Options& options, const std::string& why) const {

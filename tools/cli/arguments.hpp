@@ -14,6 +14,8 @@ class Arguments {
   /// A `UsageError` if `words` are not what the option takes.
   void set(const Option& option, const std::vector<std::string>& words);
 
+  void forget(const Options& options);
+
   bool given(const Option& option) const { return values_.contains(option.name); }
   std::vector<std::string> texts(const Option& option) const;
 
@@ -21,6 +23,7 @@ class Arguments {
   std::string text(const Option& option) const;
 
   std::vector<double> numbers(const Option& option) const;
+  std::vector<int> integers(const Option& option) const;
 
   /// None if it has no value, or a word in place of one.
   template <class T>

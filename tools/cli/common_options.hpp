@@ -50,6 +50,18 @@ inline Option output(Kind kind, const std::string& help, bool required = true) {
   return {.name = "output", .letter = 'o', .kind = kind, .value_name = "FILE", .help = help, .required = required};
 }
 
+inline Option window_option(const std::string& name, const std::string& help, Arity arity = Arity::one) {
+  return {.name = name,
+          .kind = Kind::integer,
+          .value_name = "N",
+          .help = help,
+          .choices = {"none"},
+          .minimum = 3,
+          .maximum = geo::limits::filter_window,
+          .arity = arity,
+          .odd = true};
+}
+
 inline const Option format{.name = "format",
                            .kind = Kind::choice,
                            .help = "Tiled GeoTIFF, or Cloud Optimized GeoTIFF",

@@ -67,7 +67,7 @@ void read_config(const std::string& path, const Command& command, Arguments& arg
       std::vector<std::string>& words = values[&option];
       if (!words.empty() && !option.takes_several() && words[0] != setting.value)
         throw geo::UsageError("{} is given twice", option.name);
-      if (option.arity == Arity::four) {
+      if (option.arity == Arity::fixed) {
         words = geo::split(setting.value, " ,;\t");
       } else if (option.kind != Kind::flag && (words.empty() || option.takes_several())) {
         words.push_back(setting.value);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 
 namespace landsift {
 namespace {
@@ -15,6 +16,12 @@ constexpr double seconds_between_lines = 5;
 
 void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
+void put_line(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' '; }, ' ');
+  put(text + '\n');
+}
+
 std::string duration(double seconds) {
   const long whole = std::lround(std::ceil(seconds));
   if (whole < 60) return fmt::format("{} s", whole);
@@ -24,12 +31,24 @@ std::string duration(double seconds) {
 
 }  // namespace
 
+Failure failure_of(const std::exception& error) {
+  if (dynamic_cast<const geo::UsageError*>(&error)) return {2, error.what()};
+  if (dynamic_cast<const geo::InputError*>(&error)) return {3, error.what()};
+  if (const auto* file = dynamic_cast<const std::filesystem::filesystem_error*>(&error))
+    return {3, fmt::format("cannot read {}: {}", file->path1().string(), file->code().message())};
+  if (dynamic_cast<const std::bad_alloc*>(&error))
+    return {4, "out of memory; give a smaller --memory or --max-samples"};
+  return {4, error.what()};
+}
+
 Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
-void Console::print(const std::string& level, std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  put(fmt::format("landsift: {}: {}\n", level, text));
+void Console::print(const std::string& level, const std::string& text) {
+  put_line(fmt::format("landsift: {}: {}", level, text));
+}
+
+void Console::log(const std::string& text) const {
+  if (!quiet_) put_line(text);
 }
 
 void Console::clear_bar() {

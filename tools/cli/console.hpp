@@ -7,6 +7,14 @@
 
 namespace landsift {
 
+struct Failure {
+  int status;
+  std::string text;
+};
+
+/// The exit status and the message for what a command threw.
+Failure failure_of(const std::exception& error);
+
 /// Standard error: progress, warnings and errors.
 class Console {
  public:
@@ -25,7 +33,10 @@ class Console {
   /// A bar with the time left on a terminal; elsewhere a plain line now and then.
   void show_progress(double share);
 
-  static void print(const std::string& level, std::string text);
+  /// A plain line of progress.
+  void log(const std::string& text) const;
+
+  static void print(const std::string& level, const std::string& text);
 
  private:
   void clear_bar();

@@ -6,6 +6,16 @@
 
 namespace landsift {
 
+geo::io::Metadata to_metadata(const Settings& settings) {
+  geo::io::Metadata metadata;
+  for (auto [name, value] : settings) {
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char letter) { return letter == '-' ? '_' : std::toupper(letter); });
+    metadata["LANDSIFT_" + name] = value;
+  }
+  return metadata;
+}
+
 Context::Context(const Command& command, Arguments arguments)
     : command_(command),
       arguments_(std::move(arguments)),
@@ -13,10 +23,19 @@ Context::Context(const Command& command, Arguments arguments)
       budget_(
           geo::make_budget(threads_, arguments_.number<std::size_t>(opt::memory), arguments_.number<int>(opt::tile))),
       console_(arguments_.given(opt::quiet)),
-      devices_(arguments_.text(opt::device), threads_),
+      devices_(std::make_shared<Devices>(arguments_.text(opt::device), threads_)),
       outputs_(arguments_.given(opt::overwrite)) {
   geo::io::set_cache_bytes(budget_.cache_bytes());
 }
+
+Context::Context(const Context& whole, Arguments arguments, int parts, const std::string& work_folder)
+    : command_(whole.command_),
+      arguments_(std::move(arguments)),
+      threads_(whole.threads_),
+      budget_{whole.budget_.bytes / parts, whole.budget_.most_bytes / parts, whole.budget_.tile},
+      console_(true),
+      devices_(whole.devices_),
+      outputs_(true, work_folder) {}
 
 std::uint64_t Context::seed() const { return arguments_.number<std::uint64_t>(opt::seed).value(); }
 
@@ -42,6 +61,20 @@ std::string Context::stage(const std::string& path, geo::io::Outputs::Kind kind)
   return staged;
 }
 
+std::string Context::stage_picture(const Option& option) {
+  if (!arguments_.given(option)) return "";
+  if (!geo::fold(arguments_.text(option)).ends_with(".png"))
+    throw geo::UsageError("{} writes a PNG; give it a name that ends in .png", option.spelling());
+  return stage(arguments_.text(option));
+}
+
+geo::StageSeconds Context::run(const std::string& task, const geo::RasterSource& source, const geo::Kernel& kernel,
+                               const geo::Window& region, std::size_t output_bytes,
+                               const std::function<void(geo::Tile&)>& write) {
+  return geo::run_tiles(source, kernel, geo::plan_tiles(source.info(), region, kernel, output_bytes, budget_), write,
+                        progress(task));
+}
+
 geo::io::RasterFormat Context::raster_format(bool for_classes) const {
   geo::io::RasterFormat format{arguments_.text(opt::format) == "cog", arguments_.texts(opt::creation)};
   format.check(for_classes);
@@ -58,7 +91,7 @@ Settings Context::settings() const {
 }
 
 void Context::commit() {
-  devices_.confirm();
+  devices_->confirm();
   outputs_.commit();
 }
 

@@ -12,17 +12,23 @@ namespace landsift {
 
 using Settings = std::vector<std::pair<std::string, std::string>>;
 
+/// As LANDSIFT_* items.
+geo::io::Metadata to_metadata(const Settings& settings);
+
 /// What every command works with.
 class Context {
  public:
   Context(const Command& command, Arguments arguments);
+  /// For one of `parts` jobs that share the memory and the devices of `whole`. It prints nothing, makes its outputs
+  /// in `work_folder`, and replaces what is in their place.
+  Context(const Context& whole, Arguments arguments, int parts, const std::string& work_folder);
 
   const Arguments& args() const { return arguments_; }
   int threads() const { return threads_; }
   const geo::Budget& budget() const { return budget_; }
   geo::Warnings& warnings() { return console_.warnings(); }
   Console& console() { return console_; }
-  Devices& devices() { return devices_; }
+  Devices& devices() { return *devices_; }
   geo::io::Outputs& outputs() { return outputs_; }
   double seconds() const { return watch_.seconds(); }
 
@@ -35,6 +41,14 @@ class Context {
 
   /// Reserves an output, which may not be one of the call's inputs, and returns where to write it meanwhile.
   std::string stage(const std::string& path, geo::io::Outputs::Kind kind = geo::io::Outputs::Kind::plain);
+
+  /// The same for a PNG; empty if the option is not given.
+  std::string stage_picture(const Option& option);
+
+  /// Takes `region` of the kernel's output through the pipeline, within the budget and with a progress bar.
+  geo::StageSeconds run(const std::string& task, const geo::RasterSource& source, const geo::Kernel& kernel,
+                        const geo::Window& region, std::size_t output_bytes,
+                        const std::function<void(geo::Tile&)>& write);
 
   /// `--format` and `--co`, checked.
   geo::io::RasterFormat raster_format(bool for_classes) const;
@@ -52,7 +66,7 @@ class Context {
   int threads_;
   geo::Budget budget_;
   Console console_;
-  Devices devices_;
+  std::shared_ptr<Devices> devices_;
   geo::io::Outputs outputs_;
 };
 

@@ -56,13 +56,4 @@ std::string device_name(std::optional<int> gpu) {
   return *gpu == 0 ? "gpu" : fmt::format("gpu:{}", *gpu);
 }
 
-double core_seconds_per_pixel(const geo::SearchSpec& spec, std::size_t samples, int features) {
-  // Fitted to the benchmark's workloads; it need only be right within a factor of two.
-  const auto count = static_cast<double>(samples);
-  const double brute = 5e-11 * count * features;
-  if (spec.kind == geo::SearchKind::brute) return brute;
-  const double packets = 1e-9 * std::cbrt(count) * std::pow(spec.k + 2, 0.8) * std::pow(features, 1.5) / 6;
-  return 1e-7 + std::min(packets, brute) * (spec.metric == geo::math::Metric::manhattan ? 1.5 : 1);
-}
-
 }  // namespace landsift

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "geo/learn/search.hpp"
+#include "costs.hpp"
 
 namespace landsift {
 
@@ -36,8 +36,5 @@ class Devices {
 
 /// "cpu", "gpu" or "gpu:N".
 std::string device_name(std::optional<int> gpu);
-
-/// About how long one core takes to search for one pixel.
-double core_seconds_per_pixel(const geo::SearchSpec& spec, std::size_t samples, int features);
 
 }  // namespace landsift

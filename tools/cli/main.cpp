@@ -32,13 +32,15 @@ void catch_signals() {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-void print(const std::string& text) {
+int print(const std::string& text) {
   if ((std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE) {
     throw geo::OutputError("cannot write to standard output");
   }
+  return 0;
 }
 
-void run(const std::vector<std::string>& words) {
+/// The exit status.
+int run(const std::vector<std::string>& words) {
   if (words.empty()) throw geo::UsageError("give a command; landsift --help lists them");
   const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
   if (words[0] == "--version") return print(fmt::format("landsift {}\n", version));
@@ -59,31 +61,22 @@ void run(const std::vector<std::string>& words) {
   } else if (!context.args().given(opt::quiet)) {
     print(summary.text);
   }
+  return summary.exit_status;
 }
 
-int fail(int status, const std::string& text) {
-  Console::print("error", caught_signal != 0 ? "interrupted; nothing was written" : text);
-  return caught_signal != 0 ? 128 + caught_signal : status;
+int fail(const Failure& failure) {
+  Console::print("error", caught_signal != 0 ? "interrupted; nothing unfinished was kept" : failure.text);
+  return caught_signal != 0 ? 128 + caught_signal : failure.status;
 }
 
 }  // namespace
 }  // namespace landsift
 
 int main(int count, char** words) {
-  using landsift::fail;
   landsift::catch_signals();
   try {
-    landsift::run({words + 1, words + count});
-    return 0;
-  } catch (const geo::UsageError& error) {
-    return fail(2, error.what());
-  } catch (const geo::InputError& error) {
-    return fail(3, error.what());
-  } catch (const std::filesystem::filesystem_error& error) {
-    return fail(3, fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
-  } catch (const std::bad_alloc&) {
-    return fail(4, "out of memory; give a smaller --memory or --max-samples");
+    return landsift::run({words + 1, words + count});
   } catch (const std::exception& error) {
-    return fail(4, error.what());
+    return landsift::fail(landsift::failure_of(error));
   }
 }

@@ -11,16 +11,6 @@ namespace {
 
 constexpr int preview_side = 1200;
 
-geo::io::Metadata to_metadata(const Settings& settings) {
-  geo::io::Metadata metadata;
-  for (auto [name, value] : settings) {
-    std::ranges::transform(name, name.begin(),
-                           [](unsigned char letter) { return letter == '-' ? '_' : std::toupper(letter); });
-    metadata["LANDSIFT_" + name] = value;
-  }
-  return metadata;
-}
-
 }  // namespace
 
 MapOutputs::MapOutputs(Context& context, const std::string& map_path)
@@ -30,10 +20,7 @@ MapOutputs::MapOutputs(Context& context, const std::string& map_path)
     if (args.given(*option))
       extras_.push_back({option, context.stage(args.text(*option), geo::io::Outputs::Kind::raster)});
   }
-  if (!args.given(opt::preview)) return;
-  if (!geo::fold(args.text(opt::preview)).ends_with(".png"))
-    throw geo::UsageError("--preview writes a PNG; give it a name that ends in .png");
-  preview_path_ = context.stage(args.text(opt::preview));
+  preview_path_ = context.stage_picture(opt::preview);
 }
 
 void MapOutputs::open(const geo::Classification& job, const geo::Grid& grid, const geo::Window& region,

@@ -12,15 +12,16 @@ namespace opt {
 inline const Option confidence{.name = "confidence",
                                .kind = Kind::raster_output,
                                .value_name = "FILE",
-                               .help = "Write the winning class's share of the vote"};
+                               .help = "Write the winning class's share of the vote, or its probability"};
 inline const Option probabilities{.name = "probabilities",
                                   .kind = Kind::raster_output,
                                   .value_name = "FILE",
-                                  .help = "Write each class's share of the vote, a band for each"};
-inline const Option distance{.name = "distance",
-                             .kind = Kind::raster_output,
-                             .value_name = "FILE",
-                             .help = "Write the distance to the nearest sample, after --scale"};
+                                  .help = "Write the same for each class, a band for each"};
+inline const Option distance{
+    .name = "distance",
+    .kind = Kind::raster_output,
+    .value_name = "FILE",
+    .help = "Write the distance to the nearest sample, or to the winning class, after --scale"};
 inline const Option preview{.name = "preview",
                             .kind = Kind::file_output,
                             .value_name = "FILE.png",

@@ -1,11 +1,13 @@
 #include "model_summary.hpp"
 
+#include <fmt/ranges.h>
 #include <filesystem>
 #include <numeric>
 
 #include "geo/accuracy/report.hpp"
 #include "geo/core/band_names.hpp"
 #include "geo/core/text.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/learn/names.hpp"
 
 namespace landsift {
@@ -23,29 +25,66 @@ void summarise_left_out(Summary& summary, const geo::Samples& samples) {
   if (!reasons.empty()) summary.text += fmt::format("Left out: {}\n", geo::join(reasons));
 }
 
+void summarise_forest(Summary& summary, const geo::Model& model) {
+  summary.json["out_of_bag_accuracy"] = model.out_of_bag ? Json(*model.out_of_bag) : Json();
+  summary.text +=
+      fmt::format("Out of bag: {} right; neighbouring samples make this optimistic\n", geo::percent(model.out_of_bag));
+  std::vector<std::string> first;
+  for (const auto& [name, share] : importances_of(model)) {
+    summary.json["importances"].push_back({{"name", name}, {"importance", share}});
+    if (first.size() < 10) first.push_back(name + ' ' + geo::percent(share));
+  }
+  summary.text += fmt::format("Importance: {}\n", geo::join(first));
+}
+
+/// As it would be typed.
+std::string plain(const Json& value) {
+  if (value.is_array()) return fmt::format("{}", fmt::join(value.get<std::vector<int>>(), ","));
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
 }  // namespace
 
 std::string describe_recipe(const geo::Recipe& recipe) {
-  return fmt::format("knn, k = {}, {}, scale {}, weights {}", recipe.k, geo::enum_name(recipe.metric),
-                     geo::enum_name(recipe.scale), geo::enum_name(recipe.weights));
+  std::vector<std::string> parts;
+  const Json settings = recipe_json(recipe);
+  for (const auto& [name, value] : settings.items()) {
+    if (value.is_null() || value.empty()) continue;
+    parts.push_back((name == "method" || name == "metric" ? "" : name == "k" ? "k = " : name + ' ') + plain(value));
+  }
+  return geo::join(parts);
 }
 
 Json recipe_json(const geo::Recipe& recipe) {
-  return {{"method", "knn"},
-          {"k", recipe.k},
-          {"metric", geo::enum_name(recipe.metric)},
-          {"scale", geo::enum_name(recipe.scale)},
-          {"weights", geo::enum_name(recipe.weights)}};
+  const geo::Method& method = geo::method_of(recipe);
+  Json json = {{"method", recipe.method}};
+  if (method.searches) json.update({{"k", recipe.k}, {"metric", geo::enum_name(recipe.metric)}});
+  json["scale"] = geo::enum_name(recipe.scale);
+  if (method.searches) json["weights"] = geo::enum_name(recipe.weights);
+  if (method.gaussian) json["priors"] = geo::enum_name(recipe.priors);
+  if (method.has_trees) json["trees"] = recipe.trees;
+  json["denoise"] = recipe.spatial.denoise > 0 ? Json(recipe.spatial.denoise) : Json();
+  json["context"] = recipe.spatial.context;
+  return json;
 }
 
 Settings settings_with(const Context& context, const geo::Model& model) {
   Settings settings = context.settings();
   Json recipe = recipe_json(model.recipe);
-  recipe["samples"] = model.classes.size();
-  std::erase_if(settings, [&](const auto& setting) { return recipe.contains(setting.first); });
-  for (const auto& [name, value] : recipe.items())
-    settings.emplace_back(name, value.is_string() ? value.get<std::string>() : value.dump());
+  recipe["samples"] = model.sample_count();
+  for (const auto& [name, value] : recipe.items()) {
+    const bool given = std::ranges::count(settings, name, &Settings::value_type::first) > 0;
+    if (!given && !value.empty()) settings.emplace_back(name, plain(value));
+  }
   return settings;
+}
+
+std::vector<std::pair<std::string, double>> importances_of(const geo::Model& model) {
+  const std::vector<std::string> names = model.feature_names();
+  std::vector<std::pair<std::string, double>> shares(model.importances.size());
+  for (std::size_t i = 0; i < shares.size(); ++i) shares[i] = {names[i], model.importances[i]};
+  std::ranges::stable_sort(shares, std::greater(), &std::pair<std::string, double>::second);
+  return shares;
 }
 
 void summarise_bands(Summary& summary, const geo::io::Scene& scene) {
@@ -66,14 +105,15 @@ void summarise_bands(Summary& summary, const geo::io::Scene& scene) {
 void summarise_model(Summary& summary, const geo::Model& model, const geo::Legend& legend, const geo::Samples* samples,
                      const geo::Census* census) {
   summary.json.update(recipe_json(model.recipe));
-  summary.json["samples"] = model.classes.size();
+  summary.json["samples"] = model.sample_count();
   summary.text +=
-      fmt::format("Model:    {}; {}\n", describe_recipe(model.recipe), geo::counted(model.classes.size(), "sample"));
+      fmt::format("Model:    {}; {}\n", describe_recipe(model.recipe), geo::counted(model.sample_count(), "sample"));
+  if (!model.importances.empty()) summarise_forest(summary, model);
   if (samples) summarise_left_out(summary, *samples);
 
   geo::TextRows rows{{"id", "class", "samples"}};
   if (census) rows[0].insert(rows[0].end(), {"pixels", "share", census->knows_areas() ? "area, ha" : ""});
-  const std::vector<std::size_t> sizes = model.class_sizes();
+  const std::vector<std::size_t>& sizes = model.class_sizes;
   for (const geo::LandClass& land_class : legend) {
     const std::size_t size = model.legend.find(land_class.id) ? sizes[model.legend.index_of(land_class.id)] : 0;
     Json entry = {{"id", land_class.id},

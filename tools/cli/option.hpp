@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -22,7 +23,8 @@ enum class Kind {
   crs,
   raster_output,
   vector_output,
-  file_output
+  file_output,
+  folder_output
 };
 
 enum class Arity {
@@ -30,7 +32,7 @@ enum class Arity {
   list,      ///< separated by commas
   many,      ///< all the words up to the next option
   repeated,  ///< the option may be given again
-  four,
+  fixed,     ///< as many words as its value's name has
 };
 
 /// The one declaration of an option, from which come the parser, `--help`, `describe` and the reference page.
@@ -47,10 +49,11 @@ struct Option {
   Arity arity = Arity::one;
   bool positional = false;
   bool required = false;
+  bool odd = false;
 
   /// How messages refer to it.
   std::string spelling() const {
-    if (positional) return value_name;
+    if (positional) return value_name.empty() ? "the " + name : value_name;
     return (name.size() == 1 ? "-" : "--") + name;
   }
   Option optional() const {
@@ -58,6 +61,7 @@ struct Option {
     copy.required = false;
     return copy;
   }
+  unsigned words() const { return arity == Arity::fixed ? std::ranges::count(value_name, ' ') + 1 : 1; }
   bool takes_several() const { return arity != Arity::one; }
   bool is_input() const { return kind == Kind::raster || kind == Kind::raster_or_vector || kind == Kind::file; }
 };

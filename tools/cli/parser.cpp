@@ -18,7 +18,7 @@ class Words final : public po::untyped_value {
 
   unsigned min_tokens() const override {
     if (option_.kind == Kind::flag) return 0;
-    return option_.arity == Arity::four ? 4 : 1;
+    return option_.words();
   }
   unsigned max_tokens() const override { return option_.arity == Arity::many ? 1U << 20 : min_tokens(); }
 

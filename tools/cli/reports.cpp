@@ -35,10 +35,16 @@ void Reports::write(const geo::Assessment& assessment, geo::ReportContext about)
     if (ending == ".csv") return geo::report_csv(assessment, about);
     if (ending == ".txt") {
       std::string text = geo::report_text(assessment);
+      if (about.out_of_bag) text += fmt::format("Out-of-bag accuracy: {}\n", geo::percent(about.out_of_bag));
+      for (const auto& [name, share] : about.importances)
+        text += fmt::format("Importance of {}: {}\n", name, geo::percent(share));
       for (const std::string& warning : about.warnings) text += fmt::format("Warning: {}.\n", warning);
       return text;
     }
     Json json = geo::report_json(assessment);
+    if (about.out_of_bag) json["out_of_bag_accuracy"] = *about.out_of_bag;
+    for (const auto& [name, share] : about.importances)
+      json["importances"].push_back({{"name", name}, {"importance", share}});
     json["warnings"] = about.warnings;
     return to_text(json);
   };

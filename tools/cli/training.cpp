@@ -1,8 +1,10 @@
 #include "training.hpp"
 
-#include "cuda/gpu.hpp"
+#include "geo/core/chain.hpp"
 #include "geo/core/text.hpp"
 #include "geo/cpu/search.hpp"
+#include "geo/image/filtered_source.hpp"
+#include "kernels.hpp"
 
 namespace landsift {
 namespace {
@@ -11,19 +13,37 @@ namespace {
 constexpr std::size_t most_samples_for_brute_force = 64;
 
 template <class Enum>
-Enum chosen(const Context& context, const Option& option) {
-  return geo::enum_from<Enum>(context.args().text(option)).value();
+Enum chosen(const Arguments& args, const Option& option) {
+  return geo::enum_from<Enum>(args.text(option)).value();
 }
 
 }  // namespace
 
-geo::Samples read_samples(Context& context, const OpenScene& scene) {
+std::unique_ptr<geo::Labels> open_training_labels(Context& context, const OpenScene& scene) {
+  return geo::io::open_labels(label_spec(context, context.args().text(opt::labels)), scene.raster->info(),
+                              context.warnings());
+}
+
+geo::Samples read_samples(const Context& context, const OpenScene& scene, const geo::Labels& labels,
+                          const geo::Spatial& spatial, geo::Warnings& warnings) {
   const Arguments& args = context.args();
-  const auto labels =
-      geo::io::open_labels(label_spec(context, args.text(opt::labels)), scene.raster->info(), context.warnings());
   const geo::SampleOptions options{args.number<std::size_t>(opt::max_samples),
                                    args.number<std::size_t>(opt::max_per_class), context.seed()};
-  return geo::collect_samples(*scene.raster, *labels, options, context.warnings());
+  if (spatial == geo::Spatial()) return geo::collect_samples(*scene.raster, labels, options, warnings);
+  const std::vector<geo::Band>& bands = scene.raster->info().bands;
+  auto filters = std::make_unique<geo::ChainKernel>();
+  for (const geo::Filtering& filter : spatial.filters(bands)) filters->add(geo::cpu::make_kernel(filter));
+  return geo::collect_samples(geo::FilteredSource(*scene.raster, std::move(filters), spatial.bands_after(bands)),
+                              labels, options, warnings);
+}
+
+std::vector<int> context_windows(const Arguments& args) {
+  std::vector<int> windows = args.integers(opt::context);
+  std::ranges::sort(windows);
+  windows.erase(std::unique(windows.begin(), windows.end()), windows.end());
+  if (windows.size() > geo::limits::context_windows)
+    throw geo::UsageError("--context takes at most {} windows", geo::limits::context_windows);
+  return windows;
 }
 
 geo::Recipe given_recipe(const Context& context) {
@@ -31,32 +51,77 @@ geo::Recipe given_recipe(const Context& context) {
   const int k = args.number<int>(opt::k).value();
   const bool nearest_only = args.text(opt::method) == "nn";
   if (nearest_only && k != 1) args.refuse({&opt::k}, "is 1 with --method nn; use --method knn");
-  return {nearest_only ? 1 : k, chosen<geo::math::Metric>(context, opt::metric),
-          chosen<geo::ScaleKind>(context, opt::scale), chosen<geo::math::Weights>(context, opt::weights)};
+  geo::Recipe recipe{nearest_only ? 1 : k,
+                     chosen<geo::math::Metric>(args, opt::metric),
+                     chosen<geo::ScaleKind>(args, opt::scale),
+                     chosen<geo::math::Weights>(args, opt::weights),
+                     nearest_only ? "knn" : args.text(opt::method),
+                     {args.number<int>(opt::denoise).value_or(0), context_windows(args)},
+                     chosen<geo::Priors>(args, opt::priors),
+                     args.number<int>(opt::trees).value(),
+                     context.seed()};
+  const geo::Method& method = geo::method_of(recipe);
+  const std::string why = "has no meaning for " + recipe.method;
+  if (!method.searches) args.refuse({&opt::k, &opt::metric, &opt::weights}, why);
+  if (!method.gaussian) args.refuse({&opt::priors}, why);
+  if (!method.has_trees) args.refuse({&opt::trees}, why);
+  return recipe;
 }
 
-geo::Model train_model(Context& context, const OpenScene& scene, const geo::Samples& samples) {
+Trained train_model(Context& context, const OpenScene& scene) {
   geo::Recipe recipe = given_recipe(context);
+  geo::Samples samples =
+      read_samples(context, scene, *open_training_labels(context, scene), recipe.spatial, context.warnings());
   const auto count = static_cast<int>(samples.values.rows);
-  if (recipe.k > count && context.args().given(opt::k)) {
+  if (recipe.k > count && context.args().given(opt::k))
     throw geo::InputError("{} gives only {} samples, fewer than -k {}", context.args().text(opt::labels), count,
                           recipe.k);
-  }
   recipe.k = std::min(recipe.k, count);
-  return geo::train(samples, scene.origin, recipe, context.warnings());
+  geo::Model model = geo::train(samples, scene.origin, recipe, context.warnings());
+  return {std::move(samples), std::move(model)};
 }
 
-SearchChoice choose_search(Context& context, const geo::Recipe& recipe, std::size_t samples, int features,
-                           std::size_t pixels) {
+SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size) {
   const geo::SearchKind kind =
       geo::enum_from<geo::SearchKind>(context.args().text(opt::search))
-          .value_or(samples <= most_samples_for_brute_force ? geo::SearchKind::brute : geo::SearchKind::packets);
+          .value_or(size.samples <= most_samples_for_brute_force ? geo::SearchKind::brute : geo::SearchKind::packets);
   if (kind == geo::SearchKind::kdtree) {
     if (context.devices().insists_on_gpu()) throw geo::UsageError("--search kdtree runs on the CPU only");
     return {kind};
   }
-  const double cost = core_seconds_per_pixel({kind, recipe.metric, recipe.k}, samples, features);
-  return {kind, context.devices().choose(cost * static_cast<double>(pixels))};
+  return {kind, context.devices().choose(core_seconds(recipe, kind, size))};
+}
+
+geo::Backend backend_for(const SearchChoice& choice) {
+  return {
+      [choice](const geo::Matrix& samples, geo::math::Metric metric, int k) -> std::unique_ptr<geo::NeighbourSearch> {
+        const geo::SearchSpec spec{choice.kind, metric, k};
+        if (choice.gpu) return geo::gpu::make_search(samples, spec, *choice.gpu);
+        return geo::cpu::make_search(samples, spec);
+      },
+      [choice](const geo::Classification& job) { return kernel_for(job, choice.gpu); }};
+}
+
+Validation::Validation(Context& context, const geo::Samples& samples) {
+  const Arguments& args = context.args();
+  folds = geo::make_folds(samples, {args.number<int>(opt::folds).value(), args.number<int>(opt::block), context.seed()},
+                          context.warnings());
+}
+
+void Validation::test(Context& context, const geo::Samples& samples, const std::vector<geo::Recipe>& recipes) {
+  const std::size_t count = samples.values.rows;
+  const SearchChoice search = choose_search(
+      context, std::ranges::max(recipes, {}, &geo::Recipe::k),
+      {count, samples.values.columns, samples.legend.size(), count * std::min<std::size_t>(recipes.size(), 4)});
+  gpu = search.gpu;
+  std::ranges::move(
+      geo::cross_validate(samples, folds, recipes, backend_for(search), context.progress("cross-validating")),
+      std::back_inserter(trials));
+}
+
+const geo::Trial& Validation::first() const {
+  if (!trials.empty()) return trials[0];
+  throw geo::InputError("a fold has too few samples to train on; give a smaller -k, or smaller windows");
 }
 
 std::string Validation::describe() const {
@@ -64,25 +129,6 @@ std::string Validation::describe() const {
       folds.block ? fmt::format("{} of {} pixels a side", geo::counted(folds.groups, "block"), *folds.block)
                   : geo::counted(folds.groups, "feature");
   return fmt::format("{} folds of {}", folds.count, groups);
-}
-
-Validation validate(Context& context, const geo::Samples& samples, const std::vector<geo::Recipe>& recipes) {
-  const Arguments& args = context.args();
-  const std::size_t count = samples.values.rows;
-  Validation validation{
-      geo::make_folds(samples, {args.number<int>(opt::folds).value(), args.number<int>(opt::block), context.seed()},
-                      context.warnings()),
-      choose_search(context, std::ranges::max(recipes, {}, &geo::Recipe::k), count, samples.values.columns,
-                    count * std::min<std::size_t>(recipes.size(), 4))};
-  const auto make_search = [&](const geo::Matrix& training, geo::math::Metric metric,
-                               int k) -> std::unique_ptr<geo::NeighbourSearch> {
-    const geo::SearchSpec spec{validation.search.kind, metric, k};
-    if (const auto gpu = validation.search.gpu) return geo::gpu::make_search(training, spec, *gpu);
-    return geo::cpu::make_search(training, spec);
-  };
-  validation.trials =
-      geo::cross_validate(samples, validation.folds, recipes, make_search, context.progress("cross-validating"));
-  return validation;
 }
 
 }  // namespace landsift

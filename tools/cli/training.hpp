@@ -29,11 +29,18 @@ inline const Option max_per_class{.name = "max-per-class",
                                   .minimum = 1,
                                   .maximum = geo::limits::samples};
 
+inline std::vector<std::string> method_names() {
+  std::vector<std::string> names(geo::all_methods.size());
+  std::ranges::transform(geo::all_methods, names.begin(), &geo::Method::name);
+  names.insert(names.begin() + 1, "nn");
+  return names;
+}
+
 inline const Option method{.name = "method",
                            .kind = Kind::choice,
-                           .help = "The vote of the k nearest samples, or the nearest one",
+                           .help = "The classifier; knn is the vote of the k nearest samples",
                            .fallback = "knn",
-                           .choices = {"knn", "nn"}};
+                           .choices = method_names()};
 inline const Option k{.name = "k",
                       .letter = 'k',
                       .kind = Kind::integer,
@@ -49,7 +56,9 @@ inline const Option metric{.name = "metric",
                            .choices = geo::all_names<geo::math::Metric>()};
 inline const Option scale{.name = "scale",
                           .kind = Kind::choice,
-                          .help = "Standardise each band by the samples' mean and standard deviation, or leave it",
+                          .help =
+                              "Standardise each band by the samples' mean and standard deviation; leave it; or also "
+                              "project on the linear discriminants",
                           .fallback = "standard",
                           .choices = geo::all_names<geo::ScaleKind>()};
 inline const Option weights{.name = "weights",
@@ -58,6 +67,22 @@ inline const Option weights{.name = "weights",
                             .fallback = "distance",
                             .choices = geo::all_names<geo::math::Weights>()};
 
+inline const Option priors{
+    .name = "priors",
+    .kind = Kind::choice,
+    .help = "For max-likelihood and mahalanobis: classes are equally likely, or as in the samples",
+    .fallback = "equal",
+    .choices = geo::all_names<geo::Priors>()};
+inline const Option trees{.name = "trees",
+                          .kind = Kind::integer,
+                          .value_name = "N",
+                          .help = "The size of a random forest",
+                          .fallback = "100",
+                          .minimum = 1,
+                          .maximum = geo::limits::trees};
+inline const Option denoise = window_option("denoise", "Pass the bands through a median of this size first");
+inline const Option context = window_option(
+    "context", "Add each band's mean and standard deviation over these windows as features, such as 5,15", Arity::list);
 inline const Option search{.name = "search",
                            .kind = Kind::choice,
                            .help = "How neighbours are found; all give the same result",
@@ -80,18 +105,29 @@ inline const Option block{.name = "block",
                           .maximum = geo::limits::raster_side};
 
 inline const Options sampling{&max_samples, &max_per_class};
-inline const Options recipe{&method, &k, &metric, &scale, &weights};
+inline const Options recipe{&method, &k, &metric, &scale, &weights, &priors, &trees, &denoise, &context};
 
 }  // namespace opt
 
-/// The samples that `--labels` marks in the scene.
-geo::Samples read_samples(Context& context, const OpenScene& scene);
+std::unique_ptr<geo::Labels> open_training_labels(Context& context, const OpenScene& scene);
+
+/// The labelled pixels of the scene, as the filters of `spatial` leave them.
+geo::Samples read_samples(const Context& context, const OpenScene& scene, const geo::Labels& labels,
+                          const geo::Spatial& spatial, geo::Warnings& warnings);
+
+/// `--context`, in rising order.
+std::vector<int> context_windows(const Arguments& args);
 
 /// What the options of `opt::recipe` ask for.
 geo::Recipe given_recipe(const Context& context);
 
-/// The model of that recipe, with a k that the samples allow.
-geo::Model train_model(Context& context, const OpenScene& scene, const geo::Samples& samples);
+struct Trained {
+  geo::Samples samples;
+  geo::Model model;
+};
+
+/// The model of that recipe and of `--labels`, with a k that the samples allow.
+Trained train_model(Context& context, const OpenScene& scene);
 
 /// How and where to search.
 struct SearchChoice {
@@ -99,19 +135,24 @@ struct SearchChoice {
   std::optional<int> gpu;
 };
 
-/// For `pixels` among `samples`, by `--search` and `--device`.
-SearchChoice choose_search(Context& context, const geo::Recipe& recipe, std::size_t samples, int features,
-                           std::size_t pixels);
+/// By `--search` and `--device`.
+SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size);
+geo::Backend backend_for(const SearchChoice& choice);
 
+/// Recipes tested on the same folds.
 struct Validation {
   geo::Folds folds;
-  SearchChoice search;
+  std::optional<int> gpu;
   std::vector<geo::Trial> trials;
 
+  Validation(Context& context, const geo::Samples& samples);
+
+  /// Adds trials. `samples` are the same pixels each time, after the filters that all `recipes` share.
+  void test(Context& context, const geo::Samples& samples, const std::vector<geo::Recipe>& recipes);
+  /// An `InputError` if no recipe could be tested.
+  const geo::Trial& first() const;
   /// "5 folds of 25 features".
   std::string describe() const;
 };
-
-Validation validate(Context& context, const geo::Samples& samples, const std::vector<geo::Recipe>& recipes);
 
 }  // namespace landsift

@@ -15,6 +15,8 @@ struct ReportContext {
   std::vector<std::pair<std::string, std::string>> settings;
   std::vector<std::string> warnings;
   Signatures signatures;
+  Measure out_of_bag;  ///< of a forest
+  std::vector<std::pair<std::string, double>> importances;
   std::string map_url;  ///< data: URLs of the assessment's pictures; empty if it has none
   std::string disagreement_url;
 };

@@ -132,6 +132,17 @@ std::string area_table(const Census& census, const Legend& legend) {
   return html + "</table>";
 }
 
+std::string importance_table(const ReportContext& context) {
+  std::string html = fmt::format(
+      "<h2>Band importances</h2><p>Each feature's share of the forest's decrease in Gini impurity. The out-of-bag "
+      "accuracy "
+      "is {}, which neighbouring samples make optimistic.</p><table class=\"list settings\">",
+      percent(context.out_of_bag));
+  for (const auto& [name, share] : context.importances)
+    html += "<tr>" + cell(escape_markup(name)) + cell(percent(share)) + cell(bar(share, {}, {})) + "</tr>\n";
+  return html + "</table>";
+}
+
 }  // namespace
 
 std::string report_html(const Assessment& assessment, const ReportContext& context) {
@@ -154,6 +165,7 @@ std::string report_html(const Assessment& assessment, const ReportContext& conte
         "deviation.</p>";
     html += signature_charts(context.signatures);
   }
+  if (!context.importances.empty()) html += importance_table(context);
   html += R"(<h2>Inputs and settings</h2><table class="list settings">)";
   for (const auto& [name, value] : context.settings)
     html += "<tr>" + cell(escape_markup(name)) + cell(escape_markup(value)) + "</tr>\n";

@@ -10,7 +10,7 @@ namespace geo {
 /// How many pixels to draw from each class.
 using Allocation = std::map<ClassId, std::size_t>;
 
-/// Reads the whole map.
+/// Reads the whole map. More classes than the limit are an `InputError`.
 Census take_census(const Labels& map, PixelAreas areas);
 
 /// `count` from each class, or all that it has.

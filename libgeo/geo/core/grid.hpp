@@ -51,6 +51,7 @@ struct Grid {
   bool pixel_is_point = false;
 
   Window window() const { return {0, 0, width, height}; }
+  Size size() const { return {width, height}; }
   bool georeferenced() const { return transform || !control_points.empty(); }
 
   /// The grid of a part of this one.

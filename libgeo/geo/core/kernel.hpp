@@ -24,10 +24,10 @@ class Kernel {
 
   virtual Appetite appetite() const = 0;
 
-  /// The input pixels that `output` depends on: its halo included, clipped to the image.
+  /// The input pixels that `output` depends on: its halo included, which may reach beyond the image.
   virtual Window input_window(const Window& output) const { return output; }
 
-  /// `input` covers `input_window(output)`. Several threads may call this at once.
+  /// `input` is the part of `input_window(output)` that is in the image. Several threads may call this at once.
   virtual Tile run(const Tile& input, const Window& output) const = 0;
 };
 

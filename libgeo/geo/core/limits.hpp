@@ -6,6 +6,10 @@ inline constexpr int bands = 1024;
 inline constexpr int neighbours = 255;
 inline constexpr int classes = 4096;
 inline constexpr int samples = 50'000'000;
+inline constexpr int filter_window = 101;
+inline constexpr int context_windows = 4;
+inline constexpr int template_side = 256;
+inline constexpr int trees = 10'000;
 inline constexpr int raster_side = 1 << 21;
 
 }  // namespace geo::limits

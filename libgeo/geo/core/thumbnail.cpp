@@ -1,5 +1,7 @@
 #include "geo/core/thumbnail.hpp"
 
+#include <cmath>
+
 namespace geo {
 
 Thumbnail::Thumbnail(const Window& region, int longest_side)
@@ -25,6 +27,38 @@ Picture Thumbnail::paint(const Legend& legend) const {
     picture.pixels.push_back(id ? opaque(known ? known->shade() : LandClass{.id = *id}.shade()) : 0);
   }
   return picture;
+}
+
+Quicklook quicklook(const RasterSource& scene, int longest_side) {
+  const RasterInfo& info = scene.info();
+  const int step = divide_up(std::max(info.grid.width, info.grid.height), longest_side);
+  const Window frame{0, 0, divide_up(info.grid.width, step), divide_up(info.grid.height, step)};
+  std::vector<std::vector<float>> channels(info.bands.size() >= 3 ? 3 : 1, std::vector<float>(frame.pixels(), NAN));
+  for (const Window& window : cut(info.grid.window(), window_size(info, (1 << 25) / pixel_bytes(info.bands)))) {
+    const Tile tile = scene.read(window);
+    for (int row = round_up(window.row, step); row < window.end_row(); row += step) {
+      for (int col = round_up(window.col, step); col < window.end_col(); col += step) {
+        for (std::size_t band = 0; band < channels.size() && tile.valid[window.offset(col, row)]; ++band)
+          channels[band][frame.offset(col / step, row / step)] =
+              static_cast<float>(tile.bands[band].at(window.offset(col, row)));
+      }
+    }
+  }
+  Picture picture{frame.width, frame.height, std::vector<std::uint32_t>(frame.pixels())};
+  for (std::size_t band = 0; band < channels.size(); ++band) {
+    std::vector<float> sorted = channels[band];
+    std::erase_if(sorted, [](float value) { return !std::isfinite(value); });
+    if (sorted.empty()) break;
+    std::ranges::sort(sorted);
+    const double low = sorted[sorted.size() / 200];
+    const double range = std::max(sorted[sorted.size() - 1 - sorted.size() / 200] - low, 1e-30);
+    for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
+      if (!std::isfinite(channels[band][i])) continue;
+      const auto level = static_cast<Colour>(std::clamp((channels[band][i] - low) / range, 0.0, 1.0) * 255);
+      picture.pixels[i] |= opaque(channels.size() == 1 ? level * 0x010101 : level << 8 * (2 - band));
+    }
+  }
+  return {std::move(picture), step};
 }
 
 }  // namespace geo

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "geo/core/legend.hpp"
-#include "geo/core/tile.hpp"
+#include "geo/core/raster.hpp"
 
 namespace geo {
 
@@ -35,5 +35,13 @@ class Thumbnail {
   Size size_;
   std::vector<std::optional<ClassId>> ids_;
 };
+
+struct Quicklook {
+  Picture picture;
+  int step = 1;  ///< it has every n-th pixel
+};
+
+/// The first three bands as red, green and blue, or else the first as grey, each stretched over 99% of its values.
+Quicklook quicklook(const RasterSource& scene, int longest_side);
 
 }  // namespace geo

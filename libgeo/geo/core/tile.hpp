@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -42,12 +43,16 @@ class Plane {
     return visit([&](const auto* values) -> double { return values[pixel]; });
   }
 
+  /// Where each band has nodata of its own, this stands in for the tile's mask.
+  Buffer<std::uint8_t> valid;
+
  private:
   PixelType type_;
   Buffer<std::uint8_t> bytes_;
 };
 
 /// The pixels of a window. Where `valid` is 0 the bands hold no meaningful value; elsewhere it is 1.
+/// The tiles of an image whose bands are filtered one by one have no common mask: see `mask_of`.
 struct Tile {
   Window window;
   std::vector<Plane> bands;
@@ -57,6 +62,38 @@ struct Tile {
   Tile(const Window& area, std::span<const PixelType> types) : window(area), valid(area.pixels()) {
     for (const PixelType type : types) bands.emplace_back(type, area.pixels());
   }
+
+  /// Null if all the band's pixels are valid.
+  const std::uint8_t* mask_of(std::size_t band) const {
+    const Buffer<std::uint8_t>& mask = bands[band].valid.empty() ? valid : bands[band].valid;
+    return mask.empty() ? nullptr : mask.data();
+  }
 };
+
+inline bool any_valid(const Tile& tile, const Window& part) {
+  for (int row = part.row; row < part.end_row(); ++row) {
+    if (std::memchr(&tile.valid[tile.window.offset(part.col, row)], 1, part.width)) return true;
+  }
+  return false;
+}
+
+/// Copies the pixels that two row-major arrays have in common.
+inline void copy_pixels(const std::uint8_t* from, const Window& source, std::uint8_t* to, const Window& target,
+                        std::size_t pixel_bytes = 1) {
+  const Window common = intersection(source, target);
+  for (int row = common.row; row < common.end_row() && !common.empty(); ++row) {
+    std::copy_n(from + source.offset(common.col, row) * pixel_bytes, common.width * pixel_bytes,
+                to + target.offset(common.col, row) * pixel_bytes);
+  }
+}
+
+/// Copies the pixels that two tiles with the same bands, and a common mask, share.
+inline void paste(const Tile& from, Tile& to) {
+  copy_pixels(from.valid.data(), from.window, to.valid.data(), to.window);
+  for (std::size_t band = 0; band < from.bands.size(); ++band) {
+    copy_pixels(from.bands[band].bytes().data(), from.window, to.bands[band].bytes().data(), to.window,
+                size_of(from.bands[band].type()));
+  }
+}
 
 }  // namespace geo

@@ -27,6 +27,7 @@ struct Window {
   constexpr std::size_t offset(int grid_col, int grid_row) const {
     return static_cast<std::size_t>(grid_row - row) * width + (grid_col - col);
   }
+  constexpr Window grown(int halo) const { return {col - halo, row - halo, width + 2 * halo, height + 2 * halo}; }
   bool operator==(const Window&) const = default;
 };
 

@@ -1,40 +1,24 @@
-#include "geo/cpu/classify.hpp"
-
 #include <algorithm>
 
+#include "geo/core/chain.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/cpu/kernels.hpp"
 #include "geo/cpu/search.hpp"
+#include "geo/cpu/verdicts.hpp"
 
 namespace geo::cpu {
 namespace {
 
-Matrix features_of(const Tile& tile, const std::vector<math::FeatureRule>& rules) {
-  constexpr std::size_t piece = 2048;
-  Matrix features(tile.window.pixels(), static_cast<int>(rules.size()));
-  parallel_ranges(features.rows, piece, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t column = 0; column < rules.size(); ++column) {
-      const math::FeatureRule rule = rules[column];
-      float scaled[piece];
-      tile.bands[rule.band].visit([&](const auto* stored) {
-        for (std::size_t i = 0; i < end - begin; ++i) scaled[i] = rule(stored[begin + i]);
-      });
-      for (std::size_t i = 0; i < end - begin; ++i) features.row(begin + i)[column] = scaled[i];
-    }
-  });
-  return features;
-}
-
 class ClassifyKernel final : public Kernel {
  public:
   explicit ClassifyKernel(const Classification& job)
-      : job_(job),
-        rules_(job.feature_rules()),
-        ids_(job.class_ids()),
-        bands_(job.output_bands()),
-        search_(make_search(job.model->samples, job.search_spec())) {}
+      : job_(job), scaling_(job.scaling()), ids_(job.class_ids()), bands_(job.output_bands()) {
+    if (method_of(job.model->recipe).searches) search_ = make_search(job.model->samples, job.search_spec());
+  }
 
   Appetite appetite() const override {
-    return {.bytes_per_pixel = pixel_bytes(bands_) + rules_.size() * sizeof(float) + sizeof(std::uint64_t)};
+    return {.bytes_per_pixel =
+                pixel_bytes(bands_) + (search_ ? scaling_.features() * sizeof(float) + sizeof(std::uint64_t) : 0)};
   }
 
   Tile run(const Tile& input, const Window& output) const override {
@@ -49,17 +33,43 @@ class ClassifyKernel final : public Kernel {
       }
       planes.push_back(plane.bytes().data());
     }
-    const math::VerdictPlanes verdicts = job_.verdict_planes(planes, ids_.data(), shares.data());
-    const Recipe& recipe = job_.model->recipe;
-    const math::Ballot ballot{recipe.k, recipe.metric, recipe.weights, job_.model->classes.data()};
-    search_->find(features_of(input, rules_), input.valid.data(),
-                  [&](std::size_t pixel, math::Neighbour* nearest) { verdicts.store_vote(pixel, ballot, nearest); });
+    const VerdictJob work{job_.model, &scaling_, &input, job_.verdict_planes(planes, ids_.data(), shares.data())};
+    with_method(job_.model->recipe, [&](auto method) { judge(method, work); });
     return result;
   }
 
  private:
+  static void in_pieces(const VerdictJob& work, std::size_t pixels,
+                        void (*judge)(const VerdictJob&, std::size_t, int)) {
+    parallel_ranges(work.tile->window.pixels(), pixels,
+                    [&](std::size_t begin, std::size_t end) { judge(work, begin, static_cast<int>(end - begin)); });
+  }
+
+  template <CostMethod M>
+  static void judge(M /*method*/, const VerdictJob& work) {
+    in_pieces(work, 8192, judge_by_costs);
+  }
+
+  void judge(RandomForest /*method*/, const VerdictJob& work) const {
+    const std::size_t bytes = scaling_.features() * sizeof(float) + ids_.size() * sizeof(std::uint16_t);
+    const std::size_t share = work.tile->window.pixels() / thread_count();
+    in_pieces(work, std::max<std::size_t>(std::min(share, (std::size_t{2} << 20) / bytes), 256), judge_by_forest);
+  }
+
+  void judge(NearestNeighbours /*method*/, const VerdictJob& work) const {
+    Matrix features(work.tile->window.pixels(), scaling_.features());
+    parallel_ranges(features.rows, 8192, [&](std::size_t begin, std::size_t end) {
+      make_feature_rows(scaling_, *work.tile, begin, static_cast<int>(end - begin), features.row(begin));
+    });
+    const Recipe& recipe = job_.model->recipe;
+    const math::Ballot ballot{recipe.k, recipe.metric, recipe.weights, job_.model->classes.data()};
+    search_->find(features, work.tile->valid.data(), [&](std::size_t pixel, math::Neighbour* nearest) {
+      work.verdicts.store_vote(pixel, ballot, nearest);
+    });
+  }
+
   Classification job_;
-  std::vector<math::FeatureRule> rules_;
+  Scaling scaling_;
   std::vector<std::int32_t> ids_;
   std::vector<Band> bands_;
   std::unique_ptr<Search> search_;
@@ -67,6 +77,12 @@ class ClassifyKernel final : public Kernel {
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_kernel(const Classification& job) { return std::make_unique<ClassifyKernel>(job); }
+std::unique_ptr<Kernel> make_kernel(const Classification& job) {
+  auto chain = std::make_unique<ChainKernel>();
+  for (const Filtering& filter : job.filters_before()) chain->add(make_kernel(filter));
+  chain->add(std::make_unique<ClassifyKernel>(job));
+  for (const Filtering& filter : job.filters_after()) chain->add(make_kernel(filter));
+  return chain;
+}
 
 }  // namespace geo::cpu

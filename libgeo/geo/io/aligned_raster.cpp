@@ -13,13 +13,6 @@ constexpr std::size_t cell_pixels = 1 << 16;
 /// Of a much finer file, no more than this is held at once by a reader.
 constexpr std::size_t most_source_pixels = 1 << 20;
 
-bool any_valid(const Tile& tile, const Window& part) {
-  for (int row = part.row; row < part.end_row(); ++row) {
-    if (std::memchr(&tile.valid[tile.window.offset(part.col, row)], 1, part.width)) return true;
-  }
-  return false;
-}
-
 void invalidate_outside(Tile& tile, const Window& part, const Window& kept) {
   if (kept == part) return;
   for (int row = part.row; row < part.end_row(); ++row) {

@@ -63,4 +63,6 @@ std::vector<Witness> read_witnesses(const std::string& path) {
   return witnesses;
 }
 
+std::string command_that_wrote(const std::string& path) { return RasterFile(path).metadata("LANDSIFT_COMMAND"); }
+
 }  // namespace geo::io

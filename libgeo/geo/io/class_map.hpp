@@ -27,4 +27,7 @@ class ClassMapWriter {
 /// Those that `ClassMapWriter` stored in the map, if it wrote it.
 std::vector<Witness> read_witnesses(const std::string& path);
 
+/// Empty if it was not landsift.
+std::string command_that_wrote(const std::string& path);
+
 }  // namespace geo::io

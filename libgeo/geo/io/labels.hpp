@@ -21,8 +21,12 @@ struct LabelSpec {
 /// A raster or a vector file, as labels on the grid of `target`.
 std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
 
-/// A class map on its own grid. Only a declared nodata value is no class.
-std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings);
+/// A class map on its own grid. Only a declared nodata value, and `nodata`, are no class.
+std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
+                                 std::optional<double> nodata = {});
+
+/// The files that a raster or vector dataset is made of.
+std::vector<std::string> files_behind(const std::string& path);
 
 std::unique_ptr<Labels> open_vector_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
 

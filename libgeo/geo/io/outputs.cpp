@@ -59,7 +59,8 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
       throw UsageError("two outputs would both be {}", path);
     }
   }
-  std::string folder = fs::absolute(entry.path).parent_path() / ".landsift-XXXXXX";
+  std::string folder =
+      (work_folder_.empty() ? fs::absolute(entry.path).parent_path() : fs::absolute(work_folder_)) / ".landsift-XXXXXX";
   if (!mkdtemp(folder.data())) throw OutputError("cannot write {}: {}", path, std::strerror(errno));
   entry.folder = folder;
   entries_.push_back(entry);

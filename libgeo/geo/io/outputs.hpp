@@ -12,7 +12,9 @@ class Outputs {
  public:
   enum class Kind { plain, raster, class_map };
 
-  explicit Outputs(bool overwrite) : overwrite_(overwrite) {}
+  /// The hidden folders go into `work_folder`, if one on the same file system is given.
+  explicit Outputs(bool overwrite, std::filesystem::path work_folder = {})
+      : overwrite_(overwrite), work_folder_(std::move(work_folder)) {}
   Outputs(const Outputs&) = delete;
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
@@ -34,6 +36,7 @@ class Outputs {
   };
 
   bool overwrite_;
+  std::filesystem::path work_folder_;
   std::vector<Entry> entries_;
 };
 

@@ -4,6 +4,7 @@
 #include <cpl_string.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
@@ -112,6 +113,35 @@ std::string draw_preview(const Picture& map, const Legend& legend, const Census&
   cairo_set_source_surface(pen.get(), source.get(), 0, 0);
   cairo_pattern_set_filter(cairo_get_source(pen.get()), CAIRO_FILTER_NEAREST);
   cairo_paint(pen.get());
+  return to_png(page);
+}
+
+std::string draw_markers(const Picture& picture, const std::vector<Marker>& markers) {
+  const int zoom = divide_up(smallest_map_side, std::max(picture.width, picture.height));
+  const Surface page(cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture.width * zoom, picture.height * zoom));
+  const Surface source = view_of(picture);
+  const Pen pen = pen_for(page);
+  cairo_scale(pen.get(), zoom, zoom);
+  cairo_set_source_surface(pen.get(), source.get(), 0, 0);
+  cairo_pattern_set_filter(cairo_get_source(pen.get()), CAIRO_FILTER_NEAREST);
+  cairo_paint(pen.get());
+  cairo_identity_matrix(pen.get());
+  cairo_set_font_size(pen.get(), 11);
+  for (int number = 0; const Marker& marker : markers) {
+    const Point centre{marker.centre.x * zoom, marker.centre.y * zoom};
+    const double radius = std::max(4.0, marker.radius * zoom);
+    const double top = -(marker.degrees + 90) * std::numbers::pi / 180;
+    cairo_move_to(pen.get(), centre.x + (radius + 8) * std::cos(top), centre.y + (radius + 8) * std::sin(top));
+    cairo_arc(pen.get(), centre.x, centre.y, radius, top, top + 2 * std::numbers::pi);
+    for (const auto& [colour, width] : {std::pair<Colour, double>(0x000000, 3), {0xffe000, 1.5}}) {
+      use_colour(pen, colour);
+      cairo_set_line_width(pen.get(), width);
+      cairo_stroke_preserve(pen.get());
+    }
+    cairo_new_path(pen.get());
+    cairo_move_to(pen.get(), centre.x + 0.8 * radius, centre.y + radius + 4);
+    cairo_show_text(pen.get(), std::to_string(++number).c_str());
+  }
   return to_png(page);
 }
 

@@ -13,4 +13,14 @@ std::string to_data_url(const Picture& picture);
 /// A PNG of the map with its legend beside it, and each class's share of the map.
 std::string draw_preview(const Picture& map, const Legend& legend, const Census& census);
 
+/// A ring, with a tick where the top of the template has turned to.
+struct Marker {
+  Point centre;
+  double radius = 0;
+  double degrees = 0;  ///< counter-clockwise
+};
+
+/// A PNG of the picture with the markers, numbered from 1.
+std::string draw_markers(const Picture& picture, const std::vector<Marker>& markers);
+
 }  // namespace geo::io

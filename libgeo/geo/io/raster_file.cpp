@@ -113,6 +113,18 @@ std::vector<int> RasterFile::bands_without_alpha() const {
   return bands;
 }
 
+bool RasterFile::has_mask() const {
+  return std::ranges::count(alpha_, true) > 0 ||
+         std::ranges::any_of(mask_flags_, [](int flags) { return flags != GMF_ALL_VALID && flags != GMF_NODATA; });
+}
+
+bool RasterFile::is_colour(const std::vector<int>& bands) const {
+  const auto is = [&](int place, GDALColorInterp colour) {
+    return GDALGetRasterColorInterpretation(GDALGetRasterBand(handles_->datasets[0].get(), bands[place] + 1)) == colour;
+  };
+  return bands.size() >= 3 && is(0, GCI_RedBand) && is(1, GCI_GreenBand) && is(2, GCI_BlueBand);
+}
+
 std::vector<std::string> RasterFile::files() const { return files_of(handles_->datasets[0].get()); }
 
 std::string RasterFile::metadata(const std::string& name) const {
@@ -139,8 +151,7 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
   const auto band_at = [&](int index) { return GDALGetRasterBand(dataset.get(), index + 1); };
   const Size size{window.width, window.height};
   const std::size_t pitch = tile.window.width;
-  std::uint8_t* valid = tile.valid.data() + offset;
-  const auto keep_unmasked = [&](GDALRasterBandH mask) {
+  const auto keep_unmasked = [&](GDALRasterBandH mask, std::uint8_t* valid) {
     Buffer<std::uint8_t> levels(window.pixels());
     fetch(mask, PixelType::uint8, levels.data(), window.width);
     keep_where(levels.data(), window.width, valid, pitch, size, [](std::uint8_t level) { return level != 0; });
@@ -149,7 +160,9 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
   for (std::size_t i = 0; i < request.bands.size(); ++i) {
     const int index = request.bands[i];
     const Band& band = info_.bands[index];
-    tile.bands[first_band + i].visit([&]<class T>(T* values) {
+    Plane& plane = tile.bands[first_band + i];
+    std::uint8_t* valid = (plane.valid.empty() ? tile.valid : plane.valid).data() + offset;
+    plane.visit([&]<class T>(T* values) {
       values += offset;
       fetch(band_at(index), band.type, values, pitch);
       if constexpr (std::is_floating_point_v<T>) {
@@ -165,11 +178,13 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
     });
     const int flags = mask_flags_[index];
     const bool shared_mask = (flags & GMF_PER_DATASET) && !(flags & GMF_ALPHA);
-    if (flags == 0 || (shared_mask && i == 0)) keep_unmasked(GDALGetMaskBand(band_at(index)));
+    if (flags == 0) keep_unmasked(GDALGetMaskBand(band_at(index)), valid);
+    if (shared_mask && i == 0) keep_unmasked(GDALGetMaskBand(band_at(index)), tile.valid.data() + offset);
   }
   // An alpha band that is asked for as data masks nothing.
   for (int index = 0; index < std::ssize(alpha_); ++index) {
-    if (alpha_[index] && std::ranges::find(request.bands, index) == request.bands.end()) keep_unmasked(band_at(index));
+    if (alpha_[index] && std::ranges::find(request.bands, index) == request.bands.end())
+      keep_unmasked(band_at(index), tile.valid.data() + offset);
   }
 }
 

@@ -25,6 +25,10 @@ class RasterFile {
   const RasterInfo& info() const { return info_; }
   bool is_alpha(int band) const { return alpha_[band]; }
   std::vector<int> bands_without_alpha() const;
+  /// Whether an alpha band or a mask hides pixels, rather than nodata values alone.
+  bool has_mask() const;
+  /// Whether the first three of `bands` are red, green and blue.
+  bool is_colour(const std::vector<int>& bands) const;
 
   /// The files that it is made of.
   std::vector<std::string> files() const;
@@ -38,7 +42,7 @@ class RasterFile {
   int readers() const;
 
   /// Reads `window` into `tile`, with its top left pixel at `offset` there and into its bands from `first_band` on,
-  /// and clears `valid` where a pixel is not. One thread at a time may use a `reader`.
+  /// and clears `valid` where a pixel is not: the band's own, if it has one. One thread at a time may use a `reader`.
   void read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
             std::size_t offset) const;
 

@@ -5,6 +5,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/aligned_raster.hpp"
+#include "geo/io/gdal.hpp"
 #include "geo/io/labels.hpp"
 
 namespace geo::io {
@@ -148,11 +149,16 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
   return std::make_unique<RasterLabels>(std::make_unique<RasterFile>(spec.file.path), spec, target, warnings);
 }
 
-std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings) {
+std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
+                                 std::optional<double> nodata) {
   auto file = std::make_unique<RasterFile>(path);
   const RasterInfo own = file->info();
-  const LabelSpec spec{.file = {path}, .no_nodata = !own.bands[0].nodata, .legend = legend};
+  const LabelSpec spec{.file = {path}, .nodata = nodata, .no_nodata = !own.bands[0].nodata, .legend = legend};
   return std::make_unique<RasterLabels>(std::move(file), spec, own, warnings);
+}
+
+std::vector<std::string> files_behind(const std::string& path) {
+  return files_of(open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR).get());
 }
 
 }  // namespace geo::io

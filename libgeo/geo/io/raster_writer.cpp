@@ -28,17 +28,41 @@ CPLStringList options_from(const std::vector<std::string>& defaults, const std::
 
 /// DEFLATE's lowest level is seven times as quick as its default, for a map about 15% larger. The last two options
 /// write every block as it comes, and spare an abandoned file from being filled up when it is closed.
-CPLStringList geotiff_options(const std::vector<std::string>& chosen) {
+CPLStringList geotiff_options(const RasterLayout& layout, const std::vector<std::string>& chosen) {
   CPLStringList options =
       options_from({"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, chosen);
+  if (layout.bands.size() > 1 && !options.FetchNameValue("PHOTOMETRIC"))
+    options.SetNameValue("PHOTOMETRIC", layout.colour ? "RGB" : "MINISBLACK");
+  if (layout.bands[0].type == PixelType::int8 && to_gdal(PixelType::int8) == GDT_Byte)
+    options.SetNameValue("PIXELTYPE", "SIGNEDBYTE");
   if (!options.FetchNameValue("SPARSE_OK"))
     options.AddString("SPARSE_OK=TRUE").AddString("@WRITE_EMPTY_TILES_SYNCHRONOUSLY=YES");
   return options;
 }
 
+/// `count` pixels of a band from `start` on, with `nodata` for the invalid ones.
+template <class T>
+void copy_row(const Tile& tile, std::size_t band, std::size_t start, int count, T nodata, Plane& block,
+              std::size_t at) {
+  const Plane& plane = tile.bands[band];
+  const std::uint8_t* __restrict valid = tile.mask_of(band);
+  T* __restrict to = block.as<T>() + at;
+  if (plane.type() != block.type()) {
+    for (int i = 0; i < count; ++i) to[i] = !valid || valid[start + i] ? static_cast<T>(plane.at(start + i)) : nodata;
+    return;
+  }
+  const T* __restrict from = plane.as<T>() + start;
+  if (!valid) std::copy_n(from, count, to);
+  for (int i = 0; valid && i < count; ++i) {
+    const T value = from[i];
+    to[i] = valid[start + i] ? value : nodata;
+  }
+}
+
 /// A block that some of its pixels have reached.
 struct OpenBlock {
   std::vector<Plane> bands;
+  std::vector<std::uint8_t> mask;
   std::size_t missing = 0;
 };
 
@@ -81,6 +105,7 @@ struct RasterWriter::State {
                        block.height};
     const bool is_new = target.bands.empty();
     if (is_new) target.missing = intersection(whole, {0, 0, layout.region.width, layout.region.height}).pixels();
+    if (is_new && layout.masked) target.mask.assign(whole.pixels(), 255);
     for (std::size_t band = 0; band < layout.bands.size(); ++band) {
       if (is_new) target.bands.emplace_back(layout.bands[band].type, whole.pixels());
       target.bands[band].visit([&]<class T>(T* pixels) {
@@ -88,13 +113,10 @@ struct RasterWriter::State {
         if (is_new && piece != whole) std::fill_n(pixels, whole.pixels(), nodata);
         for (int row = piece.row; row < piece.end_row(); ++row) {
           const std::size_t start = tile.window.offset(piece.col + layout.region.col, row + layout.region.row);
-          const T* __restrict from = tile.bands[first_band + band].as<T>() + start;
-          const std::uint8_t* __restrict valid = tile.valid.data() + start;
-          T* __restrict to = pixels + whole.offset(piece.col, row);
-          for (int i = 0, width = piece.width; i < width; ++i) {
-            const T value = from[i];
-            to[i] = valid[i] ? value : nodata;
-          }
+          const std::size_t at = whole.offset(piece.col, row);
+          copy_row(tile, first_band + band, start, piece.width, nodata, target.bands[band], at);
+          const std::uint8_t* valid = layout.masked ? tile.mask_of(first_band + band) : nullptr;
+          for (int i = 0; valid && i < piece.width; ++i) target.mask[at + i] *= valid[start + i];
         }
       });
     }
@@ -122,7 +144,7 @@ RasterWriter::RasterWriter(const std::string& path, RasterLayout layout, const R
   const GdalErrors errors;
   const RasterLayout& own = state_->layout;
   const CPLStringList options =
-      geotiff_options(format.cloud_optimised ? std::vector<std::string>{} : format.creation_options);
+      geotiff_options(own, format.cloud_optimised ? std::vector<std::string>{} : format.creation_options);
   state_->dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), state_->first_path().c_str(), own.region.width,
                                    own.region.height, static_cast<int>(own.bands.size()), to_gdal(own.bands[0].type),
                                    options.List()));
@@ -134,6 +156,12 @@ RasterWriter::RasterWriter(const std::string& path, RasterLayout layout, const R
     GDALRasterBandH band = GDALGetRasterBand(dataset, i + 1);
     GDALSetDescription(band, own.bands[i].name.c_str());
     if (const auto nodata = own.bands[i].nodata) GDALSetRasterNoDataValue(band, *nodata);
+    if (own.bands[i].scale != 1) GDALSetRasterScale(band, own.bands[i].scale);
+    if (own.bands[i].offset != 0) GDALSetRasterOffset(band, own.bands[i].offset);
+  }
+  if (own.masked) {
+    CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
+    GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET);
   }
   if (!own.legend.empty()) embed_legend(GDALGetRasterBand(dataset, 1), own.legend);
   GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &state_->block.width, &state_->block.height);
@@ -160,6 +188,10 @@ void RasterWriter::write(const Tile& tile, std::size_t first_band) {
       GDALRasterBandH handle = GDALGetRasterBand(state.dataset.get(), band + 1);
       state.check(errors,
                   GDALWriteBlock(handle, place.second, place.first, block.bands[band].bytes().data()) == CE_None);
+    }
+    if (state.layout.masked) {
+      GDALRasterBandH mask = GDALGetMaskBand(GDALGetRasterBand(state.dataset.get(), 1));
+      state.check(errors, GDALWriteBlock(mask, place.second, place.first, block.mask.data()) == CE_None);
     }
     state.open_blocks.erase(place);
   }

@@ -23,7 +23,9 @@ struct RasterLayout {
   Window region;            ///< the part of the grid that the file holds
   std::vector<Band> bands;  ///< of one type and nodata value
   Metadata metadata;
-  Legend legend;  ///< empty unless it is a class map
+  Legend legend;        ///< empty unless it is a class map
+  bool masked = false;  ///< a mask band marks the pixels at which any band is invalid
+  bool colour = false;  ///< the first bands are red, green and blue
 };
 
 /// Writes tiles, in any order and of any size, to a GeoTIFF. Blocks are compressed on all threads as they fill.
@@ -33,7 +35,7 @@ class RasterWriter {
   RasterWriter(RasterWriter&&) noexcept;
   ~RasterWriter();
 
-  /// Takes the tile's bands from `first_band` on. Invalid pixels become nodata.
+  /// Takes the tile's bands from `first_band` on, in the file's type. Invalid pixels become nodata.
   void write(const Tile& tile, std::size_t first_band = 0);
 
   /// The file is whole only if this returns.

@@ -38,20 +38,22 @@ bool is_finer(const Grid& grid, const Grid& other) {
                   (corners[2].x - corners[0].x) * (corners[1].y - corners[0].y)) < 0.99;
 }
 
-/// Four-band imagery is often saved with its near infrared marked as alpha. True alpha has few levels.
-void check_alpha(const RasterFile& file, int band, Warnings& warnings) {
-  const Grid& grid = file.info().grid;
-  Tile row({0, grid.height / 2, grid.width, 1}, {{file.info().bands[band].type}});
-  std::ranges::fill(row.valid, 1);
-  file.read(0, row.window, {.bands = {band}}, row, 0, 0);
-  std::set<double> levels;
-  for (std::size_t pixel = 0; pixel < row.window.pixels(); ++pixel) levels.insert(row.bands[0].at(pixel));
-  if (levels.size() <= 8) return;
-  warnings.add("band {} of {} is marked as alpha and serves only as a mask; if it holds data, name it in --bands",
-               band + 1, file.info().name);
-}
-
 }  // namespace
+
+void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warnings& warnings) {
+  const Grid& grid = file.info().grid;
+  for (int band = 0; band < std::ssize(file.info().bands); ++band) {
+    if (!file.is_alpha(band) || std::ranges::count(chosen, band) > 0) continue;
+    Tile row({0, grid.height / 2, grid.width, 1}, {{file.info().bands[band].type}});
+    std::ranges::fill(row.valid, 1);
+    file.read(0, row.window, {.bands = {band}}, row, 0, 0);
+    std::set<double> levels;
+    for (std::size_t pixel = 0; pixel < row.window.pixels(); ++pixel) levels.insert(row.bands[0].at(pixel));
+    if (levels.size() <= 8) continue;
+    warnings.add("band {} of {} is marked as alpha and serves only as a mask; if it holds data, name it in --bands",
+                 band + 1, file.info().name);
+  }
+}
 
 BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands)
     : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)) {
@@ -135,9 +137,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
     const RasterFile& file = *stack.files_[i];
-    for (int band = 0; band < std::ssize(file.info().bands); ++band) {
-      if (file.is_alpha(band) && std::ranges::count(requests[i].bands, band) == 0) check_alpha(file, band, warnings);
-    }
+    check_alpha(file, requests[i].bands, warnings);
     parts_.push_back(
         std::make_unique<AlignedRaster>(std::move(stack.files_[i]), requests[i], frame, readers, warnings));
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {

@@ -29,6 +29,7 @@ class BandStack {
   std::vector<int> choose(const std::vector<std::string>& choice) const;
 
  private:
+  friend class Image;
   friend class Scene;
 
   std::string name_;
@@ -36,6 +37,10 @@ class BandStack {
   std::vector<Band> bands_;
   std::vector<std::pair<int, int>> origins_;  // each band's file, and its place there
 };
+
+/// Warns of an alpha band, not among `chosen`, that has more levels than true alpha: four-band imagery is often saved
+/// with its near infrared marked so.
+void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warnings& warnings);
 
 struct SceneOptions {
   std::optional<double> nodata;  ///< besides the files' own

@@ -8,15 +8,21 @@ Legend Classification::map_legend() const {
   return legend;
 }
 
-std::vector<math::FeatureRule> Classification::feature_rules() const {
-  std::vector<math::FeatureRule> rules = model->scaling.rules;
-  for (math::FeatureRule& rule : rules) {
-    const ModelBand& trained = model->bands[rule.band];
-    const Band& given = scene_bands[rule.band];
-    rule.gain = given.scale / trained.scale;
-    rule.bias = (given.offset - trained.offset) / trained.scale;
+std::vector<Filtering> Classification::filters_after() const {
+  if (majority == 0) return {};
+  const Filter filter{.kind = FilterKind::majority, .size = majority};
+  return {{filter, output_bands()}};
+}
+
+Scaling Classification::scaling() const {
+  Scaling own = model->scaling;
+  const std::vector<Band> trained = model->inputs();
+  const std::vector<Band> given = input_bands();
+  for (math::FeatureRule& rule : own.rules) {
+    rule.gain = given[rule.band].scale / trained[rule.band].scale;
+    rule.bias = (given[rule.band].offset - trained[rule.band].offset) / trained[rule.band].scale;
   }
-  return rules;
+  return own;
 }
 
 std::vector<std::int32_t> Classification::class_ids() const {
@@ -47,6 +53,7 @@ math::VerdictPlanes Classification::verdict_planes(std::span<void* const> planes
           .ids = ids,
           .unclassified = map.unclassified.value_or(map.nodata),
           .reject_distance = reject_distance.value_or(HUGE_VALF),
+          .min_confidence = min_confidence.value_or(0),
           .confidence = confidence ? static_cast<float*>(planes[1]) : nullptr,
           .distance = distance ? static_cast<float*>(planes[confidence ? 2 : 1]) : nullptr,
           .probabilities = probabilities ? shares : nullptr};

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <vector>
+#include <span>
 
-#include "geo/core/raster.hpp"
-#include "geo/learn/model.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/learn/search.hpp"
-#include "geo/math/verdict_planes.hpp"
 
 namespace geo {
 
-/// A model applied to one scene, as plain data from which each device makes its kernel.
-/// The kernel's bands are the map, then the confidence, the distance and the probabilities that are asked for.
+/// A model applied to scenes of one kind, as plain data from which each device makes its kernel: the recipe's filters,
+/// the verdict on each pixel, and a majority filter. The kernel's bands are the map, then the confidence, the distance
+/// and the probabilities that are asked for.
 struct Classification {
   const Model* model = nullptr;
   std::vector<Band> scene_bands;  ///< those that stand for the model's, in its order
@@ -21,15 +19,24 @@ struct Classification {
   bool distance = false;
   bool probabilities = false;
   std::optional<float> reject_distance;
+  std::optional<float> min_confidence;
+  int majority = 0;  ///< the side of its window, or 0
+
+  std::vector<Filtering> filters_before() const { return model->recipe.spatial.filters(scene_bands); }
+  std::vector<Filtering> filters_after() const;
+  /// The bands that the verdicts are made from.
+  std::vector<Band> input_bands() const { return model->recipe.spatial.bands_after(scene_bands); }
 
   SearchSpec search_spec() const { return {search, model->recipe.metric, model->recipe.k}; }
-  MapCoding coding() const { return choose_coding(model->legend, reject_distance.has_value()); }
+  MapCoding coding() const {
+    return choose_coding(model->legend, reject_distance || min_confidence || method_of(model->recipe).abstains);
+  }
 
   /// The model's legend, with "Unclassified" if pixels can be rejected.
   Legend map_legend() const;
 
   /// The model's scaling, for values in this scene's units.
-  std::vector<math::FeatureRule> feature_rules() const;
+  Scaling scaling() const;
 
   std::vector<std::int32_t> class_ids() const;
   std::vector<Band> output_bands() const;
@@ -42,5 +49,11 @@ struct Classification {
   math::VerdictPlanes verdict_planes(std::span<void* const> planes, const std::int32_t* ids,
                                      float* const* shares) const;
 };
+
+template <CostMethod M>
+ClassCosts costs_of(const Model& model, const float* parameters) {
+  const int features = model.scaling.features();
+  return {parameters, M::terms(features), features, static_cast<int>(model.legend.size())};
+}
 
 }  // namespace geo

@@ -2,11 +2,10 @@
 
 #include <functional>
 #include <map>
-#include <memory>
 
+#include "geo/core/kernel.hpp"
+#include "geo/learn/classification.hpp"
 #include "geo/learn/folds.hpp"
-#include "geo/learn/model.hpp"
-#include "geo/learn/search.hpp"
 
 namespace geo {
 
@@ -19,16 +18,23 @@ struct Score {
 /// How one recipe did on the samples that each fold held out.
 struct Trial {
   Recipe recipe;
-  std::map<std::pair<ClassId, ClassId>, std::uint64_t> counts;  ///< by (true class, predicted class), over all folds
+  /// By (true class, predicted class), over all folds. A sample that was given no class counts as Unclassified.
+  std::map<std::pair<ClassId, ClassId>, std::uint64_t> counts;
   Score overall;
   Score balanced;  ///< the mean over the classes of the share of each that was right
 };
 
-using SearchMaker = std::function<std::unique_ptr<NeighbourSearch>(const Matrix& samples, math::Metric metric, int k)>;
+/// The device that does the work.
+struct Backend {
+  SearchMaker make_search;
+  std::function<std::unique_ptr<Kernel>(const Classification&)> make_kernel;
+};
 
-/// Each fold is scaled by its own training samples alone. Recipes that differ only in k and weights share one search
-/// at their largest k. Those whose k exceeds some fold's training samples are left out of the result.
+/// `samples` have been through the filters that all `recipes` share, so a fold does not train on samples whose windows
+/// overlap those of its test samples. Each fold is scaled by its own training samples alone. Recipes that differ only
+/// in k and weights share one search at their largest k. Those for which some fold has too few training samples are
+/// left out of the result.
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
-                                  const SearchMaker& make_search, const std::function<void(double)>& progress);
+                                  const Backend& backend, const std::function<void(double)>& progress);
 
 }  // namespace geo

@@ -98,4 +98,34 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
   return folds;
 }
 
+FoldRows rows_of_fold(const Samples& samples, const Folds& folds, int fold, int gap) {
+  FoldRows rows;
+  const int side = std::max(1, divide_up(gap, 7));
+  const int reach = divide_up(gap, side);
+  const auto cell_of = [&](std::uint32_t row) {
+    return std::pair(samples.places[row].row / side, samples.places[row].col / side);
+  };
+  std::vector<std::pair<int, int>> tested;
+  for (std::uint32_t row = 0; row < samples.values.rows; ++row) {
+    if (folds.of_sample[row] != fold) rows.training.push_back(row);
+    if (folds.of_sample[row] != fold || !folds.testable[samples.classes[row]]) continue;
+    rows.test.push_back(row);
+    if (gap > 0) tested.push_back(cell_of(row));
+  }
+  std::ranges::sort(tested);
+  tested.erase(std::unique(tested.begin(), tested.end()), tested.end());
+  std::erase_if(rows.training, [&](std::uint32_t row) {
+    const auto [y, x] = cell_of(row);
+    for (auto near = tested.begin(); near != tested.end();) {
+      const int line = std::max(near->first, y - reach);
+      near = std::lower_bound(near, tested.end(), std::pair(line, x - reach));
+      if (near == tested.end() || near->first > y + reach) break;
+      if (std::abs(near->second - x) <= reach) return true;
+      if (near->second > x) near = std::lower_bound(near, tested.end(), std::pair(near->first + 1, x - reach));
+    }
+    return false;
+  });
+  return rows;
+}
+
 }  // namespace geo

@@ -23,4 +23,13 @@ struct Folds {
 /// Balances the folds class by class.
 Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& warnings);
 
+struct FoldRows {
+  std::vector<std::uint32_t> training;
+  std::vector<std::uint32_t> test;
+};
+
+/// The fold's samples of testable classes, and the other folds' samples but for those within `gap` pixels of one of
+/// these, or a little more.
+FoldRows rows_of_fold(const Samples& samples, const Folds& folds, int fold, int gap);
+
 }  // namespace geo

@@ -1,25 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
-#include "geo/learn/scaling.hpp"
-#include "geo/math/vote.hpp"
+#include "geo/learn/recipe.hpp"
 
 namespace geo {
-
-/// The choices that shape a model.
-struct Recipe {
-  int k = 15;
-  math::Metric metric = math::Metric::manhattan;
-  ScaleKind scale = ScaleKind::standard;
-  math::Weights weights = math::Weights::distance;
-
-  bool operator==(const Recipe&) const = default;
-};
 
 /// A band of the training scene.
 struct ModelBand {
@@ -37,17 +22,19 @@ struct Model {
   std::vector<ModelBand> bands;
   int scene_bands = 0;  ///< how many the training scene had, chosen or not
   Legend legend;
-  Scaling scaling;
-  Matrix samples;                      ///< scaled features
-  std::vector<std::uint16_t> classes;  ///< of each sample, as an index into the legend
+  std::vector<std::size_t> class_sizes;  ///< how many samples each class had
+  Scaling scaling;                       ///< of `inputs()`
+  Matrix samples;                        ///< scaled features; only `knn` keeps them
+  std::vector<std::uint16_t> classes;    ///< of each sample, as an index into the legend
+  Buffer<float> parameters;              ///< what any other method has learnt, in a layout of its own
+  std::optional<double> out_of_bag;      ///< a forest's accuracy on the samples that its trees left out
+  std::vector<double> importances;       ///< of each feature, if the method tells
   std::vector<Witness> witnesses;
 
-  /// How many samples each class has.
-  std::vector<std::size_t> class_sizes() const {
-    std::vector<std::size_t> sizes(legend.size());
-    for (const std::uint16_t index : classes) ++sizes[index];
-    return sizes;
-  }
+  /// The training scene's bands after the recipe's filters.
+  std::vector<Band> inputs() const;
+  std::vector<std::string> feature_names() const;
+  std::size_t sample_count() const;
 };
 
 }  // namespace geo

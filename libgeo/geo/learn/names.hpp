@@ -20,7 +20,9 @@ inline constexpr std::array<std::string_view, 2> enum_names<math::Metric>{"manha
 template <>
 inline constexpr std::array<std::string_view, 2> enum_names<math::Weights>{"distance", "uniform"};
 template <>
-inline constexpr std::array<std::string_view, 2> enum_names<ScaleKind>{"standard", "none"};
+inline constexpr std::array<std::string_view, 3> enum_names<ScaleKind>{"standard", "none", "lda"};
+template <>
+inline constexpr std::array<std::string_view, 2> enum_names<Priors>{"equal", "samples"};
 template <>
 inline constexpr std::array<std::string_view, 3> enum_names<SearchKind>{"packets", "brute", "kdtree"};
 

@@ -31,12 +31,14 @@ struct ClassCount {
 };
 using ClassCounts = std::map<ClassId, ClassCount>;
 
+std::vector<Window> windows_of(const RasterInfo& scene) {
+  return cut(scene.grid.window(), window_size(scene, window_bytes / (pixel_bytes(scene.bands) + 8)));
+}
+
 /// Calls `visit(labels, scene)` with the tiles of each part of the scene that has labels.
 template <class Visit>
 void for_each_labelled(const RasterSource& scene, const Labels& labels, Visit visit) {
-  const RasterInfo& info = scene.info();
-  for (const Window& window :
-       cut(info.grid.window(), window_size(info, window_bytes / (pixel_bytes(info.bands) + 8)))) {
+  for (const Window& window : windows_of(scene.info())) {
     if (!labels.may_touch(window)) continue;
     const Tile labelled = labels.read(window);
     if (std::memchr(labelled.valid.data(), 1, labelled.valid.size())) visit(labelled, scene.read_where(labelled));
@@ -225,6 +227,19 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   if (!lost.empty())
     warnings.add("{} no samples, and will not be mapped: {:.300}", counted(lost.size(), "class has", "classes have"),
                  join(lost));
+  return samples;
+}
+
+Samples draw_pixels(const RasterSource& scene, std::size_t most, std::uint64_t seed) {
+  Reservoir reservoir(scene.info(), {.most = most, .seed = seed});
+  for (const Window& window : windows_of(scene.info())) {
+    Tile everywhere(window, {{PixelType::uint8}});
+    std::ranges::fill(everywhere.valid, 1);
+    std::ranges::fill(everywhere.bands[0].bytes(), 1);
+    reservoir.add(everywhere, scene.read(window));
+  }
+  Samples samples = reservoir.finish({});
+  if (samples.legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
   return samples;
 }
 

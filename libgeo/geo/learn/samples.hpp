@@ -37,6 +37,10 @@ struct SampleOptions {
 Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                         Warnings& warnings);
 
+/// Up to `most` of the scene's valid pixels, drawn at random, as samples of one class.
+Samples draw_pixels(const RasterSource& scene, std::size_t most, std::uint64_t seed);
+
+/// Of the first columns, those of `bands`.
 Signatures signatures_of(const Samples& samples, const std::vector<Band>& bands);
 
 }  // namespace geo

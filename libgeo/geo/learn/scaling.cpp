@@ -1,6 +1,9 @@
 #include "geo/learn/scaling.hpp"
 
+#include <numeric>
+
 #include "geo/core/parallel.hpp"
+#include "geo/learn/statistics.hpp"
 
 namespace geo {
 namespace {
@@ -21,16 +24,22 @@ std::vector<double> column_means(const Matrix& values, Term term) {
 Matrix Scaling::apply(const Matrix& values) const {
   Matrix scaled(values.rows, features());
   parallel_ranges(values.rows, 16384, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> own(rules.size());
     for (std::size_t row = begin; row < end; ++row) {
-      for (int i = 0; i < features(); ++i) scaled.row(row)[i] = rules[i](values.row(row)[rules[i].band]);
+      for (std::size_t i = 0; i < rules.size(); ++i) own[i] = rules[i](values.row(row)[rules[i].band]);
+      for (int i = 0; i < scaled.columns; ++i) {
+        scaled.row(row)[i] =
+            axes.empty() ? own[i]
+                         : math::bounded(std::inner_product(own.begin(), own.end(), &axes[i * own.size()], 0.0F));
+      }
     }
   });
   return scaled;
 }
 
-Scaling fit_scaling(const Matrix& values, ScaleKind kind) {
+Scaling fit_scaling(const Matrix& values, std::span<const std::uint16_t> classes, ScaleKind kind) {
   Scaling scaling;
-  if (kind == ScaleKind::standard) {
+  if (kind != ScaleKind::none) {
     const auto means = column_means(values, [](double value, int) { return value; });
     const auto variances =
         column_means(values, [&](double value, int band) { return (value - means[band]) * (value - means[band]); });
@@ -44,6 +53,7 @@ Scaling fit_scaling(const Matrix& values, ScaleKind kind) {
   if (scaling.rules.empty()) {
     for (int band = 0; band < values.columns; ++band) scaling.rules.push_back({.band = band});
   }
+  if (kind == ScaleKind::lda) scaling.axes = discriminant_axes(ClassStatistics(scaling.apply(values), classes));
   return scaling;
 }
 

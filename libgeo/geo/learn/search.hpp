@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include <span>
 
 #include "geo/core/matrix.hpp"
@@ -23,5 +26,7 @@ class NeighbourSearch {
   /// k keys for each row of `pixels`, nearest first.
   virtual Buffer<math::Neighbour> neighbours(const Matrix& pixels) const = 0;
 };
+
+using SearchMaker = std::function<std::unique_ptr<NeighbourSearch>(const Matrix& samples, math::Metric metric, int k)>;
 
 }  // namespace geo

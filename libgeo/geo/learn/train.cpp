@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "geo/core/band_names.hpp"
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
+#include "geo/learn/methods.hpp"
 
 namespace geo {
 namespace {
@@ -28,20 +28,32 @@ ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int 
 
 }  // namespace
 
-Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings) {
+Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings) {
+  const Method& method = method_of(recipe);
   Model model{.recipe = recipe,
-              .scene_bands = origin.all_bands,
               .legend = samples.legend,
-              .scaling = fit_scaling(samples.values, recipe.scale),
+              .class_sizes = std::vector<std::size_t>(samples.legend.size()),
               .classes = samples.classes};
+  model.recipe.scale = method.scale_for(recipe.scale);
+  for (const std::uint16_t index : samples.classes) ++model.class_sizes[index];
+  model.scaling = fit_scaling(samples.values, samples.classes, model.recipe.scale);
   model.samples = model.scaling.apply(samples.values);
+  with_method(recipe, [&]<class M>(M) { M::fit(model, warnings); });
+  if (!method.searches) {
+    model.samples = {};
+    model.classes = {};
+  }
+  return model;
+}
 
-  std::vector<std::string> constant;
-  for (int band = 0; band < samples.values.columns; ++band) {
+Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings) {
+  Model model = fit_model(samples, recipe, warnings);
+  model.scene_bands = origin.all_bands;
+  for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));
-    if (std::ranges::count(model.scaling.rules, band, &math::FeatureRule::band) == 0) {
-      constant.push_back(band_label(model.bands.back().name, origin.positions[band]));
-    }
+  std::vector<std::string> constant;
+  for (int index = 0; const Band& input : model.inputs()) {
+    if (std::ranges::count(model.scaling.rules, index++, &math::FeatureRule::band) == 0) constant.push_back(input.name);
   }
   if (!constant.empty()) warnings.add("left out as constant in the samples: {}", join(constant));
 

@@ -12,7 +12,10 @@ struct SampleOrigin {
   int all_bands = 0;
 };
 
-/// `recipe.k` is at most the number of samples.
+/// The part of a model that follows from the samples' values and classes. `recipe.k` is at most their number.
+Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings);
+
+/// The whole model, from samples that have been through the recipe's filters.
 Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings);
 
 }  // namespace geo

@@ -9,8 +9,7 @@ inline constexpr float largest_feature = 1e16F;
 
 template <class T>
 GEO_HOST_DEVICE inline float bounded(T value) {
-  if (value > largest_feature) return largest_feature;
-  return value >= -largest_feature ? static_cast<float>(value) : -largest_feature;
+  return static_cast<float>(clamped<T>(value, -largest_feature, largest_feature));
 }
 
 /// How one band becomes one feature.

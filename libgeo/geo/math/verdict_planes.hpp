@@ -13,16 +13,21 @@ struct VerdictPlanes {
   const std::int32_t* ids = nullptr;  ///< of each class
   std::int32_t unclassified = 0;
   float reject_distance = HUGE_VALF;
+  float min_confidence = 0;
   float* confidence = nullptr;
   float* distance = nullptr;
   float* const* probabilities = nullptr;  ///< a plane for each class, filled with 0 beforehand
+
+  GEO_HOST_DEVICE bool wants_distance() const { return distance || reject_distance < HUGE_VALF; }
+  GEO_HOST_DEVICE bool wants_shares() const { return confidence || probabilities || min_confidence > 0; }
 
   GEO_HOST_DEVICE void store_probability(std::size_t pixel, std::uint32_t class_index, float value) const {
     if (probabilities) probabilities[class_index][pixel] = value;
   }
 
   GEO_HOST_DEVICE void store(std::size_t pixel, const Verdict& verdict) const {
-    const bool rejected = verdict.winner == no_class || verdict.distance > reject_distance;
+    const bool rejected =
+        verdict.winner == no_class || verdict.distance > reject_distance || verdict.confidence < min_confidence;
     const std::int32_t id = rejected ? unclassified : ids[verdict.winner];
     if (map_bytes == 1) {
       static_cast<std::uint8_t*>(map)[pixel] = static_cast<std::uint8_t>(id);

@@ -13,7 +13,7 @@ inline constexpr std::uint16_t no_class = 0xffff;
 struct Verdict {
   std::uint16_t winner;  ///< index into the legend
   float confidence;
-  float distance;  ///< to the nearest sample
+  float distance;  ///< to the nearest sample, or to the winning class
 };
 
 struct Ballot {

@@ -96,7 +96,7 @@ TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel
   const auto bytes_for = [&](Size tile) {
     const Window middle{region.col + (region.width - tile.width) / 2, region.row + (region.height - tile.height) / 2,
                         tile.width, tile.height};
-    const std::size_t input = kernel.input_window(middle).pixels();
+    const std::size_t input = intersection(kernel.input_window(middle), source.grid.window()).pixels();
     const std::size_t one = input * input_bytes + std::max(input, middle.pixels()) * appetite.bytes_per_pixel;
     // Output blocks that a row of tiles leaves unfinished wait for the next row.
     const bool aligned = tile.height % output_block == 0 || tile.height == region.height;

@@ -55,7 +55,9 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
     if (next == plan.count()) {
       flow.stop();
     } else {
-      reading.time([&] { slot(next) = source.read(kernel.input_window(plan[next])); });
+      reading.time([&] {
+        slot(next) = source.read(intersection(kernel.input_window(plan[next]), source.info().grid.window()));
+      });
     }
     return next++;
   };

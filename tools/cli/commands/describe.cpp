@@ -8,10 +8,12 @@ namespace {
 Json describe_option(const Option& option) {
   constexpr const char* kinds[] = {
       "flag",  "integer", "number", "text", "choice",        "raster",        "raster_or_vector", "file",
-      "field", "layer",   "band",   "crs",  "raster_output", "vector_output", "file_output"};
-  constexpr const char* arities[] = {"one", "list", "many", "repeated", "four"};
+      "field", "layer",   "band",   "crs",  "raster_output", "vector_output", "file_output",      "folder_output"};
+  constexpr const char* arities[] = {"one", "list", "many", "repeated", "fixed"};
   const auto bound = [](double value) {
-    return std::isfinite(value) ? Json(static_cast<std::int64_t>(value)) : Json();
+    return !std::isfinite(value)        ? Json()
+           : value == std::floor(value) ? Json(static_cast<std::int64_t>(value))
+                                        : Json(value);
   };
   return {{"name", option.name},
           {"flag", option.positional ? Json() : Json(option.spelling())},

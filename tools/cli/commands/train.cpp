@@ -13,8 +13,7 @@ Summary train(Context& context) {
   given_recipe(context);  // refuses a wrong one before any pixel is read
   const std::string staged = context.stage(path);
   const OpenScene scene = open_scene(context, opt::scene);
-  const geo::Samples samples = read_samples(context, scene);
-  const geo::Model model = train_model(context, scene, samples);
+  const auto [samples, model] = train_model(context, scene);
   geo::io::write_bytes(staged, geo::encode_model(model));
 
   Summary summary{{{"output", path}}};

@@ -1,4 +1,5 @@
 #include "geo/accuracy/report.hpp"
+#include "geo/core/text.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/model_file.hpp"
 #include "model_summary.hpp"
@@ -9,6 +10,9 @@ namespace {
 
 constexpr std::size_t printed_trials = 15;
 
+/// With more, context makes so many features that it is tried only on request.
+constexpr std::size_t most_bands_for_context = 32;
+
 Option values_to_try(Option option, const std::string& fallback, const std::string& help) {
   option.arity = Arity::list;
   option.fallback = fallback;
@@ -16,18 +20,30 @@ Option values_to_try(Option option, const std::string& fallback, const std::stri
   return option;
 }
 
+Option methods_to_try() {
+  Option option = values_to_try(opt::method, "knn", "The methods to try");
+  std::ranges::replace(option.choices, std::string("nn"), std::string("all"));
+  return option;
+}
+
 const Option output = opt::output(Kind::file_output, "The best model, trained on all the samples", false);
-const Option method{
-    .name = "method", .kind = Kind::choice, .help = "The methods to try", .fallback = "knn", .choices = {"knn", "all"}};
 const Option optimise{.name = "optimise",
                       .kind = Kind::choice,
                       .help = "Rank by overall accuracy, or by the mean of the classes' own",
                       .fallback = "overall",
                       .choices = {"overall", "balanced"}};
+const Option methods = methods_to_try();
 const Option ks = values_to_try(opt::k, "1,3,5,9,15,21,31,51", "The values of k to try");
 const Option metrics = values_to_try(opt::metric, "manhattan,euclidean", "The metrics to try");
-const Option scales = values_to_try(opt::scale, "standard,none", "The scalings to try");
+const Option scales = values_to_try(opt::scale, "standard,none,lda", "The scalings to try");
 const Option weightings = values_to_try(opt::weights, "distance,uniform", "The weightings to try");
+const Option all_priors = values_to_try(opt::priors, "equal,samples", "The priors to try");
+const Option medians = values_to_try(opt::denoise, "none,3", "The medians to try first");
+const Option contexts{.name = "context",
+                      .kind = Kind::text,
+                      .value_name = "N,...|none",
+                      .help = "Windows of context to try; may be given again. By default none and 5,15",
+                      .arity = Arity::repeated};
 
 template <class Enum>
 std::vector<Enum> values_of(const Arguments& args, const Option& option) {
@@ -36,24 +52,69 @@ std::vector<Enum> values_of(const Arguments& args, const Option& option) {
   return values;
 }
 
-std::vector<geo::Recipe> grid_of(const Arguments& args) {
-  std::vector<geo::Recipe> grid;
-  for (const double k : args.numbers(ks)) {
-    for (const auto metric : values_of<geo::math::Metric>(args, metrics)) {
-      for (const auto scale : values_of<geo::ScaleKind>(args, scales)) {
-        for (const auto weights : values_of<geo::math::Weights>(args, weightings)) {
-          const geo::Recipe recipe{static_cast<int>(k), metric, scale, weights};
-          if (std::ranges::count(grid, recipe) == 0) grid.push_back(recipe);
-        }
-      }
+/// A median is tried together with context only on request.
+std::vector<geo::Spatial> filters_to_try(const Arguments& args, std::size_t bands) {
+  std::vector<std::string> lists = args.texts(contexts);
+  if (lists.empty())
+    lists =
+        bands <= most_bands_for_context ? std::vector<std::string>{"none", "5,15"} : std::vector<std::string>{"none"};
+  std::vector<geo::Spatial> all;
+  for (const std::string& list : lists) {
+    Arguments one;
+    one.set(opt::context, {list});
+    for (const std::string& median : args.texts(medians)) {
+      const geo::Spatial spatial{static_cast<int>(geo::parse_number(median).value_or(0)), context_windows(one)};
+      const bool both = spatial.denoise > 0 && !spatial.context.empty();
+      if ((!both || args.given(medians)) && std::ranges::count(all, spatial) == 0) all.push_back(spatial);
     }
   }
+  return all;
+}
+
+/// Each of `grid` with each of `values`, if its method reads that setting.
+template <class T>
+void vary(std::vector<geo::Recipe>& grid, T geo::Recipe::*setting, const std::vector<T>& values,
+          bool geo::Method::*reads) {
+  for (geo::Recipe recipe : std::exchange(grid, {})) {
+    for (const T& value : values) {
+      const geo::Method& method = geo::method_of(recipe);
+      if (!reads || method.*reads) recipe.*setting = value;
+      recipe.scale = method.scale_for(recipe.scale);
+      if (std::ranges::count(grid, recipe) == 0) grid.push_back(recipe);
+    }
+  }
+}
+
+std::vector<geo::Recipe> grid_of(const Context& context, const geo::Spatial& spatial) {
+  const Arguments& args = context.args();
+  const std::vector<std::string> names = args.texts(methods);
+  std::vector<geo::Recipe> grid;
+  for (const geo::Method& method : geo::all_methods) {
+    if (std::ranges::count(names, method.name) + std::ranges::count(names, "all") > 0)
+      grid.push_back({.method = std::string(method.name),
+                      .spatial = spatial,
+                      .trees = args.number<int>(opt::trees).value(),
+                      .seed = context.seed()});
+  }
+  vary(grid, &geo::Recipe::k, args.integers(ks), &geo::Method::searches);
+  vary(grid, &geo::Recipe::metric, values_of<geo::math::Metric>(args, metrics), &geo::Method::searches);
+  vary(grid, &geo::Recipe::scale, values_of<geo::ScaleKind>(args, scales), nullptr);
+  vary(grid, &geo::Recipe::weights, values_of<geo::math::Weights>(args, weightings), &geo::Method::searches);
+  vary(grid, &geo::Recipe::priors, values_of<geo::Priors>(args, all_priors), &geo::Method::gaussian);
+  // Unscaled, a band's mean would drown its deviation; and a forest has no need of scaling.
+  std::erase_if(grid, [&](const geo::Recipe& recipe) {
+    const geo::Method& method = geo::method_of(recipe);
+    const bool drowned = recipe.scale == geo::ScaleKind::none && !spatial.context.empty() && !method.ignores_scale;
+    return !args.given(scales) && (drowned || (method.has_trees && recipe.scale != geo::ScaleKind::standard));
+  });
   return grid;
 }
 
+/// The table has the best trials, and the best of each method.
 void summarise_trials(Summary& summary, const std::vector<geo::Trial>& trials) {
-  geo::TextRows rows{{"rank", "k", "metric", "scale", "weights", "overall", "balanced"}};
+  geo::TextRows rows{{"rank", "recipe", "overall", "balanced"}};
   const auto spread = [](const geo::Score& score) { return geo::percent(geo::Estimate{score.value, score.deviation}); };
+  std::map<std::string, int> seen;
   for (const geo::Trial& trial : trials) {
     Json entry = recipe_json(trial.recipe);
     entry.update({{"overall_accuracy", trial.overall.value},
@@ -61,28 +122,43 @@ void summarise_trials(Summary& summary, const std::vector<geo::Trial>& trials) {
                   {"balanced_accuracy", trial.balanced.value},
                   {"balanced_accuracy_sd", trial.balanced.deviation}});
     summary.json["candidates"].push_back(entry);
-    if (rows.size() > printed_trials) continue;
-    rows.push_back({std::to_string(rows.size()), std::to_string(trial.recipe.k), entry["metric"], entry["scale"],
-                    entry["weights"], spread(trial.overall), spread(trial.balanced)});
+    if (seen[trial.recipe.method]++ > 0 && rows.size() > printed_trials) continue;
+    rows.push_back({std::to_string(summary.json["candidates"].size()), describe_recipe(trial.recipe),
+                    spread(trial.overall), spread(trial.balanced)});
   }
-  summary.text += fmt::format("The best {} of {} recipes: accuracy ± standard deviation across the folds\n{}\n",
-                              rows.size() - 1, trials.size(), geo::align_columns(rows, 5));
+  summary.text += fmt::format("The best of {} recipes: accuracy ± standard deviation across the folds\n{}\n",
+                              trials.size(), geo::align_columns(rows, 2));
 }
 
 Summary tune(Context& context) {
   const Arguments& args = context.args();
   const std::string staged = args.given(output) ? context.stage(args.text(output)) : "";
   const OpenScene scene = open_scene(context, opt::scene);
-  const geo::Samples samples = read_samples(context, scene);
-  Validation validation = validate(context, samples, grid_of(args));
+  const std::vector<geo::Spatial> filters = filters_to_try(args, scene.origin.positions.size());
+  const auto labels = open_training_labels(context, scene);
+
+  // Filters change the samples' values, but not which pixels they are.
+  geo::Spatial in_hand = filters[0];
+  geo::Samples samples = read_samples(context, scene, *labels, in_hand, context.warnings());
+  const auto filter_by = [&](const geo::Spatial& spatial) {
+    geo::Warnings repeated;
+    if (std::exchange(in_hand, spatial) != spatial) samples = read_samples(context, scene, *labels, spatial, repeated);
+  };
+  Validation validation(context, samples);
+  for (const geo::Spatial& spatial : filters) {
+    filter_by(spatial);
+    validation.test(context, samples, grid_of(context, spatial));
+  }
   const bool balanced = args.text(optimise) == "balanced";
   std::ranges::stable_sort(validation.trials, std::greater(),
                            [&](const geo::Trial& trial) { return (balanced ? trial.balanced : trial.overall).value; });
-  const geo::Model model = geo::train(samples, scene.origin, validation.trials[0].recipe, context.warnings());
+  const geo::Recipe& best = validation.first().recipe;
+  filter_by(best.spatial);
+  const geo::Model model = geo::train(samples, scene.origin, best, context.warnings());
   if (!staged.empty()) geo::io::write_bytes(staged, geo::encode_model(model));
 
   Summary summary{{{"output", staged.empty() ? Json() : Json(args.text(output))},
-                   {"device", device_name(validation.search.gpu)},
+                   {"device", device_name(validation.gpu)},
                    {"optimise", args.text(optimise)},
                    {"folds", validation.folds.count}}};
   summarise_bands(summary, *scene.raster);
@@ -91,7 +167,7 @@ Summary tune(Context& context) {
   summarise_model(summary, model, model.legend, &samples, nullptr);
   summary.json["seconds"] = {{"total", context.seconds()}};
   summary.text += fmt::format("{} in {:.2f} s ({})\n", staged.empty() ? "Done" : "Wrote " + args.text(output),
-                              context.seconds(), device_name(validation.search.gpu));
+                              context.seconds(), device_name(validation.gpu));
   return summary;
 }
 
@@ -101,7 +177,8 @@ Command tune_command() {
   return {"tune", "Find the best recipe by spatial cross-validation, and save its model",
           "landsift tune scene.tif --labels training.gpkg --field class -o best.model",
           Options{&opt::scene, &opt::labels, &output} + opt::scene_reading + opt::label_reading + opt::sampling +
-              Options{&opt::folds, &opt::block, &optimise, &method, &ks, &metrics, &scales, &weightings, &opt::search},
+              Options{&opt::folds, &opt::block, &optimise, &methods, &ks, &metrics, &scales, &weightings, &all_priors,
+                      &opt::trees, &medians, &contexts, &opt::search},
           tune};
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cuda/tile_kernel.cuh"
+#include "geo/image/filter.hpp"
+
+namespace geo::gpu {
+
+void queue_median(const PlaneJob& job, Lane& lane);
+
+std::unique_ptr<TileKernel> make_filter(const Filtering& job, int device);
+
+}  // namespace geo::gpu

@@ -1,0 +1,103 @@
+#include "cuda/judge.cuh"
+#include "cuda/sort.cuh"
+#include "geo/core/cancel.hpp"
+
+namespace geo::gpu {
+namespace {
+
+constexpr int block_threads = 128;
+constexpr int most_shared_features = 64;
+
+/// So many trees stay in the second-level cache while every pixel goes down them.
+constexpr int trees_per_launch = 10;
+
+struct Votes {
+  std::uint16_t* first;
+  std::size_t step;
+  __device__ std::uint16_t& operator[](int index) const { return first[index * step]; }
+};
+
+/// Pixels that end in the same part of one tree are alike, and so read the same nodes of the others.
+__global__ void key_by_leaf(const ForestView forest, const Features features, std::uint32_t* keys,
+                            std::uint32_t* rows) {
+  const std::size_t at = thread_index();
+  if (at >= features.pixels) return;
+  rows[at] = static_cast<std::uint32_t>(at);
+  const ForestNode* root = forest.tree(0);
+  std::uint32_t path = 0;
+  ForestNode node = *root;
+  for (int bit = 30; bit >= 0 && node.link != 0; --bit) {
+    const std::uint32_t side = features[at][forest.feature_of(node.link)] > node.threshold ? 1 : 0;
+    path |= side << bit;
+    node = root[(node.link >> forest.feature_bits) + side];
+  }
+  keys[at] = features.valid[at] ? path : ~0U;
+}
+
+template <bool Shared>
+__global__ void __launch_bounds__(block_threads)
+    vote(const ForestView forest, const Features features, int count, const std::uint32_t* order, int first_tree,
+         std::uint16_t* all_votes, const math::VerdictPlanes verdicts) {
+  extern __shared__ float shared[];
+  const std::size_t position = thread_index();
+  if (position >= features.pixels) return;
+  const std::size_t at = order[position];
+  if (!features.valid[at]) return;
+  const Votes votes{all_votes + position, static_cast<std::size_t>(features.pixels)};
+  const int end = min(first_tree + trees_per_launch, forest.trees);
+  if (verdicts.wants_shares() || 2 * first_tree <= forest.trees || !forest.is_decided(votes, first_tree)) {
+    const math::Strided<float, block_threads> near{shared + threadIdx.x};
+    for (int i = 0; Shared && i < count; ++i) near[i] = features[at][i];
+    for (int tree = first_tree; tree < end; ++tree)
+      ++votes[Shared ? forest.vote(forest.tree(tree), near) : forest.vote(forest.tree(tree), features[at])];
+  }
+  if (end == forest.trees) forest.store_verdict(verdicts, at, votes);
+}
+
+class ForestJudge final : public Judge {
+ public:
+  ForestJudge(const Model& model, int device)
+      : parameters_(keep(model.parameters, device)),
+        forest_(model, parameters_.get()),
+        count_(model.scaling.features()) {}
+
+  int row_width() const override { return count_; }
+  std::size_t scratch_bytes_per_pixel() const override {
+    return forest_.classes * sizeof(std::uint16_t) + RowSorter::bytes_per_row;
+  }
+
+  void queue(const Features& features, const math::VerdictPlanes& verdicts, Lane& lane) const override {
+    const unsigned blocks = blocks_for(features.pixels, block_threads);
+    RowSorter sorter(features.pixels, lane);
+    key_by_leaf<<<blocks, block_threads, 0, lane.stream()>>>(forest_, features, sorter.keys(), sorter.rows());
+    const DeviceArray<std::uint32_t> order = sorter.sort(32, lane);
+
+    const std::size_t cells = static_cast<std::size_t>(features.pixels) * forest_.classes;
+    const auto votes = lane.allocate<std::uint16_t>(cells);
+    check(cudaMemsetAsync(votes.get(), 0, cells * sizeof(std::uint16_t), lane.stream()));
+    const bool shared = count_ <= most_shared_features;
+    for (int tree = 0; tree < forest_.trees; tree += trees_per_launch) {
+      if (tree > 0 && tree % (50 * trees_per_launch) == 0) lane.wait();
+      throw_if_cancelled();
+      (shared
+           ? vote<true>
+           : vote<
+                 false>)<<<blocks, block_threads, shared ? count_ * block_threads * sizeof(float) : 0, lane.stream()>>>(
+          forest_, features, count_, order.get(), tree, votes.get(), verdicts);
+      check_launch();
+    }
+  }
+
+ private:
+  DeviceArray<float> parameters_;
+  ForestView forest_;
+  int count_;
+};
+
+}  // namespace
+
+std::unique_ptr<Judge> make_forest_judge(const Model& model, int device) {
+  return std::make_unique<ForestJudge>(model, device);
+}
+
+}  // namespace geo::gpu

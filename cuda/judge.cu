@@ -1,0 +1,82 @@
+#include "cuda/judge.cuh"
+#include "cuda/search.cuh"
+
+namespace geo::gpu {
+namespace {
+
+template <CostMethod M>
+__global__ void judge_by_costs(const ClassCosts costs, const Features features, const math::VerdictPlanes verdicts) {
+  const std::size_t at = thread_index();
+  if (at >= features.pixels || !features.valid[at]) return;
+  const auto cost_of = [&](int index) {
+    return M::template cost<float>(costs.of(index), features[at], costs.features);
+  };
+  float least = HUGE_VALF;
+  int winner = 0;
+  for (int index = 0; index < costs.classes; ++index) {
+    const float cost = cost_of(index);
+    winner = cost < least ? index : winner;
+    least = math::lesser(cost, least);
+  }
+  store_verdict<M>(verdicts, at, costs, features[at], winner, least, cost_of);
+}
+
+template <CostMethod M>
+class CostJudge final : public Judge {
+ public:
+  CostJudge(const Model& model, int device)
+      : parameters_(keep(model.parameters, device)), costs_(costs_of<M>(model, parameters_.get())) {}
+
+  void queue(const Features& features, const math::VerdictPlanes& verdicts, Lane& lane) const override {
+    judge_by_costs<M><<<blocks_for(features.pixels, 256), 256, 0, lane.stream()>>>(costs_, features, verdicts);
+    check_launch();
+  }
+
+ private:
+  DeviceArray<float> parameters_;
+  ClassCosts costs_;
+};
+
+class NeighbourJudge final : public Judge {
+ public:
+  NeighbourJudge(const Classification& job, int device)
+      : search_(job.model->samples, job.search_spec(), device),
+        classes_(keep(job.model->classes, device)),
+        recipe_(job.model->recipe) {}
+
+  int row_width() const override { return search_.width(); }
+  std::size_t scratch_bytes_per_pixel() const override { return search_.scratch_bytes_per_pixel(); }
+
+  void queue(const Features& features, const math::VerdictPlanes& verdicts, Lane& lane) const override {
+    search_.find({.features = features.values,
+                  .valid = features.valid,
+                  .pixels = features.pixels,
+                  .ballot = {recipe_.k, recipe_.metric, recipe_.weights, classes_.get()},
+                  .verdicts = verdicts},
+                 lane);
+  }
+
+ private:
+  Search search_;
+  DeviceArray<std::uint16_t> classes_;
+  Recipe recipe_;
+};
+
+template <CostMethod M>
+std::unique_ptr<Judge> judge_for(M /*method*/, const Classification& job, int device) {
+  return std::make_unique<CostJudge<M>>(*job.model, device);
+}
+std::unique_ptr<Judge> judge_for(NearestNeighbours /*method*/, const Classification& job, int device) {
+  return std::make_unique<NeighbourJudge>(job, device);
+}
+std::unique_ptr<Judge> judge_for(RandomForest /*method*/, const Classification& job, int device) {
+  return make_forest_judge(*job.model, device);
+}
+
+}  // namespace
+
+std::unique_ptr<Judge> make_judge(const Classification& job, int device) {
+  return with_method(job.model->recipe, [&](auto method) { return judge_for(method, job, device); });
+}
+
+}  // namespace geo::gpu

@@ -1,0 +1,141 @@
+#include "cuda/gpu.hpp"
+#include "cuda/tile_kernel.cuh"
+
+namespace geo::gpu {
+namespace {
+
+constexpr int block_threads = 128;
+constexpr int block_rows = 32;
+
+/// Each thread goes down one column of the output, and keeps the four source rows that it has blended.
+template <class T, bool Masked>
+__global__ void __launch_bounds__(block_threads) zoom(const ZoomJob job, const Blocks blocks, std::uint8_t* valid) {
+  __shared__ math::Taps rows[block_rows];
+  const Window block = blocks[blockIdx.x];
+  if (threadIdx.x < block_rows) rows[threadIdx.x] = job.down.taps(block.row + threadIdx.x);
+  __syncthreads();
+  const int col = block.col + threadIdx.x;
+  if (col >= job.window.end_col()) return;
+  const math::Taps x = job.across.taps(col);
+  const auto stretch = [&](int row) {
+    double cells[4];
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const std::size_t at = job.input.row_start(row) + job.input.column(x.first + i);
+      cells[i] = !Masked || job.input.valid[at] ? static_cast<double>(__ldg(job.input.as<T>() + at)) : NAN;
+    }
+    return x.blend(cells[0], cells[1], cells[2], cells[3]);
+  };
+  int top = rows[0].first;
+  double held[] = {stretch(top), stretch(top + 1), stretch(top + 2), stretch(top + 3), stretch(top + 4)};
+  std::size_t pixel = job.window.offset(col, block.row);
+  for (int i = 0; i < min(block_rows, job.window.end_row() - block.row); ++i, pixel += job.window.width) {
+    const math::Taps& y = rows[i];
+    for (; top < y.first; ++top) {
+#pragma unroll
+      for (int j = 0; j < 4; ++j) held[j] = held[j + 1];
+      held[4] = stretch(top + 5);  // a row ahead, so that nothing waits for it
+    }
+    double value = y.blend(held[0], held[1], held[2], held[3]);
+    if (Masked) {
+      valid[pixel] = job.input.valid[job.input.window.offset(x.nearest, y.nearest)];
+      if (isnan(value) && valid[pixel]) value = job.beside_nodata(x, y);
+    }
+    T result = math::to_pixel<T>(value);
+    if (std::is_integral_v<T> && result == job.nodata) result = job.off_nodata<T>(x.nearest, y.nearest);
+    static_cast<T*>(job.output)[pixel] = result;
+  }
+}
+
+constexpr int doubled_columns = 8;
+constexpr int doubled_rows = 16;
+
+/// At twice the size the weights are −3, 29, 111 and −9 over 128, or the reverse, so 32-bit sums give the same pixels.
+__device__ inline int quarter_left(int a, int b, int c, int d) { return 29 * b + 111 * c - 3 * a - 9 * d; }
+
+/// Each thread makes 8 × 16 pixels. The window starts on an even row and column, and its width is a multiple of 8.
+template <class T>
+__global__ void __launch_bounds__(block_threads) zoom_twice(const ZoomJob job, const Blocks blocks, int nodata) {
+  const Window block = blocks[blockIdx.x];
+  const int col = block.col + threadIdx.x * doubled_columns;
+  if (col >= job.window.end_col()) return;
+  const int left = col / 2 - 2 - job.input.window.col;
+  const bool inside = left >= 0 && left + 8 <= job.input.window.width;
+  int held[5][doubled_columns];
+#pragma unroll
+  for (int y = 0; y < doubled_rows / 2 + 4; ++y) {
+    const T* source = job.input.as<T>() + job.input.row_start(block.row / 2 - 2 + y);
+    int cells[8];
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+      cells[i] = inside ? __ldg(source + left + i) : __ldg(source + job.input.column(col / 2 - 2 + i));
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      held[y % 5][2 * i] = quarter_left(cells[i], cells[i + 1], cells[i + 2], cells[i + 3]);
+      held[y % 5][2 * i + 1] = quarter_left(cells[i + 4], cells[i + 3], cells[i + 2], cells[i + 1]);
+    }
+#pragma unroll
+    for (int odd = 0; odd < 2 && y >= 4; ++odd) {
+      struct alignas(doubled_columns * sizeof(T)) {
+        T at[doubled_columns];
+      } run;
+#pragma unroll
+      for (int i = 0; i < doubled_columns; ++i) {
+        const auto tap = [&](int j) { return held[(odd ? y - j : y - 4 + j) % 5][i]; };
+        const int sum = (quarter_left(tap(0), tap(1), tap(2), tap(3)) + 8192) >> 14;
+        run.at[i] = static_cast<T>(math::clamped<int>(sum, nodata == 0 ? 1 : 0, std::numeric_limits<T>::max()));
+      }
+      const int row = block.row + 2 * (y - 4) + odd;
+      if (row < job.window.end_row())
+        *reinterpret_cast<decltype(run)*>(static_cast<T*>(job.output) + job.window.offset(col, row)) = run;
+    }
+  }
+}
+
+template <class T>
+void queue_zoom(const ZoomJob& job, std::uint8_t* valid, cudaStream_t stream) {
+  if constexpr (std::is_unsigned_v<T> && sizeof(T) <= 2) {
+    const bool twice = !job.across.on_nodes && job.across.to == 2 * job.across.from && job.down.to == 2 * job.down.from;
+    const bool aligned = job.window.col % 2 == 0 && job.window.row % 2 == 0 && job.window.width % doubled_columns == 0;
+    if (twice && aligned && !valid && !(job.nodata > 0)) {
+      const Blocks blocks(job.window, {block_threads * doubled_columns, doubled_rows});
+      zoom_twice<T><<<blocks.count(), block_threads, 0, stream>>>(job, blocks, job.nodata == 0 ? 0 : -1);
+      return;
+    }
+  }
+  const Blocks blocks(job.window, {block_threads, block_rows});
+  (valid ? zoom<T, true> : zoom<T, false>)<<<blocks.count(), block_threads, 0, stream>>>(job, blocks, valid);
+}
+
+class ZoomKernel final : public TileKernel {
+ public:
+  ZoomKernel(const Zoom& job, int device) : TileKernel(device), job_(job) {}
+
+  Window input_window(const Window& output) const override { return job_.input_window(output); }
+
+  Footprint footprint() const override {
+    const std::size_t output = pixel_bytes(job_.bands) + job_.bands.size();
+    return {2 * output, output};
+  }
+
+  DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const override {
+    DeviceTile result(output, types_of(job_.bands), lane);
+    for (std::size_t band = 0; band < result.bands.size(); ++band) {
+      DevicePlane& plane = result.bands[band];
+      const ZoomJob job = job_.job(band, input.view(band), output, plane.bytes.get());
+      if (job.input.valid) plane.valid = lane.allocate<std::uint8_t>(output.pixels());
+      with_type(plane.type, [&](auto zero) { queue_zoom<decltype(zero)>(job, plane.valid.get(), lane.stream()); });
+      check_launch();
+    }
+    return result;
+  }
+
+ private:
+  Zoom job_;
+};
+
+}  // namespace
+
+std::unique_ptr<Kernel> make_kernel(const Zoom& job, int device) { return std::make_unique<ZoomKernel>(job, device); }
+
+}  // namespace geo::gpu

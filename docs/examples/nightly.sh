@@ -1,0 +1,6 @@
+#!/bin/sh
+# Maps what is new in scenes/, from the folder that holds batch.conf. In a crontab:
+#
+#   PATH=/usr/local/bin:/usr/bin:/bin
+#   30 2 * * * cd /srv/landcover && ./nightly.sh >>landsift.log 2>&1
+exec landsift batch scenes/*.tif --config batch.conf

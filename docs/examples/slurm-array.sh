@@ -1,0 +1,7 @@
+#!/bin/sh
+# Shares scenes.txt among eight jobs: sbatch slurm-array.sh
+#SBATCH --array=1-8
+#SBATCH --cpus-per-task=16
+#SBATCH --gres=gpu:1
+#SBATCH --mem=8G
+exec landsift batch --list scenes.txt --config batch.conf --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT"

@@ -1,0 +1,101 @@
+#include "geo/core/cancel.hpp"
+#include "geo/cpu/verdicts.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "geo/cpu/forest.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace geo::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, 16> floats;
+constexpr hn::RebindToSigned<decltype(floats)> ints;
+constexpr hn::RebindToUnsigned<decltype(floats)> words;
+constexpr int lanes = hn::MaxLanes(floats);
+
+/// Pixels that go down a tree together: enough to hide each step's latency, and few enough to stay in the first cache.
+constexpr int flock = 256;
+
+struct Batch {
+  ForestView forest;
+  int features;
+  Buffer<float> values;              // [pixel][feature]
+  std::vector<std::uint16_t> votes;  // [pixel][class]
+};
+
+/// Takes all the pixels one level down at a time, and drops those that have reached a leaf.
+void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+  std::int32_t pixels[flock + lanes] = {};
+  std::int32_t places[flock + lanes] = {};
+  std::int32_t arrived[flock + lanes];
+  float verdicts[flock + lanes];
+  std::ranges::copy(chosen, pixels);
+  const auto* thresholds = reinterpret_cast<const float*>(root);
+  const auto* links = reinterpret_cast<const std::int32_t*>(root) + 1;
+  const int bits = batch.forest.feature_bits;
+  std::size_t done = 0;
+  for (std::size_t left = chosen.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
+    std::fill_n(places + left, lanes, 0);
+    std::fill_n(pixels + left, lanes, 0);
+    for (std::size_t i = 0; i < left; i += lanes) {
+      const auto pixel = hn::LoadU(ints, pixels + i);
+      const auto place = hn::LoadU(ints, places + i);
+      const auto link = hn::GatherIndex(ints, links, place + place);
+      const auto threshold = hn::GatherIndex(floats, thresholds, place + place);
+      const auto feature = hn::And(link, hn::Set(ints, (1 << bits) - 1));
+      const auto value = hn::GatherIndex(floats, batch.values.data(), pixel * hn::Set(ints, batch.features) + feature);
+      const auto child = hn::BitCast(ints, hn::ShiftRightSame(hn::BitCast(words, link), bits)) -
+                         hn::BitCast(ints, hn::VecFromMask(floats, value > threshold));
+      const auto live = hn::FirstN(ints, left - i);
+      const auto leaf = hn::And(live, link == hn::Zero(ints));
+      const auto onward = hn::AndNot(leaf, live);
+      hn::StoreU(hn::Compress(pixel, leaf), ints, arrived + done);
+      hn::StoreU(hn::Compress(threshold, hn::RebindMask(floats, leaf)), floats, verdicts + done);
+      hn::StoreU(hn::Compress(pixel, onward), ints, pixels + kept);
+      hn::StoreU(hn::Compress(child, onward), ints, places + kept);
+      done += hn::CountTrue(ints, leaf);
+      kept += hn::CountTrue(ints, onward);
+    }
+  }
+  for (std::size_t i = 0; i < done; ++i)
+    ++batch.votes[arrived[i] * batch.forest.classes + static_cast<int>(verdicts[i])];
+}
+
+/// Tree by tree, so that each is read into the cache once for the whole batch.
+void judge_by_forest(const VerdictJob& job, std::size_t first, int count) {
+  const ForestView forest(*job.model, job.model->parameters.data());
+  const int features = job.scaling->features();
+  Batch batch{forest, features, Buffer<float>(static_cast<std::size_t>(count) * features),
+              std::vector<std::uint16_t>(static_cast<std::size_t>(count) * forest.classes)};
+  make_feature_rows(*job.scaling, *job.tile, first, count, batch.values.data());
+  std::vector<std::int32_t> open;
+  for (int pixel = 0; pixel < count; ++pixel) {
+    if (job.tile->valid[first + pixel]) open.push_back(pixel);
+  }
+  for (int tree = 0; tree < forest.trees; ++tree) {
+    throw_if_cancelled();
+    if (!job.verdicts.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
+      std::erase_if(open, [&](int pixel) { return forest.is_decided(&batch.votes[pixel * forest.classes], tree); });
+    for (std::size_t i = 0; i < open.size(); i += flock)
+      vote(batch, forest.tree(tree), std::span(open).subspan(i, std::min<std::size_t>(flock, open.size() - i)));
+  }
+  for (int pixel = 0; pixel < count; ++pixel)
+    forest.store_verdict(job.verdicts, first + pixel, &batch.votes[pixel * forest.classes]);
+}
+
+}  // namespace geo::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace geo::cpu {
+
+HWY_EXPORT(judge_by_forest);
+void judge_by_forest(const VerdictJob& job, std::size_t first, int count) {
+  HWY_DYNAMIC_DISPATCH(judge_by_forest)(job, first, count);
+}
+
+}  // namespace geo::cpu
+#endif

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "geo/core/kernel.hpp"
+#include "geo/image/filter.hpp"
+#include "geo/image/matching.hpp"
+#include "geo/image/zoom.hpp"
+#include "geo/learn/classification.hpp"
+
+namespace geo::cpu {
+
+/// The job's model must outlive the kernel.
+std::unique_ptr<Kernel> make_kernel(const Classification& job);
+std::unique_ptr<Kernel> make_kernel(const Filtering& job);
+std::unique_ptr<Kernel> make_kernel(const Zoom& job);
+std::unique_ptr<Kernel> make_kernel(const Stamping& job);
+
+}  // namespace geo::cpu

@@ -1,0 +1,142 @@
+#include "geo/math/median.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <bit>
+
+#include "geo/cpu/filter_blocks.hpp"
+#include "geo/cpu/patch.hpp"
+#include "geo/math/selection.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "geo/cpu/median.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace geo::cpu::HWY_NAMESPACE {
+
+using math::windows_per_network;
+
+/// The medians of four rows of `width` pixels. `cells` is the top left corner of the first one's window.
+template <int Side, class Key>
+HWY_NOINLINE void network_rows(const Key* cells, std::size_t pitch, int width, Key* medians) {
+  using L = Lanes<Key, GEO_VECTOR_BYTES>;
+  for (int col = 0; col < width; col += L::count) {
+    math::Sorted<typename L::Vector, Side> rows[Side + windows_per_network - 1];
+    GEO_UNROLL
+    for (int row = 0; row < Side + windows_per_network - 1; ++row) {
+      GEO_UNROLL
+      for (int i = 0; i < Side; ++i) rows[row].at[i] = L::load(cells + row * pitch + col + i);
+      rows[row] = math::sort<Side>(rows[row].at);
+    }
+    typename L::Vector found[windows_per_network];
+    math::select_medians(rows, found);
+    GEO_UNROLL
+    for (int row = 0; row < windows_per_network; ++row) L::store(found[row], medians + row * width + col);
+  }
+}
+
+/// Takes no notice of invalid cells.
+template <class T>
+void by_network(const PlaneJob& job, const Window& block) {
+  using Key = decltype(math::to_key(T{}));
+  const int width = widened(block, GEO_VECTOR_BYTES / sizeof(Key)).width;
+  const int halo = job.size / 2;
+  const auto network = job.size == 3   ? network_rows<3, Key>
+                       : job.size == 5 ? network_rows<5, Key>
+                                       : network_rows<7, Key>;
+  PlaneView unmasked = job.input;
+  unmasked.valid = nullptr;
+  Patch<Key> patch(Window{block.col, block.row, width, round_up(block.height, windows_per_network)}.grown(halo));
+  patch.template fill<T>(unmasked, [](T value, bool) { return math::to_key(value); });
+  Buffer<Key> medians(static_cast<std::size_t>(width) * windows_per_network);
+  for (int row = 0; row < block.height; ++row) {
+    if (row % windows_per_network == 0)
+      network(patch.at(block.col - halo, block.row + row - halo), patch.area.width, width, medians.data());
+    const Key* __restrict from = medians.data() + row % windows_per_network * width;
+    T* __restrict to = static_cast<T*>(job.output) + job.window.offset(block.col, block.row + row);
+    for (int i = 0, count = block.width; i < count; ++i) to[i] = math::from_key<T>(from[i]);
+  }
+}
+
+/// The places of the patch's valid cells, in rising order of value.
+std::vector<std::uint16_t> sorted_places(const Patch<double>& patch, bool uses_all_digits) {
+  std::vector<std::uint64_t> entries;
+  entries.reserve(patch.cells.size());
+  const auto value_at = [&](std::uint64_t place) {
+    return patch.cells[(place >> 8 & 255) * patch.area.width + (place & 255)];
+  };
+  for (int row = 0; row < patch.area.height; ++row) {
+    for (int place = row << 8; place < (row << 8) + patch.area.width; ++place) {
+      // A pixel of up to 32 bits leaves the last 16 bits of a double free.
+      const auto bits = std::bit_cast<std::uint64_t>(value_at(place));
+      if (!std::isnan(value_at(place)))
+        entries.push_back((bits ^ ((0 - (bits >> 63)) | 1ULL << 63)) >> 16 << 16 | place);
+    }
+  }
+  if (uses_all_digits) {
+    std::ranges::sort(entries, {}, value_at);
+  } else {
+    thread_local const hwy::Sorter sorter;
+    sorter(entries.data(), entries.size(), hwy::SortAscending());
+  }
+  return {entries.begin(), entries.end()};
+}
+
+void by_ranks(const PlaneJob& job, const Window& block) {
+  Patch<double> patch(block.grown(job.size / 2));
+  patch.fill_values(job.input, NAN);
+  const int width = patch.area.width;
+  const std::vector<std::uint16_t> places = sorted_places(patch, job.input.type == PixelType::float64);
+  std::vector<std::uint16_t> ranks(patch.cells.size(), math::RankedBlock::no_rank);
+  for (std::size_t rank = 0; rank < places.size(); ++rank)
+    ranks[(places[rank] >> 8) * width + (places[rank] & 255)] = rank;
+  const math::RankedBlock ranked{job.size, width, ranks.data(), places.data()};
+  double medians[256] = {};
+  for (int col = 0, pivot = 0; col < block.width; ++col) {
+    ranked.walk(col, 0, block.height, pivot, [&](int row, int cell) { medians[row] = patch.cells[cell] + 0.0; });
+    with_type(job.input.type, [&]<class T>(T) {
+      for (int row = 0; row < block.height; ++row)
+        static_cast<T*>(job.output)[job.window.offset(block.col + col, block.row + row)] = static_cast<T>(medians[row]);
+    });
+  }
+}
+
+bool has_mark(const PlaneView& plane, const Window& wanted, std::uint8_t mark) {
+  if (!plane.valid) return mark == 1;
+  const Window area = intersection(wanted, plane.window);
+  for (int row = area.row; row < area.end_row(); ++row) {
+    if (std::memchr(plane.valid + plane.window.offset(area.col, row), mark, area.width)) return true;
+  }
+  return false;
+}
+
+void median_block(const PlaneJob& job, const Window& block) {
+  const bool has_network = job.size >= 3 && job.size <= 7 && job.input.type != PixelType::float64;
+  with_type(job.input.type, [&]<class T>(T) {
+    if constexpr (!std::is_same_v<T, double>) {
+      if (has_network) by_network<T>(job, block);
+    }
+  });
+  const auto needs_ranks = [&](const Window& part) {
+    return (!has_network || has_mark(job.input, part.grown(job.size / 2), 0)) && has_mark(job.input, part, 1);
+  };
+  if (!needs_ranks(block)) return;
+  const int side = job.size < 16 ? 16 : math::RankedBlock::side_for(job.size);
+  for (const Window& part : cut(block, {side, side})) {
+    if (needs_ranks(part)) by_ranks(job, part);
+  }
+}
+
+}  // namespace geo::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace geo::cpu {
+
+HWY_EXPORT(median_block);
+void median_block(const PlaneJob& job, const Window& block) { HWY_DYNAMIC_DISPATCH(median_block)(job, block); }
+
+}  // namespace geo::cpu
+#endif

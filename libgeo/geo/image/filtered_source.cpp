@@ -1,0 +1,33 @@
+#include "geo/image/filtered_source.hpp"
+
+#include "geo/core/parallel.hpp"
+
+namespace geo {
+
+FilteredSource::FilteredSource(const RasterSource& scene, std::unique_ptr<Kernel> filters, std::vector<Band> bands)
+    : scene_(scene), filters_(std::move(filters)), info_(scene.info()) {
+  info_.bands = std::move(bands);
+}
+
+Tile FilteredSource::read(const Window& window) const {
+  return filters_->run(scene_.read(input_window(window)), window);
+}
+
+Tile FilteredSource::read_where(const Tile& wanted) const {
+  std::vector<Window> cells = cut(wanted.window, {128, 128});
+  std::erase_if(cells, [&](const Window& cell) { return !any_valid(wanted, cell); });
+  Tile needed(input_window(wanted.window), {});
+  std::ranges::fill(needed.valid, 0);
+  for (const Window& cell : cells) {
+    const Window area = input_window(cell);
+    for (int row = area.row; row < area.end_row(); ++row)
+      std::fill_n(&needed.valid[needed.window.offset(area.col, row)], area.width, 1);
+  }
+  const Tile input = scene_.read_where(needed);
+  Tile result(wanted.window, types_of(info_.bands));
+  std::ranges::fill(result.valid, 0);
+  parallel_each(cells.size(), [&](std::size_t i) { paste(filters_->run(input, cells[i]), result); });
+  return result;
+}
+
+}  // namespace geo

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "geo/learn/search.hpp"
+#include "geo/learn/train.hpp"
+
+namespace geo {
+
+/// ISODATA's thresholds. Lengths are in units of the features' root mean variance, which is 1 once standardised.
+struct Isodata {
+  double split_deviation = 0;  ///< a cluster wider than this along some feature is split
+  double merge_distance = 0;   ///< two centres nearer than this are merged
+  double least_share = 0;      ///< a cluster with fewer of the samples is dissolved
+};
+
+struct ClusterOptions {
+  int count = 0;  ///< ISODATA starts from this, and ends with half to twice as many
+  ScaleKind scale = ScaleKind::standard;
+  std::optional<Isodata> isodata;
+  std::uint64_t seed = 0;
+};
+
+struct Clusters {
+  Model model;         ///< `min-distance`, with clusters numbered from 1, the darkest first
+  double inertia = 0;  ///< the samples' mean squared distance to their centres
+};
+
+/// Gives `samples` their clusters as classes.
+Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const ClusterOptions& options,
+                       const SearchMaker& make_search, Warnings& warnings);
+
+}  // namespace geo

@@ -1,0 +1,27 @@
+#include "geo/learn/model.hpp"
+
+#include <numeric>
+
+#include "geo/core/band_names.hpp"
+
+namespace geo {
+
+std::vector<Band> Model::inputs() const {
+  std::vector<Band> own;
+  own.reserve(bands.size());
+  for (const ModelBand& band : bands)
+    own.push_back({band_label(band.name, band.position), PixelType::float32, std::nullopt, band.scale, band.offset});
+  return recipe.spatial.bands_after(own);
+}
+
+std::vector<std::string> Model::feature_names() const {
+  const std::vector<Band> all = inputs();
+  std::vector<std::string> names(scaling.features());
+  for (std::size_t i = 0; i < names.size(); ++i)
+    names[i] = scaling.axes.empty() ? all[scaling.rules[i].band].name : "discriminant " + std::to_string(i + 1);
+  return names;
+}
+
+std::size_t Model::sample_count() const { return std::reduce(class_sizes.begin(), class_sizes.end()); }
+
+}  // namespace geo

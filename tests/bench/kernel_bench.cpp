@@ -1,0 +1,137 @@
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include "cuda/gpu.hpp"
+#include "geo/cpu/kernels.hpp"
+#include "workload.hpp"
+
+namespace bench {
+namespace {
+
+using geo::PixelType;
+
+/// A kernel, a tile to give it, and the window to ask for.
+struct Run {
+  std::unique_ptr<geo::Kernel> kernel;
+  geo::Tile input;
+  geo::Window output;
+};
+
+template <class Job>
+std::unique_ptr<geo::Kernel> kernel_for(const Job& job, bool on_gpu) {
+  return on_gpu ? geo::gpu::make_kernel(job, 0) : geo::cpu::make_kernel(job);
+}
+
+/// The share of the rate at which the device copies as many bytes as the kernel reads and writes.
+double share_of_copy(const Run& run, double seconds) {
+  const geo::Tile result = run.kernel->run(run.input, run.output);
+  const std::size_t bytes = (run.input.bands[0].bytes().size() + result.bands[0].bytes().size()) / 2;
+  double copying = HUGE_VAL;
+  for (int i = 0; i < 20; ++i) copying = std::min(copying, geo::gpu::time_copy(bytes, 0));
+  return copying / seconds;
+}
+
+/// On the GPU the tile is on the device already. Copying it there takes far longer than a filter, so few runs are
+/// timed.
+void add(const std::string& name, const std::function<Run(bool)>& prepare) {
+  const auto timed = [prepare](benchmark::State& state, bool on_gpu) {
+    if (on_gpu) geo::gpu::start(0);
+    const Run run = prepare(on_gpu);
+    double best = on_gpu ? geo::gpu::time_on_device(*run.kernel, run.input, run.output) : 0;
+    while (state.KeepRunning()) {
+      if (on_gpu) {
+        const double seconds = geo::gpu::time_on_device(*run.kernel, run.input, run.output);
+        state.SetIterationTime(seconds);
+        best = std::min(best, seconds);
+      } else {
+        benchmark::DoNotOptimize(run.kernel->run(run.input, run.output));
+      }
+    }
+    state.counters["Mpixel"] = {static_cast<double>(run.output.pixels()) / 1e6,
+                                benchmark::Counter::kIsIterationInvariantRate};
+    if (on_gpu) state.counters["of_copy"] = share_of_copy(run, best);
+  };
+  if (!geo::gpu::inventory().devices.empty())
+    benchmark::RegisterBenchmark((name + "/gpu").c_str(), timed, true)
+        ->Unit(benchmark::kMillisecond)
+        ->UseManualTime()
+        ->Iterations(5);
+  benchmark::RegisterBenchmark((name + "/cpu").c_str(), timed, false)->Unit(benchmark::kMillisecond)->UseRealTime();
+}
+
+/// A corner of the mosaic's first band as an image without nodata. Wider types hold 200 times its values.
+geo::Tile band_of(const Workload& workload, geo::Size size, PixelType type) {
+  static const geo::Tile whole = workload.mosaic().read({0, 0, 8192, 8192});
+  geo::Tile tile({0, 0, size.width, size.height}, {{type}});
+  tile.valid.clear();
+  tile.bands[0].visit([&]<class T>(T* values) {
+    for (int row = 0; row < size.height; ++row) {
+      for (int col = 0; col < size.width; ++col)
+        *values++ = static_cast<T>(whole.bands[0].at(whole.window.offset(col, row)) * (sizeof(T) > 1 ? 200 : 1));
+    }
+  });
+  return tile;
+}
+
+void add_filter(const Workload& workload, const std::string& name, const geo::Filter& filter, PixelType type,
+                int side = 8192) {
+  add(fmt::format("filter/{}/{}", name, name_of(type)), [&workload, filter, type, side](bool on_gpu) {
+    return Run{kernel_for(geo::Filtering{filter, {{.type = type}}}, on_gpu),
+               band_of(workload, {side, side}, type),
+               {0, 0, side, side}};
+  });
+}
+
+void add_match(const Workload& workload, geo::Size size, geo::math::Likeness likeness, PixelType type) {
+  const char* measure = likeness == geo::math::Likeness::sad ? "sad" : "zncc";
+  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure, name_of(type)),
+      [&workload, size, likeness, type](bool on_gpu) {
+        geo::Tile square = band_of(workload, {32, 32}, type);
+        square.valid.assign(square.window.pixels(), 1);
+        const geo::Stamping job(geo::Pattern(square), 36, likeness, 255, {{.type = type}});
+        return Run{kernel_for(job, on_gpu), band_of(workload, size, type), {16, 16, size.width - 31, size.height - 31}};
+      });
+}
+
+}  // namespace
+
+void add_image_benchmarks(const Workload& workload) {
+  using enum geo::FilterKind;
+  using geo::math::Gradient;
+  for (const PixelType type : {PixelType::uint8, PixelType::uint16, PixelType::float32}) {
+    for (const int size : {3, 5, 7}) add_filter(workload, fmt::format("median-{}", size), {median, size}, type);
+    add_filter(workload, "sobel", {gradient, 3, Gradient::sobel}, type);
+    add_filter(workload, "roberts", {gradient, 3, Gradient::roberts}, type);
+    for (const int factor : {2, 3}) {
+      add(fmt::format("zoom/{}/{}", factor, name_of(type)), [&workload, type, factor](bool on_gpu) {
+        const geo::Zoom job({8192, 8192}, factor, false, {{.type = type}});
+        return Run{kernel_for(job, on_gpu), band_of(workload, {8192, 8192}, type), {0, 0, 16384, 16384}};
+      });
+    }
+  }
+  add_filter(workload, "median-11", {median, 11}, PixelType::uint8);
+  for (const int size : {25, 51, 101})
+    add_filter(workload, fmt::format("median-{}", size), {median, size}, PixelType::uint16, 2048);
+  add_filter(workload, "stddev-15", {stddev, 15}, PixelType::uint8);
+  for (const geo::Size size : {geo::Size{357, 338}, {1024, 1024}, {4096, 4096}}) {
+    add_match(workload, size, geo::math::Likeness::sad, PixelType::uint8);
+    add_match(workload, size, geo::math::Likeness::zncc, PixelType::uint8);
+    add_match(workload, size, geo::math::Likeness::sad, PixelType::uint16);
+  }
+}
+
+void add_method_benchmarks(const Workload& workload, std::size_t samples) {
+  for (const geo::Method& method : geo::all_methods) {
+    const auto model = std::make_shared<std::optional<geo::Model>>();
+    add(fmt::format("method/{}", method.name), [&workload, &method, samples, model](bool on_gpu) {
+      if (!*model) *model = workload.model(samples, {.method = std::string(method.name)});
+      const geo::RasterInfo& info = workload.mosaic().info();
+      const geo::Window strip =
+          intersection(info.grid.window(), {0, 0, info.grid.width, (on_gpu ? 1 << 22 : 1 << 21) / info.grid.width});
+      return Run{kernel_for(geo::Classification{&model->value(), info.bands}, on_gpu), workload.mosaic().read(strip),
+                 strip};
+    });
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,23 @@
+#pragma once
+
+// About how long one core takes for a job, from which `--device auto` decides. They need only be right within a
+// factor of two.
+
+#include "geo/image/matching.hpp"
+#include "geo/learn/recipe.hpp"
+#include "geo/learn/search.hpp"
+
+namespace landsift {
+
+struct JobSize {
+  std::size_t samples = 0;
+  int features = 0;
+  std::size_t classes = 0;
+  std::size_t pixels = 0;
+};
+
+double core_seconds(const geo::Recipe& recipe, geo::SearchKind search, const JobSize& size);
+double core_seconds(const geo::Filter& filter, std::size_t pixels);
+double core_seconds(const geo::Stamping& job, int angles, std::size_t pixels);
+
+}  // namespace landsift
