@@ -32,12 +32,16 @@ def test_each_scene_gets_classifys_map_and_its_areas(landsift, scene):
     rows = list(csv.DictReader(Path("out/summary.csv").read_text("utf-8-sig").splitlines()))
     assert (rows[0]["scene"], int(rows[0]["pixels"])) == (SCENES[0], (read("out/a.tif") == 1).sum())
     assert float(rows[0]["area_ha"]) == int(rows[0]["pixels"]) / 100
-    assert json.loads(Path("out/summary.json").read_text())["scenes"][0]["classes"][0]["pixels"] == int(rows[0]["pixels"])
+    assert json.loads(Path("out/summary.json").read_text())["scenes"][0]["classes"][0]["pixels"] == int(
+        rows[0]["pixels"]
+    )
 
 
 def test_a_rerun_redoes_only_what_changed(landsift, scene):
     first = landsift("batch", *SCENES, *OPTIONS)["scenes"]
-    assert landsift("batch", *SCENES, *OPTIONS, "--threads", 1)["scenes"] == [{**entry, "status": "skipped"} for entry in first]
+    assert landsift("batch", *SCENES, *OPTIONS, "--threads", 1)["scenes"] == [
+        {**entry, "status": "skipped"} for entry in first
+    ]
     write(SCENES[1], scene[:, 1:, :-3])
     Path("out/=c.tif").write_bytes(b"II*")
     assert statuses(landsift, *SCENES) == ["skipped", "done", "done"]
@@ -45,7 +49,9 @@ def test_a_rerun_redoes_only_what_changed(landsift, scene):
     landsift("train", "scene.tif", "--labels", "labels.tif", "-k", 3, "-o", "m.model", "--overwrite")
     assert statuses(landsift, *SCENES, "--majority", 3) == ["done"] * 3
     for hidden in (9, 10):
-        assert statuses(landsift, SCENES[0], "--mask", write("mask.tif", (scene[0] > hidden).astype("uint8"))) == ["done"]
+        assert statuses(landsift, SCENES[0], "--mask", write("mask.tif", (scene[0] > hidden).astype("uint8"))) == [
+            "done"
+        ]
 
 
 def test_a_record_of_format_1_is_read_whole(landsift):
@@ -54,7 +60,9 @@ def test_a_record_of_format_1_is_read_whole(landsift):
     now, kept = json.loads(path.read_text()), json.loads((ROOT / "tests/data/batch-record-1.json").read_text())
     kept["source"]["scene"], kept["map"] = now["source"]["scene"], now["map"]
     path.write_text(json.dumps(kept))
-    entry = landsift("batch", SCENES[0], "--model", ROOT / "tests/data/version-1.model", "--out-dir", "out")["scenes"][0]
+    entry = landsift("batch", SCENES[0], "--model", ROOT / "tests/data/version-1.model", "--out-dir", "out")["scenes"][
+        0
+    ]
     assert entry == {"scene": SCENES[0], "status": "skipped", "output": "out/a.tif", **kept["result"]}
 
 
@@ -87,7 +95,9 @@ def test_shards_share_out_a_list_as_people_type_it(landsift):
     Path("scenes.txt").write_bytes(f'\ufeff# June\r\n{SCENES[0]} \r\n\r\n"{SCENES[1]}"\r\n{SCENES[2]};\r\n'.encode())
     for shard, expected in ((1, SCENES[::2]), (2, SCENES[1:2])):
         statuses(landsift, "--list", "scenes.txt", "--shard", f"{shard}/2")
-        assert [entry["scene"] for entry in json.loads(Path(f"out/summary-{shard}-of-2.json").read_text())["scenes"]] == expected
+        assert [
+            entry["scene"] for entry in json.loads(Path(f"out/summary-{shard}-of-2.json").read_text())["scenes"]
+        ] == expected
     assert "1 to N" in landsift.fails(2, "batch", *SCENES, *OPTIONS, "--shard", "0/2")
 
 

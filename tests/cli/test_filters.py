@@ -37,9 +37,12 @@ def test_linear_filters_are_scipys(landsift):
         ("stddev", "--size", 5): np.sqrt(ndimage.uniform_filter(image**2, 5, **edge) - mean**2),
         ("sobel",): sobel,
         ("sobel", "--threshold", 100): sobel >= 100,
-        ("log", "--sigma", 2): ndimage.gaussian_laplace(image, 2, **edge) - image * ndimage.gaussian_laplace(np.ones_like(image), 2),
+        ("log", "--sigma", 2): ndimage.gaussian_laplace(image, 2, **edge)
+        - image * ndimage.gaussian_laplace(np.ones_like(image), 2),
     }.items():
-        assert filtered(landsift, "filter", words[0], "in.tif", *words[1:], "--tile", 16) == pytest.approx(expected * 1.0, abs=1e-4)
+        assert filtered(landsift, "filter", words[0], "in.tif", *words[1:], "--tile", 16) == pytest.approx(
+            expected * 1.0, abs=1e-4
+        )
 
 
 @pytest.mark.parametrize("name", ["stddev", "sobel", "roberts", "prewitt", "kirsch", "log"])
@@ -159,6 +162,10 @@ def test_denoise_and_context_equal_filtering_first_and_are_kept_in_the_model(lan
     recipe = ["--labels", "labels.tif", "--denoise", 3, "--context", "7,3", "--scale", "lda"]
     assert (landsift.map("scene.tif", *recipe, "--tile", 16) == expected).all()
     landsift("train", "scene.tif", *recipe, "-o", "m.model")
-    assert (landsift.map("scene.tif", "--model", "m.model", "--window", 30, 20, 100, 45) == expected[20:65, 30:130]).all()
-    gdal.Translate("shifted.tif", write("raw.tif", (values + 1000.0) * 2, nodata=2000), options="-a_scale 0.5 -a_offset -1000")
+    assert (
+        landsift.map("scene.tif", "--model", "m.model", "--window", 30, 20, 100, 45) == expected[20:65, 30:130]
+    ).all()
+    gdal.Translate(
+        "shifted.tif", write("raw.tif", (values + 1000.0) * 2, nodata=2000), options="-a_scale 0.5 -a_offset -1000"
+    )
     assert (landsift.map("shifted.tif", "--model", "m.model") == expected).mean() > 0.999

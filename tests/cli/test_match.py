@@ -33,7 +33,9 @@ def hits(landsift, *words):
 
 @pytest.mark.parametrize("tile", [16, 32, 999])
 def test_each_planted_object_is_found_once(landsift, image, tile):
-    assert hits(landsift, "image.tif", "--template", "template.tif", "--min-score", 0.95, "--tile", tile) == sorted(PLANTED)
+    assert hits(landsift, "image.tif", "--template", "template.tif", "--min-score", 0.95, "--tile", tile) == sorted(
+        PLANTED
+    )
 
 
 def test_hits_are_points_at_the_templates_centre_and_agree_with_the_maps(landsift, image):
@@ -48,19 +50,28 @@ def test_hits_are_points_at_the_templates_centre_and_agree_with_the_maps(landsif
         scores, angles = read("score.tif"), read("angle.tif")
         assert np.isfinite(scores).sum() == (131 - size) * (141 - size)
         for hit in summary["hits"]:
-            assert (scores[hit["row"], hit["col"]], angles[hit["row"], hit["col"]]) == (np.float32(hit["score"]), hit["angle"])
+            assert (scores[hit["row"], hit["col"]], angles[hit["row"], hit["col"]]) == (
+                np.float32(hit["score"]),
+                hit["angle"],
+            )
     assert read("hits.png").shape[0] == 3
 
 
 @pytest.mark.parametrize("dtype", [np.uint16, np.float32])
 def test_zncc_ignores_brightness_and_contrast(landsift, image, dtype):
     write("bright.tif", (30000 + 3 * image).astype(dtype))
-    assert hits(landsift, "bright.tif", "--template", "template.tif", "--measure", "zncc", "--top", 5) == sorted(PLANTED)
+    assert hits(landsift, "bright.tif", "--template", "template.tif", "--measure", "zncc", "--top", 5) == sorted(
+        PLANTED
+    )
 
 
 def test_the_templates_own_mask_hides_its_background(landsift, image):
     near = ndimage.binary_dilation(shape() > 0, iterations=2)
-    write("cut.tif", np.stack([np.where(near, 80 + 120 * shape(), 255), near * 255]).astype(np.uint8), options=["ALPHA=YES"])
+    write(
+        "cut.tif",
+        np.stack([np.where(near, 80 + 120 * shape(), 255), near * 255]).astype(np.uint8),
+        options=["ALPHA=YES"],
+    )
     assert hits(landsift, "image.tif", "--template", "cut.tif", "--min-score", 0.93) == sorted(PLANTED)
 
 
@@ -68,7 +79,9 @@ def test_scales_find_a_larger_object(landsift, image):
     values = np.full((80, 80), 80.0)
     values[25:56, 25:56] += 120 * shape(70, 31 / 21)
     write("large.tif", values.astype(np.uint8))
-    best = landsift("match", "large.tif", "--template", "template.tif", "--scales", "1,1.48", "-o", "hits.csv")["hits"][0]
+    best = landsift("match", "large.tif", "--template", "template.tif", "--scales", "1,1.48", "-o", "hits.csv")["hits"][
+        0
+    ]
     assert (best["col"], best["row"], best["angle"], best["scale"]) == (40, 40, 70, 1.48)
 
 
@@ -85,7 +98,13 @@ def test_more_hits_than_are_kept_get_a_warning(landsift, image):
 
 @pytest.mark.parametrize(
     ("template", "cause"),
-    [(np.eye(135), "larger"), (np.eye(300), "256"), (np.ones((9, 9)), "flat"), (np.eye(9, 7), "square"), (np.stack([np.eye(9)] * 2), "2 bands")],
+    [
+        (np.eye(135), "larger"),
+        (np.eye(300), "256"),
+        (np.ones((9, 9)), "flat"),
+        (np.eye(9, 7), "square"),
+        (np.stack([np.eye(9)] * 2), "2 bands"),
+    ],
 )
 def test_an_unusable_template_is_named(landsift, image, template, cause):
     write("bad.tif", template.astype(np.uint8))

@@ -21,7 +21,9 @@ class Blobs:
         random = np.random.default_rng(1)
         self.truth = random.choice([1, 2, 3], 3000, p=[0.6, 0.3, 0.1])
         shapes, means = random.normal(0, 12, (4, 4, 4)), random.normal(300, 25, (4, 4))
-        self.pixels = np.round(means[self.truth] + np.einsum("nij,nj->ni", shapes[self.truth], random.normal(size=(3000, 4))))
+        self.pixels = np.round(
+            means[self.truth] + np.einsum("nij,nj->ni", shapes[self.truth], random.normal(size=(3000, 4)))
+        )
         self.samples, self.labels = self.pixels[:1500], self.truth[:1500]
         self.standard = StandardScaler().fit(self.samples).transform(self.pixels)
         write("scene.tif", self.pixels.T.reshape(4, 50, 60).astype(np.uint16))
@@ -45,12 +47,14 @@ def test_min_distance_is_the_nearest_centroid(landsift, blobs):
 
 
 @pytest.mark.parametrize("priors", ["equal", "samples"])
-@pytest.mark.parametrize(("method", "kind"), [("mahalanobis", LinearDiscriminantAnalysis), ("max-likelihood", QuadraticDiscriminantAnalysis)])
+@pytest.mark.parametrize(
+    ("method", "kind"), [("mahalanobis", LinearDiscriminantAnalysis), ("max-likelihood", QuadraticDiscriminantAnalysis)]
+)
 def test_gaussian_methods_are_discriminant_analysis(landsift, blobs, method, kind, priors):
     peer = kind(priors=np.ones(3) / 3 if priors == "equal" else None).fit(blobs.samples, blobs.labels)
     result = classes(landsift, method, "--priors", priors, "--probabilities", "p.tif", "--confidence", "c.tif")
     assert (result == peer.predict(blobs.pixels)).mean() >= 0.999
-    assert read("p.tif").reshape(3, -1).T == pytest.approx(peer.predict_proba(blobs.pixels), abs=2e-3)
+    assert pytest.approx(peer.predict_proba(blobs.pixels), abs=2e-3) == read("p.tif").reshape(3, -1).T
     assert (read("c.tif") == read("p.tif").max(0)).all()
 
 
@@ -61,7 +65,9 @@ def test_the_reject_level_is_chi_square(landsift, blobs):
         own = blobs.samples[blobs.labels == label]
         gaps = blobs.pixels[plain == label] - own.mean(0)
         squares[plain == label] = (gaps @ np.linalg.inv(np.cov(own.T)) * gaps).sum(1)
-    assert (classes(landsift, "max-likelihood", "--reject-level", 0.05) == np.where(squares > chi2.isf(0.05, 4), 255, plain)).all()
+    assert (
+        classes(landsift, "max-likelihood", "--reject-level", 0.05) == np.where(squares > chi2.isf(0.05, 4), 255, plain)
+    ).all()
 
 
 def test_parallelepiped_takes_the_nearest_mean_among_the_boxes_that_hold_a_pixel(landsift, blobs):
@@ -91,7 +97,9 @@ def test_the_forest_does_as_well_as_scikit_learns(landsift, blobs):
     peer = RandomForestClassifier(oob_score=True, random_state=0).fit(blobs.samples, blobs.labels)
     summary = landsift.classify(*TRAINING, "--method", "random-forest", "--validate", "--report", "r.html")
     result = read("map.tif").ravel()
-    assert (result == blobs.truth)[1500:].mean() == pytest.approx(peer.score(blobs.pixels[1500:], blobs.truth[1500:]), abs=0.015)
+    assert (result == blobs.truth)[1500:].mean() == pytest.approx(
+        peer.score(blobs.pixels[1500:], blobs.truth[1500:]), abs=0.015
+    )
     assert summary["out_of_bag_accuracy"] == pytest.approx(peer.oob_score_, abs=0.015)
     shares = [entry["importance"] for entry in sorted(summary["importances"], key=lambda entry: entry["name"])]
     assert shares == pytest.approx(peer.feature_importances_, abs=0.03)
@@ -132,18 +140,48 @@ def test_small_and_singular_classes_are_named(landsift, blobs):
     assert (read("map.tif").ravel() == once).mean() > 0.9
 
 
-@pytest.mark.parametrize("words", ["min-distance --confidence c.tif", "random-forest --distance d.tif", "knn --reject-level 0.1", "mahalanobis -k 3", "knn --trees 5"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "min-distance --confidence c.tif",
+        "random-forest --distance d.tif",
+        "knn --reject-level 0.1",
+        "mahalanobis -k 3",
+        "knn --trees 5",
+    ],
+)
 def test_an_option_without_a_meaning_is_refused(landsift, blobs, words):
     assert "no meaning" in landsift.refuses(2, *TRAINING, "--method", *words.split())
 
 
 def test_tune_ranks_every_method_on_the_same_folds(landsift, blobs):
-    summary = landsift("tune", *TRAINING, "--method", "all", "--trees", 10, "-k", 15, "--context", "none", "--context", 3, "-o", "best.model")
+    summary = landsift(
+        "tune",
+        *TRAINING,
+        "--method",
+        "all",
+        "--trees",
+        10,
+        "-k",
+        15,
+        "--context",
+        "none",
+        "--context",
+        3,
+        "-o",
+        "best.model",
+    )
     candidates = summary["candidates"]
     assert {candidate["method"] for candidate in candidates} == {"knn", *METHODS}
-    assert {(candidate["denoise"], tuple(candidate["context"])) for candidate in candidates} == {(None, ()), (3, ()), (None, (3,))}
+    assert {(candidate["denoise"], tuple(candidate["context"])) for candidate in candidates} == {
+        (None, ()),
+        (3, ()),
+        (None, (3,)),
+    }
     assert (candidates[0]["method"], candidates[0]["priors"]) == ("max-likelihood", "samples")
-    tried = next(c for c in candidates if (c["method"], c["scale"], c["context"]) == ("parallelepiped", "standard", [3]))
+    tried = next(
+        c for c in candidates if (c["method"], c["scale"], c["context"]) == ("parallelepiped", "standard", [3])
+    )
     alone = landsift.classify(*TRAINING, "--method", "parallelepiped", "--context", 3, "--validate")
     assert alone["assessment"]["overall_accuracy"] == pytest.approx(tried["overall_accuracy"])
 
@@ -164,10 +202,14 @@ def test_isodata_splits_and_merges_to_the_clusters_that_are_there(landsift, aske
     truth = np.arange(2000).reshape(40, 50) % 5
     centres = np.array([[0, 0, 100, 100, 300], [0, 90, 0, 110, 300]])
     write("scene.tif", centres[:, truth] + np.random.default_rng(0).normal(0, 3, (2, 40, 50)))
-    landsift("cluster", "scene.tif", "--classes", asked, "--method", "isodata", "--split-deviation", 0.3, "-o", "map.tif")
+    landsift(
+        "cluster", "scene.tif", "--classes", asked, "--method", "isodata", "--split-deviation", 0.3, "-o", "map.tif"
+    )
     assert (read("map.tif") == truth + 1).all()
 
 
 def test_too_few_distinct_pixels_are_reported(landsift):
     assert warned(landsift("cluster", write("two.tif", np.eye(9)), "--classes", 4, "-o", "map.tif"), "only 2")
-    assert "same values" in landsift.fails(3, "cluster", write("one.tif", np.ones((9, 9))), "--classes", 4, "-o", "other.tif")
+    assert "same values" in landsift.fails(
+        3, "cluster", write("one.tif", np.ones((9, 9))), "--classes", 4, "-o", "other.tif"
+    )

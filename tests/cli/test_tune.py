@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from support import box, make_scene, warned, write, write_vector
 
 TRAINED = ["scene.tif", "--labels", "labels.tif"]
+UNFILTERED = ["--context", "none", "--denoise", "none"]
 
 
 def test_scores_are_scikit_learns_over_the_same_folds(landsift):
@@ -18,7 +19,7 @@ def test_scores_are_scikit_learns_over_the_same_folds(landsift):
         [1, 20, 1, 1]
     )[:, None, None]
     call = [write("s.tif", values), "--labels", write("l.tif", classes), "--folds", 4, "--block", 20, "-k", "1,6,15"]
-    candidates = landsift("tune", *call)["candidates"]
+    candidates = landsift("tune", *call, *UNFILTERED, "--scale", "standard,none")["candidates"]
     rows, cols = np.indices(classes.shape).reshape(2, -1) // 20
     assert len(candidates) == 24
     assert [c["overall_accuracy"] for c in candidates] == sorted(
@@ -44,7 +45,8 @@ def test_a_polygon_never_tests_itself(landsift):
     # Each polygon is uniform, and its spectral neighbours are of the other class: only a leak could get it right.
     scene = write("s.tif", np.repeat(np.arange(10, 110, 10), 4)[None].repeat(4, 0))
     labels = write_vector("l.gpkg", [(box(4 * i, 0, 4, 4), i % 2 + 1) for i in range(10)])
-    assert landsift("tune", scene, "--labels", labels, "-k", 1, "--folds", 10)["candidates"][0]["overall_accuracy"] == 0
+    summary = landsift("tune", scene, "--labels", labels, "-k", 1, "--folds", 10, *UNFILTERED)
+    assert summary["candidates"][0]["overall_accuracy"] == 0
 
 
 @pytest.mark.parametrize("goal", ["overall", "balanced"])
@@ -53,13 +55,14 @@ def test_the_saved_model_is_the_best_recipes(landsift, scene, goal):
     best = summary["candidates"][0]
     assert best[f"{goal}_accuracy"] == max(c[f"{goal}_accuracy"] for c in summary["candidates"])
     recipe = ["-k", best["k"], "--metric", best["metric"], "--scale", best["scale"], "--weights", best["weights"]]
+    recipe += ["--denoise", best["denoise"] or "none", "--context", ",".join(map(str, best["context"])) or "none"]
     landsift("train", *TRAINED, *recipe, "-o", "same.model")
     assert Path("best.model").read_bytes() == Path("same.model").read_bytes()
 
 
 def test_classify_validates_as_tune_does(landsift, scene):
     tuned = landsift(
-        "tune", *TRAINED, "-k", 15, "--metric", "manhattan", "--scale", "standard", "--weights", "distance"
+        "tune", *TRAINED, "-k", 15, "--metric", "manhattan", "--scale", "standard", "--weights", "distance", *UNFILTERED
     )
     assessment = landsift.classify(*TRAINED, "--validate", "--report", "r.html")["assessment"]
     assert assessment["count"] == 600

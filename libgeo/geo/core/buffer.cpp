@@ -2,18 +2,63 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <mutex>
+#include <span>
+
 namespace geo {
 namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::align_val_t cache_line{64};
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr std::size_t smallest_mapping = ~std::size_t{0};  // the sanitizers watch only what `new` gives
+#else
+constexpr std::size_t smallest_mapping = huge_page;
+#endif
+
 std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) / huge_page * huge_page; }
+
+/// Freed blocks wait here for the next tile, which wants the same sizes: fresh pages cost as much as a quick filter.
+/// A request that finds none first gives as much back to the system, so waiting blocks never raise the peak.
+class Spares {
+ public:
+  void* take(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto same = std::ranges::find(blocks_, bytes, &std::span<char>::size); same != blocks_.end()) {
+      char* memory = same->data();
+      blocks_.erase(same);
+      return memory;
+    }
+    for (std::size_t freed = 0; freed < bytes && !blocks_.empty(); blocks_.erase(blocks_.begin())) {
+      munmap(blocks_[0].data(), blocks_[0].size());
+      freed += blocks_[0].size();
+    }
+    return nullptr;
+  }
+
+  void keep(void* memory, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    blocks_.emplace_back(static_cast<char*>(memory), bytes);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::span<char>> blocks_;  // the oldest first
+};
+
+/// Never destroyed, since a static buffer may be freed later.
+Spares& spares() {
+  static auto* all = new Spares;
+  return *all;
+}
 
 }  // namespace
 
 void* allocate_pages(std::size_t bytes) {
-  if (bytes < huge_page) return ::operator new(bytes, cache_line);
+  if (bytes < smallest_mapping) return ::operator new(bytes, cache_line);
+  if (void* spare = spares().take(whole_pages(bytes))) return spare;
   void* memory = mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
   madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);
@@ -21,10 +66,10 @@ void* allocate_pages(std::size_t bytes) {
 }
 
 void free_pages(void* memory, std::size_t bytes) noexcept {
-  if (bytes < huge_page) {
+  if (bytes < smallest_mapping) {
     ::operator delete(memory, cache_line);
   } else {
-    munmap(memory, whole_pages(bytes));
+    spares().keep(memory, whole_pages(bytes));
   }
 }
 

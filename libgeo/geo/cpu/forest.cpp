@@ -9,13 +9,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace geo::cpu::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<float, 16> floats;
-constexpr hn::RebindToSigned<decltype(floats)> ints;
-constexpr hn::RebindToUnsigned<decltype(floats)> words;
-constexpr int lanes = hn::MaxLanes(floats);
-
 /// Pixels that go down a tree together: enough to hide each step's latency, and few enough to stay in the first cache.
 constexpr int flock = 256;
 
@@ -26,8 +19,15 @@ struct Batch {
   std::vector<std::uint16_t> votes;  // [pixel][class]
 };
 
-/// Takes all the pixels one level down at a time, and drops those that have reached a leaf.
+// `vote` takes all the pixels one level down at a time, and drops those that have reached a leaf. Vectors pay only
+// where the instruction set can pack their lanes.
+#if HWY_TARGET == HWY_AVX3
 void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  constexpr hn::ScalableTag<float> floats;
+  constexpr hn::ScalableTag<std::int32_t> ints;
+  constexpr hn::ScalableTag<std::uint32_t> words;
+  constexpr int lanes = hn::MaxLanes(floats);
   std::int32_t pixels[flock + lanes] = {};
   std::int32_t places[flock + lanes] = {};
   std::int32_t arrived[flock + lanes];
@@ -63,6 +63,36 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
   for (std::size_t i = 0; i < done; ++i)
     ++batch.votes[arrived[i] * batch.forest.classes + static_cast<int>(verdicts[i])];
 }
+
+#else
+void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+  const ForestView forest = batch.forest;
+  const float* values = batch.values.data();
+  std::uint32_t starts[flock];  // of each pixel's features
+  std::uint32_t links[flock];
+  std::uint32_t places[flock] = {};
+  std::uint8_t slots[flock];
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    starts[i] = chosen[i] * batch.features;
+    links[i] = root->link;
+    slots[i] = i;
+  }
+  for (std::size_t left = root->link != 0 ? chosen.size() : 0, kept = 0; left > 0; left = std::exchange(kept, 0)) {
+    for (std::size_t i = 0; i < left; ++i) {
+      const std::uint8_t slot = slots[i];
+      const bool above = values[starts[slot] + forest.feature_of(links[slot])] > root[places[slot]].threshold;
+      places[slot] = (links[slot] >> forest.feature_bits) + (above ? 1 : 0);
+      __builtin_prefetch(root + places[slot]);
+    }
+    for (std::size_t i = 0; i < left; ++i) {
+      const std::uint8_t slot = slots[kept] = slots[i];
+      kept += (links[slot] = root[places[slot]].link) != 0 ? 1 : 0;
+    }
+  }
+  for (std::size_t i = 0; i < chosen.size(); ++i)
+    ++batch.votes[chosen[i] * forest.classes + static_cast<int>(root[places[i]].threshold)];
+}
+#endif
 
 /// Tree by tree, so that each is read into the cache once for the whole batch.
 void judge_by_forest(const VerdictJob& job, std::size_t first, int count) {

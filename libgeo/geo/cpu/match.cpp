@@ -65,8 +65,8 @@ HWY_NOINLINE void stamp_bytes(const math::StampView& view, const Stamping::Words
         Words::Vector pixels[shifts];
         GEO_UNROLL
         for (int j = 0; j < shifts; ++j) {
-          std::memcpy(&pixels[j], lines[word->line] + x + first + j + 8 * word->word, GEO_VECTOR_BYTES);
-          pixels[j] &= static_cast<std::int64_t>(word->mask);
+          pixels[j] =
+              Words::load(lines[word->line] + x + first + j + 8 * word->word) & static_cast<std::int64_t>(word->mask);
         }
         GEO_UNROLL
         for (int i = 0; i < Stamps * shifts; ++i)

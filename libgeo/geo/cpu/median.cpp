@@ -1,9 +1,8 @@
 #include "geo/math/median.hpp"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <bit>
 
+#include "geo/core/radix_sort.hpp"
 #include "geo/cpu/filter_blocks.hpp"
 #include "geo/cpu/patch.hpp"
 #include "geo/math/selection.hpp"
@@ -78,8 +77,8 @@ std::vector<std::uint16_t> sorted_places(const Patch<double>& patch, bool uses_a
   if (uses_all_digits) {
     std::ranges::sort(entries, {}, value_at);
   } else {
-    thread_local const hwy::Sorter sorter;
-    sorter(entries.data(), entries.size(), hwy::SortAscending());
+    Buffer<std::uint64_t> scratch(entries.size());
+    radix_sort(entries, scratch, 16);
   }
   return {entries.begin(), entries.end()};
 }

@@ -15,12 +15,10 @@ struct Lanes {
   typedef T Vector __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): g++ ignores it on an alias
   static constexpr int count = Bytes / sizeof(T);
 
-  static GEO_INLINE Vector load(const T* from) {
-    Vector vector;
-    std::memcpy(&vector, from, Bytes);
-    return vector;
-  }
-  static GEO_INLINE void store(Vector vector, T* to) { std::memcpy(to, &vector, Bytes); }
+  // Tuned for no CPU in particular, g++ would split a memcpy of 32 bytes in two.
+  typedef T Loose __attribute__((vector_size(Bytes), aligned(1), may_alias));  // NOLINT(modernize-use-using)
+  static GEO_INLINE Vector load(const void* from) { return *static_cast<const Loose*>(from); }
+  static GEO_INLINE void store(Vector vector, T* to) { *reinterpret_cast<Loose*>(to) = vector; }
 
   /// The vectors that start every `Step` elements.
   template <int Step>

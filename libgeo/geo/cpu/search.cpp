@@ -1,18 +1,16 @@
 #include "geo/cpu/search.hpp"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
+#include <numeric>
 
 #include "geo/core/parallel.hpp"
+#include "geo/core/radix_sort.hpp"
 #include "geo/cpu/nanoflann_search.hpp"
 #include "geo/cpu/packet_walk.hpp"
 #include "geo/learn/tree.hpp"
 
 namespace geo::cpu {
 namespace {
-
-constexpr PacketEntry invalid_entry = ~PacketEntry{0};
 
 /// Gives each of `count` pixels its packet key. Several descend the tree at once, to hide its load latency.
 void add_keys(const math::TreeView& tree, const Matrix& pixels, std::size_t first, int count, PacketEntry* entries) {
@@ -55,13 +53,15 @@ class PacketSearch final : public Search {
 
  private:
   Buffer<PacketEntry> packet_order(const Matrix& pixels, const std::uint8_t* valid) const {
+    const PacketEntry invalid_key = tree_.shape.sorted ? static_cast<PacketEntry>(tree_.leaves) << tree_.side_bits : 1;
     Buffer<PacketEntry> order(pixels.rows);
     parallel_ranges(pixels.rows, 4096, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t row = begin; row < end; ++row) order[row] = !valid || valid[row] ? row : invalid_entry;
+      std::iota(&order[begin], &order[begin] + (end - begin), begin);
       if (tree_.shape.sorted) add_keys(tree_.view(), pixels, begin, static_cast<int>(end - begin), &order[begin]);
+      for (std::size_t row = begin; valid && row < end; ++row) order[row] = valid[row] ? order[row] : invalid_key << 32;
     });
-    hwy::Sorter()(order.data(), order.size(), hwy::SortAscending());
-    order.erase(std::ranges::lower_bound(order, invalid_entry), order.end());
+    if (tree_.shape.sorted || valid) parallel_radix_sort(order, invalid_key + 1);
+    order.erase(std::ranges::lower_bound(order, invalid_key << 32), order.end());
     return order;
   }
 

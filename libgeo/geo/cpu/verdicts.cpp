@@ -13,8 +13,21 @@ namespace geo::cpu::HWY_NAMESPACE {
 constexpr int piece = 512;
 constexpr int piece_pitch = piece + 16;  // so that the features of a pixel fall into different cache sets
 
+using Floats = Lanes<float, GEO_VECTOR_BYTES>;
+
+/// `math::bounded`, up to the end of the last vector.
+HWY_INLINE void bound(float* values, int count) {
+  const Floats::Vector limit = Floats::Vector{} + math::largest_feature;
+  for (int i = 0; i < count; i += Floats::count)
+    Floats::store(math::clamped(Floats::load(values + i), -limit, limit), values + i);
+}
+
 void apply_rule(math::FeatureRule rule, const Plane& plane, std::size_t first, int count, float* __restrict to) {
-  plane.visit([&](const auto* __restrict stored) {
+  plane.visit([=]<class T>(const T* __restrict stored) {
+    if (sizeof(T) <= 2 && rule.gain == 1 && rule.bias == 0) {  // the same without the doubles
+      for (int i = 0; i < count; ++i) to[i] = (static_cast<float>(stored[first + i]) - rule.centre) * rule.factor;
+      return bound(to, count);
+    }
     for (int i = 0; i < count; ++i) to[i] = rule(stored[first + i]);
   });
 }
@@ -28,7 +41,7 @@ void make_features(const Scaling& scaling, const Tile& tile, std::size_t first, 
       apply_rule(scaling.rules[i], tile.bands[scaling.rules[i].band], first, count, planes + i * pitch);
     return;
   }
-  Buffer<float> values(count);
+  Buffer<float> values(pitch);
   for (std::size_t i = 0; i < rules; ++i) {
     apply_rule(scaling.rules[i], tile.bands[scaling.rules[i].band], first, count, values.data());
     for (int axis = 0; axis < scaling.features(); ++axis) {
@@ -36,12 +49,10 @@ void make_features(const Scaling& scaling, const Tile& tile, std::size_t first, 
       const float weight = scaling.axes[axis * rules + i];
       if (i == 0) std::fill_n(sums, count, 0);
       for (int n = 0; n < count; ++n) sums[n] += weight * values[n];
-      for (int n = 0; i + 1 == rules && n < count; ++n) sums[n] = math::bounded(sums[n]);
+      if (i + 1 == rules) bound(sums, count);
     }
   }
 }
-
-using Floats = Lanes<float, GEO_VECTOR_BYTES>;
 
 template <CostMethod M>
 HWY_NOINLINE void judge_piece(const VerdictJob& job, const float* planes, std::size_t first, int count,

@@ -1,13 +1,12 @@
 #include "geo/learn/methods/forest.hpp"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <atomic>
 #include <numeric>
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/core/radix_sort.hpp"
 #include "geo/core/random.hpp"
 #include "geo/math/median.hpp"
 
@@ -20,11 +19,35 @@ struct GrownTree {
   std::vector<double> importances;
 };
 
+/// A feature as the rank of each sample's value, which sorts in fewer passes than a float.
+struct RankedFeature {
+  std::vector<float> values;  // the distinct ones, in rising order
+  std::vector<std::uint32_t> ranks;
+
+  RankedFeature() = default;
+  RankedFeature(const Matrix& samples, std::size_t feature) : ranks(samples.rows) {
+    std::vector<std::uint64_t> entries(samples.rows);
+    std::vector<std::uint64_t> scratch(samples.rows);
+    for (std::size_t row = 0; row < samples.rows; ++row)
+      entries[row] = std::uint64_t{math::to_key(samples.row(row)[feature])} << 32 | row;
+    radix_sort(entries, scratch, 32);
+    for (const std::uint64_t entry : entries) {
+      const auto value = math::from_key<float>(entry >> 32);
+      if (values.empty() || value != values.back()) values.push_back(value);
+      ranks[static_cast<std::uint32_t>(entry)] = values.size() - 1;
+    }
+  }
+
+  float between(std::uint32_t low, std::uint32_t high) const {
+    const float middle = (values[low] + values[high]) / 2;
+    return middle < values[high] ? middle : values[low];
+  }
+};
+
 class TreeGrower {
  public:
-  /// `keys` holds the samples' `math::to_key`, feature by feature.
-  TreeGrower(const Model& model, const Buffer<std::uint32_t>& keys, std::uint64_t seed)
-      : keys_(keys),
+  TreeGrower(const Model& model, const std::vector<RankedFeature>& ranked, std::uint64_t seed)
+      : ranked_(ranked),
         count_(model.samples.rows),
         seed_(seed),
         feature_bits_(ForestView(model, nullptr).feature_bits),
@@ -38,6 +61,7 @@ class TreeGrower {
       if (copies[row] > 0) drawn_.push_back({row, model.classes[row], copies[row]});
     }
     entries_.resize(drawn_.size());
+    scratch_.resize(drawn_.size());
     tree_ = {Buffer<ForestNode>(1), {copies.begin(), copies.end()}, std::vector<double>(features_.size())};
   }
 
@@ -56,7 +80,8 @@ class TreeGrower {
       if (child + 1 >= std::uint64_t{1} << (32 - feature_bits_))
         throw InputError("with so many features a tree has too many nodes; give a smaller --max-samples");
       tree_.nodes.resize(child + 2);
-      tree_.nodes[node] = {split->threshold(), static_cast<std::uint32_t>(child << feature_bits_ | split->feature)};
+      tree_.nodes[node] = {ranked_[split->feature].between(split->low, split->high),
+                           static_cast<std::uint32_t>(child << feature_bits_ | split->feature)};
       tree_.importances[split->feature] += split->gain;
       const std::size_t below = divide(samples, *split);
       waiting.emplace_back(child + 1, samples.subspan(below));
@@ -74,18 +99,13 @@ class TreeGrower {
 
   struct Split {
     int feature;
-    std::uint32_t low;  // the keys on either side
+    std::uint32_t low;  // the ranks on either side
     std::uint32_t high;
     double gain;
-
-    float threshold() const {
-      const float middle = (math::from_key<float>(low) + math::from_key<float>(high)) / 2;
-      return middle < math::from_key<float>(high) ? middle : math::from_key<float>(low);
-    }
   };
 
   std::uint64_t random() { return random_rank(seed_, draws_++); }
-  const std::uint32_t* column(int feature) const { return &keys_[feature * count_]; }
+  const std::uint32_t* column(int feature) const { return ranked_[feature].ranks.data(); }
 
   /// Moves the samples below the split to the front, without a branch, and counts them.
   std::size_t divide(std::span<Drawn> samples, const Split& split) const {
@@ -118,7 +138,7 @@ class TreeGrower {
     for (std::size_t i = 0; i < samples.size(); ++i)
       entries[i] = std::uint64_t{column(feature)[samples[i].row]} << 32 | std::uint64_t{samples[i].index} << 16 |
                    samples[i].copies;
-    sorter_(entries.data(), entries.size(), hwy::SortAscending());
+    radix_sort(entries, scratch_, 32);
     if (entries.front() >> 32 == entries.back() >> 32) return false;
 
     std::ranges::fill(left_, 0);
@@ -144,7 +164,7 @@ class TreeGrower {
     return true;
   }
 
-  const Buffer<std::uint32_t>& keys_;
+  const std::vector<RankedFeature>& ranked_;
   std::size_t count_;
   std::uint64_t seed_;
   std::uint64_t draws_ = 0;
@@ -154,7 +174,7 @@ class TreeGrower {
   std::vector<std::int64_t> left_;
   std::vector<Drawn> drawn_;
   std::vector<std::uint64_t> entries_;
-  hwy::Sorter sorter_;
+  std::vector<std::uint64_t> scratch_;
   GrownTree tree_;
 };
 
@@ -185,14 +205,11 @@ std::optional<double> out_of_bag_accuracy(const Model& model, const std::vector<
 
 void RandomForest::fit(Model& model, Warnings& /*warnings*/) {
   const Matrix& samples = model.samples;
-  Buffer<std::uint32_t> keys(samples.rows * samples.columns);
-  parallel_each(samples.columns, [&](std::size_t feature) {
-    for (std::size_t row = 0; row < samples.rows; ++row)
-      keys[feature * samples.rows + row] = math::to_key(samples.row(row)[feature]);
-  });
+  std::vector<RankedFeature> ranked(samples.columns);
+  parallel_each(samples.columns, [&](std::size_t feature) { ranked[feature] = {samples, feature}; });
   std::vector<GrownTree> trees(model.recipe.trees);
   parallel_each(trees.size(), [&](std::size_t index) {
-    trees[index] = TreeGrower(model, keys, random_rank(model.recipe.seed, index)).grow();
+    trees[index] = TreeGrower(model, ranked, random_rank(model.recipe.seed, index)).grow();
   });
 
   std::size_t count = trees.size() + 1;
