@@ -6,45 +6,64 @@ namespace geo::gpu {
 namespace {
 
 constexpr int block_threads = 128;
-constexpr int gradient_rows = 8;
+constexpr int gradient_rows = 4;
 
-/// Each thread goes down one column, so that it reads each row once.
-template <math::Gradient Kind, class T, bool Masked>
+/// Each thread goes down its columns, so that it reads each row once. With one column it serves any tile; with four,
+/// those without nodata whose rows are aligned.
+template <math::Gradient Kind, class T, int Columns>
 __global__ void __launch_bounds__(block_threads) gradients(const PlaneJob job, const Blocks blocks) {
   using W = std::conditional_t<sizeof(T) <= 2, int, double>;
   const Window block = blocks[blockIdx.x];
-  const int col = block.col + threadIdx.x;
+  const int col = block.col + threadIdx.x * Columns;
   if (col >= job.window.end_col()) return;
-  const int columns[] = {job.input.column(col - 1), job.input.column(col), job.input.column(col + 1)};
-  T values[gradient_rows + 2][3];
+  const int columns[] = {job.input.column(col - 1), job.input.column(col), job.input.column(col + Columns)};
+  T values[gradient_rows + 2][Columns + 2];
   bool valid[gradient_rows + 2][3];
 #pragma unroll
   for (int y = 0; y < gradient_rows + 2; ++y) {
     const std::size_t start = job.input.row_start(block.row + y - 1);
+    const T* row = job.input.as<T>() + start;
+    const auto middle = PixelRun<T, Columns>::load(row + columns[1]);
+    values[y][0] = row[columns[0]];
+    values[y][Columns + 1] = row[columns[2]];
 #pragma unroll
-    for (int x = 0; x < 3; ++x) {
-      values[y][x] = __ldg(job.input.as<T>() + start + columns[x]);
-      valid[y][x] = !Masked || __ldg(job.input.valid + start + columns[x]);
-    }
+    for (int x = 0; x < Columns; ++x) values[y][x + 1] = middle.at[x];
+#pragma unroll
+    for (int x = 0; x < 3; ++x) valid[y][x] = Columns > 1 || job.input.valid_at(start + columns[x]);
   }
   std::size_t pixel = job.window.offset(col, block.row);
 #pragma unroll
   for (int y = 0; y < gradient_rows; ++y, pixel += job.window.width) {
-    W cells[3][3];
+    PixelRun<float, Columns> responses;
 #pragma unroll
-    for (int i = 0; i < 9; ++i)
-      cells[i / 3][i % 3] = valid[y + i / 3][i % 3] ? values[y + i / 3][i % 3] : values[y + 1][1];
-    if (block.row + y < job.window.end_row()) job.store_response(pixel, math::gradient<Kind>(cells));
+    for (int x = 0; x < Columns; ++x) {
+      W cells[3][3];
+#pragma unroll
+      for (int i = 0; i < 9; ++i)
+        cells[i / 3][i % 3] = valid[y + i / 3][i % 3] ? values[y + i / 3][x + i % 3] : values[y + 1][x + 1];
+      responses.at[x] = math::gradient<Kind>(cells);
+    }
+    if (block.row + y >= job.window.end_row()) return;
+    if (Columns > 1) {
+      responses.store(static_cast<float*>(job.output) + pixel);
+    } else {
+      job.store_response(pixel, responses.at[0]);
+    }
   }
 }
 
 template <math::Gradient Kind>
 void queue_gradients(const PlaneJob& job, cudaStream_t stream) {
-  const Blocks blocks(job.window, {block_threads, gradient_rows});
+  const Window& input = job.input.window;
+  const bool aligned = (input.width | job.window.width | (job.window.col - input.col)) % 4 == 0;
   with_type(job.input.type, [&](auto zero) {
     using T = decltype(zero);
-    const auto kernel = job.input.valid ? gradients<Kind, T, true> : gradients<Kind, T, false>;
-    kernel<<<blocks.count(), block_threads, 0, stream>>>(job, blocks);
+    constexpr int most =
+        std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t> || std::is_same_v<T, float> ? 4 : 1;
+    const int columns = aligned && !job.input.valid && !job.as_mask ? most : 1;
+    const Blocks blocks(job.window, {block_threads * columns, gradient_rows});
+    (columns > 1 ? gradients<Kind, T, most> : gradients<Kind, T, 1>)<<<blocks.count(), block_threads, 0, stream>>>(
+        job, blocks);
   });
 }
 

@@ -43,9 +43,18 @@ __global__ void __launch_bounds__(block_threads) median_by_network(const PlaneJo
   with_type(job.input.type, [&](auto zero) {
     using T = decltype(zero);
     if constexpr (sizeof(T) <= 4) {
-#pragma unroll 6
-      for (unsigned cell = threadIdx.x; cell < cells; cell += block_threads)
+      // Each thread keeps to one column, and the few columns of the halo come after.
+      const int own = threadIdx.x % block_width;
+      const T* column = job.input.as<T>() + job.input.column(block.col - Side / 2 + own);
+#pragma unroll
+      for (int pair = 0; pair < block_height + Side - 1; pair += block_threads / block_width) {
+        const int y = pair + threadIdx.x / block_width;
+        keys[y * pitch + own] = math::to_key(__ldg(column + job.input.row_start(block.row - Side / 2 + y)));
+      }
+      for (unsigned i = threadIdx.x; i < (Side - 1) * (block_height + Side - 1); i += block_threads) {
+        const unsigned cell = i / (Side - 1) * pitch + block_width + i % (Side - 1);
         keys[cell] = math::to_key(__ldg(job.input.as<T>() + source_of(cell)));
+      }
     }
   });
   bool gaps = false;

@@ -36,6 +36,15 @@ struct DeviceTile {
   }
 };
 
+/// Neighbouring pixels that are loaded or stored by one instruction, or two.
+template <class T, int Count>
+struct alignas(std::min<std::size_t>(Count * sizeof(T), 16)) PixelRun {
+  T at[Count];
+
+  __device__ static PixelRun load(const T* first) { return *reinterpret_cast<const PixelRun*>(first); }
+  __device__ void store(T* first) const { *reinterpret_cast<PixelRun*>(first) = *this; }
+};
+
 /// Copies `part` of an array that covers `source` to one that covers just that part.
 void copy_pixels(const void* from, const Window& source, void* to, const Window& part, std::size_t pixel_bytes,
                  const Lane& lane);

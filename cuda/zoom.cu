@@ -17,24 +17,37 @@ __global__ void __launch_bounds__(block_threads) zoom(const ZoomJob job, const B
   const int col = block.col + threadIdx.x;
   if (col >= job.window.end_col()) return;
   const math::Taps x = job.across.taps(col);
-  const auto stretch = [&](int row) {
-    double cells[4];
+  const int columns[] = {job.input.column(x.first), job.input.column(x.first + 1), job.input.column(x.first + 2),
+                         job.input.column(x.first + 3)};
+  struct Cells {
+    T values[4];
+    bool valid[4];
+  };
+  const auto fetch = [&](int row) {
+    Cells cells;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      const std::size_t at = job.input.row_start(row) + job.input.column(x.first + i);
-      cells[i] = !Masked || job.input.valid[at] ? static_cast<double>(__ldg(job.input.as<T>() + at)) : NAN;
+      const std::size_t at = job.input.row_start(row) + columns[i];
+      cells.values[i] = __ldg(job.input.as<T>() + at);
+      cells.valid[i] = !Masked || job.input.valid[at];
     }
-    return x.blend(cells[0], cells[1], cells[2], cells[3]);
+    return cells;
+  };
+  const auto stretch = [&](const Cells& cells) {
+    const auto at = [&](int i) { return cells.valid[i] ? static_cast<double>(cells.values[i]) : NAN; };
+    return x.blend(at(0), at(1), at(2), at(3));
   };
   int top = rows[0].first;
-  double held[] = {stretch(top), stretch(top + 1), stretch(top + 2), stretch(top + 3), stretch(top + 4)};
+  Cells next = fetch(top + 4);  // a row ahead, so that nothing waits for it
+  double held[] = {stretch(fetch(top)), stretch(fetch(top + 1)), stretch(fetch(top + 2)), stretch(fetch(top + 3))};
   std::size_t pixel = job.window.offset(col, block.row);
   for (int i = 0; i < min(block_rows, job.window.end_row() - block.row); ++i, pixel += job.window.width) {
     const math::Taps& y = rows[i];
     for (; top < y.first; ++top) {
 #pragma unroll
-      for (int j = 0; j < 4; ++j) held[j] = held[j + 1];
-      held[4] = stretch(top + 5);  // a row ahead, so that nothing waits for it
+      for (int j = 0; j < 3; ++j) held[j] = held[j + 1];
+      held[3] = stretch(next);
+      next = fetch(top + 5);
     }
     double value = y.blend(held[0], held[1], held[2], held[3]);
     if (Masked) {
@@ -50,56 +63,80 @@ __global__ void __launch_bounds__(block_threads) zoom(const ZoomJob job, const B
 constexpr int doubled_columns = 8;
 constexpr int doubled_rows = 16;
 
-/// At twice the size the weights are −3, 29, 111 and −9 over 128, or the reverse, so 32-bit sums give the same pixels.
-__device__ inline int quarter_left(int a, int b, int c, int d) { return 29 * b + 111 * c - 3 * a - 9 * d; }
+/// At twice the size the weights are −3, 29, 111 and −9 over 128, or the reverse. With up to 16 bits a pixel, 32-bit
+/// sums of whole numbers give the same result; and a power of two scales a double without rounding.
+template <class W>
+__device__ W quarter_left(W a, W b, W c, W d) {
+  return a * -3 + b * 29 + c * 111 + d * -9;
+}
+template <class W>
+__device__ W quarter_right(W a, W b, W c, W d) {
+  return a * -9 + b * 111 + c * 29 + d * -3;
+}
 
-/// Each thread makes 8 × 16 pixels. The window starts on an even row and column, and its width is a multiple of 8.
+/// Each thread makes 8 × 16 pixels from 4 columns and their neighbours. The rows of both tiles are aligned.
 template <class T>
-__global__ void __launch_bounds__(block_threads) zoom_twice(const ZoomJob job, const Blocks blocks, int nodata) {
+__global__ void __launch_bounds__(block_threads) zoom_twice(const ZoomJob job, const Blocks blocks, int least) {
+  using W = std::conditional_t<std::is_integral_v<T>, int, double>;
   const Window block = blocks[blockIdx.x];
   const int col = block.col + threadIdx.x * doubled_columns;
   if (col >= job.window.end_col()) return;
-  const int left = col / 2 - 2 - job.input.window.col;
-  const bool inside = left >= 0 && left + 8 <= job.input.window.width;
-  int held[5][doubled_columns];
+  const int left = col / 2 - job.input.window.col;
+  const bool first = left == 0;
+  const bool last = left + 4 == job.input.window.width;
+  PixelRun<T, 4> middles[doubled_rows / 2 + 4];
+  PixelRun<T, 2> sides[doubled_rows / 2 + 4][2];
 #pragma unroll
   for (int y = 0; y < doubled_rows / 2 + 4; ++y) {
-    const T* source = job.input.as<T>() + job.input.row_start(block.row / 2 - 2 + y);
-    int cells[8];
+    const T* source = job.input.as<T>() + job.input.row_start(block.row / 2 - 2 + y) + left;
+    middles[y] = PixelRun<T, 4>::load(source);
+    sides[y][0] = PixelRun<T, 2>::load(source - (first ? 0 : 2));
+    sides[y][1] = PixelRun<T, 2>::load(source + (last ? 2 : 4));
+  }
+  W held[5][doubled_columns];
 #pragma unroll
-    for (int i = 0; i < 8; ++i)
-      cells[i] = inside ? __ldg(source + left + i) : __ldg(source + job.input.column(col / 2 - 2 + i));
+  for (int y = 0; y < doubled_rows / 2 + 4; ++y) {
+    const T* middle = middles[y].at;
+    const T given[] = {sides[y][0].at[0], first ? middle[0] : sides[y][0].at[1], middle[0],        middle[1], middle[2],
+                       middle[3],         last ? middle[3] : sides[y][1].at[0],  sides[y][1].at[1]};
+    W cells[8];
+#pragma unroll
+    for (int i = 0; i < 8; ++i) cells[i] = given[i];
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
       held[y % 5][2 * i] = quarter_left(cells[i], cells[i + 1], cells[i + 2], cells[i + 3]);
-      held[y % 5][2 * i + 1] = quarter_left(cells[i + 4], cells[i + 3], cells[i + 2], cells[i + 1]);
+      held[y % 5][2 * i + 1] = quarter_right(cells[i + 1], cells[i + 2], cells[i + 3], cells[i + 4]);
     }
 #pragma unroll
     for (int odd = 0; odd < 2 && y >= 4; ++odd) {
-      struct alignas(doubled_columns * sizeof(T)) {
-        T at[doubled_columns];
-      } run;
+      PixelRun<T, doubled_columns> run;
 #pragma unroll
       for (int i = 0; i < doubled_columns; ++i) {
-        const auto tap = [&](int j) { return held[(odd ? y - j : y - 4 + j) % 5][i]; };
-        const int sum = (quarter_left(tap(0), tap(1), tap(2), tap(3)) + 8192) >> 14;
-        run.at[i] = static_cast<T>(math::clamped<int>(sum, nodata == 0 ? 1 : 0, std::numeric_limits<T>::max()));
+        const auto tap = [&](int j) { return held[(y - 4 + odd + j) % 5][i]; };
+        const W sum =
+            odd ? quarter_right(tap(0), tap(1), tap(2), tap(3)) : quarter_left(tap(0), tap(1), tap(2), tap(3));
+        if constexpr (std::is_integral_v<T>) {
+          run.at[i] = static_cast<T>(math::clamped<int>((sum + 8192) >> 14, least, std::numeric_limits<T>::max()));
+        } else {
+          run.at[i] = math::to_pixel<T>(sum * 0x1p-14);
+        }
       }
       const int row = block.row + 2 * (y - 4) + odd;
-      if (row < job.window.end_row())
-        *reinterpret_cast<decltype(run)*>(static_cast<T*>(job.output) + job.window.offset(col, row)) = run;
+      if (row < job.window.end_row()) run.store(static_cast<T*>(job.output) + job.window.offset(col, row));
     }
   }
 }
 
 template <class T>
 void queue_zoom(const ZoomJob& job, std::uint8_t* valid, cudaStream_t stream) {
-  if constexpr (std::is_unsigned_v<T> && sizeof(T) <= 2) {
+  if constexpr ((std::is_unsigned_v<T> && sizeof(T) <= 2) || std::is_same_v<T, float>) {
     const bool twice = !job.across.on_nodes && job.across.to == 2 * job.across.from && job.down.to == 2 * job.down.from;
-    const bool aligned = job.window.col % 2 == 0 && job.window.row % 2 == 0 && job.window.width % doubled_columns == 0;
+    const bool aligned = job.window.col % 2 == 0 && job.window.row % 2 == 0 &&
+                         job.window.width % doubled_columns == 0 &&
+                         (job.input.window.width | (job.window.col / 2 - job.input.window.col)) % 4 == 0;
     if (twice && aligned && !valid && !(job.nodata > 0)) {
       const Blocks blocks(job.window, {block_threads * doubled_columns, doubled_rows});
-      zoom_twice<T><<<blocks.count(), block_threads, 0, stream>>>(job, blocks, job.nodata == 0 ? 0 : -1);
+      zoom_twice<T><<<blocks.count(), block_threads, 0, stream>>>(job, blocks, job.nodata == 0 ? 1 : 0);
       return;
     }
   }

@@ -41,3 +41,13 @@ geo_layer(io PUBLIC geo_core PRIVATE PkgConfig::gdal PkgConfig::cairo ZLIB::ZLIB
 # Packets keep vectors in arrays and members, which SVE's sizeless types forbid; NEON serves those CPUs.
 target_compile_definitions(geo_cpu PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+# What find_package(landsift) gives. It exports only what the headers of api/ declare.
+add_library(geo SHARED geo/api/classifier.cpp)
+target_include_directories(geo PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(geo PUBLIC cxx_std_20)
+target_link_libraries(geo PRIVATE geo_cpu)
+set_target_properties(geo PROPERTIES OUTPUT_NAME landsift SOVERSION 1)
+install(TARGETS geo EXPORT landsift)
+install(FILES geo/api/classifier.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/geo/api)
+install(EXPORT landsift NAMESPACE landsift:: FILE landsift-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/landsift)

@@ -4,13 +4,14 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 tools/setup.sh git ccache clang clang-format clang-tidy libclang-rt-dev libgtest-dev libbenchmark-dev gdal-bin \
-  python3-venv python3-gdal python3-numpy python3-scipy python3-sklearn python3-pytest python3-pytest-xdist
+  python3-venv python3-gdal python3-numpy python3-scipy python3-sklearn python3-pytest python3-pytest-xdist \
+  dpkg-dev file qgis python3-qgis
 # Ubuntu ships Chromium only as a snap; there the tests of the page in a browser are skipped unless it is installed.
 if grep -qx ID=debian /etc/os-release; then tools/setup.sh chromium; fi
-if [[ ! -x build/venv/bin/mypy ]]; then
-  echo "Installing ruff and mypy with pip into build/venv"
+if [[ ! -x build/venv/bin/dask ]]; then
+  echo "Installing ruff, mypy and Dask with pip into build/venv"
   /usr/bin/python3 -m venv --system-site-packages build/venv
-  build/venv/bin/pip install -q ruff==0.6.9 mypy==1.11.2
+  build/venv/bin/pip install -q ruff==0.6.9 mypy==1.11.2 distributed==2025.1.0
 fi
 PATH=$PWD/build/venv/bin:$PATH
 
@@ -21,12 +22,13 @@ ruff format --check
 ruff check
 mypy
 
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
 cmake --preset dev --log-level=WARNING
 cmake --build --preset dev --parallel "$(nproc)"
 build/dev/bin/landsift-tests --gtest_brief=1
 tests/fuzz/run.sh 10
 python -m pytest -q -n auto
+tests/packages.sh
 
 # clang-tidy cannot parse CUDA, so .cu files have nvcc's warnings only; runtime.cpp needs the toolkit's headers.
 unparsed='^$'

@@ -24,8 +24,9 @@ std::unique_ptr<geo::Kernel> kernel_for(const Job& job, bool on_gpu) {
 
 /// The share of the rate at which the device copies as many bytes as the kernel reads and writes.
 double share_of_copy(const Run& run, double seconds) {
-  const geo::Tile result = run.kernel->run(run.input, run.output);
-  const std::size_t bytes = (run.input.bands[0].bytes().size() + result.bands[0].bytes().size()) / 2;
+  const geo::Tile result = run.kernel->run(run.input, {0, 0, 16, 16});
+  const std::size_t bytes =
+      (run.input.bands[0].bytes().size() + size_of(result.bands[0].type()) * run.output.pixels()) / 2;
   double copying = HUGE_VAL;
   for (int i = 0; i < 20; ++i) copying = std::min(copying, geo::gpu::time_copy(bytes, 0));
   return copying / seconds;
@@ -59,15 +60,16 @@ void add(const std::string& name, const std::function<Run(bool)>& prepare) {
   benchmark::RegisterBenchmark((name + "/cpu").c_str(), timed, false)->Unit(benchmark::kMillisecond)->UseRealTime();
 }
 
-/// A corner of the mosaic's first band as an image without nodata. Wider types hold 200 times its values.
+/// A corner of the mosaic's first band, repeated, as an image without nodata. Wider types hold 200 times its values.
 geo::Tile band_of(const Workload& workload, geo::Size size, PixelType type) {
-  static const geo::Tile whole = workload.mosaic().read({0, 0, 8192, 8192});
+  static const geo::Tile whole = workload.mosaic().read({0, 0, 2048, 2048});
   geo::Tile tile({0, 0, size.width, size.height}, {{type}});
   tile.valid.clear();
   tile.bands[0].visit([&]<class T>(T* values) {
     for (int row = 0; row < size.height; ++row) {
       for (int col = 0; col < size.width; ++col)
-        *values++ = static_cast<T>(whole.bands[0].at(whole.window.offset(col, row)) * (sizeof(T) > 1 ? 200 : 1));
+        *values++ =
+            static_cast<T>(whole.bands[0].at(whole.window.offset(col % 2048, row % 2048)) * (sizeof(T) > 1 ? 200 : 1));
     }
   });
   return tile;
@@ -105,7 +107,8 @@ void add_image_benchmarks(const Workload& workload) {
     for (const int factor : {2, 3}) {
       add(fmt::format("zoom/{}/{}", factor, name_of(type)), [&workload, type, factor](bool on_gpu) {
         const geo::Zoom job({8192, 8192}, factor, false, {{.type = type}});
-        return Run{kernel_for(job, on_gpu), band_of(workload, {8192, 8192}, type), {0, 0, 16384, 16384}};
+        const int side = on_gpu ? 16384 : 4096;
+        return Run{kernel_for(job, on_gpu), band_of(workload, {8192, 8192}, type), {0, 0, side, side}};
       });
     }
   }

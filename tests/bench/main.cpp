@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 
+#include "geo/cpu/instruction_sets.hpp"
 #include "geo/pipeline/run.hpp"
 #include "workload.hpp"
 
@@ -34,6 +35,7 @@ void run(int count, char** words) {
   add("height", po::value<int>(), "in place of the workload's");
   add("samples", po::value<std::vector<std::size_t>>(), "in place of the workload's counts");
   add("threads", po::value<int>()->default_value(geo::available_threads()), "CPU threads");
+  add("simd", po::value<std::string>()->default_value(""), "the instruction set, in place of the best");
   add("write", po::value<std::string>(), "write the mosaic to this GeoTIFF, and time nothing");
   add("co", po::value<std::vector<std::string>>()->default_value({}, ""), "a creation option for it");
   add("write-folds", po::value<std::string>(), "write the samples and their folds to this CSV file, and time nothing");
@@ -46,6 +48,7 @@ void run(int count, char** words) {
   po::store(po::parse_command_line(count, words, options), given);
   po::notify(given);
 
+  geo::cpu::use_instruction_set(given["simd"].as<std::string>());
   Preset preset = presets.at(given["workload"].as<std::string>());
   if (given.count("width") > 0) preset.size.width = given["width"].as<int>();
   if (given.count("height") > 0) preset.size.height = given["height"].as<int>();

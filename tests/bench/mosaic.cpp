@@ -15,6 +15,8 @@ double normal(std::uint64_t stream, std::uint64_t item) {
   return (sum / 65535 - 2) * std::sqrt(3.0);
 }
 
+double blend(double own, double next, double shift) { return own + (next - own) * std::abs(shift); }
+
 double half_pixel_shift(std::uint64_t stream, std::uint64_t copy) {
   return static_cast<double>(geo::random_rank(stream, copy) >> 11) * 0x1p-53 - 0.5;
 }
@@ -55,8 +57,7 @@ void Mosaic::fill(const geo::Window& part, geo::Tile& tile) const {
                              std::clamp(row % frame.height + (dy < 0 ? -down : down), 0, frame.height - 1));
             return from[original_.valid[other] ? other : own];
           };
-          const double value = std::lerp(std::lerp(at(0, 0), at(1, 0), std::abs(dx)),
-                                         std::lerp(at(0, 1), at(1, 1), std::abs(dx)), std::abs(dy));
+          const double value = blend(blend(at(0, 0), at(1, 0), dx), blend(at(0, 1), at(1, 1), dx), dy);
           const double noisy = value * gain + noise_[band] * normal(4 + band, info_.grid.window().offset(col, row));
           const std::size_t pixel = tile.window.offset(col, row);
           to[pixel] = static_cast<T>(

@@ -21,9 +21,12 @@ def test_every_command_has_help_with_an_example_and_all_its_options(landsift):
         assert all(option["signature"] in text for option in command["options"])
 
 
-def test_the_command_reference_is_current(landsift):
-    page = subprocess.check_output([sys.executable, ROOT / "tools/command_reference.py", landsift.program], text=True)
-    assert page == (ROOT / "docs/commands.md").read_text()
+@pytest.mark.parametrize(
+    ("kind", "path"), [("reference", "docs/commands.md"), ("python", "tools/python/landsift/_commands.py")]
+)
+def test_the_generated_files_are_current(landsift, kind, path):
+    text = subprocess.check_output([sys.executable, ROOT / "tools/generate.py", kind, landsift.program], text=True)
+    assert text == (ROOT / path).read_text()
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ class Filters : public OnEachDevice {
     const Filtering job{filter, {{.type = image.bands[0].type()}}};
     const Tile actual = run_in_tiles(*kernel_for(job), image, image.window, {135, 37}, true);
     EXPECT_TRUE(same_pixels(actual, cpu::make_kernel(job)->run(image, image.window)));
+    EXPECT_TRUE(same_pixels(actual, run_in_tiles(*kernel_for(job), image, image.window, {999, 999}, true)));
     const double range = is_integer(image.bands[0].type()) ? largest_of(image.bands[0].type()) : 1e3;
     for (int i = 0; i < std::ssize(image.valid); ++i) {
       ASSERT_EQ(actual.valid[i], image.valid[i]);

@@ -38,6 +38,7 @@ TEST_P(Zooming, IsCatmullRomInAnyTiles) {
         const Window output{0, 0, job.across.to, job.down.to};
         const Tile actual = run_in_tiles(*kernel_for(job), image, output, {40, 35}, true);
         EXPECT_TRUE(same_pixels(actual, run_in_tiles(*cpu::make_kernel(job), image, output, {999, 999}, true)));
+        EXPECT_TRUE(same_pixels(actual, run_in_tiles(*kernel_for(job), image, output, {999, 22}, true)));
         const auto source = [&, nodes = on_nodes](int index, const math::ZoomAxis& axis) {
           return nodes ? static_cast<double>(index) * axis.from / axis.to : (index + 0.5) * axis.from / axis.to - 0.5;
         };

@@ -8,4 +8,3 @@ target_compile_definitions(landsift PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}
 target_link_libraries(landsift PRIVATE geo_accuracy geo_cpu geo_gpu geo_io geo_pipeline Boost::program_options)
 # This code only wires stages together, so it is compiled for a short build.
 target_compile_options(landsift PRIVATE -O1)
-install(TARGETS landsift)

@@ -25,6 +25,7 @@ Command sample_command();
 Command tune_command();
 Command cluster_command();
 Command batch_command();
+Command join_command();
 Command filter_command();
 Command zoom_command();
 Command match_command();
@@ -33,8 +34,9 @@ Command describe_command();
 
 inline const std::vector<Command>& commands() {
   static const std::vector<Command> all{classify_command(), train_command(),   assess_command(), sample_command(),
-                                        tune_command(),     cluster_command(), batch_command(),  filter_command(),
-                                        zoom_command(),     match_command(),   info_command(),   describe_command()};
+                                        tune_command(),     cluster_command(), batch_command(),  join_command(),
+                                        filter_command(),   zoom_command(),    match_command(),  info_command(),
+                                        describe_command()};
   return all;
 }
 

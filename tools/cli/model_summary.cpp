@@ -90,6 +90,7 @@ std::vector<std::pair<std::string, double>> importances_of(const geo::Model& mod
 void summarise_bands(Summary& summary, const geo::io::Scene& scene) {
   const std::vector<std::string>& sources = scene.band_sources();
   const bool one_file = std::ranges::count(sources, sources[0]) == std::ssize(sources);
+  summary.json.update({{"scene_width", scene.info().grid.width}, {"scene_height", scene.info().grid.height}});
   std::vector<std::string> labels;
   for (int band = 0; band < std::ssize(sources); ++band) {
     const std::string& name = scene.info().bands[band].name;

@@ -41,6 +41,7 @@ template <class T>
 GEO_INLINE T to_pixel(double value) {
   constexpr double low = std::numeric_limits<T>::lowest();
   constexpr double high = std::numeric_limits<T>::max();
+  if constexpr (std::is_same_v<T, float>) return clamped<float>(static_cast<float>(value), low, high);
   return static_cast<T>(clamped(std::is_integral_v<T> ? floor(value + 0.5) : value, low, high));
 }
 

@@ -1,0 +1,97 @@
+#include "geo/io/map_parts.hpp"
+
+#include <filesystem>
+#include <sstream>
+
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/band_legend.hpp"
+#include "geo/io/georeference.hpp"
+#include "geo/io/legend_file.hpp"
+#include "geo/io/raster_file.hpp"
+#include "geo/io/text_file.hpp"
+
+namespace geo::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+Metadata settings_of(const std::string& path) {
+  Metadata settings;
+  const Dataset dataset = open_dataset(path, GDAL_OF_RASTER);
+  for (CSLConstList item = GDALGetMetadata(dataset.get(), nullptr); item && *item; ++item) {
+    const std::string_view entry = *item;
+    if (entry.starts_with("LANDSIFT_"))
+      settings.emplace(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
+  }
+  return settings;
+}
+
+Window take_window(Metadata& settings, const std::string& path) {
+  Window window;
+  char comma = 0;
+  std::istringstream text(settings["LANDSIFT_WINDOW"]);
+  if (!(text >> window.col >> comma >> window.row >> comma >> window.width >> comma >> window.height) ||
+      RasterFile(path).info().grid.window() != Window{0, 0, window.width, window.height})
+    throw InputError("{} was not made by classify --window", path);
+  settings.erase("LANDSIFT_WINDOW");
+  return window;
+}
+
+}  // namespace
+
+MapParts::MapParts(std::vector<std::string> paths) : paths_(std::move(paths)) {
+  Metadata shared;
+  Window whole;
+  std::size_t pixels = 0;
+  for (const std::string& path : paths_) {
+    Metadata settings = settings_of(path);
+    const Window window = take_window(settings, path);
+    if (windows_.empty()) std::tie(shared, whole) = std::pair(settings, window);
+    if (settings != shared) throw InputError("{} and {} differ in their scene, model or options", paths_[0], path);
+    for (std::size_t i = 0; i < windows_.size(); ++i) {
+      if (!intersection(window, windows_[i]).empty()) throw InputError("{} and {} overlap", paths_[i], path);
+    }
+    const int col = std::min(whole.col, window.col);
+    const int row = std::min(whole.row, window.row);
+    whole = {col, row, std::max(whole.end_col(), window.end_col()) - col,
+             std::max(whole.end_row(), window.end_row()) - row};
+    pixels += window.pixels();
+    windows_.push_back(window);
+  }
+  if (pixels != whole.pixels())
+    throw InputError("the parts leave a gap of {}; is one missing?", counted(whole.pixels() - pixels, "pixel"));
+  for (Window& window : windows_)
+    window = {window.col - whole.col, window.row - whole.row, window.width, window.height};
+
+  const RasterInfo first = RasterFile(paths_[0]).info();
+  const Grid grid = first.grid.crop({-windows_[0].col, -windows_[0].row, whole.width, whole.height});
+  layout_ = {grid, grid.window(), first.bands, shared, load_legend(fs::path(paths_[0]).replace_extension(".qml"))};
+}
+
+void MapParts::write_vrt(const std::string& path, const std::string& home) const {
+  const Band& band = layout_.bands[0];
+  std::string text = fmt::format(
+      R"(<VRTDataset rasterXSize="{}" rasterYSize="{}"><VRTRasterBand dataType="{}" band="1"><NoDataValue>{}</NoDataValue>)",
+      layout_.grid.width, layout_.grid.height, name_of(band.type), band.nodata.value_or(0));
+  for (std::size_t i = 0; i < paths_.size(); ++i) {
+    const Window& window = windows_[i];
+    const fs::path part = home.empty() ? fs::absolute(paths_[i]) : fs::relative(paths_[i], home);
+    text += fmt::format(
+        R"(<SimpleSource><SourceFilename relativeToVRT="{0}">{1}</SourceFilename><SourceBand>1</SourceBand>)"
+        R"(<SrcRect xOff="0" yOff="0" xSize="{4}" ySize="{5}"/><DstRect xOff="{2}" yOff="{3}" xSize="{4}" ySize="{5}"/></SimpleSource>)",
+        home.empty() ? 0 : 1, escape_markup(part.string()), window.col, window.row, window.width, window.height);
+  }
+  write_bytes(path, text + "</VRTRasterBand></VRTDataset>");
+  const GdalErrors errors;
+  Dataset dataset = open_dataset(path, GDAL_OF_RASTER | GDAL_OF_UPDATE);
+  write_grid(dataset.get(), layout_.grid);
+  for (const auto& [name, value] : layout_.metadata)
+    GDALSetMetadataItem(dataset.get(), name.c_str(), value.c_str(), nullptr);
+  embed_legend(GDALGetRasterBand(dataset.get(), 1), layout_.legend);
+  dataset.reset();
+  if (errors.failed()) throw OutputError("cannot write {}: {}", fs::path(path).filename().string(), errors.failure());
+  write_bytes(fs::path(path).replace_extension(".qml"), to_qml(layout_.legend));
+}
+
+}  // namespace geo::io

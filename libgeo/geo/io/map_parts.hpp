@@ -1,0 +1,24 @@
+#pragma once
+
+#include "geo/io/class_map.hpp"
+
+namespace geo::io {
+
+/// Maps that `classify --window` made of one scene with the same settings, and that fill a rectangle exactly.
+class MapParts {
+ public:
+  explicit MapParts(std::vector<std::string> paths);
+
+  const RasterLayout& layout() const { return layout_; }
+
+  /// Writes a VRT of the whole, and its style, at `path`. It refers to the parts as seen from the folder `home`, or by
+  /// their absolute paths if that is empty.
+  void write_vrt(const std::string& path, const std::string& home) const;
+
+ private:
+  std::vector<std::string> paths_;
+  std::vector<Window> windows_;
+  RasterLayout layout_;
+};
+
+}  // namespace geo::io

@@ -1,0 +1,69 @@
+#!/usr/bin/env python3
+"""Measures landsift side by side with its peers, and prints Markdown tables.
+
+landsift and landsift-bench must be on the PATH, and NumPy, SciPy and tifffile installed. A peer that is not installed
+is left out.
+"""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+
+import images
+import learning
+import scenes
+import searches
+from harness import Bench
+
+SECTIONS = {
+    run.__name__: run
+    for run in (
+        searches.search, searches.patch, searches.hyperspectral, searches.scaling, searches.auto,
+        scenes.files, scenes.layouts, scenes.corner, scenes.memory, scenes.batch,
+        images.filters, images.filter_files, images.match,
+        learning.methods, learning.forest, learning.assess, learning.tune,
+    )
+}  # fmt: skip
+
+
+def draw(rates, path):
+    import matplotlib.pyplot as plt
+
+    rates = dict(sorted(rates.items(), key=lambda item: item[1]))
+    figure, axes = plt.subplots(figsize=(7, 0.9 + 0.3 * len(rates)), layout="constrained")
+    bars = axes.barh(
+        list(rates),
+        list(rates.values()),
+        color=["#1a7f5a" if "landsift" in name else "#999" for name in rates],
+        log=True,
+    )
+    axes.bar_label(bars, [f"{rate:.3g}" for rate in rates.values()], padding=3)
+    axes.set_xlabel("million pixels a second; plain recipe, 249,000 samples")
+    axes.margins(x=0.1)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=100)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scene", help="for the landsat workload: 8-bit bands")
+    parser.add_argument("labels", help="its label raster")
+    parser.add_argument("--sentinel", nargs=2, metavar=("SCENE", "LABELS"), help="16-bit bands")
+    parser.add_argument("--hyperspectral", nargs=2, metavar=("SCENE", "LABELS"))
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--chart", help="draw the searches' rates to this PNG")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(args, Path(folder))
+        print(json.dumps(bench.machine))
+        for name in args.only:
+            print(f"\n## {name}\n\n| case | result |\n|---|---|", flush=True)
+            for case, result in SECTIONS[name](bench):
+                print(f"| {case} | {result} |", flush=True)
+        if args.chart:
+            draw(bench.charted, args.chart)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""Starts QGIS with the plugin, runs the function that its argument names, and prints what that returns."""
+
+import json
+import os
+import runpy
+import sys
+from pathlib import Path
+
+from qgis import core
+
+
+def here(name):
+    return str(Path(name).absolute())
+
+
+def run(name, **values):
+    return processing.run(f"landsift:{name}", values)
+
+
+def error_of(name, values, feedback=None):
+    try:
+        processing.run(f"landsift:{name}", values, feedback=feedback)
+    except core.QgsProcessingException as error:
+        return str(error)
+    return ""
+
+
+def every_command():
+    scene, training = [here("scene.tif")], {"SCENE": [here("scene.tif")], "LABELS_RASTER": here("labels.tif")}
+    calls = {
+        "train": {**training, "OUTPUT": here("m.model"), "K": 3, "CONTEXT": "3,5"},
+        "classify": {"SCENE": scene, "MODEL": here("m.model"), "OUTPUT": here("qgis.tif"), "WINDOW": "0 0 40 30"},
+        "join": {"PART": [here("qgis.tif")]},
+        "assess": {"MAP": here("qgis.tif"), "REFERENCE_RASTER": here("truth.tif"), "REPORT": here("report.html")},
+        "sample": {"MAP": here("qgis.tif"), "PER_CLASS": 5},
+        "tune": {**training, "K": "3,5", "METHOD": "knn,min-distance"},
+        "cluster": {"SCENE": scene, "CLASSES": 3, "METHOD": "isodata"},
+        "batch": {"SCENE": scene, "MODEL": here("m.model"), "OUT_DIR": here("maps")},
+        "filter": {"FILTER": "median", "IMAGE": scene[0], "BANDS": [3, 1], "SIZE": 5, "OUTPUT": here("median.tif")},
+        "zoom": {"IMAGE": scene[0], "FACTOR": 1.5},
+        "match": {"IMAGE": scene, "TEMPLATE_AT": "10 10 9", "MEASURE": "zncc"},
+        "info": {"FILE": [here("m.model")]},
+        "describe": {},
+    }
+    return [
+        name
+        for name, values in calls.items()
+        if json.loads(run(name, **{"OUTPUT": "TEMPORARY_OUTPUT", **values})["JSON"])
+    ]
+
+
+def layers():
+    project = core.QgsProject.instance()
+    bands = [
+        project.addMapLayer(core.QgsRasterLayer(here(f"band; {index}.tif"), f"band {index}")) for index in range(4)
+    ]
+    areas = project.addMapLayer(core.QgsVectorLayer(here("areas.gpkg") + "|layername=training", "areas"))
+    values = {"SCENE": [bands[2], bands[0], bands[3]], "FIELD": "class"}
+    loaded = processing.runAndLoadResults("landsift:classify", {**values, "LABELS": areas, "OUTPUT": here("layer.tif")})
+    shown = next(layer for layer in project.mapLayers().values() if layer.source() == here("layer.tif"))
+    run("classify", **values, LABELS=areas.materialize(core.QgsFeatureRequest()), OUTPUT=here("memory.tif"))
+    areas.selectByIds([1, 3])
+    selected = run(
+        "classify",
+        **values,
+        LABELS=core.QgsProcessingFeatureSourceDefinition(areas.id(), True),
+        OUTPUT="TEMPORARY_OUTPUT",
+    )
+    return {
+        "bands": [Path(band["file"]).name for band in json.loads(loaded["JSON"])["bands"]],
+        "legend": [entry.label for entry in shown.renderer().classes()],
+        "selected": [entry["name"] for entry in json.loads(selected["JSON"])["classes"]],
+    }
+
+
+def model_and_script():
+    source = core.QgsProcessingModelChildParameterSource
+    model = core.QgsProcessingModelAlgorithm("smooth map")
+    steps = {
+        "classify": {"SCENE": here("scene.tif"), "LABELS_RASTER": here("labels.tif")},
+        "filter": {"FILTER": "majority"},
+    }
+    for name, values in steps.items():
+        step = core.QgsProcessingModelChildAlgorithm(f"landsift:{name}")
+        step.setChildId(name)
+        for key, value in values.items():
+            step.addParameterSources(key, [source.fromStaticValue(value)])
+        if name == "filter":
+            step.addParameterSources("IMAGE", [source.fromChildOutput("classify", "OUTPUT")])
+            output = core.QgsProcessingModelOutput("map")
+            output.setChildId(name)
+            output.setChildOutputName("OUTPUT")
+            step.setModelOutputs({"map": output})
+        model.addChildAlgorithm(step)
+    model.updateDestinationParameters()
+    processing.run(model, {model.destinationParameterDefinitions()[0].name(): here("modelled.tif")})
+
+    script = runpy.run_path(str(Path(__file__).parents[2] / "tools/qgis/map_and_assess.py"))["MapAndAssess"]().create()
+    areas = {
+        name: f"{here('areas.gpkg')}|layername={layer}"
+        for name, layer in (("TRAINING", "training"), ("REFERENCE", "other"))
+    }
+    return {
+        "accuracy": processing.run(
+            script, {"SCENE": here("scene.tif"), **areas, "FIELD": "class", "MAP": "TEMPORARY_OUTPUT"}
+        )["ACCURACY"]
+    }
+
+
+def cancel():
+    feedback = core.QgsProcessingFeedback()
+    feedback.progressChanged.connect(lambda progress: progress > 0 and feedback.cancel())
+    error = error_of("filter", {"FILTER": "median", "IMAGE": here("huge.vrt"), "OUTPUT": here("never.tif")}, feedback)
+    return {"error": error, "progress": feedback.progress()}
+
+
+def missing():
+    return {"error": error_of("info", {})}
+
+
+if __name__ == "__main__":
+    application = core.QgsApplication([], True)
+    application.initQgis()
+    import landsift_qgis
+    import processing
+    from processing.core.Processing import Processing
+
+    Processing.initialize()
+    plugin = landsift_qgis.classFactory(None)
+    plugin.initGui()
+    print(json.dumps(globals()[sys.argv[1]]()), flush=True)
+    os._exit(0)  # QGIS is apt to crash while Python is torn down

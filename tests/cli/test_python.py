@@ -1,0 +1,140 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import landsift as package
+import pytest
+from distributed import Client, LocalCluster
+from landsift.distributed import classify_mosaic, classify_scenes
+from support import ROOT, about, make_scene, read, write
+
+
+@pytest.fixture(autouse=True)
+def _program(landsift, monkeypatch):
+    monkeypatch.setenv("LANDSIFT", landsift.program)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tools/python"))
+
+
+@pytest.fixture
+def client():
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def mosaic(landsift):
+    """Writes big.tif and m.model, and returns their map."""
+    values, classes = make_scene(height=150, width=170, spread=40)
+    write("big.tif", values, transform=(500_000, 10, 1, 4_000_000, 1, -10))
+    landsift(
+        "train",
+        write("t.tif", values[:, :30]),
+        "--labels",
+        write("l.tif", classes[:30]),
+        "--context",
+        5,
+        "-o",
+        "m.model",
+    )
+    return landsift.map("big.tif", "--model", "m.model", "--majority", 3)
+
+
+def test_every_command_is_a_function_that_gives_the_same_pixels(landsift, scene):
+    assert {command["name"] for command in package.describe()["commands"]} <= set(package.__all__)
+    write("-Área 1.tif", scene - 100.0, nodata=-99)
+    result = package.classify(
+        Path("-Área 1.tif"), labels="labels.tif", output="py.tif", bands=[1, 3], k=3, nodata=-98, window=(1, 2, 30, 20)
+    )
+    assert result["pixels"] == (read("py.tif") > 0).sum()
+    words = ["--labels", "labels.tif", "--bands", "1,3", "-k", 3, "--nodata=-98", "--window", 1, 2, 30, 20]
+    assert (read("py.tif") == landsift.map("./-Área 1.tif", *words)).all()
+    assert package.filter("median", "scene.tif", output="median.tif")["width"] == 40
+
+
+def test_errors_and_warnings_are_pythons(landsift, scene, monkeypatch):
+    with pytest.raises(package.InputError, match="^[^:]*missing.tif"):
+        package.info("missing.tif")
+    with pytest.raises(package.UsageError, match="exists"):
+        package.zoom("scene.tif", output="labels.tif")
+    with pytest.warns(package.LandsiftWarning, match="drawn at random"):
+        package.train("scene.tif", labels="labels.tif", max_samples=50, output="m.model")
+    with pytest.raises(package.InputError) as caught:
+        package.batch(["scene.tif", "missing.tif"], model="m.model", out_dir="out")
+    assert [entry["status"] for entry in caught.value.result["scenes"]] == ["done", "failed"]
+    monkeypatch.setenv("LANDSIFT", "/nowhere")
+    with pytest.raises(package.LandsiftError, match="not found"):
+        package.info()
+
+
+def test_a_mosaic_survives_the_loss_of_a_worker(landsift, mosaic, client):
+    victim = next(iter(client.run(os.getpid).values()))
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(
+            classify_mosaic, client, "big.tif", model="m.model", output="whole.tif", window_size=32, majority=3
+        )
+        while len(list(Path().glob("whole-parts-*/*.tif"))) < 4 and not job.done():
+            time.sleep(0.01)
+        os.kill(victim, signal.SIGKILL)
+        assert not job.done()
+        result = job.result(120)
+    assert (read("whole.tif") == mosaic).all()
+    assert (result["windows"], result["classes"][0]["pixels"]) == (30, (mosaic == 1).sum())
+    assert about("whole.tif")["metadata"]["IMAGE_STRUCTURE"]["LAYOUT"] == "COG"
+    assert about("whole.tif")["geoTransform"] == about("big.tif")["geoTransform"]
+    assert Path("whole.qml").read_text() == Path("map.qml").read_text()
+
+
+def test_scenes_are_shared_out_and_summarised_together(landsift, mosaic, client):
+    scenes = [write(f"in/{index}.tif", read("big.tif")) for index in range(9)]
+    with pytest.raises(package.InputError, match="missing.tif") as caught:
+        classify_scenes(client, [*scenes, "missing.tif"], model="m.model", out_dir="out", majority=3)
+    assert [entry["status"] for entry in caught.value.result["scenes"]] == ["done"] * 9 + ["failed"]
+    assert all((read(f"out/{index}.tif") == mosaic).all() for index in range(9))
+    result = classify_scenes(client, scenes, model="m.model", out_dir="out", majority=3)
+    assert [(Path(entry["scene"]).name, entry["status"]) for entry in result["scenes"]] == [
+        (f"{i}.tif", "skipped") for i in range(9)
+    ]
+    assert sorted(path.name for path in Path("out").glob("summary*")) == ["summary.csv", "summary.json"]
+    assert len(Path("out/summary.csv").read_text().splitlines()) == 1 + 9 * 3
+
+
+def test_the_command_line_starts_a_cluster_and_makes_a_vrt_that_can_be_moved(landsift, mosaic):
+    Path("run.conf").write_text("majority = 3\n")
+    Path("here").mkdir()
+    words = [
+        "mosaic",
+        "big.tif",
+        "--model",
+        "m.model",
+        "-o",
+        "here/m.vrt",
+        "--window-size",
+        "100",
+        "--config",
+        "run.conf",
+        "--json",
+    ]
+    assert json.loads(subprocess.check_output([sys.executable, "-m", "landsift._dask_command", *words]))["windows"] == 4
+    Path("here").rename("there")
+    assert (read("there/m.vrt") == mosaic).all()
+    assert landsift("assess", "there/m.vrt", "--reference", "map.tif")["overall_accuracy"] == 1
+
+
+def test_join_refuses_parts_that_do_not_make_one_map(landsift, scene):
+    for name, words in {
+        "a": (0, 0, 20, 30),
+        "b": (21, 0, 19, 30),
+        "c": (19, 0, 21, 30),
+        "d": (20, 0, 20, 30, "-k", 3),
+    }.items():
+        landsift("classify", "scene.tif", "--labels", "labels.tif", "-o", f"{name}.tif", "--window", *words)
+    for other, cause in {"b.tif": "gap", "c.tif": "overlap", "d.tif": "differ", "labels.tif": "--window"}.items():
+        assert cause in landsift.fails(3, "join", "a.tif", other, "-o", "whole.tif")

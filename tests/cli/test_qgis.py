@@ -1,0 +1,84 @@
+"""The plugin's zip, in real QGIS without a display. QGIS has a process of its own, in which `in_qgis.py` runs."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import box, huge_vrt, read, write, write_vector
+
+QGIS_PROCESS = shutil.which("qgis_process.bin") or shutil.which("qgis_process")  # Debian's wrapper passes a wrong flag
+pytestmark = pytest.mark.skipif(not QGIS_PROCESS, reason="QGIS is not installed")
+
+AREAS = [(box(0, 0, 7, 5), "wet"), (box(7, 0, 7, 5), "dry"), (box(14, 0, 6, 5), "town"), (box(0, 5, 7, 5), "dry")]
+
+
+@pytest.fixture(autouse=True)
+def _profile(landsift, scene, tmp_path, monkeypatch):
+    plugins = tmp_path / "qgis/profiles/default/python/plugins"
+    zipfile.ZipFile(Path(landsift.program).parents[1] / "landsift-qgis.zip").extractall(plugins)
+    for name, value in {
+        "QGIS_CUSTOM_CONFIG_PATH": tmp_path / "qgis",
+        "XDG_RUNTIME_DIR": tmp_path,
+        "QT_QPA_PLATFORM": "offscreen",
+        "LANDSIFT": landsift.program,
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    monkeypatch.setenv("PYTHONPATH", f"{plugins}:/usr/share/qgis/python/plugins")
+    write_vector("areas.gpkg", AREAS[:2], layer="other")
+    write_vector("areas.gpkg", AREAS, layer="training")
+
+
+def in_qgis(name):
+    result = subprocess.run(
+        [sys.executable, Path(__file__).with_name("in_qgis.py"), name], capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def test_every_command_is_an_algorithm_that_runs(landsift):
+    assert sorted(in_qgis("every_command")) == sorted(command["name"] for command in landsift("describe")["commands"])
+    assert (read("qgis.tif") == landsift.map("scene.tif", "--labels", "labels.tif", "-k", 3, "--context", "3,5")).all()
+    assert read("median.tif").shape == (2, 30, 40)
+
+
+def test_it_takes_layers_as_qgis_has_them_and_styles_the_map(landsift, scene):
+    for index, band in enumerate(scene):
+        write(f"band; {index}.tif", band)
+    result = in_qgis("layers")
+    assert result["bands"] == [f"band; {index}.tif" for index in (2, 0, 3)]
+    assert result["legend"] == ["dry", "town", "wet"]
+    assert result["selected"] == ["town", "wet"]
+    expected = landsift.map("scene.tif", "--bands", "3,1,4", "--labels", "areas.gpkg", "--layer", "training")
+    assert all((read(f"{name}.tif") == expected).all() for name in ("layer", "memory"))
+
+
+def test_it_works_in_a_model_and_in_the_example_script(landsift):
+    assert 0.5 < in_qgis("model_and_script")["accuracy"] <= 1
+    landsift.classify("scene.tif", "--labels", "labels.tif", "--majority", 3)
+    assert (read("modelled.tif") == read("map.tif")).all()
+
+
+def test_it_shows_progress_and_can_be_cancelled(landsift, tmp_path):
+    huge_vrt("huge.vrt", 100_000, 100_000)
+    result = in_qgis("cancel")
+    assert "interrupted" in result["error"]
+    assert result["progress"] > 0
+    assert not [*tmp_path.glob(".landsift*"), *tmp_path.glob("never*")]
+
+
+def test_a_missing_program_says_how_to_install_it(monkeypatch):
+    monkeypatch.setenv("LANDSIFT", "/nowhere")
+    assert "apt install" in in_qgis("missing")["error"]
+
+
+def test_qgis_process_runs_it(landsift, expected, tmp_path):
+    subprocess.run([QGIS_PROCESS, "plugins", "enable", "landsift_qgis"], check=True, capture_output=True)
+    words = ["SCENE=scene.tif", "LABELS_RASTER=labels.tif", f"OUTPUT={tmp_path}/process.tif", "METHOD=knn", "K=15"]
+    subprocess.run([QGIS_PROCESS, "run", "landsift:classify", "--", *words], check=True)
+    assert np.array_equal(read("process.tif"), expected)

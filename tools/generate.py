@@ -1,0 +1,138 @@
+#!/usr/bin/env python3
+"""Prints a file that follows from `landsift describe`: the reference page, the man page, the completion for bash,
+the Python functions, or the commands of the QGIS plugin."""
+
+import argparse
+import json
+import re
+import subprocess
+import textwrap
+from typing import Any
+
+Record = dict[str, Any]
+
+INTRODUCTION = """# Commands
+
+<!-- Made by tools/generate.py; change the options' declarations, not this page. -->
+
+An option is never guessed from a prefix. [Running landsift](running.md) covers exit statuses and config files."""
+
+PYTHON_HEAD = '''"""A function for each command. Made by tools/generate.py; change the options' declarations, not this file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ._program import File, Result, call
+'''
+
+
+def options_of(command: Record, common: bool) -> list[Record]:
+    return [option for option in command["options"] if option["common"] == common]
+
+
+def reference(commands: list[Record]) -> list[str]:
+    def table(options: list[Record]) -> list[str]:
+        rows = [(f"`{option['signature']}`", option["help"], option["default"] or "") for option in options]
+        lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+        return ["", "| option | meaning | default |", "|---|---|---|", *lines] if rows else []
+
+    lines = [INTRODUCTION, "", "## Every command", *table(options_of(commands[0], True))]
+    for command in commands:
+        lines += ["", f"## {command['name']}", "", f"{command['summary']}.", ""]
+        lines += [f"    {command['usage']}", f"    {command['example']}", *table(options_of(command, False))]
+    return lines
+
+
+def man(commands: list[Record]) -> list[str]:
+    def entries(options: list[Record]) -> list[str]:
+        defaults = [f" (default: {option['default']})" if option["default"] else "" for option in options]
+        return [
+            f".TP\n\\fB{o['signature']}\\fR\n{o['help']}{default}."
+            for o, default in zip(options, defaults, strict=True)
+        ]
+
+    lines = [".TH LANDSIFT 1", ".SH NAME", "landsift - land-cover maps and accuracy reports from multiband scenes"]
+    lines += [".SH SYNOPSIS", "landsift COMMAND INPUT... [options]", '.SH "OPTIONS OF EVERY COMMAND"']
+    lines += [*entries(options_of(commands[0], True)), ".SH COMMANDS"]
+    for command in commands:
+        lines += [
+            f".SS {command['name']}",
+            f"{command['summary']}.",
+            ".PP",
+            command["usage"],
+            ".br",
+            command["example"],
+        ]
+        lines += entries(options_of(command, False))
+    lines += ['.SH "EXIT STATUS"', "0 done; 2 a wrong call; 3 unusable input; 4 the output or the device failed."]
+    return [line.replace("-", "\\-") for line in lines]
+
+
+def completion(commands: list[Record]) -> list[str]:
+    lines = ["_landsift() {", "  local words word=$2 previous=$3", '  case "${COMP_WORDS[1]} $previous" in']
+    lines.append(f"    *\\ \"$1\") words='{' '.join(command['name'] for command in commands)} --help --version' ;;")
+    for command in commands:
+        for option in command["options"]:
+            if option["type"] == "choice":
+                lines.append(
+                    f"    '{command['name']} {option['flag'] or command['name']}') words='{' '.join(option['choices'])}' ;;"
+                )
+        flags = " ".join(option["flag"] for option in command["options"] if option["flag"])
+        lines.append(f"    {command['name']}\\ *) [[ $word == -* ]] && words='{flags} --help' ;;")
+    return [
+        *lines,
+        "  esac",
+        '  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")',
+        "}",
+        "complete -o default -F _landsift landsift",
+    ]
+
+
+def python_type(option: Record) -> str:
+    words = "Literal[" + ", ".join(f'"{choice}"' for choice in option["choices"]) + "]"
+    plain = {"flag": "bool", "integer": "int", "number": "float", "band": "int | str", "choice": words}
+    one = plain.get(option["type"], "str" if option["type"] in ("text", "field", "layer", "crs") else "File")
+    if option["choices"] and option["type"] != "choice":
+        one += f" | {words}"
+    return {"one": one, "fixed": f"Sequence[{one}]"}.get(option["arity"], f"{one} | Sequence[{one}]")
+
+
+def python(commands: list[Record]) -> list[str]:
+    lines = [PYTHON_HEAD]
+    for command in commands:
+        options = [option for option in command["options"] if option["name"] not in ("json", "quiet")]
+        names = {option["name"]: option["name"].replace("-", "_") for option in options}
+        lines += ["", f"def {command['name']}("]
+        for option in options:
+            if option["flag"] and "    *," not in lines[lines.index(f"def {command['name']}(") :]:
+                lines.append("    *,")
+            default = "" if option["required"] else " = False" if option["type"] == "flag" else " | None = None"
+            lines.append(f"    {names[option['name']]}: {python_type(option)}{default},")
+        lines += [") -> Result:", f'    """{command["summary"]}.', ""]
+        for option in options_of(command, False):
+            text = f"{names[option['name']]}: {re.sub('--([a-z-]+)', lambda flag: flag[1].replace('-', '_'), option['help'])}."
+            lines += textwrap.wrap(text, 116, initial_indent="    ", subsequent_indent="        ")
+        positional = json.dumps([names[option["name"]] for option in options if not option["flag"]])
+        fixed = json.dumps([names[option["name"]] for option in options if option["arity"] == "fixed"])
+        lines += ['    """', f'    return call("{command["name"]}", locals(), {positional}, {fixed})', ""]
+    return lines[:-1]
+
+
+def qgis(commands: list[Record]) -> list[str]:
+    return [json.dumps(commands, indent=1)]
+
+
+def main() -> None:
+    kinds = {make.__name__: make for make in (reference, man, completion, python, qgis)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=kinds)
+    parser.add_argument("program", nargs="?", default="landsift")
+    args = parser.parse_args()
+    commands = json.loads(subprocess.check_output([args.program, "describe"]))["commands"]
+    print("\n".join(kinds[args.kind](commands)))
+
+
+if __name__ == "__main__":
+    main()

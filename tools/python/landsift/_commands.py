@@ -1,0 +1,616 @@
+"""A function for each command. Made by tools/generate.py; change the options' declarations, not this file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ._program import File, Result, call
+
+
+def classify(
+    scene: File | Sequence[File],
+    *,
+    output: File,
+    labels: File | None = None,
+    model: File | None = None,
+    train_scene: File | Sequence[File] | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    window: Sequence[int] | None = None,
+    field: str | None = None,
+    layer: str | None = None,
+    label_nodata: float | Literal["none"] | None = None,
+    label_crs: str | None = None,
+    legend: File | None = None,
+    max_samples: int | Literal["all"] | None = None,
+    max_per_class: int | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | None = None,
+    k: int | None = None,
+    metric: Literal["manhattan", "euclidean"] | None = None,
+    scale: Literal["standard", "none", "lda"] | None = None,
+    weights: Literal["distance", "uniform"] | None = None,
+    priors: Literal["equal", "samples"] | None = None,
+    trees: int | None = None,
+    denoise: int | Literal["none"] | None = None,
+    context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
+    majority: int | Literal["none"] | None = None,
+    reject_distance: float | None = None,
+    reject_level: float | None = None,
+    min_confidence: float | None = None,
+    search: Literal["auto", "packets", "brute", "kdtree"] | None = None,
+    confidence: File | None = None,
+    probabilities: File | None = None,
+    distance: File | None = None,
+    preview: File | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    reference: File | None = None,
+    reference_field: str | None = None,
+    reference_layer: str | None = None,
+    area_adjusted: bool = False,
+    validate: bool = False,
+    folds: int | None = None,
+    block: int | None = None,
+    report: File | Sequence[File] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Make a land-cover map of a scene, from training labels or a model.
+
+    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    output: The class map.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points.
+    model: A model from train, tune or cluster.
+    train_scene: The scene that the labels belong to, if it is another; mask does not apply to it.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    window: Map only this part of the scene.
+    field: The field that holds the classes, if there are several fields.
+    layer: The layer to read, if the file has several.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    max_samples: Of more labelled pixels, this many are drawn at random.
+    max_per_class: At most this many samples of each class.
+    method: The classifier; knn is the vote of the k nearest samples.
+    k: How many neighbours vote; by default no more than there are samples.
+    metric: The distance between spectra.
+    scale: Standardise each band by the samples' mean and standard deviation; leave it; or also project on the
+        linear discriminants.
+    weights: A neighbour's vote counts 1/distance, or 1.
+    priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
+    trees: The size of a random forest.
+    denoise: Pass the bands through a median of this size first.
+    context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
+    majority: Pass the map through a majority filter of this size.
+    reject_distance: Leave a pixel Unclassified beyond this distance.
+    reject_level: For max-likelihood and mahalanobis: leave a pixel Unclassified if less than this share of its
+        class lies farther out, by chi-square; such as 0.01.
+    min_confidence: Leave a pixel Unclassified below this confidence.
+    search: How neighbours are found; all give the same result.
+    confidence: Write the winning class's share of the vote, or its probability.
+    probabilities: Write the same for each class, a band for each.
+    distance: Write the distance to the nearest sample, or to the winning class, after scale.
+    preview: Write a picture of the map with its legend.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    reference: What is truly there: a raster, polygons or points, in any CRS.
+    reference_field: The field of the reference, if it is not that of field.
+    reference_layer: The layer of the reference, if its file has several.
+    area_adjusted: Also estimate accuracies and class areas with 95% intervals, for a stratified random sample.
+    validate: Report the cross-validated accuracy, for want of a reference.
+    folds: Folds of the cross-validation.
+    block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
+        a label raster.
+    report: Write the accuracy report as .html, .csv, .json or .txt; may be given again.
+    """
+    return call("classify", locals(), ["scene"], ["window"])
+
+
+def train(
+    scene: File | Sequence[File],
+    *,
+    labels: File,
+    output: File,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    field: str | None = None,
+    layer: str | None = None,
+    label_nodata: float | Literal["none"] | None = None,
+    label_crs: str | None = None,
+    legend: File | None = None,
+    max_samples: int | Literal["all"] | None = None,
+    max_per_class: int | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | None = None,
+    k: int | None = None,
+    metric: Literal["manhattan", "euclidean"] | None = None,
+    scale: Literal["standard", "none", "lda"] | None = None,
+    weights: Literal["distance", "uniform"] | None = None,
+    priors: Literal["equal", "samples"] | None = None,
+    trees: int | None = None,
+    denoise: int | Literal["none"] | None = None,
+    context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Save a model, to classify other scenes with.
+
+    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points.
+    output: The model.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    field: The field that holds the classes, if there are several fields.
+    layer: The layer to read, if the file has several.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    max_samples: Of more labelled pixels, this many are drawn at random.
+    max_per_class: At most this many samples of each class.
+    method: The classifier; knn is the vote of the k nearest samples.
+    k: How many neighbours vote; by default no more than there are samples.
+    metric: The distance between spectra.
+    scale: Standardise each band by the samples' mean and standard deviation; leave it; or also project on the
+        linear discriminants.
+    weights: A neighbour's vote counts 1/distance, or 1.
+    priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
+    trees: The size of a random forest.
+    denoise: Pass the bands through a median of this size first.
+    context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
+    """
+    return call("train", locals(), ["scene"], [])
+
+
+def assess(
+    map: File,
+    *,
+    reference: File,
+    field: str | None = None,
+    layer: str | None = None,
+    label_nodata: float | Literal["none"] | None = None,
+    label_crs: str | None = None,
+    legend: File | None = None,
+    area_adjusted: bool = False,
+    report: File | Sequence[File] | None = None,
+    output: File | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Measure a map's accuracy against a reference.
+
+    map: A class map.
+    reference: What is truly there: a raster, polygons or points, in any CRS.
+    field: The field that holds the classes, if there are several fields.
+    layer: The layer to read, if the file has several.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    area_adjusted: Also estimate accuracies and class areas with 95% intervals, for a stratified random sample.
+    report: Write the accuracy report as .html, .csv, .json or .txt; may be given again.
+    output: The same as report.
+    """
+    return call("assess", locals(), ["map"], [])
+
+
+def sample(
+    map: File,
+    *,
+    output: File,
+    per_class: int | None = None,
+    count: int | None = None,
+    legend: File | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Draw a stratified random sample of a map, as points to label for assess.
+
+    map: A class map.
+    output: The points, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
+    per_class: Draw this many points from each class.
+    count: Draw this many in all, in proportion to the classes' sizes but at least two of each.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    """
+    return call("sample", locals(), ["map"], [])
+
+
+def tune(
+    scene: File | Sequence[File],
+    *,
+    labels: File,
+    output: File | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    field: str | None = None,
+    layer: str | None = None,
+    label_nodata: float | Literal["none"] | None = None,
+    label_crs: str | None = None,
+    legend: File | None = None,
+    max_samples: int | Literal["all"] | None = None,
+    max_per_class: int | None = None,
+    folds: int | None = None,
+    block: int | None = None,
+    optimise: Literal["overall", "balanced"] | None = None,
+    method: Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | Sequence[Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"]] | None = None,
+    k: int | Sequence[int] | None = None,
+    metric: Literal["manhattan", "euclidean"] | Sequence[Literal["manhattan", "euclidean"]] | None = None,
+    scale: Literal["standard", "none", "lda"] | Sequence[Literal["standard", "none", "lda"]] | None = None,
+    weights: Literal["distance", "uniform"] | Sequence[Literal["distance", "uniform"]] | None = None,
+    priors: Literal["equal", "samples"] | Sequence[Literal["equal", "samples"]] | None = None,
+    trees: int | None = None,
+    denoise: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
+    context: str | Sequence[str] | None = None,
+    search: Literal["auto", "packets", "brute", "kdtree"] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Find the best recipe by spatial cross-validation, and save its model.
+
+    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points.
+    output: The best model, trained on all the samples.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    field: The field that holds the classes, if there are several fields.
+    layer: The layer to read, if the file has several.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    max_samples: Of more labelled pixels, this many are drawn at random.
+    max_per_class: At most this many samples of each class.
+    folds: Folds of the cross-validation.
+    block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
+        a label raster.
+    optimise: Rank by overall accuracy, or by the mean of the classes' own.
+    method: The methods to try.
+    k: The values of k to try.
+    metric: The metrics to try.
+    scale: The scalings to try.
+    weights: The weightings to try.
+    priors: The priors to try.
+    trees: The size of a random forest.
+    denoise: The medians to try first.
+    context: Windows of context to try; may be given again. By default none and 5,15.
+    search: How neighbours are found; all give the same result.
+    """
+    return call("tune", locals(), ["scene"], [])
+
+
+def cluster(
+    scene: File | Sequence[File],
+    *,
+    output: File,
+    classes: int,
+    method: Literal["kmeans", "isodata"] | None = None,
+    scale: Literal["standard", "none"] | None = None,
+    max_samples: int | Literal["all"] | None = None,
+    split_deviation: float | None = None,
+    merge_distance: float | None = None,
+    min_share: float | None = None,
+    save_model: File | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    majority: int | Literal["none"] | None = None,
+    distance: File | None = None,
+    preview: File | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Map a scene's spectral clusters, without labels.
+
+    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    output: The map of clusters.
+    classes: How many clusters; ISODATA ends with half to twice as many.
+    method: k-means, or ISODATA, which also splits and merges clusters.
+    scale: Standardise each band, or leave it.
+    max_samples: The clusters are found among this many pixels, drawn at random.
+    split_deviation: ISODATA splits a cluster whose standard deviation in a band exceeds this share of the scene's.
+    merge_distance: ISODATA merges clusters whose means are within this many of the scene's standard deviations.
+    min_share: ISODATA dissolves a cluster with a smaller share of the pixels.
+    save_model: Save the clusters as a model, for classify and batch.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    majority: Pass the map through a majority filter of this size.
+    distance: Write the distance to the nearest sample, or to the winning class, after scale.
+    preview: Write a picture of the map with its legend.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("cluster", locals(), ["scene"], [])
+
+
+def batch(
+    scene: File | Sequence[File] | None = None,
+    *,
+    list: File | None = None,
+    model: File,
+    out_dir: File,
+    shard: str | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    majority: int | Literal["none"] | None = None,
+    reject_distance: float | None = None,
+    reject_level: float | None = None,
+    min_confidence: float | None = None,
+    legend: File | None = None,
+    search: Literal["auto", "packets", "brute", "kdtree"] | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Classify many scenes with one model, skipping those that are up to date.
+
+    scene: Each is one scene: a multiband file, or a folder of band files.
+    list: A text file with a scene on each line.
+    model: A model from train, tune or cluster.
+    out_dir: Where the maps and the summary go.
+    shard: Do only every N-th scene, from the I-th on; I counts from 1.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    majority: Pass the map through a majority filter of this size.
+    reject_distance: Leave a pixel Unclassified beyond this distance.
+    reject_level: For max-likelihood and mahalanobis: leave a pixel Unclassified if less than this share of its
+        class lies farther out, by chi-square; such as 0.01.
+    min_confidence: Leave a pixel Unclassified below this confidence.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    search: How neighbours are found; all give the same result.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("batch", locals(), ["scene"], [])
+
+
+def join(
+    part: File | Sequence[File],
+    *,
+    output: File,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Put the windows of a map together.
+
+    part: Maps from classify window that together fill a rectangle.
+    output: The whole map; a .vrt only refers to the parts.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("join", locals(), ["part"], [])
+
+
+def filter(
+    filter: Literal["median", "mean", "stddev", "sobel", "roberts", "prewitt", "kirsch", "log", "majority", "sieve"],
+    image: File,
+    *,
+    output: File,
+    size: int | None = None,
+    sigma: float | None = None,
+    threshold: float | None = None,
+    shape: Literal["square", "disc"] | None = None,
+    min_pixels: int | None = None,
+    connectivity: Literal["4", "8"] | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    legend: File | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Smooth a raster, find its edges, or tidy a class map.
+
+    filter: The filter; majority and sieve are for class maps.
+    image: A raster.
+    output: The filtered raster.
+    size: The window's side, for median, mean, stddev and majority.
+    sigma: The Gaussian's standard deviation in pixels, for log.
+    threshold: Make an edge mask: 1 where the response is at least this large, else 0.
+    shape: The window of majority.
+    min_pixels: For sieve: a smaller patch joins its largest neighbour.
+    connectivity: For sieve: how many neighbours a pixel is joined to.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("filter", locals(), ["filter", "image"], [])
+
+
+def zoom(
+    image: File,
+    *,
+    output: File,
+    factor: float | None = None,
+    align: Literal["area", "nodes"] | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Enlarge a raster by bicubic interpolation.
+
+    image: A raster.
+    output: The enlarged raster.
+    factor: How many times wider and higher.
+    align: Keep the extent; or keep each pixel's value and position, and fill in between them.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("zoom", locals(), ["image"], [])
+
+
+def match(
+    image: File | Sequence[File],
+    *,
+    output: File,
+    template: File | None = None,
+    template_at: Sequence[int] | None = None,
+    angles: int | None = None,
+    scales: float | Sequence[float] | None = None,
+    measure: Literal["sad", "zncc"] | None = None,
+    top: int | None = None,
+    min_score: float | None = None,
+    min_separation: float | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    score_map: File | None = None,
+    angle_map: File | None = None,
+    preview: File | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Find objects that look like a template, at any heading.
+
+    image: Rasters whose bands are stacked in this order, or a folder of band files.
+    output: The hits, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
+    template: A square picture of the object; its nodata, mask or alpha hides background.
+    template_at: Cut the template from the image, around this pixel.
+    angles: How many headings to try.
+    scales: The sizes to try, as multiples of the template's.
+    measure: Mean absolute difference, or correlation, which ignores brightness and contrast.
+    top: Keep at most this many hits.
+    min_score: Keep only hits that score at least this; 1 is a perfect match.
+    min_separation: A hit has the best score within this distance; by default half the template's side.
+    bands: The bands to use, by number or name; by default all but alpha.
+    nodata: A value that is nodata, besides the files' own.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    score_map: Write the best score at each position.
+    angle_map: Write the angle that gave it.
+    preview: Write a picture of the image with the hits and their headings.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("match", locals(), ["image"], ["template_at"])
+
+
+def info(
+    file: File | Sequence[File] | None = None,
+    *,
+    field: str | None = None,
+    layer: str | None = None,
+    label_nodata: float | Literal["none"] | None = None,
+    label_crs: str | None = None,
+    legend: File | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Say what landsift makes of a scene, labels or a model; or list the devices and versions.
+
+    file: Scenes, folders of band files, labels or models; without any, this machine.
+    field: The field that holds the classes, if there are several fields.
+    layer: The layer to read, if the file has several.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    """
+    return call("info", locals(), ["file"], [])
+
+
+def describe(
+    *,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Print every command and option as JSON.
+
+    """
+    return call("describe", locals(), [], [])

@@ -1,0 +1,100 @@
+"""Finds the program and runs it."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+File = str | os.PathLike[str]
+Result = dict[str, Any]
+
+
+class LandsiftWarning(UserWarning):
+    """What a run says although it goes on."""
+
+
+class LandsiftError(Exception):
+    """A run failed. `status` is its exit status; `result` is the JSON of a batch in which some scenes failed."""
+
+    def __init__(self, message: str, status: int = 1, result: Result | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.result = result
+
+
+class UsageError(LandsiftError):
+    """A wrong call, an existing output or an unknown field."""
+
+
+class InputError(LandsiftError):
+    """Input that cannot be used."""
+
+
+class OutputError(LandsiftError):
+    """The output or the device failed."""
+
+
+def error_for(message: str, status: int, result: Result | None) -> LandsiftError:
+    return {2: UsageError, 3: InputError, 4: OutputError}.get(status, LandsiftError)(message, status, result)
+
+
+def program() -> str:
+    """The one that LANDSIFT names, the one that came with this package, or the one on the PATH."""
+    found = shutil.which(os.environ.get("LANDSIFT") or Path(__file__).parent / "bin/landsift")
+    if found := found or (None if os.environ.get("LANDSIFT") else shutil.which("landsift")):
+        return found
+    raise LandsiftError("the landsift program was not found; install it, or give its path in LANDSIFT")
+
+
+def words_of(value: object) -> list[str]:
+    single = isinstance(value, str | os.PathLike) or not hasattr(value, "__iter__")
+    items: Any = [value] if single else value
+    return [os.fspath(item) if isinstance(item, os.PathLike) else str(item) for item in items]
+
+
+def call(command: str, values: Mapping[str, object], positional: Sequence[str], fixed: Sequence[str]) -> Result:
+    options: list[str] = []
+    inputs: list[str] = []
+    for name, value in values.items():
+        flag = "--" + name.replace("_", "-")
+        if value is None or value is False:
+            continue
+        if name in positional:
+            inputs += words_of(value)
+        elif value is True:
+            options.append(flag)
+        elif name in fixed:
+            options += [flag, *words_of(value)]
+        else:
+            options += [f"{flag}={word}" for word in words_of(value) or [""]]
+    words = [program(), command, "--json", "--quiet", *options, "--", *inputs]
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
+    ) as process:
+        try:
+            output, messages = process.communicate()
+        except BaseException:
+            process.terminate()  # so that it removes what it has begun
+            process.communicate()
+            raise
+    result: Result = json.loads(output) if output else {}
+    for warning in result.get("warnings", []):
+        warnings.warn(warning, LandsiftWarning, stacklevel=3)
+    if process.returncode == 0:
+        return result
+    errors = [line.removeprefix("landsift: error: ") for line in messages.splitlines() if ": warning: " not in line]
+    raise error_for(
+        "\n".join(errors) or f"landsift ended with status {process.returncode}", process.returncode, result or None
+    )
+
+
+def main() -> None:
+    """The `landsift` that pip puts on the PATH."""
+    os.execv(Path(__file__).parent / "bin/landsift", sys.argv)

@@ -1,0 +1,202 @@
+"""Many scenes, or the windows of one huge mosaic, on a Dask cluster.
+
+The workers need this package, and must see the files under the same paths as the caller.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import shutil
+import tempfile
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, get_worker
+
+from . import _commands
+from ._program import File, LandsiftError, LandsiftWarning, Result, UsageError, error_for, words_of
+
+__all__ = ["classify_mosaic", "classify_scenes"]
+
+SHARDS_PER_WORKER = 4
+
+# One run uses all of a worker's threads, and its GPU.
+_turn = threading.Lock()
+
+
+@functools.cache
+def _gpu_count() -> int:
+    return len(_commands.info()["gpus"])
+
+
+def _on_worker(command: Callable[..., Result], options: dict[str, Any], ranks: dict[str, int]) -> Result:
+    worker = get_worker()
+    with _turn, warnings.catch_warnings():
+        warnings.simplefilter("ignore", LandsiftWarning)
+        own: dict[str, Any] = {"threads": worker.state.nthreads}
+        if _gpu_count() > 1:
+            own["device"] = f"gpu:{ranks.get(worker.address, os.getpid()) % _gpu_count()}"
+        if options.get("device") in ("auto", "gpu") and "device" in own:
+            options = {**options, "device": own["device"]}
+        try:
+            return command(**{**own, **options})
+        except LandsiftError as error:
+            if error.result is None:
+                raise
+            return {**error.result, "exit_status": error.status}
+
+
+def _run(client: Client, command: Callable[..., Result], calls: list[dict[str, Any]]) -> list[Result]:
+    """Dask gives the calls of a lost worker to the others. The workers of one host take its GPUs in turn."""
+    ranks = {address: rank for rank, address in enumerate(sorted(client.nthreads()))}
+    task = functools.partial(_on_worker, command)
+    futures = [client.submit(functools.partial(task, options, ranks), pure=False, retries=1) for options in calls]
+    try:
+        results: list[Result] = client.gather(futures)
+    except BaseException:
+        client.cancel(futures)
+        raise
+    return results
+
+
+def _absolute(options: dict[str, Any]) -> dict[str, Any]:
+    """Workers have working directories of their own. What names no local file, such as a URL, stays as it is."""
+
+    def placed(value: File) -> str:
+        return os.path.abspath(value) if os.path.exists(value) else os.fspath(value)
+
+    found = {name: placed(options[name]) for name in ("model", "mask", "legend", "config") if options.get(name)}
+    return {**options, **found, "scene": [placed(scene) for scene in words_of(options["scene"])]}
+
+
+def _warn(results: list[Result]) -> list[str]:
+    texts = list(dict.fromkeys(text for result in results for text in result["warnings"]))
+    for text in texts:
+        warnings.warn(text, LandsiftWarning, stacklevel=3)
+    return texts
+
+
+def _merge_summaries(folder: Path, shards: int, scenes: list[Result], work: Path) -> None:
+    parts = [folder / f"summary-{shard + 1}-of-{shards}.csv" for shard in range(shards)]
+    tables = [part.read_bytes().partition(b"\n") for part in parts]
+    (work / "summary.csv").write_bytes(tables[0][0] + b"\n" + b"".join(table[2] for table in tables))
+    (work / "summary.json").write_text(json.dumps({"scenes": scenes}, indent=2) + "\n")
+    for name in ("summary.csv", "summary.json"):
+        (work / name).replace(folder / name)
+    for part in parts:
+        part.unlink()
+        part.with_suffix(".json").unlink()
+
+
+def classify_scenes(client: Client, scenes: Sequence[File], *, model: File, out_dir: File, **options: Any) -> Result:
+    """`landsift.batch`, shared among the workers. It takes that function's options, and returns and raises as it does."""
+    options = _absolute({**options, "scene": scenes, "model": model})
+    folder, paths = Path(out_dir).absolute(), options.pop("scene")
+    shards = max(1, min(len(paths), SHARDS_PER_WORKER * max(1, len(client.nthreads()))))
+    for name, start in (("summary.csv", "\ufeffscene,status,"), ("summary.json", '{\n  "scenes": [')):
+        if (
+            (folder / name).exists()
+            and not options.get("overwrite")
+            and not (folder / name).read_bytes().startswith(start.encode())
+        ):
+            raise UsageError(f"{folder / name} exists, and no batch wrote it; give overwrite to replace it", 2)
+    (folder / ".landsift").mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder / ".landsift") as work:
+        listing = Path(work, "scenes.txt")
+        listing.write_text("".join(f'"{path}"\n' for path in paths), "utf-8")
+        calls = [{**options, "list": listing, "out_dir": folder, "shard": f"{i + 1}/{shards}"} for i in range(shards)]
+        results = _run(client, _commands.batch, calls)
+        entries = [results[index % shards]["scenes"][index // shards] for index in range(len(paths))]
+        _merge_summaries(folder, shards, entries, Path(work))
+    result = {"scenes": entries, "warnings": _warn(results)}
+    if status := max(shard.get("exit_status", 0) for shard in results):
+        raise error_for(
+            "\n".join(f"{entry['scene']}: {entry['error']}" for entry in entries if "error" in entry), status, result
+        )
+    return result
+
+
+def classify_mosaic(
+    client: Client,
+    scene: File | Sequence[File],
+    *,
+    model: File,
+    output: File,
+    window_size: int = 8192,
+    overwrite: bool = False,
+    **options: Any,
+) -> Result:
+    """Classifies one scene window by window. It takes the options of `landsift.classify` that shape the map.
+
+    An `output` that ends in .vrt refers to the windows, which stay in a folder beside it; any other is a COG.
+    """
+    target = Path(output).absolute()
+    if target.exists() and not overwrite:
+        raise UsageError(f"{output} exists; give overwrite to replace it", 2)
+    if window_size < 1:
+        raise UsageError("window_size is at least 1", 2)
+    if extra := options.keys() & {
+        "confidence",
+        "probabilities",
+        "distance",
+        "preview",
+        "reference",
+        "report",
+        "window",
+    }:
+        raise UsageError(f"a mosaic is classified without {', '.join(sorted(extra))}", 2)
+    options = _absolute({**options, "scene": scene, "model": model})
+    is_vrt = target.suffix.lower() == ".vrt"
+    parts = Path(tempfile.mkdtemp(prefix=f"{target.stem}-parts-", dir=target.parent))
+    parts.chmod(target.parent.stat().st_mode)
+    kept = False
+    try:
+        # The grid is that of the bands which the model picks, and a first pixel tells it.
+        size = _run(
+            client,
+            _commands.classify,
+            [{**options, "window": (0, 0, 1, 1), "output": parts / "probe.tif", "overwrite": True}],
+        )[0]
+        width, height = size["scene_width"], size["scene_height"]
+        windows = [
+            (col, row, min(window_size, width - col), min(window_size, height - row))
+            for row in range(0, height, window_size)
+            for col in range(0, width, window_size)
+        ]
+        calls = [{**options, "window": w, "output": parts / f"{w[1]}-{w[0]}.tif", "overwrite": True} for w in windows]
+        results = _run(client, _commands.classify, calls)
+        for probe in parts.glob("probe.*"):
+            probe.unlink()
+        for result in results:
+            result["warnings"] = [
+                text
+                for text in result["warnings"]
+                if "the map is empty" not in text or not any(r["pixels"] for r in results)
+            ]
+        if target.exists() and any(
+            os.path.exists(path) and target.samefile(path) for path in [*options["scene"], options["model"]]
+        ):
+            raise UsageError(f"writing {output} would replace an input; choose another name", 2)
+        joining = {"part": [call["output"] for call in calls], "output": target, "overwrite": overwrite}
+        _commands.join(**joining, format=None if is_vrt else "cog")
+        kept = is_vrt
+    finally:
+        if not kept:
+            shutil.rmtree(parts, ignore_errors=True)
+    classes = [dict(entry) for entry in results[0]["classes"]]
+    for index, entry in enumerate(classes):
+        for key in ("pixels", "area_ha"):
+            entry[key] = None if entry[key] is None else sum(result["classes"][index][key] for result in results)
+    pixels = sum(result["pixels"] for result in results)
+    return {
+        "output": os.fspath(output),
+        "windows": len(windows),
+        "pixels": pixels,
+        "classes": classes,
+        "warnings": _warn(results),
+    }

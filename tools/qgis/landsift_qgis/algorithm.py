@@ -1,0 +1,146 @@
+"""One command as a Processing algorithm."""
+
+import html
+import json
+from pathlib import Path
+from typing import Any
+
+from qgis import core
+
+from .parameters import HIDDEN, Record, is_plain_number, key_of, parameters_of
+from .program import run
+
+
+class StyleLoader(core.QgsProcessingLayerPostProcessorInterface):
+    def postProcessLayer(self, layer: Any, _context: Any, _feedback: Any) -> None:
+        layer.loadDefaultStyle()
+        layer.triggerRepaint()
+
+
+# QGIS calls a post-processor after its algorithm is gone, so Python must keep it alive.
+_style_loaders: list[StyleLoader] = []
+
+
+def export(source: Any, context: Any) -> str:
+    """A copy of the features as QGIS shows them, with its selection, filter, unsaved edits and CRS."""
+    path = str(core.QgsProcessingUtils.generateTempFilename("features.gpkg"))
+    options = core.QgsVectorFileWriter.SaveVectorOptions()
+    options.driverName, options.layerOptions = "GPKG", ["FID=landsift_row"]
+    writer = core.QgsVectorFileWriter.create(
+        path, source.fields(), source.wkbType(), source.sourceCrs(), context.transformContext(), options
+    )
+    unchecked = core.QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+    if not all(writer.addFeature(feature) for feature in source.getFeatures(core.QgsFeatureRequest(), unchecked)):
+        raise core.QgsProcessingException(f"cannot copy {source.sourceName()}: {writer.errorMessage()}")
+    return path
+
+
+class Algorithm(core.QgsProcessingAlgorithm):
+    def __init__(self, command: Record) -> None:
+        super().__init__()
+        self.command = command
+        self.options = [option for option in command["options"] if option["name"] not in HIDDEN]
+
+    def createInstance(self) -> "Algorithm":
+        return Algorithm(self.command)
+
+    def name(self) -> str:
+        return str(self.command["name"])
+
+    def displayName(self) -> str:
+        return self.name().capitalize()
+
+    def shortDescription(self) -> str:
+        return str(self.command["summary"])
+
+    def shortHelpString(self) -> str:
+        entries = [
+            f"<b>{option['name']}</b>: {html.escape(option['help'])}."
+            for option in self.options
+            if not option["common"]
+        ]
+        return "\n".join([f"{self.command['summary']}.", *entries])
+
+    def initAlgorithm(self, _configuration: Any = None) -> None:
+        for option in self.options:
+            for parameter in parameters_of(option, self.command):
+                self.addParameter(parameter)
+        self.addOutput(core.QgsProcessingOutputString("JSON", "The summary, as JSON"))
+
+    def sources(self, option: Record, values: Record, context: Any) -> list[str]:
+        key, paths = key_of(option), []
+        if values.get(key) and option["type"] == "raster_or_vector":
+            source = self.parameterAsSource(values, key, context)
+            if source is None:
+                raise core.QgsProcessingException(self.invalidSourceError(values, key))
+            paths.append(export(source, context))
+        elif values.get(key):
+            many = (
+                self.parameterAsLayerList
+                if option["arity"] == "many"
+                else lambda *call: [self.parameterAsRasterLayer(*call)]
+            )
+            paths += [layer.source() for layer in many(values, key, context)]
+        if values.get(f"{key}_RASTER"):
+            paths.append(self.parameterAsRasterLayer(values, f"{key}_RASTER", context).source())
+        if values.get(f"{key}_FOLDER"):
+            paths.append(self.parameterAsFile(values, f"{key}_FOLDER", context))
+        return paths
+
+    def words_for(self, option: Record, values: Record, context: Any) -> list[str]:
+        """Empty for what is unset or as by default."""
+        key, kind = key_of(option), option["type"]
+        if kind in ("raster", "raster_or_vector"):
+            return self.sources(option, values, context)
+        value = values.get(key)
+        if value is None or value in ("", []) or value == core.NULL:
+            return []
+        if kind in ("raster_output", "vector_output"):
+            words = [self.parameterAsOutputLayer(values, key, context)]
+        elif kind.endswith("_output"):
+            words = [self.parameterAsFileOutput(values, key, context)]
+        elif kind == "flag":
+            words = ["yes"] * self.parameterAsBoolean(values, key, context)
+        elif kind == "file" and option["arity"] == "many":
+            words = self.parameterAsFileList(values, key, context)
+        elif kind == "crs":
+            words = [self.parameterAsCrs(values, key, context).toWkt()]
+        elif isinstance(value, list):
+            words = [str(item) for item in value]
+        elif is_plain_number(option):
+            words = [repr(self.parameterAsDouble(values, key, context)).removesuffix(".0")]
+        else:
+            text = self.parameterAsString(values, key, context)
+            words = (
+                text.replace(",", " ").split()
+                if option["arity"] == "fixed"
+                else text.split()
+                if option["arity"] == "repeated"
+                else [text]
+            )
+        return [] if words == [option["default"]] else [word for word in words if word]
+
+    def processAlgorithm(self, values: Record, context: Any, feedback: Any) -> Record:
+        flags = ["--json"] if self.name() == "batch" else ["--json", "--overwrite"]
+        inputs, results = [], {}
+        for option in self.options:
+            words = self.words_for(option, values, context)
+            if not option["flag"]:
+                inputs += words
+            elif option["type"] == "flag":
+                flags += [option["flag"]] * len(words)
+            elif option["arity"] == "fixed":
+                flags += [option["flag"], *words] if words else []
+            else:
+                flags += [f"--{option['name']}={word}" for word in words]
+            if words and option["type"].endswith("_output"):
+                results[key_of(option)] = words[0]
+        summary = run([self.name(), *flags, "--", *inputs], feedback)
+        for name, value in {**summary.get("assessment", {}), **summary}.items():
+            if isinstance(value, int | float | str):
+                feedback.pushInfo(f"{name}: {value}")
+        for path in results.values():
+            if context.willLoadLayerOnCompletion(path) and Path(path).with_suffix(".qml").exists():
+                _style_loaders.append(StyleLoader())
+                context.layerToLoadOnCompletionDetails(path).setPostProcessor(_style_loaders[-1])
+        return {**results, "JSON": json.dumps(summary)}
