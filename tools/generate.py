@@ -17,7 +17,7 @@ INTRODUCTION = """# Commands
 
 An option is never guessed from a prefix. [Running landsift](running.md) covers exit statuses and config files."""
 
-PYTHON_HEAD = '''"""A function for each command. Made by tools/generate.py; change the options' declarations, not this file."""
+PYTHON_HEAD = '''"""A function for each command. Made by tools/generate.py from the options' declarations."""
 
 from __future__ import annotations
 
@@ -76,9 +76,8 @@ def completion(commands: list[Record]) -> list[str]:
     for command in commands:
         for option in command["options"]:
             if option["type"] == "choice":
-                lines.append(
-                    f"    '{command['name']} {option['flag'] or command['name']}') words='{' '.join(option['choices'])}' ;;"
-                )
+                after = f"{command['name']} {option['flag'] or command['name']}"
+                lines.append(f"    '{after}') words='{' '.join(option['choices'])}' ;;")
         flags = " ".join(option["flag"] for option in command["options"] if option["flag"])
         lines.append(f"    {command['name']}\\ *) [[ $word == -* ]] && words='{flags} --help' ;;")
     return [
@@ -112,7 +111,9 @@ def python(commands: list[Record]) -> list[str]:
             lines.append(f"    {names[option['name']]}: {python_type(option)}{default},")
         lines += [") -> Result:", f'    """{command["summary"]}.', ""]
         for option in options_of(command, False):
-            text = f"{names[option['name']]}: {re.sub('--([a-z-]+)', lambda flag: flag[1].replace('-', '_'), option['help'])}."
+            meaning: str = option["help"]
+            meaning = re.sub("--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), meaning)
+            text = f"{names[option['name']]}: {meaning}."
             lines += textwrap.wrap(text, 116, initial_indent="    ", subsequent_indent="        ")
         positional = json.dumps([names[option["name"]] for option in options if not option["flag"]])
         fixed = json.dumps([names[option["name"]] for option in options if option["arity"] == "fixed"])

@@ -75,7 +75,11 @@ int fail(const Failure& failure) {
 int main(int count, char** words) {
   landsift::catch_signals();
   try {
-    return landsift::run({words + 1, words + count});
+    const int status = landsift::run({words + 1, words + count});
+#ifndef __SANITIZE_ADDRESS__
+    std::_Exit(status);  // All is written and flushed, and the libraries' own farewells only take time.
+#endif
+    return status;
   } catch (const std::exception& error) {
     return landsift::fail(landsift::failure_of(error));
   }

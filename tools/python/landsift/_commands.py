@@ -1,4 +1,4 @@
-"""A function for each command. Made by tools/generate.py; change the options' declarations, not this file."""
+"""A function for each command. Made by tools/generate.py from the options' declarations."""
 
 from __future__ import annotations
 

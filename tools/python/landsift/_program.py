@@ -47,9 +47,10 @@ def error_for(message: str, status: int, result: Result | None) -> LandsiftError
 
 def program() -> str:
     """The one that LANDSIFT names, the one that came with this package, or the one on the PATH."""
-    found = shutil.which(os.environ.get("LANDSIFT") or Path(__file__).parent / "bin/landsift")
-    if found := found or (None if os.environ.get("LANDSIFT") else shutil.which("landsift")):
-        return found
+    named = os.environ.get("LANDSIFT")
+    for candidate in [named] if named else [str(Path(__file__).parent / "bin/landsift"), "landsift"]:
+        if found := shutil.which(candidate):
+            return found
     raise LandsiftError("the landsift program was not found; install it, or give its path in LANDSIFT")
 
 

@@ -94,7 +94,7 @@ def _merge_summaries(folder: Path, shards: int, scenes: list[Result], work: Path
 
 
 def classify_scenes(client: Client, scenes: Sequence[File], *, model: File, out_dir: File, **options: Any) -> Result:
-    """`landsift.batch`, shared among the workers. It takes that function's options, and returns and raises as it does."""
+    """`landsift.batch`, shared among the workers. It has that function's options, result and errors."""
     options = _absolute({**options, "scene": scenes, "model": model})
     folder, paths = Path(out_dir).absolute(), options.pop("scene")
     shards = max(1, min(len(paths), SHARDS_PER_WORKER * max(1, len(client.nthreads()))))
@@ -182,8 +182,9 @@ def classify_mosaic(
             os.path.exists(path) and target.samefile(path) for path in [*options["scene"], options["model"]]
         ):
             raise UsageError(f"writing {output} would replace an input; choose another name", 2)
-        joining = {"part": [call["output"] for call in calls], "output": target, "overwrite": overwrite}
-        _commands.join(**joining, format=None if is_vrt else "cog")
+        _commands.join(
+            [call["output"] for call in calls], output=target, overwrite=overwrite, format=None if is_vrt else "cog"
+        )
         kept = is_vrt
     finally:
         if not kept:

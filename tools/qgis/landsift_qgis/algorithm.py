@@ -39,7 +39,8 @@ class Algorithm(core.QgsProcessingAlgorithm):
     def __init__(self, command: Record) -> None:
         super().__init__()
         self.command = command
-        self.options = [option for option in command["options"] if option["name"] not in HIDDEN]
+        hidden = HIDDEN | ({"output"} if command["name"] == "assess" else set())  # there it stands for --report
+        self.options = [option for option in command["options"] if option["name"] not in hidden]
 
     def createInstance(self) -> "Algorithm":
         return Algorithm(self.command)

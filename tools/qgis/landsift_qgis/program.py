@@ -25,7 +25,8 @@ def find_program() -> str | None:
 
 def follow(process: subprocess.Popen[bytes], terminal: int, feedback: QgsProcessingFeedback) -> list[str]:
     """Passes on what the program says until it ends, and returns its errors."""
-    errors, pending = [], b""
+    errors: list[str] = []
+    pending = b""
     while True:
         if feedback.isCanceled():
             process.terminate()
