@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(block_threads) gradients(const PlaneJob job, c
       responses.at[x] = math::gradient<Kind>(cells);
     }
     if (block.row + y >= job.window.end_row()) return;
-    if (Columns > 1) {
+    if constexpr (Columns > 1) {
       responses.store(static_cast<float*>(job.output) + pixel);
     } else {
       job.store_response(pixel, responses.at[0]);

@@ -42,7 +42,14 @@ struct alignas(std::min<std::size_t>(Count * sizeof(T), 16)) PixelRun {
   T at[Count];
 
   __device__ static PixelRun load(const T* first) { return *reinterpret_cast<const PixelRun*>(first); }
-  __device__ void store(T* first) const { *reinterpret_cast<PixelRun*>(first) = *this; }
+  /// Of 8 bytes or more. A plain assignment would be split into its pixels.
+  __device__ void store(T* first) const {
+    std::conditional_t<alignof(PixelRun) == 16, uint4, uint2> words[sizeof at / alignof(PixelRun)];
+    memcpy(words, at, sizeof at);
+#pragma unroll
+    for (int i = 0; i < sizeof words / sizeof words[0]; ++i)
+      __stwb(reinterpret_cast<decltype(&words[0])>(first) + i, words[i]);
+  }
 };
 
 /// Copies `part` of an array that covers `source` to one that covers just that part.

@@ -127,6 +127,62 @@ __global__ void __launch_bounds__(block_threads) zoom_twice(const ZoomJob job, c
   }
 }
 
+/// The same for bytes, with the instructions that multiply and add four bytes, or two half-words, at once.
+__global__ void __launch_bounds__(block_threads) zoom_bytes_twice(const ZoomJob job, const Blocks blocks, int least) {
+  constexpr int left_weights = static_cast<int>(0xf76f1dfd);
+  constexpr int right_weights = static_cast<int>(0xfd1d6ff7);
+  constexpr int bias = 1 << 14;  // brings a row's sum into a signed half-word
+  const Window block = blocks[blockIdx.x];
+  const int col = block.col + threadIdx.x * doubled_columns;
+  if (col >= job.window.end_col()) return;
+  const int left = col / 2 - job.input.window.col;
+  const bool first = left == 0;
+  const bool last = left + 4 == job.input.window.width;
+  std::uint32_t words[doubled_rows / 2 + 4][3];
+#pragma unroll
+  for (int y = 0; y < doubled_rows / 2 + 4; ++y) {
+    const auto* source = reinterpret_cast<const std::uint32_t*>(job.input.as<char>() +
+                                                                job.input.row_start(block.row / 2 - 2 + y) + left);
+    words[y][0] = __ldg(source - (first ? 0 : 1));
+    words[y][1] = __ldg(source);
+    words[y][2] = __ldg(source + (last ? 0 : 1));
+  }
+  int pairs[4][doubled_columns] = {};  // a row's sum in the high half, and that of the row above in the low
+#pragma unroll
+  for (int y = 0; y < doubled_rows / 2 + 4; ++y) {
+    const std::uint32_t* own = words[y];
+    const std::uint32_t taps[] = {__byte_perm(own[0], own[1], first ? 0x5444 : 0x5432),
+                                  __byte_perm(own[0], own[1], first ? 0x6544 : 0x6543), own[1],
+                                  __byte_perm(own[1], own[2], last ? 0x3321 : 0x4321),
+                                  __byte_perm(own[1], own[2], last ? 0x3332 : 0x5432)};
+#pragma unroll
+    for (int i = 0; i < doubled_columns; ++i) {
+      int sum = 0;
+      asm("dp4a.u32.s32 %0, %1, %2, %3;"
+          : "=r"(sum)
+          : "r"(taps[(i + 1) / 2]), "r"(i % 2 == 0 ? left_weights : right_weights), "r"(-bias));
+      pairs[y % 4][i] = __byte_perm(pairs[(y + 3) % 4][i], sum, 0x5432);
+    }
+#pragma unroll
+    for (int odd = 0; odd < 2 && y >= 4; ++odd) {
+      const int weights = odd ? right_weights : left_weights;
+      int sums[doubled_columns];
+#pragma unroll
+      for (int i = 0; i < doubled_columns; ++i) {
+        const int upper = __dp2a_lo(pairs[(y + 1 + odd) % 4][i], weights, 128 * bias + 8192);
+        sums[i] = max(__dp2a_hi(pairs[(y + 3 + odd) % 4][i], weights, upper) >> 14, least);
+      }
+      PixelRun<std::uint32_t, 2> run{};
+#pragma unroll
+      for (int i = doubled_columns - 2; i >= 0; i -= 2)
+        asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(run.at[i / 4]) : "r"(sums[i + 1]), "r"(sums[i]));
+      const int row = block.row + 2 * (y - 4) + odd;
+      if (row < job.window.end_row())
+        run.store(static_cast<std::uint32_t*>(job.output) + job.window.offset(col, row) / 4);
+    }
+  }
+}
+
 template <class T>
 void queue_zoom(const ZoomJob& job, std::uint8_t* valid, cudaStream_t stream) {
   if constexpr ((std::is_unsigned_v<T> && sizeof(T) <= 2) || std::is_same_v<T, float>) {
@@ -136,7 +192,9 @@ void queue_zoom(const ZoomJob& job, std::uint8_t* valid, cudaStream_t stream) {
                          (job.input.window.width | (job.window.col / 2 - job.input.window.col)) % 4 == 0;
     if (twice && aligned && !valid && !(job.nodata > 0)) {
       const Blocks blocks(job.window, {block_threads * doubled_columns, doubled_rows});
-      zoom_twice<T><<<blocks.count(), block_threads, 0, stream>>>(job, blocks, job.nodata == 0 ? 1 : 0);
+      auto kernel = zoom_bytes_twice;
+      if constexpr (sizeof(T) > 1) kernel = zoom_twice<T>;
+      kernel<<<blocks.count(), block_threads, 0, stream>>>(job, blocks, job.nodata == 0 ? 1 : 0);
       return;
     }
   }

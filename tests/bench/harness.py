@@ -42,8 +42,12 @@ def run(*words, repeats=1):
     """The run of median wall time. A small parent measures it, since a child's peak memory starts from its parent's."""
     runs = []
     for _ in range(repeats):
-        output = subprocess.check_output([sys.executable, "-S", "-c", MEASURE, *map(str, words)])
-        output, _, figures = output.rpartition(b"\0")
+        result = subprocess.run(
+            [sys.executable, "-S", "-c", MEASURE, *map(str, words)], capture_output=True, check=False
+        )
+        if result.returncode != 0:
+            raise SystemExit(f"{words} failed: {result.stderr.decode()}")
+        output, _, figures = result.stdout.rpartition(b"\0")
         runs.append(Run(*map(float, figures.split()), output))
     return statistics.median_low(runs)
 

@@ -149,8 +149,9 @@ def memory(bench):
         copies = [bench.folder / f"copy{index}.vrt" for index in range(10)]
         for index, path in enumerate(copies):
             run("gdal_translate", "-q", scene, path, "-a_ullr", 0, -7000 * index, 8000, -7000 * (index + 1))
-        run("gdalbuildvrt", "-q", bench.folder / "ten.vrt", *copies)
-        for name, path in {"landsat": scene, "ten times landsat": bench.folder / "ten.vrt"}.items():
+        for count in (1, 10):
+            name, path = f"{count} times landsat, as a VRT", bench.folder / f"times{count}.vrt"
+            run("gdalbuildvrt", "-q", path, *copies[:count])
             result = bench.classify(path, "-k", 1, "--device", "cpu", "--threads", 2, samples=50)
             yield f"{name}, 2 threads, 50 samples", f"{result.mebibytes:.0f} MiB"
     if bench.has_gpu and has("cupy"):

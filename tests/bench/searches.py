@@ -126,22 +126,22 @@ def patch(bench):
 def hyperspectral(bench):
     if not bench.args.hyperspectral:
         return
-    size = ["--width", 290, "--height", 290, "--samples", 10_000]
+    size = ["--width", 725, "--height", 725, "--samples", 10_000]
     rates = {
         name.split("/")[3]: row["Mpixel"]
         for name, row in bench.kernels("plain/.pu-", *size, source="hyperspectral").items()
     }
-    pixels = pixels_of(bench.mosaic("hyperspectral", 290, 290))
+    pixels = pixels_of(bench.mosaic("hyperspectral", 725, 725))
     rates |= peer_rates(bench, bench.samples(10_000, "hyperspectral")[0], pixels, trees=False)
     yield f"{pixels.shape[1]} bands, Mpixel/s", "; ".join(f"{name} {rate:.3g}" for name, rate in rates.items())
 
 
 def scaling(bench):
-    scene = bench.mosaic("landsat", 2000, 2000)
-    counts = sorted({1, max(1, bench.threads // 4), max(1, bench.threads // 2), bench.threads})
+    scene = bench.mosaic("landsat", 8000, 2000)
+    counts = sorted({1, max(1, bench.threads // 2), bench.threads})
     times = {count: bench.classify(scene, *PLAIN, "--device", "cpu", "--threads", count).seconds for count in counts}
     for count, taken in times.items():
-        yield f"2000², plain, {count} threads", f"{taken:.2f} s, {times[1] / taken / count:.0%} efficient"
+        yield f"8000 × 2000, plain, {count} threads", f"{taken:.2f} s, {times[1] / taken / count:.0%} efficient"
 
 
 def auto(bench):

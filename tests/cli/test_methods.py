@@ -128,6 +128,14 @@ def test_a_saved_model_gives_the_same_map(landsift, blobs, method):
     assert (landsift.map("scene.tif", "--model", "m.model", "--tile", 16) == landsift.map(*TRAINING, *recipe)).all()
 
 
+def test_a_scene_that_is_partly_far_from_the_samples_gets_a_warning(landsift, blobs):
+    values = read("scene.tif")
+    values[:, :42] += 1000
+    assert warned(
+        landsift.classify(write("far.tif", values), "--train-scene", *TRAINING, "--method", "min-distance"), "far from"
+    )
+
+
 def test_small_and_singular_classes_are_named(landsift, blobs):
     labels = read("labels.tif")
     labels[-1, :3] = 77

@@ -10,9 +10,9 @@ constexpr double seconds_per_term = 5e-11;
 double search_seconds(const geo::Recipe& recipe, geo::SearchKind search, const JobSize& size) {
   const auto count = static_cast<double>(size.samples);
   const double brute = seconds_per_term * count * size.features;
-  const double packets = 1e-9 * std::cbrt(count) * std::pow(recipe.k + 2, 0.8) * std::pow(size.features, 1.5) / 6;
-  const double metric = recipe.metric == geo::math::Metric::manhattan ? 1.5 : 1;
-  return 1e-7 + (search == geo::SearchKind::brute ? brute : std::min(packets * metric, brute));
+  const double walk = 3.1e-10 * std::cbrt(count) * std::pow(recipe.k + 4, 0.75) * std::pow(size.features, 1.5);
+  const double packets = recipe.metric == geo::math::Metric::manhattan ? 1.25 * walk : walk;
+  return 2e-7 + 4e-10 * recipe.k * recipe.k + (search == geo::SearchKind::brute ? brute : std::min(packets, brute));
 }
 
 }  // namespace
@@ -21,7 +21,7 @@ double core_seconds(const geo::Recipe& recipe, geo::SearchKind search, const Job
   const double each = geo::with_method(recipe, [&]<class M>(M) {
     if constexpr (geo::CostMethod<M>)
       return seconds_per_term * M::terms(size.features) * static_cast<double>(size.classes);
-    return M::about.searches ? search_seconds(recipe, search, size) : 1e-9 * recipe.trees * std::log2(size.samples + 1);
+    return M::about.searches ? search_seconds(recipe, search, size) : 3e-9 * recipe.trees * std::log2(size.samples + 1);
   });
   return each * static_cast<double>(size.pixels);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// About how long one core takes for a job, from which `--device auto` decides. They need only be right within a
-// factor of two.
+// About how long one core takes for a job, from which `--device auto` decides. They follow the benchmark's
+// figures on a Xeon, and need only be right within a factor of two.
 
 #include "geo/image/matching.hpp"
 #include "geo/learn/recipe.hpp"

@@ -10,7 +10,7 @@ namespace landsift {
 namespace {
 
 /// Starting and stopping CUDA takes about this long, so the CPU wins any shorter job.
-constexpr double gpu_overhead_seconds = 0.5;
+constexpr double gpu_overhead_seconds = 0.19;
 
 }  // namespace
 

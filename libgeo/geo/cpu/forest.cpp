@@ -66,31 +66,40 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
 
 #else
 void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+  if (root->link == 0) {
+    for (const std::int32_t pixel : chosen)
+      ++batch.votes[pixel * batch.forest.classes + static_cast<int>(root->threshold)];
+    return;
+  }
   const ForestView forest = batch.forest;
   const float* values = batch.values.data();
   std::uint32_t starts[flock];  // of each pixel's features
-  std::uint32_t links[flock];
   std::uint32_t places[flock] = {};
-  std::uint8_t slots[flock];
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    starts[i] = chosen[i] * batch.features;
-    links[i] = root->link;
-    slots[i] = i;
-  }
-  for (std::size_t left = root->link != 0 ? chosen.size() : 0, kept = 0; left > 0; left = std::exchange(kept, 0)) {
-    for (std::size_t i = 0; i < left; ++i) {
-      const std::uint8_t slot = slots[i];
-      const bool above = values[starts[slot] + forest.feature_of(links[slot])] > root[places[slot]].threshold;
-      places[slot] = (links[slot] >> forest.feature_bits) + (above ? 1 : 0);
-      __builtin_prefetch(root + places[slot]);
+  std::int32_t pixels[flock];
+  std::uint32_t arrived[flock];  // as cells of the votes
+  for (std::size_t i = 0; i < chosen.size(); ++i) starts[i] = (pixels[i] = chosen[i]) * batch.features;
+  std::size_t done = 0;
+  for (std::size_t left = chosen.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
+    // Dropping pixels costs as much as several levels, so those at a leaf wait there a while.
+    for (int level = 0; level < (done == 0 ? 12 : 6); ++level) {
+      for (std::size_t i = 0; i < left; ++i) {
+        const ForestNode node = root[places[i]];
+        const std::uint32_t above = values[starts[i] + forest.feature_of(node.link)] > node.threshold ? 1 : 0;
+        places[i] = math::greater(places[i], (node.link >> forest.feature_bits) + above);
+      }
     }
+    ForestNode reached[flock];
+    for (std::size_t i = 0; i < left; ++i) reached[i] = root[places[i]];
     for (std::size_t i = 0; i < left; ++i) {
-      const std::uint8_t slot = slots[kept] = slots[i];
-      kept += (links[slot] = root[places[slot]].link) != 0 ? 1 : 0;
+      const std::uint32_t onward = reached[i].link != 0 ? 1 : 0;
+      arrived[done] =
+          pixels[i] * forest.classes + static_cast<int>(math::clamped(reached[i].threshold, 0.0F, 65536.0F));
+      std::tie(starts[kept], places[kept], pixels[kept]) = std::tuple(starts[i], places[i], pixels[i]);
+      kept += onward;
+      done += 1 - onward;
     }
   }
-  for (std::size_t i = 0; i < chosen.size(); ++i)
-    ++batch.votes[chosen[i] * forest.classes + static_cast<int>(root[places[i]].threshold)];
+  for (std::size_t i = 0; i < done; ++i) ++batch.votes[arrived[i]];
 }
 #endif
 

@@ -19,7 +19,8 @@ using math::windows_per_network;
 
 /// The medians of four rows of `width` pixels. `cells` is the top left corner of the first one's window.
 template <int Side, class Key>
-HWY_NOINLINE void network_rows(const Key* cells, std::size_t pitch, int width, Key* medians) {
+HWY_NOINLINE void network_rows(const Key* cells, std::size_t pitch, int width, Key* medians,
+                               std::size_t medians_pitch) {
   using L = Lanes<Key, GEO_VECTOR_BYTES>;
   for (int col = 0; col < width; col += L::count) {
     math::Sorted<typename L::Vector, Side> rows[Side + windows_per_network - 1];
@@ -32,19 +33,22 @@ HWY_NOINLINE void network_rows(const Key* cells, std::size_t pitch, int width, K
     typename L::Vector found[windows_per_network];
     math::select_medians(rows, found);
     GEO_UNROLL
-    for (int row = 0; row < windows_per_network; ++row) L::store(found[row], medians + row * width + col);
+    for (int row = 0; row < windows_per_network; ++row) L::store(found[row], medians + row * medians_pitch + col);
   }
 }
 
-/// Takes no notice of invalid cells.
+template <class Key>
+auto network_for(int size) {
+  return size == 3 ? network_rows<3, Key> : size == 5 ? network_rows<5, Key> : network_rows<7, Key>;
+}
+
 template <class T>
-void by_network(const PlaneJob& job, const Window& block) {
+void through_patch(const PlaneJob& job, const Window& block) {
+  if (block.empty()) return;
   using Key = decltype(math::to_key(T{}));
   const int width = widened(block, GEO_VECTOR_BYTES / sizeof(Key)).width;
   const int halo = job.size / 2;
-  const auto network = job.size == 3   ? network_rows<3, Key>
-                       : job.size == 5 ? network_rows<5, Key>
-                                       : network_rows<7, Key>;
+  const auto network = network_for<Key>(job.size);
   PlaneView unmasked = job.input;
   unmasked.valid = nullptr;
   Patch<Key> patch(Window{block.col, block.row, width, round_up(block.height, windows_per_network)}.grown(halo));
@@ -52,10 +56,69 @@ void by_network(const PlaneJob& job, const Window& block) {
   Buffer<Key> medians(static_cast<std::size_t>(width) * windows_per_network);
   for (int row = 0; row < block.height; ++row) {
     if (row % windows_per_network == 0)
-      network(patch.at(block.col - halo, block.row + row - halo), patch.area.width, width, medians.data());
+      network(patch.at(block.col - halo, block.row + row - halo), patch.area.width, width, medians.data(), width);
     const Key* __restrict from = medians.data() + row % windows_per_network * width;
     T* __restrict to = static_cast<T*>(job.output) + job.window.offset(block.col, block.row + row);
     for (int i = 0, count = block.width; i < count; ++i) to[i] = math::from_key<T>(from[i]);
+  }
+}
+
+/// Takes no notice of invalid cells. Unsigned pixels are their own keys, and need no copy away from the tile's edges.
+template <class T>
+void by_network(const PlaneJob& job, const Window& block) {
+  if constexpr (std::is_unsigned_v<T>) {
+    constexpr int lanes = GEO_VECTOR_BYTES / sizeof(T);
+    const int halo = job.size / 2;
+    const Window& tile = job.input.window;
+    Window inner = intersection(block, tile.grown(-halo));
+    inner = {inner.col, inner.row, inner.width / lanes * lanes,
+             inner.height / windows_per_network * windows_per_network};
+    if (inner.empty()) return through_patch<T>(job, block);
+    for (int row = inner.row; row < inner.end_row(); row += windows_per_network) {
+      network_for<T>(job.size)(job.input.as<T>() + tile.offset(inner.col - halo, row - halo), tile.width, inner.width,
+                               static_cast<T*>(job.output) + job.window.offset(inner.col, row), job.window.width);
+    }
+    through_patch<T>(job, {block.col, block.row, block.width, inner.row - block.row});
+    through_patch<T>(job, {block.col, inner.end_row(), block.width, block.end_row() - inner.end_row()});
+    through_patch<T>(job, {block.col, inner.row, inner.col - block.col, inner.height});
+    through_patch<T>(job, {inner.end_col(), inner.row, block.end_col() - inner.end_col(), inner.height});
+  } else {
+    through_patch<T>(job, block);
+  }
+}
+
+/// Does again, one by one, the valid pixels whose windows have an invalid cell.
+template <class T>
+void mend_near_nodata(const PlaneJob& job, const Window& block) {
+  const PlaneView& plane = job.input;
+  const int halo = job.size / 2;
+  const Window area = intersection(block.grown(halo), plane.window);
+  Buffer<std::uint8_t> columns(area.width);
+  std::uint8_t* __restrict whole = columns.data();
+  for (int row = block.row; row < block.end_row(); ++row) {
+    std::fill_n(whole, area.width, 1);
+    for (int y = row - halo; y <= row + halo; ++y) {
+      const std::uint8_t* __restrict valid = plane.valid + plane.row_start(y) + plane.column(area.col);
+      for (int i = 0; i < area.width; ++i) whole[i] &= valid[i];
+    }
+    int col = block.col;
+    for (const std::uint8_t* gap = whole;
+         (gap = static_cast<const std::uint8_t*>(std::memchr(gap, 0, whole + area.width - gap))); ++gap) {
+      const int middle = area.col + static_cast<int>(gap - whole);
+      for (col = std::max(col, middle - halo); col <= std::min(middle + halo, block.end_col() - 1); ++col) {
+        if (!plane.valid[plane.window.offset(col, row)]) continue;
+        decltype(math::to_key(T{})) keys[49];
+        int count = 0;
+        for (int cell = 0; cell < job.size * job.size; ++cell) {
+          const std::size_t at =
+              plane.row_start(row - halo + cell / job.size) + plane.column(col - halo + cell % job.size);
+          keys[count] = math::to_key(plane.as<T>()[at]);
+          count += plane.valid[at];
+        }
+        std::nth_element(keys, keys + (count - 1) / 2, keys + count);
+        static_cast<T*>(job.output)[job.window.offset(col, row)] = math::from_key<T>(keys[(count - 1) / 2]);
+      }
+    }
   }
 }
 
@@ -102,30 +165,18 @@ void by_ranks(const PlaneJob& job, const Window& block) {
   }
 }
 
-bool has_mark(const PlaneView& plane, const Window& wanted, std::uint8_t mark) {
-  if (!plane.valid) return mark == 1;
-  const Window area = intersection(wanted, plane.window);
-  for (int row = area.row; row < area.end_row(); ++row) {
-    if (std::memchr(plane.valid + plane.window.offset(area.col, row), mark, area.width)) return true;
-  }
-  return false;
-}
-
 void median_block(const PlaneJob& job, const Window& block) {
-  const bool has_network = job.size >= 3 && job.size <= 7 && job.input.type != PixelType::float64;
   with_type(job.input.type, [&]<class T>(T) {
     if constexpr (!std::is_same_v<T, double>) {
-      if (has_network) by_network<T>(job, block);
+      if (job.size >= 3 && job.size <= 7) {
+        by_network<T>(job, block);
+        if (job.input.valid) mend_near_nodata<T>(job, block);
+        return;
+      }
     }
+    const int side = job.size < 16 ? 16 : math::RankedBlock::side_for(job.size);
+    for (const Window& part : cut(block, {side, side})) by_ranks(job, part);
   });
-  const auto needs_ranks = [&](const Window& part) {
-    return (!has_network || has_mark(job.input, part.grown(job.size / 2), 0)) && has_mark(job.input, part, 1);
-  };
-  if (!needs_ranks(block)) return;
-  const int side = job.size < 16 ? 16 : math::RankedBlock::side_for(job.size);
-  for (const Window& part : cut(block, {side, side})) {
-    if (needs_ranks(part)) by_ranks(job, part);
-  }
 }
 
 }  // namespace geo::cpu::HWY_NAMESPACE

@@ -127,20 +127,21 @@ std::string draw_markers(const Picture& picture, const std::vector<Marker>& mark
   cairo_paint(pen.get());
   cairo_identity_matrix(pen.get());
   cairo_set_font_size(pen.get(), 11);
+  cairo_set_line_join(pen.get(), CAIRO_LINE_JOIN_ROUND);
   for (int number = 0; const Marker& marker : markers) {
     const Point centre{marker.centre.x * zoom, marker.centre.y * zoom};
     const double radius = std::max(4.0, marker.radius * zoom);
     const double top = -(marker.degrees + 90) * std::numbers::pi / 180;
     cairo_move_to(pen.get(), centre.x + (radius + 8) * std::cos(top), centre.y + (radius + 8) * std::sin(top));
     cairo_arc(pen.get(), centre.x, centre.y, radius, top, top + 2 * std::numbers::pi);
-    for (const auto& [colour, width] : {std::pair<Colour, double>(0x000000, 3), {0xffe000, 1.5}}) {
+    cairo_move_to(pen.get(), centre.x + 0.7 * radius, centre.y + radius + 4);
+    cairo_text_path(pen.get(), std::to_string(++number).c_str());
+    for (const auto& [colour, width] : {std::pair<Colour, double>(0x000000, 3), {0xffe000, 0.8}}) {
       use_colour(pen, colour);
       cairo_set_line_width(pen.get(), width);
       cairo_stroke_preserve(pen.get());
     }
     cairo_new_path(pen.get());
-    cairo_move_to(pen.get(), centre.x + 0.8 * radius, centre.y + radius + 4);
-    cairo_show_text(pen.get(), std::to_string(++number).c_str());
   }
   return to_png(page);
 }

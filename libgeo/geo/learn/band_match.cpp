@@ -87,7 +87,7 @@ void RangeWatch::report(Warnings& warnings) const {
     const double slack = (high - low) / 100 + std::abs(high) * 1e-6;
     const auto inside = std::ranges::upper_bound(values, high + slack) - std::ranges::lower_bound(values, low - slack);
     // A few samples span less of their own scene.
-    const double allowed = std::min(0.9, most_outside + 4.0 / static_cast<double>(model_.classes.size()));
+    const double allowed = std::min(0.9, most_outside + 4.0 / static_cast<double>(model_.sample_count()));
     if (1 - static_cast<double>(inside) / static_cast<double>(values.size()) <= allowed) continue;
     const std::size_t tail = values.size() / 100;
     far.push_back(fmt::format("{} spans {:.6g} to {:.6g}, its samples {:.6g} to {:.6g}",

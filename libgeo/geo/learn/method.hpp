@@ -31,9 +31,10 @@ struct Method {
 ///
 ///     static int terms(int features);                           how many parameters a class has
 ///     static F cost<F>(own, pixel, features);                   F is float or a vector; infinity rules the class out
-///     static float distance(own, pixel, features, float cost);  to the winner; NaN leaves the pixel Unclassified
+///     static float distance(own, pixel, features, float cost);  to the winner
 ///
-/// If it has probabilities, a cost is −2 log of one, up to a constant.
+/// A pixel whose cost is 0 and whose distance is NaN is Unclassified. If the method has probabilities, a cost is −2 log
+/// of one, up to a constant.
 template <class M>
 concept CostMethod = requires {
   M::terms(1);
@@ -54,7 +55,7 @@ template <CostMethod M, class Pixel, class CostOf>
 GEO_INLINE void store_verdict(const math::VerdictPlanes& planes, std::size_t at, const ClassCosts& costs,
                               const Pixel& pixel, int winner, float least, CostOf cost_of) {
   math::Verdict verdict{static_cast<std::uint16_t>(winner), 1, 0};
-  if (M::about.abstains || planes.wants_distance())
+  if ((M::about.abstains && least == 0) || planes.wants_distance())
     verdict.distance = M::distance(costs.of(winner), pixel, costs.features, least);
   if (!(least < HUGE_VALF) || std::isnan(verdict.distance)) verdict = {math::no_class, 0, NAN};
   if (M::about.probabilities && planes.wants_shares() && verdict.winner != math::no_class) {

@@ -22,7 +22,9 @@ void with_gradient(Gradient kind, Body body) {
 template <class W>
 GEO_INLINE float length_of(W x, W y) {
   if constexpr (std::is_same_v<W, double>) return static_cast<float>(sqrt(x * x + y * y));
-  return sqrtf(static_cast<float>(x) * static_cast<float>(x) + static_cast<float>(y) * static_cast<float>(y));
+  // The sum is 0 or at least 1, and a GPU is slow to take the root of 0.
+  const float sum = static_cast<float>(x) * static_cast<float>(x) + static_cast<float>(y) * static_cast<float>(y);
+  return lesser(sqrtf(greater(sum, 1.0F)), sum);
 }
 
 /// The response to a 3 × 3 window. `W` is double for pixels of more than 16 bits. For the others it is int or float,

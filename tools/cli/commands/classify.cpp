@@ -55,7 +55,8 @@ void check_call(const Arguments& args) {
 
 /// Starts the GPU, if a scene of this size will want it with a model of the usual size.
 void anticipate(Context& context, const geo::Recipe& recipe, const geo::RasterInfo& scene) {
-  const JobSize usual{10'000, static_cast<int>(scene.bands.size()), 10, region_of(context.args(), scene).pixels()};
+  const JobSize usual{10'000, static_cast<int>(recipe.spatial.bands_after(scene.bands).size()), 10,
+                      region_of(context.args(), scene).pixels()};
   context.devices().anticipate(core_seconds(recipe, geo::SearchKind::packets, usual));
 }
 
