@@ -8,6 +8,10 @@ namespace geo {
 /// How many threads parallel loops use.
 int thread_count();
 
+/// How many readers share a file's blocks. Some threads are busy with other tiles, so with one reader for each the
+/// last readers would start only when the first have finished.
+inline int reader_count() { return thread_count() <= 2 ? thread_count() : 3 * thread_count(); }
+
 /// Calls `body(begin, end)` on pieces of [0, count), each at most `grain` long, on all threads. It honours
 /// cancelling between pieces. The calling thread takes up no other work meanwhile, so it may hold a lock.
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body);

@@ -24,9 +24,9 @@ using Words = Lanes<std::int64_t, GEO_VECTOR_BYTES>;
 
 /// The sum of the differences between the eight bytes of each word. Highway 1.0 does not offer this instruction.
 HWY_INLINE Words::Vector differences(Words::Vector a, Words::Vector b) {
-#if GEO_VECTOR_BYTES == 64
+#if HWY_MAX_BYTES == 64
   return Words::Vector(_mm512_sad_epu8(__m512i(a), __m512i(b)));
-#elif GEO_VECTOR_BYTES == 32
+#elif HWY_MAX_BYTES == 32
   return Words::Vector(_mm256_sad_epu8(__m256i(a), __m256i(b)));
 #elif HWY_ARCH_X86
   return Words::Vector(_mm_sad_epu8(__m128i(a), __m128i(b)));

@@ -5,7 +5,7 @@
 #include "geo/image/plane_view.hpp"
 
 // The vectors of the Highway target that is being compiled. Its scalar one still has those of SSE2 or NEON.
-#define GEO_VECTOR_BYTES (HWY_MAX_BYTES > 16 ? HWY_MAX_BYTES : 16)
+#define GEO_VECTOR_BYTES std::max(HWY_MAX_BYTES, 16)
 
 namespace geo::cpu {
 

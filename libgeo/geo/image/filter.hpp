@@ -24,7 +24,7 @@ struct Filter {
 };
 
 /// The side of the window of a Laplacian of Gaussian, which ends at four sigmas.
-inline int log_size(double sigma) { return 2 * std::max(1, static_cast<int>(4 * sigma + 0.5)) + 1; }
+inline int log_size(double sigma) { return 2 * std::max(1, static_cast<int>(std::lround(4 * sigma))) + 1; }
 
 /// How one band of the input becomes one or two of the output.
 struct FilterStep {

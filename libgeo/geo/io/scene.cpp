@@ -133,7 +133,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
     band_sources_.push_back(stack.files_[stack.origins_[position].first]->info().name);
   }
 
-  const int readers = std::clamp(most_open_files / static_cast<int>(requests.size()), 1, thread_count());
+  const int readers = std::clamp(most_open_files / static_cast<int>(requests.size()), 1, reader_count());
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
     const RasterFile& file = *stack.files_[i];

@@ -27,6 +27,7 @@ Window bounds_of(const std::vector<SamplePlace>& places) {
 /// The largest groups go first, each to the fold that has least of its classes so far.
 void deal(std::map<std::uint64_t, Group>& groups, const std::vector<double>& class_sizes, int folds) {
   std::vector<Group*> order;
+  order.reserve(groups.size());
   for (auto& [key, group] : groups) order.push_back(&group);
   std::ranges::sort(order, {}, [](const Group* group) { return std::pair(-std::ilogb(group->size), group->rank); });
   std::vector<std::vector<double>> shares(folds, std::vector<double>(class_sizes.size()));

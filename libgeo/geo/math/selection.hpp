@@ -15,7 +15,7 @@ inline constexpr int windows_per_network = 4;
 
 template <class V, int Count>
 struct Sorted {
-  V at[Count > 0 ? Count : 1];
+  V at[std::max(Count, 1)];
 };
 
 template <int First, int Count, int Step = 1, class V, int All>

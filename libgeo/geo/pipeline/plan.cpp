@@ -53,14 +53,12 @@ std::size_t available_memory() {
 bool shrink(Size& tile, Size block) {
   const auto halve = [](int& side, int unit) { side = side > unit ? round_up(side / 2, unit) : divide_up(side, 2); };
   const bool striped = block.width >= tile.width && block.height < smallest_side * 4;
-  if (tile.height > block.height) {
+  const bool narrower_first = tile.height <= block.height && tile.width > smallest_side &&
+                              (tile.width > block.width || (tile.width >= tile.height && !striped));
+  if (!narrower_first && tile.height > std::min(block.height, striped ? 1 : smallest_side)) {
     halve(tile.height, block.height);
-  } else if (tile.width > smallest_side && (tile.width > block.width || (tile.width >= tile.height && !striped))) {
-    halve(tile.width, block.width);
-  } else if (tile.height > (striped ? 1 : smallest_side)) {
-    halve(tile.height, block.height);
-  } else if (tile.width > output_block) {
-    halve(tile.width, output_block);
+  } else if (narrower_first || tile.width > output_block) {
+    halve(tile.width, narrower_first ? block.width : output_block);
   } else {
     return false;
   }
@@ -92,7 +90,7 @@ TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel
   const std::size_t input_bytes = pixel_bytes(source.bands);
   const Window block{0, 0, std::min(source.block.width, source.grid.width),
                      std::min(source.block.height, source.grid.height)};
-  const std::size_t decoders = std::min<std::size_t>(thread_count(), source.grid.window().pixels() / block.pixels());
+  const std::size_t decoders = std::min<std::size_t>(reader_count(), source.grid.window().pixels() / block.pixels());
   const auto bytes_for = [&](Size tile) {
     const Window middle{region.col + (region.width - tile.width) / 2, region.row + (region.height - tile.height) / 2,
                         tile.width, tile.height};
