@@ -1,8 +1,10 @@
+import runpy
+
 import numpy as np
 import pytest
 from osgeo import ogr
 from scipy import ndimage
-from support import PIXEL, X0, Y0, read, warned, write
+from support import PIXEL, ROOT, X0, Y0, read, warned, write
 
 SIZE = 21
 PLANTED = [(30, 30, 0), (64, 33, 40), (100, 64, 90), (32, 96, 200), (96, 110, 310)]
@@ -89,6 +91,13 @@ def test_a_position_that_touches_nodata_gives_no_hit(landsift, image):
     image[35, 35] = 0
     write("holed.tif", image.astype(np.uint8), nodata=0)
     assert hits(landsift, "holed.tif", "--template", "template.tif", "--min-score", 0.95) == sorted(PLANTED[1:])
+
+
+def test_the_sample_pictures_boats_are_found(landsift):
+    boats = runpy.run_path(str(ROOT / "sample_scenes/simulate_harbour.py"))["BOATS"]
+    assert hits(
+        landsift, ROOT / "sample_scenes/harbour.png", "--template-at", 60, 50, 31, "--min-score", 0.95
+    ) == sorted(boats)
 
 
 def test_more_hits_than_are_kept_get_a_warning(landsift, image):
