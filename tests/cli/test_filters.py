@@ -74,6 +74,15 @@ def test_alpha_becomes_a_mask_and_colours_stay_colours(landsift):
         assert [band["colorInterpretation"] for band in about("out.tif")["bands"]] == ["Red", "Green", "Blue"]
 
 
+def test_nodata_that_names_a_whole_pixel_spares_the_other_zeros(landsift):
+    values = np.zeros((3, 9, 9), np.uint8)
+    values[0, :, :5] = 7
+    gdal.Translate("in.tif", write("plain.tif", values, nodata=0), metadataOptions=["NODATA_VALUES=0 0 0"])
+    filtered(landsift, "filter", "median", "in.tif")
+    result = gdal.Open("out.tif")
+    assert ((result.GetRasterBand(2).GetMaskBand().ReadAsArray() > 0) == (values[0] > 0)).all()
+
+
 def test_units_and_signed_bytes_are_kept(landsift):
     write("plain.tif", noise() + 130, options=["PIXELTYPE=SIGNEDBYTE"])
     gdal.Translate("in.tif", "plain.tif", options="-a_scale 0.5 -a_offset 7")
@@ -138,12 +147,14 @@ def test_sieve_merges_small_patches_but_not_nodata(landsift, tmp_path, connectiv
         (2, "filter blur in.tif", "median"),
         (2, "filter sieve in.tif", "--min-pixels"),
         (3, "filter majority in.tif", "continuous"),
+        (3, "filter majority bytes.tif", "continuous"),
         (2, "zoom in.tif --factor 17", "16"),
         (2, "zoom in.tif --factor 1.5 --align nodes", "whole"),
     ],
 )
 def test_a_wrong_call_names_its_cause(landsift, status, words, cause):
     write("in.tif", noise(np.float32)[0] / 7)
+    write("bytes.tif", noise()[0])
     assert cause in landsift.fails(status, *words.split(), "-o", "out.tif")
 
 

@@ -100,6 +100,8 @@ RasterFile::RasterFile(const std::string& path) : handles_(std::make_unique<Hand
     info_.bands.push_back(describe_band(band, path));
     alpha_.push_back(count > 1 && GDALGetRasterColorInterpretation(band) == GCI_AlphaBand);
     mask_flags_.push_back(GDALGetMaskFlags(band));
+    // NODATA_VALUES names a whole pixel, and GDAL's mask then replaces the bands' own values.
+    if (mask_flags_.back() == (GMF_PER_DATASET | GMF_NODATA)) info_.bands.back().nodata.reset();
   }
 }
 
@@ -169,10 +171,9 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
         keep_where(values, pitch, valid, pitch, size,
                    [](T value) { return std::abs(value) <= std::numeric_limits<T>::max(); });
       }
-      // NODATA_VALUES names a whole pixel, and GDAL's mask then replaces the bands' own values.
-      const bool own_nodata = request.file_nodata && mask_flags_[index] != (GMF_PER_DATASET | GMF_NODATA);
+
       for (const auto nodata :
-           {as_pixel<T>(own_nodata ? band.nodata : std::nullopt), as_pixel<T>(request.extra_nodata)}) {
+           {as_pixel<T>(request.file_nodata ? band.nodata : std::nullopt), as_pixel<T>(request.extra_nodata)}) {
         if (nodata) keep_where(values, pitch, valid, pitch, size, [bad = *nodata](T value) { return value != bad; });
       }
     });

@@ -10,6 +10,8 @@
 namespace landsift {
 namespace {
 
+constexpr int most_unknown_classes = 100;
+
 const std::vector<std::string> gradients{"sobel", "roberts", "prewitt", "kirsch"};  // in the order of math::Gradient
 
 const Option kind{
@@ -88,13 +90,17 @@ geo::Filter given_filter(const Arguments& args) {
 }
 
 /// The map's own type and nodata value if it has them, and its named classes and those in use.
-geo::io::RasterLayout layout_of(const geo::Labels& map, const geo::Band& stored, geo::Warnings& warnings) {
+geo::io::RasterLayout layout_of(const geo::Labels& map, const geo::Band& stored) {
   const geo::Census census = geo::take_census(map, {});
   if (census.pixels() == 0) throw geo::InputError("{} is nodata throughout", map.info().name);
   geo::Legend legend;
   for (const auto& [id, cover] : census.classes()) legend.set(map.legend().get(id));
-  if (legend.size() > 100 && map.legend().empty())
-    warnings.add("{} has {} classes; is it a continuous raster?", map.info().name, legend.size());
+  const auto is_unknown = [&](const geo::LandClass& own) { return own.id_is_made_up || !map.legend().find(own.id); };
+  if (std::ranges::count_if(legend, is_unknown) > most_unknown_classes) {
+    throw geo::InputError(
+        "{} has {} values and no legend, so it seems continuous; use filter median, or list its classes with --legend",
+        map.info().name, legend.size());
+  }
   const auto declared = geo::to_class_id(stored.nodata.value_or(NAN));
   const bool keeps_coding = declared && stored.type == map.info().bands[0].type &&
                             stored.type != geo::PixelType::int8 && *declared >= lowest_of(stored.type) &&
@@ -117,7 +123,7 @@ Summary filter_map(Context& context, const geo::Filter& filter) {
   const geo::io::RasterFormat format = context.raster_format(true);
   const std::string staged = context.stage(args.text(output), geo::io::Outputs::Kind::class_map);
   auto map = geo::io::open_map(input, given_legend(context), context.warnings(), args.number<double>(opt::nodata));
-  geo::io::RasterLayout layout = layout_of(*map, geo::io::BandStack({input}).bands()[0], context.warnings());
+  geo::io::RasterLayout layout = layout_of(*map, geo::io::BandStack({input}).bands()[0]);
   layout.metadata = to_metadata(context.settings());
 
   const auto gpu = context.devices().choose(core_seconds(filter, layout.region.pixels()));
