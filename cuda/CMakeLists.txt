@@ -11,7 +11,9 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/cuda SYMBOLIC)
 
 if(LANDSIFT_CUDA AND CMAKE_CUDA_COMPILER)
   # Machine code for Ampere, Ada and Hopper; the driver compiles the PTX for any other GPU from Turing on.
-  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;80-real;90-real" CACHE STRING "GPUs to compile for")
+  if(NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;80-real;90-real" CACHE STRING "GPUs to compile for")
+  endif()
   enable_language(CUDA)
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
     message(FATAL_ERROR "landsift needs CUDA 12 or later; -DLANDSIFT_CUDA=OFF builds it for the CPU only")

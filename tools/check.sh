@@ -22,6 +22,8 @@ ruff format --check
 ruff check
 mypy
 
+# One architecture is quicker to compile, and its PTX runs on every later GPU.
+export CUDAARCHS=${CUDAARCHS:-75}
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
 cmake --preset dev --log-level=WARNING
 cmake --build --preset dev --parallel "$(nproc)"
