@@ -28,9 +28,9 @@ cmake --build "$outside/example" >/dev/null
 [[ $("$outside/example/one-pixel" "$outside/m.model" $(gdallocationinfo -valonly sample_scenes/scene.tif 9 9)) == \
   $(gdallocationinfo -valonly "$outside/expected.tif" 9 9) ]]
 
-# With the same flags, and pip's clone below the checkout, ccache has all the objects already.
+# With the same compiler name and flags, and pip's clone below the checkout, ccache has all the objects already.
 mkdir -p build/pip
-export CMAKE_ARGS=-DLANDSIFT_WERROR=ON TMPDIR=$root/build/pip
+export CXX=${CXX:-c++} CMAKE_ARGS=-DLANDSIFT_WERROR=ON TMPDIR=$root/build/pip
 python3 -m pip wheel -q --no-deps -w "$outside" .
 for source in "$outside"/landsift-*.whl "git+file://$root"; do
   /usr/bin/python3 -m venv --clear "$outside/venv"
