@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from support import ROOT, make_scene, read, write
 
+os.environ["LSAN_OPTIONS"] = f"suppressions='{ROOT}/tests/cli/leaks.supp':print_suppressions=0"
+
 
 class Landsift:
     """Runs the program in the test's own folder."""
@@ -33,7 +35,9 @@ class Landsift:
         """The one line of a run that fails with `status` and leaves the folder as it was."""
         before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
         result = self.run(*words, **options)
-        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1), result.stderr
+        # Newer versions of GDAL let libtiff print its own lines when a write fails.
+        ours = [line for line in result.stderr.splitlines() if not line.startswith("_tiff")]
+        assert (result.returncode, result.stdout, len(ours)) == (status, "", 1), result.stderr
         assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
         return result.stderr
 

@@ -59,6 +59,29 @@ void copy_row(const Tile& tile, std::size_t band, std::size_t start, int count, 
   }
 }
 
+/// Whether the file holds all the blocks that its directory lists. Newer versions of GDAL, such as 3.13, only print
+/// a line when their last write fails.
+bool is_whole(const std::string& path) {
+  const Dataset dataset(GDALOpen(path.c_str(), GA_ReadOnly));
+  if (!dataset) return false;
+  const std::uintmax_t size = std::filesystem::file_size(path);
+  const int count = GDALGetRasterCount(dataset.get());
+  for (int index = 0; index <= count; ++index) {
+    GDALRasterBandH band = GDALGetRasterBand(dataset.get(), index % count + 1);
+    if (index == count) band = GDALGetMaskBand(band);
+    Size block;
+    GDALGetBlockSize(band, &block.width, &block.height);
+    for (const Window& piece : cut({0, 0, GDALGetRasterBandXSize(band), GDALGetRasterBandYSize(band)}, block)) {
+      const auto number = [&](const char* name) {
+        const std::string key = fmt::format("BLOCK_{}_{}_{}", name, piece.col / block.width, piece.row / block.height);
+        return std::strtoull(text_or_empty(GDALGetMetadataItem(band, key.c_str(), "TIFF")).c_str(), nullptr, 10);
+      };
+      if (number("OFFSET") + number("SIZE") > size) return false;
+    }
+  }
+  return true;
+}
+
 /// A block that some of its pixels have reached.
 struct OpenBlock {
   std::vector<Plane> bands;
@@ -99,6 +122,11 @@ struct RasterWriter::State {
     throw OutputError("cannot write {}: {}", std::filesystem::path(path).filename().string(), errors.failure());
   }
 
+  void check_whole(const std::string& file) const {
+    if (is_whole(file)) return;
+    throw OutputError("cannot write {}; is the disk full?", std::filesystem::path(path).filename().string());
+  }
+
   /// `piece` is in the file's pixels, and lies within one block.
   void copy_piece(const Tile& tile, std::size_t first_band, const Window& piece, OpenBlock& target) const {
     const Window whole{piece.col - piece.col % block.width, piece.row - piece.row % block.height, block.width,
@@ -135,6 +163,7 @@ struct RasterWriter::State {
                                                FALSE, options.List(), go_on, nullptr)) != nullptr;
     throw_if_cancelled();
     check(errors, copied);
+    check_whole(path);
     GDALDeleteDataset(GDALGetDriverByName("GTiff"), first_path().c_str());
   }
 };
@@ -201,6 +230,7 @@ void RasterWriter::finish() {
   const GdalErrors errors;  // GDAL 3.6 reports a failure to close in no other way
   state_->dataset.reset();
   state_->check(errors, state_->open_blocks.empty());
+  state_->check_whole(state_->first_path());
   if (state_->format.cloud_optimised) state_->copy_as_cog();
 }
 
