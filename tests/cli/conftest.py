@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -31,13 +32,13 @@ class Landsift:
         self.classify(*words, **options)
         return read("map.tif")
 
-    def fails(self, status, *words, **options):
-        """The one line of a run that fails with `status` and leaves the folder as it was."""
+    def fails(self, status, *words, noise="", **options):
+        """The one line of a run that fails with `status` and leaves the folder as it was. `noise` is a pattern for
+        what libraries may print beside it."""
         before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
         result = self.run(*words, **options)
-        # Newer versions of GDAL let libtiff print its own lines when a write fails.
-        ours = [line for line in result.stderr.splitlines() if not line.startswith("_tiff")]
-        assert (result.returncode, result.stdout, len(ours)) == (status, "", 1), result.stderr
+        ours = re.sub(noise, "", result.stderr)
+        assert (result.returncode, result.stdout, ours.count("\n")) == (status, "", 1), result.stderr
         assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
         return result.stderr
 

@@ -145,7 +145,8 @@ def test_a_full_disk_keeps_the_old_files(landsift, expected, room, more):
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     call = ["classify", large, "--train-scene", *TRAINED, "-o", "map.tif", "--overwrite", *more]
-    assert "cannot write map" in landsift.fails(4, *call, preexec_fn=limit)
+    # Newer versions of GDAL let libtiff print its own lines when a write fails.
+    assert "cannot write map" in landsift.fails(4, *call, noise=r"(?m)^_tiff\w+Proc: .*\n", preexec_fn=limit)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
