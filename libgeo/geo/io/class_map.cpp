@@ -1,7 +1,5 @@
 #include "geo/io/class_map.hpp"
 
-#include <cpl_conv.h>
-
 #include <filesystem>
 #include <sstream>
 
@@ -49,8 +47,7 @@ void ClassMapWriter::write(const Tile& tile) {
 void ClassMapWriter::finish() {
   raster_.finish();
   // Opened for reading, the file stays as it is, and the table goes to its sidecar on closing. GDAL only warns if
-  // that fails, so the sidecar is read back. Newer versions would keep the table for the TIFF's own tags, and lose it.
-  CPLSetThreadLocalConfigOption("GTIFF_WRITE_RAT_TO_PAM", "YES");
+  // that fails, so the sidecar is read back.
   const auto first_band = [](const Dataset& dataset) { return GDALGetRasterBand(dataset.get(), 1); };
   attach_class_table(first_band(open_dataset(path_, GDAL_OF_RASTER)), legend_, census_);
   if (!GDALGetDefaultRAT(first_band(open_dataset(path_, GDAL_OF_RASTER)))) {

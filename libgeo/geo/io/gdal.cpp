@@ -22,6 +22,8 @@ void start_gdal() {
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");  // or a truncated JPEG reads as grey
     CPLSetConfigOption("RAW_CHECK_FILE_SIZE", "YES");
     CPLSetConfigOption("GDAL_PAM_ENABLED", "YES");
+    CPLSetConfigOption("GTIFF_WRITE_RAT_TO_PAM", "YES");  // or GDAL 3.13 loses a table set on a finished file
+    CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
     GDALAllRegister();
     // Each reading thread opens each band file.
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {

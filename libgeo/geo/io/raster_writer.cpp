@@ -59,27 +59,28 @@ void copy_row(const Tile& tile, std::size_t band, std::size_t start, int count, 
   }
 }
 
+bool blocks_end_within(GDALRasterBandH band, std::uintmax_t file_size) {
+  Size block;
+  GDALGetBlockSize(band, &block.width, &block.height);
+  const auto number = [&](const char* name, const Window& piece) {
+    const std::string key = fmt::format("BLOCK_{}_{}_{}", name, piece.col / block.width, piece.row / block.height);
+    return std::strtoull(text_or_empty(GDALGetMetadataItem(band, key.c_str(), "TIFF")).c_str(), nullptr, 10);
+  };
+  return std::ranges::all_of(
+      cut({0, 0, GDALGetRasterBandXSize(band), GDALGetRasterBandYSize(band)}, block),
+      [&](const Window& piece) { return number("OFFSET", piece) + number("SIZE", piece) <= file_size; });
+}
+
 /// Whether the file holds all the blocks that its directory lists. Newer versions of GDAL, such as 3.13, only print
 /// a line when their last write fails.
 bool is_whole(const std::string& path) {
   const Dataset dataset(GDALOpen(path.c_str(), GA_ReadOnly));
   if (!dataset) return false;
   const std::uintmax_t size = std::filesystem::file_size(path);
-  const int count = GDALGetRasterCount(dataset.get());
-  for (int index = 0; index <= count; ++index) {
-    GDALRasterBandH band = GDALGetRasterBand(dataset.get(), index % count + 1);
-    if (index == count) band = GDALGetMaskBand(band);
-    Size block;
-    GDALGetBlockSize(band, &block.width, &block.height);
-    for (const Window& piece : cut({0, 0, GDALGetRasterBandXSize(band), GDALGetRasterBandYSize(band)}, block)) {
-      const auto number = [&](const char* name) {
-        const std::string key = fmt::format("BLOCK_{}_{}_{}", name, piece.col / block.width, piece.row / block.height);
-        return std::strtoull(text_or_empty(GDALGetMetadataItem(band, key.c_str(), "TIFF")).c_str(), nullptr, 10);
-      };
-      if (number("OFFSET") + number("SIZE") > size) return false;
-    }
+  for (int band = 1; band <= GDALGetRasterCount(dataset.get()); ++band) {
+    if (!blocks_end_within(GDALGetRasterBand(dataset.get(), band), size)) return false;
   }
-  return true;
+  return blocks_end_within(GDALGetMaskBand(GDALGetRasterBand(dataset.get(), 1)), size);
 }
 
 /// A block that some of its pixels have reached.
@@ -188,10 +189,7 @@ RasterWriter::RasterWriter(const std::string& path, RasterLayout layout, const R
     if (own.bands[i].scale != 1) GDALSetRasterScale(band, own.bands[i].scale);
     if (own.bands[i].offset != 0) GDALSetRasterOffset(band, own.bands[i].offset);
   }
-  if (own.masked) {
-    CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
-    GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET);
-  }
+  if (own.masked) GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET);
   if (!own.legend.empty()) embed_legend(GDALGetRasterBand(dataset, 1), own.legend);
   GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &state_->block.width, &state_->block.height);
   state_->check(errors);
