@@ -24,9 +24,15 @@ _landsift landsift eu --metric
 cmake -S "$usr/share/doc/landsift/docs/examples/library" -B "$outside/example" -G Ninja -DCMAKE_PREFIX_PATH="$usr" >/dev/null
 cmake --build "$outside/example" >/dev/null
 "$usr/bin/landsift" train "${training[@]}" -o "$outside/m.model"
-# shellcheck disable=SC2046
-[[ $("$outside/example/one-pixel" "$outside/m.model" $(gdallocationinfo -valonly sample_scenes/scene.tif 9 9)) == \
-  $(gdallocationinfo -valonly "$outside/expected.tif" 9 9) ]]
+# A program compiled with the first release's header runs with this library.
+library=$(dirname "$(find "$usr" -name liblandsift.so)")
+c++ -std=c++20 -Itests/data/releases/1 docs/examples/library/one_pixel.cpp -L"$library" -Wl,-rpath,"$library" \
+  -llandsift -o "$outside/released-one-pixel"
+for program in example/one-pixel released-one-pixel; do
+  # shellcheck disable=SC2046
+  [[ $("$outside/$program" "$outside/m.model" $(gdallocationinfo -valonly sample_scenes/scene.tif 9 9)) == \
+    $(gdallocationinfo -valonly "$outside/expected.tif" 9 9) ]]
+done
 
 # With the same compiler name and flags, and pip's clone below the checkout, ccache has all the objects already.
 mkdir -p build/pip

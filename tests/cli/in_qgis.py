@@ -49,6 +49,20 @@ def every_command():
     ]
 
 
+def algorithms():
+    def about(parameter):
+        optional = parameter.flags() & core.QgsProcessingParameterDefinition.Flag.FlagOptional
+        return parameter.type() + ("" if optional or parameter.defaultValue() is not None else " required")
+
+    return {
+        algorithm.id(): {
+            "parameters": {parameter.name(): about(parameter) for parameter in algorithm.parameterDefinitions()},
+            "outputs": {output.name(): output.type() for output in algorithm.outputDefinitions()},
+        }
+        for algorithm in core.QgsApplication.processingRegistry().providerById("landsift").algorithms()
+    }
+
+
 def layers():
     project = core.QgsProject.instance()
     bands = [

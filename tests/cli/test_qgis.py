@@ -4,12 +4,12 @@ import json
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import box, huge_vrt, read, write, write_vector
+from surface import qgis_environment
 
 QGIS_PROCESS = shutil.which("qgis_process.bin") or shutil.which("qgis_process")  # Debian's wrapper passes a wrong flag
 pytestmark = pytest.mark.skipif(not QGIS_PROCESS, reason="QGIS is not installed")
@@ -19,16 +19,8 @@ AREAS = [(box(0, 0, 7, 5), "wet"), (box(7, 0, 7, 5), "dry"), (box(14, 0, 6, 5), 
 
 @pytest.fixture(autouse=True)
 def _profile(landsift, scene, tmp_path, monkeypatch):
-    plugins = tmp_path / "qgis/profiles/default/python/plugins"
-    zipfile.ZipFile(Path(landsift.program).parents[1] / "landsift-qgis.zip").extractall(plugins)
-    for name, value in {
-        "QGIS_CUSTOM_CONFIG_PATH": tmp_path / "qgis",
-        "XDG_RUNTIME_DIR": tmp_path,
-        "QT_QPA_PLATFORM": "offscreen",
-        "LANDSIFT": landsift.program,
-    }.items():
-        monkeypatch.setenv(name, str(value))
-    monkeypatch.setenv("PYTHONPATH", f"{plugins}:/usr/share/qgis/python/plugins")
+    for name, value in qgis_environment(landsift.program, tmp_path).items():
+        monkeypatch.setenv(name, value)
     write_vector("areas.gpkg", AREAS[:2], layer="other")
     write_vector("areas.gpkg", AREAS, layer="training")
 
