@@ -24,14 +24,15 @@ if(LANDSIFT_CUDA AND CMAKE_CUDA_COMPILER)
   endif()
   set(CMAKE_CUDA_STANDARD 20)
   file(GLOB sources CONFIGURE_DEPENDS *.cu)
-  # nvcc cannot compile fmt 9 as C++20, so whatever words an error is in runtime.cpp.
-  add_library(geo_gpu STATIC ${sources} runtime.cpp)
+  # nvcc cannot compile fmt 9 as C++20, so the text of every error is made in a .cpp file.
+  add_library(geo_gpu STATIC ${sources} runtime.cpp tile_kernel.cpp)
   set_target_properties(geo_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_options(geo_gpu PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${LANDSIFT_WERROR}>>:-Werror=all-warnings>")
   find_package(CUDAToolkit REQUIRED)
   target_link_libraries(geo_gpu PRIVATE CUDA::cudart_static)
+  set(LANDSIFT_HAS_CUDA ON PARENT_SCOPE)
 else()
   message(STATUS "landsift: this build is CPU-only; for the GPU, put nvcc of CUDA 12 or later on the PATH")
   add_library(geo_gpu STATIC absent.cpp)

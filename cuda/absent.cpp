@@ -17,10 +17,8 @@ std::unique_ptr<Kernel> make_kernel(const Classification& /*job*/, int /*device*
 std::unique_ptr<Kernel> make_kernel(const Filtering& /*job*/, int /*device*/) { refuse(); }
 std::unique_ptr<Kernel> make_kernel(const Zoom& /*job*/, int /*device*/) { refuse(); }
 std::unique_ptr<Kernel> make_kernel(const Stamping& /*job*/, int /*device*/) { refuse(); }
-double time_copy(std::size_t /*bytes*/, int /*device*/) { refuse(); }
 std::unique_ptr<NeighbourSearch> make_search(const Matrix& /*samples*/, const SearchSpec& /*spec*/, int /*device*/) {
   refuse();
 }
-double time_on_device(const Kernel& /*kernel*/, const Tile& /*input*/, const Window& /*output*/) { refuse(); }
 
 }  // namespace geo::gpu

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "cuda/tile_kernel.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/tile_kernel.hpp"
 #include "geo/image/filter.hpp"
 
 namespace geo::gpu {

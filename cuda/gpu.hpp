@@ -40,10 +40,4 @@ std::unique_ptr<Kernel> make_kernel(const Stamping& job, int device);
 
 std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec, int device);
 
-/// Seconds that the device spends on one run of `kernel`, from this back end, without the copies to and from it.
-double time_on_device(const Kernel& kernel, const Tile& input, const Window& output);
-
-/// Seconds that the device takes to copy so many bytes within its own memory.
-double time_copy(std::size_t bytes, int device);
-
 }  // namespace geo::gpu

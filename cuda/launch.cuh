@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "cuda/runtime.hpp"
 #include "geo/core/window.hpp"
 
@@ -27,6 +29,22 @@ struct Blocks {
   __device__ Window operator[](unsigned index) const {
     return {window.col + static_cast<int>(index % across) * size.width,
             window.row + static_cast<int>(index / across) * size.height, size.width, size.height};
+  }
+};
+
+/// Neighbouring pixels that are loaded or stored by one instruction, or two.
+template <class T, int Count>
+struct alignas(std::min<std::size_t>(Count * sizeof(T), 16)) PixelRun {
+  T at[Count];
+
+  __device__ static PixelRun load(const T* first) { return *reinterpret_cast<const PixelRun*>(first); }
+  /// Of 8 bytes or more. A plain assignment would be split into its pixels.
+  __device__ void store(T* first) const {
+    std::conditional_t<alignof(PixelRun) == 16, uint4, uint2> words[sizeof at / alignof(PixelRun)];
+    memcpy(words, at, sizeof at);
+#pragma unroll
+    for (int i = 0; i < sizeof words / sizeof words[0]; ++i)
+      __stwb(reinterpret_cast<decltype(&words[0])>(first) + i, words[i]);
   }
 };
 

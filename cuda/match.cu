@@ -1,5 +1,6 @@
 #include "cuda/gpu.hpp"
-#include "cuda/tile_kernel.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/tile_kernel.hpp"
 #include "geo/core/cancel.hpp"
 
 namespace geo::gpu {

@@ -32,9 +32,9 @@ tests/fuzz/run.sh 10
 python -m pytest -q -n auto
 tests/packages.sh
 
-# clang-tidy cannot parse CUDA, so .cu files have nvcc's warnings only; runtime.cpp needs the toolkit's headers.
+# clang-tidy cannot parse CUDA, so .cu files have nvcc's warnings only. Its host code needs the toolkit's headers.
 unparsed='^$'
-grep -q cuda/runtime.cpp build/dev/compile_commands.json || unparsed=cuda/runtime.cpp
+grep -q cuda/runtime.cpp build/dev/compile_commands.json || unparsed='^cuda/'
 sources '*.cpp' ':!docs' | grep -v "$unparsed" | xargs -n 1 -P "$(nproc)" clang-tidy -p build/dev --quiet 2>&1 |
   { grep -v 'warnings\? generated' || true; }
 clang-tidy --quiet docs/examples/library/*.cpp -- -std=c++20 -Ilibgeo

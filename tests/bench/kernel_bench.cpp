@@ -3,6 +3,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/cpu/kernels.hpp"
+#include "gpu_timer.hpp"
 #include "workload.hpp"
 
 namespace bench {
@@ -28,7 +29,7 @@ double share_of_copy(const Run& run, double seconds) {
   const std::size_t bytes =
       (run.input.bands[0].bytes().size() + size_of(result.bands[0].type()) * run.output.pixels()) / 2;
   double copying = HUGE_VAL;
-  for (int i = 0; i < 20; ++i) copying = std::min(copying, geo::gpu::time_copy(bytes, 0));
+  for (int i = 0; i < 20; ++i) copying = std::min(copying, time_copy(bytes));
   return copying / seconds;
 }
 
@@ -38,10 +39,10 @@ void add(const std::string& name, const std::function<Run(bool)>& prepare) {
   const auto timed = [prepare](benchmark::State& state, bool on_gpu) {
     if (on_gpu) geo::gpu::start(0);
     const Run run = prepare(on_gpu);
-    double best = on_gpu ? geo::gpu::time_on_device(*run.kernel, run.input, run.output) : 0;
+    double best = on_gpu ? time_on_device(*run.kernel, run.input, run.output) : 0;
     while (state.KeepRunning()) {
       if (on_gpu) {
-        const double seconds = geo::gpu::time_on_device(*run.kernel, run.input, run.output);
+        const double seconds = time_on_device(*run.kernel, run.input, run.output);
         state.SetIterationTime(seconds);
         best = std::min(best, seconds);
       } else {

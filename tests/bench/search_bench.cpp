@@ -2,6 +2,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/cpu/nanoflann_search.hpp"
+#include "gpu_timer.hpp"
 #include "workload.hpp"
 
 namespace bench {
@@ -30,8 +31,8 @@ void on_gpu(benchmark::State& state, const Case& test, geo::SearchKind kind) {
   const Mosaic& mosaic = test.workload->mosaic();
   const auto kernel = geo::gpu::make_kernel({&model, mosaic.info().bands, kind}, 0);
   const geo::Tile tile = top_strip(mosaic, kind == geo::SearchKind::brute ? 1 << 19 : kernel->appetite().best_pixels);
-  geo::gpu::time_on_device(*kernel, tile, tile.window);
-  while (state.KeepRunning()) state.SetIterationTime(geo::gpu::time_on_device(*kernel, tile, tile.window));
+  time_on_device(*kernel, tile, tile.window);
+  while (state.KeepRunning()) state.SetIterationTime(time_on_device(*kernel, tile, tile.window));
   report_rate(state, std::ranges::count(tile.valid, 1));
 }
 

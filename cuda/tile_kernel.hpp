@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cuda/launch.cuh"
+#include "cuda/runtime.hpp"
 #include "geo/core/kernel.hpp"
 #include "geo/image/plane_view.hpp"
 
@@ -36,22 +36,6 @@ struct DeviceTile {
   }
 };
 
-/// Neighbouring pixels that are loaded or stored by one instruction, or two.
-template <class T, int Count>
-struct alignas(std::min<std::size_t>(Count * sizeof(T), 16)) PixelRun {
-  T at[Count];
-
-  __device__ static PixelRun load(const T* first) { return *reinterpret_cast<const PixelRun*>(first); }
-  /// Of 8 bytes or more. A plain assignment would be split into its pixels.
-  __device__ void store(T* first) const {
-    std::conditional_t<alignof(PixelRun) == 16, uint4, uint2> words[sizeof at / alignof(PixelRun)];
-    memcpy(words, at, sizeof at);
-#pragma unroll
-    for (int i = 0; i < sizeof words / sizeof words[0]; ++i)
-      __stwb(reinterpret_cast<decltype(&words[0])>(first) + i, words[i]);
-  }
-};
-
 /// Copies `part` of an array that covers `source` to one that covers just that part.
 void copy_pixels(const void* from, const Window& source, void* to, const Window& part, std::size_t pixel_bytes,
                  const Lane& lane);
@@ -73,7 +57,6 @@ class TileKernel : public Kernel {
   /// All the tiles in flight fit the device's free memory, with room to spare.
   Appetite appetite() const final;
   Tile run(const Tile& input, const Window& output) const final;
-  double time(const Tile& input, const Window& output) const;
 
   virtual Footprint footprint() const = 0;
   /// Queues the work on `lane`.

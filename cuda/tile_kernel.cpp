@@ -1,16 +1,6 @@
-#include "cuda/tile_kernel.cuh"
-
-#include "cuda/gpu.hpp"
-#include "geo/core/stopwatch.hpp"
+#include "cuda/tile_kernel.hpp"
 
 namespace geo::gpu {
-
-__global__ void probe() {}
-
-cudaError_t probe_device() {
-  cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, probe);
-}
 
 DeviceTile::DeviceTile(const Window& area, std::span<const PixelType> types, const Lane& lane) : window(area) {
   for (const PixelType type : types)
@@ -56,36 +46,11 @@ Tile TileKernel::run(const Tile& input, const Window& output) const {
   return compute(DeviceTile(input, *lane), output, *lane).download(*lane);
 }
 
-double TileKernel::time(const Tile& input, const Window& output) const {
-  const BorrowedLane lane = borrow_lane(device_);
-  const DeviceTile resident(input, *lane);
-  lane->wait();
-  const Stopwatch watch;
-  const DeviceTile result = compute(resident, output, *lane);
-  lane->wait();
-  return watch.seconds();
-}
-
 Appetite TileKernel::appetite() const {
   check(cudaSetDevice(device_));
   const Footprint bytes = footprint();
   const std::size_t pixels = free_memory() / 2 / tiles_in_flight / bytes.device;
   return {std::size_t{1} << 22, std::clamp<std::size_t>(pixels, 1024, std::numeric_limits<int>::max()), bytes.host};
-}
-
-double time_copy(std::size_t bytes, int device) {
-  const BorrowedLane lane = borrow_lane(device);
-  const auto memory = lane->allocate<char>(2 * bytes);
-  check(cudaMemsetAsync(memory.get(), 1, bytes, lane->stream()));
-  lane->wait();
-  const Stopwatch watch;
-  check(cudaMemcpyAsync(memory.get() + bytes, memory.get(), bytes, cudaMemcpyDeviceToDevice, lane->stream()));
-  lane->wait();
-  return watch.seconds();
-}
-
-double time_on_device(const Kernel& kernel, const Tile& input, const Window& output) {
-  return dynamic_cast<const TileKernel&>(kernel).time(input, output);
 }
 
 }  // namespace geo::gpu

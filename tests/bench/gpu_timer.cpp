@@ -1,0 +1,47 @@
+#include "gpu_timer.hpp"
+
+#include <cmath>
+
+#include "geo/core/stopwatch.hpp"
+
+#ifdef LANDSIFT_HAS_CUDA
+#include "cuda/tile_kernel.hpp"
+#endif
+
+namespace bench {
+
+#ifdef LANDSIFT_HAS_CUDA
+
+using namespace geo::gpu;
+
+double time_on_device(const geo::Kernel& kernel, const geo::Tile& input, const geo::Window& output) {
+  const BorrowedLane lane = borrow_lane(0);
+  const DeviceTile resident(input, *lane);
+  lane->wait();
+  const geo::Stopwatch watch;
+  const DeviceTile result = dynamic_cast<const TileKernel&>(kernel).compute(resident, output, *lane);
+  lane->wait();
+  return watch.seconds();
+}
+
+double time_copy(std::size_t bytes) {
+  const BorrowedLane lane = borrow_lane(0);
+  const auto memory = lane->allocate<char>(2 * bytes);
+  check(cudaMemsetAsync(memory.get(), 1, bytes, lane->stream()));
+  lane->wait();
+  const geo::Stopwatch watch;
+  check(cudaMemcpyAsync(memory.get() + bytes, memory.get(), bytes, cudaMemcpyDeviceToDevice, lane->stream()));
+  lane->wait();
+  return watch.seconds();
+}
+
+#else  // A build without CUDA lists no GPU, so nothing calls these.
+
+double time_on_device(const geo::Kernel& /*kernel*/, const geo::Tile& /*input*/, const geo::Window& /*output*/) {
+  return NAN;
+}
+double time_copy(std::size_t /*bytes*/) { return NAN; }
+
+#endif
+
+}  // namespace bench
