@@ -1,6 +1,5 @@
-#include "cuda/filter.cuh"
-#include "cuda/gpu.hpp"
 #include "cuda/judge.cuh"
+#include "cuda/kernels.hpp"
 #include "geo/core/chain.hpp"
 
 namespace geo::gpu {
@@ -35,14 +34,14 @@ __global__ void make_features(const FeatureSource* sources, int rules, const flo
 
 class ClassifyKernel final : public TileKernel {
  public:
-  ClassifyKernel(const Classification& job, int device)
+  ClassifyKernel(const Classification& job, const Device& device)
       : TileKernel(device),
         job_(job),
         scaling_(job.scaling()),
         bands_(job.output_bands()),
         judge_(make_judge(job, device)),
-        ids_(keep(job.class_ids(), device)),
-        axes_(keep(scaling_.axes, device)) {}
+        ids_(device.keep(job.class_ids())),
+        axes_(device.keep(scaling_.axes)) {}
 
   Footprint footprint() const override {
     return {pixel_bytes(job_.input_bands()) + pixel_bytes(bands_) + width() * sizeof(float) +
@@ -113,11 +112,11 @@ class DeviceChain final : public TileKernel {
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_kernel(const Classification& job, int device) {
+std::unique_ptr<TileKernel> make_kernel(const Classification& job, const Device& device) {
   auto chain = std::make_unique<DeviceChain>(device);
-  for (const Filtering& filter : job.filters_before()) chain->add(make_filter(filter, device));
+  for (const Filtering& filter : job.filters_before()) chain->add(make_kernel(filter, device));
   chain->add(std::make_unique<ClassifyKernel>(job, device));
-  for (const Filtering& filter : job.filters_after()) chain->add(make_filter(filter, device));
+  for (const Filtering& filter : job.filters_after()) chain->add(make_kernel(filter, device));
   return chain;
 }
 

@@ -1,5 +1,5 @@
 #include "cuda/filter.cuh"
-#include "cuda/gpu.hpp"
+#include "cuda/kernels.hpp"
 #include "geo/math/separable.hpp"
 
 namespace geo::gpu {
@@ -153,12 +153,12 @@ void queue(FilterStep::Work work, const PlaneJob& job, Lane& lane) {
 
 class FilterKernel final : public TileKernel {
  public:
-  FilterKernel(const Filtering& job, int device)
+  FilterKernel(const Filtering& job, const Device& device)
       : TileKernel(device),
         job_(job),
         steps_(job.steps()),
         bands_(job.output_bands()),
-        taps_(keep(job.log_taps(), device)) {}
+        taps_(device.keep(job.log_taps())) {}
 
   Window input_window(const Window& output) const override { return output.grown(job_.halo()); }
 
@@ -189,10 +189,8 @@ class FilterKernel final : public TileKernel {
 
 }  // namespace
 
-std::unique_ptr<TileKernel> make_filter(const Filtering& job, int device) {
+std::unique_ptr<TileKernel> make_kernel(const Filtering& job, const Device& device) {
   return std::make_unique<FilterKernel>(job, device);
 }
-
-std::unique_ptr<Kernel> make_kernel(const Filtering& job, int device) { return make_filter(job, device); }
 
 }  // namespace geo::gpu

@@ -8,6 +8,4 @@ namespace geo::gpu {
 
 void queue_median(const PlaneJob& job, Lane& lane);
 
-std::unique_ptr<TileKernel> make_filter(const Filtering& job, int device);
-
 }  // namespace geo::gpu

@@ -56,8 +56,8 @@ __global__ void __launch_bounds__(block_threads)
 
 class ForestJudge final : public Judge {
  public:
-  ForestJudge(const Model& model, int device)
-      : parameters_(keep(model.parameters, device)),
+  ForestJudge(const Model& model, const Device& device)
+      : parameters_(device.keep(model.parameters)),
         forest_(model, parameters_.get()),
         count_(model.scaling.features()) {}
 
@@ -96,7 +96,7 @@ class ForestJudge final : public Judge {
 
 }  // namespace
 
-std::unique_ptr<Judge> make_forest_judge(const Model& model, int device) {
+std::unique_ptr<Judge> make_forest_judge(const Model& model, const Device& device) {
   return std::make_unique<ForestJudge>(model, device);
 }
 

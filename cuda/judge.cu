@@ -24,8 +24,8 @@ __global__ void judge_by_costs(const ClassCosts costs, const Features features, 
 template <CostMethod M>
 class CostJudge final : public Judge {
  public:
-  CostJudge(const Model& model, int device)
-      : parameters_(keep(model.parameters, device)), costs_(costs_of<M>(model, parameters_.get())) {}
+  CostJudge(const Model& model, const Device& device)
+      : parameters_(device.keep(model.parameters)), costs_(costs_of<M>(model, parameters_.get())) {}
 
   void queue(const Features& features, const math::VerdictPlanes& verdicts, Lane& lane) const override {
     judge_by_costs<M><<<blocks_for(features.pixels, 256), 256, 0, lane.stream()>>>(costs_, features, verdicts);
@@ -39,9 +39,9 @@ class CostJudge final : public Judge {
 
 class NeighbourJudge final : public Judge {
  public:
-  NeighbourJudge(const Classification& job, int device)
+  NeighbourJudge(const Classification& job, const Device& device)
       : search_(job.model->samples, job.search_spec(), device),
-        classes_(keep(job.model->classes, device)),
+        classes_(device.keep(job.model->classes)),
         recipe_(job.model->recipe) {}
 
   int row_width() const override { return search_.width(); }
@@ -63,19 +63,19 @@ class NeighbourJudge final : public Judge {
 };
 
 template <CostMethod M>
-std::unique_ptr<Judge> judge_for(M /*method*/, const Classification& job, int device) {
+std::unique_ptr<Judge> judge_for(M /*method*/, const Classification& job, const Device& device) {
   return std::make_unique<CostJudge<M>>(*job.model, device);
 }
-std::unique_ptr<Judge> judge_for(NearestNeighbours /*method*/, const Classification& job, int device) {
+std::unique_ptr<Judge> judge_for(NearestNeighbours /*method*/, const Classification& job, const Device& device) {
   return std::make_unique<NeighbourJudge>(job, device);
 }
-std::unique_ptr<Judge> judge_for(RandomForest /*method*/, const Classification& job, int device) {
+std::unique_ptr<Judge> judge_for(RandomForest /*method*/, const Classification& job, const Device& device) {
   return make_forest_judge(*job.model, device);
 }
 
 }  // namespace
 
-std::unique_ptr<Judge> make_judge(const Classification& job, int device) {
+std::unique_ptr<Judge> make_judge(const Classification& job, const Device& device) {
   return with_method(job.model->recipe, [&](auto method) { return judge_for(method, job, device); });
 }
 

@@ -32,7 +32,7 @@ class Judge {
   virtual void queue(const Features& features, const math::VerdictPlanes& verdicts, Lane& lane) const = 0;
 };
 
-std::unique_ptr<Judge> make_judge(const Classification& job, int device);
-std::unique_ptr<Judge> make_forest_judge(const Model& model, int device);
+std::unique_ptr<Judge> make_judge(const Classification& job, const Device& device);
+std::unique_ptr<Judge> make_forest_judge(const Model& model, const Device& device);
 
 }  // namespace geo::gpu

@@ -1,7 +1,7 @@
-#include "cuda/gpu.hpp"
+#include "cuda/kernels.hpp"
 #include "cuda/launch.cuh"
-#include "cuda/tile_kernel.hpp"
 #include "geo/core/cancel.hpp"
+#include "geo/image/matching.hpp"
 
 namespace geo::gpu {
 namespace {
@@ -120,12 +120,12 @@ __global__ void __launch_bounds__(warp_size* block_rows)
 template <int Stamps>
 class MatchKernel final : public TileKernel {
  public:
-  MatchKernel(const Stamping& job, int device) : TileKernel(device), image_bytes_(pixel_bytes(job.bands())) {
-    view_ = job.view([&](const auto& host) { return arrays_.add(keep(host, device)); });
+  MatchKernel(const Stamping& job, const Device& device) : TileKernel(device), image_bytes_(pixel_bytes(job.bands())) {
+    view_ = job.view([&](const auto& host) { return arrays_.add(device.keep(host)); });
     if (!job.packs()) return;
     const auto packed = job.words<std::uint32_t, Stamps>();
-    words_ = keep(packed.words, device);
-    starts_ = keep(packed.starts, device);
+    words_ = device.keep(packed.words);
+    starts_ = device.keep(packed.starts);
   }
 
   Window input_window(const Window& output) const override { return output.grown(view_.size / 2); }
@@ -187,7 +187,7 @@ class MatchKernel final : public TileKernel {
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_kernel(const Stamping& job, int device) {
+std::unique_ptr<TileKernel> make_kernel(const Stamping& job, const Device& device) {
   if (job.group_size() == 1) return std::make_unique<MatchKernel<1>>(job, device);
   return std::make_unique<MatchKernel<math::stamps_per_group>>(job, device);
 }

@@ -3,38 +3,10 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
-#include <mutex>
-#include <vector>
 
-#include "cuda/gpu.hpp"
 #include "geo/core/error.hpp"
 
 namespace geo::gpu {
-namespace {
-
-struct IdleLanes {
-  std::mutex mutex;
-  std::vector<Lane*> lanes;
-};
-
-/// Never destroyed: at exit the CUDA runtime may be gone first.
-IdleLanes& idle_lanes() {
-  static auto* idle = new IdleLanes;
-  return *idle;
-}
-
-std::string explain(cudaError_t status) {
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  if (driver == 0) return "no NVIDIA driver is installed";
-  if (status == cudaErrorInsufficientDriver) {
-    return fmt::format("the NVIDIA driver serves CUDA {}, and this build needs {}", driver / 1000,
-                       CUDART_VERSION / 1000);
-  }
-  return cudaGetErrorString(status);
-}
-
-}  // namespace
 
 void check(cudaError_t status) {
   if (status == cudaSuccess) return;
@@ -42,13 +14,14 @@ void check(cudaError_t status) {
   throw DeviceError("the GPU failed: {}; --device cpu gives the same result", cudaGetErrorString(status));
 }
 
-Lane::Lane(int device) : device_(device) {
+Lane::Lane(cudaMemPool_t pool) : pool_(pool) {
   check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
   check(cudaMallocHost(&pinned_, 2 * buffer_bytes));
   for (cudaEvent_t& event : crossed_) check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
 }
 
 Lane::~Lane() {
+  cudaStreamSynchronize(stream_);
   for (cudaEvent_t event : crossed_) cudaEventDestroy(event);
   cudaFreeHost(pinned_);
   cudaStreamDestroy(stream_);
@@ -80,64 +53,45 @@ void Lane::copy_out(void* to, const void* from, std::size_t bytes) {
   }
 }
 
-void ReturnLane::operator()(Lane* lane) const {
-  const std::scoped_lock lock(idle_lanes().mutex);
-  idle_lanes().lanes.push_back(lane);
+Device::Device(int index) : index_(index) {
+  // A pool of its own leaves the device's default one as the program has set it. Freed memory stays for the next tile.
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = index;
+  std::uint64_t keep_all = std::numeric_limits<std::uint64_t>::max();
+  check(cudaMemPoolCreate(&pool_, &properties));
+  check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep_all));
 }
 
-BorrowedLane borrow_lane(int device) {
-  check(cudaSetDevice(device));
-  {
-    IdleLanes& idle = idle_lanes();
-    const std::scoped_lock lock(idle.mutex);
-    const auto found =
-        std::find_if(idle.lanes.begin(), idle.lanes.end(), [&](Lane* lane) { return lane->device() == device; });
-    if (found != idle.lanes.end()) {
-      BorrowedLane lane(*found);
-      idle.lanes.erase(found);
-      return lane;
-    }
+Device::~Device() {
+  idle_.clear();
+  cudaMemPoolDestroy(pool_);
+}
+
+Device::BorrowedLane Device::borrow_lane() const {
+  check(cudaSetDevice(index_));
+  std::unique_lock lock(mutex_);
+  if (idle_.empty()) {
+    lock.unlock();
+    return {new Lane(pool_), {this}};
   }
-  return BorrowedLane(new Lane(device));
+  BorrowedLane lane(idle_.back().release(), {this});
+  idle_.pop_back();
+  return lane;
 }
 
-std::size_t free_memory() {
+void Device::GiveBack::operator()(Lane* lane) const {
+  const std::scoped_lock lock(device->mutex_);
+  device->idle_.emplace_back(lane);
+}
+
+std::size_t Device::free_memory() const {
+  check(cudaSetDevice(index_));
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total));
   return free;
-}
-
-Inventory inventory() {
-  Inventory found{.runtime = fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)};
-  int count = 0;
-  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
-    found.why_none = explain(status);
-    return found;
-  }
-  for (int device = 0; device < count; ++device) {
-    cudaDeviceProp about{};
-    check(cudaGetDeviceProperties(&about, device));
-    found.devices.push_back({about.name, about.totalGlobalMem, fmt::format("{}.{}", about.major, about.minor)});
-  }
-  return found;
-}
-
-void start(int device) {
-  int count = 0;
-  cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess && device >= count) {
-    throw DeviceError("there is no GPU {}: this machine has {}, numbered from 0", device, count);
-  }
-  if (status == cudaSuccess) status = cudaSetDevice(device);
-  if (status == cudaSuccess) status = probe_device();
-  if (status != cudaSuccess) throw DeviceError("no usable GPU: {}; use --device cpu", explain(status));
-
-  // Freed memory stays in the pool, for the next chunk.
-  cudaMemPool_t pool = nullptr;
-  std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
-  check(cudaDeviceGetDefaultMemPool(&pool, device));
-  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep));
 }
 
 }  // namespace geo::gpu

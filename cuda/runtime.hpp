@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -41,19 +42,18 @@ class DeviceArrays {
 /// A stream and its pinned buffers. One thread uses a lane at a time; the work of different lanes overlaps.
 class Lane {
  public:
-  explicit Lane(int device);
+  explicit Lane(cudaMemPool_t pool);
   Lane(const Lane&) = delete;
   Lane& operator=(const Lane&) = delete;
   ~Lane();
 
-  int device() const { return device_; }
   cudaStream_t stream() const { return stream_; }
   void wait() const { check(cudaStreamSynchronize(stream_)); }
 
   template <class T>
   DeviceArray<T> allocate(std::size_t count) const {
     void* memory = nullptr;
-    if (count > 0) check(cudaMallocAsync(&memory, count * sizeof(T), stream_));
+    if (count > 0) check(cudaMallocFromPoolAsync(&memory, count * sizeof(T), pool_, stream_));
     return DeviceArray<T>(static_cast<T*>(memory), {stream_});
   }
 
@@ -77,31 +77,48 @@ class Lane {
 
   // The host fills or empties one pinned buffer while the other crosses the bus.
   static constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
-  int device_;
+  cudaMemPool_t pool_;
   cudaStream_t stream_ = nullptr;
   char* pinned_ = nullptr;
   cudaEvent_t crossed_[2] = {};
   int next_ = 0;
 };
 
-struct ReturnLane {
-  void operator()(Lane* lane) const;
+/// One GPU, with a pool of its memory and the lanes that are not in use. Any thread may use it.
+class Device {
+  struct GiveBack {
+    const Device* device;
+    void operator()(Lane* lane) const;
+  };
+
+ public:
+  using BorrowedLane = std::unique_ptr<Lane, GiveBack>;
+
+  explicit Device(int index);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  int index() const { return index_; }
+  std::size_t free_memory() const;
+
+  /// This also becomes the calling thread's current device.
+  BorrowedLane borrow_lane() const;
+
+  /// A copy of `host` that every lane may read.
+  template <class Range>
+  auto keep(const Range& host) const {
+    const BorrowedLane lane = borrow_lane();
+    auto array = lane->upload(host);
+    lane->wait();
+    return array;
+  }
+
+ private:
+  int index_;
+  cudaMemPool_t pool_ = nullptr;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Lane>> idle_;
 };
-using BorrowedLane = std::unique_ptr<Lane, ReturnLane>;
-
-/// A free lane on `device`, which becomes the calling thread's current device. Lanes last as long as the process.
-BorrowedLane borrow_lane(int device);
-
-/// A copy of `host` that every lane may read.
-template <class Range>
-auto keep(const Range& host, int device) {
-  const BorrowedLane lane = borrow_lane(device);
-  auto array = lane->upload(host);
-  lane->wait();
-  return array;
-}
-
-/// Bytes that the current device has free.
-std::size_t free_memory();
 
 }  // namespace geo::gpu

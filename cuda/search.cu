@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "cuda/gpu.hpp"
+#include "cuda/kernels.hpp"
 #include "cuda/packet_walk.cuh"
 #include "cuda/sort.cuh"
 #include "geo/core/cancel.hpp"
@@ -107,10 +107,10 @@ void launch_for_width(const math::TreeView& tree, const Query& query, const Slic
 
 }  // namespace
 
-Search::Search(const Matrix& samples, const SearchSpec& spec, int device) : spec_(spec), device_(device) {
+Search::Search(const Matrix& samples, const SearchSpec& spec, const Device& device) : spec_(spec), device_(device) {
   const int width = padded_width(samples.columns, spec.kind, NarrowWidths());
   const Tree tree = build_tree(samples, spec.k, {warp_size, width, spec.kind == SearchKind::packets});
-  tree_ = tree.view([&](const auto& host) { return arrays_.add(keep(host, device)); });
+  tree_ = tree.view([&](const auto& host) { return arrays_.add(device.keep(host)); });
 }
 
 std::size_t Search::scratch_bytes_per_pixel() const {
@@ -150,9 +150,9 @@ void Search::find(const Query& query, Lane& lane) const {
 }
 
 Buffer<Neighbour> Search::neighbours(const Matrix& pixels) const {
-  const BorrowedLane lane = borrow_lane(device_);
+  const auto lane = device_.borrow_lane();
   const std::size_t bytes_per_pixel = scratch_bytes_per_pixel() + width() * sizeof(float) + spec_.k * sizeof(Neighbour);
-  const std::size_t chunk = std::clamp<std::size_t>(free_memory() / 2 / bytes_per_pixel, 1024, 1 << 22);
+  const std::size_t chunk = std::clamp<std::size_t>(device_.free_memory() / 2 / bytes_per_pixel, 1024, 1 << 22);
   Buffer<Neighbour> keys(pixels.rows * spec_.k);
   for (std::size_t first = 0; first < pixels.rows; first += chunk) {
     const std::size_t count = std::min(chunk, pixels.rows - first);
@@ -166,7 +166,7 @@ Buffer<Neighbour> Search::neighbours(const Matrix& pixels) const {
   return keys;
 }
 
-std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec, int device) {
+std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec, const Device& device) {
   return std::make_unique<Search>(samples, spec, device);
 }
 

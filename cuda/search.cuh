@@ -22,7 +22,7 @@ struct Query {
 /// Packets, and brute force, over samples in device memory.
 class Search final : public NeighbourSearch {
  public:
-  Search(const Matrix& samples, const SearchSpec& spec, int device);
+  Search(const Matrix& samples, const SearchSpec& spec, const Device& device);
 
   /// The number of features, with the zeros that the kernels want after them.
   int width() const { return tree_.width; }
@@ -39,7 +39,7 @@ class Search final : public NeighbourSearch {
   DeviceArray<std::uint32_t> packet_order(const Query& query, Lane& lane) const;
 
   SearchSpec spec_;
-  int device_;
+  const Device& device_;
   math::TreeView tree_;
   DeviceArrays arrays_;
 };

@@ -42,14 +42,13 @@ DeviceArray<std::uint8_t> crop_mask(const DeviceArray<std::uint8_t>& mask, const
 }
 
 Tile TileKernel::run(const Tile& input, const Window& output) const {
-  const BorrowedLane lane = borrow_lane(device_);
+  const auto lane = device_.borrow_lane();
   return compute(DeviceTile(input, *lane), output, *lane).download(*lane);
 }
 
 Appetite TileKernel::appetite() const {
-  check(cudaSetDevice(device_));
   const Footprint bytes = footprint();
-  const std::size_t pixels = free_memory() / 2 / tiles_in_flight / bytes.device;
+  const std::size_t pixels = device_.free_memory() / 2 / tiles_in_flight / bytes.device;
   return {std::size_t{1} << 22, std::clamp<std::size_t>(pixels, 1024, std::numeric_limits<int>::max()), bytes.host};
 }
 

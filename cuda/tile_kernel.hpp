@@ -52,7 +52,9 @@ class TileKernel : public Kernel {
     std::size_t host;  ///< of the output
   };
 
-  explicit TileKernel(int device) : device_(device) {}
+  explicit TileKernel(const Device& device) : device_(device) {}
+
+  const Device& device() const { return device_; }
 
   /// All the tiles in flight fit the device's free memory, with room to spare.
   Appetite appetite() const final;
@@ -63,7 +65,7 @@ class TileKernel : public Kernel {
   virtual DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const = 0;
 
  private:
-  int device_;
+  const Device& device_;
 };
 
 }  // namespace geo::gpu

@@ -1,6 +1,6 @@
-#include "cuda/gpu.hpp"
+#include "cuda/kernels.hpp"
 #include "cuda/launch.cuh"
-#include "cuda/tile_kernel.hpp"
+#include "geo/image/zoom.hpp"
 
 namespace geo::gpu {
 namespace {
@@ -69,7 +69,7 @@ void queue_zoom(const ZoomJob& job, std::uint8_t* valid, cudaStream_t stream) {
 
 class ZoomKernel final : public TileKernel {
  public:
-  ZoomKernel(const Zoom& job, int device) : TileKernel(device), job_(job) {}
+  ZoomKernel(const Zoom& job, const Device& device) : TileKernel(device), job_(job) {}
 
   Window input_window(const Window& output) const override { return job_.input_window(output); }
 
@@ -96,6 +96,8 @@ class ZoomKernel final : public TileKernel {
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_kernel(const Zoom& job, int device) { return std::make_unique<ZoomKernel>(job, device); }
+std::unique_ptr<TileKernel> make_kernel(const Zoom& job, const Device& device) {
+  return std::make_unique<ZoomKernel>(job, device);
+}
 
 }  // namespace geo::gpu

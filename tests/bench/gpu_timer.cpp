@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "cuda/gpu.hpp"
 #include "geo/core/stopwatch.hpp"
+#include "geo/cpu/backend.hpp"
 
 #ifdef LANDSIFT_HAS_CUDA
 #include "cuda/tile_kernel.hpp"
@@ -10,12 +12,18 @@
 
 namespace bench {
 
+const geo::Backend& backend(bool on_gpu) {
+  if (!on_gpu) return geo::cpu::backend();
+  static const geo::Backend* const gpu = geo::gpu::open(0).release();  // at exit the CUDA runtime may be gone first
+  return *gpu;
+}
+
 #ifdef LANDSIFT_HAS_CUDA
 
 using namespace geo::gpu;
 
 double time_on_device(const geo::Kernel& kernel, const geo::Tile& input, const geo::Window& output) {
-  const BorrowedLane lane = borrow_lane(0);
+  const auto lane = dynamic_cast<const TileKernel&>(kernel).device().borrow_lane();
   const DeviceTile resident(input, *lane);
   lane->wait();
   const geo::Stopwatch watch;
@@ -24,8 +32,8 @@ double time_on_device(const geo::Kernel& kernel, const geo::Tile& input, const g
   return watch.seconds();
 }
 
-double time_copy(std::size_t bytes) {
-  const BorrowedLane lane = borrow_lane(0);
+double time_copy(const geo::Kernel& kernel, std::size_t bytes) {
+  const auto lane = dynamic_cast<const TileKernel&>(kernel).device().borrow_lane();
   const auto memory = lane->allocate<char>(2 * bytes);
   check(cudaMemsetAsync(memory.get(), 1, bytes, lane->stream()));
   lane->wait();
@@ -40,7 +48,7 @@ double time_copy(std::size_t bytes) {
 double time_on_device(const geo::Kernel& /*kernel*/, const geo::Tile& /*input*/, const geo::Window& /*output*/) {
   return NAN;
 }
-double time_copy(std::size_t /*bytes*/) { return NAN; }
+double time_copy(const geo::Kernel& /*kernel*/, std::size_t /*bytes*/) { return NAN; }
 
 #endif
 

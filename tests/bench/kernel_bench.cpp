@@ -1,6 +1,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "cuda/gpu.hpp"
 #include "geo/cpu/kernels.hpp"
 #include "gpu_timer.hpp"
@@ -18,18 +20,13 @@ struct Run {
   geo::Window output;
 };
 
-template <class Job>
-std::unique_ptr<geo::Kernel> kernel_for(const Job& job, bool on_gpu) {
-  return on_gpu ? geo::gpu::make_kernel(job, 0) : geo::cpu::make_kernel(job);
-}
-
 /// The share of the rate at which the device copies as many bytes as the kernel reads and writes.
 double share_of_copy(const Run& run, double seconds) {
   const geo::Tile result = run.kernel->run(run.input, {0, 0, 16, 16});
   const std::size_t bytes =
       (run.input.bands[0].bytes().size() + size_of(result.bands[0].type()) * run.output.pixels()) / 2;
   double copying = HUGE_VAL;
-  for (int i = 0; i < 20; ++i) copying = std::min(copying, time_copy(bytes));
+  for (int i = 0; i < 20; ++i) copying = std::min(copying, time_copy(*run.kernel, bytes));
   return copying / seconds;
 }
 
@@ -37,7 +34,6 @@ double share_of_copy(const Run& run, double seconds) {
 /// timed.
 void add(const std::string& name, const std::function<Run(bool)>& prepare) {
   const auto timed = [prepare](benchmark::State& state, bool on_gpu) {
-    if (on_gpu) geo::gpu::start(0);
     const Run run = prepare(on_gpu);
     double best = on_gpu ? time_on_device(*run.kernel, run.input, run.output) : 0;
     while (state.KeepRunning()) {
@@ -79,7 +75,7 @@ geo::Tile band_of(const Workload& workload, geo::Size size, PixelType type) {
 void add_filter(const Workload& workload, const std::string& name, const geo::Filter& filter, PixelType type,
                 int side = 8192) {
   add(fmt::format("filter/{}/{}", name, name_of(type)), [&workload, filter, type, side](bool on_gpu) {
-    return Run{kernel_for(geo::Filtering{filter, {{.type = type}}}, on_gpu),
+    return Run{backend(on_gpu).make_kernel(geo::Filtering{filter, {{.type = type}}}),
                band_of(workload, {side, side}, type),
                {0, 0, side, side}};
   });
@@ -87,13 +83,14 @@ void add_filter(const Workload& workload, const std::string& name, const geo::Fi
 
 void add_match(const Workload& workload, geo::Size size, geo::math::Likeness likeness, PixelType type) {
   const char* measure = likeness == geo::math::Likeness::sad ? "sad" : "zncc";
-  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure, name_of(type)),
-      [&workload, size, likeness, type](bool on_gpu) {
-        geo::Tile square = band_of(workload, {32, 32}, type);
-        square.valid.assign(square.window.pixels(), 1);
-        const geo::Stamping job(geo::Pattern(square), 36, likeness, 255, {{.type = type}});
-        return Run{kernel_for(job, on_gpu), band_of(workload, size, type), {16, 16, size.width - 31, size.height - 31}};
-      });
+  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure, name_of(type)), [&workload, size, likeness,
+                                                                                          type](bool on_gpu) {
+    geo::Tile square = band_of(workload, {32, 32}, type);
+    square.valid.assign(square.window.pixels(), 1);
+    const geo::Stamping job(geo::Pattern(square), 36, likeness, 255, {{.type = type}});
+    return Run{
+        backend(on_gpu).make_kernel(job), band_of(workload, size, type), {16, 16, size.width - 31, size.height - 31}};
+  });
 }
 
 }  // namespace
@@ -109,7 +106,7 @@ void add_image_benchmarks(const Workload& workload) {
       add(fmt::format("zoom/{}/{}", factor, name_of(type)), [&workload, type, factor](bool on_gpu) {
         const geo::Zoom job({8192, 8192}, factor, false, {{.type = type}});
         const int side = on_gpu ? 16384 : 4096;
-        return Run{kernel_for(job, on_gpu), band_of(workload, {8192, 8192}, type), {0, 0, side, side}};
+        return Run{backend(on_gpu).make_kernel(job), band_of(workload, {8192, 8192}, type), {0, 0, side, side}};
       });
     }
   }
@@ -132,8 +129,8 @@ void add_method_benchmarks(const Workload& workload, std::size_t samples) {
       const geo::RasterInfo& info = workload.mosaic().info();
       const geo::Window strip =
           intersection(info.grid.window(), {0, 0, info.grid.width, (on_gpu ? 1 << 22 : 1 << 21) / info.grid.width});
-      return Run{kernel_for(geo::Classification{&model->value(), info.bands}, on_gpu), workload.mosaic().read(strip),
-                 strip};
+      return Run{backend(on_gpu).make_kernel(geo::Classification{&model->value(), info.bands}),
+                 workload.mosaic().read(strip), strip};
     });
   }
 }

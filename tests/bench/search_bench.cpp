@@ -2,6 +2,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/cpu/nanoflann_search.hpp"
+#include "geo/learn/classification.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"
 
@@ -26,10 +27,9 @@ void report_rate(benchmark::State& state, std::size_t pixels) {
 
 /// Scaling, sorting, searching and voting, on a chunk that is on the device already.
 void on_gpu(benchmark::State& state, const Case& test, geo::SearchKind kind) {
-  geo::gpu::start(0);
   const geo::Model model = test.workload->model(test.samples, test.recipe);
   const Mosaic& mosaic = test.workload->mosaic();
-  const auto kernel = geo::gpu::make_kernel({&model, mosaic.info().bands, kind}, 0);
+  const auto kernel = backend(true).make_kernel(geo::Classification{&model, mosaic.info().bands, kind});
   const geo::Tile tile = top_strip(mosaic, kind == geo::SearchKind::brute ? 1 << 19 : kernel->appetite().best_pixels);
   time_on_device(*kernel, tile, tile.window);
   while (state.KeepRunning()) state.SetIterationTime(time_on_device(*kernel, tile, tile.window));

@@ -1,5 +1,3 @@
-
-
 #include "geo/learn/train.hpp"
 #include "support.hpp"
 
@@ -95,7 +93,7 @@ TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
         const Tile actual = run_in_tiles(*kernel_for(job), scene.whole(), whole, {32, 13});
         cpu::use_instruction_set(cpu::instruction_sets().back());
         EXPECT_TRUE(same_pixels(actual, cpu::make_kernel(job)->run(scene.whole(), whole))) << method.name;
-        SetUp();
+        cpu::use_instruction_set(on_gpu() ? "" : GetParam());
       }
     }
   }

@@ -41,7 +41,7 @@ class Filters : public OnEachDevice {
  protected:
   /// Compares with `define(window)` to within `share` of the pixels' range, and bit for bit with a run in one tile.
   template <class Define>
-  static void expect(const Filter& filter, const Tile& image, double share, Define define) {
+  void expect(const Filter& filter, const Tile& image, double share, Define define) {
     const Filtering job{filter, {{.type = image.bands[0].type()}}};
     const Tile actual = run_in_tiles(*kernel_for(job), image, image.window, {135, 37}, true);
     EXPECT_TRUE(same_pixels(actual, cpu::make_kernel(job)->run(image, image.window)));

@@ -41,7 +41,7 @@ double score_of(const Pattern& turn, const Tile& image, int left, int top, Liken
 
 class Matching : public OnEachDevice {
  protected:
-  static Tile match(const Stamping& job, int angles, const Tile& image, Size tile, bool on_cpu = false) {
+  Tile match(const Stamping& job, int angles, const Tile& image, Size tile, bool on_cpu = false) {
     std::vector<ScaleKernel> scales;
     scales.push_back({on_cpu ? cpu::make_kernel(job) : kernel_for(job), job.size()});
     return run_in_tiles(*make_match_kernel(std::move(scales), angles, 2.5), image, image.window, tile);

@@ -47,22 +47,19 @@ Buffer<math::Neighbour> obvious_neighbours(const Matrix& samples, const Matrix& 
 
 class Search : public OnEachDevice {
  protected:
-  static void expect_exact(const Matrix& samples, const Matrix& pixels, int k) {
+  void expect_exact(const Matrix& samples, const Matrix& pixels, int k) {
     for (const Metric metric : {Metric::manhattan, Metric::euclidean}) {
       const auto expected = obvious_neighbours(samples, pixels, metric, k);
       for (const SearchKind kind : {SearchKind::packets, SearchKind::brute, SearchKind::kdtree}) {
         if (on_gpu() && kind == SearchKind::kdtree) continue;
-        const SearchSpec spec{kind, metric, k};
-        const std::unique_ptr<NeighbourSearch> search =
-            on_gpu() ? gpu::make_search(samples, spec, 0) : cpu::make_search(samples, spec);
-        EXPECT_TRUE(search->neighbours(pixels) == expected)
+        EXPECT_TRUE(backend().make_search(samples, {kind, metric, k})->neighbours(pixels) == expected)
             << samples.rows << " samples, " << samples.columns << " features, k " << k << ", metric "
             << static_cast<int>(metric) << ", search " << static_cast<int>(kind);
       }
     }
   }
 
-  static void expect_exact(std::size_t samples, int features, int k, const Draw& draw) {
+  void expect_exact(std::size_t samples, int features, int k, const Draw& draw) {
     expect_exact(random_matrix(samples, features, draw, 1), random_matrix(131, features, draw, 2), k);
   }
 };

@@ -6,6 +6,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/cpu/backend.hpp"
 #include "geo/cpu/instruction_sets.hpp"
 #include "geo/cpu/kernels.hpp"
 
@@ -19,14 +20,19 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
   void SetUp() override {
     if (!on_gpu()) return cpu::use_instruction_set(GetParam());
     if (gpu::inventory().devices.empty()) GTEST_SKIP() << "no GPU";
-    gpu::start(0);
+    gpu_ = gpu::open(0);
   }
   void TearDown() override { cpu::use_instruction_set(""); }
 
+  const Backend& backend() const { return gpu_ ? *gpu_ : cpu::backend(); }
+
   template <class Job>
-  static std::unique_ptr<Kernel> kernel_for(const Job& job) {
-    return on_gpu() ? gpu::make_kernel(job, 0) : cpu::make_kernel(job);
+  std::unique_ptr<Kernel> kernel_for(const Job& job) const {
+    return backend().make_kernel(job);
   }
+
+ private:
+  std::unique_ptr<Backend> gpu_;
 };
 
 inline auto all_devices() {

@@ -5,6 +5,7 @@
 #include "cuda/gpu.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
+#include "geo/cpu/backend.hpp"
 
 namespace landsift {
 namespace {
@@ -32,28 +33,22 @@ Devices::Devices(const std::string& wanted, int threads) : threads_(threads) {
 void Devices::anticipate(double core_seconds) {
   const bool pays = mode_ == Mode::automatic && core_seconds / threads_ > gpu_overhead_seconds;
   if (!started_.valid() && (pays || mode_ == Mode::gpu))
-    started_ = std::async(std::launch::async, geo::gpu::start, index_);
+    started_ = std::async(std::launch::async, geo::gpu::open, index_);
 }
 
-std::optional<int> Devices::choose(double core_seconds) {
+const geo::Backend& Devices::choose(double core_seconds) {
   anticipate(core_seconds);
-  if (!started_.valid()) return std::nullopt;
+  if (!started_.valid()) return geo::cpu::backend();
   try {
-    started_.get();
-    return index_;
+    return *started_.get();
   } catch (const geo::DeviceError&) {
     if (mode_ == Mode::gpu) throw;
-    return std::nullopt;
+    return geo::cpu::backend();
   }
 }
 
 void Devices::confirm() const {
   if (mode_ == Mode::gpu) started_.get();
-}
-
-std::string device_name(std::optional<int> gpu) {
-  if (!gpu) return "cpu";
-  return *gpu == 0 ? "gpu" : fmt::format("gpu:{}", *gpu);
 }
 
 }  // namespace landsift

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <future>
-#include <optional>
 #include <string>
 
 #include "costs.hpp"
+#include "geo/core/backend.hpp"
 
 namespace landsift {
 
@@ -17,8 +17,8 @@ class Devices {
   /// Starts the GPU in the background if work that takes this many core-seconds on the CPU would go there.
   void anticipate(double core_seconds);
 
-  /// The GPU for such work, ready to use; none for the CPU.
-  std::optional<int> choose(double core_seconds);
+  /// The back end for such work, ready to use.
+  const geo::Backend& choose(double core_seconds);
 
   /// A `DeviceError` if the user asked for a GPU that cannot be used.
   void confirm() const;
@@ -31,10 +31,7 @@ class Devices {
   Mode mode_ = Mode::automatic;
   int index_ = 0;
   int threads_;
-  std::shared_future<void> started_;
+  std::shared_future<std::unique_ptr<geo::Backend>> started_;
 };
-
-/// "cpu", "gpu" or "gpu:N".
-std::string device_name(std::optional<int> gpu);
 
 }  // namespace landsift

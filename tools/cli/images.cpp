@@ -25,7 +25,7 @@ ImageOutput::ImageOutput(Context& context, const std::string& path)
       format_(context.raster_format(false)),
       staged_(context.stage(path, geo::io::Outputs::Kind::raster)) {}
 
-Summary ImageOutput::make(const geo::RasterSource& image, const geo::Kernel& kernel, std::optional<int> gpu,
+Summary ImageOutput::make(const geo::RasterSource& image, const geo::Kernel& kernel, const geo::Backend* backend,
                           geo::io::RasterLayout layout) {
   layout.metadata = to_metadata(context_.settings());
   geo::io::RasterWriter writer(staged_, layout, format_);
@@ -34,7 +34,7 @@ Summary ImageOutput::make(const geo::RasterSource& image, const geo::Kernel& ker
                    [&](const geo::Tile& tile) { writer.write(tile); });
   writer.finish();
   Summary summary{{{"output", path_},
-                   {"device", device_name(gpu)},
+                   {"device", backend->name()},
                    {"width", layout.region.width},
                    {"height", layout.region.height}}};
   conclude(summary, stages, "compute", context_.seconds(),

@@ -26,7 +26,7 @@ class ImageOutput {
  public:
   ImageOutput(Context& context, const std::string& path);
 
-  Summary make(const geo::RasterSource& image, const geo::Kernel& kernel, std::optional<int> gpu,
+  Summary make(const geo::RasterSource& image, const geo::Kernel& kernel, const geo::Backend* backend,
                geo::io::RasterLayout layout);
 
  private:

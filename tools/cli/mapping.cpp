@@ -2,7 +2,6 @@
 
 #include "geo/core/text.hpp"
 #include "geo/learn/band_match.hpp"
-#include "kernels.hpp"
 #include "model_summary.hpp"
 #include "training.hpp"
 
@@ -45,7 +44,7 @@ void check_outputs_of(const geo::Method& method, const Arguments& args) {
 Classifier::Classifier(Context& context, const geo::Model& model, const std::vector<geo::Band>& bands,
                        std::size_t pixels) {
   const Arguments& args = context.args();
-  const SearchChoice search = choose_search(
+  const geo::SearchChoice search = choose_search(
       context, model.recipe, {model.sample_count(), model.scaling.features(), model.legend.size(), pixels});
   job = {&model,
          bands,
@@ -58,8 +57,8 @@ Classifier::Classifier(Context& context, const geo::Model& model, const std::vec
          args.number<int>(opt::majority).value_or(0)};
   if (const auto level = args.number<double>(opt::reject_level))
     job.reject_distance = geo::chi_square_distance(*level, model.scaling.features());
-  gpu = search.gpu;
-  kernel = kernel_for(job, gpu);
+  backend = search.backend;
+  kernel = backend->make_kernel(job);
 }
 
 geo::StageSeconds make_map(Context& context, const Classifier& classifier, const geo::RasterSource& scene,
@@ -78,7 +77,7 @@ Summary summarise_map(const std::string& path, const Classifier& classifier, con
                       const geo::Samples* samples, const geo::Census& census) {
   const geo::Classification& job = classifier.job;
   Summary summary{{{"output", path},
-                   {"device", device_name(classifier.gpu)},
+                   {"device", classifier.backend->name()},
                    {"search", geo::method_of(job.model->recipe).searches ? Json(geo::enum_name(job.search)) : Json()},
                    {"pixels", census.pixels()}}};
   summarise_bands(summary, scene);

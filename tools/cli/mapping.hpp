@@ -62,7 +62,7 @@ void check_outputs_of(const geo::Method& method, const Arguments& args);
 /// A job, and its kernel on the device that suits it.
 struct Classifier {
   geo::Classification job;
-  std::optional<int> gpu;
+  const geo::Backend* backend = nullptr;
   std::unique_ptr<geo::Kernel> kernel;
 
   /// For so many pixels in all, of scenes with these bands.

@@ -2,9 +2,9 @@
 
 #include "geo/core/chain.hpp"
 #include "geo/core/text.hpp"
-#include "geo/cpu/search.hpp"
+#include "geo/cpu/backend.hpp"
+#include "geo/cpu/kernels.hpp"
 #include "geo/image/filtered_source.hpp"
-#include "kernels.hpp"
 
 namespace landsift {
 namespace {
@@ -81,25 +81,15 @@ Trained train_model(Context& context, const OpenScene& scene) {
   return {std::move(samples), std::move(model)};
 }
 
-SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size) {
+geo::SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size) {
   const geo::SearchKind kind =
       geo::enum_from<geo::SearchKind>(context.args().text(opt::search))
           .value_or(size.samples <= most_samples_for_brute_force ? geo::SearchKind::brute : geo::SearchKind::packets);
   if (kind == geo::SearchKind::kdtree) {
     if (context.devices().insists_on_gpu()) throw geo::UsageError("--search kdtree runs on the CPU only");
-    return {kind};
+    return {&geo::cpu::backend(), kind};
   }
-  return {kind, context.devices().choose(core_seconds(recipe, kind, size))};
-}
-
-geo::Backend backend_for(const SearchChoice& choice) {
-  return {
-      [choice](const geo::Matrix& samples, geo::math::Metric metric, int k) -> std::unique_ptr<geo::NeighbourSearch> {
-        const geo::SearchSpec spec{choice.kind, metric, k};
-        if (choice.gpu) return geo::gpu::make_search(samples, spec, *choice.gpu);
-        return geo::cpu::make_search(samples, spec);
-      },
-      [choice](const geo::Classification& job) { return kernel_for(job, choice.gpu); }};
+  return {&context.devices().choose(core_seconds(recipe, kind, size)), kind};
 }
 
 Validation::Validation(Context& context, const geo::Samples& samples) {
@@ -110,13 +100,12 @@ Validation::Validation(Context& context, const geo::Samples& samples) {
 
 void Validation::test(Context& context, const geo::Samples& samples, const std::vector<geo::Recipe>& recipes) {
   const std::size_t count = samples.values.rows;
-  const SearchChoice search = choose_search(
+  const geo::SearchChoice search = choose_search(
       context, std::ranges::max(recipes, {}, &geo::Recipe::k),
       {count, samples.values.columns, samples.legend.size(), count * std::min<std::size_t>(recipes.size(), 4)});
-  gpu = search.gpu;
-  std::ranges::move(
-      geo::cross_validate(samples, folds, recipes, backend_for(search), context.progress("cross-validating")),
-      std::back_inserter(trials));
+  backend = search.backend;
+  std::ranges::move(geo::cross_validate(samples, folds, recipes, search, context.progress("cross-validating")),
+                    std::back_inserter(trials));
 }
 
 const geo::Trial& Validation::first() const {

@@ -129,20 +129,13 @@ struct Trained {
 /// The model of that recipe and of `--labels`, with a k that the samples allow.
 Trained train_model(Context& context, const OpenScene& scene);
 
-/// How and where to search.
-struct SearchChoice {
-  geo::SearchKind kind;
-  std::optional<int> gpu;
-};
-
 /// By `--search` and `--device`.
-SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size);
-geo::Backend backend_for(const SearchChoice& choice);
+geo::SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size);
 
 /// Recipes tested on the same folds.
 struct Validation {
   geo::Folds folds;
-  std::optional<int> gpu;
+  const geo::Backend* backend = nullptr;
   std::vector<geo::Trial> trials;
 
   Validation(Context& context, const geo::Samples& samples);

@@ -54,12 +54,12 @@ std::vector<Centre> first_centres(const Matrix& points, int count, std::uint64_t
 }
 
 /// Lloyd's steps, until one gains less than `tolerance` of the inertia.
-Partition settle(const Matrix& points, std::vector<Centre> centres, double tolerance, const SearchMaker& make_search) {
+Partition settle(const Matrix& points, std::vector<Centre> centres, double tolerance, const SearchChoice& search) {
   Partition found{std::move(centres), std::vector<std::uint16_t>(points.rows)};
   for (int step = 0; step < most_steps; ++step) {
     Matrix targets(found.centres.size(), points.columns);
     for (std::size_t i = 0; i < targets.rows; ++i) std::ranges::copy(found.centres[i], targets.row(i));
-    const auto nearest = make_search(targets, math::Metric::euclidean, 1)->neighbours(points);
+    const auto nearest = search.make_search(targets, math::Metric::euclidean, 1)->neighbours(points);
     std::vector<std::uint16_t> renumbered(targets.rows);
     for (const math::Neighbour key : nearest) renumbered[math::sample_of(key)] = 1;
     std::partial_sum(renumbered.begin(), renumbered.end(), renumbered.begin());
@@ -81,14 +81,13 @@ Partition settle(const Matrix& points, std::vector<Centre> centres, double toler
 }
 
 /// The best of several starts, each settled on a part of the points.
-std::vector<Centre> best_start(const Matrix& points, const ClusterOptions& options, const SearchMaker& make_search) {
+std::vector<Centre> best_start(const Matrix& points, const ClusterOptions& options, const SearchChoice& search) {
   Matrix part(std::min(points.rows, rows_for_starts), points.columns);
   for (std::size_t row = 0; row < part.rows; ++row)
     std::copy_n(points.row(row * points.rows / part.rows), points.columns, part.row(row));
   Partition best;
   for (int start = 0; start < (options.count > 64 ? 1 : 8); ++start) {
-    Partition trial =
-        settle(part, first_centres(part, options.count, random_rank(options.seed, start)), 1e-4, make_search);
+    Partition trial = settle(part, first_centres(part, options.count, random_rank(options.seed, start)), 1e-4, search);
     if (trial.inertia < best.inertia) best = std::move(trial);
   }
   return best.centres;
@@ -156,15 +155,15 @@ std::vector<Centre> merge_near(const Partition& partition, double distance, doub
 
 /// Splits and merges by turns, until a round changes nothing.
 std::vector<Centre> run_isodata(const Matrix& points, const std::vector<Centre>& start, const ClusterOptions& options,
-                                const SearchMaker& make_search) {
-  const double unit = std::sqrt(settle(points, {start[0]}, 1e-3, make_search).inertia / points.columns);
+                                const SearchChoice& search) {
+  const double unit = std::sqrt(settle(points, {start[0]}, 1e-3, search).inertia / points.columns);
   const Isodata& limits = *options.isodata;
   const double least_size = limits.least_share * static_cast<double>(points.rows);
-  Partition partition = settle(points, start, 1e-3, make_search);
+  Partition partition = settle(points, start, 1e-3, search);
   for (int round = 0; round < isodata_rounds; ++round) {
     const Partition before = partition;
     const auto adopt = [&](const std::vector<Centre>& centres) {
-      if (centres.size() != partition.centres.size()) partition = settle(points, centres, 1e-3, make_search);
+      if (centres.size() != partition.centres.size()) partition = settle(points, centres, 1e-3, search);
     };
     adopt(split_wide(points, partition, limits.split_deviation * unit, least_size,
                      std::min(2 * options.count, limits::classes)));
@@ -179,11 +178,11 @@ std::vector<Centre> run_isodata(const Matrix& points, const std::vector<Centre>&
 }  // namespace
 
 Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const ClusterOptions& options,
-                       const SearchMaker& make_search, Warnings& warnings) {
+                       const SearchChoice& search, Warnings& warnings) {
   const Matrix points = fit_scaling(samples.values, {}, options.scale).apply(samples.values);
-  std::vector<Centre> centres = best_start(points, options, make_search);
-  if (options.isodata) centres = run_isodata(points, centres, options, make_search);
-  const Partition partition = settle(points, centres, 1e-5, make_search);
+  std::vector<Centre> centres = best_start(points, options, search);
+  if (options.isodata) centres = run_isodata(points, centres, options, search);
+  const Partition partition = settle(points, centres, 1e-5, search);
   const int count = static_cast<int>(partition.centres.size());
   if (count == 1)
     throw InputError("{} has the same values everywhere, so there is nothing to cluster", origin.scene.name);

@@ -26,6 +26,6 @@ struct Clusters {
 
 /// Gives `samples` their clusters as classes.
 Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const ClusterOptions& options,
-                       const SearchMaker& make_search, Warnings& warnings);
+                       const SearchChoice& search, Warnings& warnings);
 
 }  // namespace geo

@@ -82,10 +82,10 @@ class Scorecard {
 
 /// `cards` differ only in k and weights.
 void test_votes(const Samples& training, const Samples& test, const std::vector<Scorecard*>& cards,
-                const Backend& backend) {
+                const SearchChoice& search) {
   const Recipe& widest = std::ranges::max(cards, {}, [](const Scorecard* card) { return card->recipe().k; })->recipe();
   const Scaling scaling = fit_scaling(training.values, training.classes, widest.scale);
-  const auto nearest = backend.make_search(scaling.apply(training.values), widest.metric, widest.k)
+  const auto nearest = search.make_search(scaling.apply(training.values), widest.metric, widest.k)
                            ->neighbours(scaling.apply(test.values));
   parallel_each(cards.size(), [&](std::size_t index) {
     const Recipe& recipe = cards[index]->recipe();
@@ -102,7 +102,7 @@ void test_votes(const Samples& training, const Samples& test, const std::vector<
 
 /// Classifies the test samples as if they were one row of a scene.
 void test_model(const Samples& training, const Samples& test, Scorecard& card, ClassId unclassified,
-                const Backend& backend) {
+                const SearchChoice& search) {
   Recipe recipe = card.recipe();
   recipe.spatial = {};
   Warnings unheard;
@@ -114,7 +114,7 @@ void test_model(const Samples& training, const Samples& test, Scorecard& card, C
   for (std::size_t i = 0; i < test.values.rows; ++i) {
     for (int band = 0; band < test.values.columns; ++band) row.bands[band].as<float>()[i] = test.values.row(i)[band];
   }
-  const Tile map = backend.make_kernel(job)->run(row, row.window);
+  const Tile map = search.backend->make_kernel(job)->run(row, row.window);
   std::vector<ClassId> predicted(test.values.rows);
   for (std::size_t i = 0; i < predicted.size(); ++i) {
     const auto id = static_cast<ClassId>(map.bands[0].at(i));
@@ -126,7 +126,7 @@ void test_model(const Samples& training, const Samples& test, Scorecard& card, C
 }  // namespace
 
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
-                                  const Backend& backend, const std::function<void(double)>& progress) {
+                                  const SearchChoice& search, const std::function<void(double)>& progress) {
   std::vector<FoldRows> splits;
   std::size_t fewest = samples.values.rows;
   for (int fold = 0; fold < folds.count; ++fold) {
@@ -152,11 +152,11 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
     const Samples training = select(samples, rows.training);
     const Samples test = select(samples, rows.test);
     for (const auto& [space, sharing] : searches) {
-      test_votes(training, test, sharing, backend);
+      test_votes(training, test, sharing, search);
       progress(++done / steps);
     }
     for (Scorecard* card : others) {
-      test_model(training, test, *card, unclassified, backend);
+      test_model(training, test, *card, unclassified, search);
       progress(++done / steps);
     }
   }

@@ -24,17 +24,11 @@ struct Trial {
   Score balanced;  ///< the mean over the classes of the share of each that was right
 };
 
-/// The device that does the work.
-struct Backend {
-  SearchMaker make_search;
-  std::function<std::unique_ptr<Kernel>(const Classification&)> make_kernel;
-};
-
 /// `samples` have been through the filters that all `recipes` share, so a fold does not train on samples whose windows
 /// overlap those of its test samples. Each fold is scaled by its own training samples alone. Recipes that differ only
 /// in k and weights share one search at their largest k. Those for which some fold has too few training samples are
 /// left out of the result.
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
-                                  const Backend& backend, const std::function<void(double)>& progress);
+                                  const SearchChoice& search, const std::function<void(double)>& progress);
 
 }  // namespace geo

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
-#include <span>
-
-#include "geo/core/matrix.hpp"
+#include "geo/core/backend.hpp"
 #include "geo/math/neighbour.hpp"
 
 namespace geo {
@@ -27,6 +24,14 @@ class NeighbourSearch {
   virtual Buffer<math::Neighbour> neighbours(const Matrix& pixels) const = 0;
 };
 
-using SearchMaker = std::function<std::unique_ptr<NeighbourSearch>(const Matrix& samples, math::Metric metric, int k)>;
+/// Where and how neighbours are found.
+struct SearchChoice {
+  const Backend* backend = nullptr;
+  SearchKind kind = SearchKind::packets;
+
+  std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, math::Metric metric, int k) const {
+    return backend->make_search(samples, {kind, metric, k});
+  }
+};
 
 }  // namespace geo

@@ -61,7 +61,7 @@ class Batch {
 
   const std::vector<Json>& results() const { return results_; }
   int exit_status() const { return exit_status_; }
-  std::optional<int> gpu() const { return classifier_ ? classifier_->gpu : std::nullopt; }
+  std::string device() const { return classifier_ ? classifier_->backend->name() : "cpu"; }
 
  private:
   /// False if another run has the scene.
@@ -185,11 +185,10 @@ Summary batch(Context& context) {
   const auto count = [&](const char* status) {
     return std::ranges::count_if(work.results(), [&](const Json& scene) { return scene["status"] == status; });
   };
-  return {
-      {{"scenes", work.results()}, {"device", device_name(work.gpu())}, {"seconds", {{"total", context.seconds()}}}},
-      fmt::format("{} done, {} skipped, {} failed in {:.2f} s; the class areas are in {}.csv\n", count("done"),
-                  count("skipped"), count("failed"), context.seconds(), summary_path),
-      work.exit_status()};
+  return {{{"scenes", work.results()}, {"device", work.device()}, {"seconds", {{"total", context.seconds()}}}},
+          fmt::format("{} done, {} skipped, {} failed in {:.2f} s; the class areas are in {}.csv\n", count("done"),
+                      count("skipped"), count("failed"), context.seconds(), summary_path),
+          work.exit_status()};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "geo/core/text.hpp"
 #include "geo/core/text_table.hpp"
+#include "geo/cpu/backend.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/clusters.hpp"
 #include "geo/learn/model_file.hpp"
@@ -101,7 +102,7 @@ Summary cluster(Context& context) {
       *scene.raster, args.number<std::size_t>(max_samples).value_or(geo::limits::samples), context.seed());
   const geo::SearchKind kind = options.count <= 256 ? geo::SearchKind::brute : geo::SearchKind::packets;
   const geo::Clusters clusters =
-      geo::find_clusters(samples, scene.origin, options, backend_for({kind}).make_search, context.warnings());
+      geo::find_clusters(samples, scene.origin, options, {&geo::cpu::backend(), kind}, context.warnings());
   if (!model_path.empty()) geo::io::write_bytes(model_path, geo::encode_model(clusters.model));
   const double training_seconds = context.seconds();
 

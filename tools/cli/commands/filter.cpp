@@ -5,7 +5,6 @@
 #include "geo/io/class_map.hpp"
 #include "geo/io/sieve.hpp"
 #include "images.hpp"
-#include "kernels.hpp"
 
 namespace landsift {
 namespace {
@@ -126,11 +125,11 @@ Summary filter_map(Context& context, const geo::Filter& filter) {
   geo::io::RasterLayout layout = layout_of(*map, geo::io::BandStack({input}).bands()[0]);
   layout.metadata = to_metadata(context.settings());
 
-  const auto gpu = context.devices().choose(core_seconds(filter, layout.region.pixels()));
+  const geo::Backend* backend = &context.devices().choose(core_seconds(filter, layout.region.pixels()));
   const auto pass = [&](const geo::Labels& source, auto& writer) {
     const auto stages =
-        context.run("filtering", source, *kernel_for(geo::Filtering{filter, source.info().bands}, gpu), layout.region,
-                    geo::pixel_bytes(layout.bands), [&](const geo::Tile& tile) { writer.write(tile); });
+        context.run("filtering", source, *backend->make_kernel(geo::Filtering{filter, source.info().bands}),
+                    layout.region, geo::pixel_bytes(layout.bands), [&](const geo::Tile& tile) { writer.write(tile); });
     writer.finish();
     return stages;
   };
@@ -151,7 +150,7 @@ Summary filter_map(Context& context, const geo::Filter& filter) {
   std::filesystem::remove(sieved);
 
   Summary summary{{{"output", args.text(output)},
-                   {"device", device_name(gpu)},
+                   {"device", backend->name()},
                    {"width", layout.grid.width},
                    {"height", layout.grid.height}}};
   conclude(summary, stages, "compute", context.seconds(), geo::counted(writer.census().pixels(), "pixel"));
@@ -165,10 +164,11 @@ Summary filter(Context& context) {
   const auto image = open_image(context);
   const geo::RasterInfo& info = image->info();
   const geo::Filtering job{wanted, info.bands};
-  const auto gpu = context.devices().choose(core_seconds(wanted, info.grid.window().pixels() * info.bands.size()));
+  const geo::Backend* backend =
+      &context.devices().choose(core_seconds(wanted, info.grid.window().pixels() * info.bands.size()));
   geo::io::RasterLayout layout = image->layout_for(info.grid, job.output_bands());
   layout.colour &= wanted.kind == geo::FilterKind::median;
-  return result.make(*image, *kernel_for(job, gpu), gpu, layout);
+  return result.make(*image, *backend->make_kernel(job), backend, layout);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ const Option files{.name = "file",
                    .positional = true};
 
 Summary machine_info(const Context& context) {
-  const geo::gpu::Inventory gpus = geo::gpu::inventory();
+  const geo::GpuInventory gpus = geo::gpu::inventory();
   const std::vector<std::string> instruction_sets = geo::cpu::instruction_sets();
   Summary summary{{{"version", version},
                    {"gdal", geo::io::gdal_version()},
@@ -30,7 +30,7 @@ Summary machine_info(const Context& context) {
                      {"PROJ", geo::io::proj_version()},
                      {"CUDA", gpus.runtime.empty() ? "not built in" : gpus.runtime},
                      {"cpu", fmt::format("{}, {}", geo::counted(context.threads(), "thread"), instruction_sets[0])}};
-  for (const geo::gpu::DeviceInfo& gpu : gpus.devices) {
+  for (const geo::GpuInfo& gpu : gpus.devices) {
     const std::string device = fmt::format("gpu:{}", summary.json["gpus"].size());
     rows.push_back(
         {device, fmt::format("{}, {} MB, compute capability {}", gpu.name, gpu.memory >> 20, gpu.compute_capability)});

@@ -5,7 +5,6 @@
 #include "geo/io/point_writer.hpp"
 #include "geo/io/preview.hpp"
 #include "geo/io/text_file.hpp"
-#include "kernels.hpp"
 #include "summary.hpp"
 #include "template.hpp"
 
@@ -80,7 +79,7 @@ const Option preview{.name = "preview",
 struct Search {
   std::vector<double> factors;
   std::vector<int> sizes;
-  std::optional<int> gpu;
+  const geo::Backend* backend = nullptr;
   std::unique_ptr<geo::Kernel> kernel;
 
   Search(Context& context, const geo::Pattern& pattern, const geo::RasterInfo& scene)
@@ -97,10 +96,10 @@ struct Search {
                         geo::score_range(pattern, scene.bands), scene.bands);
       cost += core_seconds(jobs.back(), turns, scene.grid.window().pixels());
     }
-    gpu = context.devices().choose(cost);
+    backend = &context.devices().choose(cost);
     std::vector<geo::ScaleKernel> kernels;
     kernels.reserve(jobs.size());
-    for (const geo::Stamping& job : jobs) kernels.push_back({kernel_for(job, gpu), job.size()});
+    for (const geo::Stamping& job : jobs) kernels.push_back({backend->make_kernel(job), job.size()});
     kernel = geo::make_match_kernel(std::move(kernels), turns,
                                     args.number<double>(min_separation).value_or(pattern.size() / 2.0));
   }
@@ -123,7 +122,7 @@ Summary write_hits(const std::string& path, const std::vector<geo::Hit>& hits, c
                              {"angle", Type::real},
                              {"scale", Type::real},
                              {"score", Type::real}}};
-  Summary summary{{{"device", device_name(search.gpu)}, {"hits", Json::array()}}};
+  Summary summary{{{"device", search.backend->name()}, {"hits", Json::array()}}};
   geo::TextRows rows{{"col", "row", "angle", "scale", "score"}};
   for (const geo::Hit& hit : hits) {
     const double angle = shortest(hit.angle);

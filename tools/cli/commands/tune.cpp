@@ -158,7 +158,7 @@ Summary tune(Context& context) {
   if (!staged.empty()) geo::io::write_bytes(staged, geo::encode_model(model));
 
   Summary summary{{{"output", staged.empty() ? Json() : Json(args.text(output))},
-                   {"device", device_name(validation.gpu)},
+                   {"device", validation.backend->name()},
                    {"optimise", args.text(optimise)},
                    {"folds", validation.folds.count}}};
   summarise_bands(summary, *scene.raster);
@@ -167,7 +167,7 @@ Summary tune(Context& context) {
   summarise_model(summary, model, model.legend, &samples, nullptr);
   summary.json["seconds"] = {{"total", context.seconds()}};
   summary.text += fmt::format("{} in {:.2f} s ({})\n", staged.empty() ? "Done" : "Wrote " + args.text(output),
-                              context.seconds(), device_name(validation.gpu));
+                              context.seconds(), validation.backend->name());
   return summary;
 }
 

@@ -1,6 +1,6 @@
+#include "geo/image/zoom.hpp"
 #include "geo/core/text.hpp"
 #include "images.hpp"
-#include "kernels.hpp"
 
 namespace landsift {
 namespace {
@@ -35,8 +35,8 @@ Summary zoom(Context& context) {
                           geo::with_commas(geo::limits::raster_side));
   }
   // Compressing the result takes longer than making it, on either device.
-  const auto gpu = context.devices().choose(0);
-  return result.make(*image, *kernel_for(job, gpu), gpu, image->layout_for(grid, info.bands));
+  const geo::Backend* backend = &context.devices().choose(0);
+  return result.make(*image, *backend->make_kernel(job), backend, image->layout_for(grid, info.bands));
 }
 
 }  // namespace

@@ -1,0 +1,70 @@
+#include "cuda/gpu.hpp"
+
+#include "cuda/kernels.hpp"
+#include "geo/core/error.hpp"
+#include "geo/learn/search.hpp"
+
+namespace geo::gpu {
+namespace {
+
+std::string explain(cudaError_t status) {
+  int version = 0;
+  cudaDriverGetVersion(&version);
+  if (version == 0) return "no NVIDIA driver is installed";
+  if (status == cudaErrorInsufficientDriver) {
+    return fmt::format("the NVIDIA driver serves CUDA {}, and this build needs {}", version / 1000,
+                       CUDART_VERSION / 1000);
+  }
+  return cudaGetErrorString(status);
+}
+
+class GpuBackend final : public Backend {
+ public:
+  explicit GpuBackend(int index) : device_(index) {}
+
+  std::string name() const override { return device_.index() == 0 ? "gpu" : fmt::format("gpu:{}", device_.index()); }
+
+  std::unique_ptr<Kernel> make_kernel(const Classification& job) const override {
+    return gpu::make_kernel(job, device_);
+  }
+  std::unique_ptr<Kernel> make_kernel(const Filtering& job) const override { return gpu::make_kernel(job, device_); }
+  std::unique_ptr<Kernel> make_kernel(const Zoom& job) const override { return gpu::make_kernel(job, device_); }
+  std::unique_ptr<Kernel> make_kernel(const Stamping& job) const override { return gpu::make_kernel(job, device_); }
+  std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
+    return gpu::make_search(samples, spec, device_);
+  }
+
+ private:
+  Device device_;
+};
+
+}  // namespace
+
+GpuInventory inventory() {
+  GpuInventory found{.runtime = fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)};
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    found.why_none = explain(status);
+    return found;
+  }
+  for (int device = 0; device < count; ++device) {
+    cudaDeviceProp about{};
+    check(cudaGetDeviceProperties(&about, device));
+    found.devices.push_back({about.name, about.totalGlobalMem, fmt::format("{}.{}", about.major, about.minor)});
+  }
+  return found;
+}
+
+std::unique_ptr<Backend> open(int index) {
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && index >= count) {
+    throw DeviceError("there is no GPU {}: this machine has {}, numbered from 0", index, count);
+  }
+  if (status == cudaSuccess) status = cudaSetDevice(index);
+  if (status == cudaSuccess) status = probe_device();
+  if (status != cudaSuccess) throw DeviceError("no usable GPU: {}; use --device cpu", explain(status));
+  return std::make_unique<GpuBackend>(index);
+}
+
+}  // namespace geo::gpu

@@ -1,0 +1,29 @@
+#include "geo/cpu/backend.hpp"
+
+#include "geo/cpu/kernels.hpp"
+#include "geo/cpu/search.hpp"
+
+namespace geo::cpu {
+namespace {
+
+class CpuBackend final : public Backend {
+ public:
+  std::string name() const override { return "cpu"; }
+
+  std::unique_ptr<Kernel> make_kernel(const Classification& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Kernel> make_kernel(const Filtering& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Kernel> make_kernel(const Zoom& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Kernel> make_kernel(const Stamping& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
+    return cpu::make_search(samples, spec);
+  }
+};
+
+}  // namespace
+
+const Backend& backend() {
+  static const CpuBackend cpu;
+  return cpu;
+}
+
+}  // namespace geo::cpu
