@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 
+#include "geo/core/parallel.hpp"
 #include "geo/cpu/instruction_sets.hpp"
 #include "geo/pipeline/run.hpp"
 #include "workload.hpp"
@@ -53,6 +54,7 @@ void run(int count, char** words) {
   if (given.count("width") > 0) preset.size.width = given["width"].as<int>();
   if (given.count("height") > 0) preset.size.height = given["height"].as<int>();
   if (given.count("samples") > 0) preset.samples = given["samples"].as<std::vector<std::size_t>>();
+  const auto allowed = geo::set_process_threads(given["threads"].as<int>());
   geo::with_threads(given["threads"].as<int>(), [&] {
     const bench::Workload workload(given["scene"].as<std::string>(), given["labels"].as<std::string>(), preset.size);
     if (given.count("write") > 0)

@@ -1,4 +1,8 @@
+#include <thread>
+
+#include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
+#include "geo/core/parallel.hpp"
 #include "geo/pipeline/run.hpp"
 #include "support.hpp"
 
@@ -30,6 +34,7 @@ TEST(Pipeline, WritesEveryTileInOrder) {
     const TilePlan plan{{3, 5, 90, 61}, {7, 4}};
     std::size_t next = 0;
     std::size_t pixels = 0;
+    const auto allowed = set_process_threads(threads);
     with_threads(threads, [&] {
       run_tiles(source, Copy(), plan, [&](const Tile& tile) {
         EXPECT_TRUE(same_pixels(tile, source.read(plan[next++])));
@@ -44,6 +49,24 @@ TEST(Pipeline, PassesAKernelsFailureOn) {
   const MemorySource source(random_tile({20, 200}, {PixelType::uint8}, 9, 0, 1));
   const auto write = [](const Tile& tile) { EXPECT_LT(tile.window.row, 100); };
   EXPECT_THROW(run_tiles(source, Copy(100), {source.whole().window, {20, 2}}, write), DeviceError);
+}
+
+TEST(Pipeline, CancellingOneRunLeavesAnotherGoing) {
+  const MemorySource source(random_tile({20, 2000}, {PixelType::uint8}, 9, 0, 1));
+  const auto rows_written = [&](int cancelling_row) {
+    CancelFlag flag = false;
+    const CancelScope scope(&flag);
+    int rows = 0;
+    try {
+      run_tiles(source, Copy(), {source.whole().window, {20, 1}},
+                [&](const Tile&) { flag = ++rows >= cancelling_row; });
+    } catch (const Cancelled&) {
+      EXPECT_TRUE(flag);
+    }
+    return rows;
+  };
+  std::jthread other([&] { EXPECT_EQ(rows_written(9999), 2000); });
+  for (int round = 0; round < 50; ++round) EXPECT_LE(rows_written(10), 10 + tiles_in_flight);
 }
 
 TEST(Plan, KeepsToTheSourcesBlocks) {

@@ -25,7 +25,7 @@ Context::Context(const Command& command, Arguments arguments)
       console_(arguments_.given(opt::quiet)),
       devices_(std::make_shared<Devices>(arguments_.text(opt::device), threads_)),
       outputs_(arguments_.given(opt::overwrite)) {
-  geo::io::set_cache_bytes(budget_.cache_bytes());
+  geo::io::set_up_process(budget_.cache_bytes());
 }
 
 Context::Context(const Context& whole, Arguments arguments, int parts, const std::string& work_folder)

@@ -8,7 +8,9 @@
 #include "common_options.hpp"
 #include "context.hpp"
 #include "geo/core/cancel.hpp"
+#include "geo/core/parallel.hpp"
 #include "geo/cpu/instruction_sets.hpp"
+#include "geo/io/library.hpp"
 #include "help.hpp"
 #include "parser.hpp"
 #include "summary.hpp"
@@ -17,13 +19,14 @@ namespace landsift {
 namespace {
 
 std::atomic<int> caught_signal{0};
+geo::CancelFlag cancel_flag{false};
 
 /// A signal lets the run stop and clean up. One that the caller ignores, as nohup does, stays ignored.
 void catch_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     const auto previous = std::signal(number, [](int caught) {
       caught_signal = caught;
-      geo::cancel_requested = true;
+      cancel_flag = true;
     });
     if (previous == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
   }
@@ -52,8 +55,13 @@ int run(const std::vector<std::string>& words) {
   if (const char* name = std::getenv("LANDSIFT_SIMD")) geo::cpu::use_instruction_set(name);
   Context context(*command, parse(*command, {words.begin() + 1, words.end()}));
   Summary summary;
-  geo::with_threads(context.threads(), [&] { summary = command->run(context); });
-  context.commit();
+  const auto allowed = geo::set_process_threads(context.threads());
+  geo::with_threads(context.threads(), [&] {
+    const geo::CancelScope cancel(&cancel_flag);
+    const geo::io::GdalSettings settings;
+    summary = command->run(context);
+    context.commit();
+  });
   context.console().flush_warnings();
   if (context.args().given(opt::json)) {
     summary.json["warnings"] = context.warnings().texts();

@@ -2,11 +2,18 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 namespace geo {
 
 /// How many threads parallel loops use.
 int thread_count();
+
+/// Runs `work` with this many threads for its parallel loops, or as many as the process allows.
+void with_threads(int threads, const std::function<void()>& work);
+
+/// The whole process allows this many threads, even more than it has cores, while the result lives.
+[[nodiscard]] std::shared_ptr<void> set_process_threads(int threads);
 
 /// How many readers share a file's blocks. Some threads are busy with other tiles, so with one reader for each the
 /// last readers would start only when the first have finished.

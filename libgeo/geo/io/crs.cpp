@@ -118,7 +118,11 @@ bool PixelTransform::affine() const { return !steps_->reprojection && steps_->fr
 
 void PixelTransform::apply(std::span<Point> points) const {
   std::unique_lock lock(steps_->mutex, std::defer_lock);
-  if (steps_->reprojection) lock.lock();
+  std::optional<GdalSettings> quiet;  // about points that have no image
+  if (steps_->reprojection) {
+    lock.lock();
+    quiet.emplace();
+  }
   for (Point& point : points) {
     point = steps_->from.move(point, false);
     if (steps_->reprojection) point = reproject(steps_->reprojection, point);

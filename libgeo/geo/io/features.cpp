@@ -131,7 +131,7 @@ std::vector<Shape> shapes_in(const Table::Row& row, const Coordinates& columns, 
 }
 
 FeatureTable read_csv(const std::string& path) {
-  start_gdal();
+  const GdalSettings settings;
   const Table rows = read_table(
       path, [](const auto& header) { return Coordinates(header).found(); },
       "the columns x and y, longitude and latitude, or WKT");

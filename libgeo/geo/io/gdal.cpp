@@ -11,36 +11,44 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/library.hpp"
 
 namespace geo::io {
 
-void start_gdal() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    CPLSetErrorHandler(CPLQuietErrorHandler);
-    CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");  // or a truncated JPEG reads as grey
-    CPLSetConfigOption("RAW_CHECK_FILE_SIZE", "YES");
-    CPLSetConfigOption("GDAL_PAM_ENABLED", "YES");
-    CPLSetConfigOption("GTIFF_WRITE_RAT_TO_PAM", "YES");  // or GDAL 3.13 loses a table set on a finished file
-    CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
-    GDALAllRegister();
-    // Each reading thread opens each band file.
-    if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-      files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 8192));
-      setrlimit(RLIMIT_NOFILE, &files);
-    }
-  });
+GdalSettings::GdalSettings() : outer_(CPLGetThreadLocalConfigOptions()) {
+  CPLPushErrorHandler(CPLQuietErrorHandler);
+  for (const char* name : {
+           "GDAL_ERROR_ON_LIBJPEG_WARNING",  // or a truncated JPEG reads as grey
+           "RAW_CHECK_FILE_SIZE",
+           "GDAL_PAM_ENABLED",
+           "GTIFF_WRITE_RAT_TO_PAM",  // or GDAL 3.13 loses a table set on a finished file
+           "GDAL_TIFF_INTERNAL_MASK",
+       }) {
+    CPLSetThreadLocalConfigOption(name, "YES");
+  }
+  static std::once_flag registered;
+  std::call_once(registered, GDALAllRegister);
 }
 
-void set_cache_bytes(std::size_t bytes) { GDALSetCacheMax64(static_cast<GIntBig>(bytes)); }
+GdalSettings::~GdalSettings() {
+  CPLSetThreadLocalConfigOptions(outer_);
+  CSLDestroy(outer_);
+  CPLPopErrorHandler();
+}
+
+void set_up_process(std::size_t cache_bytes) {
+  CPLSetErrorHandler(CPLQuietErrorHandler);  // for the threads that GDAL starts itself
+  GDALSetCacheMax64(static_cast<GIntBig>(cache_bytes));
+  constexpr rlim_t open_files = 8192;  // each reading thread opens each band file
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, open_files));
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
 std::string gdal_version() { return GDALVersionInfo("RELEASE_NAME"); }
 std::string proj_version() { return proj_info().version; }
 
-GdalErrors::GdalErrors() {
-  start_gdal();
-  CPLPushErrorHandlerEx(collect, this);
-}
+GdalErrors::GdalErrors() { CPLPushErrorHandlerEx(collect, this); }
 
 GdalErrors::~GdalErrors() { CPLPopErrorHandler(); }
 

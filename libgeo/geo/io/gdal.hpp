@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "geo/core/pixel_type.hpp"
+#include "geo/io/library.hpp"
 
 namespace geo::io {
 
@@ -27,10 +28,7 @@ using Handle = std::unique_ptr<std::remove_pointer_t<Pointer>, Freer<Free>>;
 
 using Dataset = Handle<GDALDatasetH, GDALClose>;
 
-/// Registers the drivers, once.
-void start_gdal();
-
-/// Collects what GDAL reports on this thread while it lives.
+/// Applies `GdalSettings`, and collects what GDAL reports on this thread, while it lives.
 class GdalErrors {
  public:
   GdalErrors();
@@ -45,6 +43,7 @@ class GdalErrors {
  private:
   static void CPL_STDCALL collect(CPLErr level, CPLErrorNum number, const char* text);
 
+  GdalSettings settings_;
   std::string failure_;
   std::string warnings_;
 };

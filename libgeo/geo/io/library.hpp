@@ -5,8 +5,22 @@
 
 namespace geo::io {
 
-/// Bounds GDAL's cache of decoded blocks.
-void set_cache_bytes(std::size_t bytes);
+/// While it lives, GDAL has its drivers, prints nothing and has landsift's options, on this thread alone. The rest
+/// of the program keeps its own settings.
+class GdalSettings {
+ public:
+  GdalSettings();
+  GdalSettings(const GdalSettings&) = delete;
+  GdalSettings& operator=(const GdalSettings&) = delete;
+  ~GdalSettings();
+
+ private:
+  char** outer_;
+};
+
+/// For a program that does nothing but landsift's jobs: bounds GDAL's cache of decoded blocks, silences GDAL, and
+/// allows more open files.
+void set_up_process(std::size_t cache_bytes);
 
 std::string gdal_version();
 std::string proj_version();

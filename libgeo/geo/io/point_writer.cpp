@@ -16,7 +16,7 @@ namespace geo::io {
 namespace {
 
 GDALDriverH driver_for(const std::filesystem::path& path) {
-  start_gdal();
+  const GdalSettings settings;
   const std::string ending = fold(path.extension().string());
   for (int i = 0; i < GDALGetDriverCount(); ++i) {
     GDALDriverH driver = GDALGetDriver(i);

@@ -158,7 +158,7 @@ struct RasterWriter::State {
     const CPLStringList options = options_from(
         {"COMPRESS=DEFLATE", "BIGTIFF=IF_SAFER", layout.legend.empty() ? "RESAMPLING=AVERAGE" : "RESAMPLING=NEAREST"},
         format.creation_options);
-    const GDALProgressFunc go_on = [](double, const char*, void*) -> int { return cancel_requested ? FALSE : TRUE; };
+    const GDALProgressFunc go_on = [](double, const char*, void*) -> int { return is_cancelled() ? FALSE : TRUE; };
     GDALDriverH driver = GDALGetDriverByName("COG");
     const bool copied = Dataset(GDALCreateCopy(driver, path.c_str(), open_dataset(first_path(), GDAL_OF_RASTER).get(),
                                                FALSE, options.List(), go_on, nullptr)) != nullptr;

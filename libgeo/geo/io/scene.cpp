@@ -1,5 +1,7 @@
 #include "geo/io/scene.hpp"
 
+#include <unistd.h>
+
 #include <cmath>
 #include <filesystem>
 #include <set>
@@ -18,13 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int most_open_files = 2048;
+/// A quarter of what the process may open, since a batch has up to four scenes open.
+int most_open_files() { return static_cast<int>(std::min(sysconf(_SC_OPEN_MAX) / 4, 2048L)); }
 
 /// Some formats, such as Zarr, are folders themselves.
 bool is_folder_of_files(const std::string& path) {
   std::error_code missing;
   if (!fs::is_directory(path, missing)) return false;
-  start_gdal();
+  const GdalSettings settings;
   return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr;
 }
 
@@ -133,7 +136,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
     band_sources_.push_back(stack.files_[stack.origins_[position].first]->info().name);
   }
 
-  const int readers = std::clamp(most_open_files / static_cast<int>(requests.size()), 1, reader_count());
+  const int readers = std::clamp(most_open_files() / static_cast<int>(requests.size()), 1, reader_count());
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
     const RasterFile& file = *stack.files_[i];

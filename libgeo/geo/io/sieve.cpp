@@ -20,7 +20,7 @@ void sieve(const std::string& from, const std::string& to, int min_pixels, int c
   auto report = progress;
   const GDALProgressFunc go_on = [](double share, const char*, void* listener) -> int {
     if (share > 0) (*static_cast<decltype(report)*>(listener))(share);
-    return cancel_requested ? FALSE : TRUE;
+    return is_cancelled() ? FALSE : TRUE;
   };
   const bool done = target && GDALSieveFilter(band, GDALGetMaskBand(band), GDALGetRasterBand(target.get(), 1),
                                               min_pixels, connectivity, nullptr, go_on, &report) == CE_None;

@@ -1,8 +1,6 @@
 #include "geo/pipeline/run.hpp"
 
-#include <tbb/global_control.h>
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <array>
 #include <mutex>
@@ -49,8 +47,10 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
   BusyClock computing;
   BusyClock writing;
   std::size_t next = 0;
+  const CancelFlag* cancel = CancelScope::current();
 
   const auto read_stage = [&](tbb::flow_control& flow) {
+    const CancelScope scope(cancel);
     throw_if_cancelled();
     if (next == plan.count()) {
       flow.stop();
@@ -62,10 +62,12 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
     return next++;
   };
   const auto compute_stage = [&](std::size_t index) {
+    const CancelScope scope(cancel);
     computing.time([&] { slot(index) = kernel.run(slot(index), plan[index]); });
     return index;
   };
   const auto write_stage = [&](std::size_t index) {
+    const CancelScope scope(cancel);
     writing.time([&] { write(slot(index)); });
     slot(index) = {};
     if (progress) progress(static_cast<double>(index + 1) / static_cast<double>(plan.count()));
@@ -76,11 +78,6 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
                              tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, compute_stage) &
                              tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, write_stage));
   return {reading.seconds(), computing.seconds(), writing.seconds()};
-}
-
-void with_threads(int threads, const std::function<void()>& work) {
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(work);
 }
 
 }  // namespace geo

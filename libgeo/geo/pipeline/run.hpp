@@ -22,7 +22,4 @@ struct StageSeconds {
 StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan,
                        const std::function<void(Tile&)>& write, const Progress& progress = {});
 
-/// Runs `work` with this many threads for its parallel loops.
-void with_threads(int threads, const std::function<void()>& work);
-
 }  // namespace geo

@@ -7,6 +7,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/core/text_table.hpp"
+#include "geo/io/library.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/band_match.hpp"
 #include "geo/learn/model_file.hpp"
@@ -68,6 +69,7 @@ class Batch {
   bool attempt(std::size_t index) {
     geo::throw_if_cancelled();
     const BatchScene& scene = scenes_[index];
+    const geo::io::GdalSettings settings;
     Json result = {{"scene", scene.path}};
     int status = 0;
     try {
