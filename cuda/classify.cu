@@ -1,5 +1,5 @@
-#include "cuda/judge.cuh"
 #include "cuda/kernels.hpp"
+#include "cuda/predictor.cuh"
 #include "geo/core/chain.hpp"
 
 namespace geo::gpu {
@@ -39,13 +39,13 @@ class ClassifyKernel final : public TileKernel {
         job_(job),
         scaling_(job.scaling()),
         bands_(job.output_bands()),
-        judge_(make_judge(job, device)),
+        predictor_(make_predictor(job, device)),
         ids_(device.keep(job.class_ids())),
         axes_(device.keep(scaling_.axes)) {}
 
   Footprint footprint() const override {
     return {pixel_bytes(job_.input_bands()) + pixel_bytes(bands_) + width() * sizeof(float) +
-                judge_->scratch_bytes_per_pixel(),
+                predictor_->scratch_bytes_per_pixel(),
             pixel_bytes(bands_)};
   }
 
@@ -65,24 +65,24 @@ class ClassifyKernel final : public TileKernel {
     const auto resident_sources = lane.upload(sources);
 
     const auto values = lane.allocate<float>(pixels * width());
-    const bool in_rows = judge_->row_width() > 0;
+    const bool in_rows = predictor_->row_width() > 0;
     const Features features{values.get(), in_rows ? width() : 1, in_rows ? 1 : pixels, static_cast<int>(pixels),
                             input.valid.get()};
     make_features<<<blocks_for(pixels, 256), 256, 0, lane.stream()>>>(
         resident_sources.get(), static_cast<int>(sources.size()), axes_.get(), scaling_.features(),
         static_cast<int>(width()), features);
     check_launch();
-    judge_->queue(features, job_.verdict_planes(result.planes(), ids_.get(), resident_shares.get()), lane);
+    predictor_->queue(features, job_.decider(result.planes(), ids_.get(), resident_shares.get()), lane);
     return result;
   }
 
  private:
-  std::size_t width() const { return std::max(judge_->row_width(), scaling_.features()); }
+  std::size_t width() const { return std::max(predictor_->row_width(), scaling_.features()); }
 
   Classification job_;
   Scaling scaling_;
   std::vector<Band> bands_;
-  std::unique_ptr<Judge> judge_;
+  std::unique_ptr<Predictor> predictor_;
   DeviceArray<std::int32_t> ids_;
   DeviceArray<float> axes_;
 };

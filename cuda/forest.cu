@@ -1,4 +1,4 @@
-#include "cuda/judge.cuh"
+#include "cuda/predictor.cuh"
 #include "cuda/sort.cuh"
 #include "geo/core/cancel.hpp"
 
@@ -37,7 +37,7 @@ __global__ void key_by_leaf(const ForestView forest, const Features features, st
 template <bool Shared>
 __global__ void __launch_bounds__(block_threads)
     vote(const ForestView forest, const Features features, int count, const std::uint32_t* order, int first_tree,
-         std::uint16_t* all_votes, const math::VerdictPlanes verdicts) {
+         std::uint16_t* all_votes, const math::Decider decider) {
   extern __shared__ float shared[];
   const std::size_t position = thread_index();
   if (position >= features.pixels) return;
@@ -45,18 +45,18 @@ __global__ void __launch_bounds__(block_threads)
   if (!features.valid[at]) return;
   const Votes votes{all_votes + position, static_cast<std::size_t>(features.pixels)};
   const int end = min(first_tree + trees_per_launch, forest.trees);
-  if (verdicts.wants_shares() || 2 * first_tree <= forest.trees || !forest.is_decided(votes, first_tree)) {
+  if (decider.wants_shares() || 2 * first_tree <= forest.trees || !forest.is_decided(votes, first_tree)) {
     const math::Strided<float, block_threads> near{shared + threadIdx.x};
     for (int i = 0; Shared && i < count; ++i) near[i] = features[at][i];
     for (int tree = first_tree; tree < end; ++tree)
       ++votes[Shared ? forest.vote(forest.tree(tree), near) : forest.vote(forest.tree(tree), features[at])];
   }
-  if (end == forest.trees) forest.store_verdict(verdicts, at, votes);
+  if (end == forest.trees) forest.store_prediction(decider, at, votes);
 }
 
-class ForestJudge final : public Judge {
+class ForestPredictor final : public Predictor {
  public:
-  ForestJudge(const Model& model, const Device& device)
+  ForestPredictor(const Model& model, const Device& device)
       : parameters_(device.keep(model.parameters)),
         forest_(model, parameters_.get()),
         count_(model.scaling.features()) {}
@@ -66,7 +66,7 @@ class ForestJudge final : public Judge {
     return forest_.classes * sizeof(std::uint16_t) + RowSorter::bytes_per_row;
   }
 
-  void queue(const Features& features, const math::VerdictPlanes& verdicts, Lane& lane) const override {
+  void queue(const Features& features, const math::Decider& decider, Lane& lane) const override {
     const unsigned blocks = blocks_for(features.pixels, block_threads);
     RowSorter sorter(features.pixels, lane);
     key_by_leaf<<<blocks, block_threads, 0, lane.stream()>>>(forest_, features, sorter.keys(), sorter.rows());
@@ -83,7 +83,7 @@ class ForestJudge final : public Judge {
            ? vote<true>
            : vote<
                  false>)<<<blocks, block_threads, shared ? count_ * block_threads * sizeof(float) : 0, lane.stream()>>>(
-          forest_, features, count_, order.get(), tree, votes.get(), verdicts);
+          forest_, features, count_, order.get(), tree, votes.get(), decider);
       check_launch();
     }
   }
@@ -96,8 +96,8 @@ class ForestJudge final : public Judge {
 
 }  // namespace
 
-std::unique_ptr<Judge> make_forest_judge(const Model& model, const Device& device) {
-  return std::make_unique<ForestJudge>(model, device);
+std::unique_ptr<Predictor> make_forest_predictor(const Model& model, const Device& device) {
+  return std::make_unique<ForestPredictor>(model, device);
 }
 
 }  // namespace geo::gpu

@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(block_threads)
   if (query.neighbours) {
     for (int i = 0; i < slice.k; ++i) query.neighbours[row * slice.k + i] = keys[i];
   } else {
-    query.verdicts.store_vote(row, query.ballot, keys);
+    query.decider.store_vote(row, query.rule, keys);
   }
 }
 

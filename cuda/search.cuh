@@ -4,8 +4,8 @@
 
 #include "cuda/launch.cuh"
 #include "geo/learn/search.hpp"
+#include "geo/math/decider.hpp"
 #include "geo/math/tree_view.hpp"
-#include "geo/math/verdict_planes.hpp"
 
 namespace geo::gpu {
 
@@ -15,8 +15,8 @@ struct Query {
   const std::uint8_t* valid = nullptr;  ///< null if all are
   int pixels = 0;
   math::Neighbour* neighbours = nullptr;  ///< [pixel][k]; if null, they vote instead
-  math::Ballot ballot;
-  math::VerdictPlanes verdicts;
+  math::VoteRule rule;
+  math::Decider decider;
 };
 
 /// Packets, and brute force, over samples in device memory.

@@ -46,7 +46,7 @@ Tile TileKernel::run(const Tile& input, const Window& output) const {
   return compute(DeviceTile(input, *lane), output, *lane).download(*lane);
 }
 
-Appetite TileKernel::appetite() const {
+TileNeeds TileKernel::needs() const {
   const Footprint bytes = footprint();
   const std::size_t pixels = device_.free_memory() / 2 / tiles_in_flight / bytes.device;
   return {std::size_t{1} << 22, std::clamp<std::size_t>(pixels, 1024, std::numeric_limits<int>::max()), bytes.host};

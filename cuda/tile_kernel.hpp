@@ -57,7 +57,7 @@ class TileKernel : public Kernel {
   const Device& device() const { return device_; }
 
   /// All the tiles in flight fit the device's free memory, with room to spare.
-  Appetite appetite() const final;
+  TileNeeds needs() const final;
   Tile run(const Tile& input, const Window& output) const final;
 
   virtual Footprint footprint() const = 0;

@@ -30,7 +30,7 @@ void on_gpu(benchmark::State& state, const Case& test, geo::SearchKind kind) {
   const geo::Model model = test.workload->model(test.samples, test.recipe);
   const Mosaic& mosaic = test.workload->mosaic();
   const auto kernel = backend(true).make_kernel(geo::Classification{&model, mosaic.info().bands, kind});
-  const geo::Tile tile = top_strip(mosaic, kind == geo::SearchKind::brute ? 1 << 19 : kernel->appetite().best_pixels);
+  const geo::Tile tile = top_strip(mosaic, kind == geo::SearchKind::brute ? 1 << 19 : kernel->needs().best_pixels);
   time_on_device(*kernel, tile, tile.window);
   while (state.KeepRunning()) state.SetIterationTime(time_on_device(*kernel, tile, tile.window));
   report_rate(state, std::ranges::count(tile.valid, 1));
@@ -42,7 +42,7 @@ void on_cpu(benchmark::State& state, const Case& test, geo::SearchKind kind, std
   const geo::SearchSpec spec{kind, test.recipe.metric, test.recipe.k};
   const auto search = leaf_size > 0 ? geo::cpu::make_nanoflann_search(model.samples, spec, leaf_size)
                                     : geo::cpu::make_search(model.samples, spec);
-  const geo::Tile tile = top_strip(test.workload->mosaic(), geo::Appetite().best_pixels);
+  const geo::Tile tile = top_strip(test.workload->mosaic(), geo::TileNeeds().best_pixels);
   geo::Matrix values(tile.valid.size(), static_cast<int>(tile.bands.size()));
   values.rows = 0;
   for (std::size_t pixel = 0; pixel < tile.valid.size(); ++pixel) {

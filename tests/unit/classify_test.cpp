@@ -4,7 +4,7 @@
 namespace geo::test {
 namespace {
 
-math::Verdict vote_of(const std::vector<std::pair<float, std::uint16_t>>& neighbours, math::Weights weights) {
+math::Prediction vote_of(const std::vector<std::pair<float, std::uint16_t>>& neighbours, math::Weights weights) {
   std::vector<math::Neighbour> keys;
   std::vector<std::uint16_t> classes;
   for (const auto& [distance, index] : neighbours) {
@@ -21,15 +21,16 @@ TEST(Vote, TieGoesToTheClassWithTheNearestNeighbour) {
 }
 
 TEST(Vote, OnlyNeighboursAtZeroVoteIfThereAreAny) {
-  const math::Verdict verdict = vote_of({{0, 1}, {0, 2}, {0, 2}, {0.001F, 1}, {0.001F, 1}}, math::Weights::distance);
-  EXPECT_EQ(verdict.winner, 2);
-  EXPECT_FLOAT_EQ(verdict.confidence, 2.0F / 3);
+  const math::Prediction prediction =
+      vote_of({{0, 1}, {0, 2}, {0, 2}, {0.001F, 1}, {0.001F, 1}}, math::Weights::distance);
+  EXPECT_EQ(prediction.winner, 2);
+  EXPECT_FLOAT_EQ(prediction.confidence, 2.0F / 3);
 }
 
 TEST(Vote, WeighsByInverseDistance) {
-  const math::Verdict verdict = vote_of({{1, 0}, {4, 1}, {4, 1}}, math::Weights::distance);
-  EXPECT_EQ(verdict.winner, 0);
-  EXPECT_FLOAT_EQ(verdict.confidence, 1 / 1.5F);
+  const math::Prediction prediction = vote_of({{1, 0}, {4, 1}, {4, 1}}, math::Weights::distance);
+  EXPECT_EQ(prediction.winner, 0);
+  EXPECT_FLOAT_EQ(prediction.confidence, 1 / 1.5F);
 }
 
 Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_id) {

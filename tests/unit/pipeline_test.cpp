@@ -14,7 +14,7 @@ class Copy final : public Kernel {
  public:
   explicit Copy(int failing_row = -1) : failing_row_(failing_row) {}
 
-  Appetite appetite() const override { return {.bytes_per_pixel = 40}; }
+  TileNeeds needs() const override { return {.bytes_per_pixel = 40}; }
   Tile run(const Tile& input, const Window& output) const override {
     if (output.row == failing_row_) throw DeviceError("planted");
     return crop(input, output);

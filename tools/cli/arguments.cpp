@@ -32,7 +32,7 @@ std::string expectation(const Option& option) {
 /// The value in its standard spelling.
 std::string checked(const Option& option, const std::string& word) {
   if (word.empty()) throw geo::UsageError("{} needs a value", option.spelling());
-  if (std::ranges::count(option.choices, geo::fold(word)) > 0) return geo::fold(word);
+  if (std::ranges::count(option.choices, geo::casefold(word)) > 0) return geo::casefold(word);
   if (option.kind != Kind::choice && option.kind != Kind::integer && option.kind != Kind::number) return word;
   const auto number = option.kind == Kind::choice ? std::nullopt : geo::parse_number(word);
   const bool unbounded = option.kind == Kind::number && std::isinf(option.minimum);

@@ -20,7 +20,7 @@ struct Setting {
 Setting read_setting(const std::string& line) {
   const std::size_t start = std::min(line.find_first_not_of('-'), line.size());
   const std::size_t end = std::min(line.find_first_of("=: \t", start), line.size());
-  Setting setting{geo::fold(line.substr(start, end - start)), geo::trim(line.substr(end))};
+  Setting setting{geo::casefold(line.substr(start, end - start)), geo::trim(line.substr(end))};
   std::ranges::replace(setting.name, '_', '-');
   std::string& value = setting.value;
   if (value.starts_with('=') || value.starts_with(':')) value = geo::trim(value.substr(1));
@@ -31,7 +31,7 @@ Setting read_setting(const std::string& line) {
 }
 
 bool is_on(const Setting& setting) {
-  const std::string value = geo::fold(setting.value);
+  const std::string value = geo::casefold(setting.value);
   if (value.empty() || value == "true" || value == "yes" || value == "on" || value == "1") return true;
   if (value == "false" || value == "no" || value == "off" || value == "0") return false;
   throw geo::UsageError("{} is true or false, not '{}'", setting.name, setting.value);
@@ -52,7 +52,7 @@ void read_config(const std::string& path, const Command& command, Arguments& arg
       ++number;
       line = geo::trim(line);
       if (line.starts_with('[') && line.ends_with(']')) {
-        const std::string section = geo::fold(line.substr(1, line.size() - 2));
+        const std::string section = geo::casefold(line.substr(1, line.size() - 2));
         applies = section == command.name || std::ranges::count(commands(), section, &Command::name) == 0;
         continue;
       }

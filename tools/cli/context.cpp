@@ -63,7 +63,7 @@ std::string Context::stage(const std::string& path, geo::io::Outputs::Kind kind)
 
 std::string Context::stage_picture(const Option& option) {
   if (!arguments_.given(option)) return "";
-  if (!geo::fold(arguments_.text(option)).ends_with(".png"))
+  if (!geo::casefold(arguments_.text(option)).ends_with(".png"))
     throw geo::UsageError("{} writes a PNG; give it a name that ends in .png", option.spelling());
   return stage(arguments_.text(option));
 }

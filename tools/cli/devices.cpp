@@ -16,7 +16,7 @@ constexpr double gpu_overhead_seconds = 0.19;
 }  // namespace
 
 Devices::Devices(const std::string& wanted, int threads) : threads_(threads) {
-  const std::string name = geo::fold(wanted);
+  const std::string name = geo::casefold(wanted);
   const bool numbered = name.starts_with("gpu:") && name.size() > 4 && name.size() < 8 &&
                         name.find_first_not_of("0123456789", 4) == std::string::npos;
   if (name == "cpu") {

@@ -57,7 +57,7 @@ void add_layer(Summary& summary, Context& context, const geo::io::LabelSpec& spe
   geo::TextRows rows{{"field", "such as", "different values"}};
   for (std::size_t field = 0; field < table.fields.size(); ++field) {
     std::set<std::string> values;
-    for (const geo::io::Feature& feature : table.features) values.insert(geo::fold(feature.values[field]));
+    for (const geo::io::Feature& feature : table.features) values.insert(geo::casefold(feature.values[field]));
     values.erase("");
     layer["fields"].push_back({{"name", table.fields[field].name}, {"values", values.size()}});
     rows.push_back({table.fields[field].name, values.empty() ? "" : fmt::format("{:.30}", *values.begin()),

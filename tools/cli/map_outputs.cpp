@@ -28,8 +28,9 @@ void MapOutputs::open(const geo::Classification& job, const geo::Grid& grid, con
   const std::vector<geo::Band> bands = job.output_bands();
   const geo::io::Metadata metadata = to_metadata(settings);
   legend_ = job.map_legend();
-  map_ = std::make_unique<geo::io::ClassMapWriter>(
-      map_path_, geo::io::RasterLayout{grid, region, {bands[0]}, metadata, legend_}, format_, job.model->witnesses);
+  map_ = std::make_unique<geo::io::ClassMapWriter>(map_path_,
+                                                   geo::io::RasterLayout{grid, region, {bands[0]}, metadata, legend_},
+                                                   format_, job.model->training_points);
   for (auto next = bands.begin() + 1; Extra & extra : extras_) {
     const auto end = extra.option == &opt::probabilities ? bands.end() : next + 1;
     extra.first_band = next - bands.begin();

@@ -12,7 +12,7 @@ namespace landsift {
 
 Reports::Reports(Context& context, const std::vector<std::string>& paths) : context_(context) {
   for (const std::string& path : paths) {
-    std::string ending = geo::fold(std::filesystem::path(path).extension().string());
+    std::string ending = geo::casefold(std::filesystem::path(path).extension().string());
     if (ending == ".htm") ending = ".html";
     if (ending != ".html" && ending != ".csv" && ending != ".json" && ending != ".txt") {
       throw geo::UsageError("a report ends in .html, .csv, .json or .txt, and {} does not", path);
@@ -55,7 +55,7 @@ geo::Assessment assess_map(Context& context, const std::string& path, const geo:
                            const geo::Labels& reference, const Reports& reports) {
   geo::AssessOptions options{.area_adjusted = context.args().given(opt::area_adjusted),
                              .pictures = reports.want_pictures(),
-                             .witnesses = geo::io::read_witnesses(path),
+                             .training_points = geo::io::read_training_points(path),
                              .progress = context.progress("assessing")};
   if (options.area_adjusted || options.pictures) options.areas = geo::io::pixel_areas(map.info().grid);
   constexpr std::size_t most_bytes_per_pixel = 32;

@@ -32,10 +32,10 @@ class Comparison {
     const Grid& grid = map.info().grid;
     if (options.area_adjusted || options.pictures) census.emplace(options.areas);
     if (options.pictures) disagreement.emplace(thumbnail.emplace(grid.window(), picture_side));
-    for (const Witness& witness : options.witnesses) {
-      const Point at = grid.transform.value_or(Affine{}).inverse(witness.position);
+    for (const TrainingPoint& training_point : options.training_points) {
+      const Point at = grid.transform.value_or(Affine{}).inverse(training_point.position);
       if (at.x >= 0 && at.y >= 0 && at.x < grid.width && at.y < grid.height) {
-        witnesses_.push_back({static_cast<int>(at.x), static_cast<int>(at.y), witness.id});
+        training_points_.push_back({static_cast<int>(at.x), static_cast<int>(at.y), training_point.id});
       }
     }
   }
@@ -66,7 +66,8 @@ class Comparison {
   Legend map_classes;
   std::uint64_t on_nodata = 0;
   std::uint64_t points_counted = 0;
-  std::vector<std::pair<ClassId, ClassId>> witnessed;  // (reference class, training class) where both label a pixel
+  std::vector<std::pair<ClassId, ClassId>>
+      on_training_points;  // (reference class, training class) where both label a pixel
   std::optional<Census> census;
   std::optional<Thumbnail> thumbnail;
   std::optional<DisagreementMap> disagreement;
@@ -75,11 +76,11 @@ class Comparison {
   void add_areas(const Tile& reference, const Tile& mapped) {
     on_nodata += count_pairs(reference, mapped, pairs);
     if (disagreement) disagreement->add(reference, mapped);
-    for (const LabelPoint& witness : witnesses_) {
-      if (!holds(mapped.window, witness)) continue;
-      const std::size_t pixel = mapped.window.offset(witness.col, witness.row);
+    for (const LabelPoint& training_point : training_points_) {
+      if (!holds(mapped.window, training_point)) continue;
+      const std::size_t pixel = mapped.window.offset(training_point.col, training_point.row);
       if (reference.valid[pixel] && mapped.valid[pixel])
-        witnessed.emplace_back(reference.bands[0].at(pixel), witness.id);
+        on_training_points.emplace_back(reference.bands[0].at(pixel), training_point.id);
     }
   }
 
@@ -93,15 +94,16 @@ class Comparison {
     ++pairs[{point.id, id}];
     ++points_counted;
     if (disagreement) disagreement->add(point, id);
-    for (const LabelPoint& witness : witnesses_) {
-      if (witness.col == point.col && witness.row == point.row) witnessed.emplace_back(point.id, witness.id);
+    for (const LabelPoint& training_point : training_points_) {
+      if (training_point.col == point.col && training_point.row == point.row)
+        on_training_points.emplace_back(point.id, training_point.id);
     }
   }
 
   const Labels& map_;
   const Labels& reference_;
   std::vector<LabelPoint> points_;
-  std::vector<LabelPoint> witnesses_;
+  std::vector<LabelPoint> training_points_;
 };
 
 /// The classes that the map names or was seen to hold; a palette alone lists values that are no classes.
@@ -170,11 +172,11 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   }
   if (comparison.on_nodata > 0)
     warnings.add("{} of {} left out: on the map's nodata", counted(comparison.on_nodata, assessment.unit), name);
-  const auto reused = std::ranges::count_if(comparison.witnessed,
+  const auto reused = std::ranges::count_if(comparison.on_training_points,
                                             [&](const auto& pair) { return matches.at(pair.first).id == pair.second; });
-  if (reused > 0 && static_cast<std::size_t>(reused) * 10 >= options.witnesses.size()) {
+  if (reused > 0 && static_cast<std::size_t>(reused) * 10 >= options.training_points.size()) {
     warnings.add("{} holds the map's training data ({} of {} training pixels checked), so the accuracy is optimistic",
-                 name, reused, options.witnesses.size());
+                 name, reused, options.training_points.size());
   }
   if (options.area_adjusted && assessment.census) {
     assessment.notes.emplace_back(

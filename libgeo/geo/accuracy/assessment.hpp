@@ -31,7 +31,7 @@ struct AssessOptions {
   bool area_adjusted = false;
   bool pictures = false;
   PixelAreas areas;
-  std::vector<Witness> witnesses;
+  std::vector<TrainingPoint> training_points;
   std::size_t tile_pixels = std::size_t{1} << 22;
   std::function<void(double)> progress;
 };

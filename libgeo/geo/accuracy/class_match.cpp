@@ -11,7 +11,7 @@ namespace {
 const LandClass* namesake(const LandClass& wanted, const Legend& map) {
   if (wanted.name.empty()) return nullptr;
   const LandClass* same_id = map.find(wanted.id);
-  if (same_id && fold(same_id->name) == fold(wanted.name)) return same_id;
+  if (same_id && casefold(same_id->name) == casefold(wanted.name)) return same_id;
   if (const LandClass* named = map.find_name(wanted.name)) return named;
   const bool is_colour = wanted.colour && wanted.name == to_hex(*wanted.colour);
   return is_colour ? map.find_colour(*wanted.colour) : nullptr;

@@ -34,7 +34,7 @@ std::optional<int> find_band(const std::vector<std::string>& names, std::string_
   };
   if (wanted.empty()) return std::nullopt;
   if (const auto found = only([&](const std::string& name) { return name == wanted; })) return found;
-  if (const auto found = only([key = fold(wanted)](const std::string& name) { return fold(name) == key; }))
+  if (const auto found = only([key = casefold(wanted)](const std::string& name) { return casefold(name) == key; }))
     return found;
   const auto token = find_band_token(wanted);
   if (!token) return std::nullopt;

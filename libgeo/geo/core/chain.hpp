@@ -13,10 +13,10 @@ class Chain {
  public:
   void add(std::unique_ptr<Stage> stage) { stages_.push_back(std::move(stage)); }
 
-  Appetite appetite() const {
-    Appetite all{.best_pixels = 0};
+  TileNeeds needs() const {
+    TileNeeds all{.best_pixels = 0};
     for (const auto& stage : stages_) {
-      const Appetite own = stage->appetite();
+      const TileNeeds own = stage->needs();
       all = {std::max(all.best_pixels, own.best_pixels), std::min(all.most_pixels, own.most_pixels),
              all.bytes_per_pixel + own.bytes_per_pixel};
     }
@@ -47,7 +47,7 @@ class ChainKernel final : public Kernel {
  public:
   void add(std::unique_ptr<Kernel> stage) { chain_.add(std::move(stage)); }
 
-  Appetite appetite() const override { return chain_.appetite(); }
+  TileNeeds needs() const override { return chain_.needs(); }
   Window input_window(const Window& output) const override { return chain_.input_window(output); }
   Tile run(const Tile& input, const Window& output) const override {
     return chain_.run(input, output, [](const Kernel& stage, const Tile& tile, const Window& window) {

@@ -11,7 +11,7 @@ namespace geo {
 inline constexpr int tiles_in_flight = 4;
 
 /// What a kernel wants of the tile plan.
-struct Appetite {
+struct TileNeeds {
   std::size_t best_pixels = std::size_t{1} << 21;
   std::size_t most_pixels = std::numeric_limits<int>::max();  ///< more would not fit its device
   std::size_t bytes_per_pixel = 0;                            ///< host memory for its output and scratch
@@ -22,7 +22,7 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  virtual Appetite appetite() const = 0;
+  virtual TileNeeds needs() const = 0;
 
   /// The input pixels that `output` depends on: its halo included, which may reach beyond the image.
   virtual Window input_window(const Window& output) const { return output; }

@@ -15,7 +15,7 @@ struct LabelPoint {
 
 /// The map position and class of a training sample. A few travel with each model and map, so that an assessment
 /// can tell that its reference holds the training data, whatever file it has been saved in since.
-struct Witness {
+struct TrainingPoint {
   Point position;
   ClassId id = 0;
 };

@@ -72,8 +72,8 @@ const LandClass* Legend::find(ClassId id) const {
 }
 
 const LandClass* Legend::find_name(std::string_view name) const {
-  const std::string key = fold(name);
-  return only_one(*this, [&](const LandClass& other) { return !other.name.empty() && fold(other.name) == key; });
+  const std::string key = casefold(name);
+  return only_one(*this, [&](const LandClass& other) { return !other.name.empty() && casefold(other.name) == key; });
 }
 
 const LandClass* Legend::find_colour(Colour colour) const {
@@ -116,7 +116,7 @@ Legend with_natural_colours(const Legend& legend) {
   std::vector<LandClass> classes(legend.begin(), legend.end());
   std::set<Colour> used;
   for (LandClass& land_class : classes) {
-    const std::string name = ' ' + fold(land_class.name);
+    const std::string name = ' ' + casefold(land_class.name);
     for (ClassId id = 1; id <= std::ssize(words) && !land_class.colour; ++id) {
       const auto in_name = [&](const std::string& word) { return name.find(' ' + word) != std::string::npos; };
       const Colour colour = LandClass{id}.shade();

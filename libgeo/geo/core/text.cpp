@@ -31,7 +31,7 @@ std::string trim(std::string_view text) {
   return std::string(text);
 }
 
-std::string fold(std::string_view text) {
+std::string casefold(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   std::string folded;
   icu::Normalizer2::getNFKCCasefoldInstance(status)->normalize(to_unicode(text), status).toUTF8String(folded);

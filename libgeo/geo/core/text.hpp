@@ -10,7 +10,7 @@ namespace geo {
 std::string trim(std::string_view text);
 
 /// The form in which names are compared: Unicode case folded, normalised, without outer spaces. Accents stay.
-std::string fold(std::string_view text);
+std::string casefold(std::string_view text);
 
 bool is_utf8(std::string_view text);
 

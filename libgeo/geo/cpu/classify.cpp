@@ -3,8 +3,8 @@
 #include "geo/core/chain.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/cpu/kernels.hpp"
+#include "geo/cpu/predictions.hpp"
 #include "geo/cpu/search.hpp"
-#include "geo/cpu/verdicts.hpp"
 
 namespace geo::cpu {
 namespace {
@@ -16,7 +16,7 @@ class ClassifyKernel final : public Kernel {
     if (method_of(job.model->recipe).searches) search_ = make_search(job.model->samples, job.search_spec());
   }
 
-  Appetite appetite() const override {
+  TileNeeds needs() const override {
     return {.bytes_per_pixel =
                 pixel_bytes(bands_) + (search_ ? scaling_.features() * sizeof(float) + sizeof(std::uint64_t) : 0)};
   }
@@ -33,39 +33,38 @@ class ClassifyKernel final : public Kernel {
       }
       planes.push_back(plane.bytes().data());
     }
-    const VerdictJob work{job_.model, &scaling_, &input, job_.verdict_planes(planes, ids_.data(), shares.data())};
-    with_method(job_.model->recipe, [&](auto method) { judge(method, work); });
+    const PredictionJob work{job_.model, &scaling_, &input, job_.decider(planes, ids_.data(), shares.data())};
+    with_method(job_.model->recipe, [&](auto method) { predict(method, work); });
     return result;
   }
 
  private:
-  static void in_pieces(const VerdictJob& work, std::size_t pixels,
-                        void (*judge)(const VerdictJob&, std::size_t, int)) {
+  static void in_pieces(const PredictionJob& work, std::size_t pixels,
+                        void (*predict)(const PredictionJob&, std::size_t, int)) {
     parallel_ranges(work.tile->window.pixels(), pixels,
-                    [&](std::size_t begin, std::size_t end) { judge(work, begin, static_cast<int>(end - begin)); });
+                    [&](std::size_t begin, std::size_t end) { predict(work, begin, static_cast<int>(end - begin)); });
   }
 
   template <CostMethod M>
-  static void judge(M /*method*/, const VerdictJob& work) {
-    in_pieces(work, 8192, judge_by_costs);
+  static void predict(M /*method*/, const PredictionJob& work) {
+    in_pieces(work, 8192, predict_by_costs);
   }
 
-  void judge(RandomForest /*method*/, const VerdictJob& work) const {
+  void predict(RandomForest /*method*/, const PredictionJob& work) const {
     const std::size_t bytes = scaling_.features() * sizeof(float) + ids_.size() * sizeof(std::uint16_t);
     const std::size_t share = work.tile->window.pixels() / thread_count();
-    in_pieces(work, std::max<std::size_t>(std::min(share, (std::size_t{2} << 20) / bytes), 256), judge_by_forest);
+    in_pieces(work, std::max<std::size_t>(std::min(share, (std::size_t{2} << 20) / bytes), 256), predict_by_forest);
   }
 
-  void judge(NearestNeighbours /*method*/, const VerdictJob& work) const {
+  void predict(NearestNeighbours /*method*/, const PredictionJob& work) const {
     Matrix features(work.tile->window.pixels(), scaling_.features());
     parallel_ranges(features.rows, 8192, [&](std::size_t begin, std::size_t end) {
       make_feature_rows(scaling_, *work.tile, begin, static_cast<int>(end - begin), features.row(begin));
     });
     const Recipe& recipe = job_.model->recipe;
-    const math::Ballot ballot{recipe.k, recipe.metric, recipe.weights, job_.model->classes.data()};
-    search_->find(features, work.tile->valid.data(), [&](std::size_t pixel, math::Neighbour* nearest) {
-      work.verdicts.store_vote(pixel, ballot, nearest);
-    });
+    const math::VoteRule rule{recipe.k, recipe.metric, recipe.weights, job_.model->classes.data()};
+    search_->find(features, work.tile->valid.data(),
+                  [&](std::size_t pixel, math::Neighbour* nearest) { work.decider.store_vote(pixel, rule, nearest); });
   }
 
   Classification job_;

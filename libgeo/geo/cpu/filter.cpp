@@ -24,7 +24,7 @@ class FilterKernel final : public Kernel {
   explicit FilterKernel(const Filtering& job)
       : job_(job), steps_(job.steps()), bands_(job.output_bands()), taps_(job.log_taps()) {}
 
-  Appetite appetite() const override { return {.bytes_per_pixel = pixel_bytes(bands_) + 2 * job_.bands.size()}; }
+  TileNeeds needs() const override { return {.bytes_per_pixel = pixel_bytes(bands_) + 2 * job_.bands.size()}; }
   Window input_window(const Window& output) const override { return output.grown(job_.halo()); }
 
   Tile run(const Tile& input, const Window& output) const override {

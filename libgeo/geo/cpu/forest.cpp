@@ -1,5 +1,5 @@
 #include "geo/core/cancel.hpp"
-#include "geo/cpu/verdicts.hpp"
+#include "geo/cpu/predictions.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geo/cpu/forest.cpp"
@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace geo::cpu::HWY_NAMESPACE {
 
 /// Pixels that go down a tree together: enough to hide each step's latency, and few enough to stay in the first cache.
-constexpr int flock = 256;
+constexpr int group_pixels = 256;
 
 struct Batch {
   ForestView forest;
@@ -28,10 +28,10 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
   constexpr hn::ScalableTag<std::int32_t> ints;
   constexpr hn::ScalableTag<std::uint32_t> words;
   constexpr int lanes = hn::MaxLanes(floats);
-  std::int32_t pixels[flock + lanes] = {};
-  std::int32_t places[flock + lanes] = {};
-  std::int32_t arrived[flock + lanes];
-  float verdicts[flock + lanes];
+  std::int32_t pixels[group_pixels + lanes] = {};
+  std::int32_t places[group_pixels + lanes] = {};
+  std::int32_t arrived[group_pixels + lanes];
+  float leaves[group_pixels + lanes];
   std::ranges::copy(chosen, pixels);
   const auto* thresholds = reinterpret_cast<const float*>(root);
   const auto* links = reinterpret_cast<const std::int32_t*>(root) + 1;
@@ -53,15 +53,14 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
       const auto leaf = hn::And(live, link == hn::Zero(ints));
       const auto onward = hn::AndNot(leaf, live);
       hn::StoreU(hn::Compress(pixel, leaf), ints, arrived + done);
-      hn::StoreU(hn::Compress(threshold, hn::RebindMask(floats, leaf)), floats, verdicts + done);
+      hn::StoreU(hn::Compress(threshold, hn::RebindMask(floats, leaf)), floats, leaves + done);
       hn::StoreU(hn::Compress(pixel, onward), ints, pixels + kept);
       hn::StoreU(hn::Compress(child, onward), ints, places + kept);
       done += hn::CountTrue(ints, leaf);
       kept += hn::CountTrue(ints, onward);
     }
   }
-  for (std::size_t i = 0; i < done; ++i)
-    ++batch.votes[arrived[i] * batch.forest.classes + static_cast<int>(verdicts[i])];
+  for (std::size_t i = 0; i < done; ++i) ++batch.votes[arrived[i] * batch.forest.classes + static_cast<int>(leaves[i])];
 }
 
 #else
@@ -73,10 +72,10 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
   }
   const ForestView forest = batch.forest;
   const float* values = batch.values.data();
-  std::uint32_t starts[flock];  // of each pixel's features
-  std::uint32_t places[flock] = {};
-  std::int32_t pixels[flock];
-  std::uint32_t arrived[flock];  // as cells of the votes
+  std::uint32_t starts[group_pixels];  // of each pixel's features
+  std::uint32_t places[group_pixels] = {};
+  std::int32_t pixels[group_pixels];
+  std::uint32_t arrived[group_pixels];  // as cells of the votes
   for (std::size_t i = 0; i < chosen.size(); ++i) starts[i] = (pixels[i] = chosen[i]) * batch.features;
   std::size_t done = 0;
   for (std::size_t left = chosen.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
@@ -88,7 +87,7 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
         places[i] = math::greater(places[i], (node.link >> forest.feature_bits) + above);
       }
     }
-    ForestNode reached[flock];
+    ForestNode reached[group_pixels];
     for (std::size_t i = 0; i < left; ++i) reached[i] = root[places[i]];
     for (std::size_t i = 0; i < left; ++i) {
       const std::uint32_t onward = reached[i].link != 0 ? 1 : 0;
@@ -104,7 +103,7 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
 #endif
 
 /// Tree by tree, so that each is read into the cache once for the whole batch.
-void judge_by_forest(const VerdictJob& job, std::size_t first, int count) {
+void predict_by_forest(const PredictionJob& job, std::size_t first, int count) {
   const ForestView forest(*job.model, job.model->parameters.data());
   const int features = job.scaling->features();
   Batch batch{forest, features, Buffer<float>(static_cast<std::size_t>(count) * features),
@@ -116,13 +115,13 @@ void judge_by_forest(const VerdictJob& job, std::size_t first, int count) {
   }
   for (int tree = 0; tree < forest.trees; ++tree) {
     throw_if_cancelled();
-    if (!job.verdicts.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
+    if (!job.decider.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
       std::erase_if(open, [&](int pixel) { return forest.is_decided(&batch.votes[pixel * forest.classes], tree); });
-    for (std::size_t i = 0; i < open.size(); i += flock)
-      vote(batch, forest.tree(tree), std::span(open).subspan(i, std::min<std::size_t>(flock, open.size() - i)));
+    for (std::size_t i = 0; i < open.size(); i += group_pixels)
+      vote(batch, forest.tree(tree), std::span(open).subspan(i, std::min<std::size_t>(group_pixels, open.size() - i)));
   }
   for (int pixel = 0; pixel < count; ++pixel)
-    forest.store_verdict(job.verdicts, first + pixel, &batch.votes[pixel * forest.classes]);
+    forest.store_prediction(job.decider, first + pixel, &batch.votes[pixel * forest.classes]);
 }
 
 }  // namespace geo::cpu::HWY_NAMESPACE
@@ -131,9 +130,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace geo::cpu {
 
-HWY_EXPORT(judge_by_forest);
-void judge_by_forest(const VerdictJob& job, std::size_t first, int count) {
-  HWY_DYNAMIC_DISPATCH(judge_by_forest)(job, first, count);
+HWY_EXPORT(predict_by_forest);
+void predict_by_forest(const PredictionJob& job, std::size_t first, int count) {
+  HWY_DYNAMIC_DISPATCH(predict_by_forest)(job, first, count);
 }
 
 }  // namespace geo::cpu

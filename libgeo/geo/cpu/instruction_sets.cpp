@@ -17,7 +17,7 @@ void use_instruction_set(const std::string& name) {
   hwy::SetSupportedTargetsForTest(0);
   if (name.empty()) return;
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    if (fold(hwy::TargetName(target)) == fold(name)) return hwy::SetSupportedTargetsForTest(target);
+    if (casefold(hwy::TargetName(target)) == casefold(name)) return hwy::SetSupportedTargetsForTest(target);
   }
   throw UsageError("this CPU has no instruction set {}; it has {}", name, join(instruction_sets()));
 }

@@ -154,7 +154,7 @@ class MatchKernel final : public Kernel {
       job_.packed = stamping_.words<std::uint64_t, math::stamps_per_group>();
   }
 
-  Appetite appetite() const override { return {.bytes_per_pixel = 6}; }
+  TileNeeds needs() const override { return {.bytes_per_pixel = 6}; }
   Window input_window(const Window& output) const override { return output.grown(stamping_.size() / 2); }
 
   Tile run(const Tile& input, const Window& output) const override {

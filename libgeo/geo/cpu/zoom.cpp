@@ -72,7 +72,7 @@ class ZoomKernel final : public Kernel {
  public:
   explicit ZoomKernel(Zoom job) : job_(std::move(job)) {}
 
-  Appetite appetite() const override {
+  TileNeeds needs() const override {
     return {.best_pixels = std::size_t{1} << 22, .bytes_per_pixel = pixel_bytes(job_.bands) + job_.bands.size()};
   }
   Window input_window(const Window& output) const override { return job_.input_window(output); }

@@ -43,8 +43,8 @@ class BestOfScales final : public Kernel {
  public:
   BestOfScales(std::vector<ScaleKernel> scales, int angles) : scales_(std::move(scales)), angles_(angles) {}
 
-  Appetite appetite() const override {
-    Appetite own = scales_[0].kernel->appetite();
+  TileNeeds needs() const override {
+    TileNeeds own = scales_[0].kernel->needs();
     own.bytes_per_pixel += 13;
     return own;
   }
@@ -107,7 +107,7 @@ class Peaks final : public Kernel {
                              [](auto step) { return step.first * step.first + step.second * step.second; });
   }
 
-  Appetite appetite() const override { return {.best_pixels = 0, .bytes_per_pixel = 11}; }
+  TileNeeds needs() const override { return {.best_pixels = 0, .bytes_per_pixel = 11}; }
   Window input_window(const Window& output) const override { return output.grown(halo_); }
 
   Tile run(const Tile& input, const Window& output) const override {

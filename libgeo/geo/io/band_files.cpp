@@ -41,8 +41,8 @@ std::vector<fs::path> rasters_in(const fs::path& folder, const std::vector<std::
   const auto consider = [&](const fs::path& path) {
     std::error_code missing;
     const auto is_it = [&](const std::string& other) { return fs::equivalent(path, other, missing); };
-    if (place_in(raster_endings, fold(path.extension().string())) >= 0 && !path.filename().string().starts_with('.') &&
-        std::ranges::none_of(not_bands, is_it)) {
+    if (place_in(raster_endings, casefold(path.extension().string())) >= 0 &&
+        !path.filename().string().starts_with('.') && std::ranges::none_of(not_bands, is_it)) {
       paths.push_back(path);
     }
   };
@@ -61,7 +61,7 @@ enum class Naming { token, common_name, number };
 
 std::optional<Candidate> read_name(const fs::path& path, Naming naming) {
   const std::string stem = path.stem();
-  std::vector<std::string> words = split(fold(stem), "_-. ");
+  std::vector<std::string> words = split(casefold(stem), "_-. ");
   Candidate candidate{path};
   if (words.size() > 1 && words.back().size() == 3 && words.back().ends_with("0m")) {
     candidate.metres = std::atoi(words.back().c_str());

@@ -99,7 +99,7 @@ Legend worldcover() {
 }  // namespace
 
 std::optional<Legend> built_in_legend(const std::string& name) {
-  const std::string key = fold(name);
+  const std::string key = casefold(name);
   if (key == "corine") return corine();
   if (key == "nlcd") return nlcd();
   if (key == "worldcover") return worldcover();

@@ -55,8 +55,8 @@ std::map<ClassId, std::string> values_by_class(const FeatureTable& table, std::s
     const std::optional<ClassId> id = classes.ids[i];
     if (!id || value.empty()) continue;
     const auto [entry, is_new] = values.emplace(*id, value);
-    if (!is_utf8(value) ||
-        (is_new ? !seen.insert(fold(value)).second : entry->second != value && fold(entry->second) != fold(value))) {
+    if (!is_utf8(value) || (is_new ? !seen.insert(casefold(value)).second
+                                   : entry->second != value && casefold(entry->second) != casefold(value))) {
       return {};
     }
   }
@@ -66,7 +66,7 @@ std::map<ClassId, std::string> values_by_class(const FeatureTable& table, std::s
 /// A field such as "label" beside the ids names the classes, and one such as "color" colours them.
 void use_companions(const FeatureTable& table, std::size_t class_field, FeatureClasses& classes) {
   for (std::size_t field = 0; field < table.fields.size(); ++field) {
-    const std::string title = fold(table.fields[field].name);
+    const std::string title = casefold(table.fields[field].name);
     const auto has = [&](const char* word) { return title.find(word) != std::string::npos; };
     const bool colours = has("color") || has("colour");
     if (field == class_field || !(colours || has("name") || has("label") || has("class")) || title.starts_with("map_"))
@@ -95,7 +95,7 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
       throw InputError("the field '{}' of {} is not UTF-8; name its encoding in a .cpg file", field.name, table.name);
     ++with_class;
     if (const auto id = id_in(value, field, table.name); !id) {
-      named[fold(value)].push_back(i);
+      named[casefold(value)].push_back(i);
     } else if (spec.nodata != *id) {
       classes.ids[i] = id;
       if (!classes.legend.find(*id)) classes.legend.set(spec.legend.get(*id));

@@ -13,12 +13,12 @@
 namespace geo::io {
 namespace {
 
-constexpr const char* witnesses_key = "LANDSIFT_WITNESSES";
+constexpr const char* training_points_key = "LANDSIFT_WITNESSES";
 
-RasterLayout with_witnesses(RasterLayout layout, std::span<const Witness> witnesses) {
-  for (const Witness& witness : witnesses) {
-    layout.metadata[witnesses_key] +=
-        fmt::format("{:.10g} {:.10g} {} ", witness.position.x, witness.position.y, witness.id);
+RasterLayout with_training_points(RasterLayout layout, std::span<const TrainingPoint> training_points) {
+  for (const TrainingPoint& training_point : training_points) {
+    layout.metadata[training_points_key] +=
+        fmt::format("{:.10g} {:.10g} {} ", training_point.position.x, training_point.position.y, training_point.id);
   }
   return layout;
 }
@@ -33,11 +33,11 @@ PixelAreas areas_for(const RasterLayout& layout) {
 }  // namespace
 
 ClassMapWriter::ClassMapWriter(const std::string& path, RasterLayout layout, const RasterFormat& format,
-                               std::span<const Witness> witnesses)
+                               std::span<const TrainingPoint> training_points)
     : path_(path),
       legend_(layout.legend),
       census_(areas_for(layout)),
-      raster_(path, with_witnesses(std::move(layout), witnesses), format) {}
+      raster_(path, with_training_points(std::move(layout), training_points), format) {}
 
 void ClassMapWriter::write(const Tile& tile) {
   raster_.write(tile);
@@ -56,11 +56,13 @@ void ClassMapWriter::finish() {
   write_bytes(std::filesystem::path(path_).replace_extension(".qml"), to_qml(legend_));
 }
 
-std::vector<Witness> read_witnesses(const std::string& path) {
-  std::istringstream text(RasterFile(path).metadata(witnesses_key));
-  std::vector<Witness> witnesses;
-  for (Witness witness; text >> witness.position.x >> witness.position.y >> witness.id;) witnesses.push_back(witness);
-  return witnesses;
+std::vector<TrainingPoint> read_training_points(const std::string& path) {
+  std::istringstream text(RasterFile(path).metadata(training_points_key));
+  std::vector<TrainingPoint> training_points;
+  for (TrainingPoint training_point;
+       text >> training_point.position.x >> training_point.position.y >> training_point.id;)
+    training_points.push_back(training_point);
+  return training_points;
 }
 
 std::string command_that_wrote(const std::string& path) { return RasterFile(path).metadata("LANDSIFT_COMMAND"); }

@@ -10,7 +10,7 @@ namespace geo::io {
 class ClassMapWriter {
  public:
   ClassMapWriter(const std::string& path, RasterLayout layout, const RasterFormat& format,
-                 std::span<const Witness> witnesses = {});
+                 std::span<const TrainingPoint> training_points = {});
 
   void write(const Tile& tile);
   void finish();
@@ -25,7 +25,7 @@ class ClassMapWriter {
 };
 
 /// Those that `ClassMapWriter` stored in the map, if it wrote it.
-std::vector<Witness> read_witnesses(const std::string& path);
+std::vector<TrainingPoint> read_training_points(const std::string& path);
 
 /// Empty if it was not landsift.
 std::string command_that_wrote(const std::string& path);

@@ -15,7 +15,7 @@ namespace {
 using Geometry = Handle<OGRGeometryH, OGR_G_DestroyGeometry>;
 
 bool is_csv(const std::string& path) {
-  const std::string ending = fold(std::filesystem::path(path).extension().string());
+  const std::string ending = casefold(std::filesystem::path(path).extension().string());
   return ending == ".csv" || ending == ".tsv" || ending == ".txt";
 }
 

@@ -94,7 +94,7 @@ Legend load_legend(const std::string& name_or_path) {
   if (!path.has_extension() && !exists(path)) {
     throw UsageError("--legend takes a file, corine, nlcd or worldcover, not '{}'", name_or_path);
   }
-  Legend legend = fold(path.extension().string()) == ".qml" ? read_qml_legend(path) : read_csv_legend(path);
+  Legend legend = casefold(path.extension().string()) == ".qml" ? read_qml_legend(path) : read_csv_legend(path);
   if (legend.empty()) throw InputError("{} lists no classes of a raster", name_or_path);
   return legend;
 }

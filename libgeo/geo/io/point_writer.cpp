@@ -17,7 +17,7 @@ namespace {
 
 GDALDriverH driver_for(const std::filesystem::path& path) {
   const GdalSettings settings;
-  const std::string ending = fold(path.extension().string());
+  const std::string ending = casefold(path.extension().string());
   for (int i = 0; i < GDALGetDriverCount(); ++i) {
     GDALDriverH driver = GDALGetDriver(i);
     const auto about = [&](const char* key) { return text_or_empty(GDALGetMetadataItem(driver, key, nullptr)); };

@@ -102,7 +102,7 @@ void RasterFormat::check(bool for_classes) const {
     }
     for (const char* lossy : {"compress=jpeg", "compress=webp", "compress=jxl", "nbits=", "discard_lsb=",
                               "max_z_error=", "pixeltype=", "overview_compress=jpeg", "overview_compress=webp"}) {
-      if (for_classes && fold(option).starts_with(lossy))
+      if (for_classes && casefold(option).starts_with(lossy))
         throw UsageError("--co {} could change the classes of a map", option);
     }
   }

@@ -74,7 +74,7 @@ std::optional<std::size_t> find_column(const std::vector<std::string>& header,
                                        std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
     auto found = std::ranges::find(header, name);
-    if (found == header.end()) found = std::ranges::find(header, fold(name), fold);
+    if (found == header.end()) found = std::ranges::find(header, casefold(name), casefold);
     if (found != header.end()) return found - header.begin();
   }
   return std::nullopt;
@@ -92,7 +92,7 @@ Table read_table(const std::string& path, const std::function<bool(const std::ve
 }
 
 std::optional<double> parse_cell_number(std::string_view text) {
-  std::string plain = fold(text);  // which turns no-break spaces into plain ones
+  std::string plain = casefold(text);  // which turns no-break spaces into plain ones
   if (plain.starts_with("\u2212")) plain.replace(0, std::strlen("\u2212"), "-");
   std::erase_if(plain, [](char letter) { return letter == ' ' || letter == '\''; });
   const std::size_t last = plain.find_last_of(".,");

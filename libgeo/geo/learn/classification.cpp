@@ -45,8 +45,8 @@ std::vector<Band> Classification::output_bands() const {
   return bands;
 }
 
-math::VerdictPlanes Classification::verdict_planes(std::span<void* const> planes, const std::int32_t* ids,
-                                                   float* const* shares) const {
+math::Decider Classification::decider(std::span<void* const> planes, const std::int32_t* ids,
+                                      float* const* shares) const {
   const MapCoding map = coding();
   return {.map = planes[0],
           .map_bytes = static_cast<int>(size_of(map.type)),

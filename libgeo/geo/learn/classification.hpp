@@ -9,8 +9,8 @@
 namespace geo {
 
 /// A model applied to scenes of one kind, as plain data from which each device makes its kernel: the recipe's filters,
-/// the verdict on each pixel, and a majority filter. The kernel's bands are the map, then the confidence, the distance
-/// and the probabilities that are asked for.
+/// the prediction on each pixel, and a majority filter. The kernel's bands are the map, then the confidence, the
+/// distance and the probabilities that are asked for.
 struct Classification {
   const Model* model = nullptr;
   std::vector<Band> scene_bands;  ///< those that stand for the model's, in its order
@@ -24,7 +24,7 @@ struct Classification {
 
   std::vector<Filtering> filters_before() const { return model->recipe.spatial.filters(scene_bands); }
   std::vector<Filtering> filters_after() const;
-  /// The bands that the verdicts are made from.
+  /// The bands that the predictions are made from.
   std::vector<Band> input_bands() const { return model->recipe.spatial.bands_after(scene_bands); }
 
   SearchSpec search_spec() const { return {search, model->recipe.metric, model->recipe.k}; }
@@ -44,10 +44,9 @@ struct Classification {
   /// Where the probabilities start among the output bands.
   std::size_t first_probability() const { return 1 + (confidence ? 1 : 0) + (distance ? 1 : 0); }
 
-  /// Verdicts go to `planes`, one for each output band. The kernel that writes them reads `ids` and `shares`, its
+  /// Predictions go to `planes`, one for each output band. The kernel that writes them reads `ids` and `shares`, its
   /// own copies of `class_ids()` and of the planes from `first_probability()` on.
-  math::VerdictPlanes verdict_planes(std::span<void* const> planes, const std::int32_t* ids,
-                                     float* const* shares) const;
+  math::Decider decider(std::span<void* const> planes, const std::int32_t* ids, float* const* shares) const;
 };
 
 template <CostMethod M>

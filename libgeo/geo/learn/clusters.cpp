@@ -203,7 +203,7 @@ Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const Clust
   for (std::size_t row = 0; row < points.rows; ++row) samples.classes[row] = place[partition.of_point[row]];
   Model model =
       train(samples, origin, {.scale = options.scale, .method = std::string(MinDistance::about.name)}, warnings);
-  model.witnesses.clear();
+  model.training_points.clear();
   return {std::move(model), partition.inertia};
 }
 

@@ -89,12 +89,12 @@ void test_votes(const Samples& training, const Samples& test, const std::vector<
                            ->neighbours(scaling.apply(test.values));
   parallel_each(cards.size(), [&](std::size_t index) {
     const Recipe& recipe = cards[index]->recipe();
-    const math::Ballot ballot{recipe.k, recipe.metric, recipe.weights, training.classes.data()};
+    const math::VoteRule rule{recipe.k, recipe.metric, recipe.weights, training.classes.data()};
     std::vector<ClassId> predicted(test.classes.size());
     math::Neighbour keys[limits::neighbours];
     for (std::size_t row = 0; row < predicted.size(); ++row) {
-      std::copy_n(&nearest[row * widest.k], ballot.k, keys);
-      predicted[row] = training.legend[math::vote(ballot, &keys[0], [](std::uint32_t, float) {}).winner].id;
+      std::copy_n(&nearest[row * widest.k], rule.k, keys);
+      predicted[row] = training.legend[math::vote(rule, &keys[0], [](std::uint32_t, float) {}).winner].id;
     }
     cards[index]->add_fold(test, predicted);
   });

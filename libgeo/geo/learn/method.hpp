@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "geo/learn/model.hpp"
-#include "geo/math/verdict_planes.hpp"
+#include "geo/math/decider.hpp"
 
 namespace geo {
 
@@ -50,25 +50,25 @@ struct ClassCosts {
   GEO_INLINE const float* of(int index) const { return parameters + static_cast<std::size_t>(index) * terms; }
 };
 
-/// Stores the verdict on a pixel whose lowest cost, `least`, is `winner`'s. `cost_of(class)` gives the others.
+/// Stores the prediction on a pixel whose lowest cost, `least`, is `winner`'s. `cost_of(class)` gives the others.
 template <CostMethod M, class Pixel, class CostOf>
-GEO_INLINE void store_verdict(const math::VerdictPlanes& planes, std::size_t at, const ClassCosts& costs,
-                              const Pixel& pixel, int winner, float least, CostOf cost_of) {
-  math::Verdict verdict{static_cast<std::uint16_t>(winner), 1, 0};
+GEO_INLINE void store_prediction(const math::Decider& planes, std::size_t at, const ClassCosts& costs,
+                                 const Pixel& pixel, int winner, float least, CostOf cost_of) {
+  math::Prediction prediction{static_cast<std::uint16_t>(winner), 1, 0};
   if ((M::about.abstains && least == 0) || planes.wants_distance())
-    verdict.distance = M::distance(costs.of(winner), pixel, costs.features, least);
-  if (!(least < HUGE_VALF) || std::isnan(verdict.distance)) verdict = {math::no_class, 0, NAN};
-  if (M::about.probabilities && planes.wants_shares() && verdict.winner != math::no_class) {
+    prediction.distance = M::distance(costs.of(winner), pixel, costs.features, least);
+  if (!(least < HUGE_VALF) || std::isnan(prediction.distance)) prediction = {math::no_class, 0, NAN};
+  if (M::about.probabilities && planes.wants_shares() && prediction.winner != math::no_class) {
     const auto odds = [&](int index) {
       return math::exp_of_negative((static_cast<double>(cost_of(index)) - least) / 2);
     };
     double total = 0;
     for (int index = 0; index < costs.classes; ++index) total += odds(index);
-    verdict.confidence = static_cast<float>(1 / total);
+    prediction.confidence = static_cast<float>(1 / total);
     for (int index = 0; planes.probabilities && index < costs.classes; ++index)
       planes.store_probability(at, index, static_cast<float>(odds(index) / total));
   }
-  planes.store(at, verdict);
+  planes.store(at, prediction);
 }
 
 }  // namespace geo

@@ -29,7 +29,7 @@ struct Model {
   Buffer<float> parameters;              ///< what any other method has learnt, in a layout of its own
   std::optional<double> out_of_bag;      ///< a forest's accuracy on the samples that its trees left out
   std::vector<double> importances;       ///< of each feature, if the method tells
-  std::vector<Witness> witnesses;
+  std::vector<TrainingPoint> training_points;
 
   /// The training scene's bands after the recipe's filters.
   std::vector<Band> inputs() const;

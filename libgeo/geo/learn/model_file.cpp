@@ -113,8 +113,9 @@ json header_of(const Model& model) {
                                  {"color", to_hex(land_class.shade())},
                                  {"id_from_name", land_class.id_is_made_up}});
   }
-  for (const Witness& witness : model.witnesses) {
-    header["witnesses"].push_back({{"x", witness.position.x}, {"y", witness.position.y}, {"id", witness.id}});
+  for (const TrainingPoint& training_point : model.training_points) {
+    header["witnesses"].push_back(
+        {{"x", training_point.position.x}, {"y", training_point.position.y}, {"id", training_point.id}});
   }
   return header;
 }
@@ -187,8 +188,8 @@ Model read_header(const json& header) {
     model.legend.set(
         {id, entry.at("name"), parse_colour(entry.at("color").get<std::string>()), entry.at("id_from_name")});
   }
-  for (const json& witness : list(header, "witnesses", 0, 1024))
-    model.witnesses.push_back({{witness.at("x"), witness.at("y")}, class_id(witness)});
+  for (const json& training_point : list(header, "witnesses", 0, 1024))
+    model.training_points.push_back({{training_point.at("x"), training_point.at("y")}, class_id(training_point)});
   return model;
 }
 

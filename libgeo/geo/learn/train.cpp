@@ -9,7 +9,7 @@
 namespace geo {
 namespace {
 
-constexpr std::size_t witness_count = 32;
+constexpr std::size_t training_point_count = 32;
 constexpr std::size_t rows_for_percentiles = 10'000;
 
 ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int column) {
@@ -58,10 +58,11 @@ Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& re
   if (!constant.empty()) warnings.add("left out as constant in the samples: {}", join(constant));
 
   const Affine transform = origin.scene.grid.transform.value_or(Affine{});
-  for (std::size_t i = 0; i < witness_count; ++i) {
+  for (std::size_t i = 0; i < training_point_count; ++i) {
     const std::size_t row = random_rank(0, i) % samples.values.rows;
     const SamplePlace& place = samples.places[row];
-    model.witnesses.push_back({transform({place.col + 0.5, place.row + 0.5}), samples.legend[samples.classes[row]].id});
+    model.training_points.push_back(
+        {transform({place.col + 0.5, place.row + 0.5}), samples.legend[samples.classes[row]].id});
   }
   return model;
 }

@@ -10,13 +10,13 @@ enum class Weights : std::uint8_t { distance, uniform };
 inline constexpr std::uint16_t no_class = 0xffff;
 
 /// What a classifier says of one pixel.
-struct Verdict {
+struct Prediction {
   std::uint16_t winner;  ///< index into the legend
   float confidence;
   float distance;  ///< to the nearest sample, or to the winning class
 };
 
-struct Ballot {
+struct VoteRule {
   int k = 1;
   Metric metric = Metric::manhattan;
   Weights weights = Weights::distance;
@@ -26,19 +26,19 @@ struct Ballot {
 /// Counts the votes of `nearest`, k keys in rising order, and overwrites them as it goes.
 /// `share(class, value)` is told the share of each class that has a neighbour.
 template <class Keys, class Share>
-GEO_HOST_DEVICE inline Verdict vote(const Ballot& ballot, const Keys& nearest, Share share) {
-  const float closest = distance_of_sum(sum_of(nearest[0]), ballot.metric);
+GEO_HOST_DEVICE inline Prediction vote(const VoteRule& rule, const Keys& nearest, Share share) {
+  const float closest = distance_of_sum(sum_of(nearest[0]), rule.metric);
   // Each key becomes (weight, class). Weights are 1/d times the nearest distance, which cannot overflow, and
   // leaves the vote to those at 0 if there are any.
   float total = 0;
-  for (int i = 0; i < ballot.k; ++i) {
+  for (int i = 0; i < rule.k; ++i) {
     float weight = 1;
-    if (ballot.weights == Weights::distance) {
-      const float distance = distance_of_sum(sum_of(nearest[i]), ballot.metric);
+    if (rule.weights == Weights::distance) {
+      const float distance = distance_of_sum(sum_of(nearest[i]), rule.metric);
       if (distance > 0) weight = closest / distance;
     }
     total += weight;
-    nearest[i] = neighbour_key(weight, ballot.classes[sample_of(nearest[i])]);
+    nearest[i] = neighbour_key(weight, rule.classes[sample_of(nearest[i])]);
   }
 
   // Classes come up in the order of their nearest neighbour. A later one must lead by more than rounding,
@@ -46,7 +46,7 @@ GEO_HOST_DEVICE inline Verdict vote(const Ballot& ballot, const Keys& nearest, S
   constexpr float clear_lead = 1 + 0x1p-21F;
   std::uint32_t winner = no_class;
   float best = 0;
-  for (int left = ballot.k; left > 0;) {
+  for (int left = rule.k; left > 0;) {
     const std::uint32_t candidate = sample_of(nearest[0]);
     float votes = 0;
     int others = 0;

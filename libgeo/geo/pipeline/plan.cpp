@@ -86,7 +86,7 @@ Budget make_budget(int threads, std::optional<std::size_t> megabytes, std::optio
 
 TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel& kernel, std::size_t output_bytes,
                     const Budget& budget) {
-  const Appetite appetite = kernel.appetite();
+  const TileNeeds needs = kernel.needs();
   const std::size_t input_bytes = pixel_bytes(source.bands);
   const Window block{0, 0, std::min(source.block.width, source.grid.width),
                      std::min(source.block.height, source.grid.height)};
@@ -95,7 +95,7 @@ TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel
     const Window middle{region.col + (region.width - tile.width) / 2, region.row + (region.height - tile.height) / 2,
                         tile.width, tile.height};
     const std::size_t input = intersection(kernel.input_window(middle), source.grid.window()).pixels();
-    const std::size_t one = input * input_bytes + std::max(input, middle.pixels()) * appetite.bytes_per_pixel;
+    const std::size_t one = input * input_bytes + std::max(input, middle.pixels()) * needs.bytes_per_pixel;
     // Output blocks that a row of tiles leaves unfinished wait for the next row.
     const bool aligned = tile.height % output_block == 0 || tile.height == region.height;
     const std::size_t waiting = aligned ? 0 : output_bytes * output_block * region.width;
@@ -105,7 +105,7 @@ TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel
   const auto needed = [&](Size tile) { return bytes_for(tile) / 7 * 8; };
 
   RasterInfo part{.grid = {region.width, region.height}, .block = source.block};
-  Size tile = budget.tile ? Size{*budget.tile, *budget.tile} : window_size(part, appetite.best_pixels * 9 / 8);
+  Size tile = budget.tile ? Size{*budget.tile, *budget.tile} : window_size(part, needs.best_pixels * 9 / 8);
   if (!budget.tile && tile.height > output_block && tile.height < region.height)
     tile.height -= tile.height % output_block;
   tile = {std::min(tile.width, region.width), std::min(tile.height, region.height)};
@@ -113,7 +113,7 @@ TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel
   Size fitting = tile;
   std::size_t least = needed(tile);
   for (Size trial = tile;;) {
-    const bool fits_device = Window{0, 0, trial.width, trial.height}.pixels() <= appetite.most_pixels;
+    const bool fits_device = Window{0, 0, trial.width, trial.height}.pixels() <= needs.most_pixels;
     if (fits_device && needed(trial) <= budget.bytes) return {region, trial};
     if (budget.tile && fits_device && needed(trial) <= budget.most_bytes) return {region, trial};
     if (needed(trial) <= least) std::tie(least, fitting) = std::pair(needed(trial), trial);

@@ -145,7 +145,7 @@ Summary filter_map(Context& context, const geo::Filter& filter) {
     std::filesystem::remove(staged + ".ids.tif");
     map = geo::io::open_map(sieved, {}, context.warnings());
   }
-  geo::io::ClassMapWriter writer(staged, layout, format, geo::io::read_witnesses(input));
+  geo::io::ClassMapWriter writer(staged, layout, format, geo::io::read_training_points(input));
   const geo::StageSeconds stages = pass(*map, writer);
   std::filesystem::remove(sieved);
 

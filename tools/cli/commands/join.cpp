@@ -21,14 +21,14 @@ const Option output = opt::output(Kind::raster_output, "The whole map; a .vrt on
 
 class Copy final : public geo::Kernel {
  public:
-  geo::Appetite appetite() const override { return {.bytes_per_pixel = 5}; }
+  geo::TileNeeds needs() const override { return {.bytes_per_pixel = 5}; }
   geo::Tile run(const geo::Tile& input, const geo::Window& /*output*/) const override { return input; }
 };
 
 Summary join(Context& context) {
   const Arguments& args = context.args();
   const std::string path = args.text(output);
-  const bool refers = geo::fold(path).ends_with(".vrt");
+  const bool refers = geo::casefold(path).ends_with(".vrt");
   if (refers) args.refuse({&opt::format, &opt::creation}, "is not for a VRT");
   const geo::io::RasterFormat format = context.raster_format(true);
   const std::string staged = context.stage(path, geo::io::Outputs::Kind::class_map);

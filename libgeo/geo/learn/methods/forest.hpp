@@ -53,7 +53,7 @@ struct ForestView {
 
   /// A tie goes to the first class.
   template <class Votes>
-  GEO_INLINE void store_verdict(const math::VerdictPlanes& planes, std::size_t at, const Votes& votes) const {
+  GEO_INLINE void store_prediction(const math::Decider& planes, std::size_t at, const Votes& votes) const {
     const auto share = [&](int index) { return static_cast<float>(votes[index]) / static_cast<float>(trees); };
     int winner = 0;
     for (int index = 0; index < classes; ++index) {

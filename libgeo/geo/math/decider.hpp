@@ -6,8 +6,8 @@
 
 namespace geo::math {
 
-/// Where the verdicts on a tile go. Null planes are not wanted.
-struct VerdictPlanes {
+/// Where the predictions on a tile go. Null planes are not wanted.
+struct Decider {
   void* map = nullptr;
   int map_bytes = 1;                  ///< of one pixel
   const std::int32_t* ids = nullptr;  ///< of each class
@@ -25,10 +25,10 @@ struct VerdictPlanes {
     if (probabilities) probabilities[class_index][pixel] = value;
   }
 
-  GEO_HOST_DEVICE void store(std::size_t pixel, const Verdict& verdict) const {
-    const bool rejected =
-        verdict.winner == no_class || verdict.distance > reject_distance || verdict.confidence < min_confidence;
-    const std::int32_t id = rejected ? unclassified : ids[verdict.winner];
+  GEO_HOST_DEVICE void store(std::size_t pixel, const Prediction& prediction) const {
+    const bool rejected = prediction.winner == no_class || prediction.distance > reject_distance ||
+                          prediction.confidence < min_confidence;
+    const std::int32_t id = rejected ? unclassified : ids[prediction.winner];
     if (map_bytes == 1) {
       static_cast<std::uint8_t*>(map)[pixel] = static_cast<std::uint8_t>(id);
     } else if (map_bytes == 2) {
@@ -36,14 +36,14 @@ struct VerdictPlanes {
     } else {
       static_cast<std::int32_t*>(map)[pixel] = id;
     }
-    if (confidence) confidence[pixel] = verdict.confidence;
-    if (distance) distance[pixel] = verdict.distance;
+    if (confidence) confidence[pixel] = prediction.confidence;
+    if (distance) distance[pixel] = prediction.distance;
   }
 
   template <class Keys>
-  GEO_HOST_DEVICE void store_vote(std::size_t pixel, const Ballot& ballot, const Keys& nearest) const {
+  GEO_HOST_DEVICE void store_vote(std::size_t pixel, const VoteRule& rule, const Keys& nearest) const {
     store(pixel,
-          vote(ballot, nearest, [&](std::uint32_t index, float share) { store_probability(pixel, index, share); }));
+          vote(rule, nearest, [&](std::uint32_t index, float share) { store_probability(pixel, index, share); }));
   }
 };
 

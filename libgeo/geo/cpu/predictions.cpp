@@ -1,9 +1,9 @@
-#include "geo/cpu/verdicts.hpp"
+#include "geo/cpu/predictions.hpp"
 
 #include "geo/cpu/patch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "geo/cpu/verdicts.cpp"
+#define HWY_TARGET_INCLUDE "geo/cpu/predictions.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -55,10 +55,10 @@ void make_features(const Scaling& scaling, const Tile& tile, std::size_t first, 
 }
 
 template <CostMethod M>
-HWY_NOINLINE void judge_piece(const VerdictJob& job, const float* planes, std::size_t first, int count,
-                              float* all_costs) {
+HWY_NOINLINE void predict_piece(const PredictionJob& job, const float* planes, std::size_t first, int count,
+                                float* all_costs) {
   const ClassCosts costs = costs_of<M>(*job.model, job.model->parameters.data());
-  const math::VerdictPlanes verdicts = job.verdicts;
+  const math::Decider decider = job.decider;
   for (int start = 0; start < count; start += Floats::count) {
     Floats::Vector least = Floats::Vector{} + HUGE_VALF;
     Floats::Vector winner{};
@@ -70,14 +70,15 @@ HWY_NOINLINE void judge_piece(const VerdictJob& job, const float* planes, std::s
       least = math::lesser(cost, least);
     }
     for (int lane = 0; lane < std::min(Floats::count, count - start); ++lane) {
-      store_verdict<M>(verdicts, first + start + lane, costs,
-                       math::Strided<const float, piece_pitch>{planes + start + lane}, static_cast<int>(winner[lane]),
-                       least[lane], [&](int index) { return all_costs[index * Floats::count + lane]; });
+      store_prediction<M>(decider, first + start + lane, costs,
+                          math::Strided<const float, piece_pitch>{planes + start + lane},
+                          static_cast<int>(winner[lane]), least[lane],
+                          [&](int index) { return all_costs[index * Floats::count + lane]; });
     }
   }
 }
 
-void judge_by_costs(const VerdictJob& job, std::size_t first, int count) {
+void predict_by_costs(const PredictionJob& job, std::size_t first, int count) {
   std::vector<float> planes(static_cast<std::size_t>(job.scaling->features()) * piece_pitch);
   Buffer<float> costs(job.model->legend.size() * Floats::count);
   for (std::size_t start = first; start < first + count; start += piece) {
@@ -85,7 +86,7 @@ void judge_by_costs(const VerdictJob& job, std::size_t first, int count) {
     if (!std::memchr(&job.tile->valid[start], 1, size)) continue;
     make_features(*job.scaling, *job.tile, start, size, planes.data(), piece_pitch);
     with_method(job.model->recipe, [&]<class M>(M) {
-      if constexpr (CostMethod<M>) judge_piece<M>(job, planes.data(), start, size, costs.data());
+      if constexpr (CostMethod<M>) predict_piece<M>(job, planes.data(), start, size, costs.data());
     });
   }
 }
@@ -97,7 +98,7 @@ HWY_AFTER_NAMESPACE();
 namespace geo::cpu {
 
 HWY_EXPORT(make_features);
-HWY_EXPORT(judge_by_costs);
+HWY_EXPORT(predict_by_costs);
 
 void make_feature_rows(const Scaling& scaling, const Tile& tile, std::size_t first, int count, float* rows) {
   constexpr int pitch = 528;
@@ -112,8 +113,8 @@ void make_feature_rows(const Scaling& scaling, const Tile& tile, std::size_t fir
   }
 }
 
-void judge_by_costs(const VerdictJob& job, std::size_t first, int count) {
-  HWY_DYNAMIC_DISPATCH(judge_by_costs)(job, first, count);
+void predict_by_costs(const PredictionJob& job, std::size_t first, int count) {
+  HWY_DYNAMIC_DISPATCH(predict_by_costs)(job, first, count);
 }
 
 }  // namespace geo::cpu

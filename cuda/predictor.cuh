@@ -21,18 +21,18 @@ struct Features {
   __device__ Pixel operator[](std::size_t pixel) const { return {values + pixel * pixel_step, feature_step}; }
 };
 
-/// A model in device memory, which turns features into verdicts.
-class Judge {
+/// A model in device memory, which turns features into predictions.
+class Predictor {
  public:
-  virtual ~Judge() = default;
+  virtual ~Predictor() = default;
 
   /// If not 0, it wants each pixel's features side by side, and zeros after them up to this many.
   virtual int row_width() const { return 0; }
   virtual std::size_t scratch_bytes_per_pixel() const { return 0; }
-  virtual void queue(const Features& features, const math::VerdictPlanes& verdicts, Lane& lane) const = 0;
+  virtual void queue(const Features& features, const math::Decider& decider, Lane& lane) const = 0;
 };
 
-std::unique_ptr<Judge> make_judge(const Classification& job, const Device& device);
-std::unique_ptr<Judge> make_forest_judge(const Model& model, const Device& device);
+std::unique_ptr<Predictor> make_predictor(const Classification& job, const Device& device);
+std::unique_ptr<Predictor> make_forest_predictor(const Model& model, const Device& device);
 
 }  // namespace geo::gpu

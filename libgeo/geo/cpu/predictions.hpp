@@ -9,15 +9,15 @@ namespace geo::cpu {
 /// A row of features for each pixel.
 void make_feature_rows(const Scaling& scaling, const Tile& tile, std::size_t first, int count, float* rows);
 
-struct VerdictJob {
+struct PredictionJob {
   const Model* model;
   const Scaling* scaling;
   const Tile* tile;
-  math::VerdictPlanes verdicts;
+  math::Decider decider;
 };
 
 /// For a `CostMethod`.
-void judge_by_costs(const VerdictJob& job, std::size_t first, int count);
-void judge_by_forest(const VerdictJob& job, std::size_t first, int count);
+void predict_by_costs(const PredictionJob& job, std::size_t first, int count);
+void predict_by_forest(const PredictionJob& job, std::size_t first, int count);
 
 }  // namespace geo::cpu
