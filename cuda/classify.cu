@@ -49,30 +49,30 @@ class ClassifyKernel final : public TileKernel {
             pixel_bytes(bands_)};
   }
 
-  DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const override {
-    DeviceTile result(output, types_of(bands_), lane);
-    result.valid = crop_mask(input.valid, input.window, output, lane);
+  DeviceTile compute(const DeviceTile& input, const Window& output, Stream& stream) const override {
+    DeviceTile result(output, types_of(bands_), stream);
+    result.valid = crop_mask(input.valid, input.window, output, stream);
     const std::size_t pixels = output.pixels();
     std::vector<float*> shares;
     for (std::size_t band = 0; band < bands_.size(); ++band) {
       std::uint8_t* plane = result.bands[band].bytes.get();
-      check(cudaMemsetAsync(plane, 0, pixels * size_of(bands_[band].type), lane.stream()));
+      check(cudaMemsetAsync(plane, 0, pixels * size_of(bands_[band].type), stream.handle()));
       if (band >= job_.first_probability()) shares.push_back(reinterpret_cast<float*>(plane));
     }
     std::vector<FeatureSource> sources;
     for (const math::FeatureRule& rule : scaling_.rules) sources.push_back({rule, input.view(rule.band)});
-    const auto resident_shares = lane.upload(shares);
-    const auto resident_sources = lane.upload(sources);
+    const auto resident_shares = stream.upload(shares);
+    const auto resident_sources = stream.upload(sources);
 
-    const auto values = lane.allocate<float>(pixels * width());
+    const auto values = stream.allocate<float>(pixels * width());
     const bool in_rows = predictor_->row_width() > 0;
     const Features features{values.get(), in_rows ? width() : 1, in_rows ? 1 : pixels, static_cast<int>(pixels),
                             input.valid.get()};
-    make_features<<<blocks_for(pixels, 256), 256, 0, lane.stream()>>>(
+    make_features<<<blocks_for(pixels, 256), 256, 0, stream.handle()>>>(
         resident_sources.get(), static_cast<int>(sources.size()), axes_.get(), scaling_.features(),
         static_cast<int>(width()), features);
     check_launch();
-    predictor_->queue(features, job_.decider(result.planes(), ids_.get(), resident_shares.get()), lane);
+    predictor_->queue(features, job_.decider(result.planes(), ids_.get(), resident_shares.get()), stream);
     return result;
   }
 
@@ -99,9 +99,9 @@ class DeviceChain final : public TileKernel {
 
   Window input_window(const Window& output) const override { return chain_.input_window(output); }
   Footprint footprint() const override { return bytes_; }
-  DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const override {
+  DeviceTile compute(const DeviceTile& input, const Window& output, Stream& stream) const override {
     return chain_.run(input, output, [&](const TileKernel& stage, const DeviceTile& tile, const Window& window) {
-      return stage.compute(tile, window, lane);
+      return stage.compute(tile, window, stream);
     });
   }
 

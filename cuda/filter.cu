@@ -133,20 +133,20 @@ __global__ void majority(const PlaneJob job) {
   static_cast<T*>(job.output)[pixel] = winner;
 }
 
-void queue(FilterStep::Work work, const PlaneJob& job, Lane& lane) {
+void queue(FilterStep::Work work, const PlaneJob& job, Stream& stream) {
   using Work = FilterStep::Work;
-  const cudaStream_t stream = lane.stream();
+  const cudaStream_t handle = stream.handle();
   switch (work) {
     case Work::copy:
-      return copy_pixels(job.input.values, job.input.window, job.output, job.window, size_of(job.input.type), lane);
-    case Work::median: return queue_median(job, lane);
-    case Work::moments: return queue_separable<math::Moments<double>>(job, stream);
-    case Work::log: return queue_separable<math::Laplacian<double>>(job, stream);
+      return copy_pixels(job.input.values, job.input.window, job.output, job.window, size_of(job.input.type), stream);
+    case Work::median: return queue_median(job, stream);
+    case Work::moments: return queue_separable<math::Moments<double>>(job, handle);
+    case Work::log: return queue_separable<math::Laplacian<double>>(job, handle);
     case Work::gradient:
-      return math::with_gradient(job.gradient, [&](auto kind) { queue_gradients<decltype(kind)::value>(job, stream); });
+      return math::with_gradient(job.gradient, [&](auto kind) { queue_gradients<decltype(kind)::value>(job, handle); });
     case Work::majority:
       return with_type(job.input.type, [&](auto zero) {
-        majority<decltype(zero)><<<blocks_for(job.window.pixels(), block_threads), block_threads, 0, stream>>>(job);
+        majority<decltype(zero)><<<blocks_for(job.window.pixels(), block_threads), block_threads, 0, handle>>>(job);
       });
   }
 }
@@ -167,14 +167,14 @@ class FilterKernel final : public TileKernel {
     return {pixel_bytes(job_.bands) + output, output};
   }
 
-  DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const override {
-    DeviceTile result(output, types_of(bands_), lane);
-    result.valid = crop_mask(input.valid, input.window, output, lane);
+  DeviceTile compute(const DeviceTile& input, const Window& output, Stream& stream) const override {
+    DeviceTile result(output, types_of(bands_), stream);
+    result.valid = crop_mask(input.valid, input.window, output, stream);
     for (std::size_t band = 0; band < input.bands.size(); ++band)
-      result.bands[band].valid = crop_mask(input.bands[band].valid, input.window, output, lane);
+      result.bands[band].valid = crop_mask(input.bands[band].valid, input.window, output, stream);
     const std::vector<void*> planes = result.planes();
     for (const FilterStep& step : steps_) {
-      queue(step.work, job_.job(step, input.view(step.input), output, planes, taps_.get()), lane);
+      queue(step.work, job_.job(step, input.view(step.input), output, planes, taps_.get()), stream);
       check_launch();
     }
     return result;

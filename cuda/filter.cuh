@@ -6,6 +6,6 @@
 
 namespace geo::gpu {
 
-void queue_median(const PlaneJob& job, Lane& lane);
+void queue_median(const PlaneJob& job, Stream& stream);
 
 }  // namespace geo::gpu

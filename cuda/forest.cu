@@ -66,24 +66,22 @@ class ForestPredictor final : public Predictor {
     return forest_.classes * sizeof(std::uint16_t) + RowSorter::bytes_per_row;
   }
 
-  void queue(const Features& features, const math::Decider& decider, Lane& lane) const override {
+  void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
     const unsigned blocks = blocks_for(features.pixels, block_threads);
-    RowSorter sorter(features.pixels, lane);
-    key_by_leaf<<<blocks, block_threads, 0, lane.stream()>>>(forest_, features, sorter.keys(), sorter.rows());
-    const DeviceArray<std::uint32_t> order = sorter.sort(32, lane);
+    RowSorter sorter(features.pixels, stream);
+    key_by_leaf<<<blocks, block_threads, 0, stream.handle()>>>(forest_, features, sorter.keys(), sorter.rows());
+    const DeviceArray<std::uint32_t> order = sorter.sort(32, stream);
 
     const std::size_t cells = static_cast<std::size_t>(features.pixels) * forest_.classes;
-    const auto votes = lane.allocate<std::uint16_t>(cells);
-    check(cudaMemsetAsync(votes.get(), 0, cells * sizeof(std::uint16_t), lane.stream()));
+    const auto votes = stream.allocate<std::uint16_t>(cells);
+    check(cudaMemsetAsync(votes.get(), 0, cells * sizeof(std::uint16_t), stream.handle()));
     const bool shared = count_ <= most_shared_features;
     for (int tree = 0; tree < forest_.trees; tree += trees_per_launch) {
-      if (tree > 0 && tree % (50 * trees_per_launch) == 0) lane.wait();
+      if (tree > 0 && tree % (50 * trees_per_launch) == 0) stream.wait();
       throw_if_cancelled();
-      (shared
-           ? vote<true>
-           : vote<
-                 false>)<<<blocks, block_threads, shared ? count_ * block_threads * sizeof(float) : 0, lane.stream()>>>(
-          forest_, features, count_, order.get(), tree, votes.get(), decider);
+      (shared ? vote<true> : vote<false>)<<<blocks, block_threads, shared ? count_ * block_threads * sizeof(float) : 0,
+                                            stream.handle()>>>(forest_, features, count_, order.get(), tree,
+                                                               votes.get(), decider);
       check_launch();
     }
   }

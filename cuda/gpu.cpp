@@ -29,7 +29,9 @@ class GpuBackend final : public Backend {
   }
   std::unique_ptr<Kernel> make_kernel(const Filtering& job) const override { return gpu::make_kernel(job, device_); }
   std::unique_ptr<Kernel> make_kernel(const Zoom& job) const override { return gpu::make_kernel(job, device_); }
-  std::unique_ptr<Kernel> make_kernel(const Stamping& job) const override { return gpu::make_kernel(job, device_); }
+  std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const override {
+    return gpu::make_kernel(job, device_);
+  }
   std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
     return gpu::make_search(samples, spec, device_);
   }

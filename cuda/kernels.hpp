@@ -9,7 +9,7 @@ namespace geo::gpu {
 std::unique_ptr<TileKernel> make_kernel(const Classification& job, const Device& device);
 std::unique_ptr<TileKernel> make_kernel(const Filtering& job, const Device& device);
 std::unique_ptr<TileKernel> make_kernel(const Zoom& job, const Device& device);
-std::unique_ptr<TileKernel> make_kernel(const Stamping& job, const Device& device);
+std::unique_ptr<TileKernel> make_kernel(const RotatedTemplates& job, const Device& device);
 std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec, const Device& device);
 
 }  // namespace geo::gpu

@@ -168,16 +168,16 @@ bool queue_network(const PlaneJob& job, cudaStream_t stream) {
 
 }  // namespace
 
-void queue_median(const PlaneJob& job, Lane& lane) {
-  if (queue_network<3, 5, 7, 9, 11>(job, lane.stream())) return;
+void queue_median(const PlaneJob& job, Stream& stream) {
+  if (queue_network<3, 5, 7, 9, 11>(job, stream.handle())) return;
   const int side = math::RankedBlock::side_for(job.size);
   const Blocks blocks(job.window, {side, side});
   const std::size_t room = std::bit_ceil(Window{0, 0, side, side}.grown(job.size / 2).pixels());
   const auto at_once = static_cast<unsigned>(std::min<std::size_t>(blocks.count(), (std::size_t{1} << 23) / room));
-  const auto values = lane.allocate<double>(at_once * room);
-  const auto indices = lane.allocate<std::uint16_t>(at_once * room * 2);
-  median_by_ranks<<<at_once, block_threads, 0, lane.stream()>>>(job, blocks, static_cast<int>(room), values.get(),
-                                                                indices.get());
+  const auto values = stream.allocate<double>(at_once * room);
+  const auto indices = stream.allocate<std::uint16_t>(at_once * room * 2);
+  median_by_ranks<<<at_once, block_threads, 0, stream.handle()>>>(job, blocks, static_cast<int>(room), values.get(),
+                                                                  indices.get());
 }
 
 }  // namespace geo::gpu

@@ -27,8 +27,8 @@ class CostPredictor final : public Predictor {
   CostPredictor(const Model& model, const Device& device)
       : parameters_(device.keep(model.parameters)), costs_(costs_of<M>(model, parameters_.get())) {}
 
-  void queue(const Features& features, const math::Decider& decider, Lane& lane) const override {
-    predict_by_costs<M><<<blocks_for(features.pixels, 256), 256, 0, lane.stream()>>>(costs_, features, decider);
+  void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
+    predict_by_costs<M><<<blocks_for(features.pixels, 256), 256, 0, stream.handle()>>>(costs_, features, decider);
     check_launch();
   }
 
@@ -47,13 +47,13 @@ class NeighbourPredictor final : public Predictor {
   int row_width() const override { return search_.width(); }
   std::size_t scratch_bytes_per_pixel() const override { return search_.scratch_bytes_per_pixel(); }
 
-  void queue(const Features& features, const math::Decider& decider, Lane& lane) const override {
+  void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
     search_.find({.features = features.values,
                   .valid = features.valid,
                   .pixels = features.pixels,
                   .rule = {recipe_.k, recipe_.metric, recipe_.weights, classes_.get()},
                   .decider = decider},
-                 lane);
+                 stream);
   }
 
  private:

@@ -29,7 +29,7 @@ class Predictor {
   /// If not 0, it wants each pixel's features side by side, and zeros after them up to this many.
   virtual int row_width() const { return 0; }
   virtual std::size_t scratch_bytes_per_pixel() const { return 0; }
-  virtual void queue(const Features& features, const math::Decider& decider, Lane& lane) const = 0;
+  virtual void queue(const Features& features, const math::Decider& decider, Stream& stream) const = 0;
 };
 
 std::unique_ptr<Predictor> make_predictor(const Classification& job, const Device& device);

@@ -14,20 +14,20 @@ void check(cudaError_t status) {
   throw DeviceError("the GPU failed: {}; --device cpu gives the same result", cudaGetErrorString(status));
 }
 
-Lane::Lane(cudaMemPool_t pool) : pool_(pool) {
+Stream::Stream(cudaMemPool_t pool) : pool_(pool) {
   check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
   check(cudaMallocHost(&pinned_, 2 * buffer_bytes));
   for (cudaEvent_t& event : crossed_) check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
 }
 
-Lane::~Lane() {
+Stream::~Stream() {
   cudaStreamSynchronize(stream_);
   for (cudaEvent_t event : crossed_) cudaEventDestroy(event);
   cudaFreeHost(pinned_);
   cudaStreamDestroy(stream_);
 }
 
-void Lane::copy_in(void* to, const void* from, std::size_t bytes) {
+void Stream::copy_in(void* to, const void* from, std::size_t bytes) {
   for (std::size_t done = 0; done < bytes; done += buffer_bytes, next_ ^= 1) {
     const std::size_t size = std::min(buffer_bytes, bytes - done);
     char* buffer = pinned_ + next_ * buffer_bytes;
@@ -38,7 +38,7 @@ void Lane::copy_in(void* to, const void* from, std::size_t bytes) {
   }
 }
 
-void Lane::copy_out(void* to, const void* from, std::size_t bytes) {
+void Stream::copy_out(void* to, const void* from, std::size_t bytes) {
   const auto request = [&](std::size_t done, int side) {
     if (done >= bytes) return;
     check(cudaMemcpyAsync(pinned_ + side * buffer_bytes, static_cast<const char*>(from) + done,
@@ -69,21 +69,21 @@ Device::~Device() {
   cudaMemPoolDestroy(pool_);
 }
 
-Device::BorrowedLane Device::borrow_lane() const {
+Device::BorrowedStream Device::borrow_stream() const {
   check(cudaSetDevice(index_));
   std::unique_lock lock(mutex_);
   if (idle_.empty()) {
     lock.unlock();
-    return {new Lane(pool_), {this}};
+    return {new Stream(pool_), {this}};
   }
-  BorrowedLane lane(idle_.back().release(), {this});
+  BorrowedStream stream(idle_.back().release(), {this});
   idle_.pop_back();
-  return lane;
+  return stream;
 }
 
-void Device::GiveBack::operator()(Lane* lane) const {
+void Device::GiveBack::operator()(Stream* stream) const {
   const std::scoped_lock lock(device->mutex_);
-  device->idle_.emplace_back(lane);
+  device->idle_.emplace_back(stream);
 }
 
 std::size_t Device::free_memory() const {

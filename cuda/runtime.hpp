@@ -39,15 +39,15 @@ class DeviceArrays {
   std::vector<std::unique_ptr<void, StreamFree>> arrays_;
 };
 
-/// A stream and its pinned buffers. One thread uses a lane at a time; the work of different lanes overlaps.
-class Lane {
+/// A CUDA stream and its pinned buffers. One thread uses it at a time; the work of different streams overlaps.
+class Stream {
  public:
-  explicit Lane(cudaMemPool_t pool);
-  Lane(const Lane&) = delete;
-  Lane& operator=(const Lane&) = delete;
-  ~Lane();
+  explicit Stream(cudaMemPool_t pool);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
 
-  cudaStream_t stream() const { return stream_; }
+  cudaStream_t handle() const { return stream_; }
   void wait() const { check(cudaStreamSynchronize(stream_)); }
 
   template <class T>
@@ -84,15 +84,15 @@ class Lane {
   int next_ = 0;
 };
 
-/// One GPU, with a pool of its memory and the lanes that are not in use. Any thread may use it.
+/// One GPU, with a pool of its memory and the streams that are not in use. Any thread may use it.
 class Device {
   struct GiveBack {
     const Device* device;
-    void operator()(Lane* lane) const;
+    void operator()(Stream* stream) const;
   };
 
  public:
-  using BorrowedLane = std::unique_ptr<Lane, GiveBack>;
+  using BorrowedStream = std::unique_ptr<Stream, GiveBack>;
 
   explicit Device(int index);
   Device(const Device&) = delete;
@@ -103,14 +103,14 @@ class Device {
   std::size_t free_memory() const;
 
   /// This also becomes the calling thread's current device.
-  BorrowedLane borrow_lane() const;
+  BorrowedStream borrow_stream() const;
 
-  /// A copy of `host` that every lane may read.
+  /// A copy of `host` that every stream may read.
   template <class Range>
   auto keep(const Range& host) const {
-    const BorrowedLane lane = borrow_lane();
-    auto array = lane->upload(host);
-    lane->wait();
+    const BorrowedStream stream = borrow_stream();
+    auto array = stream->upload(host);
+    stream->wait();
     return array;
   }
 
@@ -118,7 +118,7 @@ class Device {
   int index_;
   cudaMemPool_t pool_ = nullptr;
   mutable std::mutex mutex_;
-  mutable std::vector<std::unique_ptr<Lane>> idle_;
+  mutable std::vector<std::unique_ptr<Stream>> idle_;
 };
 
 }  // namespace geo::gpu

@@ -117,17 +117,17 @@ std::size_t Search::scratch_bytes_per_pixel() const {
   return RowSorter::bytes_per_row + (spec_.k > largest_shared_heap ? spec_.k * sizeof(Neighbour) : 0);
 }
 
-DeviceArray<std::uint32_t> Search::packet_order(const Query& query, Lane& lane) const {
-  RowSorter sorter(query.pixels, lane);
+DeviceArray<std::uint32_t> Search::packet_order(const Query& query, Stream& stream) const {
+  RowSorter sorter(query.pixels, stream);
   const std::uint32_t invalid_key = static_cast<std::uint32_t>(tree_.leaves) << tree_.side_bits;
-  make_keys<<<blocks_for(query.pixels, 256), 256, 0, lane.stream()>>>(tree_, query, invalid_key, sorter.keys(),
-                                                                      sorter.rows());
-  return sorter.sort(static_cast<int>(std::bit_width(invalid_key)), lane);
+  make_keys<<<blocks_for(query.pixels, 256), 256, 0, stream.handle()>>>(tree_, query, invalid_key, sorter.keys(),
+                                                                        sorter.rows());
+  return sorter.sort(static_cast<int>(std::bit_width(invalid_key)), stream);
 }
 
-void Search::find(const Query& query, Lane& lane) const {
+void Search::find(const Query& query, Stream& stream) const {
   const bool brute = spec_.kind == SearchKind::brute;
-  const DeviceArray<std::uint32_t> order = brute ? nullptr : packet_order(query, lane);
+  const DeviceArray<std::uint32_t> order = brute ? nullptr : packet_order(query, stream);
 
   // A launch cannot be interrupted, so each is kept to some tenths of a second. With few features the tree spares
   // most of the samples.
@@ -136,21 +136,21 @@ void Search::find(const Query& query, Lane& lane) const {
   const int step = static_cast<int>(std::clamp(2e12 / terms_per_pixel, 65536.0, 1e8));
   const std::size_t heap_count =
       spec_.k > largest_shared_heap ? round_up(std::min(step, query.pixels), block_threads) : 0;
-  const auto heaps = lane.allocate<Neighbour>(heap_count * spec_.k);
+  const auto heaps = stream.allocate<Neighbour>(heap_count * spec_.k);
   for (int first = 0; first < query.pixels; first += step) {
-    if (first > 0) lane.wait();
+    if (first > 0) stream.wait();
     throw_if_cancelled();
     const Slice slice{order.get(), first, std::min(query.pixels, first + step), spec_.k, heaps.get()};
     if (spec_.metric == Metric::manhattan) {
-      launch_for_width<Metric::manhattan>(tree_, query, slice, lane.stream(), NarrowWidths());
+      launch_for_width<Metric::manhattan>(tree_, query, slice, stream.handle(), NarrowWidths());
     } else {
-      launch_for_width<Metric::euclidean>(tree_, query, slice, lane.stream(), NarrowWidths());
+      launch_for_width<Metric::euclidean>(tree_, query, slice, stream.handle(), NarrowWidths());
     }
   }
 }
 
 Buffer<Neighbour> Search::neighbours(const Matrix& pixels) const {
-  const auto lane = device_.borrow_lane();
+  const auto stream = device_.borrow_stream();
   const std::size_t bytes_per_pixel = scratch_bytes_per_pixel() + width() * sizeof(float) + spec_.k * sizeof(Neighbour);
   const std::size_t chunk = std::clamp<std::size_t>(device_.free_memory() / 2 / bytes_per_pixel, 1024, 1 << 22);
   Buffer<Neighbour> keys(pixels.rows * spec_.k);
@@ -158,10 +158,10 @@ Buffer<Neighbour> Search::neighbours(const Matrix& pixels) const {
     const std::size_t count = std::min(chunk, pixels.rows - first);
     std::vector<float> padded(count * width());
     for (std::size_t i = 0; i < count; ++i) std::copy_n(pixels.row(first + i), pixels.columns, &padded[i * width()]);
-    const auto features = lane->upload(padded);
-    const auto found = lane->allocate<Neighbour>(count * spec_.k);
-    find({.features = features.get(), .pixels = static_cast<int>(count), .neighbours = found.get()}, *lane);
-    lane->download(found.get(), std::span(keys).subspan(first * spec_.k, count * spec_.k));
+    const auto features = stream->upload(padded);
+    const auto found = stream->allocate<Neighbour>(count * spec_.k);
+    find({.features = features.get(), .pixels = static_cast<int>(count), .neighbours = found.get()}, *stream);
+    stream->download(found.get(), std::span(keys).subspan(first * spec_.k, count * spec_.k));
   }
   return keys;
 }

@@ -30,13 +30,13 @@ class Search final : public NeighbourSearch {
   /// Device memory that `find` needs beyond its query.
   std::size_t scratch_bytes_per_pixel() const;
 
-  /// Queues the search on `lane`.
-  void find(const Query& query, Lane& lane) const;
+  /// Queues the search on `stream`.
+  void find(const Query& query, Stream& stream) const;
 
   Buffer<math::Neighbour> neighbours(const Matrix& pixels) const override;
 
  private:
-  DeviceArray<std::uint32_t> packet_order(const Query& query, Lane& lane) const;
+  DeviceArray<std::uint32_t> packet_order(const Query& query, Stream& stream) const;
 
   SearchSpec spec_;
   const Device& device_;

@@ -2,25 +2,25 @@
 
 namespace geo::gpu {
 
-DeviceTile::DeviceTile(const Window& area, std::span<const PixelType> types, const Lane& lane) : window(area) {
+DeviceTile::DeviceTile(const Window& area, std::span<const PixelType> types, const Stream& stream) : window(area) {
   for (const PixelType type : types)
-    bands.push_back({type, lane.allocate<std::uint8_t>(area.pixels() * size_of(type))});
+    bands.push_back({type, stream.allocate<std::uint8_t>(area.pixels() * size_of(type))});
 }
 
-DeviceTile::DeviceTile(const Tile& host, Lane& lane) : window(host.window), valid(lane.upload(host.valid)) {
+DeviceTile::DeviceTile(const Tile& host, Stream& stream) : window(host.window), valid(stream.upload(host.valid)) {
   for (const Plane& plane : host.bands)
-    bands.push_back({plane.type(), lane.upload(plane.bytes()), lane.upload(plane.valid)});
+    bands.push_back({plane.type(), stream.upload(plane.bytes()), stream.upload(plane.valid)});
 }
 
-Tile DeviceTile::download(Lane& lane) const {
+Tile DeviceTile::download(Stream& stream) const {
   Tile host;
   host.window = window;
   const auto fetch_mask = [&](const DeviceArray<std::uint8_t>& mask, Buffer<std::uint8_t>& to) {
     to.resize(mask ? window.pixels() : 0);
-    lane.download(mask.get(), std::span(to));
+    stream.download(mask.get(), std::span(to));
   };
   for (const DevicePlane& plane : bands) {
-    lane.download(plane.bytes.get(), host.bands.emplace_back(plane.type, window.pixels()).bytes());
+    stream.download(plane.bytes.get(), host.bands.emplace_back(plane.type, window.pixels()).bytes());
     fetch_mask(plane.valid, host.bands.back().valid);
   }
   fetch_mask(valid, host.valid);
@@ -28,22 +28,22 @@ Tile DeviceTile::download(Lane& lane) const {
 }
 
 void copy_pixels(const void* from, const Window& source, void* to, const Window& part, std::size_t pixel_bytes,
-                 const Lane& lane) {
+                 const Stream& stream) {
   check(cudaMemcpy2DAsync(
       to, part.width * pixel_bytes, static_cast<const char*>(from) + source.offset(part.col, part.row) * pixel_bytes,
-      source.width * pixel_bytes, part.width * pixel_bytes, part.height, cudaMemcpyDeviceToDevice, lane.stream()));
+      source.width * pixel_bytes, part.width * pixel_bytes, part.height, cudaMemcpyDeviceToDevice, stream.handle()));
 }
 
 DeviceArray<std::uint8_t> crop_mask(const DeviceArray<std::uint8_t>& mask, const Window& source, const Window& part,
-                                    const Lane& lane) {
-  auto cropped = lane.allocate<std::uint8_t>(mask ? part.pixels() : 0);
-  if (mask) copy_pixels(mask.get(), source, cropped.get(), part, 1, lane);
+                                    const Stream& stream) {
+  auto cropped = stream.allocate<std::uint8_t>(mask ? part.pixels() : 0);
+  if (mask) copy_pixels(mask.get(), source, cropped.get(), part, 1, stream);
   return cropped;
 }
 
 Tile TileKernel::run(const Tile& input, const Window& output) const {
-  const auto lane = device_.borrow_lane();
-  return compute(DeviceTile(input, *lane), output, *lane).download(*lane);
+  const auto stream = device_.borrow_stream();
+  return compute(DeviceTile(input, *stream), output, *stream).download(*stream);
 }
 
 TileNeeds TileKernel::needs() const {

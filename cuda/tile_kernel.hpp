@@ -21,9 +21,9 @@ struct DeviceTile {
   DeviceArray<std::uint8_t> valid;
 
   /// Without masks.
-  DeviceTile(const Window& area, std::span<const PixelType> types, const Lane& lane);
-  DeviceTile(const Tile& host, Lane& lane);
-  Tile download(Lane& lane) const;
+  DeviceTile(const Window& area, std::span<const PixelType> types, const Stream& stream);
+  DeviceTile(const Tile& host, Stream& stream);
+  Tile download(Stream& stream) const;
 
   PlaneView view(std::size_t band) const {
     const DevicePlane& plane = bands[band];
@@ -38,11 +38,11 @@ struct DeviceTile {
 
 /// Copies `part` of an array that covers `source` to one that covers just that part.
 void copy_pixels(const void* from, const Window& source, void* to, const Window& part, std::size_t pixel_bytes,
-                 const Lane& lane);
+                 const Stream& stream);
 DeviceArray<std::uint8_t> crop_mask(const DeviceArray<std::uint8_t>& mask, const Window& source, const Window& part,
-                                    const Lane& lane);
+                                    const Stream& stream);
 
-/// A kernel that copies its tile to the device, computes there and copies the result back. Each call has a lane
+/// A kernel that copies its tile to the device, computes there and copies the result back. Each call has a stream
 /// of its own, so one tile's copies overlap with another's arithmetic.
 class TileKernel : public Kernel {
  public:
@@ -61,8 +61,8 @@ class TileKernel : public Kernel {
   Tile run(const Tile& input, const Window& output) const final;
 
   virtual Footprint footprint() const = 0;
-  /// Queues the work on `lane`.
-  virtual DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const = 0;
+  /// Queues the work on `stream`.
+  virtual DeviceTile compute(const DeviceTile& input, const Window& output, Stream& stream) const = 0;
 
  private:
   const Device& device_;

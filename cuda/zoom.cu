@@ -78,13 +78,13 @@ class ZoomKernel final : public TileKernel {
     return {2 * output, output};
   }
 
-  DeviceTile compute(const DeviceTile& input, const Window& output, Lane& lane) const override {
-    DeviceTile result(output, types_of(job_.bands), lane);
+  DeviceTile compute(const DeviceTile& input, const Window& output, Stream& stream) const override {
+    DeviceTile result(output, types_of(job_.bands), stream);
     for (std::size_t band = 0; band < result.bands.size(); ++band) {
       DevicePlane& plane = result.bands[band];
       const ZoomJob job = job_.job(band, input.view(band), output, plane.bytes.get());
-      if (job.input.valid) plane.valid = lane.allocate<std::uint8_t>(output.pixels());
-      with_type(plane.type, [&](auto zero) { queue_zoom<decltype(zero)>(job, plane.valid.get(), lane.stream()); });
+      if (job.input.valid) plane.valid = stream.allocate<std::uint8_t>(output.pixels());
+      with_type(plane.type, [&](auto zero) { queue_zoom<decltype(zero)>(job, plane.valid.get(), stream.handle()); });
       check_launch();
     }
     return result;

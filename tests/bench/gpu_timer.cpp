@@ -23,23 +23,23 @@ const geo::Backend& backend(bool on_gpu) {
 using namespace geo::gpu;
 
 double time_on_device(const geo::Kernel& kernel, const geo::Tile& input, const geo::Window& output) {
-  const auto lane = dynamic_cast<const TileKernel&>(kernel).device().borrow_lane();
-  const DeviceTile resident(input, *lane);
-  lane->wait();
+  const auto stream = dynamic_cast<const TileKernel&>(kernel).device().borrow_stream();
+  const DeviceTile resident(input, *stream);
+  stream->wait();
   const geo::Stopwatch watch;
-  const DeviceTile result = dynamic_cast<const TileKernel&>(kernel).compute(resident, output, *lane);
-  lane->wait();
+  const DeviceTile result = dynamic_cast<const TileKernel&>(kernel).compute(resident, output, *stream);
+  stream->wait();
   return watch.seconds();
 }
 
 double time_copy(const geo::Kernel& kernel, std::size_t bytes) {
-  const auto lane = dynamic_cast<const TileKernel&>(kernel).device().borrow_lane();
-  const auto memory = lane->allocate<char>(2 * bytes);
-  check(cudaMemsetAsync(memory.get(), 1, bytes, lane->stream()));
-  lane->wait();
+  const auto stream = dynamic_cast<const TileKernel&>(kernel).device().borrow_stream();
+  const auto memory = stream->allocate<char>(2 * bytes);
+  check(cudaMemsetAsync(memory.get(), 1, bytes, stream->handle()));
+  stream->wait();
   const geo::Stopwatch watch;
-  check(cudaMemcpyAsync(memory.get() + bytes, memory.get(), bytes, cudaMemcpyDeviceToDevice, lane->stream()));
-  lane->wait();
+  check(cudaMemcpyAsync(memory.get() + bytes, memory.get(), bytes, cudaMemcpyDeviceToDevice, stream->handle()));
+  stream->wait();
   return watch.seconds();
 }
 

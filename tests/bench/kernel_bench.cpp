@@ -81,13 +81,13 @@ void add_filter(const Workload& workload, const std::string& name, const geo::Fi
   });
 }
 
-void add_match(const Workload& workload, geo::Size size, geo::math::Likeness likeness, PixelType type) {
-  const char* measure = likeness == geo::math::Likeness::sad ? "sad" : "zncc";
-  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure, name_of(type)), [&workload, size, likeness,
-                                                                                          type](bool on_gpu) {
+void add_match(const Workload& workload, geo::Size size, geo::math::MatchMeasure measure, PixelType type) {
+  const char* measure_name = measure == geo::math::MatchMeasure::sad ? "sad" : "zncc";
+  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure_name, name_of(type)), [&workload, size, measure,
+                                                                                               type](bool on_gpu) {
     geo::Tile square = band_of(workload, {32, 32}, type);
     square.valid.assign(square.window.pixels(), 1);
-    const geo::Stamping job(geo::Pattern(square), 36, likeness, 255, {{.type = type}});
+    const geo::RotatedTemplates job(geo::Pattern(square), 36, measure, 255, {{.type = type}});
     return Run{
         backend(on_gpu).make_kernel(job), band_of(workload, size, type), {16, 16, size.width - 31, size.height - 31}};
   });
@@ -115,9 +115,9 @@ void add_image_benchmarks(const Workload& workload) {
     add_filter(workload, fmt::format("median-{}", size), {median, size}, PixelType::uint16, 2048);
   add_filter(workload, "stddev-15", {stddev, 15}, PixelType::uint8);
   for (const geo::Size size : {geo::Size{357, 338}, {1024, 1024}, {4096, 4096}}) {
-    add_match(workload, size, geo::math::Likeness::sad, PixelType::uint8);
-    add_match(workload, size, geo::math::Likeness::zncc, PixelType::uint8);
-    add_match(workload, size, geo::math::Likeness::sad, PixelType::uint16);
+    add_match(workload, size, geo::math::MatchMeasure::sad, PixelType::uint8);
+    add_match(workload, size, geo::math::MatchMeasure::zncc, PixelType::uint8);
+    add_match(workload, size, geo::math::MatchMeasure::sad, PixelType::uint16);
   }
 }
 

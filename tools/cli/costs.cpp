@@ -35,7 +35,7 @@ double core_seconds(const geo::Filter& filter, std::size_t pixels) {
                                                                                    : 5e-10 * side);
 }
 
-double core_seconds(const geo::Stamping& job, int angles, std::size_t pixels) {
+double core_seconds(const geo::RotatedTemplates& job, int angles, std::size_t pixels) {
   const auto terms = static_cast<double>(pixels * job.bands().size()) * job.size() * job.size() * angles;
   return terms * seconds_per_term / (job.packs() ? 8 : 1);
 }

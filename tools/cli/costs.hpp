@@ -18,6 +18,6 @@ struct JobSize {
 
 double core_seconds(const geo::Recipe& recipe, geo::SearchKind search, const JobSize& size);
 double core_seconds(const geo::Filter& filter, std::size_t pixels);
-double core_seconds(const geo::Stamping& job, int angles, std::size_t pixels);
+double core_seconds(const geo::RotatedTemplates& job, int angles, std::size_t pixels);
 
 }  // namespace landsift

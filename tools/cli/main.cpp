@@ -85,7 +85,7 @@ int main(int count, char** words) {
   try {
     const int status = landsift::run({words + 1, words + count});
 #ifndef __SANITIZE_ADDRESS__
-    std::_Exit(status);  // All is written and flushed, and the libraries' own farewells only take time.
+    std::_Exit(status);  // Skips the libraries' destructors, which only take time. All is flushed by now.
 #endif
     return status;
   } catch (const std::exception& error) {

@@ -14,7 +14,7 @@ struct Filtering;
 struct SearchSpec;
 struct Zoom;
 class NeighbourSearch;
-class Stamping;
+class RotatedTemplates;
 
 /// The CPU, or one GPU. It turns plain descriptions of work into objects that do it, with the same results on every
 /// back end. It must outlive what it makes, and so must the models that it is given.
@@ -28,7 +28,7 @@ class Backend {
   virtual std::unique_ptr<Kernel> make_kernel(const Classification& job) const = 0;
   virtual std::unique_ptr<Kernel> make_kernel(const Filtering& job) const = 0;
   virtual std::unique_ptr<Kernel> make_kernel(const Zoom& job) const = 0;
-  virtual std::unique_ptr<Kernel> make_kernel(const Stamping& job) const = 0;
+  virtual std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const = 0;
   virtual std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const = 0;
 };
 

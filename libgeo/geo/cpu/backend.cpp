@@ -13,7 +13,7 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Kernel> make_kernel(const Classification& job) const override { return cpu::make_kernel(job); }
   std::unique_ptr<Kernel> make_kernel(const Filtering& job) const override { return cpu::make_kernel(job); }
   std::unique_ptr<Kernel> make_kernel(const Zoom& job) const override { return cpu::make_kernel(job); }
-  std::unique_ptr<Kernel> make_kernel(const Stamping& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const override { return cpu::make_kernel(job); }
   std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
     return cpu::make_search(samples, spec);
   }

@@ -14,6 +14,6 @@ namespace geo::cpu {
 std::unique_ptr<Kernel> make_kernel(const Classification& job);
 std::unique_ptr<Kernel> make_kernel(const Filtering& job);
 std::unique_ptr<Kernel> make_kernel(const Zoom& job);
-std::unique_ptr<Kernel> make_kernel(const Stamping& job);
+std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job);
 
 }  // namespace geo::cpu

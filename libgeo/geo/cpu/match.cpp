@@ -18,7 +18,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace geo::cpu::HWY_NAMESPACE {
 
-using math::BestStamp;
+using math::BestRotation;
 using Floats = Lanes<float, GEO_VECTOR_BYTES>;
 using Words = Lanes<std::int64_t, GEO_VECTOR_BYTES>;
 
@@ -37,11 +37,11 @@ HWY_INLINE Words::Vector differences(Words::Vector a, Words::Vector b) {
 
 /// The image under a block of positions. `lines` has its rows, band by band within each.
 template <class Cell>
-struct Ground {
+struct ImageRows {
   std::vector<Patch<Cell>> patches;
   std::vector<const Cell*> lines;
 
-  Ground(const Tile& tile, const Window& block, int size) {
+  ImageRows(const Tile& tile, const Window& block, int size) {
     const Window area{block.col - size / 2, block.row - size / 2, round_up(block.width, GEO_VECTOR_BYTES) + size + 8,
                       block.height + size};
     for (std::size_t band = 0; band < tile.bands.size(); ++band)
@@ -53,13 +53,14 @@ struct Ground {
 };
 
 /// A vector's words serve positions eight apart, so eight shifts of it serve as many positions as it has bytes.
-template <int Stamps>
-HWY_NOINLINE void stamp_bytes(const math::StampView& view, const Stamping::Words<std::uint64_t, Stamps>& packed,
-                              const std::uint8_t* const* lines, int x, BestStamp* best) {
-  constexpr int shifts = Stamps == 1 ? 8 : GEO_VECTOR_BYTES == 64 ? 2 : 1;  // as many as the registers hold
+template <int Rotations>
+HWY_NOINLINE void score_bytes(const math::RotationsView& view,
+                              const RotatedTemplates::Words<std::uint64_t, Rotations>& packed,
+                              const std::uint8_t* const* lines, int x, BestRotation* best) {
+  constexpr int shifts = Rotations == 1 ? 8 : GEO_VECTOR_BYTES == 64 ? 2 : 1;  // as many as the registers hold
   for (int group = 0; group < view.group_count; ++group) {
     for (int first = 0; first < 8; first += shifts) {
-      Words::Vector sums[shifts][Stamps] = {};
+      Words::Vector sums[shifts][Rotations] = {};
       const auto* end = packed.words.data() + packed.starts[group + 1];
       for (const auto* word = packed.words.data() + packed.starts[group]; word != end; ++word) {
         Words::Vector pixels[shifts];
@@ -69,7 +70,7 @@ HWY_NOINLINE void stamp_bytes(const math::StampView& view, const Stamping::Words
               Words::load(lines[word->line] + x + first + j + 8 * word->word) & static_cast<std::int64_t>(word->mask);
         }
         GEO_UNROLL
-        for (int i = 0; i < Stamps * shifts; ++i)
+        for (int i = 0; i < Rotations * shifts; ++i)
           sums[i % shifts][i / shifts] +=
               differences(pixels[i % shifts], Words::Vector{} + static_cast<std::int64_t>(word->values[i / shifts]));
       }
@@ -77,8 +78,8 @@ HWY_NOINLINE void stamp_bytes(const math::StampView& view, const Stamping::Words
       for (int j = 0; j < shifts; ++j) {
         Words::Vector least = sums[j][0] << 4;
         GEO_UNROLL
-        for (int i = 1; i < Stamps; ++i) least = math::lesser(least, sums[j][i] << 4 | i);
-        const math::StampGroup& own = view.groups[group];
+        for (int i = 1; i < Rotations; ++i) least = math::lesser(least, sums[j][i] << 4 | i);
+        const math::RotationGroup& own = view.groups[group];
         for (int lane = 0; lane < Words::count; ++lane)
           best[8 * lane + first + j].offer(view.sad_score(own, static_cast<double>(least[lane] >> 4)),
                                            own.first_angle + static_cast<int>(least[lane] & 15));
@@ -87,26 +88,26 @@ HWY_NOINLINE void stamp_bytes(const math::StampView& view, const Stamping::Words
   }
 }
 
-template <math::Likeness L, int Stamps>
-HWY_NOINLINE void stamp_floats(const math::StampView& view, const Floats::Image& image, BestStamp* best) {
-  for (const math::StampGroup& group : std::span(view.groups, view.group_count)) {
-    const auto sum = math::sum_group<L, Stamps, Floats::Vector>(view, group, image);
+template <math::MatchMeasure L, int Rotations>
+HWY_NOINLINE void score_floats(const math::RotationsView& view, const Floats::Image& image, BestRotation* best) {
+  for (const math::RotationGroup& group : std::span(view.groups, view.group_count)) {
+    const auto sum = math::sum_group<L, Rotations, Floats::Vector>(view, group, image);
     for (int lane = 0; lane < Floats::count; ++lane)
       best[lane].offer(view.score(group, sum.least[lane], sum.spread[lane]),
-                       group.first_angle + static_cast<int>(sum.stamp[lane]));
+                       group.first_angle + static_cast<int>(sum.rotation[lane]));
   }
 }
 
-/// `stamp(lines, x, best)` does as many positions as a vector has `Cell`s.
-template <class Cell, class Stamp>
-void cover(const math::StampView& view, const Tile& input, const Window& block, Tile& result, Stamp stamp) {
+/// `score(lines, x, best)` does as many positions as a vector has `Cell`s.
+template <class Cell, class Score>
+void cover(const math::RotationsView& view, const Tile& input, const Window& block, Tile& result, Score score) {
   constexpr int step = GEO_VECTOR_BYTES / sizeof(Cell);
-  const Ground<Cell> ground(input, block, view.size);
+  const ImageRows<Cell> image_rows(input, block, view.size);
   for (int y = 0; y < block.height; ++y) {
     for (int x = 0; x < block.width; x += step) {
       throw_if_cancelled();
-      BestStamp best[step];
-      stamp(&ground.lines[y * view.bands], x, best);
+      BestRotation best[step];
+      score(&image_rows.lines[y * view.bands], x, best);
       const std::size_t first = result.window.offset(block.col + x, block.row + y);
       for (int i = 0; i < std::min(step, block.width - x); ++i) {
         result.bands[0].as<float>()[first + i] = best[i].score;
@@ -116,23 +117,23 @@ void cover(const math::StampView& view, const Tile& input, const Window& block, 
   }
 }
 
-template <int Stamps>
+template <int Rotations>
 void match_groups(const MatchJob& job, const Tile& input, const Window& block, Tile& result) {
-  const math::StampView& view = job.view;
-  if (const auto* packed = std::get_if<Stamping::Words<std::uint64_t, Stamps>>(&job.packed)) {
-    return cover<std::uint8_t>(view, input, block, result, [&](const auto* lines, int x, BestStamp* best) {
-      stamp_bytes(view, *packed, lines, x, best);
+  const math::RotationsView& view = job.view;
+  if (const auto* packed = std::get_if<RotatedTemplates::Words<std::uint64_t, Rotations>>(&job.packed)) {
+    return cover<std::uint8_t>(view, input, block, result, [&](const auto* lines, int x, BestRotation* best) {
+      score_bytes(view, *packed, lines, x, best);
     });
   }
-  const auto stamp = view.likeness == math::Likeness::sad ? stamp_floats<math::Likeness::sad, Stamps>
-                                                          : stamp_floats<math::Likeness::zncc, Stamps>;
-  cover<float>(view, input, block, result, [&](const auto* lines, int x, BestStamp* best) {
-    stamp(view, {lines, view.bands, x}, best);
+  const auto score = view.measure == math::MatchMeasure::sad ? score_floats<math::MatchMeasure::sad, Rotations>
+                                                             : score_floats<math::MatchMeasure::zncc, Rotations>;
+  cover<float>(view, input, block, result, [&](const auto* lines, int x, BestRotation* best) {
+    score(view, {lines, view.bands, x}, best);
   });
 }
 
 void match_block(const MatchJob& job, const Tile& input, const Window& block, Tile& result) {
-  (job.group_size == 1 ? match_groups<1> : match_groups<math::stamps_per_group>)(job, input, block, result);
+  (job.group_size == 1 ? match_groups<1> : match_groups<math::rotations_per_group>)(job, input, block, result);
 }
 
 }  // namespace geo::cpu::HWY_NAMESPACE
@@ -146,19 +147,19 @@ HWY_EXPORT(match_block);
 
 class MatchKernel final : public Kernel {
  public:
-  explicit MatchKernel(Stamping stamping)
-      : stamping_(std::move(stamping)),
-        job_{stamping_.view([](const auto& array) { return array.data(); }), stamping_.group_size()} {
-    if (stamping_.packs() && job_.group_size == 1) job_.packed = stamping_.words<std::uint64_t, 1>();
-    if (stamping_.packs() && job_.group_size > 1)
-      job_.packed = stamping_.words<std::uint64_t, math::stamps_per_group>();
+  explicit MatchKernel(RotatedTemplates templates)
+      : templates_(std::move(templates)),
+        job_{templates_.view([](const auto& array) { return array.data(); }), templates_.group_size()} {
+    if (templates_.packs() && job_.group_size == 1) job_.packed = templates_.words<std::uint64_t, 1>();
+    if (templates_.packs() && job_.group_size > 1)
+      job_.packed = templates_.words<std::uint64_t, math::rotations_per_group>();
   }
 
   TileNeeds needs() const override { return {.bytes_per_pixel = 6}; }
-  Window input_window(const Window& output) const override { return output.grown(stamping_.size() / 2); }
+  Window input_window(const Window& output) const override { return output.grown(templates_.size() / 2); }
 
   Tile run(const Tile& input, const Window& output) const override {
-    Tile result(output, Stamping::output_types);
+    Tile result(output, RotatedTemplates::output_types);
     result.valid = Buffer<std::uint8_t>();
     const std::vector<Window> blocks = cut({0, 0, output.width, output.height}, {128, 32});
     parallel_each(blocks.size(), [&](std::size_t i) {
@@ -170,13 +171,13 @@ class MatchKernel final : public Kernel {
   }
 
  private:
-  Stamping stamping_;
+  RotatedTemplates templates_;
   MatchJob job_;
 };
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_kernel(const Stamping& job) { return std::make_unique<MatchKernel>(job); }
+std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) { return std::make_unique<MatchKernel>(job); }
 
 }  // namespace geo::cpu
 #endif

@@ -6,12 +6,12 @@
 
 namespace geo::cpu {
 
-/// A `Stamping` as the kernels of every instruction set read it.
+/// A `RotatedTemplates` as the kernels of every instruction set read it.
 struct MatchJob {
-  math::StampView view;
+  math::RotationsView view;
   int group_size = 1;
-  std::variant<std::monostate, Stamping::Words<std::uint64_t, 1>,
-               Stamping::Words<std::uint64_t, math::stamps_per_group>>
+  std::variant<std::monostate, RotatedTemplates::Words<std::uint64_t, 1>,
+               RotatedTemplates::Words<std::uint64_t, math::rotations_per_group>>
       packed;
 };
 

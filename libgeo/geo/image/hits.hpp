@@ -7,7 +7,7 @@
 
 namespace geo {
 
-/// The kernel of a `Stamping`, and its template's size.
+/// The kernel of a `RotatedTemplates`, and its template's size.
 struct ScaleKernel {
   std::unique_ptr<Kernel> kernel;
   int size = 0;

@@ -8,43 +8,43 @@
 namespace geo {
 namespace {
 
-constexpr double most_stamp_values = 1 << 28;
+constexpr double most_template_values = 1 << 28;
 
 /// Centres each band, and gives the whole a length of 1 and the opposite sign.
-void normalise(std::vector<double>& stamp, int cells) {
-  for (auto band = stamp.begin(); band != stamp.end(); band += cells) {
+void normalise(std::vector<double>& rotation, int cells) {
+  for (auto band = rotation.begin(); band != rotation.end(); band += cells) {
     const double mean = std::accumulate(band, band + cells, 0.0) / cells;
     std::for_each(band, band + cells, [&](double& value) { value -= mean; });
   }
-  const double length = std::sqrt(std::inner_product(stamp.begin(), stamp.end(), stamp.begin(), 0.0));
-  for (double& value : stamp) value = length > 0 ? -value / length : 0;
+  const double length = std::sqrt(std::inner_product(rotation.begin(), rotation.end(), rotation.begin(), 0.0));
+  for (double& value : rotation) value = length > 0 ? -value / length : 0;
 }
 
 }  // namespace
 
-Stamping::Stamping(const Pattern& pattern, int angles, math::Likeness likeness, double range,
-                   std::vector<Band> image_bands)
+RotatedTemplates::RotatedTemplates(const Pattern& pattern, int angles, math::MatchMeasure measure, double range,
+                                   std::vector<Band> image_bands)
     : bands_(std::move(image_bands)),
-      view_{likeness, pattern.size(), pattern.bands(), range},
-      group_size_(pattern.is_masked() || angles < 4 ? 1 : math::stamps_per_group) {
+      view_{measure, pattern.size(), pattern.bands(), range},
+      group_size_(pattern.is_masked() || angles < 4 ? 1 : math::rotations_per_group) {
   const double values = static_cast<double>(pattern.bands()) * size() * size();
-  if (values * angles > most_stamp_values)
+  if (values * angles > most_template_values)
     throw UsageError(
         "{} turns of a template of {} pixels a side and {} bands are too many; give fewer --angles or --bands", angles,
         size(), pattern.bands());
-  packs_ = likeness == math::Likeness::sad && pattern.lowest() > -0.5 && pattern.highest() < 255.5 &&
+  packs_ = measure == math::MatchMeasure::sad && pattern.lowest() > -0.5 && pattern.highest() < 255.5 &&
            values < 1 << 24 && std::ranges::count(bands_, PixelType::uint8, &Band::type) == std::ssize(bands_);
   for (int angle = 0; angle < angles; angle += group_size_) add_group(pattern, angle, angles);
   view_.group_count = static_cast<int>(groups_.size());
 }
 
-void Stamping::add_group(const Pattern& pattern, int first_angle, int angles) {
+void RotatedTemplates::add_group(const Pattern& pattern, int first_angle, int angles) {
   throw_if_cancelled();
-  const auto turn = [&](int stamp) {
-    return pattern.turned(360.0 * std::min(first_angle + stamp, angles - 1) / angles);
+  const auto turn = [&](int rotation) {
+    return pattern.turned(360.0 * std::min(first_angle + rotation, angles - 1) / angles);
   };
   const Pattern shape = turn(0);
-  math::StampGroup group{first_angle, static_cast<int>(runs_.size()), 0, 0, values_.size()};
+  math::RotationGroup group{first_angle, static_cast<int>(runs_.size()), 0, 0, values_.size()};
   std::vector<std::pair<int, int>> cells;
   for (int row = 0; row < size(); ++row) {
     for (int col = 0; col < size(); ++col) {
@@ -62,16 +62,16 @@ void Stamping::add_group(const Pattern& pattern, int first_angle, int angles) {
   values_.resize(values_.size() + cells.size() * view_.bands * group_size_);
   for (int index = 0; index < group_size_; ++index) {
     const Pattern turned = turn(index);
-    std::vector<double> stamp;
+    std::vector<double> rotation;
     for (int band = 0; band < view_.bands; ++band) {
       for (const auto& [col, row] : cells) {
         const double value = math::or_else(turned.at(band, col, row), shape.at(band, col, row));
-        stamp.push_back(is_integer(bands_[band].type) ? std::floor(value + 0.5) : value);
+        rotation.push_back(is_integer(bands_[band].type) ? std::floor(value + 0.5) : value);
       }
     }
-    if (view_.likeness == math::Likeness::zncc) normalise(stamp, group.cells);
-    for (std::size_t i = 0; i < stamp.size(); ++i)
-      values_[group.first_value + i * group_size_ + index] = static_cast<float>(stamp[i]);
+    if (view_.measure == math::MatchMeasure::zncc) normalise(rotation, group.cells);
+    for (std::size_t i = 0; i < rotation.size(); ++i)
+      values_[group.first_value + i * group_size_ + index] = static_cast<float>(rotation[i]);
   }
 }
 

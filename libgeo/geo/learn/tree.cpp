@@ -84,7 +84,7 @@ class TreeBuilder {
     return {order_.data() + start_of(first), order_.data() + std::min(start_of(end), order_.size())};
   }
 
-  /// Judged from a few hundred samples: any axis gives the same neighbours.
+  /// Estimated from a few hundred samples: any axis gives the same neighbours.
   int widest_axis(std::span<const Entry> entries) const {
     std::vector<double> sums(samples_.columns);
     std::vector<double> squares(samples_.columns);

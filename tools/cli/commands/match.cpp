@@ -87,19 +87,19 @@ struct Search {
     const Arguments& args = context.args();
     if (factors.size() > most_scales) throw geo::UsageError("--scales takes at most {} values", most_scales);
     const int turns = args.number<int>(angles).value();
-    const auto likeness = args.text(measure) == "sad" ? geo::math::Likeness::sad : geo::math::Likeness::zncc;
-    std::vector<geo::Stamping> jobs;
+    const auto kind = args.text(measure) == "sad" ? geo::math::MatchMeasure::sad : geo::math::MatchMeasure::zncc;
+    std::vector<geo::RotatedTemplates> jobs;
     double cost = 0;
     for (const double factor : factors) {
       sizes.push_back(scaled_size(pattern, factor, scene));
-      jobs.emplace_back(sizes.back() == pattern.size() ? pattern : pattern.resized(sizes.back()), turns, likeness,
+      jobs.emplace_back(sizes.back() == pattern.size() ? pattern : pattern.resized(sizes.back()), turns, kind,
                         geo::score_range(pattern, scene.bands), scene.bands);
       cost += core_seconds(jobs.back(), turns, scene.grid.window().pixels());
     }
     backend = &context.devices().choose(cost);
     std::vector<geo::ScaleKernel> kernels;
     kernels.reserve(jobs.size());
-    for (const geo::Stamping& job : jobs) kernels.push_back({backend->make_kernel(job), job.size()});
+    for (const geo::RotatedTemplates& job : jobs) kernels.push_back({backend->make_kernel(job), job.size()});
     kernel = geo::make_match_kernel(std::move(kernels), turns,
                                     args.number<double>(min_separation).value_or(pattern.size() / 2.0));
   }
