@@ -1,8 +1,8 @@
 #include "workload.hpp"
 
 #include "geo/io/labels.hpp"
-#include "geo/io/raster_writer.hpp"
-#include "geo/io/scene.hpp"
+#include "geo/io/output/raster_writer.hpp"
+#include "geo/io/raster/scene.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/folds.hpp"
 

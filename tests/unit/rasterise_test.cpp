@@ -1,4 +1,4 @@
-#include "geo/io/rasterise.hpp"
+#include "geo/io/vector/rasterise.hpp"
 
 #include <set>
 

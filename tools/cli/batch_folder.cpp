@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "geo/core/error.hpp"
-#include "geo/io/class_map.hpp"
+#include "geo/io/output/class_map.hpp"
 #include "geo/io/text_file.hpp"
 
 namespace landsift {

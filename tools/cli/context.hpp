@@ -4,8 +4,8 @@
 #include "command.hpp"
 #include "console.hpp"
 #include "devices.hpp"
-#include "geo/io/outputs.hpp"
-#include "geo/io/raster_writer.hpp"
+#include "geo/io/output/outputs.hpp"
+#include "geo/io/output/raster_writer.hpp"
 #include "geo/pipeline/run.hpp"
 
 namespace landsift {

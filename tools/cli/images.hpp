@@ -2,7 +2,7 @@
 
 // What the commands that turn one image into another share.
 
-#include "geo/io/image.hpp"
+#include "geo/io/raster/image.hpp"
 #include "inputs.hpp"
 #include "summary.hpp"
 

@@ -1,6 +1,6 @@
 #include "inputs.hpp"
 
-#include "geo/io/legend_file.hpp"
+#include "geo/io/legends/legend_file.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/model_file.hpp"
 

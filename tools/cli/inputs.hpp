@@ -3,7 +3,7 @@
 #include "common_options.hpp"
 #include "context.hpp"
 #include "geo/io/labels.hpp"
-#include "geo/io/scene.hpp"
+#include "geo/io/raster/scene.hpp"
 #include "geo/learn/train.hpp"
 
 namespace landsift {

@@ -2,7 +2,7 @@
 
 #include "context.hpp"
 #include "geo/core/thumbnail.hpp"
-#include "geo/io/class_map.hpp"
+#include "geo/io/output/class_map.hpp"
 #include "geo/learn/classification.hpp"
 
 namespace landsift {

@@ -2,7 +2,7 @@
 
 #include "context.hpp"
 #include "geo/core/census.hpp"
-#include "geo/io/scene.hpp"
+#include "geo/io/raster/scene.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/learn/samples.hpp"
 #include "summary.hpp"

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "geo/core/text.hpp"
-#include "geo/io/class_map.hpp"
+#include "geo/io/output/class_map.hpp"
 #include "geo/io/preview.hpp"
 #include "geo/io/text_file.hpp"
 #include "summary.hpp"

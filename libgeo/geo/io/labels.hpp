@@ -5,7 +5,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
-#include "geo/io/features.hpp"
+#include "geo/io/vector/features.hpp"
 
 namespace geo::io {
 

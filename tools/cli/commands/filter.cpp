@@ -2,8 +2,8 @@
 
 #include "geo/accuracy/stratified_sample.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/class_map.hpp"
-#include "geo/io/sieve.hpp"
+#include "geo/io/output/class_map.hpp"
+#include "geo/io/raster/sieve.hpp"
 #include "images.hpp"
 
 namespace landsift {

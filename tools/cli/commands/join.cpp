@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "geo/core/text.hpp"
-#include "geo/io/map_parts.hpp"
+#include "geo/io/output/map_parts.hpp"
 #include "inputs.hpp"
 #include "summary.hpp"
 

@@ -2,7 +2,7 @@
 #include "geo/core/text_table.hpp"
 #include "geo/core/thumbnail.hpp"
 #include "geo/image/hits.hpp"
-#include "geo/io/point_writer.hpp"
+#include "geo/io/output/point_writer.hpp"
 #include "geo/io/preview.hpp"
 #include "geo/io/text_file.hpp"
 #include "summary.hpp"

@@ -4,9 +4,9 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/aligned_raster.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/labels.hpp"
+#include "geo/io/raster/aligned_raster.hpp"
 
 namespace geo::io {
 namespace {

@@ -1,14 +1,14 @@
-#include "geo/io/map_parts.hpp"
+#include "geo/io/output/map_parts.hpp"
 
 #include <filesystem>
 #include <sstream>
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/band_legend.hpp"
 #include "geo/io/georeference.hpp"
-#include "geo/io/legend_file.hpp"
-#include "geo/io/raster_file.hpp"
+#include "geo/io/legends/band_legend.hpp"
+#include "geo/io/legends/legend_file.hpp"
+#include "geo/io/raster/raster_file.hpp"
 #include "geo/io/text_file.hpp"
 
 namespace geo::io {

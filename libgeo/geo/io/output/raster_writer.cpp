@@ -1,4 +1,4 @@
-#include "geo/io/raster_writer.hpp"
+#include "geo/io/output/raster_writer.hpp"
 
 #include <cpl_string.h>
 
@@ -8,8 +8,8 @@
 #include "geo/core/error.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/band_legend.hpp"
 #include "geo/io/georeference.hpp"
+#include "geo/io/legends/band_legend.hpp"
 
 namespace geo::io {
 namespace {

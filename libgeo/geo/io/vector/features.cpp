@@ -1,4 +1,4 @@
-#include "geo/io/features.hpp"
+#include "geo/io/vector/features.hpp"
 
 #include <ogr_api.h>
 

@@ -1,4 +1,4 @@
-#include "geo/io/band_files.hpp"
+#include "geo/io/products/band_files.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include "geo/core/band_names.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/raster_file.hpp"
+#include "geo/io/raster/raster_file.hpp"
 
 namespace geo::io {
 namespace {

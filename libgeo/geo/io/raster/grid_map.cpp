@@ -1,4 +1,4 @@
-#include "geo/io/grid_map.hpp"
+#include "geo/io/raster/grid_map.hpp"
 
 #include <array>
 #include <cmath>

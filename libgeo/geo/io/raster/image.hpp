@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/io/raster_writer.hpp"
-#include "geo/io/scene.hpp"
+#include "geo/io/output/raster_writer.hpp"
+#include "geo/io/raster/scene.hpp"
 
 namespace geo::io {
 

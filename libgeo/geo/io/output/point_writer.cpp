@@ -1,4 +1,4 @@
-#include "geo/io/point_writer.hpp"
+#include "geo/io/output/point_writer.hpp"
 
 #include <cpl_string.h>
 #include <ogr_api.h>

@@ -1,4 +1,4 @@
-#include "geo/io/sieve.hpp"
+#include "geo/io/raster/sieve.hpp"
 
 #include <gdal_alg.h>
 

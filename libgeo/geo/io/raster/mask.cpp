@@ -1,10 +1,10 @@
-#include "geo/io/mask.hpp"
+#include "geo/io/raster/mask.hpp"
 
 #include "geo/core/parallel.hpp"
-#include "geo/io/aligned_raster.hpp"
-#include "geo/io/features.hpp"
 #include "geo/io/labels.hpp"
-#include "geo/io/rasterise.hpp"
+#include "geo/io/raster/aligned_raster.hpp"
+#include "geo/io/vector/features.hpp"
+#include "geo/io/vector/rasterise.hpp"
 
 namespace geo::io {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "geo/io/grid_map.hpp"
-#include "geo/io/raster_file.hpp"
+#include "geo/io/raster/grid_map.hpp"
+#include "geo/io/raster/raster_file.hpp"
 
 namespace geo::io {
 

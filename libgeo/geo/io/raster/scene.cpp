@@ -1,4 +1,4 @@
-#include "geo/io/scene.hpp"
+#include "geo/io/raster/scene.hpp"
 
 #include <unistd.h>
 
@@ -10,10 +10,10 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/aligned_raster.hpp"
-#include "geo/io/band_files.hpp"
 #include "geo/io/gdal.hpp"
-#include "geo/io/mask.hpp"
+#include "geo/io/products/band_files.hpp"
+#include "geo/io/raster/aligned_raster.hpp"
+#include "geo/io/raster/mask.hpp"
 
 namespace geo::io {
 namespace {

@@ -1,7 +1,7 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/class_field.hpp"
 #include "geo/io/labels.hpp"
+#include "geo/io/vector/class_field.hpp"
 
 namespace geo::io {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "geo/core/census.hpp"
 #include "geo/core/labels.hpp"
-#include "geo/io/raster_writer.hpp"
+#include "geo/io/output/raster_writer.hpp"
 
 namespace geo::io {
 

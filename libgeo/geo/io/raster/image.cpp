@@ -1,10 +1,10 @@
-#include "geo/io/image.hpp"
+#include "geo/io/raster/image.hpp"
 
 #include <cmath>
 #include <cstring>
 
 #include "geo/core/parallel.hpp"
-#include "geo/io/aligned_raster.hpp"
+#include "geo/io/raster/aligned_raster.hpp"
 
 namespace geo::io {
 namespace {

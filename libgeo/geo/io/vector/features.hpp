@@ -6,7 +6,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
 #include "geo/io/crs.hpp"
-#include "geo/io/rasterise.hpp"
+#include "geo/io/vector/rasterise.hpp"
 
 namespace geo::io {
 

@@ -1,4 +1,4 @@
-#include "geo/io/class_field.hpp"
+#include "geo/io/vector/class_field.hpp"
 
 #include <cmath>
 #include <map>

@@ -1,4 +1,4 @@
-#include "geo/io/aligned_raster.hpp"
+#include "geo/io/raster/aligned_raster.hpp"
 
 #include <cstring>
 

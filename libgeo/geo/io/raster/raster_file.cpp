@@ -1,4 +1,4 @@
-#include "geo/io/raster_file.hpp"
+#include "geo/io/raster/raster_file.hpp"
 
 #include <cpl_string.h>
 
@@ -7,8 +7,8 @@
 #include "geo/core/error.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/band_legend.hpp"
 #include "geo/io/georeference.hpp"
+#include "geo/io/legends/band_legend.hpp"
 
 namespace geo::io {
 namespace {

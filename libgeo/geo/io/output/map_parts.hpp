@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/io/class_map.hpp"
+#include "geo/io/output/class_map.hpp"
 
 namespace geo::io {
 

@@ -1,7 +1,7 @@
 // The codes, names and colours of the European Environment Agency's CORINE Land Cover, the USGS's National Land
 // Cover Database and ESA WorldCover.
 #include "geo/core/text.hpp"
-#include "geo/io/legend_file.hpp"
+#include "geo/io/legends/legend_file.hpp"
 
 namespace geo::io {
 namespace {

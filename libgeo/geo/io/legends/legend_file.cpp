@@ -1,4 +1,4 @@
-#include "geo/io/legend_file.hpp"
+#include "geo/io/legends/legend_file.hpp"
 
 #include <cpl_minixml.h>
 

@@ -1,8 +1,8 @@
-#include "geo/io/rasterise.hpp"
+#include "geo/io/vector/rasterise.hpp"
 
 #include <cmath>
 
-#include "geo/io/grid_map.hpp"
+#include "geo/io/raster/grid_map.hpp"
 
 namespace geo::io {
 namespace {

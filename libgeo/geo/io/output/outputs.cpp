@@ -1,4 +1,4 @@
-#include "geo/io/outputs.hpp"
+#include "geo/io/output/outputs.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
-#include "geo/io/legend_file.hpp"
+#include "geo/io/legends/legend_file.hpp"
 
 namespace geo::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "geo/io/band_legend.hpp"
+#include "geo/io/legends/band_legend.hpp"
 
 #include <cpl_string.h>
 

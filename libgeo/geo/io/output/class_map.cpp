@@ -1,13 +1,13 @@
-#include "geo/io/class_map.hpp"
+#include "geo/io/output/class_map.hpp"
 
 #include <filesystem>
 #include <sstream>
 
 #include "geo/core/error.hpp"
-#include "geo/io/band_legend.hpp"
 #include "geo/io/crs.hpp"
-#include "geo/io/legend_file.hpp"
-#include "geo/io/raster_file.hpp"
+#include "geo/io/legends/band_legend.hpp"
+#include "geo/io/legends/legend_file.hpp"
+#include "geo/io/raster/raster_file.hpp"
 #include "geo/io/text_file.hpp"
 
 namespace geo::io {
