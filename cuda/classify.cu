@@ -1,6 +1,6 @@
 #include "cuda/kernels.hpp"
 #include "cuda/predictor.cuh"
-#include "geo/core/chain.hpp"
+#include "geo/pipeline/chain.hpp"
 
 namespace geo::gpu {
 namespace {

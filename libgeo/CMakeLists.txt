@@ -32,11 +32,13 @@ endfunction()
 geo_layer(core PUBLIC fmt::fmt PRIVATE TBB::tbb ICU::uc)
 geo_layer(math)
 geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
-geo_layer(image PUBLIC geo_core geo_math)
+geo_layer(scene PUBLIC geo_core)
+geo_layer(image PUBLIC geo_math geo_pipeline geo_scene)
 geo_layer(learn PUBLIC geo_image PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json ZLIB::ZLIB)
-geo_layer(accuracy PUBLIC geo_core nlohmann_json::nlohmann_json)
+geo_layer(accuracy PUBLIC geo_pipeline)
 geo_layer(cpu PUBLIC geo_learn PRIVATE PkgConfig::hwy nanoflann::nanoflann)
-geo_layer(io PUBLIC geo_core PRIVATE PkgConfig::gdal PkgConfig::cairo ZLIB::ZLIB)
+geo_layer(io PUBLIC geo_pipeline geo_scene PRIVATE PkgConfig::gdal ZLIB::ZLIB)
+geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 
 # Packets keep vectors in arrays and members, which SVE's sizeless types forbid; NEON serves those CPUs.
 target_compile_definitions(geo_cpu PRIVATE

@@ -4,12 +4,12 @@
 #include <set>
 
 #include "geo/accuracy/stratified_sample.hpp"
-#include "geo/core/band_names.hpp"
 #include "geo/core/text.hpp"
-#include "geo/core/text_table.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/learn/model_file.hpp"
+#include "geo/report/text_table.hpp"
+#include "geo/scene/band_names.hpp"
 #include "inputs.hpp"
 #include "model_summary.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "geo/core/text.hpp"
-#include "geo/io/preview.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/report/preview.hpp"
 
 namespace landsift {
 namespace {
@@ -50,7 +50,7 @@ void MapOutputs::write(const geo::Tile& tile) {
 void MapOutputs::finish() {
   map_->finish();
   for (const Extra& extra : extras_) extra.writer->finish();
-  if (!preview_path_.empty()) geo::io::write_bytes(preview_path_, geo::io::draw_preview(picture(), legend_, census()));
+  if (!preview_path_.empty()) geo::io::write_bytes(preview_path_, geo::draw_preview(picture(), legend_, census()));
 }
 
 }  // namespace landsift

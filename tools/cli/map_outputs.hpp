@@ -1,9 +1,9 @@
 #pragma once
 
 #include "context.hpp"
-#include "geo/core/thumbnail.hpp"
 #include "geo/io/output/class_map.hpp"
 #include "geo/learn/classification.hpp"
+#include "geo/pipeline/thumbnail.hpp"
 
 namespace landsift {
 

@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <numeric>
 
-#include "geo/accuracy/report.hpp"
-#include "geo/core/band_names.hpp"
 #include "geo/core/text.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/names.hpp"
+#include "geo/report/accuracy_report.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace landsift {
 namespace {

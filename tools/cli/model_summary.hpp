@@ -1,10 +1,10 @@
 #pragma once
 
 #include "context.hpp"
-#include "geo/core/census.hpp"
 #include "geo/io/raster/scene.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/learn/samples.hpp"
+#include "geo/pipeline/census.hpp"
 #include "summary.hpp"
 
 namespace landsift {

@@ -4,8 +4,8 @@
 
 #include "geo/core/text.hpp"
 #include "geo/io/output/class_map.hpp"
-#include "geo/io/preview.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/report/preview.hpp"
 #include "summary.hpp"
 
 namespace landsift {
@@ -27,9 +27,9 @@ bool Reports::want_pictures() const {
 
 void Reports::write(const geo::Assessment& assessment, geo::ReportContext about) const {
   about.warnings = context_.warnings().texts();
-  if (!assessment.map_picture.pixels.empty()) about.map_url = geo::io::to_data_url(assessment.map_picture);
+  if (!assessment.map_picture.pixels.empty()) about.map_url = geo::to_data_url(assessment.map_picture);
   if (!assessment.disagreement_picture.pixels.empty())
-    about.disagreement_url = geo::io::to_data_url(assessment.disagreement_picture);
+    about.disagreement_url = geo::to_data_url(assessment.disagreement_picture);
   const auto render = [&](const std::string& ending) {
     if (ending == ".html") return geo::report_html(assessment, about);
     if (ending == ".csv") return geo::report_csv(assessment, about);

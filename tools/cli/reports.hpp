@@ -1,8 +1,8 @@
 #pragma once
 
 #include "context.hpp"
-#include "geo/accuracy/report.hpp"
 #include "geo/io/labels.hpp"
+#include "geo/report/accuracy_report.hpp"
 
 namespace landsift {
 

@@ -1,7 +1,7 @@
 #include "template.hpp"
 
-#include "geo/core/band_names.hpp"
 #include "geo/core/text.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace landsift {
 namespace {

@@ -1,10 +1,10 @@
 #include "training.hpp"
 
-#include "geo/core/chain.hpp"
 #include "geo/core/text.hpp"
 #include "geo/cpu/backend.hpp"
 #include "geo/cpu/kernels.hpp"
-#include "geo/image/filtered_source.hpp"
+#include "geo/pipeline/chain.hpp"
+#include "geo/scene/filtered_source.hpp"
 
 namespace landsift {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "geo/accuracy/error_matrix.hpp"
-#include "geo/core/census.hpp"
+#include "geo/pipeline/census.hpp"
 
 namespace geo {
 

@@ -5,7 +5,7 @@
 #include "geo/accuracy/area_adjusted.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
-#include "geo/core/thumbnail.hpp"
+#include "geo/pipeline/thumbnail.hpp"
 
 namespace geo {
 

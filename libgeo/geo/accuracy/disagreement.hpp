@@ -3,7 +3,7 @@
 #include <map>
 
 #include "geo/core/labels.hpp"
-#include "geo/core/thumbnail.hpp"
+#include "geo/pipeline/thumbnail.hpp"
 
 namespace geo {
 

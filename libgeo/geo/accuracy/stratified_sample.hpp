@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "geo/core/census.hpp"
 #include "geo/core/labels.hpp"
+#include "geo/pipeline/census.hpp"
 
 namespace geo {
 

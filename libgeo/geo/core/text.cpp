@@ -81,6 +81,10 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
   return fmt::format("{} {}", with_commas(static_cast<double>(count)), count == 1 ? one : plural);
 }
 
+std::string defuse_formula(const std::string& text) {
+  return text.find_first_of("=+-@\t\r") == 0 && !parse_number(text) ? '\'' + text : text;
+}
+
 std::string escape_markup(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {

@@ -31,6 +31,9 @@ std::string with_commas(double number, int decimals = 0);
 /// "1 point", "2,000 points".
 std::string counted(std::size_t count, std::string_view one, std::string_view many = {});
 
+/// `text` with an apostrophe in front if a spreadsheet would take it for a formula.
+std::string defuse_formula(const std::string& text);
+
 /// `text` as the content of an XML or HTML element or quoted attribute.
 std::string escape_markup(std::string_view text);
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "geo/core/chain.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/cpu/kernels.hpp"
 #include "geo/cpu/predictions.hpp"
 #include "geo/cpu/search.hpp"
+#include "geo/pipeline/chain.hpp"
 
 namespace geo::cpu {
 namespace {

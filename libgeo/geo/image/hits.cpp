@@ -3,9 +3,9 @@
 #include <cmath>
 #include <tuple>
 
-#include "geo/core/chain.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/image/pattern.hpp"
+#include "geo/pipeline/chain.hpp"
 
 namespace geo {
 namespace {

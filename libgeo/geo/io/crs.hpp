@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "geo/core/census.hpp"
 #include "geo/core/grid.hpp"
+#include "geo/pipeline/census.hpp"
 
 namespace geo::io {
 

@@ -9,22 +9,11 @@
 #include <string>
 #include <vector>
 
+#include "geo/core/handle.hpp"
 #include "geo/core/pixel_type.hpp"
 #include "geo/io/library.hpp"
 
 namespace geo::io {
-
-template <auto Free>
-struct Freer {
-  template <class T>
-  void operator()(T* handle) const {
-    Free(handle);
-  }
-};
-
-/// Owns a handle of a C library.
-template <class Pointer, auto Free>
-using Handle = std::unique_ptr<std::remove_pointer_t<Pointer>, Freer<Free>>;
 
 using Dataset = Handle<GDALDatasetH, GDALClose>;
 

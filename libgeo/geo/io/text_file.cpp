@@ -70,6 +70,12 @@ void write_bytes(const std::string& path, std::string_view bytes) {
     throw OutputError("cannot write {}: {}", std::filesystem::path(path).filename().string(), std::strerror(errno));
 }
 
+std::string to_base64(std::string_view bytes) {
+  const Handle<char*, VSIFree> text(
+      CPLBase64Encode(static_cast<int>(bytes.size()), reinterpret_cast<const GByte*>(bytes.data())));
+  return text.get();
+}
+
 std::optional<std::size_t> find_column(const std::vector<std::string>& header,
                                        std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {

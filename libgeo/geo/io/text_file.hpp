@@ -17,6 +17,8 @@ std::string read_text(const std::string& path);
 
 void write_bytes(const std::string& path, std::string_view bytes);
 
+std::string to_base64(std::string_view bytes);
+
 /// The cells of a CSV file below its header, trimmed, without the empty rows.
 struct Table {
   struct Row {

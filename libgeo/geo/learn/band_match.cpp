@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "geo/core/band_names.hpp"
 #include "geo/core/text.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace geo {
 namespace {

@@ -3,12 +3,12 @@
 #include <map>
 #include <numeric>
 
-#include "geo/core/band_names.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
 #include "geo/math/feature.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace geo {
 namespace {

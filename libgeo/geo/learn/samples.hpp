@@ -6,7 +6,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
-#include "geo/core/signature.hpp"
+#include "geo/learn/signature.hpp"
 
 namespace geo {
 

@@ -6,11 +6,11 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
-#include "geo/core/text_table.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/band_match.hpp"
 #include "geo/learn/model_file.hpp"
+#include "geo/report/text_table.hpp"
 #include "mapping.hpp"
 #include "training.hpp"
 

@@ -1,9 +1,9 @@
 #include "geo/core/text.hpp"
-#include "geo/core/text_table.hpp"
 #include "geo/cpu/backend.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/clusters.hpp"
 #include "geo/learn/model_file.hpp"
+#include "geo/report/text_table.hpp"
 #include "mapping.hpp"
 #include "training.hpp"
 

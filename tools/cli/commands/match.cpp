@@ -1,10 +1,10 @@
 #include "geo/core/text.hpp"
-#include "geo/core/text_table.hpp"
-#include "geo/core/thumbnail.hpp"
 #include "geo/image/hits.hpp"
 #include "geo/io/output/point_writer.hpp"
-#include "geo/io/preview.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/pipeline/thumbnail.hpp"
+#include "geo/report/preview.hpp"
+#include "geo/report/text_table.hpp"
 #include "summary.hpp"
 #include "template.hpp"
 
@@ -144,13 +144,13 @@ Summary write_hits(const std::string& path, const std::vector<geo::Hit>& hits, c
 
 std::string draw(const geo::RasterSource& scene, const std::vector<geo::Hit>& hits, const Search& search) {
   const geo::Quicklook look = geo::quicklook(scene, preview_side);
-  std::vector<geo::io::Marker> markers;
+  std::vector<geo::Marker> markers;
   for (const geo::Hit& hit : hits) {
     const geo::Point centre = search.centre_of(hit);
     markers.push_back(
         {{centre.x / look.step, centre.y / look.step}, search.sizes[hit.scale] / 2.0 / look.step, hit.angle});
   }
-  return geo::io::draw_markers(look.picture, markers);
+  return geo::draw_markers(look.picture, markers);
 }
 
 Summary match(Context& context) {

@@ -1,7 +1,7 @@
 #include "geo/accuracy/stratified_sample.hpp"
 #include "geo/core/text.hpp"
-#include "geo/core/text_table.hpp"
 #include "geo/io/output/point_writer.hpp"
+#include "geo/report/text_table.hpp"
 #include "inputs.hpp"
 #include "summary.hpp"
 

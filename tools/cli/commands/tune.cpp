@@ -1,7 +1,7 @@
-#include "geo/accuracy/report.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/model_file.hpp"
+#include "geo/report/accuracy_report.hpp"
 #include "model_summary.hpp"
 #include "training.hpp"
 

@@ -2,8 +2,8 @@
 
 // The legend as GDAL attaches it to a band.
 
-#include "geo/core/census.hpp"
 #include "geo/io/gdal.hpp"
+#include "geo/pipeline/census.hpp"
 
 namespace geo::io {
 

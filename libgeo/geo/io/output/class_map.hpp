@@ -1,8 +1,8 @@
 #pragma once
 
-#include "geo/core/census.hpp"
 #include "geo/core/labels.hpp"
 #include "geo/io/output/raster_writer.hpp"
+#include "geo/pipeline/census.hpp"
 
 namespace geo::io {
 

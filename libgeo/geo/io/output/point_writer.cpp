@@ -8,7 +8,6 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/core/text_table.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/georeference.hpp"
 

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <map>
 
-#include "geo/core/band_names.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/raster/raster_file.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace geo::io {
 namespace {

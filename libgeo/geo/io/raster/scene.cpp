@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <set>
 
-#include "geo/core/band_names.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
@@ -14,6 +13,7 @@
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 #include "geo/io/raster/mask.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace geo::io {
 namespace {

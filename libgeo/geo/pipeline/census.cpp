@@ -1,4 +1,4 @@
-#include "geo/core/census.hpp"
+#include "geo/pipeline/census.hpp"
 
 #include <array>
 

@@ -10,9 +10,6 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// Lines up `rows`: the first `text_columns` to the left, the others to the right.
 std::string align_columns(const TextRows& rows, std::size_t text_columns);
 
-/// `text` with an apostrophe in front if a spreadsheet would take it for a formula.
-std::string defuse_formula(const std::string& text);
-
 /// A CSV cell that stays text.
 std::string csv_text(const std::string& text);
 

@@ -1,4 +1,4 @@
-#include "geo/core/text_table.hpp"
+#include "geo/report/text_table.hpp"
 
 #include <algorithm>
 
@@ -24,10 +24,6 @@ std::string align_columns(const TextRows& rows, std::size_t text_columns) {
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
-}
-
-std::string defuse_formula(const std::string& text) {
-  return text.find_first_of("=+-@\t\r") == 0 && !parse_number(text) ? '\'' + text : text;
 }
 
 std::string csv_text(const std::string& text) {

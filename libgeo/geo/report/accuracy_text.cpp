@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "geo/accuracy/report.hpp"
 #include "geo/core/text.hpp"
+#include "geo/report/accuracy_report.hpp"
 
 namespace geo {
 namespace {

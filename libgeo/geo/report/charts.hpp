@@ -5,7 +5,7 @@
 #include <string>
 
 #include "geo/accuracy/area_adjusted.hpp"
-#include "geo/core/signature.hpp"
+#include "geo/learn/signature.hpp"
 
 namespace geo {
 

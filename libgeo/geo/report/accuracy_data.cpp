@@ -1,8 +1,8 @@
 // The reports for programs and spreadsheets. The CSV file is the JSON object laid out as tables.
 #include <nlohmann/json.hpp>
 
-#include "geo/accuracy/report.hpp"
 #include "geo/core/text.hpp"
+#include "geo/report/accuracy_report.hpp"
 
 namespace geo {
 namespace {

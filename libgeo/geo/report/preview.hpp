@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "geo/core/census.hpp"
-#include "geo/core/thumbnail.hpp"
+#include "geo/pipeline/census.hpp"
+#include "geo/pipeline/thumbnail.hpp"
 
-namespace geo::io {
+namespace geo {
 
 /// The picture as a PNG within a URL.
 std::string to_data_url(const Picture& picture);
@@ -23,4 +23,4 @@ struct Marker {
 /// A PNG of the picture with the markers, numbered from 1.
 std::string draw_markers(const Picture& picture, const std::vector<Marker>& markers);
 
-}  // namespace geo::io
+}  // namespace geo

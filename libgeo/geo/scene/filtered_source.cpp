@@ -1,4 +1,4 @@
-#include "geo/image/filtered_source.hpp"
+#include "geo/scene/filtered_source.hpp"
 
 #include "geo/core/parallel.hpp"
 

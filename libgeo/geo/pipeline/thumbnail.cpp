@@ -1,4 +1,4 @@
-#include "geo/core/thumbnail.hpp"
+#include "geo/pipeline/thumbnail.hpp"
 
 #include <cmath>
 

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "geo/accuracy/assessment.hpp"
-#include "geo/core/signature.hpp"
-#include "geo/core/text_table.hpp"
+#include "geo/learn/signature.hpp"
+#include "geo/report/text_table.hpp"
 
 namespace geo {
 

@@ -1,4 +1,4 @@
-#include "geo/core/band_names.hpp"
+#include "geo/scene/band_names.hpp"
 
 #include <algorithm>
 #include <cctype>

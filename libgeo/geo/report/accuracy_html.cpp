@@ -1,7 +1,7 @@
-#include "geo/accuracy/charts.hpp"
 #include "geo/accuracy/disagreement.hpp"
-#include "geo/accuracy/report.hpp"
 #include "geo/core/text.hpp"
+#include "geo/report/accuracy_report.hpp"
+#include "geo/report/charts.hpp"
 
 namespace geo {
 namespace {

@@ -1,4 +1,4 @@
-#include "geo/accuracy/charts.hpp"
+#include "geo/report/charts.hpp"
 
 #include <fmt/core.h>
 

@@ -1,16 +1,16 @@
-#include "geo/io/preview.hpp"
+#include "geo/report/preview.hpp"
 
 #include <cairo.h>
-#include <cpl_string.h>
 
 #include <cmath>
 #include <numbers>
 
 #include "geo/core/error.hpp"
+#include "geo/core/handle.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/gdal.hpp"
+#include "geo/io/text_file.hpp"
 
-namespace geo::io {
+namespace geo {
 namespace {
 
 using Surface = Handle<cairo_surface_t*, cairo_surface_destroy>;
@@ -76,9 +76,7 @@ std::vector<LegendLine> legend_lines(const Legend& legend, const Census& census)
 
 std::string to_data_url(const Picture& picture) {
   const std::string png = to_png(view_of(picture));
-  const Handle<char*, VSIFree> text(
-      CPLBase64Encode(static_cast<int>(png.size()), reinterpret_cast<const GByte*>(png.data())));
-  return std::string("data:image/png;base64,") + text.get();
+  return "data:image/png;base64," + io::to_base64(png);
 }
 
 std::string draw_preview(const Picture& map, const Legend& legend, const Census& census) {
@@ -146,4 +144,4 @@ std::string draw_markers(const Picture& picture, const std::vector<Marker>& mark
   return to_png(page);
 }
 
-}  // namespace geo::io
+}  // namespace geo
