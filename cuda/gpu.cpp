@@ -2,7 +2,7 @@
 
 #include "cuda/kernels.hpp"
 #include "geo/core/error.hpp"
-#include "geo/learn/search.hpp"
+#include "geo/search/search.hpp"
 
 namespace geo::gpu {
 namespace {

@@ -1,5 +1,5 @@
 #include "cuda/predictor.cuh"
-#include "cuda/search.cuh"
+#include "cuda/search/search.cuh"
 
 namespace geo::gpu {
 namespace {

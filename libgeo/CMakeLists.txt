@@ -11,6 +11,10 @@ pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(gdal REQUIRED IMPORTED_TARGET gdal>=3.6 proj)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 
+# Packets keep vectors in arrays and members, which SVE's sizeless types forbid; NEON serves those CPUs.
+set_property(TARGET PkgConfig::hwy APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
 # Each folder is a library that sees only its own headers and those of the folders it links, so an include that
 # points the wrong way does not compile.
 function(geo_layer name)
@@ -29,26 +33,23 @@ function(geo_layer name)
   endif()
 endfunction()
 
-geo_layer(core PUBLIC fmt::fmt PRIVATE TBB::tbb ICU::uc)
+geo_layer(core PUBLIC fmt::fmt PRIVATE PkgConfig::hwy TBB::tbb ICU::uc)
 geo_layer(math)
 geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
 geo_layer(scene PUBLIC geo_core)
-geo_layer(image PUBLIC geo_math geo_pipeline geo_scene)
-geo_layer(learn PUBLIC geo_image PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json ZLIB::ZLIB)
+geo_layer(image PUBLIC geo_math geo_pipeline geo_scene PRIVATE PkgConfig::hwy)
+geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nanoflann)
+geo_layer(learn PUBLIC geo_image geo_search
+  PRIVATE Boost::headers Eigen3::Eigen PkgConfig::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB)
 geo_layer(accuracy PUBLIC geo_pipeline)
-geo_layer(cpu PUBLIC geo_learn PRIVATE PkgConfig::hwy nanoflann::nanoflann)
 geo_layer(io PUBLIC geo_pipeline geo_scene PRIVATE PkgConfig::gdal ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
-
-# Packets keep vectors in arrays and members, which SVE's sizeless types forbid; NEON serves those CPUs.
-target_compile_definitions(geo_cpu PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # What find_package(landsift) gives. It exports only what the headers of api/ declare.
 add_library(geo SHARED geo/api/classifier.cpp)
 target_include_directories(geo PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(geo PUBLIC cxx_std_20)
-target_link_libraries(geo PRIVATE geo_cpu)
+target_link_libraries(geo PRIVATE geo_learn)
 set_target_properties(geo PROPERTIES OUTPUT_NAME landsift SOVERSION 1)
 install(TARGETS geo EXPORT landsift)
 install(FILES geo/api/classifier.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/geo/api)

@@ -4,7 +4,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/core/stopwatch.hpp"
-#include "geo/cpu/backend.hpp"
+#include "geo/learn/cpu_backend.hpp"
 
 #ifdef LANDSIFT_HAS_CUDA
 #include "cuda/tile_kernel.hpp"

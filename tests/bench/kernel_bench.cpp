@@ -4,7 +4,8 @@
 #include <functional>
 
 #include "cuda/gpu.hpp"
-#include "geo/cpu/kernels.hpp"
+#include "geo/image/cpu/kernels.hpp"
+#include "geo/learn/classify_kernel.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"
 

@@ -5,8 +5,8 @@
 #include <iostream>
 #include <map>
 
+#include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/cpu/instruction_sets.hpp"
 #include "geo/pipeline/run.hpp"
 #include "workload.hpp"
 

@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 
 #include "cuda/gpu.hpp"
-#include "geo/cpu/nanoflann_search.hpp"
 #include "geo/learn/classification.hpp"
+#include "geo/search/nanoflann_search.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"
 

@@ -1,8 +1,8 @@
-#include "geo/cpu/search.hpp"
+#include "geo/search/cpu_search.hpp"
 
 #include <functional>
 
-#include "geo/learn/tree.hpp"
+#include "geo/search/tree.hpp"
 #include "support.hpp"
 
 namespace geo::test {

@@ -5,10 +5,11 @@
 #include <random>
 
 #include "cuda/gpu.hpp"
+#include "geo/core/instruction_sets.hpp"
 #include "geo/core/raster.hpp"
-#include "geo/cpu/backend.hpp"
-#include "geo/cpu/instruction_sets.hpp"
-#include "geo/cpu/kernels.hpp"
+#include "geo/image/cpu/kernels.hpp"
+#include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/cpu_backend.hpp"
 
 namespace geo::test {
 

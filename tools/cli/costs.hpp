@@ -5,7 +5,7 @@
 
 #include "geo/image/matching.hpp"
 #include "geo/learn/recipe.hpp"
-#include "geo/learn/search.hpp"
+#include "geo/search/search.hpp"
 
 namespace landsift {
 

@@ -5,7 +5,7 @@
 #include "cuda/gpu.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/cpu/backend.hpp"
+#include "geo/learn/cpu_backend.hpp"
 
 namespace landsift {
 namespace {

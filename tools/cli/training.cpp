@@ -1,8 +1,8 @@
 #include "training.hpp"
 
 #include "geo/core/text.hpp"
-#include "geo/cpu/backend.hpp"
-#include "geo/cpu/kernels.hpp"
+#include "geo/image/cpu/kernels.hpp"
+#include "geo/learn/cpu_backend.hpp"
 #include "geo/pipeline/chain.hpp"
 #include "geo/scene/filtered_source.hpp"
 

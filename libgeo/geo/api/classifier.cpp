@@ -4,7 +4,8 @@
 #include <sstream>
 
 #include "geo/core/error.hpp"
-#include "geo/cpu/kernels.hpp"
+#include "geo/image/cpu/kernels.hpp"
+#include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/model_file.hpp"
 
 namespace geo::api {

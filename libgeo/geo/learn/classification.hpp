@@ -4,7 +4,7 @@
 #include <span>
 
 #include "geo/learn/methods.hpp"
-#include "geo/learn/search.hpp"
+#include "geo/search/search.hpp"
 
 namespace geo {
 

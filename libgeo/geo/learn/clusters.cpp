@@ -5,7 +5,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/random.hpp"
-#include "geo/learn/methods/min_distance.hpp"
+#include "geo/learn/methods/min_distance/min_distance.hpp"
 
 namespace geo {
 namespace {

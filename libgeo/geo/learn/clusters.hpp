@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/learn/search.hpp"
 #include "geo/learn/train.hpp"
+#include "geo/search/search.hpp"
 
 namespace geo {
 

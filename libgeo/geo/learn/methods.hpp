@@ -2,12 +2,12 @@
 
 #include <tuple>
 
-#include "geo/learn/methods/forest.hpp"
-#include "geo/learn/methods/gaussian.hpp"
-#include "geo/learn/methods/min_distance.hpp"
-#include "geo/learn/methods/nearest_neighbours.hpp"
-#include "geo/learn/methods/parallelepiped.hpp"
-#include "geo/learn/methods/spectral_angle.hpp"
+#include "geo/learn/methods/gaussian/gaussian.hpp"
+#include "geo/learn/methods/knn/knn.hpp"
+#include "geo/learn/methods/min_distance/min_distance.hpp"
+#include "geo/learn/methods/parallelepiped/parallelepiped.hpp"
+#include "geo/learn/methods/random_forest/forest.hpp"
+#include "geo/learn/methods/spectral_angle/spectral_angle.hpp"
 
 namespace geo {
 

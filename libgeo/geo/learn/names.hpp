@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "geo/learn/model.hpp"
-#include "geo/learn/search.hpp"
+#include "geo/search/search.hpp"
 
 namespace geo {
 

@@ -1,7 +1,7 @@
 #include "geo/core/text.hpp"
-#include "geo/cpu/backend.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/clusters.hpp"
+#include "geo/learn/cpu_backend.hpp"
 #include "geo/learn/model_file.hpp"
 #include "geo/report/text_table.hpp"
 #include "mapping.hpp"

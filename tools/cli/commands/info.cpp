@@ -1,7 +1,7 @@
 #include "cuda/gpu.hpp"
 #include "file_info.hpp"
+#include "geo/core/instruction_sets.hpp"
 #include "geo/core/text.hpp"
-#include "geo/cpu/instruction_sets.hpp"
 #include "geo/io/library.hpp"
 #include "geo/report/text_table.hpp"
 #include "inputs.hpp"

@@ -1,0 +1,30 @@
+#include "geo/learn/cpu_backend.hpp"
+
+#include "geo/image/cpu/kernels.hpp"
+#include "geo/learn/classify_kernel.hpp"
+#include "geo/search/cpu_search.hpp"
+
+namespace geo::cpu {
+namespace {
+
+class CpuBackend final : public Backend {
+ public:
+  std::string name() const override { return "cpu"; }
+
+  std::unique_ptr<Kernel> make_kernel(const Classification& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Kernel> make_kernel(const Filtering& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Kernel> make_kernel(const Zoom& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
+    return cpu::make_search(samples, spec);
+  }
+};
+
+}  // namespace
+
+const Backend& backend() {
+  static const CpuBackend cpu;
+  return cpu;
+}
+
+}  // namespace geo::cpu

@@ -1,0 +1,139 @@
+#include "geo/core/cancel.hpp"
+#include "geo/learn/cpu_features.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "geo/learn/methods/random_forest/predictor.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace geo::cpu::HWY_NAMESPACE {
+
+/// Pixels that go down a tree together: enough to hide each step's latency, and few enough to stay in the first cache.
+constexpr int group_pixels = 256;
+
+struct Batch {
+  ForestView forest;
+  int features;
+  Buffer<float> values;              // [pixel][feature]
+  std::vector<std::uint16_t> votes;  // [pixel][class]
+};
+
+// `vote` takes all the pixels one level down at a time, and drops those that have reached a leaf. Vectors pay only
+// where the instruction set can pack their lanes.
+#if HWY_TARGET == HWY_AVX3
+void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  constexpr hn::ScalableTag<float> floats;
+  constexpr hn::ScalableTag<std::int32_t> ints;
+  constexpr hn::ScalableTag<std::uint32_t> words;
+  constexpr int lanes = hn::MaxLanes(floats);
+  std::int32_t pixels[group_pixels + lanes] = {};
+  std::int32_t places[group_pixels + lanes] = {};
+  std::int32_t arrived[group_pixels + lanes];
+  float leaves[group_pixels + lanes];
+  std::ranges::copy(chosen, pixels);
+  const auto* thresholds = reinterpret_cast<const float*>(root);
+  const auto* links = reinterpret_cast<const std::int32_t*>(root) + 1;
+  const int bits = batch.forest.feature_bits;
+  std::size_t done = 0;
+  for (std::size_t left = chosen.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
+    std::fill_n(places + left, lanes, 0);
+    std::fill_n(pixels + left, lanes, 0);
+    for (std::size_t i = 0; i < left; i += lanes) {
+      const auto pixel = hn::LoadU(ints, pixels + i);
+      const auto place = hn::LoadU(ints, places + i);
+      const auto link = hn::GatherIndex(ints, links, place + place);
+      const auto threshold = hn::GatherIndex(floats, thresholds, place + place);
+      const auto feature = hn::And(link, hn::Set(ints, (1 << bits) - 1));
+      const auto value = hn::GatherIndex(floats, batch.values.data(), pixel * hn::Set(ints, batch.features) + feature);
+      const auto child = hn::BitCast(ints, hn::ShiftRightSame(hn::BitCast(words, link), bits)) -
+                         hn::BitCast(ints, hn::VecFromMask(floats, value > threshold));
+      const auto live = hn::FirstN(ints, left - i);
+      const auto leaf = hn::And(live, link == hn::Zero(ints));
+      const auto onward = hn::AndNot(leaf, live);
+      hn::StoreU(hn::Compress(pixel, leaf), ints, arrived + done);
+      hn::StoreU(hn::Compress(threshold, hn::RebindMask(floats, leaf)), floats, leaves + done);
+      hn::StoreU(hn::Compress(pixel, onward), ints, pixels + kept);
+      hn::StoreU(hn::Compress(child, onward), ints, places + kept);
+      done += hn::CountTrue(ints, leaf);
+      kept += hn::CountTrue(ints, onward);
+    }
+  }
+  for (std::size_t i = 0; i < done; ++i) ++batch.votes[arrived[i] * batch.forest.classes + static_cast<int>(leaves[i])];
+}
+
+#else
+void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+  if (root->link == 0) {
+    for (const std::int32_t pixel : chosen)
+      ++batch.votes[pixel * batch.forest.classes + static_cast<int>(root->threshold)];
+    return;
+  }
+  const ForestView forest = batch.forest;
+  const float* values = batch.values.data();
+  std::uint32_t starts[group_pixels];  // of each pixel's features
+  std::uint32_t places[group_pixels] = {};
+  std::int32_t pixels[group_pixels];
+  std::uint32_t arrived[group_pixels];  // as cells of the votes
+  for (std::size_t i = 0; i < chosen.size(); ++i) starts[i] = (pixels[i] = chosen[i]) * batch.features;
+  std::size_t done = 0;
+  for (std::size_t left = chosen.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
+    // Dropping pixels costs as much as several levels, so those at a leaf wait there a while.
+    for (int level = 0; level < (done == 0 ? 12 : 6); ++level) {
+      for (std::size_t i = 0; i < left; ++i) {
+        const ForestNode node = root[places[i]];
+        const std::uint32_t above = values[starts[i] + forest.feature_of(node.link)] > node.threshold ? 1 : 0;
+        places[i] = math::greater(places[i], (node.link >> forest.feature_bits) + above);
+      }
+    }
+    ForestNode reached[group_pixels];
+    for (std::size_t i = 0; i < left; ++i) reached[i] = root[places[i]];
+    for (std::size_t i = 0; i < left; ++i) {
+      const std::uint32_t onward = reached[i].link != 0 ? 1 : 0;
+      arrived[done] =
+          pixels[i] * forest.classes + static_cast<int>(math::clamped(reached[i].threshold, 0.0F, 65536.0F));
+      std::tie(starts[kept], places[kept], pixels[kept]) = std::tuple(starts[i], places[i], pixels[i]);
+      kept += onward;
+      done += 1 - onward;
+    }
+  }
+  for (std::size_t i = 0; i < done; ++i) ++batch.votes[arrived[i]];
+}
+#endif
+
+/// Tree by tree, so that each is read into the cache once for the whole batch.
+void predict_by_forest(const PredictionJob& job, std::size_t first, int count) {
+  const ForestView forest(*job.model, job.model->parameters.data());
+  const int features = job.scaling->features();
+  Batch batch{forest, features, Buffer<float>(static_cast<std::size_t>(count) * features),
+              std::vector<std::uint16_t>(static_cast<std::size_t>(count) * forest.classes)};
+  make_feature_rows(*job.scaling, *job.tile, first, count, batch.values.data());
+  std::vector<std::int32_t> open;
+  for (int pixel = 0; pixel < count; ++pixel) {
+    if (job.tile->valid[first + pixel]) open.push_back(pixel);
+  }
+  for (int tree = 0; tree < forest.trees; ++tree) {
+    throw_if_cancelled();
+    if (!job.decider.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
+      std::erase_if(open, [&](int pixel) { return forest.is_decided(&batch.votes[pixel * forest.classes], tree); });
+    for (std::size_t i = 0; i < open.size(); i += group_pixels)
+      vote(batch, forest.tree(tree), std::span(open).subspan(i, std::min<std::size_t>(group_pixels, open.size() - i)));
+  }
+  for (int pixel = 0; pixel < count; ++pixel)
+    forest.store_prediction(job.decider, first + pixel, &batch.votes[pixel * forest.classes]);
+}
+
+}  // namespace geo::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace geo::cpu {
+
+HWY_EXPORT(predict_by_forest);
+void predict_by_forest(const PredictionJob& job, std::size_t first, int count) {
+  HWY_DYNAMIC_DISPATCH(predict_by_forest)(job, first, count);
+}
+
+}  // namespace geo::cpu
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "geo/search/search.hpp"
+
+namespace geo::cpu {
+
+/// Is handed a pixel's row and its k keys, nearest first, which it may overwrite. Many threads call it.
+using Found = std::function<void(std::size_t, math::Neighbour*)>;
+
+class Search : public NeighbourSearch {
+ public:
+  explicit Search(const SearchSpec& spec) : spec_(spec) {}
+
+  const SearchSpec& spec() const { return spec_; }
+
+  /// Searches for the rows of `pixels` where `valid` is not 0, or for all if it is null, on all threads.
+  virtual void find(const Matrix& pixels, const std::uint8_t* valid, const Found& found) const = 0;
+
+  Buffer<math::Neighbour> neighbours(const Matrix& pixels) const override;
+
+ private:
+  SearchSpec spec_;
+};
+
+std::unique_ptr<Search> make_search(const Matrix& samples, const SearchSpec& spec);
+
+}  // namespace geo::cpu

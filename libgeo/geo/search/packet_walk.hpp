@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "geo/math/tree_view.hpp"
+#include "geo/search/cpu_search.hpp"
+
+namespace geo::cpu {
+
+inline constexpr int packet_leaf_size = 32;
+
+/// A pixel's packet key in the high half, its row in the low half.
+using PacketEntry = std::uint64_t;
+
+struct PacketJob {
+  math::TreeView tree;
+  const float* half_sums;
+  SearchSpec spec;
+  const Matrix* pixels;
+  const Found* found;
+};
+
+/// Minus half the sum of each slot's features, with which Manhattan distances are screened.
+Buffer<float> half_sums_of(const math::TreeView& tree);
+
+/// Searches for `entries`, one vector register of them at a time, with the best instruction set of this CPU.
+void walk_packets(const PacketJob& job, std::span<const PacketEntry> entries);
+
+}  // namespace geo::cpu
