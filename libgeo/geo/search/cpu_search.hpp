@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 
@@ -19,12 +20,18 @@ class Search : public NeighbourSearch {
   /// Searches for the rows of `pixels` where `valid` is not 0, or for all if it is null, on all threads.
   virtual void find(const Matrix& pixels, const std::uint8_t* valid, const Found& found) const = 0;
 
-  Buffer<math::Neighbour> neighbours(const Matrix& pixels) const override;
+  Buffer<math::Neighbour> neighbours(const Matrix& pixels) const final {
+    Buffer<math::Neighbour> keys(pixels.rows * spec_.k);
+    find(pixels, nullptr,
+         [&](std::size_t row, const math::Neighbour* nearest) { std::copy_n(nearest, spec_.k, &keys[row * spec_.k]); });
+    return keys;
+  }
 
  private:
   SearchSpec spec_;
 };
 
+/// The search that `spec` names.
 std::unique_ptr<Search> make_search(const Matrix& samples, const SearchSpec& spec);
 
 }  // namespace geo::cpu

@@ -1,0 +1,48 @@
+#include "geo/search/choice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geo/search/nanoflann_search.hpp"
+#include "geo/search/packet_search.hpp"
+
+namespace geo {
+namespace {
+
+/// With so few, sorting the pixels into packets costs more than it saves.
+constexpr std::size_t most_samples_for_brute_force = 64;
+
+constexpr int nanoflann_leaf_size = 24;
+
+constexpr double seconds_to_scale_and_sort = 2e-7;
+constexpr double seconds_per_pair_of_votes = 4e-10;
+
+/// A curve fitted to the packet search's times.
+double walk_seconds(const SearchSpec& spec, double samples, int features) {
+  const double euclidean = 3.1e-10 * std::cbrt(samples) * std::pow(spec.k + 4, 0.75) * std::pow(features, 1.5);
+  constexpr double manhattan_slowdown = 1.25;
+  return spec.metric == math::Metric::manhattan ? manhattan_slowdown * euclidean : euclidean;
+}
+
+}  // namespace
+
+SearchKind choose_search(std::optional<SearchKind> wanted, std::size_t samples) {
+  return wanted.value_or(samples <= most_samples_for_brute_force ? SearchKind::brute : SearchKind::packets);
+}
+
+double search_seconds(const SearchSpec& spec, std::size_t samples, int features) {
+  const auto count = static_cast<double>(samples);
+  const double brute = seconds_per_term * count * features;
+  const double search = spec.kind == SearchKind::brute ? brute : std::min(walk_seconds(spec, count, features), brute);
+  return seconds_to_scale_and_sort + seconds_per_pair_of_votes * spec.k * spec.k + search;
+}
+
+std::unique_ptr<cpu::Search> cpu::make_search(const Matrix& samples, const SearchSpec& spec) {
+  switch (spec.kind) {
+    case SearchKind::brute: return make_brute_search(samples, spec);
+    case SearchKind::kdtree: return make_nanoflann_search(samples, spec, nanoflann_leaf_size);
+    default: return make_packet_search(samples, spec);
+  }
+}
+
+}  // namespace geo
