@@ -6,11 +6,13 @@
 
 namespace geo::math {
 
-/// Where the predictions on a tile go. Null planes are not wanted.
+/// The step that all methods share, on either device: it takes a pixel's scores, rejects it or gives it a class, and
+/// stores the outputs. Predictors call it as they go, so that scores never take a trip through memory. Null planes are
+/// not wanted.
 struct Decider {
   void* map = nullptr;
   int map_bytes = 1;                  ///< of one pixel
-  const std::int32_t* ids = nullptr;  ///< of each class
+  const std::int32_t* ids = nullptr;  ///< of each class; null to store its index
   std::int32_t unclassified = 0;
   float reject_distance = HUGE_VALF;
   float min_confidence = 0;
@@ -28,7 +30,7 @@ struct Decider {
   GEO_HOST_DEVICE void store(std::size_t pixel, const Prediction& prediction) const {
     const bool rejected = prediction.winner == no_class || prediction.distance > reject_distance ||
                           prediction.confidence < min_confidence;
-    const std::int32_t id = rejected ? unclassified : ids[prediction.winner];
+    const std::int32_t id = rejected ? unclassified : ids ? ids[prediction.winner] : prediction.winner;
     if (map_bytes == 1) {
       static_cast<std::uint8_t*>(map)[pixel] = static_cast<std::uint8_t>(id);
     } else if (map_bytes == 2) {

@@ -1,0 +1,68 @@
+// Defines `cost_kernel`, the CPU kernel of the `Cost` that the including file names as GEO_COST. Highway includes this
+// file again for each instruction set, so it has no include guard.
+
+#include "geo/image/cpu/patch.hpp"
+#include "geo/learn/cost_method.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "geo/learn/cost_kernel.hpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace geo::cpu::HWY_NAMESPACE {
+
+using Floats = Lanes<float, GEO_VECTOR_BYTES>;
+
+/// `all_costs` is scratch for a vector of each class. `costs` and `decider` are copies, to stay in registers.
+static HWY_NOINLINE void score_piece(ClassCosts costs, const float* planes, std::size_t first, int count,
+                                     float* all_costs, math::Decider decider) {
+  constexpr int pitch = Features::piece_pitch;
+  for (int start = 0; start < count; start += Floats::count) {
+    Floats::Vector least = Floats::Vector{} + HUGE_VALF;
+    Floats::Vector winner{};
+    for (int index = 0; index < costs.classes; ++index) {
+      const auto cost =
+          GEO_COST::cost<Floats::Vector>(costs.of(index), Floats::Sliding<pitch>{planes + start}, costs.features);
+      Floats::store(cost, all_costs + index * Floats::count);
+      winner = cost < least ? Floats::Vector{} + static_cast<float>(index) : winner;
+      least = math::lesser(cost, least);
+    }
+    for (int lane = 0; lane < std::min(Floats::count, count - start); ++lane) {
+      store_prediction<GEO_COST>(decider, first + start + lane, costs,
+                                 math::Strided<const float, pitch>{planes + start + lane},
+                                 static_cast<int>(winner[lane]), least[lane],
+                                 [&](int index) { return all_costs[index * Floats::count + lane]; });
+    }
+  }
+}
+
+static void score_by_costs(const ClassCosts& costs, const Features& features, std::size_t first, int count,
+                           const math::Decider& decider) {
+  std::vector<float> planes(static_cast<std::size_t>(costs.features) * Features::piece_pitch);
+  Buffer<float> all_costs(static_cast<std::size_t>(costs.classes) * Floats::count);
+  for (std::size_t start = first; start < first + count; start += Features::piece_pixels) {
+    const int size = static_cast<int>(std::min<std::size_t>(Features::piece_pixels, first + count - start));
+    if (!std::memchr(features.valid() + start, 1, size)) continue;
+    features.copy_planes(start, size, planes.data(), Features::piece_pitch);
+    score_piece(costs, planes.data(), start, size, all_costs.data(), decider);
+  }
+}
+
+}  // namespace geo::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace geo::cpu {
+
+HWY_EXPORT(score_by_costs);
+
+static constexpr CostKernel cost_kernel{
+    GEO_COST::terms,
+    [](const ClassCosts& costs, const Features& features, std::size_t first, int count, const math::Decider& decider) {
+      HWY_DYNAMIC_DISPATCH(score_by_costs)(costs, features, first, count, decider);
+    },
+    GEO_COST::probabilities, GEO_COST::abstains};
+
+}  // namespace geo::cpu
+#endif

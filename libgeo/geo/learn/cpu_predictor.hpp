@@ -1,0 +1,33 @@
+#pragma once
+
+#include "geo/learn/cpu_features.hpp"
+#include "geo/learn/model.hpp"
+#include "geo/learn/predictor.hpp"
+
+namespace geo::cpu {
+
+class Predictor : public geo::Predictor {
+ public:
+  explicit Predictor(const Model& model) : model_(model) {}
+
+  /// Hands the scores of each valid pixel to `decider`, on all threads.
+  virtual void score(const Features& features, const math::Decider& decider) const = 0;
+
+  virtual std::size_t scratch_bytes_per_pixel() const { return 0; }
+
+  Scores predict(const Matrix& features, bool with_probabilities) const final {
+    Scores scores(features.rows, with_probabilities ? model_.legend.size() : 0);
+    std::vector<float*> planes(scores.probabilities.rows);
+    for (std::size_t index = 0; index < planes.size(); ++index) planes[index] = scores.probabilities.row(index);
+    score(Features(features), index_decider(scores.best.data(), with_probabilities ? planes.data() : nullptr));
+    return scores;
+  }
+
+ protected:
+  const Model& model() const { return model_; }
+
+ private:
+  const Model& model_;
+};
+
+}  // namespace geo::cpu

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "geo/learn/names.hpp"
+
+namespace geo {
+
+/// An option of one or more methods. The command line, tuning, the summaries and the model file all go by this.
+struct MethodOption {
+  enum class Kind { choice, integer, number };
+
+  std::string_view name;
+  Kind kind = Kind::choice;
+  std::string_view help;
+  std::string_view fallback;  ///< the default, as it would be typed
+  std::span<const std::string_view> choices;
+  double minimum = 0;
+  double maximum = 0;
+  std::string_view tuned_over;  ///< the values that tuning tries by default, between commas; none if it takes just one
+  std::string_view tuning_help;
+
+  /// "-k" or "--metric".
+  std::string spelling() const { return (name.size() == 1 ? "-" : "--") + std::string(name); }
+
+  /// `value` in its standard spelling; a `UsageError` if the option does not take it.
+  std::string checked(const std::string& value) const;
+};
+
+/// Every method has this one.
+inline constexpr MethodOption scale_option{
+    .name = "scale",
+    .help =
+        "Standardise each band by the samples' mean and standard deviation; leave it; or also project on the linear "
+        "discriminants",
+    .fallback = "standard",
+    .choices = enum_names<ScaleKind>,
+    .tuned_over = "standard,none,lda",
+    .tuning_help = "The scalings to try"};
+
+}  // namespace geo
