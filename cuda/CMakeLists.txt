@@ -25,7 +25,7 @@ if(LANDSIFT_CUDA AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_STANDARD 20)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cu)
   # nvcc cannot compile fmt 9 as C++20, so the text of every error is made in a .cpp file.
-  add_library(geo_gpu STATIC ${sources} gpu.cpp runtime.cpp tile_kernel.cpp)
+  add_library(geo_gpu STATIC ${sources} gpu.cpp predictor.cpp runtime.cpp tile_kernel.cpp)
   set_target_properties(geo_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_options(geo_gpu PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"

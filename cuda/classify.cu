@@ -1,5 +1,7 @@
 #include "cuda/kernels.hpp"
-#include "cuda/predictor.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/predictor.hpp"
+#include "geo/learn/classification.hpp"
 #include "geo/pipeline/chain.hpp"
 
 namespace geo::gpu {
@@ -39,7 +41,7 @@ class ClassifyKernel final : public TileKernel {
         job_(job),
         scaling_(job.scaling()),
         bands_(job.output_bands()),
-        predictor_(make_predictor(job, device)),
+        predictor_(make_predictor(*job.model, job.search, device)),
         ids_(device.keep(job.class_ids())),
         axes_(device.keep(scaling_.axes)) {}
 

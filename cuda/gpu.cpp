@@ -1,6 +1,7 @@
 #include "cuda/gpu.hpp"
 
 #include "cuda/kernels.hpp"
+#include "cuda/predictor.hpp"
 #include "geo/core/error.hpp"
 #include "geo/search/search.hpp"
 
@@ -34,6 +35,9 @@ class GpuBackend final : public Backend {
   }
   std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
     return gpu::make_search(samples, spec, device_);
+  }
+  std::unique_ptr<geo::Predictor> make_predictor(const Model& model, SearchKind search) const override {
+    return gpu::make_predictor(model, search, device_);
   }
 
  private:

@@ -1,6 +1,8 @@
-#include "cuda/predictor.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/predictor.hpp"
 #include "cuda/sort.cuh"
 #include "geo/core/cancel.hpp"
+#include "geo/learn/methods/random_forest/forest.hpp"
 
 namespace geo::gpu {
 namespace {
@@ -10,6 +12,8 @@ constexpr int most_shared_features = 64;
 
 /// So many trees stay in the second-level cache while every pixel goes down them.
 constexpr int trees_per_launch = 10;
+/// The host waits for the queue now and then, so that cancelling is prompt.
+constexpr int trees_between_waits = 50 * trees_per_launch;
 
 struct Votes {
   std::uint16_t* first;
@@ -57,8 +61,9 @@ __global__ void __launch_bounds__(block_threads)
 class ForestPredictor final : public Predictor {
  public:
   ForestPredictor(const Model& model, const Device& device)
-      : parameters_(device.keep(model.parameters)),
-        forest_(model, parameters_.get()),
+      : Predictor(model, device),
+        nodes_(device.keep(model.array<Buffer<std::uint32_t>>("nodes"))),
+        forest_(model, nodes_.get()),
         count_(model.scaling.features()) {}
 
   int row_width() const override { return count_; }
@@ -77,7 +82,7 @@ class ForestPredictor final : public Predictor {
     check(cudaMemsetAsync(votes.get(), 0, cells * sizeof(std::uint16_t), stream.handle()));
     const bool shared = count_ <= most_shared_features;
     for (int tree = 0; tree < forest_.trees; tree += trees_per_launch) {
-      if (tree > 0 && tree % (50 * trees_per_launch) == 0) stream.wait();
+      if (tree > 0 && tree % trees_between_waits == 0) stream.wait();
       throw_if_cancelled();
       (shared ? vote<true> : vote<false>)<<<blocks, block_threads, shared ? count_ * block_threads * sizeof(float) : 0,
                                             stream.handle()>>>(forest_, features, count_, order.get(), tree,
@@ -87,14 +92,14 @@ class ForestPredictor final : public Predictor {
   }
 
  private:
-  DeviceArray<float> parameters_;
+  DeviceArray<std::uint32_t> nodes_;
   ForestView forest_;
   int count_;
 };
 
 }  // namespace
 
-std::unique_ptr<Predictor> make_forest_predictor(const Model& model, const Device& device) {
+std::unique_ptr<Predictor> methods::random_forest(const Model& model, SearchKind /*search*/, const Device& device) {
   return std::make_unique<ForestPredictor>(model, device);
 }
 

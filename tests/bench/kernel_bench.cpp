@@ -6,6 +6,7 @@
 #include "cuda/gpu.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/methods.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"
 
@@ -83,15 +84,16 @@ void add_filter(const Workload& workload, const std::string& name, const geo::Fi
 }
 
 void add_match(const Workload& workload, geo::Size size, geo::math::MatchMeasure measure, PixelType type) {
-  const char* measure_name = measure == geo::math::MatchMeasure::sad ? "sad" : "zncc";
-  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure_name, name_of(type)), [&workload, size, measure,
-                                                                                               type](bool on_gpu) {
-    geo::Tile square = band_of(workload, {32, 32}, type);
-    square.valid.assign(square.window.pixels(), 1);
-    const geo::RotatedTemplates job(geo::Pattern(square), 36, measure, 255, {{.type = type}});
-    return Run{
-        backend(on_gpu).make_kernel(job), band_of(workload, size, type), {16, 16, size.width - 31, size.height - 31}};
-  });
+  const char* measure_name_name = measure == geo::math::MatchMeasure::sad ? "sad" : "zncc";
+  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure_name_name, name_of(type)),
+      [&workload, size, measure, type](bool on_gpu) {
+        geo::Tile square = band_of(workload, {32, 32}, type);
+        square.valid.assign(square.window.pixels(), 1);
+        const geo::RotatedTemplates job(geo::Pattern(square), 36, measure, 255, {{.type = type}});
+        return Run{backend(on_gpu).make_kernel(job),
+                   band_of(workload, size, type),
+                   {16, 16, size.width - 31, size.height - 31}};
+      });
 }
 
 }  // namespace
@@ -123,10 +125,11 @@ void add_image_benchmarks(const Workload& workload) {
 }
 
 void add_method_benchmarks(const Workload& workload, std::size_t samples) {
-  for (const geo::Method& method : geo::all_methods) {
+  for (const geo::Method* each : geo::all_methods()) {
+    const geo::Method::About& method = each->about;
     const auto model = std::make_shared<std::optional<geo::Model>>();
     add(fmt::format("method/{}", method.name), [&workload, &method, samples, model](bool on_gpu) {
-      if (!*model) *model = workload.model(samples, {.method = std::string(method.name)});
+      if (!*model) *model = workload.model(samples, {method.name});
       const geo::RasterInfo& info = workload.mosaic().info();
       const geo::Window strip =
           intersection(info.grid.window(), {0, 0, info.grid.width, (on_gpu ? 1 << 22 : 1 << 21) / info.grid.width});

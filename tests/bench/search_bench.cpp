@@ -2,6 +2,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/learn/classification.hpp"
+#include "geo/learn/methods/knn/knn.hpp"
 #include "geo/search/nanoflann_search.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"
@@ -39,9 +40,10 @@ void on_gpu(benchmark::State& state, const Case& test, geo::SearchKind kind) {
 /// The search alone, for every `step`-th run of 64 pixels in a tile, so that slow searches see the same spectra.
 void on_cpu(benchmark::State& state, const Case& test, geo::SearchKind kind, std::size_t step, int leaf_size) {
   const geo::Model model = test.workload->model(test.samples, test.recipe);
-  const geo::SearchSpec spec{kind, test.recipe.metric, test.recipe.k};
-  const auto search = leaf_size > 0 ? geo::cpu::make_nanoflann_search(model.samples, spec, leaf_size)
-                                    : geo::cpu::make_search(model.samples, spec);
+  const geo::SearchSpec spec = geo::search_spec(model.recipe, kind);
+  const auto& samples = model.array<geo::Matrix>("samples");
+  const auto search =
+      leaf_size > 0 ? geo::cpu::make_nanoflann_search(samples, spec, leaf_size) : geo::cpu::make_search(samples, spec);
   const geo::Tile tile = top_strip(test.workload->mosaic(), geo::TileNeeds().best_pixels);
   geo::Matrix values(tile.valid.size(), static_cast<int>(tile.bands.size()));
   values.rows = 0;
@@ -62,7 +64,7 @@ void on_cpu(benchmark::State& state, const Case& test, geo::SearchKind kind, std
 
 void add_search_benchmarks(const Workload& workload, const std::vector<std::size_t>& sample_counts) {
   using geo::SearchKind;
-  const geo::Recipe plain{5, geo::math::Metric::euclidean, geo::ScaleKind::none, geo::math::Weights::uniform};
+  const geo::Recipe plain{"knn", {{"k", "5"}, {"metric", "euclidean"}, {"scale", "none"}, {"weights", "uniform"}}};
   const bool has_gpu = !geo::gpu::inventory().devices.empty();
   for (const std::size_t samples : sample_counts) {
     for (const geo::Recipe& recipe : {plain, geo::Recipe()}) {

@@ -2,10 +2,27 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <sstream>
 
 #include "geo/core/error.hpp"
 #include "geo/learn/methods.hpp"
+#include "geo/learn/methods/random_forest/forest.hpp"
 #include "geo/learn/model_file.hpp"
+
+namespace {
+
+geo::Model decode(const std::string& bytes) {
+  std::istringstream file(bytes);
+  return geo::read_model(file, "fuzz").model;
+}
+
+std::string encode(const geo::Model& model) {
+  std::ostringstream file;
+  geo::write_model(model, file);
+  return file.str();
+}
+
+}  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -16,20 +33,20 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   geo::Model model;
   try {
-    model = geo::decode_model(bytes, "fuzz");
+    model = decode(bytes);
   } catch (const geo::InputError&) {
     return 0;
   }
   // What is accepted must be safe to index with, and must survive being written and read again.
   const std::vector<geo::Band> inputs = model.inputs();
   for (const geo::math::FeatureRule& rule : model.scaling.rules) static_cast<void>(inputs.at(rule.band));
-  if (geo::method_of(model.recipe).has_trees) {
-    const geo::ForestView forest(model, model.parameters.data());
+  if (model.recipe.method == "random-forest") {
+    const geo::ForestView forest(model, model.array<geo::Buffer<std::uint32_t>>("nodes").data());
     const std::vector<float> pixel(model.scaling.features(), 0.5F);
     for (int tree = 0; tree < forest.trees; ++tree)
       static_cast<void>(model.class_sizes.at(forest.vote(forest.tree(tree), pixel.data())));
   }
-  const std::string written = geo::encode_model(model);
-  if (geo::encode_model(geo::decode_model(written, "again")) != written) std::abort();
+  const std::string written = encode(model);
+  if (encode(decode(written)) != written) std::abort();
   return 0;
 }

@@ -1,3 +1,4 @@
+#include "geo/learn/methods.hpp"
 #include "geo/learn/train.hpp"
 #include "support.hpp"
 
@@ -56,8 +57,8 @@ TEST_P(Classify, GivesTheBaselinesPixelsInEveryOutput) {
   const std::vector<PixelType> types{uint8, uint16, int16, int32, uint32, int8, float32, float64};
   const MemorySource training(random_tile({50, 40}, types, 9, 0, 1));
   const MemorySource scene(random_tile({67, 45}, types, 11, 4, 2));
-  const Recipe plain{5, math::Metric::euclidean, ScaleKind::none, math::Weights::uniform};
-  const Recipe wide{70, math::Metric::euclidean};
+  const Recipe plain{"knn", {{"k", "5"}, {"metric", "euclidean"}, {"scale", "none"}, {"weights", "uniform"}}};
+  const Recipe wide{"knn", {{"k", "70"}, {"metric", "euclidean"}}};
   for (const auto& [recipe, first_id] : {std::pair(Recipe(), 1), {plain, 300}, {wide, 70000}, {Recipe(), -2}}) {
     const Model model = model_from(training, recipe, first_id);
     Classification job{&model, scene.info().bands, SearchKind::kdtree, true, true, true, 4.5F};
@@ -75,12 +76,14 @@ TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
   const MemorySource training(random_tile({30, 20}, all_types, 9, 0, 1));
   const MemorySource scene(random_tile({43, 25}, all_types, 10, 9, 2));
   const Window& whole = scene.whole().window;
-  for (const Method& method : all_methods) {
+  for (const Method* each : all_methods()) {
+    const Method::About& method = each->about;
     for (const auto& [scale, spatial] : {std::pair(ScaleKind::standard, Spatial()),
                                          {ScaleKind::lda, {3, {3, 5}}},
                                          {ScaleKind::none, {0, {3, 5, 7, 9}}}}) {
-      const Model model = model_from(
-          training, {.scale = scale, .method = std::string(method.name), .spatial = spatial, .trees = 25}, 1);
+      Recipe recipe{method.name, {{"scale", enum_name(scale)}}, spatial};
+      if (each->find_option("trees")) recipe.options["trees"] = "25";
+      const Model model = model_from(training, recipe, 1);
       const Classification plain{.model = &model, .scene_bands = scene.info().bands, .majority = 3};
       const Classification full{&model,
                                 scene.info().bands,
@@ -98,6 +101,39 @@ TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
       }
     }
   }
+}
+
+TEST_P(Classify, PredictingAMatrixGivesTheClassesAndProbabilitiesOfTheMap) {
+  const MemorySource training(random_tile({30, 20}, {4, PixelType::uint8}, 9, 0, 1));
+  const Tile scene = random_tile({43, 25}, {4, PixelType::uint8}, 10, 0, 2);
+  Matrix values(scene.valid.size(), 4);
+  for (std::size_t i = 0; i < values.values.size(); ++i) values.values[i] = scene.bands[i % 4].bytes()[i / 4];
+
+  for (const Method* method : all_methods()) {
+    const Model model = model_from(training, {method->about.name}, 1);
+    const bool shares = method->about.probabilities;
+    const Classification job{.model = &model, .scene_bands = training.info().bands, .probabilities = shares};
+    const Tile map = cpu::make_kernel(job)->run(scene, scene.window);
+    const Scores scores =
+        backend().make_predictor(model, SearchKind::packets)->predict(model.scaling.apply(values), shares);
+    ASSERT_EQ(scores.probabilities.rows, shares ? 5U : 0U);
+    for (std::size_t row = 0; row < values.rows; ++row) {
+      const std::uint16_t best = scores.best[row];
+      ASSERT_EQ(best == math::no_class ? job.coding().unclassified : model.legend[best].id, map.bands[0].at(row))
+          << method->about.name;
+      for (std::size_t index = 0; index < scores.probabilities.rows; ++index)
+        ASSERT_EQ(scores.probabilities.row(index)[row], map.bands[1 + index].at(row)) << method->about.name;
+    }
+  }
+}
+
+TEST(Methods, CompleteARecipeAndRefuseWhatTheyDoNotTake) {
+  const Method& knn = methods::knn();
+  const OptionValues expected{{"k", "4"}, {"metric", "euclidean"}, {"scale", "standard"}, {"weights", "distance"}};
+  EXPECT_EQ(knn.complete({"knn", {{"metric", "Euclidean"}}}, 4).options, expected);
+  EXPECT_EQ(knn.complete({"knn", {{"k", "7.0"}}}, 4).options.at("k"), "7");
+  for (const OptionValues& wrong : {OptionValues{{"k", "0"}}, {{"k", "1.5"}}, {{"metric", "x"}}, {{"trees", "9"}}})
+    EXPECT_THROW(knn.complete({"knn", wrong}), UsageError);
 }
 
 TEST_P(Classify, AForestThatStopsEarlyGivesTheMapOfAllItsTrees) {

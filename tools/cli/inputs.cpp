@@ -42,10 +42,10 @@ geo::io::LabelSpec label_spec(Context& context, const std::string& path) {
           .legend = given_legend(context)};
 }
 
-geo::Model load_model(const std::string& path) {
-  // The start is read first, or a scene given by mistake would be read whole.
-  const std::string start = geo::io::read_bytes(path, geo::model_magic.size());
-  return geo::decode_model(start == geo::model_magic ? geo::io::read_bytes(path) : start, path);
+geo::Model load_model(const std::string& path) { return geo::load_model(path).model; }
+
+void write_model_file(const geo::Model& model, const std::string& path) {
+  geo::io::write_file(path, [&](std::ostream& file) { geo::write_model(model, file); });
 }
 
 }  // namespace landsift

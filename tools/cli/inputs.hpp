@@ -62,5 +62,6 @@ geo::Legend given_legend(const Context& context);
 geo::io::LabelSpec label_spec(Context& context, const std::string& path);
 
 geo::Model load_model(const std::string& path);
+void write_model_file(const geo::Model& model, const std::string& path);
 
 }  // namespace landsift

@@ -2,6 +2,7 @@
 
 #include "geo/core/text.hpp"
 #include "geo/learn/band_match.hpp"
+#include "geo/learn/statistics.hpp"
 #include "model_summary.hpp"
 #include "training.hpp"
 
@@ -32,12 +33,12 @@ geo::Window region_of(const Arguments& args, const geo::RasterInfo& scene) {
 }
 
 void check_outputs_of(const geo::Method& method, const Arguments& args) {
-  const std::string why = fmt::format("has no meaning for {}", method.name);
-  if (!method.probabilities)
+  const std::string why = fmt::format("has no meaning for {}", method.about.name);
+  if (!method.about.probabilities)
     args.refuse({&opt::confidence, &opt::probabilities, &opt::min_confidence}, why + ", which gives a --distance");
-  if (!method.distance)
+  if (!method.about.distance)
     args.refuse({&opt::distance, &opt::reject_distance}, why + "; it has --confidence and --min-confidence");
-  if (!method.gaussian) args.refuse({&opt::reject_level}, why);
+  if (!method.about.chi_square) args.refuse({&opt::reject_level}, why);
   if (args.given(opt::reject_distance)) args.refuse({&opt::reject_level}, "is in place of --reject-distance");
 }
 
@@ -76,10 +77,11 @@ geo::StageSeconds make_map(Context& context, const Classifier& classifier, const
 Summary summarise_map(const std::string& path, const Classifier& classifier, const geo::io::Scene& scene,
                       const geo::Samples* samples, const geo::Census& census) {
   const geo::Classification& job = classifier.job;
-  Summary summary{{{"output", path},
-                   {"device", classifier.backend->name()},
-                   {"search", geo::method_of(job.model->recipe).searches ? Json(geo::enum_name(job.search)) : Json()},
-                   {"pixels", census.pixels()}}};
+  Summary summary{
+      {{"output", path},
+       {"device", classifier.backend->name()},
+       {"search", geo::method_of(job.model->recipe).about.searches ? Json(geo::enum_name(job.search)) : Json()},
+       {"pixels", census.pixels()}}};
   summarise_bands(summary, scene);
   summarise_model(summary, *job.model, job.map_legend(), samples, &census);
   return summary;

@@ -3,6 +3,7 @@
 // Applying a model to a scene, as classify, cluster and batch all do.
 
 #include "geo/learn/classification.hpp"
+#include "geo/learn/methods.hpp"
 #include "inputs.hpp"
 #include "map_outputs.hpp"
 #include "summary.hpp"

@@ -56,13 +56,12 @@ std::string describe_recipe(const geo::Recipe& recipe) {
 }
 
 Json recipe_json(const geo::Recipe& recipe) {
-  const geo::Method& method = geo::method_of(recipe);
   Json json = {{"method", recipe.method}};
-  if (method.searches) json.update({{"k", recipe.k}, {"metric", geo::enum_name(recipe.metric)}});
-  json["scale"] = geo::enum_name(recipe.scale);
-  if (method.searches) json["weights"] = geo::enum_name(recipe.weights);
-  if (method.gaussian) json["priors"] = geo::enum_name(recipe.priors);
-  if (method.has_trees) json["trees"] = recipe.trees;
+  for (const geo::MethodOption* option : geo::method_of(recipe).about.options) {
+    const std::string name(option->name);
+    const std::string& value = recipe.options.at(name);
+    json[name] = option->kind == geo::MethodOption::Kind::choice ? Json(value) : Json::parse(value);
+  }
   json["denoise"] = recipe.spatial.denoise > 0 ? Json(recipe.spatial.denoise) : Json();
   json["context"] = recipe.spatial.context;
   return json;

@@ -68,6 +68,12 @@ struct Option {
 
 using Options = std::vector<const Option*>;
 
+inline Options addresses(const std::vector<Option>& records) {
+  Options options;
+  for (const Option& option : records) options.push_back(&option);
+  return options;
+}
+
 inline Options operator+(Options first, const Options& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;

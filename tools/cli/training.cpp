@@ -5,19 +5,9 @@
 #include "geo/learn/cpu_backend.hpp"
 #include "geo/pipeline/chain.hpp"
 #include "geo/scene/filtered_source.hpp"
+#include "geo/search/choice.hpp"
 
 namespace landsift {
-namespace {
-
-/// With so few, sorting the pixels into packets costs more than it saves.
-constexpr std::size_t most_samples_for_brute_force = 64;
-
-template <class Enum>
-Enum chosen(const Arguments& args, const Option& option) {
-  return geo::enum_from<Enum>(args.text(option)).value();
-}
-
-}  // namespace
 
 std::unique_ptr<geo::Labels> open_training_labels(Context& context, const OpenScene& scene) {
   return geo::io::open_labels(label_spec(context, context.args().text(opt::labels)), scene.raster->info(),
@@ -48,23 +38,17 @@ std::vector<int> context_windows(const Arguments& args) {
 
 geo::Recipe given_recipe(const Context& context) {
   const Arguments& args = context.args();
-  const int k = args.number<int>(opt::k).value();
-  const bool nearest_only = args.text(opt::method) == "nn";
-  if (nearest_only && k != 1) args.refuse({&opt::k}, "is 1 with --method nn; use --method knn");
-  geo::Recipe recipe{nearest_only ? 1 : k,
-                     chosen<geo::math::Metric>(args, opt::metric),
-                     chosen<geo::ScaleKind>(args, opt::scale),
-                     chosen<geo::math::Weights>(args, opt::weights),
-                     nearest_only ? "knn" : args.text(opt::method),
-                     {args.number<int>(opt::denoise).value_or(0), context_windows(args)},
-                     chosen<geo::Priors>(args, opt::priors),
-                     args.number<int>(opt::trees).value(),
-                     context.seed()};
-  const geo::Method& method = geo::method_of(recipe);
-  const std::string why = "has no meaning for " + recipe.method;
-  if (!method.searches) args.refuse({&opt::k, &opt::metric, &opt::weights}, why);
-  if (!method.gaussian) args.refuse({&opt::priors}, why);
-  if (!method.has_trees) args.refuse({&opt::trees}, why);
+  geo::Recipe recipe{
+      args.text(opt::method), {}, {args.number<int>(opt::denoise).value_or(0), context_windows(args)}, context.seed()};
+  for (const Option& option : opt::of_methods) {
+    if (args.given(option)) recipe.options[option.name] = args.text(option);
+  }
+  if (recipe.method == "nn") {
+    recipe.method = "knn";
+    if (geo::parse_number(recipe.options.emplace("k", "1").first->second) != 1)
+      throw geo::UsageError("-k is 1 with --method nn; use --method knn");
+  }
+  geo::method_of(recipe).complete(recipe);
   return recipe;
 }
 
@@ -72,19 +56,18 @@ Trained train_model(Context& context, const OpenScene& scene) {
   geo::Recipe recipe = given_recipe(context);
   geo::Samples samples =
       read_samples(context, scene, *open_training_labels(context, scene), recipe.spatial, context.warnings());
-  const auto count = static_cast<int>(samples.values.rows);
-  if (recipe.k > count && context.args().given(opt::k))
-    throw geo::InputError("{} gives only {} samples, fewer than -k {}", context.args().text(opt::labels), count,
-                          recipe.k);
-  recipe.k = std::min(recipe.k, count);
+  const geo::Method& method = geo::method_of(recipe);
+  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.values.rows));
+  if (samples.values.rows < fewest)
+    throw geo::InputError("{} gives only {} samples, fewer than -k {}", context.args().text(opt::labels),
+                          samples.values.rows, fewest);
   geo::Model model = geo::train(samples, scene.origin, recipe, context.warnings());
   return {std::move(samples), std::move(model)};
 }
 
 geo::SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size) {
   const geo::SearchKind kind =
-      geo::enum_from<geo::SearchKind>(context.args().text(opt::search))
-          .value_or(size.samples <= most_samples_for_brute_force ? geo::SearchKind::brute : geo::SearchKind::packets);
+      geo::choose_search(geo::enum_from<geo::SearchKind>(context.args().text(opt::search)), size.samples);
   if (kind == geo::SearchKind::kdtree) {
     if (context.devices().insists_on_gpu()) throw geo::UsageError("--search kdtree runs on the CPU only");
     return {&geo::cpu::backend(), kind};
@@ -101,7 +84,8 @@ Validation::Validation(Context& context, const geo::Samples& samples) {
 void Validation::test(Context& context, const geo::Samples& samples, const std::vector<geo::Recipe>& recipes) {
   const std::size_t count = samples.values.rows;
   const geo::SearchChoice search = choose_search(
-      context, std::ranges::max(recipes, {}, &geo::Recipe::k),
+      context,
+      std::ranges::max(recipes, {}, [](const geo::Recipe& own) { return geo::method_of(own).fewest_samples(own); }),
       {count, samples.values.columns, samples.legend.size(), count * std::min<std::size_t>(recipes.size(), 4)});
   backend = search.backend;
   std::ranges::move(geo::cross_validate(samples, folds, recipes, search, context.progress("cross-validating")),

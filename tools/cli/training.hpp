@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geo/learn/cross_validation.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/learn/names.hpp"
 #include "inputs.hpp"
 #include "summary.hpp"
@@ -30,8 +31,8 @@ inline const Option max_per_class{.name = "max-per-class",
                                   .maximum = geo::limits::samples};
 
 inline std::vector<std::string> method_names() {
-  std::vector<std::string> names(geo::all_methods.size());
-  std::ranges::transform(geo::all_methods, names.begin(), &geo::Method::name);
+  std::vector<std::string> names;
+  for (const geo::Method* known : geo::all_methods()) names.push_back(known->about.name);
   names.insert(names.begin() + 1, "nn");
   return names;
 }
@@ -41,45 +42,31 @@ inline const Option method{.name = "method",
                            .help = "The classifier; knn is the vote of the k nearest samples",
                            .fallback = "knn",
                            .choices = method_names()};
-inline const Option k{.name = "k",
-                      .letter = 'k',
-                      .kind = Kind::integer,
-                      .value_name = "N",
-                      .help = "How many neighbours vote; by default no more than there are samples",
-                      .fallback = "15",
-                      .minimum = 1,
-                      .maximum = geo::limits::neighbours};
-inline const Option metric{.name = "metric",
-                           .kind = Kind::choice,
-                           .help = "The distance between spectra",
-                           .fallback = "manhattan",
-                           .choices = geo::all_names<geo::math::Metric>()};
-inline const Option scale{.name = "scale",
-                          .kind = Kind::choice,
-                          .help =
-                              "Standardise each band by the samples' mean and standard deviation; leave it; or also "
-                              "project on the linear discriminants",
-                          .fallback = "standard",
-                          .choices = geo::all_names<geo::ScaleKind>()};
-inline const Option weights{.name = "weights",
-                            .kind = Kind::choice,
-                            .help = "A neighbour's vote counts 1/distance, or 1",
-                            .fallback = "distance",
-                            .choices = geo::all_names<geo::math::Weights>()};
 
-inline const Option priors{
-    .name = "priors",
-    .kind = Kind::choice,
-    .help = "For max-likelihood and mahalanobis: classes are equally likely, or as in the samples",
-    .fallback = "equal",
-    .choices = geo::all_names<geo::Priors>()};
-inline const Option trees{.name = "trees",
-                          .kind = Kind::integer,
-                          .value_name = "N",
-                          .help = "The size of a random forest",
-                          .fallback = "100",
-                          .minimum = 1,
-                          .maximum = geo::limits::trees};
+inline Option to_option(const geo::MethodOption& own) {
+  Option option{.name = std::string(own.name),
+                .letter = own.name.size() == 1 ? own.name[0] : '\0',
+                .kind = Kind::choice,
+                .help = std::string(own.help),
+                .fallback = std::string(own.fallback),
+                .choices = {own.choices.begin(), own.choices.end()}};
+  if (own.kind == geo::MethodOption::Kind::choice) return option;
+  const bool whole = own.kind == geo::MethodOption::Kind::integer;
+  option.kind = whole ? Kind::integer : Kind::number;
+  option.value_name = whole ? "N" : "V";
+  option.minimum = own.minimum;
+  option.maximum = own.maximum;
+  return option;
+}
+
+/// An option for each of the methods' own.
+inline std::vector<Option> from_methods(Option (*convert)(const geo::MethodOption&)) {
+  std::vector<Option> options;
+  for (const geo::MethodOption* own : geo::all_method_options()) options.push_back(convert(*own));
+  return options;
+}
+
+inline const std::vector<Option> of_methods = from_methods(to_option);
 inline const Option denoise = window_option("denoise", "Pass the bands through a median of this size first");
 inline const Option context = window_option(
     "context", "Add each band's mean and standard deviation over these windows as features, such as 5,15", Arity::list);
@@ -105,7 +92,7 @@ inline const Option block{.name = "block",
                           .maximum = geo::limits::raster_side};
 
 inline const Options sampling{&max_samples, &max_per_class};
-inline const Options recipe{&method, &k, &metric, &scale, &weights, &priors, &trees, &denoise, &context};
+inline const Options recipe = Options{&method} + addresses(of_methods) + Options{&denoise, &context};
 
 }  // namespace opt
 

@@ -1,8 +1,5 @@
 #include "geo/api/classifier.hpp"
 
-#include <fstream>
-#include <sstream>
-
 #include "geo/core/error.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/classify_kernel.hpp"
@@ -17,10 +14,8 @@ struct Classifier::State {
 };
 
 Classifier::Classifier(const std::string& model_file) {
-  std::ostringstream bytes;
-  if (!(bytes << std::ifstream(model_file, std::ios::binary).rdbuf())) throw InputError("cannot read {}", model_file);
   const auto state = std::make_shared<State>();
-  state->model = decode_model(bytes.view(), model_file);
+  state->model = load_model(model_file).model;
   state->job = {&state->model, state->model.inputs()};
   state->job.scene_bands.resize(state->model.bands.size());
   state->kernel = cpu::make_kernel(state->job);

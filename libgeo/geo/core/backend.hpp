@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,10 +12,13 @@ namespace geo {
 
 struct Classification;
 struct Filtering;
+struct Model;
 struct SearchSpec;
 struct Zoom;
 class NeighbourSearch;
+class Predictor;
 class RotatedTemplates;
+enum class SearchKind : std::uint8_t;
 
 /// The CPU, or one GPU. It turns plain descriptions of work into objects that do it, with the same results on every
 /// back end. It must outlive what it makes, and so must the models that it is given.
@@ -30,6 +34,7 @@ class Backend {
   virtual std::unique_ptr<Kernel> make_kernel(const Zoom& job) const = 0;
   virtual std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const = 0;
   virtual std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const = 0;
+  virtual std::unique_ptr<Predictor> make_predictor(const Model& model, SearchKind search) const = 0;
 };
 
 struct GpuInfo {

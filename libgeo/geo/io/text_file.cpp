@@ -63,8 +63,12 @@ std::string read_text(const std::string& path) {
 }
 
 void write_bytes(const std::string& path, std::string_view bytes) {
+  write_file(path, [&](std::ostream& file) { file << bytes; });
+}
+
+void write_file(const std::string& path, const std::function<void(std::ostream&)>& fill) {
   std::ofstream file(path, std::ios::binary);
-  file.write(bytes.data(), std::ssize(bytes));
+  fill(file);
   file.close();
   if (!file)
     throw OutputError("cannot write {}: {}", std::filesystem::path(path).filename().string(), std::strerror(errno));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <iosfwd>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,9 @@ std::string read_bytes(const std::string& path, std::size_t limit = std::string:
 std::string read_text(const std::string& path);
 
 void write_bytes(const std::string& path, std::string_view bytes);
+
+/// The same for contents that need not be in memory all at once.
+void write_file(const std::string& path, const std::function<void(std::ostream&)>& fill);
 
 std::string to_base64(std::string_view bytes);
 

@@ -1,10 +1,20 @@
 #include "geo/learn/classification.hpp"
+#include "geo/learn/methods.hpp"
 
 namespace geo {
+namespace {
+
+constexpr Colour dark_grey = 0x303030;
+
+}  // namespace
+
+MapCoding Classification::coding() const {
+  return choose_coding(model->legend, reject_distance || min_confidence || method_of(model->recipe).about.abstains);
+}
 
 Legend Classification::map_legend() const {
   Legend legend = model->legend;
-  if (const auto id = coding().unclassified) legend.set({.id = *id, .name = "Unclassified", .colour = 0x303030});
+  if (const auto id = coding().unclassified) legend.set({.id = *id, .name = "Unclassified", .colour = dark_grey});
   return legend;
 }
 

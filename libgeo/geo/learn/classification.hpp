@@ -3,7 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "geo/learn/methods.hpp"
+#include "geo/learn/model.hpp"
+#include "geo/math/decider.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo {
@@ -27,10 +28,7 @@ struct Classification {
   /// The bands that the predictions are made from.
   std::vector<Band> input_bands() const { return model->recipe.spatial.bands_after(scene_bands); }
 
-  SearchSpec search_spec() const { return {search, model->recipe.metric, model->recipe.k}; }
-  MapCoding coding() const {
-    return choose_coding(model->legend, reject_distance || min_confidence || method_of(model->recipe).abstains);
-  }
+  MapCoding coding() const;
 
   /// The model's legend, with "Unclassified" if pixels can be rejected.
   Legend map_legend() const;
@@ -48,11 +46,5 @@ struct Classification {
   /// own copies of `class_ids()` and of the planes from `first_probability()` on.
   math::Decider decider(std::span<void* const> planes, const std::int32_t* ids, float* const* shares) const;
 };
-
-template <CostMethod M>
-ClassCosts costs_of(const Model& model, const float* parameters) {
-  const int features = model.scaling.features();
-  return {parameters, M::terms(features), features, static_cast<int>(model.legend.size())};
-}
 
 }  // namespace geo

@@ -5,7 +5,8 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/random.hpp"
-#include "geo/learn/methods/min_distance/min_distance.hpp"
+#include "geo/learn/names.hpp"
+#include "geo/learn/statistics.hpp"
 
 namespace geo {
 namespace {
@@ -201,8 +202,7 @@ Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const Clust
   }
   samples.legend = with_natural_colours(samples.legend);
   for (std::size_t row = 0; row < points.rows; ++row) samples.classes[row] = place[partition.of_point[row]];
-  Model model =
-      train(samples, origin, {.scale = options.scale, .method = std::string(MinDistance::about.name)}, warnings);
+  Model model = train(samples, origin, {"min-distance", {{"scale", enum_name(options.scale)}}}, warnings);
   model.training_points.clear();
   return {std::move(model), partition.inertia};
 }

@@ -2,6 +2,7 @@
 
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/search/cpu_search.hpp"
 
 namespace geo::cpu {
@@ -17,6 +18,10 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const override { return cpu::make_kernel(job); }
   std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
     return cpu::make_search(samples, spec);
+  }
+
+  std::unique_ptr<geo::Predictor> make_predictor(const Model& model, SearchKind search) const override {
+    return method_of(model.recipe).make_predictor(model, search);
   }
 };
 

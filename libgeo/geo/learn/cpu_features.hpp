@@ -1,23 +1,37 @@
 #pragma once
 
-#include "geo/learn/classification.hpp"
+#include "geo/core/tile.hpp"
+#include "geo/learn/scaling.hpp"
 
-// The vectorised parts of classifying. Each works on `count` pixels of a tile from `first` on, with the best
-// instruction set of this CPU.
 namespace geo::cpu {
 
-/// A row of features for each pixel.
-void make_feature_rows(const Scaling& scaling, const Tile& tile, std::size_t first, int count, float* rows);
+/// The features of some pixels. Those of a tile are scaled only as they are copied out, in pieces that stay in the
+/// cache. It refers to what it is made of.
+class Features {
+ public:
+  static constexpr int piece_pixels = 512;
+  /// A little more than a piece, so that the features of a pixel fall into different cache sets.
+  static constexpr int piece_pitch = piece_pixels + 16;
 
-struct PredictionJob {
-  const Model* model;
-  const Scaling* scaling;
-  const Tile* tile;
-  math::Decider decider;
+  Features(const Tile& tile, const Scaling& scaling) : tile_(&tile), scaling_(&scaling) {}
+  /// `rows` are scaled already.
+  explicit Features(const Matrix& rows) : rows_(&rows), all_valid_(rows.rows, 1) {}
+
+  std::size_t pixels() const { return tile_ ? tile_->window.pixels() : rows_->rows; }
+  int count() const { return tile_ ? scaling_->features() : rows_->columns; }
+  const std::uint8_t* valid() const { return tile_ ? tile_->valid.data() : all_valid_.data(); }
+
+  /// Feature i of pixel `first` + n goes to `planes[i × pitch + n]`. `pitch` leaves room for whole vectors.
+  void copy_planes(std::size_t first, int pixels, float* planes, std::size_t pitch) const;
+
+  /// The same goes to `rows[n × count() + i]`.
+  void copy_rows(std::size_t first, int pixels, float* rows) const;
+
+ private:
+  const Tile* tile_ = nullptr;
+  const Scaling* scaling_ = nullptr;
+  const Matrix* rows_ = nullptr;
+  std::vector<std::uint8_t> all_valid_;
 };
-
-/// For a `CostMethod`.
-void predict_by_costs(const PredictionJob& job, std::size_t first, int count);
-void predict_by_forest(const PredictionJob& job, std::size_t first, int count);
 
 }  // namespace geo::cpu

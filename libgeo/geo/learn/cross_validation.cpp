@@ -2,9 +2,7 @@
 
 #include <numeric>
 
-#include "geo/core/limits.hpp"
-#include "geo/core/parallel.hpp"
-#include "geo/learn/train.hpp"
+#include "geo/learn/methods.hpp"
 
 namespace geo {
 namespace {
@@ -80,47 +78,23 @@ class Scorecard {
   std::vector<double> balanced_;
 };
 
-/// `cards` differ only in k and weights.
-void test_votes(const Samples& training, const Samples& test, const std::vector<Scorecard*>& cards,
-                const SearchChoice& search) {
-  const Recipe& widest = std::ranges::max(cards, {}, [](const Scorecard* card) { return card->recipe().k; })->recipe();
-  const Scaling scaling = fit_scaling(training.values, training.classes, widest.scale);
-  const auto nearest = search.make_search(scaling.apply(training.values), widest.metric, widest.k)
-                           ->neighbours(scaling.apply(test.values));
-  parallel_each(cards.size(), [&](std::size_t index) {
-    const Recipe& recipe = cards[index]->recipe();
-    const math::VoteRule rule{recipe.k, recipe.metric, recipe.weights, training.classes.data()};
-    std::vector<ClassId> predicted(test.classes.size());
-    math::Neighbour keys[limits::neighbours];
-    for (std::size_t row = 0; row < predicted.size(); ++row) {
-      std::copy_n(&nearest[row * widest.k], rule.k, keys);
-      predicted[row] = training.legend[math::vote(rule, &keys[0], [](std::uint32_t, float) {}).winner].id;
-    }
-    cards[index]->add_fold(test, predicted);
-  });
-}
+/// Recipes that their method tests together.
+struct RecipeGroup {
+  Recipe shared;
+  std::vector<Recipe> recipes;
+  std::vector<Scorecard*> cards;
+};
 
-/// Classifies the test samples as if they were one row of a scene.
-void test_model(const Samples& training, const Samples& test, Scorecard& card, ClassId unclassified,
-                const SearchChoice& search) {
-  Recipe recipe = card.recipe();
-  recipe.spatial = {};
-  Warnings unheard;
-  Model model = fit_model(training, recipe, unheard);
-  model.bands.resize(test.values.columns);
-  const Classification job{&model, model.inputs()};
-  Tile row({0, 0, static_cast<int>(test.values.rows), 1}, types_of(job.scene_bands));
-  std::ranges::fill(row.valid, 1);
-  for (std::size_t i = 0; i < test.values.rows; ++i) {
-    for (int band = 0; band < test.values.columns; ++band) row.bands[band].as<float>()[i] = test.values.row(i)[band];
+std::vector<RecipeGroup> group_recipes(std::vector<Scorecard>& cards) {
+  std::vector<RecipeGroup> groups;
+  for (Scorecard& card : cards) {
+    const Recipe shared = method_of(card.recipe()).shared_work(card.recipe());
+    auto group = std::ranges::find(groups, shared, &RecipeGroup::shared);
+    if (group == groups.end()) group = groups.insert(group, {shared});
+    group->recipes.push_back(card.recipe());
+    group->cards.push_back(&card);
   }
-  const Tile map = search.backend->make_kernel(job)->run(row, row.window);
-  std::vector<ClassId> predicted(test.values.rows);
-  for (std::size_t i = 0; i < predicted.size(); ++i) {
-    const auto id = static_cast<ClassId>(map.bands[0].at(i));
-    predicted[i] = model.legend.find(id) ? id : unclassified;
-  }
-  card.add_fold(test, predicted);
+  return groups;
 }
 
 }  // namespace
@@ -137,27 +111,23 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
   }
   std::vector<Scorecard> cards;
   for (const Recipe& recipe : recipes) {
-    if (fewest >= static_cast<std::size_t>(method_of(recipe).searches ? recipe.k : 1)) cards.emplace_back(recipe);
+    if (fewest >= method_of(recipe).fewest_samples(recipe)) cards.emplace_back(recipe);
   }
-  std::map<std::pair<ScaleKind, math::Metric>, std::vector<Scorecard*>> searches;
-  std::vector<Scorecard*> others;
-  for (Scorecard& card : cards) {
-    const Recipe& recipe = card.recipe();
-    (method_of(recipe).searches ? searches[{recipe.scale, recipe.metric}] : others).push_back(&card);
-  }
+  const std::vector<RecipeGroup> groups = group_recipes(cards);
 
   const ClassId unclassified = choose_coding(samples.legend, true).unclassified.value();
-  const auto steps = static_cast<double>((searches.size() + others.size()) * splits.size());
   for (double done = 0; const FoldRows& rows : splits) {
     const Samples training = select(samples, rows.training);
     const Samples test = select(samples, rows.test);
-    for (const auto& [space, sharing] : searches) {
-      test_votes(training, test, sharing, search);
-      progress(++done / steps);
-    }
-    for (Scorecard* card : others) {
-      test_model(training, test, *card, unclassified, search);
-      progress(++done / steps);
+    for (const RecipeGroup& group : groups) {
+      const auto count = [&](std::size_t index, std::span<const std::uint16_t> best) {
+        std::vector<ClassId> predicted(best.size());
+        for (std::size_t row = 0; row < best.size(); ++row)
+          predicted[row] = best[row] == math::no_class ? unclassified : training.legend[best[row]].id;
+        group.cards[index]->add_fold(test, predicted);
+      };
+      method_of(group.shared).test(training, test.values, group.recipes, search, count);
+      progress(++done / static_cast<double>(groups.size() * splits.size()));
     }
   }
   std::vector<Trial> trials(cards.size());

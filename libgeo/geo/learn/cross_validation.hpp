@@ -3,9 +3,8 @@
 #include <functional>
 #include <map>
 
-#include "geo/core/kernel.hpp"
-#include "geo/learn/classification.hpp"
 #include "geo/learn/folds.hpp"
+#include "geo/learn/recipe.hpp"
 
 namespace geo {
 
@@ -25,8 +24,8 @@ struct Trial {
 };
 
 /// `samples` have been through the filters that all `recipes` share, so a fold does not train on samples whose windows
-/// overlap those of its test samples. Each fold is scaled by its own training samples alone. Recipes that differ only
-/// in k and weights share one search at their largest k. Those for which some fold has too few training samples are
+/// overlap those of its test samples. Each fold is scaled by its own training samples alone. The recipes are
+/// complete. Those for which some fold has too few training samples are
 /// left out of the result.
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const std::function<void(double)>& progress);

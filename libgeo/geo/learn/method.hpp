@@ -1,74 +1,81 @@
 #pragma once
 
-#include <string_view>
+#include <functional>
 
-#include "geo/learn/model.hpp"
-#include "geo/math/decider.hpp"
+#include "geo/learn/cpu_predictor.hpp"
+#include "geo/learn/method_option.hpp"
+#include "geo/learn/samples.hpp"
+#include "geo/search/search.hpp"
 
 namespace geo {
 
-class Warnings;
+/// How large a model is.
+struct ModelSize {
+  std::size_t samples = 0;
+  int features = 0;
+  std::size_t classes = 0;
+};
 
-/// What the rest of the program knows of a classification method.
-struct Method {
-  std::string_view name;
-  bool searches = false;       ///< it keeps its samples, and reads k, metric and weights
-  bool gaussian = false;       ///< it reads priors, and its squared distances are chi-square
-  bool has_trees = false;      ///< it reads trees and seed
-  bool probabilities = false;  ///< and with them a confidence
-  bool distance = true;
-  bool abstains = false;  ///< it leaves some pixels Unclassified unasked
-  bool ignores_scale = false;
+/// A way to classify. It has no state: what it learns is in a `Model`. docs/architecture.md shows how to add one.
+class Method {
+ public:
+  struct About {
+    std::string name;
+    std::vector<const MethodOption*> options{&scale_option};
+    bool probabilities = false;  ///< it gives them, and with them a confidence
+    bool distance = false;       ///< it gives one
+    bool chi_square = false;     ///< its squared distances have that distribution
+    bool abstains = false;       ///< it leaves some pixels Unclassified unasked
+    bool searches = false;       ///< it finds neighbours, so the choice of search matters
+  };
+  const About about;
+
+  explicit Method(About facts) : about(std::move(facts)) {}
+  virtual ~Method() = default;
+
+  /// Null if it has no such option.
+  const MethodOption* find_option(std::string_view name) const;
+
+  /// `given` with every option of the method, in standard spelling, for training on so many samples.
+  /// An option that the method does not have, or a value that it does not take, is a `UsageError`.
+  Recipe complete(Recipe given, std::size_t samples = ~std::size_t{0}) const;
+
+  /// Adds the model's arrays. The rest of it is there already. `features` are the samples' values after scaling.
+  virtual void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings) const = 0;
+
+  /// Whether the arrays of a model from a file are safe to predict with.
+  virtual bool accepts(const Model& model) const = 0;
+
+  /// For the CPU. Its CUDA file makes the one for the GPU.
+  virtual std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind search) const = 0;
+
+  /// About how long one core takes for a pixel, by which a job chooses its device. A factor of two does no harm.
+  virtual double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const = 0;
+
+  /// The default of an option, if it depends on the number of samples.
+  virtual std::string fallback(const MethodOption& option, std::size_t /*samples*/) const {
+    return std::string(option.fallback);
+  }
 
   /// The scaling that it uses when asked for `wanted`.
-  ScaleKind scale_for(ScaleKind wanted) const {
-    if (ignores_scale) return ScaleKind::none;
-    return gaussian && wanted == ScaleKind::none ? ScaleKind::standard : wanted;
+  virtual ScaleKind scale_for(ScaleKind wanted) const { return wanted; }
+
+  /// Whether tuning tries this scaling unasked. Unscaled, the mean of a window would drown its deviation.
+  virtual bool tunes_scale(ScaleKind scale, const Spatial& spatial) const {
+    return scale != ScaleKind::none || spatial.context.empty();
   }
+
+  virtual std::size_t fewest_samples(const Recipe& /*recipe*/) const { return 1; }
+
+  /// Is handed a recipe's place in the list, and its class for each test row. Several threads may call it at once.
+  using Tested = std::function<void(std::size_t, std::span<const std::uint16_t>)>;
+
+  /// Trains each recipe on `training`, and classifies the rows of `values`. The recipes have one `shared_work`.
+  virtual void test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes,
+                    const SearchChoice& search, const Tested& tested) const;
+
+  /// The part of a recipe that decides whether `test` can serve it together with another.
+  virtual Recipe shared_work(Recipe recipe) const { return recipe; }
 };
-
-/// A method that gives each class a cost, the lowest of which wins. It needs no kernel of its own, only:
-///
-///     static int terms(int features);                           how many parameters a class has
-///     static F cost<F>(own, pixel, features);                   F is float or a vector; infinity rules the class out
-///     static float distance(own, pixel, features, float cost);  to the winner
-///
-/// A pixel whose cost is 0 and whose distance is NaN is Unclassified. If the method has probabilities, a cost is −2 log
-/// of one, up to a constant.
-template <class M>
-concept CostMethod = requires {
-  M::terms(1);
-};
-
-/// The parameters of a `CostMethod`, in host or device memory.
-struct ClassCosts {
-  const float* parameters = nullptr;
-  int terms = 0;
-  int features = 0;
-  int classes = 0;
-
-  GEO_INLINE const float* of(int index) const { return parameters + static_cast<std::size_t>(index) * terms; }
-};
-
-/// Stores the prediction on a pixel whose lowest cost, `least`, is `winner`'s. `cost_of(class)` gives the others.
-template <CostMethod M, class Pixel, class CostOf>
-GEO_INLINE void store_prediction(const math::Decider& planes, std::size_t at, const ClassCosts& costs,
-                                 const Pixel& pixel, int winner, float least, CostOf cost_of) {
-  math::Prediction prediction{static_cast<std::uint16_t>(winner), 1, 0};
-  if ((M::about.abstains && least == 0) || planes.wants_distance())
-    prediction.distance = M::distance(costs.of(winner), pixel, costs.features, least);
-  if (!(least < HUGE_VALF) || std::isnan(prediction.distance)) prediction = {math::no_class, 0, NAN};
-  if (M::about.probabilities && planes.wants_shares() && prediction.winner != math::no_class) {
-    const auto odds = [&](int index) {
-      return math::exp_of_negative((static_cast<double>(cost_of(index)) - least) / 2);
-    };
-    double total = 0;
-    for (int index = 0; index < costs.classes; ++index) total += odds(index);
-    prediction.confidence = static_cast<float>(1 / total);
-    for (int index = 0; planes.probabilities && index < costs.classes; ++index)
-      planes.store_probability(at, index, static_cast<float>(odds(index) / total));
-  }
-  planes.store(at, prediction);
-}
 
 }  // namespace geo

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <variant>
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
 #include "geo/learn/recipe.hpp"
@@ -16,20 +18,31 @@ struct ModelBand {
   double high = 0;
 };
 
+using ModelArray = std::variant<Matrix, Buffer<std::uint16_t>, Buffer<std::uint32_t>>;
+
 /// All that it takes to classify a scene.
 struct Model {
   Recipe recipe;
   std::vector<ModelBand> bands;
   int scene_bands = 0;  ///< how many the training scene had, chosen or not
   Legend legend;
-  std::vector<std::size_t> class_sizes;  ///< how many samples each class had
-  Scaling scaling;                       ///< of `inputs()`
-  Matrix samples;                        ///< scaled features; only `knn` keeps them
-  std::vector<std::uint16_t> classes;    ///< of each sample, as an index into the legend
-  Buffer<float> parameters;              ///< what any other method has learnt, in a layout of its own
-  std::optional<double> out_of_bag;      ///< a forest's accuracy on the samples that its trees left out
-  std::vector<double> importances;       ///< of each feature, if the method tells
+  std::vector<std::size_t> class_sizes;      ///< how many samples each class had
+  Scaling scaling;                           ///< of `inputs()`
+  std::map<std::string, ModelArray> arrays;  ///< what the method has learnt, under names of its own
+  std::optional<double> out_of_bag;          ///< a forest's accuracy on the samples that its trees left out
+  std::vector<double> importances;           ///< of each feature, if the method tells
   std::vector<TrainingPoint> training_points;
+
+  /// Null unless there is an array of that name and type.
+  template <class Array>
+  const Array* find(const std::string& name) const {
+    return arrays.contains(name) ? std::get_if<Array>(&arrays.at(name)) : nullptr;
+  }
+
+  template <class Array>
+  const Array& array(const std::string& name) const {
+    return std::get<Array>(arrays.at(name));
+  }
 
   /// The training scene's bands after the recipe's filters.
   std::vector<Band> inputs() const;

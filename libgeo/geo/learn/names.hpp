@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "geo/learn/model.hpp"
+#include "geo/learn/scaling.hpp"
+#include "geo/math/vote.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo {
@@ -21,8 +22,6 @@ template <>
 inline constexpr std::array<std::string_view, 2> enum_names<math::Weights>{"distance", "uniform"};
 template <>
 inline constexpr std::array<std::string_view, 3> enum_names<ScaleKind>{"standard", "none", "lda"};
-template <>
-inline constexpr std::array<std::string_view, 2> enum_names<Priors>{"equal", "samples"};
 template <>
 inline constexpr std::array<std::string_view, 3> enum_names<SearchKind>{"packets", "brute", "kdtree"};
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "geo/image/filter.hpp"
-#include "geo/learn/scaling.hpp"
-#include "geo/math/vote.hpp"
+#include "geo/learn/names.hpp"
 
 namespace geo {
 
@@ -34,21 +34,24 @@ struct Spatial {
   }
 };
 
-enum class Priors : std::uint8_t { equal, samples };
+/// Values as they would be typed, by the option's name.
+using OptionValues = std::map<std::string, std::string>;
 
-/// The choices that shape a model. Each method reads those that it lists.
+/// The choices that shape a model.
 struct Recipe {
-  int k = 15;
-  math::Metric metric = math::Metric::manhattan;
-  ScaleKind scale = ScaleKind::standard;
-  math::Weights weights = math::Weights::distance;
   std::string method = "knn";
+  OptionValues options;  ///< the method's own; `Method::complete` checks them and adds the defaults
   Spatial spatial;
-  Priors priors = Priors::equal;
-  int trees = 100;
   std::uint64_t seed = 0;
 
   bool operator==(const Recipe&) const = default;
+
+  int integer(const std::string& option) const { return std::stoi(options.at(option)); }
+
+  template <class Enum>
+  Enum choice(const std::string& option) const {
+    return enum_from<Enum>(options.at(option)).value();
+  }
 };
 
 }  // namespace geo

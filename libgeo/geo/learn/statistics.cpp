@@ -5,6 +5,7 @@
 #define EIGEN_DONT_VECTORIZE
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <boost/math/special_functions/gamma.hpp>
 
 #include "geo/core/parallel.hpp"
 
@@ -116,6 +117,11 @@ Whitening whiten(const Square& scatter, double degrees_of_freedom, int features)
     result.log_determinant -= 2 * std::log(whitening(i, i));
   }
   return result;
+}
+
+double chi_square_distance(double share, int features) {
+  if (share <= 0) return HUGE_VAL;
+  return std::sqrt(2 * boost::math::gamma_q_inv(features / 2.0, share));
 }
 
 }  // namespace geo

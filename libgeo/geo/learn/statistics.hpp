@@ -47,4 +47,7 @@ struct Whitening {
 };
 Whitening whiten(const Square& scatter, double degrees_of_freedom, int features);
 
+/// The Mahalanobis distance that this share of a normal class's own pixels exceeds.
+double chi_square_distance(double share, int features);
+
 }  // namespace geo

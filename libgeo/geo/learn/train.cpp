@@ -30,19 +30,12 @@ ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int 
 
 Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings) {
   const Method& method = method_of(recipe);
-  Model model{.recipe = recipe,
+  Model model{.recipe = method.complete(recipe, samples.values.rows),
               .legend = samples.legend,
-              .class_sizes = std::vector<std::size_t>(samples.legend.size()),
-              .classes = samples.classes};
-  model.recipe.scale = method.scale_for(recipe.scale);
+              .class_sizes = std::vector<std::size_t>(samples.legend.size())};
   for (const std::uint16_t index : samples.classes) ++model.class_sizes[index];
-  model.scaling = fit_scaling(samples.values, samples.classes, model.recipe.scale);
-  model.samples = model.scaling.apply(samples.values);
-  with_method(recipe, [&]<class M>(M) { M::fit(model, warnings); });
-  if (!method.searches) {
-    model.samples = {};
-    model.classes = {};
-  }
+  model.scaling = fit_scaling(samples.values, samples.classes, model.recipe.choice<ScaleKind>("scale"));
+  method.fit(model, model.scaling.apply(samples.values), samples, warnings);
   return model;
 }
 

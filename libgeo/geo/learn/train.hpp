@@ -12,7 +12,8 @@ struct SampleOrigin {
   int all_bands = 0;
 };
 
-/// The part of a model that follows from the samples' values and classes. `recipe.k` is at most their number.
+/// The part of a model that follows from the samples' values and classes. There are at least as many as the method
+/// needs.
 Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings);
 
 /// The whole model, from samples that have been through the recipe's filters.

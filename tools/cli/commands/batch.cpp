@@ -38,7 +38,7 @@ class Batch {
         results_(scenes.size()),
         workers_(std::clamp(context.threads() / 4, 2, 4)) {
     const Arguments& args = context.args();
-    recipe_ = {{"model", geo::model_checksum(geo::io::read_bytes(args.text(opt::model)))},
+    recipe_ = {{"model", geo::load_model(args.text(opt::model)).checksum},
 
                {"mask", stamps_of(args.given(opt::mask) ? geo::io::files_behind(args.text(opt::mask))
                                                         : std::vector<std::string>())}};

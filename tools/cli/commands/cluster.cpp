@@ -103,7 +103,7 @@ Summary cluster(Context& context) {
   const geo::SearchKind kind = options.count <= 256 ? geo::SearchKind::brute : geo::SearchKind::packets;
   const geo::Clusters clusters =
       geo::find_clusters(samples, scene.origin, options, {&geo::cpu::backend(), kind}, context.warnings());
-  if (!model_path.empty()) geo::io::write_bytes(model_path, geo::encode_model(clusters.model));
+  if (!model_path.empty()) write_model_file(clusters.model, model_path);
   const double training_seconds = context.seconds();
 
   const Classifier classifier(context, clusters.model, info.bands, info.grid.window().pixels());

@@ -14,7 +14,7 @@ Summary train(Context& context) {
   const std::string staged = context.stage(path);
   const OpenScene scene = open_scene(context, opt::scene);
   const auto [samples, model] = train_model(context, scene);
-  geo::io::write_bytes(staged, geo::encode_model(model));
+  write_model_file(model, staged);
 
   Summary summary{{{"output", path}}};
   summarise_bands(summary, *scene.raster);

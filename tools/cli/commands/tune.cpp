@@ -1,6 +1,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/model_file.hpp"
+#include "geo/learn/recipe_grid.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "model_summary.hpp"
 #include "training.hpp"
@@ -33,24 +34,16 @@ const Option optimise{.name = "optimise",
                       .fallback = "overall",
                       .choices = {"overall", "balanced"}};
 const Option methods = methods_to_try();
-const Option ks = values_to_try(opt::k, "1,3,5,9,15,21,31,51", "The values of k to try");
-const Option metrics = values_to_try(opt::metric, "manhattan,euclidean", "The metrics to try");
-const Option scales = values_to_try(opt::scale, "standard,none,lda", "The scalings to try");
-const Option weightings = values_to_try(opt::weights, "distance,uniform", "The weightings to try");
-const Option all_priors = values_to_try(opt::priors, "equal,samples", "The priors to try");
+const std::vector<Option> of_methods = opt::from_methods([](const geo::MethodOption& own) {
+  if (own.tuned_over.empty()) return opt::to_option(own);
+  return values_to_try(opt::to_option(own), std::string(own.tuned_over), std::string(own.tuning_help));
+});
 const Option medians = values_to_try(opt::denoise, "none,3", "The medians to try first");
 const Option contexts{.name = "context",
                       .kind = Kind::text,
                       .value_name = "N,...|none",
                       .help = "Windows of context to try; may be given again. By default none and 5,15",
                       .arity = Arity::repeated};
-
-template <class Enum>
-std::vector<Enum> values_of(const Arguments& args, const Option& option) {
-  std::vector<Enum> values;
-  for (const std::string& name : args.texts(option)) values.push_back(geo::enum_from<Enum>(name).value());
-  return values;
-}
 
 /// A median is tried together with context only on request.
 std::vector<geo::Spatial> filters_to_try(const Arguments& args, std::size_t bands) {
@@ -71,42 +64,11 @@ std::vector<geo::Spatial> filters_to_try(const Arguments& args, std::size_t band
   return all;
 }
 
-/// Each of `grid` with each of `values`, if its method reads that setting.
-template <class T>
-void vary(std::vector<geo::Recipe>& grid, T geo::Recipe::*setting, const std::vector<T>& values,
-          bool geo::Method::*reads) {
-  for (geo::Recipe recipe : std::exchange(grid, {})) {
-    for (const T& value : values) {
-      const geo::Method& method = geo::method_of(recipe);
-      if (!reads || method.*reads) recipe.*setting = value;
-      recipe.scale = method.scale_for(recipe.scale);
-      if (std::ranges::count(grid, recipe) == 0) grid.push_back(recipe);
-    }
+geo::RecipeGrid given_grid(const Arguments& args) {
+  geo::RecipeGrid grid{args.texts(methods)};
+  for (const Option& option : of_methods) {
+    if (args.given(option)) grid.values[option.name] = args.texts(option);
   }
-}
-
-std::vector<geo::Recipe> grid_of(const Context& context, const geo::Spatial& spatial) {
-  const Arguments& args = context.args();
-  const std::vector<std::string> names = args.texts(methods);
-  std::vector<geo::Recipe> grid;
-  for (const geo::Method& method : geo::all_methods) {
-    if (std::ranges::count(names, method.name) + std::ranges::count(names, "all") > 0)
-      grid.push_back({.method = std::string(method.name),
-                      .spatial = spatial,
-                      .trees = args.number<int>(opt::trees).value(),
-                      .seed = context.seed()});
-  }
-  vary(grid, &geo::Recipe::k, args.integers(ks), &geo::Method::searches);
-  vary(grid, &geo::Recipe::metric, values_of<geo::math::Metric>(args, metrics), &geo::Method::searches);
-  vary(grid, &geo::Recipe::scale, values_of<geo::ScaleKind>(args, scales), nullptr);
-  vary(grid, &geo::Recipe::weights, values_of<geo::math::Weights>(args, weightings), &geo::Method::searches);
-  vary(grid, &geo::Recipe::priors, values_of<geo::Priors>(args, all_priors), &geo::Method::gaussian);
-  // Unscaled, a band's mean would drown its deviation; and a forest has no need of scaling.
-  std::erase_if(grid, [&](const geo::Recipe& recipe) {
-    const geo::Method& method = geo::method_of(recipe);
-    const bool drowned = recipe.scale == geo::ScaleKind::none && !spatial.context.empty() && !method.ignores_scale;
-    return !args.given(scales) && (drowned || (method.has_trees && recipe.scale != geo::ScaleKind::standard));
-  });
   return grid;
 }
 
@@ -147,7 +109,7 @@ Summary tune(Context& context) {
   Validation validation(context, samples);
   for (const geo::Spatial& spatial : filters) {
     filter_by(spatial);
-    validation.test(context, samples, grid_of(context, spatial));
+    validation.test(context, samples, given_grid(args).recipes(spatial, context.seed()));
   }
   const bool balanced = args.text(optimise) == "balanced";
   std::ranges::stable_sort(validation.trials, std::greater(),
@@ -155,7 +117,7 @@ Summary tune(Context& context) {
   const geo::Recipe& best = validation.first().recipe;
   filter_by(best.spatial);
   const geo::Model model = geo::train(samples, scene.origin, best, context.warnings());
-  if (!staged.empty()) geo::io::write_bytes(staged, geo::encode_model(model));
+  if (!staged.empty()) write_model_file(model, staged);
 
   Summary summary{{{"output", staged.empty() ? Json() : Json(args.text(output))},
                    {"device", validation.backend->name()},
@@ -177,8 +139,8 @@ Command tune_command() {
   return {"tune", "Find the best recipe by spatial cross-validation, and save its model",
           "landsift tune scene.tif --labels training.gpkg --field class -o best.model",
           Options{&opt::scene, &opt::labels, &output} + opt::scene_reading + opt::label_reading + opt::sampling +
-              Options{&opt::folds, &opt::block, &optimise, &methods, &ks, &metrics, &scales, &weightings, &all_priors,
-                      &opt::trees, &medians, &contexts, &opt::search},
+              Options{&opt::folds, &opt::block, &optimise, &methods} + addresses(of_methods) +
+              Options{&medians, &contexts, &opt::search},
           tune};
 }
 

@@ -1,5 +1,7 @@
 #include "geo/core/cancel.hpp"
-#include "geo/learn/cpu_features.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/learn/methods/random_forest/forest.hpp"
+#include "geo/learn/methods/random_forest/parts.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geo/learn/methods/random_forest/predictor.cpp"
@@ -21,7 +23,7 @@ struct Batch {
 
 // `vote` takes all the pixels one level down at a time, and drops those that have reached a leaf. Vectors pay only
 // where the instruction set can pack their lanes.
-#if HWY_TARGET == HWY_AVX3
+#if HWY_TARGET <= HWY_AVX3
 void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
   namespace hn = hwy::HWY_NAMESPACE;
   constexpr hn::ScalableTag<float> floats;
@@ -80,7 +82,9 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
   std::size_t done = 0;
   for (std::size_t left = chosen.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
     // Dropping pixels costs as much as several levels, so those at a leaf wait there a while.
-    for (int level = 0; level < (done == 0 ? 12 : 6); ++level) {
+    constexpr int first_levels = 12;
+    constexpr int later_levels = 6;
+    for (int level = 0; level < (done == 0 ? first_levels : later_levels); ++level) {
       for (std::size_t i = 0; i < left; ++i) {
         const ForestNode node = root[places[i]];
         const std::uint32_t above = values[starts[i] + forest.feature_of(node.link)] > node.threshold ? 1 : 0;
@@ -103,25 +107,25 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
 #endif
 
 /// Tree by tree, so that each is read into the cache once for the whole batch.
-void predict_by_forest(const PredictionJob& job, std::size_t first, int count) {
-  const ForestView forest(*job.model, job.model->parameters.data());
-  const int features = job.scaling->features();
+void score_by_forest(const ForestView& forest, const Features& source, std::size_t first, int count,
+                     const math::Decider& decider) {
+  const int features = source.count();
   Batch batch{forest, features, Buffer<float>(static_cast<std::size_t>(count) * features),
               std::vector<std::uint16_t>(static_cast<std::size_t>(count) * forest.classes)};
-  make_feature_rows(*job.scaling, *job.tile, first, count, batch.values.data());
+  source.copy_rows(first, count, batch.values.data());
   std::vector<std::int32_t> open;
   for (int pixel = 0; pixel < count; ++pixel) {
-    if (job.tile->valid[first + pixel]) open.push_back(pixel);
+    if (source.valid()[first + pixel]) open.push_back(pixel);
   }
   for (int tree = 0; tree < forest.trees; ++tree) {
     throw_if_cancelled();
-    if (!job.decider.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
+    if (!decider.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
       std::erase_if(open, [&](int pixel) { return forest.is_decided(&batch.votes[pixel * forest.classes], tree); });
     for (std::size_t i = 0; i < open.size(); i += group_pixels)
       vote(batch, forest.tree(tree), std::span(open).subspan(i, std::min<std::size_t>(group_pixels, open.size() - i)));
   }
   for (int pixel = 0; pixel < count; ++pixel)
-    forest.store_prediction(job.decider, first + pixel, &batch.votes[pixel * forest.classes]);
+    forest.store_prediction(decider, first + pixel, &batch.votes[pixel * forest.classes]);
 }
 
 }  // namespace geo::cpu::HWY_NAMESPACE
@@ -130,9 +134,35 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace geo::cpu {
 
-HWY_EXPORT(predict_by_forest);
-void predict_by_forest(const PredictionJob& job, std::size_t first, int count) {
-  HWY_DYNAMIC_DISPATCH(predict_by_forest)(job, first, count);
+HWY_EXPORT(score_by_forest);
+
+namespace {
+
+/// A batch's features and votes stay in the second-level cache.
+constexpr std::size_t batch_bytes = std::size_t{2} << 20;
+constexpr std::size_t smallest_batch = 256;
+
+class ForestPredictor final : public Predictor {
+ public:
+  explicit ForestPredictor(const Model& model)
+      : Predictor(model), forest_(model, model.array<Buffer<std::uint32_t>>("nodes").data()) {}
+
+  void score(const Features& features, const math::Decider& decider) const override {
+    const std::size_t bytes = features.count() * sizeof(float) + forest_.classes * sizeof(std::uint16_t);
+    const std::size_t batch = std::min(features.pixels() / thread_count(), batch_bytes / bytes);
+    parallel_ranges(features.pixels(), std::max(batch, smallest_batch), [&](std::size_t begin, std::size_t end) {
+      HWY_DYNAMIC_DISPATCH(score_by_forest)(forest_, features, begin, static_cast<int>(end - begin), decider);
+    });
+  }
+
+ private:
+  ForestView forest_;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> make_forest_predictor(const Model& model) {
+  return std::make_unique<ForestPredictor>(model);
 }
 
 }  // namespace geo::cpu

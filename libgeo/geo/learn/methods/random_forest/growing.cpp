@@ -8,6 +8,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/core/radix_sort.hpp"
 #include "geo/core/random.hpp"
+#include "geo/learn/methods/random_forest/parts.hpp"
 #include "geo/math/median.hpp"
 
 namespace geo {
@@ -46,19 +47,20 @@ struct RankedFeature {
 
 class TreeGrower {
  public:
-  TreeGrower(const Model& model, const std::vector<RankedFeature>& ranked, std::uint64_t seed)
+  TreeGrower(const Model& model, std::span<const std::uint16_t> classes, const std::vector<RankedFeature>& ranked,
+             std::uint64_t seed)
       : ranked_(ranked),
-        count_(model.samples.rows),
+        count_(classes.size()),
         seed_(seed),
         feature_bits_(ForestView(model, nullptr).feature_bits),
-        features_(model.samples.columns),
+        features_(ranked.size()),
         totals_(model.legend.size()),
         left_(model.legend.size()) {
     std::iota(features_.begin(), features_.end(), 0);
     std::vector<std::uint16_t> copies(count_);
     for (std::size_t i = 0; i < count_; ++i) ++copies[random() % count_];
     for (std::uint32_t row = 0; row < count_; ++row) {
-      if (copies[row] > 0) drawn_.push_back({row, model.classes[row], copies[row]});
+      if (copies[row] > 0) drawn_.push_back({row, classes[row], copies[row]});
     }
     entries_.resize(drawn_.size());
     scratch_.resize(drawn_.size());
@@ -178,23 +180,23 @@ class TreeGrower {
   GrownTree tree_;
 };
 
-std::optional<double> out_of_bag_accuracy(const Model& model, const std::vector<GrownTree>& trees) {
-  const ForestView forest(model, model.parameters.data());
+std::optional<double> out_of_bag_accuracy(const ForestView& forest, const Matrix& samples,
+                                          std::span<const std::uint16_t> classes, const std::vector<GrownTree>& trees) {
   std::atomic<std::size_t> tested = 0;
   std::atomic<std::size_t> right = 0;
-  parallel_ranges(model.samples.rows, 8192, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(samples.rows, 8192, [&](std::size_t begin, std::size_t end) {
     std::vector<std::uint16_t> votes((end - begin) * forest.classes);
     for (int index = 0; index < forest.trees; ++index) {
       for (std::size_t row = begin; row < end; ++row) {
         if (!trees[index].in_bag[row])
-          ++votes[(row - begin) * forest.classes + forest.vote(forest.tree(index), model.samples.row(row))];
+          ++votes[(row - begin) * forest.classes + forest.vote(forest.tree(index), samples.row(row))];
       }
     }
     for (std::size_t row = begin; row < end; ++row) {
       const std::span own(&votes[(row - begin) * forest.classes], forest.classes);
       const auto winner = std::ranges::max_element(own);
       tested += *winner > 0 ? 1 : 0;
-      right += *winner > 0 && winner - own.begin() == model.classes[row] ? 1 : 0;
+      right += *winner > 0 && winner - own.begin() == classes[row] ? 1 : 0;
     }
   });
   if (tested == 0) return std::nullopt;
@@ -203,21 +205,20 @@ std::optional<double> out_of_bag_accuracy(const Model& model, const std::vector<
 
 }  // namespace
 
-void RandomForest::fit(Model& model, Warnings& /*warnings*/) {
-  const Matrix& samples = model.samples;
+void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint16_t> classes) {
   std::vector<RankedFeature> ranked(samples.columns);
   parallel_each(samples.columns, [&](std::size_t feature) { ranked[feature] = {samples, feature}; });
-  std::vector<GrownTree> trees(model.recipe.trees);
+  std::vector<GrownTree> trees(model.recipe.integer("trees"));
   parallel_each(trees.size(), [&](std::size_t index) {
-    trees[index] = TreeGrower(model, ranked, random_rank(model.recipe.seed, index)).grow();
+    trees[index] = TreeGrower(model, classes, ranked, random_rank(model.recipe.seed, index)).grow();
   });
 
   std::size_t count = trees.size() + 1;
   for (const GrownTree& tree : trees) count += tree.nodes.size();
   if (count > 1U << 30)
     throw InputError("the forest would take more than 8 GB; give fewer --trees or a smaller --max-samples");
-  model.parameters.resize(2 * count);
-  auto* nodes = reinterpret_cast<ForestNode*>(model.parameters.data());
+  auto& words = model.arrays["nodes"].emplace<Buffer<std::uint32_t>>(2 * count);
+  auto* nodes = reinterpret_cast<ForestNode*>(words.data());
   nodes[0] = {0, static_cast<std::uint32_t>(trees.size() + 1)};
   model.importances.assign(samples.columns, 0);
   for (std::size_t index = 0; index < trees.size(); ++index) {
@@ -228,7 +229,7 @@ void RandomForest::fit(Model& model, Warnings& /*warnings*/) {
     const double total = std::accumulate(gains.begin(), gains.end(), 0.0) * static_cast<double>(trees.size());
     for (int i = 0; i < samples.columns && total > 0; ++i) model.importances[i] += gains[i] / total;
   }
-  model.out_of_bag = out_of_bag_accuracy(model, trees);
+  model.out_of_bag = out_of_bag_accuracy({model, words.data()}, samples, classes, trees);
 }
 
 }  // namespace geo

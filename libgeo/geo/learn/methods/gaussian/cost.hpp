@@ -1,13 +1,16 @@
 #pragma once
 
-#include "geo/learn/method.hpp"
+#include "geo/math/portable.hpp"
 
 namespace geo {
 
 /// Classes as normal distributions. A class's parameters are log det(covariance) − 2 log(prior), and then, for each row
 /// of the triangle W that whitens it, −(W mean) and that row. The result is the same under any scaling, so the features
 /// are always standardised: float32 would lose the digits of a bright scene.
-struct Gaussian {
+struct GaussianCost {
+  static constexpr bool probabilities = true;
+  static constexpr bool abstains = false;
+
   static int terms(int features) { return 1 + features * (features + 3) / 2; }
 
   template <class F, class Pixel>
@@ -32,19 +35,5 @@ struct Gaussian {
     return sum;
   }
 };
-
-/// All classes share the pooled covariance.
-struct Mahalanobis : Gaussian {
-  static constexpr Method about{.name = "mahalanobis", .gaussian = true, .probabilities = true};
-  static void fit(Model& model, Warnings& warnings);
-};
-
-struct MaxLikelihood : Gaussian {
-  static constexpr Method about{.name = "max-likelihood", .gaussian = true, .probabilities = true};
-  static void fit(Model& model, Warnings& warnings);
-};
-
-/// The Mahalanobis distance that this share of a normal class's own pixels exceeds.
-double chi_square_distance(double share, int features);
 
 }  // namespace geo

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "geo/learn/method.hpp"
-#include "geo/learn/statistics.hpp"
+#include "geo/math/portable.hpp"
 
 namespace geo {
 
 /// The nearest class mean. A class's parameters are that mean.
-struct MinDistance {
-  static constexpr Method about{.name = "min-distance"};
+struct MinDistanceCost {
+  static constexpr bool probabilities = false;
+  static constexpr bool abstains = false;
 
   static int terms(int features) { return features; }
 
@@ -21,13 +21,6 @@ struct MinDistance {
   template <class Pixel>
   static GEO_INLINE float distance(const float* /*mean*/, const Pixel& /*pixel*/, int /*features*/, float cost) {
     return sqrtf(cost);
-  }
-
-  static void fit(Model& model, Warnings& /*warnings*/) {
-    const ClassStatistics statistics(model.samples, model.classes);
-    for (int index = 0; index < statistics.classes(); ++index) {
-      for (const double mean : statistics.mean(index)) model.parameters.push_back(static_cast<float>(mean));
-    }
   }
 };
 

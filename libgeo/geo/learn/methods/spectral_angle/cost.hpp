@@ -1,13 +1,14 @@
 #pragma once
 
-#include "geo/learn/method.hpp"
+#include "geo/math/portable.hpp"
 
 namespace geo {
 
 /// The class mean at the smallest angle, whatever the pixel's brightness. A class's parameters are that mean at a
 /// length of 1.
-struct SpectralAngle {
-  static constexpr Method about{.name = "spectral-angle", .abstains = true, .ignores_scale = true};
+struct SpectralAngleCost {
+  static constexpr bool probabilities = false;
+  static constexpr bool abstains = true;
 
   static int terms(int features) { return features; }
 
@@ -25,8 +26,6 @@ struct SpectralAngle {
     for (int i = 0; i < features; ++i) across += (pixel[i] + cost * direction[i]) * (pixel[i] + cost * direction[i]);
     return math::angle_of(-cost, sqrtf(across));
   }
-
-  static void fit(Model& model, Warnings& warnings);
 };
 
 }  // namespace geo

@@ -1,0 +1,52 @@
+#include "cuda/predictor.hpp"
+
+#include <algorithm>
+
+#include "geo/core/error.hpp"
+#include "geo/learn/methods.hpp"
+
+namespace geo::gpu {
+namespace {
+
+constexpr std::size_t fewest_rows = 1024;
+constexpr std::size_t most_rows = std::size_t{1} << 22;
+
+}  // namespace
+
+Scores Predictor::predict(const Matrix& features, bool with_probabilities) const {
+  Scores scores(features.rows, with_probabilities ? classes_ : 0);
+  const std::size_t planes = scores.probabilities.rows;
+  const std::size_t width = std::max(row_width(), features.columns);
+  const std::size_t row_bytes = (width + planes + 1) * sizeof(float) + scratch_bytes_per_pixel();
+  const auto stream = device_.borrow_stream();
+  const std::size_t chunk = std::clamp(device_.free_memory() / 2 / row_bytes, fewest_rows, most_rows);
+
+  for (std::size_t first = 0; first < features.rows; first += chunk) {
+    const std::size_t count = std::min(chunk, features.rows - first);
+    std::vector<float> padded(count * width);
+    for (std::size_t i = 0; i < count; ++i) std::copy_n(features.row(first + i), features.columns, &padded[i * width]);
+    const auto values = stream->upload(padded);
+    const auto valid = stream->upload(std::vector<std::uint8_t>(count, 1));
+    const auto best = stream->allocate<std::uint16_t>(count);
+    const auto shares = stream->upload(std::vector<float>(planes * count));
+    std::vector<float*> starts(planes);
+    for (std::size_t index = 0; index < planes; ++index) starts[index] = shares.get() + index * count;
+    const auto resident_starts = stream->upload(starts);
+
+    queue({values.get(), width, 1, static_cast<int>(count), valid.get()},
+          index_decider(best.get(), resident_starts.get()), *stream);
+    stream->download(best.get(), std::span(scores.best).subspan(first, count));
+    for (std::size_t index = 0; index < planes; ++index)
+      stream->download(starts[index], std::span(scores.probabilities.row(index) + first, count));
+  }
+  return scores;
+}
+
+std::unique_ptr<Predictor> make_predictor(const Model& model, SearchKind search, const Device& device) {
+#define GEO_MAKE_PREDICTOR(name) \
+  if (&method_of(model.recipe) == &geo::methods::name()) return methods::name(model, search, device);
+  GEO_METHODS(GEO_MAKE_PREDICTOR)
+  throw DeviceError("{} does not run on the GPU", model.recipe.method);
+}
+
+}  // namespace geo::gpu

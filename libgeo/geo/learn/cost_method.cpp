@@ -1,0 +1,57 @@
+#include "geo/learn/cost_method.hpp"
+
+#include "geo/core/parallel.hpp"
+#include "geo/search/choice.hpp"
+
+namespace geo {
+namespace {
+
+constexpr std::size_t pixels_per_task = 8192;
+
+class CostPredictor final : public cpu::Predictor {
+ public:
+  CostPredictor(const Model& model, const CostKernel& kernel) : Predictor(model), kernel_(kernel) {}
+
+  void score(const cpu::Features& features, const math::Decider& decider) const override {
+    const ClassCosts costs(model(), model().array<Matrix>("parameters").row(0));
+    parallel_ranges(features.pixels(), pixels_per_task, [&](std::size_t begin, std::size_t end) {
+      kernel_.score(costs, features, begin, static_cast<int>(end - begin), decider);
+    });
+  }
+
+ private:
+  CostKernel kernel_;
+};
+
+Method::About with_outputs_of(const CostKernel& kernel, Method::About facts) {
+  facts.probabilities = kernel.probabilities;
+  facts.distance = true;
+  facts.abstains = kernel.abstains;
+  return facts;
+}
+
+}  // namespace
+
+CostMethod::CostMethod(About facts, const CostKernel& kernel)
+    : Method(with_outputs_of(kernel, std::move(facts))), kernel_(kernel) {}
+
+Matrix& CostMethod::add_parameters(Model& model) const {
+  return model.arrays["parameters"].emplace<Matrix>(model.legend.size(), kernel_.terms(model.scaling.features()));
+}
+
+bool CostMethod::accepts(const Model& model) const {
+  const auto* parameters = model.find<Matrix>("parameters");
+  return parameters && parameters->rows == model.legend.size() &&
+         parameters->columns == kernel_.terms(model.scaling.features()) &&
+         std::ranges::all_of(parameters->values, [](float value) { return std::isfinite(value); });
+}
+
+std::unique_ptr<cpu::Predictor> CostMethod::make_predictor(const Model& model, SearchKind /*search*/) const {
+  return std::make_unique<CostPredictor>(model, kernel_);
+}
+
+double CostMethod::seconds_per_pixel(const Recipe& /*recipe*/, SearchKind /*search*/, const ModelSize& size) const {
+  return seconds_per_term * kernel_.terms(size.features) * static_cast<double>(size.classes);
+}
+
+}  // namespace geo

@@ -1,0 +1,134 @@
+#include "geo/learn/methods/knn/knn.hpp"
+
+#include "geo/core/limits.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/learn/method.hpp"
+#include "geo/learn/method_list.hpp"
+#include "geo/search/choice.hpp"
+#include "geo/search/cpu_search.hpp"
+
+namespace geo {
+namespace {
+
+constexpr std::size_t pixels_per_task = 8192;
+
+constexpr MethodOption k_option{.name = "k",
+                                .kind = MethodOption::Kind::integer,
+                                .help = "How many neighbours vote; by default no more than there are samples",
+                                .fallback = "15",
+                                .minimum = 1,
+                                .maximum = limits::neighbours,
+                                .tuned_over = "1,3,5,9,15,21,31,51",
+                                .tuning_help = "The values of k to try"};
+constexpr MethodOption metric_option{.name = "metric",
+                                     .help = "The distance between spectra",
+                                     .fallback = "manhattan",
+                                     .choices = enum_names<math::Metric>,
+                                     .tuned_over = "manhattan,euclidean",
+                                     .tuning_help = "The metrics to try"};
+constexpr MethodOption weights_option{.name = "weights",
+                                      .help = "A neighbour's vote counts 1/distance, or 1",
+                                      .fallback = "distance",
+                                      .choices = enum_names<math::Weights>,
+                                      .tuned_over = "distance,uniform",
+                                      .tuning_help = "The weightings to try"};
+
+class NeighbourPredictor final : public cpu::Predictor {
+ public:
+  NeighbourPredictor(const Model& model, SearchKind kind)
+      : Predictor(model),
+        search_(cpu::make_search(model.array<Matrix>("samples"), search_spec(model.recipe, kind))),
+        rule_(vote_rule(model.recipe, model.array<Buffer<std::uint16_t>>("classes").data())) {}
+
+  /// A row of features, and a key to sort by.
+  std::size_t scratch_bytes_per_pixel() const override {
+    return model().scaling.features() * sizeof(float) + sizeof(std::uint64_t);
+  }
+
+  void score(const cpu::Features& features, const math::Decider& decider) const override {
+    Matrix rows(features.pixels(), features.count());
+    parallel_ranges(rows.rows, pixels_per_task, [&](std::size_t begin, std::size_t end) {
+      features.copy_rows(begin, static_cast<int>(end - begin), rows.row(begin));
+    });
+    search_->find(rows, features.valid(),
+                  [&](std::size_t pixel, math::Neighbour* nearest) { decider.store_vote(pixel, rule_, nearest); });
+  }
+
+ private:
+  std::unique_ptr<cpu::Search> search_;
+  math::VoteRule rule_;
+};
+
+class NearestNeighbours final : public Method {
+ public:
+  NearestNeighbours()
+      : Method({.name = "knn",
+                .options = {&k_option, &metric_option, &scale_option, &weights_option},
+                .probabilities = true,
+                .distance = true,
+                .searches = true}) {}
+
+  std::string fallback(const MethodOption& option, std::size_t samples) const override {
+    const auto usual = static_cast<std::size_t>(std::stoi(std::string(k_option.fallback)));
+    return &option == &k_option ? std::to_string(std::min(usual, samples)) : Method::fallback(option, samples);
+  }
+
+  std::size_t fewest_samples(const Recipe& recipe) const override { return recipe.integer("k"); }
+
+  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/) const override {
+    model.arrays["samples"] = std::move(features);
+    model.arrays["classes"] = Buffer<std::uint16_t>(samples.classes.begin(), samples.classes.end());
+  }
+
+  bool accepts(const Model& model) const override {
+    const auto* samples = model.find<Matrix>("samples");
+    const auto* classes = model.find<Buffer<std::uint16_t>>("classes");
+    return samples && classes && samples->columns == model.scaling.features() && samples->rows == classes->size() &&
+           samples->rows >= fewest_samples(model.recipe) && samples->rows <= limits::samples &&
+           std::ranges::max(*classes) < model.legend.size() &&
+           std::ranges::all_of(samples->values, [](float value) { return std::abs(value) <= math::largest_feature; });
+  }
+
+  std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind search) const override {
+    return std::make_unique<NeighbourPredictor>(model, search);
+  }
+
+  double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const override {
+    return search_seconds(search_spec(recipe, search), size.samples, size.features);
+  }
+
+  /// Recipes that differ only in k and weights share one search at their largest k.
+  Recipe shared_work(Recipe recipe) const override {
+    recipe.options.erase("k");
+    recipe.options.erase("weights");
+    return recipe;
+  }
+
+  void test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes, const SearchChoice& search,
+            const Tested& tested) const override {
+    const Recipe widest = std::ranges::max(recipes, {}, [](const Recipe& recipe) { return recipe.integer("k"); });
+    const SearchSpec spec = search_spec(widest, search.kind);
+    const Scaling scaling = fit_scaling(training.values, training.classes, widest.choice<ScaleKind>("scale"));
+    const auto nearest =
+        search.backend->make_search(scaling.apply(training.values), spec)->neighbours(scaling.apply(values));
+    parallel_each(recipes.size(), [&](std::size_t index) {
+      const math::VoteRule rule = vote_rule(recipes[index], training.classes.data());
+      std::vector<std::uint16_t> best(values.rows);
+      math::Neighbour keys[limits::neighbours];
+      for (std::size_t row = 0; row < best.size(); ++row) {
+        std::copy_n(&nearest[row * spec.k], rule.k, keys);
+        best[row] = math::vote(rule, &keys[0], [](std::uint32_t, float) {}).winner;
+      }
+      tested(index, best);
+    });
+  }
+};
+
+}  // namespace
+
+const Method& methods::knn() {
+  static const NearestNeighbours method;
+  return method;
+}
+
+}  // namespace geo

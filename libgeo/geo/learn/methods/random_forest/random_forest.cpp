@@ -1,0 +1,73 @@
+// Breiman's random forest: each tree is grown in full on a bootstrap sample, by Gini impurity, trying the square root
+// of the number of features at each node.
+
+#include "geo/core/limits.hpp"
+#include "geo/learn/method_list.hpp"
+#include "geo/learn/methods/random_forest/forest.hpp"
+#include "geo/learn/methods/random_forest/parts.hpp"
+
+namespace geo {
+namespace {
+
+/// For one pixel to go one level down one tree.
+constexpr double seconds_per_step = 3e-9;
+
+constexpr MethodOption trees_option{.name = "trees",
+                                    .kind = MethodOption::Kind::integer,
+                                    .help = "The size of a random forest",
+                                    .fallback = "100",
+                                    .minimum = 1,
+                                    .maximum = limits::trees};
+
+class RandomForest final : public Method {
+ public:
+  RandomForest()
+      : Method({.name = "random-forest", .options = {&scale_option, &trees_option}, .probabilities = true}) {}
+
+  /// A forest has no need of scaling, so one kind is enough.
+  bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
+
+  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/) const override {
+    grow_forest(model, features, samples.classes);
+  }
+
+  /// Whether every path ends in a class.
+  bool accepts(const Model& model) const override {
+    const auto* words = model.find<Buffer<std::uint32_t>>("nodes");
+    if (!words) return false;
+    const ForestView forest(model, words->data());
+    const std::size_t count = words->size() / 2;
+    if (count <= static_cast<std::size_t>(forest.trees)) return false;
+    for (int index = 0; index < forest.trees; ++index) {
+      const std::uint32_t start = forest.nodes[index].link;
+      const std::uint32_t end = forest.nodes[index + 1].link;
+      if (start >= end || end > count) return false;
+      for (std::uint32_t at = 0; at < end - start; ++at) {
+        const ForestNode node = forest.nodes[start + at];
+        const std::uint32_t child = node.link >> forest.feature_bits;
+        const bool leaf = node.link == 0 && node.threshold >= 0 && node.threshold < static_cast<float>(forest.classes);
+        const bool fork = child > at && child < end - start - 1 &&
+                          static_cast<int>(forest.feature_of(node.link)) < model.scaling.features();
+        if (!leaf && !fork) return false;
+      }
+    }
+    return true;
+  }
+
+  std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind /*search*/) const override {
+    return cpu::make_forest_predictor(model);
+  }
+
+  double seconds_per_pixel(const Recipe& recipe, SearchKind /*search*/, const ModelSize& size) const override {
+    return seconds_per_step * recipe.integer("trees") * std::log2(size.samples + 1);
+  }
+};
+
+}  // namespace
+
+const Method& methods::random_forest() {
+  static const RandomForest method;
+  return method;
+}
+
+}  // namespace geo

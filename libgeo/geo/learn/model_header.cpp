@@ -1,0 +1,183 @@
+#include "geo/learn/model_header.hpp"
+
+#include <cmath>
+
+#include "geo/core/limits.hpp"
+#include "geo/learn/methods.hpp"
+
+namespace geo {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::size_t most_training_points = 1024;
+
+int whole_value(const json& value, const char* key, std::int64_t low, std::int64_t high) {
+  if (!value.is_number_integer() || value.get<double>() < static_cast<double>(low) ||
+      value.get<double>() > static_cast<double>(high)) {
+    throw Malformed("'{}' is not a whole number from {} to {}", key, low, high);
+  }
+  return value.get<int>();
+}
+
+int whole(const json& object, const char* key, std::int64_t low, std::int64_t high) {
+  return whole_value(object.at(key), key, low, high);
+}
+
+ClassId class_id(const json& object) {
+  return whole(object, "id", -std::numeric_limits<ClassId>::max(), std::numeric_limits<ClassId>::max());
+}
+
+float feature_value(double value, const char* key) {
+  if (!(std::abs(value) <= math::largest_feature)) throw Malformed("'{}' is out of range", key);
+  return static_cast<float>(value);
+}
+
+const json& list(const json& object, const char* key, std::size_t least, std::size_t most) {
+  const json& value = object.at(key);
+  if (!value.is_array() || value.size() < least || value.size() > most)
+    throw Malformed("'{}' is not a list of {} to {}", key, least, most);
+  return value;
+}
+
+Recipe read_recipe(const json& header) {
+  const auto window = [](const json& value, const char* key) {
+    const int size = whole_value(value, key, 3, limits::filter_window);
+    if (size % 2 == 0) throw Malformed("'{}' is even", key);
+    return size;
+  };
+  if (!header.at("seed").is_number_integer()) throw Malformed("'seed' is not a whole number");
+  Recipe recipe{header.at("method"),
+                header.at("options"),
+                {header.at("denoise") == 0 ? 0 : window(header.at("denoise"), "denoise")},
+                header.at("seed")};
+  for (const json& size : list(header, "context", 0, limits::context_windows))
+    recipe.spatial.context.push_back(window(size, "context"));
+  if (!find_method(recipe.method)) throw Malformed("its method is unknown; is it from a newer landsift?");
+  try {
+    return method_of(recipe).complete(recipe);
+  } catch (const UsageError& error) {
+    throw Malformed("{}; is it from a newer landsift?", error.what());
+  }
+}
+
+Scaling read_scaling(const json& header, std::size_t inputs) {
+  Scaling scaling;
+  for (const json& rule : list(header, "features", 1, inputs)) {
+    scaling.rules.push_back({.band = whole(rule, "band", 0, static_cast<int>(inputs) - 1),
+                             .centre = feature_value(rule.at("centre"), "centre"),
+                             .factor = feature_value(rule.at("factor"), "factor")});
+  }
+  const std::size_t rules = scaling.rules.size();
+  for (const json& weight : list(header, "axes", 0, rules * rules))
+    scaling.axes.push_back(feature_value(weight, "axes"));
+  if (scaling.axes.size() % rules != 0) throw Malformed("an axis is incomplete");
+  return scaling;
+}
+
+/// Format 1 had only knn, on the bands as they are.
+void upgrade_from_version_1(json& header) {
+  header.update({{"denoise", 0},
+                 {"context", json::array()},
+                 {"seed", 0},
+                 {"axes", json::array()},
+                 {"class_sizes", json::array()},
+                 {"out_of_bag", nullptr},
+                 {"importances", json::array()}});
+}
+
+/// Format 2 had the options of all methods as keys of the header, and arrays without names.
+void upgrade_from_version_2(json& header) {
+  const std::string method = header.at("method");
+  json& options = header["options"] = {{"scale", header.at("scale")}};
+  header["training_points"] = header.at("witnesses");
+  const auto array = [](const char* name, const char* type, const json& shape) {
+    return json{{"name", name}, {"type", type}, {"shape", shape}};
+  };
+  if (method == "knn") {
+    options.update({{"k", std::to_string(whole(header, "k", 1, limits::neighbours))},
+                    {"metric", header.at("metric")},
+                    {"weights", header.at("weights")}});
+    const std::size_t rules = list(header, "features", 1, ~std::size_t{0}).size();
+    const std::size_t features = header.at("axes").empty() ? rules : header.at("axes").size() / rules;
+    const json& samples = header.at("samples");
+    header["arrays"] = {array("samples", "float32", {samples, features}),
+                        array("classes", "uint16", json::array({samples}))};
+  } else if (method == "random-forest") {
+    options["trees"] = std::to_string(whole(header, "trees", 1, limits::trees));
+    header["arrays"] = json::array({array("nodes", "uint32", json::array({header.at("parameters")}))});
+  } else {
+    if (method == "mahalanobis" || method == "max-likelihood") options["priors"] = header.at("priors");
+    const std::size_t classes = list(header, "classes", 1, limits::classes).size();
+    const std::size_t terms = whole(header, "parameters", 0, std::numeric_limits<int>::max()) / classes;
+    header["arrays"] = json::array({array("parameters", "float32", {classes, terms})});
+  }
+}
+
+}  // namespace
+
+json header_of(const Model& model) {
+  json header = {{"method", model.recipe.method},
+                 {"options", model.recipe.options},
+                 {"denoise", model.recipe.spatial.denoise},
+                 {"context", model.recipe.spatial.context},
+                 {"seed", model.recipe.seed},
+                 {"axes", model.scaling.axes},
+                 {"class_sizes", model.class_sizes},
+                 {"out_of_bag", model.out_of_bag ? json(*model.out_of_bag) : json()},
+                 {"importances", model.importances},
+                 {"scene_bands", model.scene_bands},
+                 {"training_points", json::array()}};
+  for (const ModelBand& band : model.bands) {
+    header["bands"].push_back({{"name", band.name},
+                               {"position", band.position},
+                               {"scale", band.scale},
+                               {"offset", band.offset},
+                               {"low", band.low},
+                               {"high", band.high}});
+  }
+  for (const math::FeatureRule& rule : model.scaling.rules) {
+    header["features"].push_back({{"band", rule.band}, {"centre", rule.centre}, {"factor", rule.factor}});
+  }
+  for (const LandClass& land_class : model.legend) {
+    header["classes"].push_back({{"id", land_class.id},
+                                 {"name", land_class.name},
+                                 {"color", to_hex(land_class.shade())},
+                                 {"id_from_name", land_class.id_is_made_up}});
+  }
+  for (const TrainingPoint& training_point : model.training_points) {
+    header["training_points"].push_back(
+        {{"x", training_point.position.x}, {"y", training_point.position.y}, {"id", training_point.id}});
+  }
+  return header;
+}
+
+Model read_header(const json& header) {
+  Model model{.recipe = read_recipe(header), .scene_bands = whole(header, "scene_bands", 1, limits::bands)};
+  for (const json& band : list(header, "bands", 1, model.scene_bands)) {
+    model.bands.push_back({band.at("name"), whole(band, "position", 0, model.scene_bands - 1), band.at("scale"),
+                           band.at("offset"), band.at("low"), band.at("high")});
+    if (!std::isnormal(model.bands.back().scale)) throw Malformed("a band's scale is 0");
+  }
+  model.scaling = read_scaling(header, model.inputs().size());
+  for (const json& share : list(header, "importances", 0, model.scaling.features())) model.importances.push_back(share);
+  if (!header.at("out_of_bag").is_null()) model.out_of_bag = header.at("out_of_bag").get<double>();
+  for (const json& size : list(header, "class_sizes", 0, limits::classes))
+    model.class_sizes.push_back(whole_value(size, "class_sizes", 0, limits::samples));
+  for (const json& entry : list(header, "classes", 1, limits::classes)) {
+    const ClassId id = class_id(entry);
+    if (model.legend.index_of(id) != model.legend.size()) throw Malformed("its classes are out of order");
+    model.legend.set(
+        {id, entry.at("name"), parse_colour(entry.at("color").get<std::string>()), entry.at("id_from_name")});
+  }
+  for (const json& training_point : list(header, "training_points", 0, most_training_points))
+    model.training_points.push_back({{training_point.at("x"), training_point.at("y")}, class_id(training_point)});
+  return model;
+}
+
+void upgrade_header(json& header, int version) {
+  if (version <= 1) upgrade_from_version_1(header);
+  if (version <= 2) upgrade_from_version_2(header);
+}
+
+}  // namespace geo
