@@ -119,12 +119,14 @@ def test_training_options_are_not_ignored_beside_a_model(landsift, train):
 @pytest.mark.parametrize(
     ("name", "recipe"),
     [
-        ("forest", {"method": "random-forest", "trees": 5, "denoise": 3}),
-        ("gaussian", {"method": "max-likelihood", "priors": "samples", "context": [3, 7], "scale": "lda"}),
+        ("2-forest", {"method": "random-forest", "trees": 5, "denoise": 3}),
+        ("2-gaussian", {"method": "max-likelihood", "priors": "samples", "context": [3, 7], "scale": "lda"}),
+        ("3-knn", {"method": "knn", "k": 5, "metric": "euclidean", "scale": "lda", "samples": 150}),
+        ("3-forest", {"method": "random-forest", "trees": 4, "context": [3]}),
     ],
 )
-def test_a_version_2_model_opens_whole(landsift, name, recipe):
-    model = ROOT / f"tests/data/version-2-{name}.model"
+def test_a_version_2_or_3_model_opens_whole(landsift, name, recipe):
+    model = ROOT / f"tests/data/version-{name}.model"
     summary = landsift.classify(ROOT / "sample_scenes/scene.tif", "--model", model, "--window", 0, 0, 120, 120)
-    assert (read("map.tif") == read(ROOT / f"tests/data/version-2-{name}-map.tif")).all()
+    assert (read("map.tif") == read(ROOT / f"tests/data/version-{name}-map.tif")).all()
     assert recipe.items() <= summary.items()
