@@ -84,16 +84,15 @@ void add_filter(const Workload& workload, const std::string& name, const geo::Fi
 }
 
 void add_match(const Workload& workload, geo::Size size, geo::math::MatchMeasure measure, PixelType type) {
-  const char* measure_name_name = measure == geo::math::MatchMeasure::sad ? "sad" : "zncc";
-  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure_name_name, name_of(type)),
-      [&workload, size, measure, type](bool on_gpu) {
-        geo::Tile square = band_of(workload, {32, 32}, type);
-        square.valid.assign(square.window.pixels(), 1);
-        const geo::RotatedTemplates job(geo::Pattern(square), 36, measure, 255, {{.type = type}});
-        return Run{backend(on_gpu).make_kernel(job),
-                   band_of(workload, size, type),
-                   {16, 16, size.width - 31, size.height - 31}};
-      });
+  const char* measure_name = measure == geo::math::MatchMeasure::sad ? "sad" : "zncc";
+  add(fmt::format("match/{}x{}/{}/{}", size.width, size.height, measure_name, name_of(type)), [&workload, size, measure,
+                                                                                               type](bool on_gpu) {
+    geo::Tile square = band_of(workload, {32, 32}, type);
+    square.valid.assign(square.window.pixels(), 1);
+    const geo::RotatedTemplates job(geo::Pattern(square), 36, measure, 255, {{.type = type}});
+    return Run{
+        backend(on_gpu).make_kernel(job), band_of(workload, size, type), {16, 16, size.width - 31, size.height - 31}};
+  });
 }
 
 }  // namespace

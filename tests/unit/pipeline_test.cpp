@@ -4,6 +4,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/pipeline/run.hpp"
+#include "geo/pipeline/scan.hpp"
 #include "support.hpp"
 
 namespace geo::test {
@@ -67,6 +68,30 @@ TEST(Pipeline, CancellingOneRunLeavesAnotherGoing) {
   };
   std::jthread other([&] { EXPECT_EQ(rows_written(9999), 2000); });
   for (int round = 0; round < 50; ++round) EXPECT_LE(rows_written(10), 10 + tiles_in_flight);
+}
+
+TEST(Scan, VisitsEveryPixelOnceWithinTheBudgetOrSaysWhatItNeeds) {
+  std::mt19937 random(5);
+  for (int round = 0; round < 50; ++round) {
+    const Size size{static_cast<int>(1 + random() % 900), static_cast<int>(1 + random() % 900)};
+    const RasterInfo raster = scene_of(size, round % 2 == 0 ? Size{256, 256} : Size{size.width, 3}, 1);
+    const Scan pass{.raster = raster, .scratch_bytes_per_pixel = 500};
+    Budget budget = make_budget(2, 1 + random() % 40, {});
+    try {
+      budget.require(pass.least_bytes());
+    } catch (const UsageError& error) {
+      EXPECT_THROW(scan(pass, budget, [](const Window&) {}), UsageError);
+      budget = make_budget(2, std::stoi(std::string(error.what()).substr(std::strlen("this job needs --memory "))), {});
+    }
+    std::vector<int> visits(raster.grid.window().pixels());
+    scan(pass, budget, [&](const Window& window) {
+      EXPECT_LE(window.pixels() * 500, budget.bytes);
+      for (int row = window.row; row < window.end_row(); ++row) {
+        for (int col = window.col; col < window.end_col(); ++col) ++visits[raster.grid.window().offset(col, row)];
+      }
+    });
+    EXPECT_EQ(std::ranges::count(visits, 1), std::ssize(visits));
+  }
 }
 
 TEST(Plan, KeepsToTheSourcesBlocks) {

@@ -93,7 +93,7 @@ void add_raster_classes(Summary& summary, Context& context, const std::string& p
   try {
     const auto labels = geo::io::open_labels(label_spec(context, path), raster, context.warnings());
     std::map<geo::ClassId, std::uint64_t> counts;
-    const geo::Census census = geo::take_census(*labels, {});
+    const geo::Census census = geo::take_census(*labels, context.budget());
     for (const auto& [id, cover] : census.classes()) counts[id] = cover.pixels;
     add_classes(summary.json, summary.text, labels->legend(), counts, "pixels");
   } catch (const geo::InputError& error) {

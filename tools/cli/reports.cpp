@@ -58,8 +58,7 @@ geo::Assessment assess_map(Context& context, const std::string& path, const geo:
                              .training_points = geo::io::read_training_points(path),
                              .progress = context.progress("assessing")};
   if (options.area_adjusted || options.pictures) options.areas = geo::io::pixel_areas(map.info().grid);
-  constexpr std::size_t most_bytes_per_pixel = 32;
-  options.tile_pixels = std::min(options.tile_pixels, context.budget().bytes / most_bytes_per_pixel);
+  options.budget = context.budget();
   return geo::assess(map, reference, options, context.warnings());
 }
 

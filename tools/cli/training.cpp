@@ -18,7 +18,7 @@ geo::Samples read_samples(const Context& context, const OpenScene& scene, const 
                           const geo::Spatial& spatial, geo::Warnings& warnings) {
   const Arguments& args = context.args();
   const geo::SampleOptions options{args.number<std::size_t>(opt::max_samples),
-                                   args.number<std::size_t>(opt::max_per_class), context.seed()};
+                                   args.number<std::size_t>(opt::max_per_class), context.seed(), context.budget()};
   if (spatial == geo::Spatial()) return geo::collect_samples(*scene.raster, labels, options, warnings);
   const std::vector<geo::Band>& bands = scene.raster->info().bands;
   auto filters = std::make_unique<geo::ChainKernel>();

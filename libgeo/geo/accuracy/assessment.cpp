@@ -5,22 +5,17 @@
 #include "geo/accuracy/class_match.hpp"
 #include "geo/accuracy/disagreement.hpp"
 #include "geo/accuracy/pair_count.hpp"
-#include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo {
 namespace {
 
 constexpr int picture_side = 900;
+/// A reference that holds one in so many of the training points, or more, is taken for the training data.
+constexpr std::size_t reused_one_in = 10;
 
 bool holds(const Window& window, const LabelPoint& point) {
   return !intersection(window, {point.col, point.row, 1, 1}).empty();
-}
-
-void refuse_too_many(std::size_t classes, const Labels& labels) {
-  if (classes <= limits::classes) return;
-  throw InputError("{} has more values than the limit of {} classes; is it a continuous raster?", labels.info().name,
-                   with_commas(limits::classes));
 }
 
 /// One pass over a map and its reference.
@@ -48,16 +43,19 @@ class Comparison {
     const bool has_areas = reference_.may_touch(window);
     if (!has_areas && points.empty() && !census) return;
     const Tile mapped = map_.read(window);
-    if (has_areas) add_areas(reference_.read(window), mapped);
-    for (const LabelPoint& point : points) add_point(point, mapped);
+    PairCounts found;
+    if (has_areas) add_areas(reference_.read(window), mapped, found);
+    for (const LabelPoint& point : points) add_point(point, mapped, found);
     if (census) census->add(mapped);
     if (thumbnail) thumbnail->add(mapped);
 
-    for (const auto& [pair, count] : pairs) {
+    check_class_count(census ? census->classes().size() : 0, map_);
+    for (const auto& [pair, count] : found) {
+      pairs[pair] += count;
       if (!reference_classes.find(pair.first)) reference_classes.set(reference_.legend().get(pair.first));
       if (!map_classes.find(pair.second)) map_classes.set(map_.legend().get(pair.second));
-      refuse_too_many(reference_classes.size(), reference_);
-      refuse_too_many(std::max(map_classes.size(), census ? census->classes().size() : 0), map_);
+      check_class_count(reference_classes.size(), reference_);
+      check_class_count(map_classes.size(), map_);
     }
   }
 
@@ -73,8 +71,8 @@ class Comparison {
   std::optional<DisagreementMap> disagreement;
 
  private:
-  void add_areas(const Tile& reference, const Tile& mapped) {
-    on_nodata += count_pairs(reference, mapped, pairs);
+  void add_areas(const Tile& reference, const Tile& mapped, PairCounts& found) {
+    on_nodata += count_pairs(reference, mapped, found);
     if (disagreement) disagreement->add(reference, mapped);
     for (const LabelPoint& training_point : training_points_) {
       if (!holds(mapped.window, training_point)) continue;
@@ -84,14 +82,14 @@ class Comparison {
     }
   }
 
-  void add_point(const LabelPoint& point, const Tile& mapped) {
+  void add_point(const LabelPoint& point, const Tile& mapped, PairCounts& found) {
     const std::size_t pixel = mapped.window.offset(point.col, point.row);
     if (!mapped.valid[pixel]) {
       ++on_nodata;
       return;
     }
     const auto id = static_cast<ClassId>(mapped.bands[0].at(pixel));
-    ++pairs[{point.id, id}];
+    ++found[{point.id, id}];
     ++points_counted;
     if (disagreement) disagreement->add(point, id);
     for (const LabelPoint& training_point : training_points_) {
@@ -135,13 +133,14 @@ Assessment::Assessment(const Legend& classes, const PairCounts& pairs, std::stri
     notes.emplace_back("Kappa is undefined, since the map and the reference hold one and the same class.");
 }
 
+Scan assessment_scan(const RasterSource& map, const Labels& reference) { return {map.info(), {&map, &reference}}; }
+
 Assessment assess(const Labels& map, const Labels& reference, const AssessOptions& options, Warnings& warnings) {
   Comparison comparison(map, reference, options);
-  const std::vector<Window> windows = cut(map.info().grid.window(), window_size(map.info(), options.tile_pixels));
-  for (double done = 0; const Window& window : windows) {
-    comparison.add(window);
-    if (options.progress) options.progress(++done / static_cast<double>(windows.size()));
-  }
+  scan(
+      assessment_scan(map, reference), options.budget, [&](const Window& window) { comparison.add(window); },
+      options.progress);
+
   const std::string& name = reference.info().name;
   if (comparison.pairs.empty() && comparison.on_nodata == 0) throw InputError("{}", reference.explain_miss());
   if (comparison.pairs.empty()) throw InputError("all of {} lies on the nodata of {}", name, map.info().name);
@@ -174,7 +173,7 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
     warnings.add("{} of {} left out: on the map's nodata", counted(comparison.on_nodata, assessment.unit), name);
   const auto reused = std::ranges::count_if(comparison.on_training_points,
                                             [&](const auto& pair) { return matches.at(pair.first).id == pair.second; });
-  if (reused > 0 && static_cast<std::size_t>(reused) * 10 >= options.training_points.size()) {
+  if (reused > 0 && static_cast<std::size_t>(reused) * reused_one_in >= options.training_points.size()) {
     warnings.add("{} holds the map's training data ({} of {} training pixels checked), so the accuracy is optimistic",
                  name, reused, options.training_points.size());
   }

@@ -32,9 +32,12 @@ struct AssessOptions {
   bool pictures = false;
   PixelAreas areas;
   std::vector<TrainingPoint> training_points;
-  std::size_t tile_pixels = std::size_t{1} << 22;
-  std::function<void(double)> progress;
+  Budget budget;
+  Progress progress;
 };
+
+/// The pass that `assess` makes.
+Scan assessment_scan(const RasterSource& map, const Labels& reference);
 
 /// Streams both through memory; `reference` is on the map's grid. Without pictures or areas it reads only the
 /// parts of the map that have a reference.

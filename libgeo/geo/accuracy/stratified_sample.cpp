@@ -3,29 +3,9 @@
 #include <queue>
 
 #include "geo/core/error.hpp"
-#include "geo/core/limits.hpp"
 #include "geo/core/random.hpp"
-#include "geo/core/text.hpp"
 
 namespace geo {
-namespace {
-
-std::vector<Window> windows_of(const Labels& map) {
-  return cut(map.info().grid.window(), window_size(map.info(), 1 << 22));
-}
-
-}  // namespace
-
-Census take_census(const Labels& map, PixelAreas areas) {
-  Census census(std::move(areas));
-  for (const Window& window : windows_of(map)) {
-    census.add(map.read(window));
-    if (census.classes().size() <= limits::classes) continue;
-    throw InputError("{} has more values than the limit of {} classes; is it a continuous raster?", map.info().name,
-                     with_commas(limits::classes));
-  }
-  return census;
-}
 
 Allocation allocate_equally(const Census& census, std::size_t count) {
   Allocation allocation;
@@ -57,14 +37,15 @@ Allocation allocate_proportionally(const Census& census, std::size_t count) {
   return allocation;
 }
 
-std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed) {
+std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed,
+                                    const Budget& budget) {
   // Other streams than the training samples', or a reference drawn with the same seed would be those very pixels.
   const std::uint64_t draw_seed = random_rank(seed, 1);
   const std::uint64_t order_seed = random_rank(seed, 2);
   const Window grid = map.info().grid.window();
   std::map<ClassId, std::priority_queue<std::pair<std::uint64_t, std::size_t>>>
       drawn;  // (rank, pixel), the highest on top
-  for (const Window& window : windows_of(map)) {
+  const auto add = [&](const Window& window) {
     const Tile tile = map.read(window);
     for (int row = window.row; row < window.end_row(); ++row) {
       for (int col = window.col; col < window.end_col(); ++col) {
@@ -77,7 +58,12 @@ std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocat
         if (heap.size() > allocation.at(id)) heap.pop();
       }
     }
-  }
+  };
+  std::size_t count = 0;
+  for (const auto& [id, points] : allocation) count += points;
+  constexpr std::size_t bytes_per_point = 64;  // in a heap and in the result, both of which grow by doubling
+  scan(scan_of(map), budget.holding(count * bytes_per_point), add);
+
   std::vector<LabelPoint> points;
   for (auto& [id, heap] : drawn) {
     for (; !heap.empty(); heap.pop()) {

@@ -10,9 +10,6 @@ namespace geo {
 /// How many pixels to draw from each class.
 using Allocation = std::map<ClassId, std::size_t>;
 
-/// Reads the whole map. More classes than the limit are an `InputError`.
-Census take_census(const Labels& map, PixelAreas areas);
-
 /// `count` from each class, or all that it has.
 Allocation allocate_equally(const Census& census, std::size_t count);
 
@@ -20,6 +17,7 @@ Allocation allocate_equally(const Census& census, std::size_t count);
 Allocation allocate_proportionally(const Census& census, std::size_t count);
 
 /// A simple random sample of each class, all shuffled so that their order tells an interpreter nothing.
-std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed);
+std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed,
+                                    const Budget& budget);
 
 }  // namespace geo

@@ -4,8 +4,43 @@
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/model_file.hpp"
+#include "geo/pipeline/run.hpp"
 
 namespace geo::api {
+namespace {
+
+constexpr Size tile_size{2048, 1024};
+
+/// The caller's floats, band by band.
+class ArraySource final : public RasterSource {
+ public:
+  ArraySource(std::span<const float> values, Size size, const std::vector<Band>& bands) : values_(values) {
+    info_.grid.width = size.width;
+    info_.grid.height = size.height;
+    info_.bands = bands;
+  }
+
+  const RasterInfo& info() const override { return info_; }
+
+  Tile read(const Window& window) const override {
+    const Window image = info_.grid.window();
+    Tile tile(window, types_of(info_.bands));
+    std::ranges::fill(tile.valid, 1);
+    for (std::size_t band = 0; band < tile.bands.size(); ++band) {
+      Plane& plane = tile.bands[band];
+      copy_pixels(reinterpret_cast<const std::uint8_t*>(&values_[band * image.pixels()]), image, plane.bytes().data(),
+                  window, sizeof(float));
+      for (std::size_t i = 0; i < tile.valid.size(); ++i) tile.valid[i] &= std::isfinite(plane.as<float>()[i]) ? 1 : 0;
+    }
+    return tile;
+  }
+
+ private:
+  std::span<const float> values_;
+  RasterInfo info_;
+};
+
+}  // namespace
 
 struct Classifier::State {
   Model model;
@@ -40,22 +75,16 @@ std::vector<std::int32_t> Classifier::classify(std::span<const float> values, in
   if (values.size() != image.pixels() * bands.size())
     throw UsageError("{} values are not {} bands of {} × {} pixels", values.size(), bands.size(), width, height);
   std::vector<std::int32_t> ids(image.pixels(), nodata());
-  for (const Window& window : cut(image, {2048, 1024})) {
-    Tile tile(intersection(state_->kernel->input_window(window), image), types_of(bands));
-    std::ranges::fill(tile.valid, 1);
-    for (std::size_t band = 0; band < bands.size(); ++band) {
-      Plane& plane = tile.bands[band];
-      copy_pixels(reinterpret_cast<const std::uint8_t*>(&values[band * image.pixels()]), image, plane.bytes().data(),
-                  tile.window, sizeof(float));
-      for (std::size_t i = 0; i < tile.valid.size(); ++i) tile.valid[i] &= std::isfinite(plane.as<float>()[i]) ? 1 : 0;
-    }
-    const Tile map = state_->kernel->run(tile, window);
+  if (image.empty()) return ids;
+  const ArraySource source(values, {width, height}, bands);
+  run_tiles(source, *state_->kernel, {image, tile_size}, [&](const Tile& map) {
+    const Window& window = map.window;
     for (int i = 0; i < std::ssize(map.valid); ++i) {
       if (map.valid[i])
         ids[image.offset(window.col + i % window.width, window.row + i / window.width)] =
             static_cast<std::int32_t>(map.bands[0].at(i));
     }
-  }
+  });
   return ids;
 }
 

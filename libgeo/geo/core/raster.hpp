@@ -35,7 +35,8 @@ struct RasterInfo {
   std::string name;  ///< how messages refer to it
   Grid grid;
   std::vector<Band> bands;
-  Size block;  ///< windows cut on this lattice decode nothing twice
+  Size block;                     ///< windows cut on this lattice decode nothing twice
+  std::size_t decoder_bytes = 0;  ///< what its readers hold, whatever the window
 };
 
 /// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.
@@ -59,6 +60,11 @@ class RasterSource {
 
   /// Like `read`, but it may skip, and return as invalid, the pixels of `wanted` that are not valid there.
   virtual Tile read_where(const Tile& wanted) const { return read(wanted.window); }
+
+  /// The memory that reading `window` takes, the tile included.
+  virtual std::size_t bytes_to_read(const Window& window) const {
+    return window.pixels() * pixel_bytes(info().bands) + info().decoder_bytes;
+  }
 };
 
 }  // namespace geo

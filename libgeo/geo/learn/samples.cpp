@@ -8,6 +8,7 @@
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
 #include "geo/math/feature.hpp"
+#include "geo/pipeline/census.hpp"
 #include "geo/scene/band_names.hpp"
 
 namespace geo {
@@ -31,23 +32,19 @@ struct ClassCount {
 };
 using ClassCounts = std::map<ClassId, ClassCount>;
 
-std::vector<Window> windows_of(const RasterInfo& scene) {
-  return cut(scene.grid.window(), window_size(scene, window_bytes / (pixel_bytes(scene.bands) + 8)));
-}
-
 /// Calls `visit(labels, scene)` with the tiles of each part of the scene that has labels.
 template <class Visit>
-void for_each_labelled(const RasterSource& scene, const Labels& labels, Visit visit) {
-  for (const Window& window : windows_of(scene.info())) {
-    if (!labels.may_touch(window)) continue;
+void for_each_labelled(const RasterSource& scene, const Labels& labels, const Budget& budget, Visit visit) {
+  scan(sampling_scan(scene, &labels), budget, [&](const Window& window) {
+    if (!labels.may_touch(window)) return;
     const Tile labelled = labels.read(window);
     if (std::memchr(labelled.valid.data(), 1, labelled.valid.size())) visit(labelled, scene.read_where(labelled));
-  }
+  });
 }
 
-void refuse_too_many(const RasterSource& scene, const Labels& labels) {
+void refuse_too_many(const RasterSource& scene, const Labels& labels, const Budget& budget) {
   std::size_t count = 0;
-  for_each_labelled(scene, labels, [&](const Tile& labelled, const Tile& pixels) {
+  for_each_labelled(scene, labels, budget, [&](const Tile& labelled, const Tile& pixels) {
     for (std::size_t i = 0; i < labelled.valid.size(); ++i) count += labelled.valid[i] & pixels.valid[i];
     if (count <= limits::samples) return;
     throw InputError("{} labels more pixels than the limit of {} samples; give --max-samples a number",
@@ -67,7 +64,7 @@ class Reservoir {
     constexpr std::size_t piece_pixels = 1 << 15;
     std::vector<Piece> pieces((labels.valid.size() + piece_pixels - 1) / piece_pixels);
     parallel_ranges(labels.valid.size(), piece_pixels, [&](std::size_t begin, std::size_t end) {
-      pieces[begin / piece_pixels] = scan(labels, scene, begin, end);
+      pieces[begin / piece_pixels] = look_at(labels, scene, begin, end);
     });
     const std::size_t before = kept_.size();
     for (const Piece& piece : pieces) {
@@ -107,7 +104,7 @@ class Reservoir {
     std::vector<Candidate> candidates;
   };
 
-  Piece scan(const Tile& labels, const Tile& scene, std::size_t begin, std::size_t end) const {
+  Piece look_at(const Tile& labels, const Tile& scene, std::size_t begin, std::size_t end) const {
     Piece piece;
     auto current = piece.counts.end();
     for (std::size_t i = begin; i < end && piece.counts.size() <= limits::classes; ++i) {
@@ -183,20 +180,25 @@ class Reservoir {
 
 }  // namespace
 
+Scan sampling_scan(const RasterSource& scene, const Labels* labels) {
+  // Every pixel may be a candidate, which is listed and then appended to a list that grows by doubling.
+  Scan pass{scene.info(), {&scene}, 3 * sizeof(Candidate), window_bytes / (pixel_bytes(scene.info().bands) + 8)};
+  if (labels) pass.sources.push_back(labels);
+  return pass;
+}
+
 Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                         Warnings& warnings) {
   const std::string& name = labels.info().name;
   if (!options.most && !options.most_per_class && scene.info().grid.window().pixels() > limits::samples)
-    refuse_too_many(scene, labels);
+    refuse_too_many(scene, labels, options.budget);
 
   SampleOptions bounded = options;
   bounded.most = options.most.value_or(limits::samples + 1);
   Reservoir reservoir(scene.info(), bounded);
-  for_each_labelled(scene, labels, [&](const Tile& labelled, const Tile& pixels) {
+  for_each_labelled(scene, labels, options.budget, [&](const Tile& labelled, const Tile& pixels) {
     reservoir.add(labelled, pixels);
-    if (reservoir.counts().size() <= limits::classes) return;
-    throw InputError("{} has more values than the limit of {} classes; is it a continuous raster?", name,
-                     with_commas(limits::classes));
+    check_class_count(reservoir.counts().size(), labels);
   });
   if (reservoir.counts().empty()) throw InputError("{}", labels.explain_miss());
 
@@ -230,14 +232,14 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   return samples;
 }
 
-Samples draw_pixels(const RasterSource& scene, std::size_t most, std::uint64_t seed) {
-  Reservoir reservoir(scene.info(), {.most = most, .seed = seed});
-  for (const Window& window : windows_of(scene.info())) {
+Samples draw_pixels(const RasterSource& scene, const SampleOptions& options) {
+  Reservoir reservoir(scene.info(), options);
+  scan(sampling_scan(scene, nullptr), options.budget, [&](const Window& window) {
     Tile everywhere(window, {{PixelType::uint8}});
     std::ranges::fill(everywhere.valid, 1);
     std::ranges::fill(everywhere.bands[0].bytes(), 1);
     reservoir.add(everywhere, scene.read(window));
-  }
+  });
   Samples samples = reservoir.finish({});
   if (samples.legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
   return samples;

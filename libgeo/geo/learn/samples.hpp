@@ -7,6 +7,7 @@
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
 #include "geo/learn/signature.hpp"
+#include "geo/pipeline/scan.hpp"
 
 namespace geo {
 
@@ -30,15 +31,19 @@ struct SampleOptions {
   std::optional<std::size_t> most = 1'000'000;  ///< none: all
   std::optional<std::size_t> most_per_class;
   std::uint64_t seed = 0;
+  Budget budget;
 };
+
+/// The pass that sampling makes. `labels` may be null.
+Scan sampling_scan(const RasterSource& scene, const Labels* labels);
 
 /// Reads only the labelled parts of the scene, and holds only about twice as many pixels as it returns.
 /// Fewer than two classes are an `InputError`.
 Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                         Warnings& warnings);
 
-/// Up to `most` of the scene's valid pixels, drawn at random, as samples of one class.
-Samples draw_pixels(const RasterSource& scene, std::size_t most, std::uint64_t seed);
+/// Up to `options.most` of the scene's valid pixels, drawn at random, as samples of one class.
+Samples draw_pixels(const RasterSource& scene, const SampleOptions& options);
 
 /// Of the first columns, those of `bands`.
 Signatures signatures_of(const Samples& samples, const std::vector<Band>& bands);

@@ -2,10 +2,15 @@
 
 #include <array>
 
+#include "geo/core/error.hpp"
+#include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/core/text.hpp"
 
 namespace geo {
 namespace {
+
+constexpr double square_metres_per_hectare = 1e4;
 
 using RowCounts = std::vector<std::pair<ClassId, int>>;
 
@@ -48,7 +53,7 @@ void Census::add(const Tile& tile) {
     for (const auto& [id, count] : rows[row]) {
       Cover& cover = classes_[id];
       cover.pixels += count;
-      cover.hectares += count * pixel_area / 1e4;
+      cover.hectares += count * pixel_area / square_metres_per_hectare;
     }
   }
 }
@@ -57,6 +62,21 @@ std::uint64_t Census::pixels() const {
   std::uint64_t total = 0;
   for (const auto& [id, cover] : classes_) total += cover.pixels;
   return total;
+}
+
+Census take_census(const Labels& labels, const Budget& budget) {
+  Census census;
+  scan(scan_of(labels), budget, [&](const Window& window) {
+    if (labels.may_touch(window)) census.add(labels.read(window));
+    check_class_count(census.classes().size(), labels);
+  });
+  return census;
+}
+
+void check_class_count(std::size_t classes, const Labels& labels) {
+  if (classes <= limits::classes) return;
+  throw InputError("{} has more values than the limit of {} classes; is it a continuous raster?", labels.info().name,
+                   with_commas(limits::classes));
 }
 
 }  // namespace geo

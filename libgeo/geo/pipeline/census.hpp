@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "geo/core/legend.hpp"
-#include "geo/core/tile.hpp"
+#include "geo/core/labels.hpp"
+#include "geo/pipeline/scan.hpp"
 
 namespace geo {
 
@@ -33,5 +33,14 @@ class Census {
   PixelAreas areas_;
   std::map<ClassId, Cover> classes_;
 };
+
+/// A pass over all of a map or of labels.
+inline Scan scan_of(const Labels& labels) { return {labels.info(), {&labels}}; }
+
+/// More classes than the limit are an `InputError`.
+Census take_census(const Labels& labels, const Budget& budget);
+
+/// That `InputError`, if there are more.
+void check_class_count(std::size_t classes, const Labels& labels);
 
 }  // namespace geo

@@ -1,26 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "geo/core/kernel.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/pipeline/budget.hpp"
 
 namespace geo {
 
-struct Budget {
-  std::size_t bytes = 0;       ///< for tiles and caches
-  std::size_t most_bytes = 0;  ///< what a job may take if `bytes` is too little for even its smallest tiles
-  std::optional<int> tile;     ///< the side that the user asked for
-
-  /// The part that is left to the cache of decoded blocks.
-  std::size_t cache_bytes() const { return bytes / 8; }
-};
-
-/// Fits this machine's memory, its cgroup and `threads`, unless the user gives `megabytes`.
-Budget make_budget(int threads, std::optional<std::size_t> megabytes, std::optional<int> tile);
-
-/// The cores that this process may use, by its affinity and its cgroup.
-int available_threads();
+/// Is told the share of the work that is done, from 0 to 1.
+using Progress = std::function<void(double)>;
 
 /// The output's `region`, cut into tiles from its own top left corner, row by row.
 struct TilePlan {
@@ -37,6 +27,9 @@ struct TilePlan {
  private:
   std::size_t across() const { return divide_up(region.width, tile.width); }
 };
+
+/// Halves `tile`, keeping to whole blocks while it can, and to whole rows of a striped file. False at the smallest.
+bool shrink(Size& tile, Size block);
 
 /// Tiles that keep to the blocks of `source` and fit the budget. `output_bytes` is the size of an output pixel.
 /// A job that cannot fit is a `UsageError` that says what it needs.

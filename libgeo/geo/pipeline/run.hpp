@@ -6,9 +6,6 @@
 
 namespace geo {
 
-/// Is told the share of the work that is done, from 0 to 1.
-using Progress = std::function<void(double)>;
-
 /// How long each stage had work. Stages overlap, so these add up to more than the run took.
 struct StageSeconds {
   double read = 0;

@@ -3,6 +3,13 @@
 #include <cmath>
 
 namespace geo {
+namespace {
+
+constexpr std::size_t window_bytes = std::size_t{32} << 20;
+/// At either end of a band's values.
+constexpr std::size_t one_outlier_in = 200;
+
+}  // namespace
 
 Thumbnail::Thumbnail(const Window& region, int longest_side)
     : region_(region),
@@ -29,12 +36,12 @@ Picture Thumbnail::paint(const Legend& legend) const {
   return picture;
 }
 
-Quicklook quicklook(const RasterSource& scene, int longest_side) {
+Quicklook quicklook(const RasterSource& scene, int longest_side, const Budget& budget) {
   const RasterInfo& info = scene.info();
   const int step = divide_up(std::max(info.grid.width, info.grid.height), longest_side);
   const Window frame{0, 0, divide_up(info.grid.width, step), divide_up(info.grid.height, step)};
   std::vector<std::vector<float>> channels(info.bands.size() >= 3 ? 3 : 1, std::vector<float>(frame.pixels(), NAN));
-  for (const Window& window : cut(info.grid.window(), window_size(info, (1 << 25) / pixel_bytes(info.bands)))) {
+  scan({info, {&scene}, 0, window_bytes / pixel_bytes(info.bands)}, budget, [&](const Window& window) {
     const Tile tile = scene.read(window);
     for (int row = round_up(window.row, step); row < window.end_row(); row += step) {
       for (int col = round_up(window.col, step); col < window.end_col(); col += step) {
@@ -43,15 +50,15 @@ Quicklook quicklook(const RasterSource& scene, int longest_side) {
               static_cast<float>(tile.bands[band].at(window.offset(col, row)));
       }
     }
-  }
+  });
   Picture picture{frame.width, frame.height, std::vector<std::uint32_t>(frame.pixels())};
   for (std::size_t band = 0; band < channels.size(); ++band) {
     std::vector<float> sorted = channels[band];
     std::erase_if(sorted, [](float value) { return !std::isfinite(value); });
     if (sorted.empty()) break;
     std::ranges::sort(sorted);
-    const double low = sorted[sorted.size() / 200];
-    const double range = std::max(sorted[sorted.size() - 1 - sorted.size() / 200] - low, 1e-30);
+    const double low = sorted[sorted.size() / one_outlier_in];
+    const double range = std::max(sorted[sorted.size() - 1 - sorted.size() / one_outlier_in] - low, 1e-30);
     for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
       if (!std::isfinite(channels[band][i])) continue;
       const auto level = static_cast<Colour>(std::clamp((channels[band][i] - low) / range, 0.0, 1.0) * 255);

@@ -5,6 +5,7 @@
 
 #include "geo/core/legend.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/pipeline/scan.hpp"
 
 namespace geo {
 
@@ -42,6 +43,6 @@ struct Quicklook {
 };
 
 /// The first three bands as red, green and blue, or else the first as grey, each stretched over 99% of its values.
-Quicklook quicklook(const RasterSource& scene, int longest_side);
+Quicklook quicklook(const RasterSource& scene, int longest_side, const Budget& budget);
 
 }  // namespace geo

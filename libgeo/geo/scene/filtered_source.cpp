@@ -3,6 +3,12 @@
 #include "geo/core/parallel.hpp"
 
 namespace geo {
+namespace {
+
+/// Labels are mostly small patches, so the filters run only on the squares of this side that hold some.
+constexpr int cell_side = 128;
+
+}  // namespace
 
 FilteredSource::FilteredSource(const RasterSource& scene, std::unique_ptr<Kernel> filters, std::vector<Band> bands)
     : scene_(scene), filters_(std::move(filters)), info_(scene.info()) {
@@ -13,8 +19,14 @@ Tile FilteredSource::read(const Window& window) const {
   return filters_->run(scene_.read(input_window(window)), window);
 }
 
+std::size_t FilteredSource::bytes_to_read(const Window& window) const {
+  const Window input = input_window(window);
+  return scene_.bytes_to_read(input) + input.pixels() * (filters_->needs().bytes_per_pixel + 1) +
+         window.pixels() * pixel_bytes(info_.bands);
+}
+
 Tile FilteredSource::read_where(const Tile& wanted) const {
-  std::vector<Window> cells = cut(wanted.window, {128, 128});
+  std::vector<Window> cells = cut(wanted.window, {cell_side, cell_side});
   std::erase_if(cells, [&](const Window& cell) { return !any_valid(wanted, cell); });
   Tile needed(input_window(wanted.window), {});
   std::ranges::fill(needed.valid, 0);

@@ -16,6 +16,7 @@ class FilteredSource final : public RasterSource {
   const RasterInfo& info() const override { return info_; }
   Tile read(const Window& window) const override;
   Tile read_where(const Tile& wanted) const override;
+  std::size_t bytes_to_read(const Window& window) const override;
 
  private:
   Window input_window(const Window& output) const {

@@ -99,7 +99,8 @@ Summary cluster(Context& context) {
   const OpenScene scene = open_scene(context, opt::scene);
   const geo::RasterInfo& info = scene.raster->info();
   geo::Samples samples = geo::draw_pixels(
-      *scene.raster, args.number<std::size_t>(max_samples).value_or(geo::limits::samples), context.seed());
+      *scene.raster,
+      {args.number<std::size_t>(max_samples).value_or(geo::limits::samples), {}, context.seed(), context.budget()});
   const geo::SearchKind kind = options.count <= 256 ? geo::SearchKind::brute : geo::SearchKind::packets;
   const geo::Clusters clusters =
       geo::find_clusters(samples, scene.origin, options, {&geo::cpu::backend(), kind}, context.warnings());

@@ -89,8 +89,8 @@ geo::Filter given_filter(const Arguments& args) {
 }
 
 /// The map's own type and nodata value if it has them, and its named classes and those in use.
-geo::io::RasterLayout layout_of(const geo::Labels& map, const geo::Band& stored) {
-  const geo::Census census = geo::take_census(map, {});
+geo::io::RasterLayout layout_of(const geo::Labels& map, const geo::Band& stored, const geo::Budget& budget) {
+  const geo::Census census = geo::take_census(map, budget);
   if (census.pixels() == 0) throw geo::InputError("{} is nodata throughout", map.info().name);
   geo::Legend legend;
   for (const auto& [id, cover] : census.classes()) legend.set(map.legend().get(id));
@@ -122,7 +122,7 @@ Summary filter_map(Context& context, const geo::Filter& filter) {
   const geo::io::RasterFormat format = context.raster_format(true);
   const std::string staged = context.stage(args.text(output), geo::io::Outputs::Kind::class_map);
   auto map = geo::io::open_map(input, given_legend(context), context.warnings(), args.number<double>(opt::nodata));
-  geo::io::RasterLayout layout = layout_of(*map, geo::io::BandStack({input}).bands()[0]);
+  geo::io::RasterLayout layout = layout_of(*map, geo::io::BandStack({input}).bands()[0], context.budget());
   layout.metadata = to_metadata(context.settings());
 
   const geo::Backend* backend = &context.devices().choose(core_seconds(filter, layout.region.pixels()));

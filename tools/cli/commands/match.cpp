@@ -143,7 +143,7 @@ Summary write_hits(const std::string& path, const std::vector<geo::Hit>& hits, c
 }
 
 std::string draw(const geo::RasterSource& scene, const std::vector<geo::Hit>& hits, const Search& search) {
-  const geo::Quicklook look = geo::quicklook(scene, preview_side);
+  const geo::Quicklook look = geo::quicklook(scene, preview_side, {});
   std::vector<geo::Marker> markers;
   for (const geo::Hit& hit : hits) {
     const geo::Point centre = search.centre_of(hit);

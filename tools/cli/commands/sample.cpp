@@ -43,11 +43,11 @@ Summary sample(Context& context) {
   const std::string staged = context.stage(path);
 
   const auto map = geo::io::open_map(args.text(opt::map), given_legend(context), context.warnings());
-  const geo::Census census = geo::take_census(*map, {});
+  const geo::Census census = geo::take_census(*map, context.budget());
   if (census.pixels() == 0) throw geo::InputError("{} is nodata throughout", map->info().name);
   const geo::Allocation allocation =
       each ? geo::allocate_equally(census, *each) : geo::allocate_proportionally(census, total.value_or(0));
-  const std::vector<geo::LabelPoint> points = geo::draw_sample(*map, allocation, context.seed());
+  const std::vector<geo::LabelPoint> points = geo::draw_sample(*map, allocation, context.seed(), context.budget());
   geo::io::write_points(staged, to_layer(points, map->legend()), map->info().grid);
 
   Summary summary{{{"output", path}, {"count", points.size()}}};

@@ -7,6 +7,7 @@
 #include "geo/io/gdal.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
+#include "geo/pipeline/scan.hpp"
 
 namespace geo::io {
 namespace {
@@ -58,6 +59,12 @@ class RasterLabels final : public Labels {
                        describe_extent(raster_->file().info().grid), describe_extent(info_.grid));
   }
 
+  std::size_t bytes_to_read(const Window& window) const override {
+    const std::size_t conversions = picture_ ? 2 : raster_->bands()[0].type == info_.bands[0].type ? 0 : 1;
+    return window.pixels() * (pixel_bytes(raster_->bands()) + conversions * (sizeof(ClassId) + 1)) +
+           info_.decoder_bytes;
+  }
+
   Tile read(const Window& window) const override {
     Tile tile = picture_ ? read_colours(window) : raster_->read(window);
     if (!picture_ && tile.bands[0].type() == info_.bands[0].type) return tile;
@@ -93,8 +100,9 @@ class RasterLabels final : public Labels {
 
   std::set<Colour> colours_in_use() const {
     std::set<Colour> colours;
-    for (const Window& window : cut(info_.grid.window(), window_size(info_, 1 << 21))) {
-      if (!may_touch(window)) continue;
+    // Windows this small need no budget.
+    scan({.raster = info_, .best_pixels = 1 << 20}, {}, [&](const Window& window) {
+      if (!may_touch(window)) return;
       const Tile tile = read_colours(window);
       const auto* values = tile.bands[0].as<Colour>();
       for (std::size_t i = 0; i < window.pixels(); ++i) {
@@ -103,7 +111,7 @@ class RasterLabels final : public Labels {
         throw InputError("{} has more colours than the limit of {} classes; a picture of a map needs flat colours",
                          info_.name, with_commas(limits::classes));
       }
-    }
+    });
     return colours;
   }
 

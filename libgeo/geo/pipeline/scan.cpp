@@ -1,0 +1,49 @@
+#include "geo/pipeline/scan.hpp"
+
+#include "geo/core/cancel.hpp"
+
+namespace geo {
+namespace {
+
+/// Smaller windows would decode each block many times, and save little.
+constexpr std::size_t fewest_pixels = 1 << 14;
+
+/// The sizes to try, the largest first.
+std::vector<Size> sizes_of(const Scan& pass) {
+  std::vector<Size> sizes{window_size(pass.raster, pass.best_pixels)};
+  for (Size size = sizes[0];
+       shrink(size, pass.raster.block) && Window{0, 0, size.width, size.height}.pixels() >= fewest_pixels;)
+    sizes.push_back(size);
+  return sizes;
+}
+
+std::size_t bytes_for(const Scan& pass, Size size) {
+  const Grid& grid = pass.raster.grid;
+  const Window middle = intersection(
+      grid.window(), {(grid.width - size.width) / 2, (grid.height - size.height) / 2, size.width, size.height});
+  std::size_t bytes = middle.pixels() * pass.scratch_bytes_per_pixel;
+  for (const RasterSource* source : pass.sources) bytes += source->bytes_to_read(middle);
+  return bytes;
+}
+
+}  // namespace
+
+std::size_t Scan::least_bytes() const { return bytes_for(*this, sizes_of(*this).back()); }
+
+void scan(const Scan& pass, const Budget& budget, const std::function<void(const Window&)>& visit,
+          const Progress& progress) {
+  budget.require(pass.least_bytes());
+  const std::size_t allowed =
+      budget.is_limit ? budget.bytes : std::max(budget.bytes, 2 * budget.needed_for(pass.least_bytes()));
+  const std::vector<Size> sizes = sizes_of(pass);
+  const TilePlan plan{pass.raster.grid.window(), *std::ranges::find_if(sizes, [&](Size size) {
+                        return budget.needed_for(bytes_for(pass, size)) <= allowed;
+                      })};
+  for (std::size_t index = 0; index < plan.count(); ++index) {
+    throw_if_cancelled();
+    visit(plan[index]);
+    if (progress) progress(static_cast<double>(index + 1) / static_cast<double>(plan.count()));
+  }
+}
+
+}  // namespace geo

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "geo/pipeline/plan.hpp"
+
+namespace geo {
+
+/// One pass over sources that share a grid, to gather a result from them: samples, counts or a picture.
+struct Scan {
+  const RasterInfo& raster;                  ///< windows cover its grid, and keep to its blocks
+  std::vector<const RasterSource*> sources;  ///< those of which a tile may be in hand at once
+  std::size_t scratch_bytes_per_pixel = 0;   ///< what the visitor takes beside the tiles
+  std::size_t best_pixels = std::size_t{1} << 22;
+
+  /// What its smallest windows take.
+  std::size_t least_bytes() const;
+};
+
+/// Calls `visit` with each window in turn, row by row, as large as the budget allows. The visitor reads what it wants
+/// of the window, often nothing, and both reading and its own work may use all threads.
+void scan(const Scan& pass, const Budget& budget, const std::function<void(const Window&)>& visit,
+          const Progress& progress = {});
+
+}  // namespace geo
