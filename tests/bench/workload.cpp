@@ -5,6 +5,7 @@
 #include "geo/io/raster/scene.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/folds.hpp"
+#include "geo/learn/sampling.hpp"
 
 namespace bench {
 namespace {

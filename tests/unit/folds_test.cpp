@@ -26,7 +26,7 @@ TEST(Folds, KeepEachFeatureTogetherAndGiveEachFoldEveryClass) {
   std::map<int, std::set<int>> folds_of_feature;
   std::set<std::pair<int, int>> fold_and_class;
   for (std::size_t i = 0; i < samples.places.size(); ++i) {
-    folds_of_feature[samples.places[i].feature].insert(folds.of_sample[i]);
+    folds_of_feature[samples.places[i].group].insert(folds.of_sample[i]);
     fold_and_class.emplace(folds.of_sample[i], samples.classes[i]);
   }
   for (const auto& [feature, its_folds] : folds_of_feature) EXPECT_EQ(its_folds.size(), 1U);

@@ -3,6 +3,7 @@
 #include "geo/core/text.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/cpu_backend.hpp"
+#include "geo/learn/sampling.hpp"
 #include "geo/pipeline/chain.hpp"
 #include "geo/scene/filtered_source.hpp"
 #include "geo/search/choice.hpp"

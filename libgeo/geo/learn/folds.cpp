@@ -11,6 +11,8 @@ namespace geo {
 namespace {
 
 constexpr int blocks_per_fold = 8;
+/// Nearness to a test sample is told by square cells, which for a wide gap hold several pixels.
+constexpr int most_cells_in_gap = 7;
 
 struct Group {
   std::map<int, double> class_sizes;
@@ -19,13 +21,17 @@ struct Group {
   int fold = 0;
 };
 
+/// By the source, and the group or block within it.
+using Groups = std::map<std::pair<int, std::uint64_t>, Group>;
+
 Window bounds_of(const std::vector<SamplePlace>& places) {
   const auto [left, right] = std::ranges::minmax(places, {}, &SamplePlace::col);
-  return {left.col, places.front().row, right.col - left.col + 1, places.back().row - places.front().row + 1};
+  const auto [top, bottom] = std::ranges::minmax(places, {}, &SamplePlace::row);
+  return {left.col, top.row, right.col - left.col + 1, bottom.row - top.row + 1};
 }
 
 /// The largest groups go first, each to the fold that has least of its classes so far.
-void deal(std::map<std::uint64_t, Group>& groups, const std::vector<double>& class_sizes, int folds) {
+void deal(Groups& groups, const std::vector<double>& class_sizes, int folds) {
   std::vector<Group*> order;
   order.reserve(groups.size());
   for (auto& [key, group] : groups) order.push_back(&group);
@@ -52,18 +58,19 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
   const Window bounds = bounds_of(samples.places);
   const double fitting_side = std::sqrt(static_cast<double>(bounds.pixels()) / (blocks_per_fold * options.count));
   const int side = options.block.value_or(static_cast<int>(std::ceil(fitting_side)));
-  const bool in_blocks = options.block || samples.places[0].feature < 0;
-  const auto key_of = [&](const SamplePlace& place) -> std::uint64_t {
-    if (!in_blocks) return place.feature;
-    return static_cast<std::uint64_t>((place.row - bounds.row) / side) << 32 | (place.col - bounds.col) / side;
+  const bool in_blocks = options.block || std::ranges::min(samples.places, {}, &SamplePlace::group).group < 0;
+  const auto key_of = [&](const SamplePlace& place) -> Groups::key_type {
+    if (!in_blocks) return {0, place.group};
+    const std::uint64_t block_row = (place.row - bounds.row) / side;
+    return {place.source, block_row << 32 | (place.col - bounds.col) / side};
   };
 
-  std::map<std::uint64_t, Group> groups;
+  Groups groups;
   std::vector<double> class_sizes(samples.legend.size());
   for (std::size_t i = 0; i < samples.places.size(); ++i) {
-    const std::uint64_t key = key_of(samples.places[i]);
+    const auto key = key_of(samples.places[i]);
     Group& group = groups[key];
-    group.rank = random_rank(options.seed, key);
+    group.rank = random_rank(options.seed + key.first, key.second);
     ++group.class_sizes[samples.classes[i]];
     ++group.size;
     ++class_sizes[samples.classes[i]];
@@ -101,12 +108,14 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
 
 FoldRows rows_of_fold(const Samples& samples, const Folds& folds, int fold, int gap) {
   FoldRows rows;
-  const int side = std::max(1, divide_up(gap, 7));
+  const int side = std::max(1, divide_up(gap, most_cells_in_gap));
   const int reach = divide_up(gap, side);
   const auto cell_of = [&](std::uint32_t row) {
-    return std::pair(samples.places[row].row / side, samples.places[row].col / side);
+    // Each source lies far below the one before.
+    const SamplePlace& place = samples.places[row];
+    return std::pair((std::int64_t{place.source} << 32) + place.row / side, place.col / side);
   };
-  std::vector<std::pair<int, int>> tested;
+  std::vector<std::pair<std::int64_t, int>> tested;
   for (std::uint32_t row = 0; row < samples.values.rows; ++row) {
     if (folds.of_sample[row] != fold) rows.training.push_back(row);
     if (folds.of_sample[row] != fold || !folds.testable[samples.classes[row]]) continue;
@@ -118,7 +127,7 @@ FoldRows rows_of_fold(const Samples& samples, const Folds& folds, int fold, int 
   std::erase_if(rows.training, [&](std::uint32_t row) {
     const auto [y, x] = cell_of(row);
     for (auto near = tested.begin(); near != tested.end();) {
-      const int line = std::max(near->first, y - reach);
+      const std::int64_t line = std::max(near->first, y - reach);
       near = std::lower_bound(near, tested.end(), std::pair(line, x - reach));
       if (near == tested.end() || near->first > y + reach) break;
       if (std::abs(near->second - x) <= reach) return true;

@@ -10,7 +10,7 @@ struct FoldOptions {
   std::uint64_t seed = 0;
 };
 
-/// Samples dealt into folds. Those of one feature, or of one square block of a label raster, stay together:
+/// Samples dealt into folds. Those of one group, or of one square block of a label raster, stay together:
 /// neighbouring pixels are near copies, and testing on them would measure memory.
 struct Folds {
   int count = 0;

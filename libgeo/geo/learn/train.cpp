@@ -50,10 +50,10 @@ Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& re
   }
   if (!constant.empty()) warnings.add("left out as constant in the samples: {}", join(constant));
 
-  const Affine transform = origin.scene.grid.transform.value_or(Affine{});
   for (std::size_t i = 0; i < training_point_count; ++i) {
     const std::size_t row = random_rank(0, i) % samples.values.rows;
     const SamplePlace& place = samples.places[row];
+    const Affine& transform = samples.sources[place.source].transform;
     model.training_points.push_back(
         {transform({place.col + 0.5, place.row + 0.5}), samples.legend[samples.classes[row]].id});
   }

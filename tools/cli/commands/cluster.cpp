@@ -3,6 +3,7 @@
 #include "geo/learn/clusters.hpp"
 #include "geo/learn/cpu_backend.hpp"
 #include "geo/learn/model_file.hpp"
+#include "geo/learn/sampling.hpp"
 #include "geo/report/text_table.hpp"
 #include "mapping.hpp"
 #include "training.hpp"

@@ -1,0 +1,150 @@
+#include "geo/learn/reservoir.hpp"
+
+#include <algorithm>
+
+#include "geo/core/limits.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/core/random.hpp"
+#include "geo/math/feature.hpp"
+
+namespace geo {
+namespace {
+
+/// Marks a slot that is still a pixel of the tile.
+constexpr std::uint32_t in_tile = 1U << 31;
+
+constexpr std::size_t piece_pixels = 1 << 15;
+constexpr std::size_t bytes_worth_pruning = std::size_t{8} << 20;
+
+/// A candidate, its values, and its rank again while pruning.
+std::size_t row_bytes(std::size_t bands) {
+  return sizeof(Reservoir::Candidate) + bands * sizeof(float) + sizeof(std::uint64_t);
+}
+
+/// It prunes whenever it has more than this, so that pruning takes a constant time for each candidate.
+std::size_t most_rows(std::size_t samples, std::size_t bands) {
+  return std::max(2 * samples, bytes_worth_pruning / row_bytes(bands));
+}
+
+std::uint64_t nth_rank(std::vector<std::uint64_t>& ranks, std::size_t n) {
+  std::ranges::nth_element(ranks, ranks.begin() + static_cast<std::ptrdiff_t>(n - 1));
+  return ranks[n - 1];
+}
+
+}  // namespace
+
+Reservoir::Reservoir(const RasterInfo& scene, const SampleOptions& options)
+    : options_(options),
+      source_{scene.name, scene.grid.transform.value_or(Affine{})},
+      width_(scene.grid.width),
+      bands_(scene.bands.size()) {
+  const std::size_t rows = std::min(most_rows(options.most.value_or(limits::samples), bands_), options.most_labelled);
+  values_.reserve(rows * bands_);
+}
+
+std::size_t Reservoir::bytes_for(std::size_t samples, std::size_t labelled, std::size_t bands) {
+  // While the list of candidates grows, it is there twice.
+  return std::min(most_rows(samples, bands), labelled) * (row_bytes(bands) + sizeof(Candidate));
+}
+
+void Reservoir::add(const Tile& labels, const Tile& scene) {
+  std::vector<Piece> pieces((labels.valid.size() + piece_pixels - 1) / piece_pixels);
+  parallel_ranges(labels.valid.size(), piece_pixels, [&](std::size_t begin, std::size_t end) {
+    pieces[begin / piece_pixels] = look_at(labels, scene, begin, end);
+  });
+  for (const Piece& piece : pieces) {
+    for (const auto& [id, count] : piece.counts) {
+      counts_[id].valid += count.valid;
+      counts_[id].invalid += count.invalid;
+    }
+    if (counts_.size() > limits::classes) return;
+    kept_.insert(kept_.end(), piece.candidates.begin(), piece.candidates.end());
+  }
+  if (kept_.size() > most_rows(after_pruning_, bands_)) prune();
+  copy_values(scene);
+}
+
+Samples Reservoir::finish(const Legend& known) {
+  prune();
+  const auto row_by_row = [](const Candidate& c) { return std::pair(c.place.row, c.place.col); };
+  if (!std::ranges::is_sorted(kept_, {}, row_by_row)) std::ranges::sort(kept_, {}, row_by_row);
+  Samples samples{.values = Matrix(kept_.size(), static_cast<int>(bands_)), .sources = {source_}};
+  samples.classes.reserve(kept_.size());
+  samples.places.reserve(kept_.size());
+  for (const Candidate& candidate : kept_) {
+    if (!samples.legend.find(candidate.id)) samples.legend.set(known.get(candidate.id));
+  }
+  for (const Candidate& candidate : kept_) {
+    std::copy_n(&values_[candidate.slot * bands_], bands_, samples.values.row(samples.places.size()));
+    samples.classes.push_back(samples.legend.index_of(candidate.id));
+    samples.places.push_back(candidate.place);
+  }
+  samples.legend = with_natural_colours(samples.legend);
+  for (const LandClass& land_class : samples.legend) samples.labelled.push_back(counts_[land_class.id].valid);
+  for (const auto& [id, count] : counts_) samples.on_nodata += count.invalid;
+  return samples;
+}
+
+Reservoir::Piece Reservoir::look_at(const Tile& labels, const Tile& scene, std::size_t begin, std::size_t end) const {
+  Piece piece;
+  auto current = piece.counts.end();
+  for (std::size_t i = begin; i < end && piece.counts.size() <= limits::classes; ++i) {
+    if (!labels.valid[i]) continue;
+    const auto id = static_cast<ClassId>(labels.bands[0].at(i));
+    if (current == piece.counts.end() || current->first != id) {
+      const auto [entry, is_new] = piece.counts.try_emplace(id);
+      if (is_new && counts_.contains(id)) entry->second.highest_rank = counts_.at(id).highest_rank;
+      current = entry;
+    }
+    ++(scene.valid[i] ? current->second.valid : current->second.invalid);
+    if (!scene.valid[i]) continue;
+    const Window& window = labels.window;
+    const SamplePlace place{window.col + static_cast<int>(i) % window.width,
+                            window.row + static_cast<int>(i) / window.width,
+                            labels.bands.size() > 1 ? labels.bands[1].as<std::int32_t>()[i] : -1};
+    const std::uint64_t rank = random_rank(options_.seed, place.row * width_ + place.col);
+    if (rank > std::min(highest_rank_, current->second.highest_rank)) continue;
+    piece.candidates.push_back({rank, place, id, in_tile | static_cast<std::uint32_t>(i)});
+  }
+  return piece;
+}
+
+void Reservoir::copy_values(const Tile& scene) {
+  const std::size_t first = values_.size() / bands_;
+  values_.resize(kept_.size() * bands_);
+  parallel_ranges(kept_.size() - first, 2048, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t band = 0; band < bands_; ++band) {
+      scene.bands[band].visit([&](const auto* stored) {
+        for (std::size_t i = first + begin; i < first + end; ++i)
+          values_[i * bands_ + band] = math::bounded<double>(stored[kept_[i].slot & ~in_tile]);
+      });
+    }
+    for (std::size_t i = first + begin; i < first + end; ++i) kept_[i].slot = i;
+  });
+}
+
+void Reservoir::prune() {
+  if (const auto most = options_.most_per_class) {
+    std::map<ClassId, std::vector<std::uint64_t>> ranks;
+    for (const Candidate& candidate : kept_) ranks[candidate.id].push_back(candidate.rank);
+    for (auto& [id, list] : ranks) {
+      if (list.size() >= *most) counts_[id].highest_rank = nth_rank(list, *most);
+    }
+    std::erase_if(kept_, [&](const Candidate& c) { return c.rank > counts_[c.id].highest_rank; });
+  }
+  if (const auto most = options_.most; most && kept_.size() > *most) {
+    std::vector<std::uint64_t> ranks(kept_.size());
+    std::ranges::transform(kept_, ranks.begin(), &Candidate::rank);
+    highest_rank_ = nth_rank(ranks, *most);
+    std::erase_if(kept_, [&](const Candidate& c) { return c.rank > highest_rank_; });
+  }
+  std::size_t row = 0;
+  for (; row < kept_.size() && (kept_[row].slot & in_tile) == 0; ++row) {
+    if (kept_[row].slot != row) std::copy_n(&values_[kept_[row].slot * bands_], bands_, &values_[row * bands_]);
+    kept_[row].slot = row;
+  }
+  values_.resize(row * bands_);
+  after_pruning_ = kept_.size();
+}
+
+}  // namespace geo

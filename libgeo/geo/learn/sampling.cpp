@@ -1,0 +1,109 @@
+#include "geo/learn/sampling.hpp"
+
+#include <map>
+#include <numeric>
+
+#include "geo/core/limits.hpp"
+#include "geo/core/text.hpp"
+#include "geo/learn/reservoir.hpp"
+#include "geo/pipeline/census.hpp"
+
+namespace geo {
+namespace {
+
+constexpr std::size_t suspiciously_many_classes = 100;
+constexpr std::size_t window_bytes = std::size_t{32} << 20;
+
+/// Calls `visit(labels, scene)` with the tiles of each part of the scene that has labels.
+template <class Visit>
+void for_each_labelled(const RasterSource& scene, const Labels& labels, const Budget& budget, Visit visit) {
+  scan(sampling_scan(scene, &labels), budget, [&](const Window& window) {
+    if (!labels.may_touch(window)) return;
+    const Tile labelled = labels.read(window);
+    if (std::memchr(labelled.valid.data(), 1, labelled.valid.size())) visit(labelled, scene.read_where(labelled));
+  });
+}
+
+void refuse_too_many(const RasterSource& scene, const Labels& labels, const Budget& budget) {
+  std::size_t count = 0;
+  for_each_labelled(scene, labels, budget, [&](const Tile& labelled, const Tile& pixels) {
+    for (std::size_t i = 0; i < labelled.valid.size(); ++i) count += labelled.valid[i] & pixels.valid[i];
+    if (count <= limits::samples) return;
+    throw InputError("{} labels more pixels than the limit of {} samples; give --max-samples a number",
+                     labels.info().name, with_commas(limits::samples));
+  });
+}
+
+}  // namespace
+
+std::size_t sampling_bytes(std::size_t samples, std::size_t labelled, std::size_t bands) {
+  return Reservoir::bytes_for(samples, labelled, bands) + Samples::bytes_for(samples, bands);
+}
+
+Scan sampling_scan(const RasterSource& scene, const Labels* labels) {
+  // Every pixel may be a candidate, which is listed and then appended to a list that grows by doubling.
+  Scan pass{
+      scene.info(), {&scene}, 3 * sizeof(Reservoir::Candidate), window_bytes / (pixel_bytes(scene.info().bands) + 8)};
+  if (labels) pass.sources.push_back(labels);
+  return pass;
+}
+
+Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
+                        Warnings& warnings) {
+  const std::string& name = labels.info().name;
+  if (!options.most && !options.most_per_class && scene.info().grid.window().pixels() > limits::samples)
+    refuse_too_many(scene, labels, options.budget);
+
+  SampleOptions bounded = options;
+  bounded.most = options.most.value_or(limits::samples + 1);
+  Reservoir reservoir(scene.info(), bounded);
+  for_each_labelled(scene, labels, options.budget, [&](const Tile& labelled, const Tile& pixels) {
+    reservoir.add(labelled, pixels);
+    check_class_count(reservoir.counts().size(), labels);
+  });
+  if (reservoir.counts().empty()) throw InputError("{}", labels.explain_miss());
+
+  Samples samples = reservoir.finish(labels.legend());
+  if (samples.values.rows > limits::samples)
+    throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
+  if (samples.legend.empty())
+    throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
+  if (samples.legend.size() == 1) {
+    throw InputError("{} gives samples of only one class, {}; it takes at least two", name, samples.legend[0].label());
+  }
+  if (samples.legend.size() > suspiciously_many_classes && labels.info().bands.size() == 1) {
+    warnings.add("{} has {} classes; is it a continuous raster?", name, samples.legend.size());
+  }
+  const std::uint64_t labelled = std::reduce(samples.labelled.begin(), samples.labelled.end());
+  if (samples.values.rows == options.most && labelled > samples.values.rows) {
+    warnings.add("{} of the {} were drawn at random; --max-samples changes that",
+                 counted(samples.values.rows, "sample"), counted(labelled, "labelled pixel"));
+  }
+  std::vector<std::string> lost;
+  for (const auto& [id, count] : reservoir.counts()) {
+    if (!samples.legend.find(id)) lost.push_back(labels.legend().get(id).label());
+  }
+  // A raster's legend lists values that it does not use; that of features does not.
+  for (const LandClass& drawn : labels.info().bands.size() > 1 ? labels.legend() : Legend()) {
+    if (!reservoir.counts().contains(drawn.id)) lost.push_back(drawn.label());
+  }
+  if (!lost.empty())
+    warnings.add("{} no samples, and will not be mapped: {:.300}", counted(lost.size(), "class has", "classes have"),
+                 join(lost));
+  return samples;
+}
+
+Samples draw_pixels(const RasterSource& scene, const SampleOptions& options) {
+  Reservoir reservoir(scene.info(), options);
+  scan(sampling_scan(scene, nullptr), options.budget, [&](const Window& window) {
+    Tile everywhere(window, {{PixelType::uint8}});
+    std::ranges::fill(everywhere.valid, 1);
+    std::ranges::fill(everywhere.bands[0].bytes(), 1);
+    reservoir.add(everywhere, scene.read(window));
+  });
+  Samples samples = reservoir.finish({});
+  if (samples.legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
+  return samples;
+}
+
+}  // namespace geo

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "geo/learn/samples.hpp"
+#include "geo/pipeline/scan.hpp"
+
+namespace geo {
+
+struct SampleOptions {
+  std::optional<std::size_t> most = 1'000'000;  ///< none: all
+  std::optional<std::size_t> most_per_class;
+  std::uint64_t seed = 0;
+  Budget budget;
+  std::size_t most_labelled = 0;  ///< a bound on the labelled pixels, if one is known; it spares growing the lists
+};
+
+/// The most that sampling holds beside its tiles, to draw `samples` from `labelled` pixels with these many bands.
+std::size_t sampling_bytes(std::size_t samples, std::size_t labelled, std::size_t bands);
+
+/// The pass that sampling makes. `labels` may be null.
+Scan sampling_scan(const RasterSource& scene, const Labels* labels);
+
+/// Reads only the labelled parts of the scene, and holds only about twice as many pixels as it returns.
+/// Fewer than two classes are an `InputError`.
+Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
+                        Warnings& warnings);
+
+/// Up to `options.most` of the scene's valid pixels, drawn at random, as samples of one class.
+Samples draw_pixels(const RasterSource& scene, const SampleOptions& options);
+
+}  // namespace geo
