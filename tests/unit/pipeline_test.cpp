@@ -97,7 +97,7 @@ TEST(Scan, VisitsEveryPixelOnceWithinTheBudgetOrSaysWhatItNeeds) {
 TEST(Plan, KeepsToTheSourcesBlocks) {
   for (const Size block : {Size{256, 256}, {512, 512}, {1024, 1024}}) {
     const RasterInfo scene = scene_of({10980, 10980}, block, 10);
-    const Size tile = plan_tiles(scene, scene.grid.window(), Copy(), 1, make_budget(2, 1024, {})).tile;
+    const Size tile = plan_tiles({scene, scene.grid.window(), Copy(), 1}, make_budget(2, 1024, {})).tile;
     EXPECT_TRUE(tile.width == 10980 || tile.width % block.width == 0);
     EXPECT_EQ(tile.height % block.height, 0);
   }
@@ -106,7 +106,7 @@ TEST(Plan, KeepsToTheSourcesBlocks) {
 TEST(Plan, ReadsWholeRowsOfAStripedFile) {
   const RasterInfo scene = scene_of({30000, 9000}, {30000, 1}, 7);
   for (const std::size_t megabytes : {64, 256, 2048}) {
-    EXPECT_EQ(plan_tiles(scene, scene.grid.window(), Copy(), 1, make_budget(2, megabytes, {})).tile.width, 30000);
+    EXPECT_EQ(plan_tiles({scene, scene.grid.window(), Copy(), 1}, make_budget(2, megabytes, {})).tile.width, 30000);
   }
 }
 
@@ -117,7 +117,7 @@ TEST(Plan, TilesInFlightFitTheBudget) {
     const Size size{up_to(100'000), up_to(100'000)};
     const RasterInfo scene = scene_of(size, round % 2 == 0 ? Size{256, 256} : Size{size.width, 1}, up_to(30));
     const Budget budget = make_budget(2, 200 + up_to(1000), {});
-    const TilePlan plan = plan_tiles(scene, scene.grid.window(), Copy(), 1, budget);
+    const TilePlan plan = plan_tiles({scene, scene.grid.window(), Copy(), 1}, budget);
     EXPECT_LE(plan[0].pixels() * (pixel_bytes(scene.bands) + 40) * std::min<std::size_t>(plan.count(), tiles_in_flight),
               budget.bytes);
   }

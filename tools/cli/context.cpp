@@ -71,7 +71,7 @@ std::string Context::stage_picture(const Option& option) {
 geo::StageSeconds Context::run(const std::string& task, const geo::RasterSource& source, const geo::Kernel& kernel,
                                const geo::Window& region, std::size_t output_bytes,
                                const std::function<void(geo::Tile&)>& write) {
-  return geo::run_tiles(source, kernel, geo::plan_tiles(source.info(), region, kernel, output_bytes, budget_), write,
+  return geo::run_tiles(source, kernel, geo::plan_tiles({source.info(), region, kernel, output_bytes}, budget_), write,
                         progress(task));
 }
 

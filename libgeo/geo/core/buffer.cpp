@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <malloc.h>
 #include <algorithm>
 #include <mutex>
 #include <span>
@@ -63,6 +64,11 @@ void* allocate_pages(std::size_t bytes) {
   if (memory == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
   madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);
   return memory;
+}
+
+void release_spare_memory() {
+  spares().take(~std::size_t{0});
+  malloc_trim(0);
 }
 
 void free_pages(void* memory, std::size_t bytes) noexcept {

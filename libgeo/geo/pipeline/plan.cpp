@@ -1,15 +1,47 @@
 #include "geo/pipeline/plan.hpp"
 
 #include <algorithm>
-#include <tuple>
-
-#include "geo/core/parallel.hpp"
 
 namespace geo {
 namespace {
 
 constexpr int output_block = 256;
 constexpr int smallest_side = 16;
+
+/// Output blocks that tiles leave unfinished wait for the next tile, or for the next row of them.
+std::size_t waiting_pixels(const Window& region, Size tile) {
+  const bool rows_aligned = tile.height % output_block == 0 || tile.height == region.height;
+  const bool columns_aligned = tile.width % output_block == 0 || tile.width == region.width;
+  const std::size_t along = rows_aligned ? 0 : round_up(region.width, output_block);
+  const std::size_t down = columns_aligned ? 0 : round_up(tile.height, output_block);
+  return (along + down) * output_block;
+}
+
+std::size_t bytes_for(const TileWork& work, const TileNeeds& needs, Size tile) {
+  const Window& region = work.region;
+  const Window middle{region.col + (region.width - tile.width) / 2, region.row + (region.height - tile.height) / 2,
+                      tile.width, tile.height};
+  const std::size_t input = intersection(work.kernel.input_window(middle), work.source.grid.window()).pixels();
+  const std::size_t one =
+      input * pixel_bytes(work.source.bands) + std::max(input, middle.pixels()) * needs.bytes_per_pixel;
+  return std::min<std::size_t>(tiles_in_flight, TilePlan{region, tile}.count()) * one +
+         waiting_pixels(region, tile) * work.output_bytes + work.source.decoder_bytes;
+}
+
+/// Those that fit the kernel's device, the best first. `side` is kept to unless the device forbids it.
+std::vector<Size> sizes_to_try(const TileWork& work, const TileNeeds& needs, std::optional<int> side) {
+  const Window& region = work.region;
+  const RasterInfo part{.grid = {region.width, region.height}, .block = work.source.block};
+  // An eighth more lets a row of blocks that is just over the best size stay whole.
+  Size tile = side ? Size{*side, *side} : window_size(part, needs.best_pixels * 9 / 8);
+  if (!side && tile.height > output_block && tile.height < region.height) tile.height -= tile.height % output_block;
+  tile = {std::min(tile.width, region.width), std::min(tile.height, region.height)};
+  while (Window{0, 0, tile.width, tile.height}.pixels() > needs.most_pixels && shrink(tile, part.block)) {
+  }
+  std::vector<Size> sizes{tile};
+  while (!side && shrink(tile, part.block)) sizes.push_back(tile);
+  return sizes;
+}
 
 }  // namespace
 
@@ -28,46 +60,23 @@ bool shrink(Size& tile, Size block) {
   return true;
 }
 
-TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel& kernel, std::size_t output_bytes,
-                    const Budget& budget) {
-  const TileNeeds needs = kernel.needs();
-  const std::size_t input_bytes = pixel_bytes(source.bands);
-  const Window block{0, 0, std::min(source.block.width, source.grid.width),
-                     std::min(source.block.height, source.grid.height)};
-  const std::size_t decoders = std::min<std::size_t>(reader_count(), source.grid.window().pixels() / block.pixels());
-  const auto bytes_for = [&](Size tile) {
-    const Window middle{region.col + (region.width - tile.width) / 2, region.row + (region.height - tile.height) / 2,
-                        tile.width, tile.height};
-    const std::size_t input = intersection(kernel.input_window(middle), source.grid.window()).pixels();
-    const std::size_t one = input * input_bytes + std::max(input, middle.pixels()) * needs.bytes_per_pixel;
-    // Output blocks that a row of tiles leaves unfinished wait for the next row.
-    const bool aligned = tile.height % output_block == 0 || tile.height == region.height;
-    const std::size_t waiting = aligned ? 0 : output_bytes * output_block * region.width;
-    return std::min<std::size_t>(tiles_in_flight, TilePlan{region, tile}.count()) * one + waiting +
-           decoders * block.pixels() * input_bytes;
-  };
-  const auto needed = [&](Size tile) { return budget.needed_for(bytes_for(tile)); };
+std::size_t least_tile_bytes(const TileWork& work, std::optional<int> side) {
+  const TileNeeds needs = work.kernel.needs();
+  std::size_t least = ~std::size_t{0};
+  for (const Size tile : sizes_to_try(work, needs, side)) least = std::min(least, bytes_for(work, needs, tile));
+  return least;
+}
 
-  RasterInfo part{.grid = {region.width, region.height}, .block = source.block};
-  Size tile = budget.tile ? Size{*budget.tile, *budget.tile} : window_size(part, needs.best_pixels * 9 / 8);
-  if (!budget.tile && tile.height > output_block && tile.height < region.height)
-    tile.height -= tile.height % output_block;
-  tile = {std::min(tile.width, region.width), std::min(tile.height, region.height)};
-
-  Size fitting = tile;
-  std::size_t least = needed(tile);
-  for (Size trial = tile;;) {
-    const bool fits_device = Window{0, 0, trial.width, trial.height}.pixels() <= needs.most_pixels;
-    if (fits_device && needed(trial) <= budget.bytes) return {region, trial};
-    if (budget.tile && fits_device && needed(trial) <= budget.most_bytes) return {region, trial};
-    if (needed(trial) <= least) std::tie(least, fitting) = std::pair(needed(trial), trial);
-    if ((budget.tile && fits_device) || !shrink(trial, source.block)) break;
-  }
-  if (least <= budget.most_bytes / 2) {
-    return plan_tiles(source, region, kernel, output_bytes, {std::max(least, budget.bytes) * 2, 0, budget.tile});
-  }
-  if (least <= budget.most_bytes) return {region, fitting};
-  budget.refuse(least);
+TilePlan plan_tiles(const TileWork& work, const Budget& budget) {
+  const TileNeeds needs = work.kernel.needs();
+  const std::size_t least = budget.needed_for(least_tile_bytes(work, budget.tile));
+  if (least > budget.most_bytes) budget.refuse(least);
+  // If even the smallest tiles overrun a default budget, they would be slow and save little.
+  const std::size_t allowed = least <= budget.bytes ? budget.bytes : std::min(2 * least, budget.most_bytes);
+  const std::vector<Size> sizes = sizes_to_try(work, needs, budget.tile);
+  return {work.region, *std::ranges::find_if(sizes, [&](Size tile) {
+            return budget.needed_for(bytes_for(work, needs, tile)) <= allowed;
+          })};
 }
 
 }  // namespace geo

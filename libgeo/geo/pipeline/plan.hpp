@@ -31,9 +31,19 @@ struct TilePlan {
 /// Halves `tile`, keeping to whole blocks while it can, and to whole rows of a striped file. False at the smallest.
 bool shrink(Size& tile, Size block);
 
-/// Tiles that keep to the blocks of `source` and fit the budget. `output_bytes` is the size of an output pixel.
-/// A job that cannot fit is a `UsageError` that says what it needs.
-TilePlan plan_tiles(const RasterInfo& source, const Window& region, const Kernel& kernel, std::size_t output_bytes,
-                    const Budget& budget);
+/// A kernel to run over `region` of its output.
+struct TileWork {
+  const RasterInfo& source;
+  Window region;
+  const Kernel& kernel;
+  std::size_t output_bytes = 0;  ///< of one pixel, in all the files written
+};
+
+/// Tiles that keep to the blocks of the source and fit the budget. A job that cannot fit is a `UsageError` that says
+/// what it needs.
+TilePlan plan_tiles(const TileWork& work, const Budget& budget);
+
+/// What the most frugal plan takes, with tiles of this side if one is given.
+std::size_t least_tile_bytes(const TileWork& work, std::optional<int> side);
 
 }  // namespace geo

@@ -108,6 +108,14 @@ void RasterFormat::check(bool for_classes) const {
   }
 }
 
+std::size_t RasterFormat::scratch_bytes(std::size_t pixel_bytes) const {
+  const auto interleaves = [](const std::string& option) { return casefold(option) == "interleave=pixel"; };
+  if (!cloud_optimised && std::ranges::none_of(creation_options, interleaves)) return 0;
+  // Each thread has a block and its compressed form, and GDAL a few more.
+  const std::size_t side = cloud_optimised ? 512 : 256;
+  return side * side * pixel_bytes * (2 * thread_count() + 4);
+}
+
 struct RasterWriter::State {
   std::string path;
   RasterLayout layout;
@@ -128,28 +136,47 @@ struct RasterWriter::State {
     throw OutputError("cannot write {}; is the disk full?", std::filesystem::path(path).filename().string());
   }
 
-  /// `piece` is in the file's pixels, and lies within one block.
-  void copy_piece(const Tile& tile, std::size_t first_band, const Window& piece, OpenBlock& target) const {
-    const Window whole{piece.col - piece.col % block.width, piece.row - piece.row % block.height, block.width,
-                       block.height};
+  /// `piece` is in the file's pixels, and lies within one block. If it completes the block, each band is written and
+  /// freed in turn: with thousands of bands, the block of them all would take gigabytes.
+  void add_piece(const Tile& tile, std::size_t first_band, const Window& piece, const GdalErrors& errors) {
+    const int col = piece.col / block.width;
+    const int row = piece.row / block.height;
+    const Window whole{col * block.width, row * block.height, block.width, block.height};
+    OpenBlock& target = open_blocks[{row, col}];
     const bool is_new = target.bands.empty();
     if (is_new) target.missing = intersection(whole, {0, 0, layout.region.width, layout.region.height}).pixels();
     if (is_new && layout.masked) target.mask.assign(whole.pixels(), 255);
-    for (std::size_t band = 0; band < layout.bands.size(); ++band) {
-      if (is_new) target.bands.emplace_back(layout.bands[band].type, whole.pixels());
-      target.bands[band].visit([&]<class T>(T* pixels) {
-        const auto nodata = static_cast<T>(layout.bands[band].nodata.value_or(0));
-        if (is_new && piece != whole) std::fill_n(pixels, whole.pixels(), nodata);
-        for (int row = piece.row; row < piece.end_row(); ++row) {
-          const std::size_t start = tile.window.offset(piece.col + layout.region.col, row + layout.region.row);
-          const std::size_t at = whole.offset(piece.col, row);
-          copy_row(tile, first_band + band, start, piece.width, nodata, target.bands[band], at);
-          const std::uint8_t* valid = layout.masked ? tile.mask_of(first_band + band) : nullptr;
-          for (int i = 0; valid && i < piece.width; ++i) target.mask[at + i] *= valid[start + i];
-        }
-      });
-    }
     target.missing -= piece.pixels();
+
+    for (int band = 0; band < std::ssize(layout.bands); ++band) {
+      if (is_new) target.bands.emplace_back(layout.bands[band].type, whole.pixels());
+      copy_band(tile, first_band, band, piece, whole, target, is_new);
+      if (target.missing > 0) continue;
+      Plane full = std::move(target.bands[band]);
+      check(errors,
+            GDALWriteBlock(GDALGetRasterBand(dataset.get(), band + 1), col, row, full.bytes().data()) == CE_None);
+    }
+    if (target.missing > 0) return;
+    if (layout.masked) {
+      GDALRasterBandH mask = GDALGetMaskBand(GDALGetRasterBand(dataset.get(), 1));
+      check(errors, GDALWriteBlock(mask, col, row, target.mask.data()) == CE_None);
+    }
+    open_blocks.erase({row, col});
+  }
+
+  void copy_band(const Tile& tile, std::size_t first_band, int band, const Window& piece, const Window& whole,
+                 OpenBlock& target, bool is_new) const {
+    target.bands[band].visit([&]<class T>(T* pixels) {
+      const auto nodata = static_cast<T>(layout.bands[band].nodata.value_or(0));
+      if (is_new && piece != whole) std::fill_n(pixels, whole.pixels(), nodata);
+      for (int row = piece.row; row < piece.end_row(); ++row) {
+        const std::size_t start = tile.window.offset(piece.col + layout.region.col, row + layout.region.row);
+        const std::size_t at = whole.offset(piece.col, row);
+        copy_row(tile, first_band + band, start, piece.width, nodata, target.bands[band], at);
+        const std::uint8_t* valid = layout.masked ? tile.mask_of(first_band + band) : nullptr;
+        for (int i = 0; valid && i < piece.width; ++i) target.mask[at + i] *= valid[start + i];
+      }
+    });
   }
 
   /// A COG's overviews come before its pixels, so it can only be copied from a finished file.
@@ -207,20 +234,7 @@ void RasterWriter::write(const Tile& tile, std::size_t first_band) {
   // Whole blocks go straight to the compressor. In GDAL's cache, a reading thread might be the one to flush them.
   for (const Window& piece : pieces) {
     throw_if_cancelled();
-    const std::pair place(piece.row / state.block.height, piece.col / state.block.width);
-    OpenBlock& block = state.open_blocks[place];
-    state.copy_piece(tile, first_band, piece, block);
-    if (block.missing > 0) continue;
-    for (int band = 0; band < std::ssize(block.bands); ++band) {
-      GDALRasterBandH handle = GDALGetRasterBand(state.dataset.get(), band + 1);
-      state.check(errors,
-                  GDALWriteBlock(handle, place.second, place.first, block.bands[band].bytes().data()) == CE_None);
-    }
-    if (state.layout.masked) {
-      GDALRasterBandH mask = GDALGetMaskBand(GDALGetRasterBand(state.dataset.get(), 1));
-      state.check(errors, GDALWriteBlock(mask, place.second, place.first, block.mask.data()) == CE_None);
-    }
-    state.open_blocks.erase(place);
+    state.add_piece(tile, first_band, piece, errors);
   }
 }
 

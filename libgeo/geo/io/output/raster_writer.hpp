@@ -14,6 +14,9 @@ struct RasterFormat {
 
   /// A `UsageError` for an option that GDAL does not know, or that would change the pixels of a class map.
   void check(bool for_classes) const;
+
+  /// What GDAL holds to write pixels of this size, if the format keeps their bands together.
+  std::size_t scratch_bytes(std::size_t pixel_bytes) const;
 };
 
 using Metadata = std::map<std::string, std::string>;

@@ -57,6 +57,12 @@ std::vector<Band> AlignedRaster::bands() const {
   return chosen;
 }
 
+std::size_t AlignedRaster::decoder_bytes() const {
+  const std::size_t cell = std::min(Window{0, 0, cell_.width, cell_.height}.pixels(), most_source_pixels);
+  const std::size_t resampling = map_.shift() ? 0 : cell * (sizeof(std::int64_t) + pixel_bytes(bands()));
+  return file_->decoder_bytes() + file_->readers() * resampling;
+}
+
 void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::size_t first_band) const {
   throw_if_cancelled();
   if (const auto shift = map_.shift()) {

@@ -18,6 +18,9 @@ class AlignedRaster {
   const GridMap& map() const { return map_; }
   std::vector<Band> bands() const;
 
+  /// What its readers hold, beside the tile that they fill.
+  std::size_t decoder_bytes() const;
+
   /// Fills the bands of `tile` from `first_band` on, and clears `valid` where these are not. It skips the parts
   /// that are invalid throughout already.
   void read_into(Tile& tile, std::size_t first_band) const;

@@ -27,6 +27,7 @@ Image::Image(BandStack stack, const std::vector<int>& chosen, std::optional<doub
   check_alpha(*file, chosen, warnings);
   raster_ = std::make_unique<AlignedRaster>(std::move(file), BandRequest{chosen, true, nodata}, info_, reader_count(),
                                             warnings);
+  info_.decoder_bytes = raster_->decoder_bytes();
   info_.bands = raster_->bands();
   for (Band& band : info_.bands) {
     if (!can_hold(band.type, band.nodata)) band.nodata = can_hold(band.type, nodata) ? nodata : std::nullopt;

@@ -21,6 +21,8 @@ class RasterMask final : public Mask {
                      scene.name, describe_extent(scene.grid));
   }
 
+  std::size_t decoder_bytes() const override { return raster_.decoder_bytes(); }
+
   void apply(Tile& tile) const override {
     Tile mask(tile.window, types_of(raster_.bands()));
     std::ranges::copy(tile.valid, mask.valid.begin());

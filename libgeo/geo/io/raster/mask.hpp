@@ -13,6 +13,8 @@ class Mask {
 
   /// Clears `valid` where the mask hides a pixel.
   virtual void apply(Tile& tile) const = 0;
+
+  virtual std::size_t decoder_bytes() const { return 0; }
 };
 
 /// Hides the pixels where the file is one of `values`; without values, where it is 0, nodata or absent.

@@ -44,6 +44,18 @@ Band describe_band(GDALRasterBandH handle, const std::string& path) {
   return band;
 }
 
+BlockBytes measure_block(GDALDatasetH dataset, const RasterInfo& info) {
+  const auto structure = [&](const char* key) {
+    return text_or_empty(GDALGetMetadataItem(dataset, key, "IMAGE_STRUCTURE"));
+  };
+  const std::string stored =
+      text_or_empty(GDALGetMetadataItem(GDALGetRasterBand(dataset, 1), "BLOCK_SIZE_0_0", "TIFF"));
+  const std::size_t pixel =
+      structure("INTERLEAVE") == "BAND" ? size_of(info.bands[0].type) : pixel_bytes(info.bands) - 1;
+  return {std::strtoull(stored.c_str(), nullptr, 10), pixel * info.block.width * info.block.height,
+          !structure("COMPRESSION").empty()};
+}
+
 [[noreturn]] void refuse_container(GDALDatasetH dataset, const std::string& path) {
   std::vector<std::string> names;
   for (CSLConstList item = GDALGetMetadata(dataset, "SUBDATASETS"); item && *item && names.size() < 12; ++item) {
@@ -103,6 +115,7 @@ RasterFile::RasterFile(const std::string& path) : handles_(std::make_unique<Hand
     // NODATA_VALUES names a whole pixel, and GDAL's mask then replaces the bands' own values.
     if (mask_flags_.back() == (GMF_PER_DATASET | GMF_NODATA)) info_.bands.back().nodata.reset();
   }
+  block_bytes_ = measure_block(dataset, info_);
 }
 
 RasterFile::~RasterFile() = default;
@@ -135,8 +148,19 @@ std::string RasterFile::metadata(const std::string& name) const {
 
 Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(handles_->datasets[0].get(), 1)); }
 
-void RasterFile::set_readers(int count) { handles_->datasets.resize(count); }
+void RasterFile::set_readers(int count) { handles_->datasets.resize(block_bytes_.is_row_of_strip() ? 1 : count); }
 int RasterFile::readers() const { return static_cast<int>(handles_->datasets.size()); }
+
+std::size_t RasterFile::decoder_bytes() const {
+  if (block_bytes_.is_row_of_strip()) return block_bytes_.stored;
+  const std::size_t blocks = static_cast<std::size_t>(divide_up(info_.grid.width, info_.block.width)) *
+                             divide_up(info_.grid.height, info_.block.height);
+  // Other blocks than the first may not compress at all.
+  const std::size_t stored = blocks == 1 && block_bytes_.stored > 0 ? block_bytes_.stored : block_bytes_.decoded;
+  const std::size_t one_band = size_of(info_.bands[0].type) * info_.block.width * info_.block.height;
+  const std::size_t all_bands = block_bytes_.decoded > one_band ? block_bytes_.decoded : 0;
+  return std::min<std::size_t>(readers(), blocks) * ((block_bytes_.compressed ? stored : 0) + all_bands + one_band);
+}
 
 void RasterFile::read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
                       std::size_t offset) const {

@@ -16,6 +16,17 @@ struct BandRequest {
   std::optional<double> extra_nodata;
 };
 
+/// The sizes of one block of a file. That of a pixel-interleaved file has all the bands.
+struct BlockBytes {
+  std::size_t stored = 0;  ///< of the first; 0 if it is unknown
+  std::size_t decoded = 0;
+  bool compressed = false;
+
+  /// GDAL hands out a long 8-bit strip row by row, as if each were a block. A reader holds all of the stored strip,
+  /// and decodes it from its start.
+  bool is_row_of_strip() const { return stored > 4 * decoded + 1024; }
+};
+
 /// One raster that GDAL opens, on its own grid.
 class RasterFile {
  public:
@@ -37,9 +48,13 @@ class RasterFile {
   /// The names and colours that band 1 gives its values.
   Legend legend() const;
 
-  /// Makes room for this many readers. Each has a GDAL handle of its own, opened when it is first used.
+  /// Makes room for this many readers, or fewer if no more would help. Each has a GDAL handle of its own, opened when
+  /// it is first used.
   void set_readers(int count);
   int readers() const;
+
+  /// What they hold together: each a block as it is stored, and decoded.
+  std::size_t decoder_bytes() const;
 
   /// Reads `window` into `tile`, with its top left pixel at `offset` there and into its bands from `first_band` on,
   /// and clears `valid` where a pixel is not: the band's own, if it has one. One thread at a time may use a `reader`.
@@ -52,6 +67,7 @@ class RasterFile {
   RasterInfo info_;
   std::vector<bool> alpha_;
   std::vector<int> mask_flags_;
+  BlockBytes block_bytes_;
   std::unique_ptr<Handles> handles_;
 };
 

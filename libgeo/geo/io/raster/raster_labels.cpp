@@ -46,7 +46,11 @@ class RasterLabels final : public Labels {
     raster_.emplace(std::move(file), request, target, thread_count(), warnings);
     const PixelType own = raster_->bands()[0].type;
     const bool usable = !picture_ && is_integer(own) && own != PixelType::uint32;
-    info_ = {spec.file.path, target.grid, {{.type = usable ? own : PixelType::int32}}, target.block};
+    info_ = {spec.file.path,
+             target.grid,
+             {{.type = usable ? own : PixelType::int32}},
+             target.block,
+             raster_->decoder_bytes()};
     legend_ = picture_ ? name_colours(spec.legend) : name_values(spec.legend);
   }
 

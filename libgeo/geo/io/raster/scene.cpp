@@ -143,12 +143,14 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
     check_alpha(file, requests[i].bands, warnings);
     parts_.push_back(
         std::make_unique<AlignedRaster>(std::move(stack.files_[i]), requests[i], frame, readers, warnings));
+    info_.decoder_bytes += parts_.back()->decoder_bytes();
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {
       throw InputError("{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked",
                        file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
     }
   }
   if (!options.mask.empty()) mask_ = open_mask(options.mask, options.mask_values, info_, warnings);
+  if (mask_) info_.decoder_bytes += mask_->decoder_bytes();
 }
 
 Scene::~Scene() = default;

@@ -14,6 +14,9 @@
 namespace geo {
 namespace {
 
+constexpr std::size_t most_nodes = 1U << 30;
+constexpr std::uint32_t nodes_between_releases = 1U << 22;
+
 struct GrownTree {
   Buffer<ForestNode> nodes;
   std::vector<bool> in_bag;
@@ -215,13 +218,19 @@ void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint1
 
   std::size_t count = trees.size() + 1;
   for (const GrownTree& tree : trees) count += tree.nodes.size();
-  if (count > 1U << 30)
+  if (count > most_nodes)
     throw InputError("the forest would take more than 8 GB; give fewer --trees or a smaller --max-samples");
   auto& words = model.arrays["nodes"].emplace<Buffer<std::uint32_t>>(2 * count);
   auto* nodes = reinterpret_cast<ForestNode*>(words.data());
   nodes[0] = {0, static_cast<std::uint32_t>(trees.size() + 1)};
   model.importances.assign(samples.columns, 0);
+  std::uint32_t released = 0;
   for (std::size_t index = 0; index < trees.size(); ++index) {
+    // The trees that have been copied go back to the system now and then, or the forest would be there twice.
+    if (nodes[index].link - released > nodes_between_releases) {
+      release_spare_memory();
+      released = nodes[index].link;
+    }
     const Buffer<ForestNode> own = std::move(trees[index].nodes);
     std::ranges::copy(own, nodes + nodes[index].link);
     nodes[index + 1] = {0, static_cast<std::uint32_t>(nodes[index].link + own.size())};
