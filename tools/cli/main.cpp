@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <iostream>
 
 #include "common_options.hpp"
 #include "context.hpp"
@@ -36,9 +37,7 @@ void catch_signals() {
 }
 
 int print(const std::string& text) {
-  if ((std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE) {
-    throw geo::OutputError("cannot write to standard output");
-  }
+  if (!(std::cout << text).flush() && errno != EPIPE) throw geo::OutputError("cannot write to standard output");
   return 0;
 }
 
@@ -65,7 +64,8 @@ int run(const std::vector<std::string>& words) {
   context.console().flush_warnings();
   if (context.args().given(opt::json)) {
     summary.json["warnings"] = context.warnings().texts();
-    print(to_text(summary.json));
+    summary.lists.write(summary.json, std::cout);
+    print("");
   } else if (!context.args().given(opt::quiet)) {
     print(summary.text);
   }

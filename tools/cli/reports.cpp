@@ -25,30 +25,20 @@ bool Reports::want_pictures() const {
   return std::ranges::any_of(files_, [](const auto& file) { return file.first == ".html"; });
 }
 
-void Reports::write(const geo::Assessment& assessment, geo::ReportContext about) const {
+void Reports::write(const std::shared_ptr<const geo::Assessment>& shared, geo::ReportContext about) const {
+  const geo::Assessment& assessment = *shared;
   about.warnings = context_.warnings().texts();
   if (!assessment.map_picture.pixels.empty()) about.map_url = geo::to_data_url(assessment.map_picture);
   if (!assessment.disagreement_picture.pixels.empty())
     about.disagreement_url = geo::to_data_url(assessment.disagreement_picture);
-  const auto render = [&](const std::string& ending) {
-    if (ending == ".html") return geo::report_html(assessment, about);
-    if (ending == ".csv") return geo::report_csv(assessment, about);
-    if (ending == ".txt") {
-      std::string text = geo::report_text(assessment);
-      if (about.out_of_bag) text += fmt::format("Out-of-bag accuracy: {}\n", geo::percent(about.out_of_bag));
-      for (const auto& [name, share] : about.importances)
-        text += fmt::format("Importance of {}: {}\n", name, geo::percent(share));
-      for (const std::string& warning : about.warnings) text += fmt::format("Warning: {}.\n", warning);
-      return text;
-    }
-    Json json = geo::report_json(assessment);
-    if (about.out_of_bag) json["out_of_bag_accuracy"] = *about.out_of_bag;
-    for (const auto& [name, share] : about.importances)
-      json["importances"].push_back({{"name", name}, {"importance", share}});
-    json["warnings"] = about.warnings;
-    return to_text(json);
-  };
-  for (const auto& [ending, path] : files_) geo::io::write_bytes(path, render(ending));
+  for (const auto& [ending, path] : files_) {
+    geo::io::write_file(path, [&, &ending = ending](std::ostream& file) {
+      if (ending == ".html") file << geo::report_html(assessment, about);
+      if (ending == ".csv") geo::write_csv(assessment, about, file);
+      if (ending == ".txt") geo::write_text(assessment, about, file);
+      if (ending == ".json") geo::write_json(shared, about, file);
+    });
+  }
 }
 
 geo::Assessment assess_map(Context& context, const std::string& path, const geo::Labels& map,

@@ -30,7 +30,7 @@ class Reports {
   Reports(Context& context, const std::vector<std::string>& paths);
 
   bool want_pictures() const;
-  void write(const geo::Assessment& assessment, geo::ReportContext about) const;
+  void write(const std::shared_ptr<const geo::Assessment>& shared, geo::ReportContext about) const;
 
  private:
   Context& context_;

@@ -139,6 +139,8 @@ class Peaks final : public Kernel {
   std::vector<std::pair<int, int>> rivals_;
 };
 
+auto rank_of(const Hit& hit) { return std::tuple(-hit.score, hit.row, hit.col); }
+
 }  // namespace
 
 std::unique_ptr<Kernel> make_match_kernel(std::vector<ScaleKernel> scales, int angles, double separation) {
@@ -158,10 +160,20 @@ void HitList::add(const Tile& tile) {
     hits_.push_back({tile.window.col + static_cast<int>(i % tile.window.width),
                      tile.window.row + static_cast<int>(i / tile.window.width), score,
                      tile.bands[match_angle].as<float>()[i], tile.bands[match_scale].bytes()[i]});
+    if (hits_.size() >= most_before_dropping()) drop_the_worst();
   }
-  const auto kept = hits_.begin() + static_cast<std::ptrdiff_t>(std::min(most_, hits_.size()));
-  std::ranges::partial_sort(hits_, kept, {}, [](const Hit& hit) { return std::tuple(-hit.score, hit.row, hit.col); });
-  hits_.erase(kept, hits_.end());
+}
+
+void HitList::drop_the_worst() {
+  if (hits_.size() <= most_) return;
+  std::ranges::nth_element(hits_, hits_.begin() + static_cast<std::ptrdiff_t>(most_), {}, rank_of);
+  hits_.resize(most_);
+}
+
+std::vector<Hit> HitList::take() {
+  drop_the_worst();
+  std::ranges::sort(hits_, {}, rank_of);
+  return std::move(hits_);
 }
 
 }  // namespace geo

@@ -34,12 +34,18 @@ class HitList {
   HitList(std::size_t most, std::optional<double> least_score) : most_(most), least_score_(least_score) {}
 
   void add(const Tile& tile);
-  /// The best first.
-  const std::vector<Hit>& hits() const { return hits_; }
+  /// The best first. It leaves none here.
+  std::vector<Hit> take();
+
+  /// The most that it holds, if there can be so many hits. Its list grows by doubling.
+  std::size_t bytes_for(std::size_t hits) const { return 2 * std::min(hits, most_before_dropping()) * sizeof(Hit); }
   /// How many reached the least score, kept or not.
   std::size_t found() const { return found_; }
 
  private:
+  std::size_t most_before_dropping() const { return most_ + most_ / 4 + 1024; }
+  void drop_the_worst();
+
   std::size_t most_;
   std::optional<double> least_score_;
   std::vector<Hit> hits_;

@@ -1,5 +1,7 @@
-// The reports for programs and spreadsheets. The CSV file is the JSON object laid out as tables.
+// The reports for programs and spreadsheets. Both have the same measures, under the same names.
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+#include <ostream>
 
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
@@ -7,28 +9,63 @@
 namespace geo {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json or_null(Measure measure) { return measure ? Json(*measure) : Json(); }
-
 void put(Json& object, const std::string& key, const Estimate& estimate) {
   object[key] = or_null(estimate.value);
   object[key + "_ci95"] = or_null(estimate.ci95);
 }
 
-Json adjusted_json(const AreaAdjusted& adjusted, const Legend& classes, const Census& census) {
-  Json object;
-  put(object, "overall_accuracy", adjusted.overall);
-  for (std::size_t i = 0; i < classes.size(); ++i) {
-    Json entry = {{"id", classes[i].id},
-                  {"name", classes[i].label()},
-                  {"mapped_area_ha", census.knows_areas() ? Json(census.of(classes[i].id).hectares) : Json()}};
-    put(entry, "area_ha", adjusted.classes[i].hectares);
-    put(entry, "users_accuracy", adjusted.classes[i].users);
-    put(entry, "producers_accuracy", adjusted.classes[i].producers);
-    object["classes"].push_back(entry);
+Json overall_measures(const Assessment& assessment) {
+  const Accuracy& accuracy = assessment.accuracy;
+  return {{"count", static_cast<std::uint64_t>(assessment.matrix.total())},
+          {"overall_accuracy", accuracy.overall},
+          {"kappa", or_null(accuracy.kappa)},
+          {"kappa_variance", or_null(accuracy.kappa_variance)},
+          {"kappa_grade", accuracy.kappa ? Json(kappa_grade(*accuracy.kappa)) : Json()},
+          {"quantity_disagreement", accuracy.quantity_disagreement},
+          {"allocation_disagreement", accuracy.allocation_disagreement}};
+}
+
+Json class_measures(const Assessment& assessment) {
+  Json entries;
+  for (std::size_t i = 0; const LandClass& land_class : assessment.matrix.classes()) {
+    const ClassAccuracy& own = assessment.accuracy.classes[i++];
+    entries.push_back({{"id", land_class.id},
+                       {"name", land_class.label()},
+                       {"users_accuracy", or_null(own.users)},
+                       {"producers_accuracy", or_null(own.producers)},
+                       {"f1", or_null(own.f1)},
+                       {"iou", or_null(own.iou)}});
   }
+  return entries;
+}
+
+Json adjusted_measures(const Assessment& assessment) {
+  Json object;
+  put(object, "overall_accuracy", assessment.adjusted->overall);
   return object;
+}
+
+Json adjusted_class_measures(const Assessment& assessment) {
+  const Census& census = *assessment.census;
+  Json entries;
+  for (std::size_t i = 0; const LandClass& land_class : assessment.matrix.classes()) {
+    const AreaAdjusted::Class& own = assessment.adjusted->classes[i++];
+    Json entry = {{"id", land_class.id},
+                  {"name", land_class.label()},
+                  {"mapped_area_ha", census.knows_areas() ? Json(census.of(land_class.id).hectares) : Json()}};
+    put(entry, "area_ha", own.hectares);
+    put(entry, "users_accuracy", own.users);
+    put(entry, "producers_accuracy", own.producers);
+    entries.push_back(entry);
+  }
+  return entries;
+}
+
+std::vector<std::uint64_t> matrix_row(const ErrorMatrix& matrix, std::size_t row) {
+  std::vector<std::uint64_t> counts(matrix.size());
+  for (std::size_t column = 0; column < counts.size(); ++column)
+    counts[column] = static_cast<std::uint64_t>(matrix(row, column));
+  return counts;
 }
 
 std::string cell(const Json& value) {
@@ -38,9 +75,7 @@ std::string cell(const Json& value) {
 
 std::string measures_csv(const Json& object, const std::string& prefix) {
   std::string text;
-  for (const auto& [key, value] : object.items()) {
-    if (value.is_primitive()) text += fmt::format("{}{},{}\n", prefix, key, cell(value));
-  }
+  for (const auto& [key, value] : object.items()) text += fmt::format("{}{},{}\n", prefix, key, cell(value));
   return text;
 }
 
@@ -59,53 +94,47 @@ std::string table_csv(const Json& entries, const std::string& prefix) {
 
 }  // namespace
 
-Json report_json(const Assessment& assessment) {
-  const ErrorMatrix& matrix = assessment.matrix;
-  const Accuracy& accuracy = assessment.accuracy;
-  Json object = {{"count", static_cast<std::uint64_t>(matrix.total())},
-                 {"overall_accuracy", accuracy.overall},
-                 {"kappa", or_null(accuracy.kappa)},
-                 {"kappa_variance", or_null(accuracy.kappa_variance)},
-                 {"kappa_grade", accuracy.kappa ? Json(kappa_grade(*accuracy.kappa)) : Json()},
-                 {"quantity_disagreement", accuracy.quantity_disagreement},
-                 {"allocation_disagreement", accuracy.allocation_disagreement}};
-  for (std::size_t i = 0; i < matrix.size(); ++i) {
-    const ClassAccuracy& own = accuracy.classes[i];
-    object["classes"].push_back({{"id", matrix.classes()[i].id},
-                                 {"name", matrix.classes()[i].label()},
-                                 {"users_accuracy", or_null(own.users)},
-                                 {"producers_accuracy", or_null(own.producers)},
-                                 {"f1", or_null(own.f1)},
-                                 {"iou", or_null(own.iou)}});
-    Json& row = object["matrix"].emplace_back();
-    for (std::size_t j = 0; j < matrix.size(); ++j) row.push_back(static_cast<std::uint64_t>(matrix(i, j)));
+Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists& lists) {
+  Json object = overall_measures(*assessment);
+  object["classes"] = class_measures(*assessment);
+  object["matrix"] = lists.add(assessment->matrix.size(),
+                               [assessment](std::size_t row) -> Json { return matrix_row(assessment->matrix, row); });
+  if (assessment->adjusted) {
+    object["area_adjusted"] = adjusted_measures(*assessment);
+    object["area_adjusted"]["classes"] = adjusted_class_measures(*assessment);
   }
-  if (assessment.adjusted && assessment.census)
-    object["area_adjusted"] = adjusted_json(*assessment.adjusted, matrix.classes(), *assessment.census);
-  object["notes"] = assessment.notes;
+  object["notes"] = assessment->notes;
   return object;
 }
 
-std::string report_csv(const Assessment& assessment, const ReportContext& context) {
-  const Json report = report_json(assessment);
+void write_json(const std::shared_ptr<const Assessment>& assessment, const ReportContext& context, std::ostream& out) {
+  LongLists lists;
+  Json json = report_json(assessment, lists);
+  if (context.out_of_bag) json["out_of_bag_accuracy"] = *context.out_of_bag;
+  for (const auto& [name, share] : context.importances)
+    json["importances"].push_back({{"name", name}, {"importance", share}});
+  json["warnings"] = context.warnings;
+  lists.write(json, out);
+}
+
+void write_csv(const Assessment& assessment, const ReportContext& context, std::ostream& out) {
   const std::string adjusted = "area_adjusted_";
   // Without a byte-order mark, Excel would not read the names as UTF-8.
-  std::string text = "\xef\xbb\xbfmeasure,value\n" + measures_csv(report, "");
-  if (assessment.adjusted) text += measures_csv(report["area_adjusted"], adjusted);
-  text += table_csv(report["classes"], "");
-  if (assessment.adjusted) text += table_csv(report["area_adjusted"]["classes"], adjusted);
+  out << "\xef\xbb\xbfmeasure,value\n" << measures_csv(overall_measures(assessment), "");
+  if (assessment.adjusted) out << measures_csv(adjusted_measures(assessment), adjusted);
+  out << table_csv(class_measures(assessment), "");
+  if (assessment.adjusted) out << table_csv(adjusted_class_measures(assessment), adjusted);
 
-  text += "\nreference (rows) \\ map (columns)";
-  for (const Json& entry : report["classes"]) text += ',' + cell(entry["name"]);
-  for (std::size_t i = 0; i < assessment.matrix.size(); ++i) {
-    text += '\n' + cell(report["classes"][i]["name"]);
-    for (const Json& count : report["matrix"][i]) text += ',' + cell(count);
-  }
-  text += '\n';
-  if (!assessment.notes.empty() || !context.warnings.empty()) text += '\n';
-  for (const std::string& note : assessment.notes) text += "note," + csv_text(note) + '\n';
-  for (const std::string& warning : context.warnings) text += "warning," + csv_text(warning) + '\n';
-  return text;
+  const ErrorMatrix& matrix = assessment.matrix;
+  out << "\nreference (rows) \\ map (columns)";
+  for (const LandClass& land_class : matrix.classes()) out << ',' << csv_text(land_class.label());
+  for (std::size_t row = 0; row < matrix.size(); ++row)
+    out << fmt::format("\n{},{}", csv_text(matrix.classes()[row].label()), fmt::join(matrix_row(matrix, row), ","));
+  out << '\n';
+
+  if (!assessment.notes.empty() || !context.warnings.empty()) out << '\n';
+  for (const std::string& note : assessment.notes) out << "note," << csv_text(note) << '\n';
+  for (const std::string& warning : context.warnings) out << "warning," << csv_text(warning) << '\n';
 }
 
 }  // namespace geo

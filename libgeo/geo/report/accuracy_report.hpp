@@ -1,10 +1,11 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <memory>
 #include <string>
 
 #include "geo/accuracy/assessment.hpp"
 #include "geo/learn/signature.hpp"
+#include "geo/report/json.hpp"
 #include "geo/report/text_table.hpp"
 
 namespace geo {
@@ -21,9 +22,14 @@ struct ReportContext {
   std::string disagreement_url;
 };
 
-nlohmann::ordered_json report_json(const Assessment& assessment);
+/// The error matrix goes into `lists`.
+Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists& lists);
 std::string report_text(const Assessment& assessment);
-std::string report_csv(const Assessment& assessment, const ReportContext& context);
+
+// The files of a report.
+void write_json(const std::shared_ptr<const Assessment>& assessment, const ReportContext& context, std::ostream& out);
+void write_text(const Assessment& assessment, const ReportContext& context, std::ostream& out);
+void write_csv(const Assessment& assessment, const ReportContext& context, std::ostream& out);
 
 /// One page that needs no other file.
 std::string report_html(const Assessment& assessment, const ReportContext& context);

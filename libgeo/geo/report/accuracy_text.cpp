@@ -1,4 +1,5 @@
 #include <cmath>
+#include <ostream>
 
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
@@ -83,6 +84,14 @@ std::string report_text(const Assessment& assessment) {
   text += '\n' + align_columns(headline_rows(assessment), 2);
   for (const std::string& note : assessment.notes) text += '\n' + note;
   return assessment.notes.empty() ? text : text + '\n';
+}
+
+void write_text(const Assessment& assessment, const ReportContext& context, std::ostream& out) {
+  out << report_text(assessment);
+  if (context.out_of_bag) out << fmt::format("Out-of-bag accuracy: {}\n", percent(context.out_of_bag));
+  for (const auto& [name, share] : context.importances)
+    out << fmt::format("Importance of {}: {}\n", name, percent(share));
+  for (const std::string& warning : context.warnings) out << fmt::format("Warning: {}.\n", warning);
 }
 
 }  // namespace geo

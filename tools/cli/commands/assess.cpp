@@ -18,9 +18,11 @@ Summary assess(Context& context) {
   const std::string path = args.text(opt::map);
   const auto map = geo::io::open_map(path, spec.legend, context.warnings());
   const auto reference = geo::io::open_labels(spec, map->info(), context.warnings());
-  const geo::Assessment assessment = assess_map(context, path, *map, *reference, reports);
+  const auto assessment = std::make_shared<geo::Assessment>(assess_map(context, path, *map, *reference, reports));
   reports.write(assessment, {.title = "Accuracy of " + path, .settings = context.settings()});
-  return {geo::report_json(assessment), geo::report_text(assessment)};
+  Summary summary{.text = geo::report_text(*assessment)};
+  summary.json = geo::report_json(assessment, summary.lists);
+  return summary;
 }
 
 }  // namespace

@@ -144,13 +144,14 @@ Summary classify(Context& context) {
   Summary summary = summarise_map(args.text(output), classifier, *subject.scene.raster,
                                   subject.samples ? &*subject.samples : nullptr, census);
   if (assessment) {
-    reports.write(*assessment, {.title = "Accuracy of " + args.text(output),
-                                .settings = settings_with(context, model),
-                                .signatures = subject.signatures,
-                                .out_of_bag = model.out_of_bag,
-                                .importances = importances_of(model)});
-    summary.json["assessment"] = geo::report_json(*assessment);
-    summary.text += geo::report_text(*assessment) + '\n';
+    const auto shared = std::make_shared<geo::Assessment>(std::move(*assessment));
+    reports.write(shared, {.title = "Accuracy of " + args.text(output),
+                           .settings = settings_with(context, model),
+                           .signatures = subject.signatures,
+                           .out_of_bag = model.out_of_bag,
+                           .importances = importances_of(model)});
+    summary.json["assessment"] = geo::report_json(shared, summary.lists);
+    summary.text += geo::report_text(*shared) + '\n';
   }
   summary.json["seconds"] = {{"train", training_seconds}, {"setup", setup_seconds}};
   conclude(summary, stages, "classify", context.seconds(), geo::counted(census.pixels(), "pixel"));

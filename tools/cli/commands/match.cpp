@@ -128,14 +128,19 @@ Summary write_hits(const std::string& path, const std::vector<geo::Hit>& hits, c
     const double angle = shortest(hit.angle);
     const double scale = search.factors[hit.scale];
     const double score = shortest(hit.score);
-    layer.records.push_back(
-        {search.centre_of(hit), {static_cast<double>(hit.col), static_cast<double>(hit.row), angle, scale, score}});
     summary.json["hits"].push_back(
         {{"col", hit.col}, {"row", hit.row}, {"angle", angle}, {"scale", scale}, {"score", score}});
     if (rows.size() > printed_hits) continue;
     rows.push_back({std::to_string(hit.col), std::to_string(hit.row), fmt::format("{:g}", angle),
                     fmt::format("{:g}", scale), fmt::format("{:.4f}", score)});
   }
+  layer.count = hits.size();
+  layer.record = [&](std::size_t index) -> geo::io::PointLayer::Record {
+    const geo::Hit& hit = hits[index];
+    return {search.centre_of(hit),
+            {static_cast<double>(hit.col), static_cast<double>(hit.row), shortest(hit.angle), search.factors[hit.scale],
+             shortest(hit.score)}};
+  };
   geo::io::write_points(path, layer, grid);
   if (!hits.empty())
     summary.text = fmt::format("The best {} of the hits\n{}\n", rows.size() - 1, geo::align_columns(rows, 0));
@@ -185,13 +190,14 @@ Summary match(Context& context) {
                                   });
   for (auto& [band, writer] : maps) writer.finish();
 
-  if (args.given(min_score) && !args.given(top) && list.found() > list.hits().size())
+  const std::vector<geo::Hit> hits = list.take();
+  if (args.given(min_score) && !args.given(top) && list.found() > hits.size())
     context.warnings().add("{} reach --min-score, and the best {} were kept; --top changes that",
-                           geo::counted(list.found(), "hit"), list.hits().size());
-  if (!preview_path.empty()) geo::io::write_bytes(preview_path, draw(*scene.raster, list.hits(), search));
-  Summary summary = write_hits(staged, list.hits(), search, info.grid);
+                           geo::counted(list.found(), "hit"), hits.size());
+  if (!preview_path.empty()) geo::io::write_bytes(preview_path, draw(*scene.raster, hits, search));
+  Summary summary = write_hits(staged, hits, search, info.grid);
   summary.json["output"] = args.text(output);
-  conclude(summary, stages, "match", context.seconds(), geo::counted(list.hits().size(), "hit"));
+  conclude(summary, stages, "match", context.seconds(), geo::counted(hits.size(), "hit"));
   return summary;
 }
 

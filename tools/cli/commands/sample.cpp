@@ -25,12 +25,13 @@ const Option count{.name = "count",
 
 geo::io::PointLayer to_layer(const std::vector<geo::LabelPoint>& points, const geo::Legend& legend) {
   using Type = geo::io::PointLayer::Type;
-  geo::io::PointLayer layer{{{"map_class", Type::integer}, {"map_name", Type::text}, {"reference", Type::text}}};
-  for (const geo::LabelPoint& point : points) {
-    layer.records.push_back(
-        {{point.col + 0.5, point.row + 0.5}, {static_cast<double>(point.id), legend.get(point.id).label(), {}}});
-  }
-  return layer;
+  return {
+      {{"map_class", Type::integer}, {"map_name", Type::text}, {"reference", Type::text}},
+      points.size(),
+      [&](std::size_t index) -> geo::io::PointLayer::Record {
+        const geo::LabelPoint& point = points[index];
+        return {{point.col + 0.5, point.row + 0.5}, {static_cast<double>(point.id), legend.get(point.id).label(), {}}};
+      }};
 }
 
 Summary sample(Context& context) {

@@ -66,8 +66,9 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
 
   const PixelTransform to_map(grid, {});
   check(OGR_L_StartTransaction(target) == OGRERR_NONE);
-  for (const PointLayer::Record& record : layer.records) {
+  for (std::size_t index = 0; index < layer.count; ++index) {
     throw_if_cancelled();
+    const PointLayer::Record record = layer.record(index);
     const Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_F_Create(OGR_L_GetLayerDefn(target)));
     for (std::size_t i = 0; i < record.values.size(); ++i) {
       const int field = OGR_F_GetFieldIndex(feature.get(), layer.fields[i].name.c_str());
@@ -95,7 +96,7 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
   dataset.reset(GDALOpenEx(path.c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
   OGRLayerH written = dataset ? GDALDatasetGetLayer(dataset.get(), 0) : nullptr;
   if (format == "CSV" || format == "GeoJSON")
-    check(written && OGR_L_GetFeatureCount(written, TRUE) == std::ssize(layer.records));
+    check(written && OGR_L_GetFeatureCount(written, TRUE) == static_cast<GIntBig>(layer.count));
 }
 
 }  // namespace geo::io

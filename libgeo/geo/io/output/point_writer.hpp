@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -22,7 +23,8 @@ struct PointLayer {
   };
 
   std::vector<Field> fields;
-  std::vector<Record> records;
+  std::size_t count = 0;
+  std::function<Record(std::size_t)> record;  ///< makes each as it is written
 };
 
 /// A `UsageError` unless GDAL writes a vector format with this file's extension.
