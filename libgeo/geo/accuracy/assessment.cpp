@@ -133,12 +133,19 @@ Assessment::Assessment(const Legend& classes, const PairCounts& pairs, std::stri
     notes.emplace_back("Kappa is undefined, since the map and the reference hold one and the same class.");
 }
 
-Scan assessment_scan(const RasterSource& map, const Labels& reference) { return {map.info(), {&map, &reference}}; }
+std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_classes, std::size_t compared) {
+  // A pair is a node of a std::map: in its thread's counts, in its window's, and in those of the whole map.
+  constexpr std::size_t bytes_per_pair = 4 * 64;
+  const std::size_t side = reference_classes + map_classes;
+  return side * side * sizeof(double) + std::min(reference_classes * map_classes, compared) * bytes_per_pair;
+}
+
+std::size_t assessment_picture_bytes(const Window& map) { return 2 * picture_bytes(map, picture_side); }
 
 Assessment assess(const Labels& map, const Labels& reference, const AssessOptions& options, Warnings& warnings) {
   Comparison comparison(map, reference, options);
   scan(
-      assessment_scan(map, reference), options.budget, [&](const Window& window) { comparison.add(window); },
+      {map.info(), {&map, &reference}}, options.budget, [&](const Window& window) { comparison.add(window); },
       options.progress);
 
   const std::string& name = reference.info().name;

@@ -36,8 +36,9 @@ struct AssessOptions {
   Progress progress;
 };
 
-/// The pass that `assess` makes.
-Scan assessment_scan(const RasterSource& map, const Labels& reference);
+/// The most that `assess` holds beside its tiles, for so many classes and compared pixels, and for its pictures.
+std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_classes, std::size_t compared);
+std::size_t assessment_picture_bytes(const Window& map);
 
 /// Streams both through memory; `reference` is on the map's grid. Without pictures or areas it reads only the
 /// parts of the map that have a reference.

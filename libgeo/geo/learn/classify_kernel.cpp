@@ -10,15 +10,17 @@ namespace {
 
 class ClassifyKernel final : public Kernel {
  public:
-  explicit ClassifyKernel(const Classification& job)
+  ClassifyKernel(const Classification& job, std::unique_ptr<Predictor> predictor)
       : job_(job),
         scaling_(job.scaling()),
         ids_(job.class_ids()),
         bands_(job.output_bands()),
-        predictor_(method_of(job.model->recipe).make_predictor(*job.model, job.search)) {}
+        predictor_(std::move(predictor)) {}
 
   TileNeeds needs() const override {
-    return {.bytes_per_pixel = pixel_bytes(bands_) + predictor_->scratch_bytes_per_pixel()};
+    const Model& model = *job_.model;
+    return {.bytes_per_pixel =
+                pixel_bytes(bands_) + method_of(model.recipe).memory(model.recipe, model.size()).per_pixel};
   }
 
   Tile run(const Tile& input, const Window& output) const override {
@@ -45,14 +47,20 @@ class ClassifyKernel final : public Kernel {
   std::unique_ptr<Predictor> predictor_;
 };
 
-}  // namespace
-
-std::unique_ptr<Kernel> make_kernel(const Classification& job) {
+std::unique_ptr<Kernel> make_chain(const Classification& job, std::unique_ptr<Predictor> predictor) {
   auto chain = std::make_unique<ChainKernel>();
   for (const Filtering& filter : job.filters_before()) chain->add(make_kernel(filter));
-  chain->add(std::make_unique<ClassifyKernel>(job));
+  chain->add(std::make_unique<ClassifyKernel>(job, std::move(predictor)));
   for (const Filtering& filter : job.filters_after()) chain->add(make_kernel(filter));
   return chain;
 }
+
+}  // namespace
+
+std::unique_ptr<Kernel> make_kernel(const Classification& job) {
+  return make_chain(job, method_of(job.model->recipe).make_predictor(*job.model, job.search));
+}
+
+std::unique_ptr<Kernel> make_outline_kernel(const Classification& job) { return make_chain(job, nullptr); }
 
 }  // namespace geo::cpu

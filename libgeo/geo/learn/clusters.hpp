@@ -17,6 +17,8 @@ struct ClusterOptions {
   ScaleKind scale = ScaleKind::standard;
   std::optional<Isodata> isodata;
   std::uint64_t seed = 0;
+
+  int most_clusters() const { return isodata ? 2 * count : count; }
 };
 
 struct Clusters {
@@ -27,5 +29,10 @@ struct Clusters {
 /// Gives `samples` their clusters as classes.
 Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const ClusterOptions& options,
                        const SearchChoice& search, Warnings& warnings);
+
+/// The most that it takes, with the samples: those, two scaled copies, and some numbers for each.
+inline std::size_t clustering_bytes(std::size_t samples, std::size_t bands) {
+  return 3 * Samples::bytes_for(samples, bands);
+}
 
 }  // namespace geo

@@ -1,6 +1,7 @@
 #include "geo/learn/cost_method.hpp"
 
 #include "geo/core/parallel.hpp"
+#include "geo/learn/statistics.hpp"
 #include "geo/search/choice.hpp"
 
 namespace geo {
@@ -48,6 +49,11 @@ bool CostMethod::accepts(const Model& model) const {
 
 std::unique_ptr<cpu::Predictor> CostMethod::make_predictor(const Model& model, SearchKind /*search*/) const {
   return std::make_unique<CostPredictor>(model, kernel_);
+}
+
+MethodMemory CostMethod::memory(const Recipe& /*recipe*/, const ModelSize& size) const {
+  return {.model = size.classes * kernel_.terms(size.features) * sizeof(float),
+          .fitting = size.matrix_bytes() + ClassStatistics::bytes_for(size.samples, size.features, size.classes)};
 }
 
 double CostMethod::seconds_per_pixel(const Recipe& /*recipe*/, SearchKind /*search*/, const ModelSize& size) const {

@@ -13,8 +13,6 @@ class Predictor : public geo::Predictor {
   /// Hands the scores of each valid pixel to `decider`, on all threads.
   virtual void score(const Features& features, const math::Decider& decider) const = 0;
 
-  virtual std::size_t scratch_bytes_per_pixel() const { return 0; }
-
   Scores predict(const Matrix& features, bool with_probabilities) const final {
     Scores scores(features.rows, with_probabilities ? model_.legend.size() : 0);
     std::vector<float*> planes(scores.probabilities.rows);

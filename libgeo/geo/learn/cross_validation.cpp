@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "geo/learn/methods.hpp"
+#include "geo/learn/train.hpp"
 
 namespace geo {
 namespace {
@@ -133,6 +134,23 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
   std::vector<Trial> trials(cards.size());
   std::ranges::transform(cards, trials.begin(), &Scorecard::finish);
   return trials;
+}
+
+std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, int folds) {
+  const Method& method = method_of(recipe);
+  const Recipe whole = method.complete(recipe);
+  const MethodMemory own = method.memory(whole, size);
+  // Each sample is in every fold's list of rows, and may be tested: it then has its neighbours and its class.
+  const std::size_t per_sample =
+      2 * folds * sizeof(std::uint32_t) + (method.fewest_samples(whole) + 2) * sizeof(math::Neighbour);
+  return 2 * Samples::bytes_for(size.samples, size.features) + size.samples * per_sample + own.model +
+         std::max(fitting_bytes(whole, size), own.predictor + size.matrix_bytes());
+}
+
+std::size_t trial_bytes(const ModelSize& size, std::size_t trials) {
+  constexpr std::size_t bytes_per_pair = 64;  // a node of a std::map
+  return size.samples * sizeof(int) +
+         (trials + 1) * std::min(size.classes * size.classes, size.samples) * bytes_per_pair;
 }
 
 }  // namespace geo

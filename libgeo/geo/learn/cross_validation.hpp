@@ -4,6 +4,7 @@
 #include <map>
 
 #include "geo/learn/folds.hpp"
+#include "geo/learn/model.hpp"
 #include "geo/learn/recipe.hpp"
 
 namespace geo {
@@ -24,10 +25,14 @@ struct Trial {
 };
 
 /// `samples` have been through the filters that all `recipes` share, so a fold does not train on samples whose windows
-/// overlap those of its test samples. Each fold is scaled by its own training samples alone. The recipes are
-/// complete. Those for which some fold has too few training samples are
-/// left out of the result.
+/// overlap those of its test samples. Each fold is scaled by its own training samples alone. The recipes are complete.
+/// Those for which some fold has too few training samples are left out of the result.
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const std::function<void(double)>& progress);
+
+/// The most that it takes for one recipe, with the samples and a fold's model but without the trials.
+std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, int folds);
+/// The most that so many trials take, with the folds.
+std::size_t trial_bytes(const ModelSize& size, std::size_t trials);
 
 }  // namespace geo

@@ -9,11 +9,12 @@
 
 namespace geo {
 
-/// How large a model is.
-struct ModelSize {
-  std::size_t samples = 0;
-  int features = 0;
-  std::size_t classes = 0;
+/// Bounds on the host memory that a method takes, in bytes, by which jobs keep to a limit.
+struct MethodMemory {
+  std::size_t model = 0;
+  std::size_t fitting = 0;    ///< beside the samples and the model
+  std::size_t predictor = 0;  ///< on the CPU, beside the model
+  std::size_t per_pixel = 0;  ///< of a tile that the predictor scores
 };
 
 /// A way to classify. It has no state: what it learns is in a `Model`. docs/architecture.md shows how to add one.
@@ -51,6 +52,7 @@ class Method {
 
   /// About how long one core takes for a pixel, by which a job chooses its device. A factor of two does no harm.
   virtual double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const = 0;
+  virtual MethodMemory memory(const Recipe& recipe, const ModelSize& size) const = 0;
 
   /// The default of an option, if it depends on the number of samples.
   virtual std::string fallback(const MethodOption& option, std::size_t /*samples*/) const {

@@ -18,6 +18,15 @@ struct ModelBand {
   double high = 0;
 };
 
+struct ModelSize {
+  std::size_t samples = 0;
+  int features = 0;
+  std::size_t classes = 0;
+
+  /// Of all the samples' features.
+  std::size_t matrix_bytes() const { return samples * features * sizeof(float); }
+};
+
 using ModelArray = std::variant<Matrix, Buffer<std::uint16_t>, Buffer<std::uint32_t>>;
 
 /// All that it takes to classify a scene.
@@ -48,6 +57,7 @@ struct Model {
   std::vector<Band> inputs() const;
   std::vector<std::string> feature_names() const;
   std::size_t sample_count() const;
+  ModelSize size() const { return {sample_count(), scaling.features(), legend.size()}; }
 };
 
 }  // namespace geo

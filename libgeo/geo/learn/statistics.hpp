@@ -19,6 +19,10 @@ class ClassStatistics {
   /// Every class up to the largest index has a row.
   ClassStatistics(const Matrix& features, std::span<const std::uint16_t> classes);
 
+  static std::size_t bytes_for(std::size_t samples, std::size_t features, std::size_t classes) {
+    return 2 * samples * sizeof(std::uint32_t) + classes * features * sizeof(double);
+  }
+
   int features() const { return features_.columns; }
   int classes() const { return static_cast<int>(rows_.size()); }
   std::span<const std::uint32_t> rows(int index) const { return rows_[index]; }
@@ -49,5 +53,8 @@ Whitening whiten(const Square& scatter, double degrees_of_freedom, int features)
 
 /// The Mahalanobis distance that this share of a normal class's own pixels exceeds.
 double chi_square_distance(double share, int features);
+
+/// What whitening, or finding the discriminants, takes: up to eight square matrices.
+inline std::size_t covariance_bytes(std::size_t features) { return 8 * features * features * sizeof(double); }
 
 }  // namespace geo

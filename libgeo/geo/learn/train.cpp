@@ -5,6 +5,7 @@
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
 #include "geo/learn/methods.hpp"
+#include "geo/learn/statistics.hpp"
 
 namespace geo {
 namespace {
@@ -37,6 +38,15 @@ Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings
   model.scaling = fit_scaling(samples.values, samples.classes, model.recipe.choice<ScaleKind>("scale"));
   method.fit(model, model.scaling.apply(samples.values), samples, warnings);
   return model;
+}
+
+std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size) {
+  const Method& method = method_of(recipe);
+  const Recipe whole = method.complete(recipe);
+  const std::size_t own = method.memory(whole, size).fitting;
+  if (whole.choice<ScaleKind>("scale") != ScaleKind::lda) return own;
+  const std::size_t statistics = ClassStatistics::bytes_for(size.samples, size.features, size.classes);
+  return std::max(own, size.matrix_bytes() + 3 * statistics + covariance_bytes(size.features));
 }
 
 Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings) {

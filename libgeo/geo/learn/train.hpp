@@ -19,4 +19,7 @@ Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings
 /// The whole model, from samples that have been through the recipe's filters.
 Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings);
 
+/// The most that either takes, beside the samples and the model.
+std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size);
+
 }  // namespace geo

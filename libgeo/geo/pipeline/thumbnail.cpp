@@ -36,12 +36,22 @@ Picture Thumbnail::paint(const Legend& legend) const {
   return picture;
 }
 
+std::size_t picture_bytes(const Window& region, int longest_side) {
+  constexpr std::size_t bytes_per_cell = 20;  // three channels, a sorted copy of one, and the colour
+  const int step = divide_up(std::max(region.width, region.height), longest_side);
+  return Window{0, 0, divide_up(region.width, step), divide_up(region.height, step)}.pixels() * bytes_per_cell;
+}
+
+Scan quicklook_scan(const RasterSource& scene) {
+  return {scene.info(), {&scene}, 0, window_bytes / pixel_bytes(scene.info().bands)};
+}
+
 Quicklook quicklook(const RasterSource& scene, int longest_side, const Budget& budget) {
   const RasterInfo& info = scene.info();
   const int step = divide_up(std::max(info.grid.width, info.grid.height), longest_side);
   const Window frame{0, 0, divide_up(info.grid.width, step), divide_up(info.grid.height, step)};
   std::vector<std::vector<float>> channels(info.bands.size() >= 3 ? 3 : 1, std::vector<float>(frame.pixels(), NAN));
-  scan({info, {&scene}, 0, window_bytes / pixel_bytes(info.bands)}, budget, [&](const Window& window) {
+  scan(quicklook_scan(scene), budget, [&](const Window& window) {
     const Tile tile = scene.read(window);
     for (int row = round_up(window.row, step); row < window.end_row(); row += step) {
       for (int col = round_up(window.col, step); col < window.end_col(); col += step) {

@@ -37,10 +37,16 @@ class Thumbnail {
   std::vector<std::optional<ClassId>> ids_;
 };
 
+/// The most that it takes to gather and draw a thumbnail or a quicklook of `region`.
+std::size_t picture_bytes(const Window& region, int longest_side);
+
 struct Quicklook {
   Picture picture;
   int step = 1;  ///< it has every n-th pixel
 };
+
+/// The pass that `quicklook` makes.
+Scan quicklook_scan(const RasterSource& scene);
 
 /// The first three bands as red, green and blue, or else the first as grey, each stretched over 99% of its values.
 Quicklook quicklook(const RasterSource& scene, int longest_side, const Budget& budget);

@@ -37,6 +37,13 @@ double search_seconds(const SearchSpec& spec, std::size_t samples, int features)
   return seconds_to_scale_and_sort + seconds_per_pair_of_votes * spec.k * spec.k + search;
 }
 
+std::size_t search_bytes(std::size_t samples, int features) {
+  constexpr std::size_t index_bytes =
+      24;  // a sample's number, its key while the tree is built, and its share of the nodes
+  const std::size_t values = samples * features * sizeof(float);
+  return values + values / 8 + samples * index_bytes;  // the boxes take an eighth
+}
+
 std::unique_ptr<cpu::Search> cpu::make_search(const Matrix& samples, const SearchSpec& spec) {
   switch (spec.kind) {
     case SearchKind::brute: return make_brute_search(samples, spec);

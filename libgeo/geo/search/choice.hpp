@@ -16,4 +16,7 @@ SearchKind choose_search(std::optional<SearchKind> wanted, std::size_t samples);
 /// About how long one core takes to find a pixel's neighbours and count their votes.
 double search_seconds(const SearchSpec& spec, std::size_t samples, int features);
 
+/// The most host memory that a search among so many samples takes, while it is built and afterwards.
+std::size_t search_bytes(std::size_t samples, int features);
+
 }  // namespace geo

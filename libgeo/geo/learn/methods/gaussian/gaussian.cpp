@@ -90,6 +90,12 @@ class Gaussian final : public CostMethod {
     warn_of_small_classes(model, warnings);
   }
 
+  MethodMemory memory(const Recipe& recipe, const ModelSize& size) const override {
+    MethodMemory bytes = CostMethod::memory(recipe, size);
+    bytes.fitting += covariance_bytes(size.features);
+    return bytes;
+  }
+
  private:
   decltype(&fit_each) fit_classes_;
 };

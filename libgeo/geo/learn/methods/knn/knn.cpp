@@ -40,11 +40,6 @@ class NeighbourPredictor final : public cpu::Predictor {
         search_(cpu::make_search(model.array<Matrix>("samples"), search_spec(model.recipe, kind))),
         rule_(vote_rule(model.recipe, model.array<Buffer<std::uint16_t>>("classes").data())) {}
 
-  /// A row of features, and a key to sort by.
-  std::size_t scratch_bytes_per_pixel() const override {
-    return model().scaling.features() * sizeof(float) + sizeof(std::uint64_t);
-  }
-
   void score(const cpu::Features& features, const math::Decider& decider) const override {
     Matrix rows(features.pixels(), features.count());
     parallel_ranges(rows.rows, pixels_per_task, [&](std::size_t begin, std::size_t end) {
@@ -95,6 +90,13 @@ class NearestNeighbours final : public Method {
 
   double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const override {
     return search_seconds(search_spec(recipe, search), size.samples, size.features);
+  }
+
+  /// The scaled samples are the model. A pixel takes a row of features, and a key to sort by.
+  MethodMemory memory(const Recipe& /*recipe*/, const ModelSize& size) const override {
+    return {.model = size.matrix_bytes() + size.samples * sizeof(std::uint16_t),
+            .predictor = search_bytes(size.samples, size.features),
+            .per_pixel = size.features * sizeof(float) + sizeof(std::uint64_t)};
   }
 
   /// Recipes that differ only in k and weights share one search at their largest k.

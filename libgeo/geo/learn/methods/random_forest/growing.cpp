@@ -187,7 +187,7 @@ std::optional<double> out_of_bag_accuracy(const ForestView& forest, const Matrix
                                           std::span<const std::uint16_t> classes, const std::vector<GrownTree>& trees) {
   std::atomic<std::size_t> tested = 0;
   std::atomic<std::size_t> right = 0;
-  parallel_ranges(samples.rows, 8192, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(samples.rows, out_of_bag_rows, [&](std::size_t begin, std::size_t end) {
     std::vector<std::uint16_t> votes((end - begin) * forest.classes);
     for (int index = 0; index < forest.trees; ++index) {
       for (std::size_t row = begin; row < end; ++row) {

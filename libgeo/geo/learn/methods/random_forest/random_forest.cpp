@@ -2,6 +2,7 @@
 // of the number of features at each node.
 
 #include "geo/core/limits.hpp"
+#include "geo/core/parallel.hpp"
 #include "geo/learn/method_list.hpp"
 #include "geo/learn/methods/random_forest/forest.hpp"
 #include "geo/learn/methods/random_forest/parts.hpp"
@@ -11,6 +12,11 @@ namespace {
 
 /// For one pixel to go one level down one tree.
 constexpr double seconds_per_step = 3e-9;
+
+/// A tree has at most two nodes for each different sample that it draws, which is about two thirds of them.
+constexpr std::size_t node_bytes_per_sample = 11;
+/// The lists that a thread keeps while it grows a tree, and that tree as it doubles.
+constexpr std::size_t grower_bytes_per_sample = 48;
 
 constexpr MethodOption trees_option{.name = "trees",
                                     .kind = MethodOption::Kind::integer,
@@ -60,6 +66,15 @@ class RandomForest final : public Method {
 
   double seconds_per_pixel(const Recipe& recipe, SearchKind /*search*/, const ModelSize& size) const override {
     return seconds_per_step * recipe.integer("trees") * std::log2(size.samples + 1);
+  }
+
+  /// Growing holds the features, their ranks and their distinct values, and a bit for each sample and tree.
+  MethodMemory memory(const Recipe& recipe, const ModelSize& size) const override {
+    const std::size_t trees = recipe.integer("trees");
+    const std::size_t per_thread =
+        size.samples * grower_bytes_per_sample + out_of_bag_rows * size.classes * sizeof(std::uint16_t);
+    return {.model = trees * size.samples * node_bytes_per_sample,
+            .fitting = 3 * size.matrix_bytes() + trees * size.samples / 8 + thread_count() * per_thread};
   }
 };
 
