@@ -44,6 +44,10 @@ geo_layer(learn PUBLIC geo_image geo_search
 geo_layer(accuracy PUBLIC geo_pipeline)
 geo_layer(io PUBLIC geo_pipeline geo_scene PRIVATE PkgConfig::gdal ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
+geo_layer(jobs PUBLIC geo_io geo_report)
+target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")
+# Jobs only wire stages together, so they are compiled for a short build.
+target_compile_options(geo_jobs PRIVATE -O1)
 
 # What find_package(landsift) gives. It exports only what the headers of api/ declare.
 add_library(geo SHARED geo/api/classifier.cpp)

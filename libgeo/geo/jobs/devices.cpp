@@ -1,0 +1,55 @@
+#include "geo/jobs/devices.hpp"
+
+#include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
+#include "geo/learn/cpu_backend.hpp"
+
+namespace geo::jobs {
+namespace {
+
+/// Starting and stopping CUDA takes about this long, so the CPU wins any shorter job.
+constexpr double gpu_overhead_seconds = 0.19;
+constexpr const char* no_driver = "this program has no GPU back end";
+
+}  // namespace
+
+Devices::Devices(const std::string& wanted, int threads, const GpuDriver* driver) : threads_(threads), driver_(driver) {
+  const std::string name = casefold(wanted);
+  const bool numbered = name.starts_with("gpu:") && name.size() > 4 && name.size() < 8 &&
+                        name.find_first_not_of("0123456789", 4) == std::string::npos;
+  if (name == "gpu" || numbered) {
+    if (!driver) throw DeviceError("no usable GPU: {}", no_driver);
+    mode_ = Mode::gpu;
+    index_ = numbered ? std::stoi(name.substr(4)) : 0;
+    anticipate(0);
+  } else if (name != "auto" && name != "cpu") {
+    throw UsageError("--device takes auto, cpu, gpu or gpu:N, not '{}'", wanted);
+  } else if (name == "cpu" || !driver) {
+    mode_ = Mode::cpu;
+  }
+}
+
+void Devices::anticipate(double core_seconds) {
+  const bool pays = mode_ == Mode::automatic && core_seconds / threads_ > gpu_overhead_seconds;
+  if (!started_.valid() && (pays || mode_ == Mode::gpu))
+    started_ = std::async(std::launch::async, driver_->open, index_);
+}
+
+const Backend& Devices::choose(double core_seconds) {
+  anticipate(core_seconds);
+  if (!started_.valid()) return cpu::backend();
+  try {
+    return *started_.get();
+  } catch (const DeviceError&) {
+    if (mode_ == Mode::gpu) throw;
+    return cpu::backend();
+  }
+}
+
+void Devices::confirm() const {
+  if (mode_ == Mode::gpu) started_.get();
+}
+
+GpuInventory Devices::inventory() const { return driver_ ? driver_->inventory() : GpuInventory{.why_none = no_driver}; }
+
+}  // namespace geo::jobs

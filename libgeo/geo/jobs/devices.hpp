@@ -1,0 +1,35 @@
+#pragma once
+
+#include <future>
+
+#include "geo/core/backend.hpp"
+
+namespace geo::jobs {
+
+/// Decides where work runs, and starts the GPU while the input is still being read. Work is measured in the seconds
+/// that one core would take, which need only be right within a factor of two.
+class Devices {
+ public:
+  /// `wanted` is "auto", "cpu", "gpu" or "gpu:N". Without a `driver` there is only the CPU.
+  Devices(const std::string& wanted, int threads, const GpuDriver* driver);
+
+  /// Starts the GPU in the background if such work would go there.
+  void anticipate(double core_seconds);
+  /// The back end for such work, ready to use.
+  const Backend& choose(double core_seconds);
+  /// A `DeviceError` if the user asked for a GPU that cannot be used.
+  void confirm() const;
+  bool insists_on_gpu() const { return mode_ == Mode::gpu; }
+  GpuInventory inventory() const;
+
+ private:
+  enum class Mode { automatic, cpu, gpu };
+
+  Mode mode_ = Mode::automatic;
+  int index_ = 0;
+  int threads_;
+  const GpuDriver* driver_;
+  std::shared_future<std::unique_ptr<Backend>> started_;
+};
+
+}  // namespace geo::jobs

@@ -1,0 +1,39 @@
+#include "geo/jobs/engine.hpp"
+
+#include "geo/core/parallel.hpp"
+#include "geo/io/library.hpp"
+#include "geo/jobs/devices.hpp"
+
+namespace geo::jobs {
+
+Engine::Engine(const EngineOptions& options)
+    : threads_(options.threads.value_or(available_threads())),
+      budget_(make_budget(threads_, options.megabytes, options.tile)),
+      devices_(std::make_shared<Devices>(options.device, threads_, options.gpu)),
+      cancel_(options.cancel),
+      listener_(options.listener) {}
+
+Engine::Engine(const Engine& whole, int parts)
+    : threads_(whole.threads_),
+      budget_(whole.budget_.shared_by(parts)),
+      devices_(whole.devices_),
+      cancel_(whole.cancel_),
+      is_part_(true) {}
+
+Progress Engine::begin_task(const std::string& name) {
+  if (!listener_) return [](double) {};
+  listener_->task_began(name);
+  return [this](double share) { listener_->progressed(share, warnings_); };
+}
+
+void Engine::execute(const std::function<void()>& work) const {
+  const auto in_scope = [&] {
+    const CancelScope cancel(cancel_);
+    const io::GdalSettings settings;
+    work();
+  };
+  if (is_part_) return in_scope();  // it is among the threads of the whole already
+  with_threads(threads_, in_scope);
+}
+
+}  // namespace geo::jobs

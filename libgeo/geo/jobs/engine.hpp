@@ -1,0 +1,64 @@
+#pragma once
+
+#include "geo/core/backend.hpp"
+#include "geo/core/cancel.hpp"
+#include "geo/core/error.hpp"
+#include "geo/pipeline/plan.hpp"
+
+namespace geo::jobs {
+
+class Devices;
+
+/// Is told how a job is getting on, by any of its threads but by one at a time. `warnings` are all so far.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  /// A task is a stage that takes a while, such as "classifying".
+  virtual void task_began(const std::string& name) = 0;
+  /// `share` of the task is done, from 0 to 1.
+  virtual void progressed(double share, const Warnings& warnings) = 0;
+  /// A job of many items, such as a batch, has dealt with one. `error` is empty unless it failed.
+  virtual void item_ended(const std::string& status, const std::string& error, const Warnings& warnings) = 0;
+};
+
+/// What the pointers refer to must outlive the engine. Each may be null.
+struct EngineOptions {
+  std::string device = "auto";
+  std::optional<int> threads;
+  std::optional<std::size_t> megabytes;
+  std::optional<int> tile;
+  const GpuDriver* gpu = nullptr;
+  const CancelFlag* cancel = nullptr;
+  Listener* listener = nullptr;
+};
+
+/// What jobs run on: devices, threads and memory, with progress, cancelling and warnings. It runs one job at a time.
+/// Engines share nothing, so several can work at once in one process.
+class Engine {
+ public:
+  explicit Engine(const EngineOptions& options);
+  /// For one of `parts` jobs that share the memory and the devices of `whole`. It has no listener.
+  Engine(const Engine& whole, int parts);
+
+  int threads() const { return threads_; }
+  const Budget& budget() const { return budget_; }
+  Devices& devices() const { return *devices_; }
+  Listener* listener() const { return listener_; }
+  Warnings& warnings() { return warnings_; }
+  Progress begin_task(const std::string& name);
+
+  /// Runs `work` with the engine's threads and cancel flag, and with landsift's settings for GDAL.
+  void execute(const std::function<void()>& work) const;
+
+ private:
+  int threads_;
+  Budget budget_;
+  std::shared_ptr<Devices> devices_;
+  const CancelFlag* cancel_;
+  Listener* listener_ = nullptr;
+  bool is_part_ = false;
+  Warnings warnings_;
+};
+
+}  // namespace geo::jobs

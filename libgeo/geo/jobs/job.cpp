@@ -1,0 +1,71 @@
+#include "geo/jobs/job.hpp"
+
+#include "geo/core/text.hpp"
+#include "geo/jobs/devices.hpp"
+
+namespace geo::jobs {
+
+const char* version() { return LANDSIFT_VERSION; }
+
+io::Metadata to_metadata(const Settings& settings) {
+  io::Metadata metadata;
+  for (auto [name, value] : settings) {
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char letter) { return letter == '-' ? '_' : std::toupper(letter); });
+    metadata["LANDSIFT_" + name] = value;
+  }
+  return metadata;
+}
+
+Job::Job(Engine& engine, std::string command, JobOptions options, const JobInputs& inputs,
+         const std::string& work_folder)
+    : engine_(engine),
+      command_(std::move(command)),
+      options_(std::move(options)),
+      not_bands_(inputs.overlays),
+      outputs_(options_.overwrite, work_folder) {
+  std::erase(not_bands_, "");
+  for (const auto& files : {inputs.rasters, inputs.overlays, inputs.others, options_.also_read}) protect(files);
+}
+
+Settings Job::settings() const {
+  Settings settings{{"version", version()}, {"command", command_}};
+  for (const TypedOption& option : options_.typed) settings.emplace_back(option.name, join(option.words));
+  return settings;
+}
+
+std::string Job::stage(const std::string& path, OutputKind kind) {
+  if (path.empty()) return "";
+  std::string staged = outputs_.add(path, kind);
+  outputs_.protect(inputs_);
+  if (kind != OutputKind::plain) not_bands_.push_back(path);
+  return staged;
+}
+
+std::string Job::stage_preview(const std::string& path) {
+  if (!path.empty() && !casefold(path).ends_with(".png"))
+    throw UsageError("--preview writes a PNG; give it a name that ends in .png");
+  return stage(path);
+}
+
+void Job::protect(const std::vector<std::string>& files) {
+  outputs_.protect(files);
+  inputs_.insert(inputs_.end(), files.begin(), files.end());
+}
+
+StageSeconds Job::run(const std::string& task, const RasterSource& source, const TileWork& work,
+                      const std::function<void(Tile&)>& write, std::size_t held_bytes) {
+  return run_tiles(source, work.kernel, plan_tiles(work, budget().holding(held_bytes)), write,
+                   engine_.begin_task(task));
+}
+
+void Job::end_stage() const {
+  if (budget().is_limit) release_spare_memory();
+}
+
+void Job::commit() {
+  devices().confirm();
+  outputs_.commit();
+}
+
+}  // namespace geo::jobs

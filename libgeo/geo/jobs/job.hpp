@@ -1,0 +1,95 @@
+#pragma once
+
+#include "geo/core/stopwatch.hpp"
+#include "geo/io/output/outputs.hpp"
+#include "geo/io/output/raster_writer.hpp"
+#include "geo/jobs/engine.hpp"
+#include "geo/pipeline/run.hpp"
+
+namespace geo::jobs {
+
+const char* version();
+
+/// Names and values that outputs record of how they were made.
+using Settings = std::vector<std::pair<std::string, std::string>>;
+/// As LANDSIFT_* items.
+io::Metadata to_metadata(const Settings& settings);
+
+struct TypedOption {
+  std::string name;
+  std::vector<std::string> words;
+};
+
+/// What every job takes.
+struct JobOptions {
+  bool overwrite = false;
+  std::uint64_t seed = 0;
+  std::vector<TypedOption> typed;      ///< the options that can change the result, as the user gave them
+  std::vector<std::string> also_read;  ///< files of the front end's own, which no output may replace
+};
+
+/// The files that a job's options name. No output may replace them. Empty names are passed over.
+struct JobInputs {
+  std::vector<std::string> rasters;
+  std::vector<std::string> overlays;  ///< labels and masks, which are never taken for the band files of a folder
+  std::vector<std::string> others;
+};
+
+/// One run of a job, as its steps see it.
+class Job {
+ public:
+  using OutputKind = io::Outputs::Kind;
+
+  /// Outputs are made in `work_folder`, if one is given.
+  Job(Engine& engine, std::string command, JobOptions options, const JobInputs& inputs,
+      const std::string& work_folder = {});
+
+  Engine& engine() const { return engine_; }
+  Devices& devices() const { return engine_.devices(); }
+  const Budget& budget() const { return engine_.budget(); }
+  Warnings& warnings() const { return engine_.warnings(); }
+  std::uint64_t seed() const { return options_.seed; }
+  double seconds() const { return watch_.seconds(); }
+  /// The version, the command and the typed options.
+  Settings settings() const;
+  /// The overlays, and the rasters that the job writes.
+  const std::vector<std::string>& not_bands() const { return not_bands_; }
+
+  /// Reserves an output, and returns where to write it meanwhile. An empty `path` stays empty.
+  std::string stage(const std::string& path, OutputKind kind = OutputKind::plain);
+  /// The same for a PNG.
+  std::string stage_preview(const std::string& path);
+  /// Adds to the files that no output may replace.
+  void protect(const std::vector<std::string>& files);
+
+  /// Takes `work` through the pipeline as a task of this name, within the budget less `held_bytes`.
+  StageSeconds run(const std::string& task, const RasterSource& source, const TileWork& work,
+                   const std::function<void(Tile&)>& write, std::size_t held_bytes = 0);
+  /// Under a memory limit, gives back what a stage has freed, since the next wants blocks of other sizes.
+  void end_stage() const;
+  /// Makes the outputs appear.
+  void commit();
+
+ private:
+  Stopwatch watch_;
+  Engine& engine_;
+  std::string command_;
+  JobOptions options_;
+  std::vector<std::string> inputs_;
+  std::vector<std::string> not_bands_;
+  io::Outputs outputs_;
+};
+
+/// Returns `work(job)`. The job's outputs have appeared if it returns, and not if it throws.
+template <class Work>
+auto run_job(Engine& engine, const char* command, const JobOptions& options, const JobInputs& inputs, Work work) {
+  std::optional<std::invoke_result_t<Work, Job&>> result;
+  engine.execute([&] {
+    Job job(engine, command, options, inputs);
+    result.emplace(work(job));
+    job.commit();
+  });
+  return std::move(result).value();
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,40 @@
+#include "geo/jobs/steps/inputs.hpp"
+
+#include "geo/io/legends/legend_file.hpp"
+
+namespace geo::jobs {
+
+io::BandStack open_stack(const Job& job, const std::vector<std::string>& files) {
+  if (files.empty()) throw UsageError("give a scene");
+  return io::BandStack(files, job.not_bands());
+}
+
+OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
+                     const io::SceneOptions& validity) {
+  if (validity.mask.empty() && !validity.mask_values.empty()) throw UsageError("--mask-values needs --mask");
+  const int all_bands = static_cast<int>(stack.bands().size());
+  auto raster = std::make_unique<io::Scene>(std::move(stack), positions, validity, job.warnings());
+  job.protect(raster->files());
+  const SampleOrigin origin{raster->info(), positions, all_bands};
+  return {std::move(raster), origin};
+}
+
+OpenScene open_scene(Job& job, const SceneSpec& spec) {
+  io::BandStack stack = open_stack(job, spec.files);
+  const std::vector<int> positions = stack.choose(spec.bands);
+  return open_scene(job, std::move(stack), positions, spec.validity);
+}
+
+Legend legend_named(const std::string& name_or_path) {
+  return name_or_path.empty() ? Legend() : io::load_legend(name_or_path);
+}
+
+io::LabelSpec label_spec(const LabelOptions& options) {
+  return {.file = {options.path, options.layer, options.crs.empty() ? "" : io::parse_crs(options.crs)},
+          .field = options.field,
+          .nodata = options.nodata,
+          .no_nodata = options.no_nodata,
+          .legend = legend_named(options.legend)};
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "geo/io/labels.hpp"
+#include "geo/io/raster/scene.hpp"
+#include "geo/jobs/job.hpp"
+#include "geo/learn/train.hpp"
+
+namespace geo::jobs {
+
+struct SceneSpec {
+  std::vector<std::string> files;  ///< rasters to stack, or a folder of band files
+  std::vector<std::string> bands;  ///< by number or name; by default all but alpha
+  io::SceneOptions validity;
+};
+
+/// What results say of a scene.
+struct SceneSummary {
+  Size size;
+  std::vector<Band> bands;
+  std::vector<std::string> band_files;  ///< one for each band
+};
+
+/// A scene, and which of its files' bands it has.
+struct OpenScene {
+  std::unique_ptr<io::Scene> raster;
+  SampleOrigin origin;
+
+  const RasterInfo& info() const { return raster->info(); }
+  SceneSummary summary() const { return {info().grid.size(), info().bands, raster->band_sources()}; }
+};
+
+io::BandStack open_stack(const Job& job, const std::vector<std::string>& files);
+OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
+                     const io::SceneOptions& validity);
+OpenScene open_scene(Job& job, const SceneSpec& spec);
+
+/// Labels or a reference, and how to read them. All but the path may be empty.
+struct LabelOptions {
+  std::string path;
+  std::string field;
+  std::string layer;
+  std::string crs;  ///< as users type one
+  std::optional<double> nodata;
+  bool no_nodata = false;
+  std::string legend;  ///< a file, or the name of a built-in legend
+};
+
+/// Empty for an empty name.
+Legend legend_named(const std::string& name_or_path);
+io::LabelSpec label_spec(const LabelOptions& options);
+
+}  // namespace geo::jobs
