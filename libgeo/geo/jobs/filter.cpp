@@ -1,0 +1,110 @@
+#include "geo/jobs/filter.hpp"
+
+#include "geo/io/output/class_map.hpp"
+#include "geo/io/raster/sieve.hpp"
+#include "geo/jobs/devices.hpp"
+#include "geo/jobs/steps/inputs.hpp"
+
+namespace geo::jobs {
+namespace {
+
+constexpr int most_unknown_classes = 100;
+/// Up to this window a filter is quicker than reading and writing, so the GPU gains nothing.
+constexpr int widest_quick_window = 7;
+constexpr double median_seconds_per_pixel = 1e-7;
+constexpr double seconds_per_tap = 5e-10;
+
+double core_seconds(const Filter& filter, std::size_t pixels) {
+  const int side = filter.kind == FilterKind::log ? log_size(filter.sigma) : filter.size;
+  if (side <= widest_quick_window || filter.kind == FilterKind::majority) return 0;
+  return static_cast<double>(pixels) *
+         (filter.kind == FilterKind::median ? median_seconds_per_pixel : seconds_per_tap * side);
+}
+
+RasterResult filter_image(Job& job, const FilterOptions& options) {
+  ImageWriter writer(job, options.output);
+  const auto image = open_image(job, options.image);
+  const RasterInfo& info = image->info();
+  const Filtering filtering{options.filter, info.bands};
+  const Backend& backend =
+      job.devices().choose(core_seconds(options.filter, info.grid.window().pixels() * info.bands.size()));
+  io::RasterLayout layout = image->layout_for(info.grid, filtering.output_bands());
+  layout.colour &= options.filter.kind == FilterKind::median;
+  return writer.write(*image, *backend.make_kernel(filtering), backend, layout);
+}
+
+/// The map's own type and nodata value if it has them, and its named classes and those in use.
+io::RasterLayout layout_of(const Labels& map, const Band& stored, const Budget& budget) {
+  const Census census = take_census(map, budget.without_refusal());
+  if (census.pixels() == 0) throw InputError("{} is nodata throughout", map.info().name);
+  Legend legend;
+  for (const auto& [id, cover] : census.classes()) legend.set(map.legend().get(id));
+  const auto is_unknown = [&](const LandClass& own) { return own.id_is_made_up || !map.legend().find(own.id); };
+  if (std::ranges::count_if(legend, is_unknown) > most_unknown_classes) {
+    throw InputError(
+        "{} has {} values and no legend, so it seems continuous; use filter median, or list its classes with --legend",
+        map.info().name, legend.size());
+  }
+  const auto declared = to_class_id(stored.nodata.value_or(NAN));
+  const bool keeps_coding = declared && stored.type == map.info().bands[0].type && stored.type != PixelType::int8 &&
+                            *declared >= lowest_of(stored.type) && *declared <= largest_of(stored.type) &&
+                            !legend.find(*declared);
+  const MapCoding coding = keeps_coding ? MapCoding{stored.type, *declared} : choose_coding(legend, false);
+  for (const LandClass& known : map.legend()) {
+    if (!known.name.empty() && known.id != coding.nodata && known.id >= lowest_of(coding.type) &&
+        known.id <= largest_of(coding.type))
+      legend.set(known);
+  }
+  return {map.info().grid, map.info().grid.window(), {{stored.name, coding.type, coding.nodata}}, {}, legend};
+}
+
+RasterResult filter_map(Job& job, const FilterOptions& options) {
+  const std::string& input = options.image.path;
+  if (options.sieve && job.devices().insists_on_gpu()) throw UsageError("filter sieve runs on the CPU only");
+  const io::RasterFormat& format = options.output.format;
+  format.check(true);
+  const std::string staged = job.stage(options.output.path, Job::OutputKind::class_map);
+  auto map = io::open_map(input, legend_named(options.legend), job.warnings(), options.image.nodata);
+  io::RasterLayout layout = layout_of(*map, io::BandStack({input}).bands()[0], job.budget());
+  layout.metadata = to_metadata(job.settings());
+  job.end_stage();
+
+  // A majority of one pixel copies the map, which is all that the sieve needs of the pipeline.
+  const Filter filter = options.sieve ? Filter{.kind = FilterKind::majority, .size = 1} : options.filter;
+  const Backend& backend = job.devices().choose(core_seconds(filter, layout.region.pixels()));
+  const auto pass = [&](const Labels& source, auto& writer) {
+    const auto kernel = backend.make_kernel(Filtering{filter, source.info().bands});
+    const std::size_t bytes = pixel_bytes(layout.bands);
+    const StageSeconds stages = job.run(
+        "filtering", source, {source.info(), layout.region, *kernel, bytes},
+        [&](const Tile& tile) { writer.write(tile); }, format.scratch_bytes(bytes));
+    writer.finish();
+    return stages;
+  };
+
+  const std::string sieved = staged + ".sieved.tif";
+  if (options.sieve) {
+    // GDAL gets the classes as they are read here, whatever the form of the file.
+    const std::string ids = staged + ".ids.tif";
+    io::RasterWriter plain(ids, {{layout.grid.width, layout.grid.height}, layout.region, layout.bands},
+                           {false, {"TILED=NO"}});
+    pass(*map, plain);
+    io::sieve(ids, sieved, options.sieve->min_pixels, options.sieve->connectivity, job.engine().begin_task("sieving"));
+    std::filesystem::remove(ids);
+    map = io::open_map(sieved, {}, job.warnings());
+  }
+  io::ClassMapWriter writer(staged, layout, format, io::read_training_points(input));
+  const StageSeconds stages = pass(*map, writer);
+  std::filesystem::remove(sieved);
+  return {backend.name(), layout.grid.size(), layout.bands, writer.census().pixels(), stages, job.seconds()};
+}
+
+}  // namespace
+
+RasterResult filter(Engine& engine, const FilterOptions& options) {
+  const bool of_map = options.sieve || options.filter.kind == FilterKind::majority;
+  return run_job(engine, "filter", options.job, {{options.image.path}, {}, {options.legend}},
+                 [&](Job& job) { return of_map ? filter_map(job, options) : filter_image(job, options); });
+}
+
+}  // namespace geo::jobs

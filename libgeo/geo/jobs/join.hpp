@@ -1,0 +1,19 @@
+#pragma once
+
+#include "geo/jobs/steps/images.hpp"
+
+namespace geo::jobs {
+
+struct JoinOptions {
+  JobOptions job;
+  std::vector<std::string> parts;  ///< maps of windows that together fill a rectangle
+  RasterOutput output;
+
+  /// A VRT only refers to the parts, and has no format to choose.
+  bool makes_vrt() const;
+};
+
+/// Puts the windows of a map together.
+RasterResult join_maps(Engine& engine, const JoinOptions& options);
+
+}  // namespace geo::jobs

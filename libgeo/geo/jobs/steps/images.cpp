@@ -1,0 +1,39 @@
+#include "geo/jobs/steps/images.hpp"
+
+#include "geo/jobs/steps/inputs.hpp"
+
+namespace geo::jobs {
+
+std::unique_ptr<io::Image> open_image(Job& job, const ImageSpec& spec) {
+  io::BandStack stack = open_stack(job, {spec.path});
+  const std::vector<int> bands = stack.choose(spec.bands);
+  auto image = std::make_unique<io::Image>(std::move(stack), bands, spec.nodata, job.warnings());
+  job.protect(image->files());
+  if (image->has_legend()) {
+    job.warnings().add(
+        "{} has a palette or class names, but its values are taken as measurements; for a class map use filter "
+        "majority or filter sieve",
+        image->info().name);
+  }
+  return image;
+}
+
+ImageWriter::ImageWriter(Job& job, const RasterOutput& output) : job_(job), format_(output.format) {
+  format_.check(false);
+  staged_ = job.stage(output.path, Job::OutputKind::raster);
+}
+
+RasterResult ImageWriter::write(const RasterSource& image, const Kernel& kernel, const Backend& backend,
+                                io::RasterLayout layout) {
+  layout.metadata = to_metadata(job_.settings());
+  const std::size_t bytes = pixel_bytes(layout.bands);
+  io::RasterWriter writer(staged_, layout, format_);
+  const StageSeconds stages = job_.run(
+      "computing", image, {image.info(), layout.region, kernel, bytes}, [&](const Tile& tile) { writer.write(tile); },
+      format_.scratch_bytes(bytes));
+  job_.end_stage();
+  writer.finish();
+  return {backend.name(), {layout.region.width, layout.region.height}, layout.bands, {}, stages, job_.seconds()};
+}
+
+}  // namespace geo::jobs

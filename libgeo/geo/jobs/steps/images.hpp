@@ -1,0 +1,46 @@
+#pragma once
+
+// What the jobs that turn one raster into another share.
+
+#include "geo/io/raster/image.hpp"
+#include "geo/jobs/job.hpp"
+
+namespace geo::jobs {
+
+struct ImageSpec {
+  std::string path;
+  std::vector<std::string> bands;  ///< by number or name; by default all but alpha
+  std::optional<double> nodata;    ///< besides the file's own
+};
+
+struct RasterOutput {
+  std::string path;
+  io::RasterFormat format;
+};
+
+struct RasterResult {
+  std::string device;
+  Size size;
+  std::vector<Band> bands;
+  std::optional<std::uint64_t> mapped_pixels;  ///< of a filtered class map
+  StageSeconds stages;
+  double seconds = 0;
+};
+
+std::unique_ptr<io::Image> open_image(Job& job, const ImageSpec& spec);
+
+/// Reserves the output at once, and later fills it.
+class ImageWriter {
+ public:
+  ImageWriter(Job& job, const RasterOutput& output);
+
+  /// `kernel` is one of `backend`'s.
+  RasterResult write(const RasterSource& image, const Kernel& kernel, const Backend& backend, io::RasterLayout layout);
+
+ private:
+  Job& job_;
+  io::RasterFormat format_;
+  std::string staged_;
+};
+
+}  // namespace geo::jobs
