@@ -1,0 +1,25 @@
+#include "geo/jobs/assess.hpp"
+
+#include "geo/jobs/steps/assessing.hpp"
+
+namespace geo::jobs {
+
+std::shared_ptr<const Assessment> assess_map(Engine& engine, const AssessMapOptions& options) {
+  const JobInputs inputs{{options.map}, {options.reference.path}, {options.reference.legend}};
+  return run_job(engine, "assess", options.job, inputs, [&](Job& job) {
+    const Reports reports(job, options.reports);
+    const auto map = io::open_map(options.map, legend_named(options.reference.legend), job.warnings());
+    const auto reference = open_reference(options.reference, map->info(), job.warnings());
+    Comparison comparison{options.area_adjusted, reports.want_pictures()};
+    if (job.budget().is_limit) {
+      MemoryForecast memory(job.budget());
+      comparison.forecast(memory, job, map->info(), bounds_of(*map, job.budget()), *reference);
+      memory.check();
+    }
+    auto assessment = std::make_shared<const Assessment>(comparison.run(job, *map, options.map, *reference));
+    reports.write(assessment, {.title = "Accuracy of " + options.map, .settings = job.settings()});
+    return assessment;
+  });
+}
+
+}  // namespace geo::jobs

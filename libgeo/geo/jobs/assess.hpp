@@ -1,0 +1,19 @@
+#pragma once
+
+#include "geo/accuracy/assessment.hpp"
+#include "geo/jobs/steps/inputs.hpp"
+
+namespace geo::jobs {
+
+struct AssessMapOptions {
+  JobOptions job;
+  std::string map;
+  LabelOptions reference;  ///< its legend serves the map too
+  bool area_adjusted = false;
+  std::vector<std::string> reports;
+};
+
+/// Measures a map's accuracy against a reference.
+std::shared_ptr<const Assessment> assess_map(Engine& engine, const AssessMapOptions& options);
+
+}  // namespace geo::jobs

@@ -1,0 +1,73 @@
+#include "geo/jobs/steps/assessing.hpp"
+
+#include "geo/core/text.hpp"
+#include "geo/io/output/class_map.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/report/preview.hpp"
+
+namespace geo::jobs {
+
+Reports::Reports(Job& job, const std::vector<std::string>& paths) : job_(job) {
+  for (const std::string& path : paths) {
+    std::string ending = casefold(std::filesystem::path(path).extension().string());
+    if (ending == ".htm") ending = ".html";
+    if (ending != ".html" && ending != ".csv" && ending != ".json" && ending != ".txt")
+      throw UsageError("a report ends in .html, .csv, .json or .txt, and {} does not", path);
+    files_.emplace_back(ending, job.stage(path));
+  }
+}
+
+bool Reports::want_pictures() const {
+  return std::ranges::any_of(files_, [](const auto& file) { return file.first == ".html"; });
+}
+
+void Reports::write(const std::shared_ptr<const Assessment>& assessment, ReportContext about) const {
+  about.warnings = job_.warnings().texts();
+  if (!assessment->map_picture.pixels.empty()) about.map_url = to_data_url(assessment->map_picture);
+  if (!assessment->disagreement_picture.pixels.empty())
+    about.disagreement_url = to_data_url(assessment->disagreement_picture);
+  for (const auto& [ending, path] : files_) {
+    io::write_file(path, [&, &ending = ending](std::ostream& file) {
+      if (ending == ".html") file << report_html(*assessment, about);
+      if (ending == ".csv") write_csv(*assessment, about, file);
+      if (ending == ".txt") write_text(*assessment, about, file);
+      if (ending == ".json") write_json(assessment, about, file);
+    });
+  }
+}
+
+LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
+  const RasterInfo& info = labels.info();
+  if (size_of(info.bands[0].type) == 1 && labels.points().empty()) return {256, info.grid.window().pixels()};
+  const Census census = take_census(labels, budget.without_refusal());
+  return {labels.points().empty() ? census.classes().size() : census.classes().size() + labels.legend().size(),
+          census.pixels() + labels.points().size()};
+}
+
+std::unique_ptr<Labels> open_reference(const LabelOptions& options, const RasterInfo& map, Warnings& warnings) {
+  io::LabelSpec spec = label_spec(options);
+  spec.as_reference = true;
+  return io::open_labels(spec, map, warnings);
+}
+
+void Comparison::forecast(MemoryForecast& memory, const Job& job, const RasterInfo& map, const LabelBounds& mapped,
+                          const Labels& reference) {
+  const LabelBounds truth = bounds_of(reference, job.budget());
+  held_bytes = assessment_bytes(truth.classes, mapped.classes, std::min(truth.pixels, mapped.pixels)) +
+               (pictures ? assessment_picture_bytes(map.grid.window()) : 0);
+  const Scan pass{map, {&reference}, pixel_bytes(map.bands)};
+  memory.add_stage(pass.least_bytes() + map.decoder_bytes, held_bytes);
+}
+
+Assessment Comparison::run(Job& job, const Labels& map, const std::string& path, const Labels& reference) const {
+  AssessOptions options{.area_adjusted = area_adjusted,
+                        .pictures = pictures,
+                        .training_points = io::read_training_points(path),
+                        .budget = job.budget().holding(held_bytes),
+                        .progress = job.engine().begin_task("assessing")};
+  if (area_adjusted || pictures) options.areas = io::pixel_areas(map.info().grid);
+  job.end_stage();
+  return assess(map, reference, options, job.warnings());
+}
+
+}  // namespace geo::jobs

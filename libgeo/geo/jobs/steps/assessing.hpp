@@ -1,0 +1,49 @@
+#pragma once
+
+// Comparing a map with a reference, and reporting it, as assess and classify both do.
+
+#include "geo/jobs/steps/forecast.hpp"
+#include "geo/jobs/steps/inputs.hpp"
+#include "geo/report/accuracy_report.hpp"
+
+namespace geo::jobs {
+
+/// The report files of a job, reserved before any work. Each one's extension says what it holds.
+class Reports {
+ public:
+  Reports(Job& job, const std::vector<std::string>& paths);
+
+  bool want_pictures() const;
+  void write(const std::shared_ptr<const Assessment>& assessment, ReportContext about) const;
+
+ private:
+  Job& job_;
+  std::vector<std::pair<std::string, std::string>> files_;  // each one's extension, and where it is staged
+};
+
+/// Bounds on what a map or a reference holds.
+struct LabelBounds {
+  std::size_t classes = 0;
+  std::size_t pixels = 0;  ///< or points
+};
+
+/// It reads all of `labels`, unless they are bytes.
+LabelBounds bounds_of(const Labels& labels, const Budget& budget);
+
+/// A reference on the grid of `map`.
+std::unique_ptr<Labels> open_reference(const LabelOptions& options, const RasterInfo& map, Warnings& warnings);
+
+/// What is wanted of a comparison, beside the error matrix.
+struct Comparison {
+  bool area_adjusted = false;
+  bool pictures = false;
+  std::size_t held_bytes = 0;  ///< beside its tiles; `forecast` sets it
+
+  /// Adds the comparison of such a map with the reference.
+  void forecast(MemoryForecast& memory, const Job& job, const RasterInfo& map, const LabelBounds& mapped,
+                const Labels& reference);
+  /// `map` is the file at `path`.
+  Assessment run(Job& job, const Labels& map, const std::string& path, const Labels& reference) const;
+};
+
+}  // namespace geo::jobs
