@@ -1,0 +1,100 @@
+#include "geo/jobs/steps/training.hpp"
+
+#include <numeric>
+
+#include "geo/core/limits.hpp"
+#include "geo/image/cpu/kernels.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/jobs/devices.hpp"
+#include "geo/learn/cpu_backend.hpp"
+#include "geo/learn/model_file.hpp"
+#include "geo/learn/sampling.hpp"
+#include "geo/pipeline/chain.hpp"
+#include "geo/scene/filtered_source.hpp"
+#include "geo/search/choice.hpp"
+
+namespace geo::jobs {
+
+LeftOut left_out_of(const Samples& samples) {
+  return {samples.on_nodata, std::reduce(samples.labelled.begin(), samples.labelled.end()) - samples.values.rows};
+}
+
+TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options)
+    : job_(job),
+      scene_(scene),
+      options_(options),
+      labels_(io::open_labels(label_spec(options.labels), scene.info(), job.warnings())) {
+  if (!job.budget().is_limit) return;
+  const Census census = take_census(*labels_, job.budget().without_refusal());
+  for (const auto& [id, cover] : census.classes()) {
+    classes_.set({.id = id});
+    most_samples_ += std::min<std::size_t>(cover.pixels, options.max_per_class.value_or(cover.pixels));
+  }
+  labelled_ = census.pixels();
+  most_samples_ = std::min(most_samples_, options.max_samples.value_or(limits::samples));
+  job.end_stage();
+}
+
+std::unique_ptr<RasterSource> TrainingData::filtered(const Spatial& spatial) const {
+  if (spatial == Spatial()) return nullptr;
+  const std::vector<Band>& bands = scene_.info().bands;
+  auto filters = std::make_unique<ChainKernel>();
+  for (const Filtering& filter : spatial.filters(bands)) filters->add(cpu::make_kernel(filter));
+  return std::make_unique<FilteredSource>(*scene_.raster, std::move(filters), spatial.bands_after(bands));
+}
+
+std::size_t TrainingData::reading_bytes(const Spatial& spatial) const {
+  return sampling_bytes(most_samples_, labelled_, size(spatial).features);
+}
+
+Samples TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
+  const SampleOptions options{options_.max_samples, options_.max_per_class, job_.seed(),
+                              job_.budget().holding(reading_bytes(spatial)), labelled_};
+  const auto source = filtered(spatial);
+  Samples samples = collect_samples(source ? *source : *scene_.raster, *labels_, options, warnings);
+  job_.end_stage();
+  return samples;
+}
+
+Model TrainingData::train(const Samples& samples, Recipe recipe) const {
+  recipe.seed = job_.seed();
+  const Method& method = method_of(recipe);
+  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.values.rows));
+  if (samples.values.rows < fewest)
+    throw InputError("{} gives only {} samples, fewer than -k {}", options_.labels.path, samples.values.rows, fewest);
+  Model model = geo::train(samples, scene_.origin, recipe, job_.warnings());
+  job_.end_stage();
+  return model;
+}
+
+ModelSize TrainingData::size(const Spatial& spatial) const {
+  return {most_samples_, static_cast<int>(spatial.bands_after(scene_.info().bands).size()), classes_.size()};
+}
+
+void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const {
+  const auto source = filtered(recipe.spatial);
+  memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).least_bytes(),
+                   reading_bytes(recipe.spatial));
+  const ModelSize bound = size(recipe.spatial);
+  memory.add_stage(scene_.info().decoder_bytes,
+                   Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
+}
+
+void save_model(const Model& model, const std::string& path) {
+  io::write_file(path, [&](std::ostream& file) { write_model(model, file); });
+}
+
+double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels) {
+  const Method& method = method_of(recipe);
+  return method.seconds_per_pixel(method.complete(recipe), search, size) * static_cast<double>(pixels);
+}
+
+SearchChoice place_search(Job& job, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
+                          std::size_t pixels) {
+  const SearchKind kind = choose_search(wanted, size.samples);
+  if (kind != SearchKind::kdtree) return {&job.devices().choose(core_seconds(recipe, kind, size, pixels)), kind};
+  if (job.devices().insists_on_gpu()) throw UsageError("--search kdtree runs on the CPU only");
+  return {&cpu::backend(), kind};
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,64 @@
+#pragma once
+
+// From labels to a model, as train, tune and classify all do.
+
+#include "geo/jobs/steps/forecast.hpp"
+#include "geo/jobs/steps/inputs.hpp"
+#include "geo/learn/methods.hpp"
+
+namespace geo::jobs {
+
+struct TrainingOptions {
+  LabelOptions labels;
+  std::optional<std::size_t> max_samples = 1'000'000;  ///< none: all
+  std::optional<std::size_t> max_per_class;
+};
+
+/// The labelled pixels that did not become samples.
+struct LeftOut {
+  std::uint64_t on_nodata = 0;
+  std::uint64_t not_drawn = 0;
+};
+
+LeftOut left_out_of(const Samples& samples);
+
+/// A scene with its labels. Under a memory limit it counts the labels first, to know what their samples will take.
+class TrainingData {
+ public:
+  TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options);
+
+  /// The labelled pixels, as the filters of `spatial` leave them.
+  Samples read(const Spatial& spatial, Warnings& warnings) const;
+  /// `samples` have been through the recipe's filters.
+  Model train(const Samples& samples, Recipe recipe) const;
+
+  /// These are bounds, and are known only under a memory limit.
+  ModelSize size(const Spatial& spatial) const;
+  const Legend& classes() const { return classes_; }
+  /// Adds the reading of the samples and the fitting of the model.
+  void forecast(MemoryForecast& memory, const Recipe& recipe) const;
+
+ private:
+  /// Null if `spatial` has no filters.
+  std::unique_ptr<RasterSource> filtered(const Spatial& spatial) const;
+  std::size_t reading_bytes(const Spatial& spatial) const;
+
+  Job& job_;
+  const OpenScene& scene_;
+  TrainingOptions options_;
+  std::unique_ptr<Labels> labels_;
+  Legend classes_;
+  std::size_t labelled_ = 0;
+  std::size_t most_samples_ = 0;
+};
+
+void save_model(const Model& model, const std::string& path);
+
+/// The search for so many pixels, and the device that suits it.
+SearchChoice place_search(Job& job, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
+                          std::size_t pixels);
+
+/// About how long one core takes to classify so many pixels.
+double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels);
+
+}  // namespace geo::jobs

@@ -1,0 +1,45 @@
+#include "geo/jobs/steps/validation.hpp"
+
+#include "geo/core/text.hpp"
+
+namespace geo::jobs {
+namespace {
+
+/// Most recipes share their search with others, so many cost about as much as this many.
+constexpr std::size_t most_separate_recipes = 4;
+
+}  // namespace
+
+Validation::Validation(Job& job, const Samples& samples, const ValidationOptions& options,
+                       std::optional<SearchKind> search)
+    : job_(job),
+      search_(search),
+      folds_(make_folds(samples, {options.folds, options.block, job.seed()}, job.warnings())) {}
+
+void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes) {
+  const std::size_t count = samples.values.rows;
+  const Recipe widest =
+      std::ranges::max(recipes, {}, [](const Recipe& own) { return method_of(own).fewest_samples(own); });
+  const SearchChoice search =
+      place_search(job_, widest, search_, {count, samples.values.columns, samples.legend.size()},
+                   count * std::min(recipes.size(), most_separate_recipes));
+  device_ = search.backend->name();
+  std::ranges::move(cross_validate(samples, folds_, recipes, search, job_.engine().begin_task("cross-validating")),
+                    std::back_inserter(trials_));
+  job_.end_stage();
+}
+
+std::vector<Trial> Validation::take_trials() {
+  if (trials_.empty())
+    throw InputError("a fold has too few samples to train on; give a smaller -k, or smaller windows");
+  return std::move(trials_);
+}
+
+std::string Validation::describe() const {
+  const std::string groups = folds_.block
+                                 ? fmt::format("{} of {} pixels a side", counted(folds_.groups, "block"), *folds_.block)
+                                 : counted(folds_.groups, "feature");
+  return fmt::format("{} folds of {}", folds_.count, groups);
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,25 @@
+#include "geo/jobs/train.hpp"
+
+namespace geo::jobs {
+
+TrainResult train(Engine& engine, const TrainOptions& options) {
+  const LabelOptions& labels = options.training.labels;
+  const JobInputs inputs{options.scene.files, {labels.path, options.scene.validity.mask}, {labels.legend}};
+  method_of(options.recipe).complete(options.recipe);  // refuses a wrong one before any pixel is read
+  return run_job(engine, "train", options.job, inputs, [&](Job& job) {
+    const std::string staged = job.stage(options.output);
+    const OpenScene scene = open_scene(job, options.scene);
+    const TrainingData data(job, scene, options.training);
+    MemoryForecast memory(job.budget());
+    data.forecast(memory, options.recipe);
+    memory.check();
+
+    const Samples samples = data.read(options.recipe.spatial, job.warnings());
+    TrainResult result{scene.summary(), data.train(samples, options.recipe), left_out_of(samples)};
+    save_model(result.model, staged);
+    result.seconds = job.seconds();
+    return result;
+  });
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,82 @@
+#include "geo/jobs/tune.hpp"
+
+namespace geo::jobs {
+namespace {
+
+/// With more, context makes so many features that it is tried only on request.
+constexpr std::size_t most_bands_for_context = 32;
+
+std::vector<Spatial> filters_to_try(const TuneOptions& options, std::size_t bands) {
+  std::vector<std::vector<int>> contexts = options.contexts;
+  if (contexts.empty()) {
+    contexts.emplace_back();
+    if (bands <= most_bands_for_context) contexts.push_back({5, 15});
+  }
+  std::vector<Spatial> all;
+  for (const std::vector<int>& context : contexts) {
+    const std::vector<int> usual = context.empty() ? std::vector{0, 3} : std::vector{0};
+    for (const int median : options.medians.empty() ? usual : options.medians) {
+      const Spatial spatial{median, context};
+      if (std::ranges::count(all, spatial) == 0) all.push_back(spatial);
+    }
+  }
+  return all;
+}
+
+void check_memory(const Job& job, const TrainingData& data, const OpenScene& scene, const TuneOptions& options,
+                  const std::vector<Spatial>& filters) {
+  std::vector<Recipe> recipes;
+  for (const Spatial& spatial : filters)
+    std::ranges::move(options.grid.recipes(spatial, job.seed()), std::back_inserter(recipes));
+  // The trials and the folds stay while the samples are read again.
+  MemoryForecast memory(job.budget().holding(trial_bytes(data.size({}), recipes.size())));
+  for (const Recipe& recipe : recipes) {
+    data.forecast(memory, recipe);
+    memory.add_stage(scene.info().decoder_bytes,
+                     cross_validation_bytes(recipe, data.size(recipe.spatial), options.validation.folds));
+  }
+  memory.check();
+}
+
+TuneResult find_best(Job& job, const TuneOptions& options) {
+  const std::string staged = job.stage(options.output);
+  const OpenScene scene = open_scene(job, options.scene);
+  const std::vector<Spatial> filters = filters_to_try(options, scene.info().bands.size());
+  const TrainingData data(job, scene, options.training);
+  if (job.budget().is_limit) check_memory(job, data, scene, options, filters);
+
+  // Filters change the samples' values, but not which pixels they are.
+  Spatial in_hand = filters[0];
+  Samples samples = data.read(in_hand, job.warnings());
+  const auto filter_by = [&](const Spatial& spatial) {
+    if (std::exchange(in_hand, spatial) == spatial) return;
+    Warnings repeated;
+    samples = {};
+    samples = data.read(spatial, repeated);
+  };
+  Validation validation(job, samples, options.validation, options.search);
+  for (const Spatial& spatial : filters) {
+    filter_by(spatial);
+    validation.test(samples, options.grid.recipes(spatial, job.seed()));
+  }
+  std::vector<Trial> trials = validation.take_trials();
+  std::ranges::stable_sort(trials, std::greater(), [&](const Trial& trial) {
+    return (options.balanced ? trial.balanced : trial.overall).value;
+  });
+
+  filter_by(trials[0].recipe.spatial);
+  TrainResult best{scene.summary(), data.train(samples, trials[0].recipe), left_out_of(samples)};
+  if (!staged.empty()) save_model(best.model, staged);
+  best.seconds = job.seconds();
+  return {std::move(best), std::move(trials), validation.folds(), validation.describe(), validation.device()};
+}
+
+}  // namespace
+
+TuneResult tune(Engine& engine, const TuneOptions& options) {
+  const LabelOptions& labels = options.training.labels;
+  const JobInputs inputs{options.scene.files, {labels.path, options.scene.validity.mask}, {labels.legend}};
+  return run_job(engine, "tune", options.job, inputs, [&](Job& job) { return find_best(job, options); });
+}
+
+}  // namespace geo::jobs
