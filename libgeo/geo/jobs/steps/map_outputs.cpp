@@ -1,0 +1,60 @@
+#include "geo/jobs/steps/map_outputs.hpp"
+
+#include "geo/io/text_file.hpp"
+#include "geo/report/preview.hpp"
+
+namespace geo::jobs {
+namespace {
+
+constexpr int preview_side = 1200;
+
+}  // namespace
+
+MapOutputs::MapOutputs(Job& job, const MapFiles& files) : keep_picture_(!files.preview.empty()) {
+  using enum Job::OutputKind;
+  files.format.check(true);
+  staged_ = {job.stage(files.map, class_map),   job.stage(files.confidence, raster),
+             job.stage(files.distance, raster), job.stage(files.probabilities, raster),
+             job.stage_preview(files.preview),  files.format};
+}
+
+std::size_t MapOutputs::held_bytes(const Classification& classification, const Window& region) const {
+  return staged_.format.scratch_bytes(pixel_bytes(classification.output_bands())) +
+         (keep_picture_ ? picture_bytes(region, preview_side) : 0);
+}
+
+void MapOutputs::open(const Classification& classification, const Grid& grid, const Window& region,
+                      const Settings& settings) {
+  const std::vector<Band> bands = classification.output_bands();
+  const io::Metadata metadata = to_metadata(settings);
+  legend_ = classification.map_legend();
+  map_ =
+      std::make_unique<io::ClassMapWriter>(staged_.map, io::RasterLayout{grid, region, {bands[0]}, metadata, legend_},
+                                           staged_.format, classification.model->training_points);
+  auto next = bands.begin() + 1;
+  const auto open_next = [&](const std::string& path, std::size_t count) {
+    if (path.empty()) return;
+    const auto end = next + static_cast<std::ptrdiff_t>(count);
+    others_.emplace_back(io::RasterWriter(path, {grid, region, {next, end}, metadata}, staged_.format),
+                         next - bands.begin());
+    next = end;
+  };
+  open_next(staged_.confidence, 1);
+  open_next(staged_.distance, 1);
+  open_next(staged_.probabilities, classification.model->legend.size());
+  if (keep_picture_) thumbnail_ = std::make_unique<Thumbnail>(region, preview_side);
+}
+
+void MapOutputs::write(const Tile& tile) {
+  map_->write(tile);
+  for (auto& [writer, first_band] : others_) writer.write(tile, first_band);
+  if (thumbnail_) thumbnail_->add(tile);
+}
+
+void MapOutputs::finish() {
+  map_->finish();
+  for (auto& [writer, first_band] : others_) writer.finish();
+  if (!staged_.preview.empty()) io::write_bytes(staged_.preview, draw_preview(picture(), legend_, census()));
+}
+
+}  // namespace geo::jobs

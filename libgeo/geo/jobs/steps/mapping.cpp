@@ -1,0 +1,130 @@
+#include "geo/jobs/steps/mapping.hpp"
+
+#include "geo/learn/band_match.hpp"
+#include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/statistics.hpp"
+#include "geo/report/model_text.hpp"
+
+namespace geo::jobs {
+namespace {
+
+Classification classification_of(const Model& model, const MapRequest& request) {
+  const MapRules& rules = request.rules;
+  Classification classification{.model = &model,
+                                .scene_bands = request.scene.info().bands,
+                                .confidence = !request.files.confidence.empty(),
+                                .distance = !request.files.distance.empty(),
+                                .probabilities = !request.files.probabilities.empty(),
+                                .reject_distance = rules.reject_distance,
+                                .min_confidence = rules.min_confidence,
+                                .majority = rules.majority};
+  if (rules.reject_level)
+    classification.reject_distance = chi_square_distance(*rules.reject_level, model.scaling.features());
+  return classification;
+}
+
+/// What mapping holds beside its tiles. Jobs that share a budget share the predictor too.
+std::size_t held_bytes(const Job& job, const Classification& classification, const Window& region,
+                       const MapOutputs& outputs) {
+  const Model& model = *classification.model;
+  return method_of(model.recipe).memory(model.recipe, model.size()).predictor / job.budget().shares +
+         outputs.held_bytes(classification, region);
+}
+
+}  // namespace
+
+void check_method(const Method& method, const MapRules& rules, const MapFiles& files) {
+  const auto refuse = [&](bool given, const char* option, const char* instead) {
+    if (given) throw UsageError("{} has no meaning for {}{}", option, method.about.name, instead);
+  };
+  if (!method.about.probabilities) {
+    const char* instead = ", which gives a --distance";
+    refuse(!files.confidence.empty(), "--confidence", instead);
+    refuse(!files.probabilities.empty(), "--probabilities", instead);
+    refuse(rules.min_confidence.has_value(), "--min-confidence", instead);
+  }
+  if (!method.about.distance) {
+    const char* instead = "; it has --confidence and --min-confidence";
+    refuse(!files.distance.empty(), "--distance", instead);
+    refuse(rules.reject_distance.has_value(), "--reject-distance", instead);
+  }
+  refuse(rules.reject_level && !method.about.chi_square, "--reject-level", "");
+  if (rules.reject_level && rules.reject_distance) throw UsageError("--reject-level is in place of --reject-distance");
+}
+
+StoredModel open_model(const std::string& path, const std::string& legend) {
+  StoredModel stored = load_model(path);
+  stored.model.legend = restyle(stored.model.legend, legend_named(legend));
+  return stored;
+}
+
+OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name) {
+  io::BandStack stack = open_stack(job, spec.files);
+  const OfferedBands offered{stack.name(), stack.band_names(), stack.choose(spec.bands), !spec.bands.empty()};
+  const std::vector<int> positions = match_bands(model, model_name, offered, job.warnings());
+  return open_scene(job, std::move(stack), positions, spec.validity);
+}
+
+Settings settings_with(const Job& job, const Model& model) {
+  Settings settings = job.settings();
+  for (auto& setting : model_settings(model)) {
+    if (std::ranges::count(settings, setting.first, &Settings::value_type::first) == 0)
+      settings.push_back(std::move(setting));
+  }
+  return settings;
+}
+
+Model outline_model(const Recipe& recipe, const RasterInfo& scene, const Legend& classes, std::size_t samples) {
+  Model model{.recipe = method_of(recipe).complete(recipe), .legend = classes, .class_sizes = {samples}};
+  for (const Band& band : scene.bands) model.bands.push_back({.scale = band.scale, .offset = band.offset});
+  const int features = static_cast<int>(model.inputs().size());
+  for (int band = 0; band < features; ++band) model.scaling.rules.push_back({.band = band});
+  return model;
+}
+
+void forecast_mapping(MemoryForecast& memory, const Job& job, const Model& model, const MapRequest& request,
+                      const MapOutputs& outputs, std::size_t also_held) {
+  const Classification classification = classification_of(model, request);
+  const auto kernel = cpu::make_outline_kernel(classification);
+  const TileWork work{request.scene.info(), request.region, *kernel, pixel_bytes(classification.output_bands())};
+  memory.add_stage(least_tile_bytes(work, job.budget().tile),
+                   held_bytes(job, classification, request.region, outputs) + also_held);
+}
+
+Mapper::Mapper(Job& job, const Model& model, const MapRequest& first, std::size_t pixels)
+    : classification_(classification_of(model, first)) {
+  const SearchChoice search = place_search(job, model.recipe, first.rules.search, model.size(), pixels);
+  classification_.search = search.kind;
+  backend_ = search.backend;
+  kernel_ = backend_->make_kernel(classification_);
+  job.end_stage();
+}
+
+bool Mapper::serves(const std::vector<Band>& bands) const {
+  const auto units = [](const Band& band) { return std::tuple(band.type, band.scale, band.offset); };
+  return std::ranges::equal(classification_.scene_bands, bands, {}, units, units);
+}
+
+MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs, bool watch_range,
+                       std::size_t also_held) const {
+  const Model& model = *classification_.model;
+  const RasterInfo& info = request.scene.info();
+  const RangeWatch watched(*request.scene.raster, request.region, model);
+  const RasterSource& plain = *request.scene.raster;
+  outputs.open(classification_, info.grid, request.region, settings_with(job, model));
+  const StageSeconds stages = job.run(
+      "classifying", watch_range ? watched : plain,
+      {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
+      [&](const Tile& tile) { outputs.write(tile); },
+      held_bytes(job, classification_, request.region, outputs) + also_held);
+  job.end_stage();
+  outputs.finish();
+  if (outputs.census().pixels() == 0) job.warnings().add("every pixel is nodata or masked, so the map is empty");
+  if (watch_range) watched.report(job.warnings());
+
+  MapSummary summary{request.scene.summary(), device(), {}, classification_.map_legend(), outputs.census(), stages};
+  if (method_of(model.recipe).about.searches) summary.search = classification_.search;
+  return summary;
+}
+
+}  // namespace geo::jobs
