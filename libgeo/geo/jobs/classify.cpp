@@ -1,0 +1,210 @@
+#include "geo/jobs/classify.hpp"
+
+#include "geo/core/parallel.hpp"
+#include "geo/jobs/devices.hpp"
+#include "geo/jobs/steps/assessing.hpp"
+#include "geo/report/model_text.hpp"
+
+namespace geo::jobs {
+namespace {
+
+/// By which the GPU is started before the samples are known.
+constexpr std::size_t usual_samples = 10'000;
+constexpr std::size_t usual_classes = 10;
+constexpr int widest_map_block = 512;
+
+/// The stages of the job, and what passes between them.
+class ClassifyJob {
+ public:
+  ClassifyJob(Job& job, const ClassifyOptions& options)
+      : job_(job),
+        options_(options),
+        outputs_(job, options.files),
+        reports_(job, options.reports),
+        comparison_{options.area_adjusted, reports_.want_pictures()} {
+    if (options.validation && reports_.want_pictures()) outputs_.keep_picture();
+  }
+
+  ClassifyResult run() {
+    if (options_.training) {
+      train();
+    } else {
+      load();
+    }
+    result_.training_seconds = job_.seconds();
+    map();
+    assess();
+    result_.seconds = job_.seconds();
+    return std::move(result_);
+  }
+
+ private:
+  Window region_of(const RasterInfo& scene) const {
+    const Window region = options_.window.value_or(scene.grid.window());
+    if (!region.empty() && intersection(region, scene.grid.window()) == region) return region;
+    throw UsageError("--window {} {} {} {} does not lie within the {} × {} pixels of {}", region.col, region.row,
+                     region.width, region.height, scene.grid.width, scene.grid.height, scene.name);
+  }
+
+  MapRequest request_for(const OpenScene& scene) const {
+    return {scene, region_of(scene.info()), options_.rules, options_.files};
+  }
+
+  /// The grid of the map, which is the part of the scene that it covers.
+  RasterInfo map_raster(const RasterInfo& scene) const {
+    return {.name = scene.name, .grid = scene.grid.crop(region_of(scene)), .block = scene.block};
+  }
+
+  /// Null if there is none.
+  std::unique_ptr<Labels> reference_on(const OpenScene& scene, Warnings& warnings) const {
+    return options_.reference ? open_reference(*options_.reference, map_raster(scene.info()), warnings) : nullptr;
+  }
+
+  void load() {
+    result_.model = open_model(options_.model, options_.legend).model;
+    check_method(method_of(result_.model.recipe), options_.rules, options_.files);
+    scene_ = open_scene_for(job_, options_.scene, result_.model, options_.model);
+    MemoryForecast memory(job_.budget());
+    if (job_.budget().is_limit) forecast_map(memory, result_.model, scene_);
+    memory.check();
+    reference_ = reference_on(scene_, job_.warnings());
+  }
+
+  void train() {
+    const Recipe& recipe = options_.recipe;
+    check_method(method_of(method_of(recipe).complete(recipe)), options_.rules, options_.files);
+    const bool elsewhere = !options_.training_scene.empty();
+    scene_ = open_scene(
+        job_, elsewhere ? SceneSpec{options_.training_scene, options_.scene.bands, {options_.scene.validity.nodata}}
+                        : options_.scene);
+    anticipate(elsewhere ? open_stack(job_, options_.scene.files).first_raster() : scene_.info());
+
+    Samples samples;
+    {
+      const TrainingData data(job_, scene_, options_.training.value());
+      if (job_.budget().is_limit) check_memory(data);
+      samples = data.read(recipe.spatial, job_.warnings());
+      result_.model = data.train(samples, recipe);
+    }
+    result_.left_out = left_out_of(samples);
+    if (!options_.reports.empty()) signatures_ = signatures_of(samples, scene_.info().bands);
+    if (elsewhere) scene_ = open_scene_for(job_, options_.scene, result_.model, "the model");
+    reference_ = reference_on(scene_, job_.warnings());
+    if (options_.validation) validate(samples);
+  }
+
+  /// Starts the GPU, if a scene of this size will want it with a model of the usual size.
+  void anticipate(const RasterInfo& scene) {
+    const ModelSize usual{usual_samples, static_cast<int>(options_.recipe.spatial.bands_after(scene.bands).size()),
+                          usual_classes};
+    job_.devices().anticipate(core_seconds(options_.recipe, SearchKind::packets, usual, region_of(scene).pixels()));
+  }
+
+  void check_memory(const TrainingData& data) {
+    const Recipe& recipe = options_.recipe;
+    const ModelSize size = data.size(recipe.spatial);
+    if (size.classes == 0) return;  // training will say that the labels miss the scene
+    MemoryForecast memory(job_.budget());
+    data.forecast(memory, recipe);
+    if (options_.validation) {
+      matrix_bytes_ = assessment_bytes(size.classes, size.classes, size.samples);
+      memory.add_stage(scene_.info().decoder_bytes,
+                       cross_validation_bytes(recipe, size, options_.validation->folds) + matrix_bytes_);
+    }
+    const Model outline = outline_model(recipe, scene_.info(), data.classes(), size.samples);
+    if (options_.training_scene.empty()) {
+      forecast_map(memory, outline, scene_);
+    } else {
+      Engine silent(job_.engine(), 1);  // the scene's warnings come when it is opened for good
+      Job trial(silent, "classify", {}, {.overlays = job_.not_bands()});
+      forecast_map(memory, outline, open_scene(trial, options_.scene));
+    }
+    memory.check();
+  }
+
+  /// Adds the stages from the model on.
+  void forecast_map(MemoryForecast& memory, const Model& model, const OpenScene& scene) {
+    forecast_mapping(memory, job_, model, request_for(scene), outputs_, matrix_bytes_);
+    if (!options_.reference) return;
+    RasterInfo map = map_raster(scene.info());
+    map.bands = {{.type = choose_coding(model.legend, true).type}};
+    map.block = {widest_map_block, widest_map_block};
+    map.decoder_bytes = reader_count() * 2 * widest_map_block * widest_map_block * size_of(map.bands[0].type);
+    Warnings repeated;
+    comparison_.forecast(memory, job_, map, {model.legend.size() + 1, map.grid.window().pixels()},
+                         *reference_on(scene, repeated));
+  }
+
+  void validate(const Samples& samples) {
+    Validation validation(job_, samples, options_.validation.value(), options_.rules.search);
+    validation.test(samples, {result_.model.recipe});
+    const Trial trial = validation.take_trials()[0];
+    Assessment& assessment = validated_.emplace(Classification{&result_.model}.map_legend(), trial.counts, "sample");
+    assessment.notes.insert(
+        assessment.notes.begin(),
+        fmt::format(
+            "Cross-validated in {}. From fold to fold, the overall accuracy has a standard deviation of {:.1f} points.",
+            validation.describe(), 100 * trial.overall.deviation));
+  }
+
+  void map() {
+    const MapRequest request = request_for(scene_);
+    const Mapper mapper(job_, result_.model, request, request.region.pixels());
+    result_.setup_seconds = job_.seconds() - result_.training_seconds;
+    const bool trained_on_it = options_.training && options_.training_scene.empty();
+    result_.map = mapper.map(job_, request, outputs_, !trained_on_it, matrix_bytes_);
+  }
+
+  void assess() {
+    scene_ = {};
+    if (reference_) {
+      const std::string& path = outputs_.staged_map();
+      result_.assessment = std::make_shared<Assessment>(
+          comparison_.run(job_, *io::open_map(path, {}, job_.warnings()), path, *reference_));
+    } else if (validated_) {
+      if (reports_.want_pictures()) {
+        validated_->census = result_.map.census;
+        validated_->map_legend = result_.map.legend;
+        validated_->map_picture = outputs_.picture();
+      }
+      result_.assessment = std::make_shared<Assessment>(std::move(*validated_));
+    } else {
+      return;
+    }
+    reports_.write(result_.assessment, {.title = "Accuracy of " + options_.files.map,
+                                        .settings = settings_with(job_, result_.model),
+                                        .signatures = signatures_,
+                                        .out_of_bag = result_.model.out_of_bag,
+                                        .importances = importances_of(result_.model)});
+  }
+
+  Job& job_;
+  const ClassifyOptions& options_;
+  MapOutputs outputs_;
+  Reports reports_;
+  Comparison comparison_;
+  OpenScene scene_;
+  std::unique_ptr<Labels> reference_;
+  std::optional<Assessment> validated_;
+  Signatures signatures_;
+  std::size_t matrix_bytes_ = 0;  // of `validated_`, under a memory limit
+  ClassifyResult result_;
+};
+
+}  // namespace
+
+ClassifyResult classify(Engine& engine, const ClassifyOptions& options) {
+  if (options.training.has_value() != options.model.empty())
+    throw UsageError("give either --labels to train on, or a --model");
+  JobInputs inputs{options.scene.files, {options.scene.validity.mask}, {options.model, options.legend}};
+  std::ranges::copy(options.training_scene, std::back_inserter(inputs.rasters));
+  for (const LabelOptions* labels :
+       {options.training ? &options.training->labels : nullptr, options.reference ? &*options.reference : nullptr}) {
+    if (!labels) continue;
+    inputs.overlays.push_back(labels->path);
+    inputs.others.push_back(labels->legend);
+  }
+  return run_job(engine, "classify", options.job, inputs, [&](Job& job) { return ClassifyJob(job, options).run(); });
+}
+
+}  // namespace geo::jobs
