@@ -1,0 +1,186 @@
+#include "geo/jobs/batch.hpp"
+
+#include <mutex>
+#include <thread>
+
+#include "geo/core/parallel.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/jobs/batch/map_slot.hpp"
+#include "geo/jobs/batch/scene_list.hpp"
+#include "geo/jobs/batch/summary.hpp"
+#include "geo/jobs/devices.hpp"
+
+namespace geo::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Scenes are small enough that one cannot keep many threads busy.
+constexpr int threads_per_scene = 4;
+constexpr int fewest_workers = 2;
+constexpr int most_workers = 4;
+constexpr std::chrono::milliseconds pause_for_lock{100};
+
+/// All that shapes a map, but for its scene, as its record holds it.
+Json recipe_of(const BatchOptions& options, const StoredModel& stored) {
+  const std::string& mask = options.scenes.validity.mask;
+  Json recipe = {{"model", stored.checksum},
+                 {"mask", stamps_of(mask.empty() ? std::vector<std::string>() : io::files_behind(mask))}};
+  for (const LandClass& land_class : stored.model.legend)
+    recipe["legend"].push_back({land_class.name, to_hex(land_class.shade())});
+  constexpr std::string_view stamped_or_idle[] = {"scene", "list", "shard", "model", "legend", "seed"};
+  for (const TypedOption& option : options.job.typed) {
+    if (std::ranges::count(stamped_or_idle, option.name) == 0) recipe["options"][option.name] = option.words;
+  }
+  return recipe;
+}
+
+JobInputs inputs_of(const BatchOptions& options, std::vector<std::string> scenes) {
+  return {std::move(scenes), {options.scenes.validity.mask}, {options.list, options.model, options.legend}};
+}
+
+class Batch {
+ public:
+  Batch(Engine& engine, const BatchOptions& options, std::vector<BatchScene> scenes)
+      : engine_(engine),
+        options_(options),
+        scenes_(std::move(scenes)),
+        stored_(open_model(options.model, options.legend)),
+        outcomes_(scenes_.size()),
+        workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
+    check_method(method_of(stored_.model.recipe), options.rules, {});
+    recipe_ = recipe_of(options, stored_);
+  }
+
+  /// Several scenes are under way at once. Those that another run has in hand come last, once it has let them go.
+  std::vector<SceneOutcome> run() {
+    std::atomic<std::size_t> next = 0;
+    parallel_each(workers_, [&](std::size_t) {
+      for (std::size_t index = next++; index < scenes_.size(); index = next++) attempt(index);
+    });
+    for (std::size_t index = 0; index < scenes_.size(); ++index) {
+      while (outcomes_[index].scene.empty() && !attempt(index)) std::this_thread::sleep_for(pause_for_lock);
+    }
+    return std::move(outcomes_);
+  }
+
+  std::string device() const { return mapper_ ? mapper_->device() : "cpu"; }
+
+ private:
+  /// False if another run has the scene.
+  bool attempt(std::size_t index) {
+    throw_if_cancelled();
+    const BatchScene& scene = scenes_[index];
+    SceneOutcome outcome{scene.path};
+    try {
+      MapSlot slot(options_.out_dir, scene.name);
+      if (!slot.try_lock()) return false;
+      Engine part(engine_, workers_);
+      part.execute([&] { outcome = bring_up_to_date(part, scene.path, slot); });
+    } catch (const std::exception& error) {
+      throw_if_cancelled();
+      outcome.failure = report_of(error);
+      outcome.failure.kind = std::max(outcome.failure.kind, FailureKind::unusable_input);  // the call itself was right
+    }
+
+    const std::scoped_lock lock(report_mutex_);
+    ++finished_;
+    for (const std::string& warning : outcome.record.warnings) engine_.warnings().add("{}: {}", scene.path, warning);
+    if (Listener* listener = engine_.listener()) {
+      listener->item_ended(
+          fmt::format("{} of {}: {} {}", finished_.load(), scenes_.size(), scene.path, outcome.status_name()),
+          outcome.failure.text.empty() ? "" : scene.path + ": " + outcome.failure.text, engine_.warnings());
+    }
+    outcomes_[index] = std::move(outcome);
+    return true;
+  }
+
+  /// As if that scene alone had been given. The slot decides whether its map may be replaced.
+  JobOptions options_for(const std::string& scene) const {
+    JobOptions own = options_.job;
+    own.overwrite = true;
+    std::erase_if(own.typed, [](const TypedOption& option) {
+      return option.name == "scene" || option.name == "list" || option.name == "shard";
+    });
+    own.typed.insert(own.typed.begin(), {"scene", {scene}});
+    return own;
+  }
+
+  SceneOutcome bring_up_to_date(Engine& engine, const std::string& path, const MapSlot& slot) {
+    Job job(engine, "batch", options_for(path), inputs_of(options_, {path}), slot.fresh_work_folder());
+    const Model& model = stored_.model;
+    const OpenScene scene =
+        open_scene_for(job, {{path}, options_.scenes.bands, options_.scenes.validity}, model, options_.model);
+    Json source = recipe_;
+    source["scene"] = stamps_of(scene.raster->files());
+    if (auto earlier = slot.record_from(source))
+      return {path, SceneOutcome::Status::skipped, slot.map(), std::move(*earlier)};
+    if (!options_.job.overwrite && !slot.may_replace())
+      throw OutputError("{} exists, and no batch wrote it; give --overwrite to replace it", slot.map());
+
+    const MapFiles files{.map = slot.map(), .format = options_.format};
+    MapOutputs outputs(job, files);
+    const MapRequest request{scene, scene.info().grid.window(), options_.rules, files};
+    const MapSummary map = mapper_for(job, request)->map(job, request, outputs, true);
+    job.commit();
+    MapRecord record{map.census.pixels(), class_entries(model, map.legend, &map.census), job.warnings().texts()};
+    slot.record(source, record);
+    return {path, SceneOutcome::Status::done, slot.map(), std::move(record)};
+  }
+
+  /// One serves all scenes whose bands have the same types and units.
+  std::shared_ptr<const Mapper> mapper_for(Job& job, const MapRequest& request) {
+    const std::scoped_lock lock(mapper_mutex_);
+    if (!mapper_ || !mapper_->serves(request.scene.info().bands))
+      mapper_ =
+          std::make_shared<Mapper>(job, stored_.model, request, request.region.pixels() * (scenes_.size() - finished_));
+    return mapper_;
+  }
+
+  Engine& engine_;
+  const BatchOptions& options_;
+  std::vector<BatchScene> scenes_;
+  StoredModel stored_;
+  Json recipe_;
+  std::vector<SceneOutcome> outcomes_;
+  int workers_;
+  std::mutex mapper_mutex_;
+  std::shared_ptr<const Mapper> mapper_;
+  std::mutex report_mutex_;
+  std::atomic<std::size_t> finished_ = 0;
+};
+
+BatchResult run_batch(Engine& engine, const BatchOptions& options) {
+  const Stopwatch watch;
+  std::vector<BatchScene> scenes = list_scenes(options);
+  options.format.check(true);
+  Batch work(engine, options, std::move(scenes));
+  const fs::path folder = options.out_dir;
+  const std::string summary =
+      folder /
+      (options.shard ? fmt::format("summary-{}-of-{}", options.shard->index, options.shard->count) : "summary");
+  if (!options.job.overwrite) refuse_foreign_summary(summary);
+  engine.devices().confirm();
+  std::error_code error;
+  fs::create_directories(folder / ".landsift", error);
+  if (error) throw OutputError("cannot write in {}: {}", folder.string(), error.message());
+
+  BatchResult result{work.run(), work.device(), summary + ".csv"};
+  Job writing(engine, "batch", {.overwrite = true, .also_read = options.job.also_read},
+              inputs_of(options, options.scenes.files), folder / ".landsift");
+  io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(result.scenes)}}));
+  io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(result.scenes));
+  writing.commit();
+  result.seconds = watch.seconds();
+  return result;
+}
+
+}  // namespace
+
+BatchResult batch(Engine& engine, const BatchOptions& options) {
+  BatchResult result;
+  engine.execute([&] { result = run_batch(engine, options); });
+  return result;
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "geo/jobs/failure.hpp"
+#include "geo/jobs/steps/mapping.hpp"
+#include "geo/report/model_text.hpp"
+
+namespace geo::jobs {
+
+/// Every `count`-th scene, from the `index`-th on, counted from 1.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+};
+
+struct BatchOptions {
+  JobOptions job;    ///< a map is made again if the typed options that shape it have changed
+  SceneSpec scenes;  ///< each of its files is one scene
+  std::string list;  ///< or else a text file with a scene on each line
+  std::optional<Shard> shard;
+  std::string model;
+  std::string legend;
+  MapRules rules;
+  io::RasterFormat format;
+  std::string out_dir;
+};
+
+/// What is recorded of a scene's map.
+struct MapRecord {
+  std::uint64_t pixels = 0;
+  std::vector<ClassEntry> classes;
+  std::vector<std::string> warnings;
+};
+
+struct SceneOutcome {
+  enum class Status { done, skipped, failed };
+
+  std::string scene;
+  Status status = Status::failed;
+  std::string output;
+  MapRecord record;
+  FailureReport failure;
+
+  const char* status_name() const {
+    return status == Status::done ? "done" : status == Status::skipped ? "skipped" : "failed";
+  }
+};
+
+struct BatchResult {
+  std::vector<SceneOutcome> scenes;
+  std::string device;
+  std::string summary_csv;
+  double seconds = 0;
+};
+
+/// Classifies many scenes with one model, skipping those that are up to date. A scene that fails does not stop the
+/// others.
+BatchResult batch(Engine& engine, const BatchOptions& options);
+
+}  // namespace geo::jobs

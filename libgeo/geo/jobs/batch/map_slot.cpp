@@ -1,0 +1,117 @@
+#include "geo/jobs/batch/map_slot.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "geo/core/error.hpp"
+#include "geo/io/output/class_map.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/jobs/batch/summary.hpp"
+
+namespace geo::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int record_format = 1;
+
+std::int64_t nanoseconds(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
+
+/// As it will be read back: a name that is not UTF-8 changes on the way.
+Json as_stored(const Json& json) { return Json::parse(to_text(json)); }
+
+MapRecord read_record(const Json& json) {
+  MapRecord record{json.at("pixels"), {}, json.at("warnings")};
+  for (const Json& entry : json.at("classes").get_ref<const Json::array_t&>()) {
+    const Json& area = entry.at("area_ha");
+    record.classes.push_back({{entry.at("id"), entry.at("name"), parse_colour(entry.at("color").get<std::string>())},
+                              entry.at("samples"),
+                              entry.at("pixels").get<std::uint64_t>(),
+                              area.is_null() ? std::nullopt : std::optional(area.get<double>())});
+  }
+  return record;
+}
+
+}  // namespace
+
+Json stamps_of(const std::vector<std::string>& files) {
+  Json stamps = Json::array();
+  for (const std::string& file : files) {
+    struct stat about {};
+    if (stat(file.c_str(), &about) != 0) return {};
+    stamps.push_back({{"file", fs::weakly_canonical(file).string()},
+                      {"size", about.st_size},
+                      {"modified", nanoseconds(about.st_mtim)},
+                      {"changed", nanoseconds(about.st_ctim)}});
+  }
+  return stamps;
+}
+
+MapSlot::MapSlot(const fs::path& out_dir, const std::string& name)
+    : map_(out_dir / (name + ".tif")), stem_(out_dir / ".landsift" / name) {
+  lock_ = open((stem_ + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (lock_ < 0) throw OutputError("cannot write in {}: {}", out_dir.string(), std::strerror(errno));
+}
+
+MapSlot::~MapSlot() {
+  std::error_code ignored;
+  if (locked_) fs::remove_all(stem_ + ".work", ignored);
+  close(lock_);
+}
+
+bool MapSlot::try_lock() {
+  locked_ = flock(lock_, LOCK_EX | LOCK_NB) == 0;
+  if (!locked_ && errno != EWOULDBLOCK) throw OutputError("cannot lock {}.lock: {}", stem_, std::strerror(errno));
+  return locked_;
+}
+
+std::string MapSlot::fresh_work_folder() const {
+  std::error_code error;
+  fs::remove_all(stem_ + ".work", error);
+  fs::create_directory(stem_ + ".work", error);
+  if (error) throw OutputError("cannot write {}.work: {}", stem_, error.message());
+  return stem_ + ".work";
+}
+
+Json MapSlot::map_stamp() const {
+  struct stat about {};
+  if (stat(map_.c_str(), &about) != 0 || !fs::exists(map_ + ".aux.xml") ||
+      !fs::exists(fs::path(map_).replace_extension(".qml")))
+    return {};
+  return {{"size", about.st_size}, {"modified", nanoseconds(about.st_mtim)}};
+}
+
+std::optional<MapRecord> MapSlot::record_from(const Json& source) const {
+  if (!fs::exists(stem_ + ".json") || source["scene"].is_null()) return std::nullopt;
+  Json record = Json::parse(io::read_bytes(stem_ + ".json"), nullptr, false);
+  if (!record.is_object() || record["format"] != record_format || record["source"] != as_stored(source) ||
+      record["map"] != map_stamp())
+    return std::nullopt;
+  try {
+    return read_record(record["result"]);
+  } catch (const Json::exception&) {
+    return std::nullopt;  // it is damaged, so the map is made again
+  }
+}
+
+bool MapSlot::may_replace() const try {
+  return !fs::exists(map_) || io::command_that_wrote(map_) == "batch";
+} catch (const InputError&) {
+  return fs::exists(stem_ + ".json");
+}
+
+void MapSlot::record(const Json& source, const MapRecord& result) const {
+  const std::string draft = stem_ + ".work/record.json";
+  io::write_bytes(
+      draft,
+      to_text({{"format", record_format}, {"source", source}, {"map", map_stamp()}, {"result", record_json(result)}}));
+  std::error_code error;
+  fs::rename(draft, stem_ + ".json", error);
+  if (error) throw OutputError("cannot write {}.json: {}", stem_, error.message());
+}
+
+}  // namespace geo::jobs

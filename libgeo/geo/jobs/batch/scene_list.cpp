@@ -1,0 +1,52 @@
+#include "geo/jobs/batch/scene_list.hpp"
+
+#include <filesystem>
+
+#include "geo/core/text.hpp"
+#include "geo/io/text_file.hpp"
+
+namespace geo::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// File managers put quotes round a path that they copy, and spreadsheets separators after it.
+std::vector<std::string> read_paths(const std::string& file) {
+  std::vector<std::string> paths;
+  for (std::string line : split(io::read_text(file), "\r\n")) {
+    if (line.starts_with('#')) continue;
+    line.erase(line.find_last_not_of(",; \t") + 1);
+    if (line.size() > 1 && line.front() == line.back() && (line[0] == '"' || line[0] == '\''))
+      line = line.substr(1, line.size() - 2);
+    if (!line.empty()) paths.push_back(line);
+  }
+  if (paths.empty()) throw InputError("{} lists no scene", file);
+  return paths;
+}
+
+/// The end of a name such as 2024.06.01 is no extension.
+std::string name_of(const std::string& scene) {
+  fs::path path = fs::absolute(scene).lexically_normal();
+  if (!path.has_filename()) path = path.parent_path();
+  const std::string ending = path.extension();
+  return ending.size() > 1 && std::isalpha(static_cast<unsigned char>(ending[1])) ? path.stem() : path.filename();
+}
+
+}  // namespace
+
+std::vector<BatchScene> list_scenes(const BatchOptions& options) {
+  if (options.scenes.files.empty() == options.list.empty()) throw UsageError("give either scenes or a --list of them");
+  const Shard shard = options.shard.value_or(Shard());
+  std::vector<BatchScene> scenes;
+  std::map<std::string, std::string> named;
+  for (const std::string& path : options.list.empty() ? options.scenes.files : read_paths(options.list)) {
+    const std::string name = name_of(path);
+    if (named.contains(name))
+      throw UsageError("{} and {} have the same name, and would both become {}.tif", named[name], path, name);
+    if (named.size() % shard.count == shard.index - 1) scenes.push_back({path, name});
+    named[name] = path;
+  }
+  return scenes;
+}
+
+}  // namespace geo::jobs

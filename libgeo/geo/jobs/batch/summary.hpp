@@ -1,0 +1,16 @@
+#pragma once
+
+// The two files that sum up a batch.
+
+#include "geo/jobs/batch.hpp"
+
+namespace geo::jobs {
+
+Json record_json(const MapRecord& record);
+Json scenes_json(const std::vector<SceneOutcome>& scenes);
+std::string scenes_csv(const std::vector<SceneOutcome>& scenes);
+
+/// A `UsageError` if the .csv or the .json of that name exists, and no batch wrote it.
+void refuse_foreign_summary(const std::string& stem);
+
+}  // namespace geo::jobs
