@@ -1,0 +1,84 @@
+#include "geo/jobs/info.hpp"
+
+#include <set>
+
+#include "geo/core/instruction_sets.hpp"
+#include "geo/core/text.hpp"
+#include "geo/io/library.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/io/vector/class_field.hpp"
+#include "geo/jobs/devices.hpp"
+#include "geo/learn/model_file.hpp"
+
+namespace geo::jobs {
+namespace {
+
+LayerInfo layer_info(Job& job, const io::LabelSpec& spec) {
+  const io::FeatureTable table = io::read_features(spec.file);
+  LayerInfo layer{spec.file.layer, table.features.size(), table.crs, table.extent()};
+  for (std::size_t field = 0; field < table.fields.size(); ++field) {
+    std::set<std::string> values;
+    for (const io::Feature& feature : table.features) values.insert(casefold(feature.values[field]));
+    values.erase("");
+    layer.fields.push_back({table.fields[field].name, values.size(), values.empty() ? "" : *values.begin()});
+  }
+  if (table.features.empty() || (spec.field.empty() && table.fields.size() != 1)) return layer;
+
+  const io::FeatureClasses classes = io::read_classes(table, spec, job.warnings());
+  std::map<ClassId, std::uint64_t> counts;
+  for (const auto& id : classes.ids) {
+    if (id) ++counts[*id];
+  }
+  layer.classes.emplace();
+  for (const auto& [id, count] : counts) layer.classes->emplace_back(classes.legend.get(id), count);
+  return layer;
+}
+
+std::vector<LayerInfo> vector_info(Job& job, const LabelOptions& file) {
+  io::LabelSpec spec = label_spec(file);
+  std::vector<LayerInfo> layers;
+  for (const std::string& layer : file.layer.empty() ? io::layer_names(file.path) : std::vector{file.layer}) {
+    spec.file.layer = layer;
+    layers.push_back(layer_info(job, spec));
+  }
+  return layers;
+}
+
+RasterFileInfo raster_info(Job& job, const LabelOptions& file) {
+  const OpenScene scene = open_scene(job, {{file.path}});
+  RasterFileInfo info{scene.info().grid, scene.summary(), scene.origin.positions};
+  const std::vector<Band>& bands = info.scene.bands;
+  const bool looks_like_labels = bands.size() == 1 || (bands.size() == 3 && bands[0].type == PixelType::uint8);
+  if (!looks_like_labels || info.scene.band_files[0] != file.path) return info;
+  try {
+    const auto labels = io::open_labels(label_spec(file), scene.info(), job.warnings());
+    const Census census = take_census(*labels, job.budget());
+    info.classes.emplace();
+    for (const auto& [id, cover] : census.classes()) info.classes->emplace_back(labels->legend().get(id), cover.pixels);
+  } catch (const InputError& error) {
+    info.why_not_labels = error.what();
+  }
+  return info;
+}
+
+}  // namespace
+
+FileInfo file_info(Engine& engine, const LabelOptions& file) {
+  return run_job(engine, "info", {}, {}, [&](Job& job) -> FileInfo {
+    const std::string& path = file.path;
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(path, missing) && io::read_bytes(path, model_magic.size()) == model_magic)
+      return load_model(path).model;
+    const bool band_folder = std::filesystem::is_directory(path, missing) && !path.ends_with(".gdb");
+    if (!band_folder && io::is_vector_file(path)) return vector_info(job, file);
+    return raster_info(job, file);
+  });
+}
+
+MachineInfo machine_info(Engine& engine) {
+  engine.devices().confirm();
+  return {io::gdal_version(), io::proj_version(), engine.threads(), cpu::instruction_sets(),
+          engine.devices().inventory()};
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <variant>
+
+#include "geo/jobs/steps/inputs.hpp"
+
+namespace geo::jobs {
+
+/// How many pixels or features each class has.
+using ClassCounts = std::vector<std::pair<LandClass, std::uint64_t>>;
+
+struct LayerInfo {
+  struct Field {
+    std::string name;
+    std::size_t different_values = 0;
+    std::string first_value;  ///< in alphabetical order, case folded
+  };
+
+  std::string name;
+  std::size_t features = 0;
+  std::string crs;  ///< WKT
+  io::Extent extent;
+  std::vector<Field> fields;
+  std::optional<ClassCounts> classes;  ///< if the field that holds them is known
+};
+
+struct RasterFileInfo {
+  Grid grid;
+  SceneSummary scene;
+  std::vector<int> positions;          ///< of the scene's bands among the file's
+  std::optional<ClassCounts> classes;  ///< if it can serve as labels
+  std::string why_not_labels;          ///< if it looks like labels, but cannot
+};
+
+using FileInfo = std::variant<Model, std::vector<LayerInfo>, RasterFileInfo>;
+
+/// What landsift makes of the model, vector file, raster or folder at `file.path`.
+FileInfo file_info(Engine& engine, const LabelOptions& file);
+
+struct MachineInfo {
+  std::string gdal;
+  std::string proj;
+  int threads = 0;
+  std::vector<std::string> instruction_sets;  ///< the one in use first
+  GpuInventory gpus;
+};
+
+MachineInfo machine_info(Engine& engine);
+
+}  // namespace geo::jobs
