@@ -77,10 +77,6 @@ std::vector<int> Arguments::integers(const Option& option) const {
   return {all.begin(), all.end()};
 }
 
-void Arguments::forget(const Options& options) {
-  for (const Option* option : options) values_.erase(option->name);
-}
-
 void Arguments::refuse(const Options& options, const std::string& why) const {
   for (const Option* option : options) {
     if (given(*option)) throw geo::UsageError("{} {}", option->spelling(), why);

@@ -11,10 +11,12 @@ namespace landsift {
 /// The checked values of one call. An option that was not given has its fallback, if it has one.
 class Arguments {
  public:
+  /// `declared` are the command's own options.
+  explicit Arguments(Options declared = {}) : declared_(std::move(declared)) {}
+
+  const Options& declared() const { return declared_; }
   /// A `UsageError` if `words` are not what the option takes.
   void set(const Option& option, const std::vector<std::string>& words);
-
-  void forget(const Options& options);
 
   bool given(const Option& option) const { return values_.contains(option.name); }
   std::vector<std::string> texts(const Option& option) const;
@@ -36,6 +38,7 @@ class Arguments {
   void refuse(const Options& options, const std::string& why) const;
 
  private:
+  Options declared_;
   std::map<std::string, std::vector<std::string>> values_;
 };
 

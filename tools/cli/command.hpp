@@ -5,9 +5,15 @@
 
 #include "option.hpp"
 
+namespace geo::jobs {
+class Engine;
+}
+
 namespace landsift {
 
-class Context;
+namespace jobs = geo::jobs;
+
+class Arguments;
 struct Summary;
 
 struct Command {
@@ -15,7 +21,7 @@ struct Command {
   std::string summary;
   std::string example;
   Options options;  ///< its own; `all_options` adds those of every command
-  Summary (*run)(Context&) = nullptr;
+  Summary (*run)(jobs::Engine&, const Arguments&) = nullptr;
 };
 
 Command classify_command();
@@ -39,7 +45,5 @@ inline const std::vector<Command>& commands() {
                                         describe_command()};
   return all;
 }
-
-inline constexpr const char* version = LANDSIFT_VERSION;
 
 }  // namespace landsift

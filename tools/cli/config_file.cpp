@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <sstream>
 
-#include "common_options.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/text_file.hpp"
+#include "options/common.hpp"
 #include "parser.hpp"
 
 namespace landsift {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <filesystem>
 
 namespace landsift {
 namespace {
@@ -31,45 +30,37 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-Failure failure_of(const std::exception& error) {
-  if (dynamic_cast<const geo::UsageError*>(&error)) return {2, error.what()};
-  if (dynamic_cast<const geo::InputError*>(&error)) return {3, error.what()};
-  if (const auto* file = dynamic_cast<const std::filesystem::filesystem_error*>(&error))
-    return {3, fmt::format("cannot read {}: {}", file->path1().string(), file->code().message())};
-  if (dynamic_cast<const std::bad_alloc*>(&error))
-    return {4, "out of memory; give a smaller --memory or --max-samples"};
-  return {4, error.what()};
-}
-
 Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::print(const std::string& level, const std::string& text) {
   put_line(fmt::format("landsift: {}: {}", level, text));
 }
 
-void Console::log(const std::string& text) const {
-  if (!quiet_) put_line(text);
+void Console::item_ended(const std::string& status, const std::string& error, const geo::Warnings& warnings) {
+  if (!quiet_) put_line(status);
+  if (!error.empty()) print("error", error);
+  flush(warnings);
 }
 
 void Console::clear_bar() {
   if (std::exchange(bar_shown_, false)) put("\r\x1b[K");
 }
 
-void Console::flush_warnings() {
+void Console::flush(const geo::Warnings& warnings) {
   clear_bar();
-  for (; warnings_printed_ < warnings_.texts().size(); ++warnings_printed_)
-    print("warning", warnings_.texts()[warnings_printed_]);
+  for (; warnings_printed_ < warnings.texts().size(); ++warnings_printed_)
+    print("warning", warnings.texts()[warnings_printed_]);
 }
 
-void Console::begin_task(const std::string& name) {
+void Console::task_began(const std::string& name) {
   task_ = name;
   task_watch_ = since_shown_ = {};
 }
 
-void Console::show_progress(double share) {
+void Console::progressed(double share, const geo::Warnings& warnings) {
   if (quiet_ || since_shown_.seconds() < (terminal_ ? seconds_between_frames : seconds_between_lines)) return;
   since_shown_ = {};
-  flush_warnings();
+  flush(warnings);
   const std::string status =
       fmt::format("{:3.0f}%, {} left", 100 * share, duration(task_watch_.seconds() * (1 - share) / share));
   if (!terminal_) return put(fmt::format("{} {}\n", task_, status));

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "common_options.hpp"
 #include "geo/core/text.hpp"
+#include "options/common.hpp"
 
 namespace landsift {
 namespace {

@@ -6,15 +6,17 @@
 #include <filesystem>
 #include <iostream>
 
-#include "common_options.hpp"
-#include "context.hpp"
+#include "console.hpp"
+#include "cuda/gpu.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/library.hpp"
+#include "geo/jobs/failure.hpp"
 #include "help.hpp"
+#include "options/common.hpp"
 #include "parser.hpp"
-#include "summary.hpp"
+#include "print/summary.hpp"
 
 namespace landsift {
 namespace {
@@ -41,40 +43,45 @@ int print(const std::string& text) {
   return 0;
 }
 
+int run_command(const Command& command, const Arguments& args) {
+  Console console(args.given(opt::quiet));
+  jobs::EngineOptions options = engine_options(args);
+  options.gpu = &geo::gpu::driver;
+  options.cancel = &cancel_flag;
+  options.listener = &console;
+  jobs::Engine engine(options);
+  const auto allowed = geo::set_process_threads(engine.threads());
+  geo::io::set_up_process(engine.budget().cache_bytes());
+
+  Summary summary = command.run(engine, args);
+  console.flush(engine.warnings());
+  if (args.given(opt::json)) {
+    summary.json["warnings"] = engine.warnings().texts();
+    summary.lists.write(summary.json, std::cout);
+    print("");
+  } else if (!args.given(opt::quiet)) {
+    print(summary.text);
+  }
+  return summary.exit_status;
+}
+
 /// The exit status.
 int run(const std::vector<std::string>& words) {
   if (words.empty()) throw geo::UsageError("give a command; landsift --help lists them");
   const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
-  if (words[0] == "--version") return print(fmt::format("landsift {}\n", version));
+  if (words[0] == "--version") return print(fmt::format("landsift {}\n", jobs::version()));
   if (asks_for_help(words[0])) return print(program_help());
   const auto command = std::ranges::find(commands(), words[0], &Command::name);
   if (command == commands().end()) throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
   if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return print(command_help(*command));
 
   if (const char* name = std::getenv("LANDSIFT_SIMD")) geo::cpu::use_instruction_set(name);
-  Context context(*command, parse(*command, {words.begin() + 1, words.end()}));
-  Summary summary;
-  const auto allowed = geo::set_process_threads(context.threads());
-  geo::with_threads(context.threads(), [&] {
-    const geo::CancelScope cancel(&cancel_flag);
-    const geo::io::GdalSettings settings;
-    summary = command->run(context);
-    context.commit();
-  });
-  context.console().flush_warnings();
-  if (context.args().given(opt::json)) {
-    summary.json["warnings"] = context.warnings().texts();
-    summary.lists.write(summary.json, std::cout);
-    print("");
-  } else if (!context.args().given(opt::quiet)) {
-    print(summary.text);
-  }
-  return summary.exit_status;
+  return run_command(*command, parse(*command, {words.begin() + 1, words.end()}));
 }
 
-int fail(const Failure& failure) {
+int fail(const jobs::FailureReport& failure) {
   Console::print("error", caught_signal != 0 ? "interrupted; nothing unfinished was kept" : failure.text);
-  return caught_signal != 0 ? 128 + caught_signal : failure.status;
+  return caught_signal != 0 ? 128 + caught_signal : static_cast<int>(failure.kind);
 }
 
 }  // namespace
@@ -89,6 +96,6 @@ int main(int count, char** words) {
 #endif
     return status;
   } catch (const std::exception& error) {
-    return landsift::fail(landsift::failure_of(error));
+    return landsift::fail(geo::jobs::report_of(error));
   }
 }

@@ -3,8 +3,8 @@
 #include <boost/program_options.hpp>
 #include <filesystem>
 
-#include "common_options.hpp"
 #include "geo/core/error.hpp"
+#include "options/common.hpp"
 
 namespace landsift {
 namespace {
@@ -65,7 +65,7 @@ Arguments parse(const Command& command, const std::vector<std::string>& words) t
     std::ranges::copy(word.value, std::back_inserter(option == options.end() ? loose : named[word.string_key]));
   }
 
-  Arguments arguments;
+  Arguments arguments(command.options);
   for (const Option* option : options) {
     if (named.contains(option->name)) arguments.set(*option, named[option->name]);
     if (!option->positional || loose.empty()) continue;

@@ -1,25 +1,19 @@
-#include "inputs.hpp"
-#include "reports.hpp"
-#include "summary.hpp"
+#include "geo/jobs/assess.hpp"
+#include "geo/report/accuracy_report.hpp"
+#include "options/inputs.hpp"
+#include "options/reports.hpp"
+#include "print/summary.hpp"
 
 namespace landsift {
 namespace {
 
 const Option output = opt::output(Kind::file_output, "The same as --report", false);
 
-Summary assess(Context& context) {
-  const Arguments& args = context.args();
-  std::vector<std::string> paths = args.texts(output);
-  std::ranges::copy(args.texts(opt::report), std::back_inserter(paths));
-  const Reports reports(context, paths);
-
-  geo::io::LabelSpec spec = label_spec(context, args.text(opt::reference));
-  spec.as_reference = true;
-  const std::string path = args.text(opt::map);
-  const auto map = geo::io::open_map(path, spec.legend, context.warnings());
-  const auto reference = geo::io::open_labels(spec, map->info(), context.warnings());
-  const auto assessment = std::make_shared<geo::Assessment>(assess_map(context, path, *map, *reference, reports));
-  reports.write(assessment, {.title = "Accuracy of " + path, .settings = context.settings()});
+Summary run_assess(jobs::Engine& engine, const Arguments& args) {
+  jobs::AssessMapOptions options{job_options(args), args.text(opt::map), label_options(args, args.text(opt::reference)),
+                                 args.given(opt::area_adjusted), args.texts(output)};
+  std::ranges::copy(args.texts(opt::report), std::back_inserter(options.reports));
+  const auto assessment = jobs::assess_map(engine, options);
   Summary summary{.text = geo::report_text(*assessment)};
   summary.json = geo::report_json(assessment, summary.lists);
   return summary;
@@ -32,7 +26,7 @@ Command assess_command() {
       "assess", "Measure a map's accuracy against a reference",
       "landsift assess map.tif --reference points.gpkg --area-adjusted --report accuracy.html",
       Options{&opt::map, &opt::reference} + opt::label_reading + Options{&opt::area_adjusted, &opt::report, &output},
-      assess};
+      run_assess};
 }
 
 }  // namespace landsift

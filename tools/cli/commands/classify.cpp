@@ -1,10 +1,8 @@
-
-#include "geo/core/text.hpp"
-#include "geo/learn/band_match.hpp"
-#include "mapping.hpp"
-#include "model_summary.hpp"
-#include "reports.hpp"
-#include "training.hpp"
+#include "geo/jobs/classify.hpp"
+#include "geo/report/accuracy_report.hpp"
+#include "options/mapping.hpp"
+#include "options/reports.hpp"
+#include "print/model.hpp"
 
 namespace landsift {
 namespace {
@@ -29,14 +27,6 @@ const Option reference_layer{.name = "reference-layer",
                              .help = "The layer of the reference, if its file has several"};
 const Option cross_validate{.name = "validate", .help = "Report the cross-validated accuracy, for want of a reference"};
 
-/// A model and the scene that it is applied to.
-struct Subject {
-  geo::Model model;
-  OpenScene scene;
-  std::optional<geo::Samples> samples;  // if it was trained in this run
-  geo::Signatures signatures;
-};
-
 void check_call(const Arguments& args) {
   if (args.given(labels) == args.given(model_file))
     throw geo::UsageError("give either --labels to train on, or a --model");
@@ -53,108 +43,44 @@ void check_call(const Arguments& args) {
     args.refuse(opt::map_cleaning, "is not part of what --validate tests; use --reference");
 }
 
-/// Starts the GPU, if a scene of this size will want it with a model of the usual size.
-void anticipate(Context& context, const geo::Recipe& recipe, const geo::RasterInfo& scene) {
-  const JobSize usual{10'000, static_cast<int>(recipe.spatial.bands_after(scene.bands).size()), 10,
-                      region_of(context.args(), scene).pixels()};
-  context.devices().anticipate(core_seconds(recipe, geo::SearchKind::packets, usual));
+/// `--layer` and `--label-crs` are for the training labels, if there are any.
+jobs::LabelOptions reference_options(const Arguments& args) {
+  jobs::LabelOptions options = label_options(args, args.text(reference));
+  if (args.given(labels)) options.layer = options.crs = "";
+  if (args.given(reference_layer)) options.layer = args.text(reference_layer);
+  if (args.given(reference_field)) options.field = args.text(reference_field);
+  return options;
 }
 
-Subject prepare(Context& context) {
-  const Arguments& args = context.args();
-  Subject subject;
-  if (args.given(model_file)) {
-    subject.model = given_model(context);
-  } else {
-    const geo::Recipe recipe = given_recipe(context);
-    check_outputs_of(geo::method_of(recipe), args);
-    const bool elsewhere = args.given(train_scene);
-    subject.scene = open_scene(context, elsewhere ? train_scene : opt::scene, !elsewhere);
-    anticipate(context, recipe,
-               elsewhere ? open_stack(context, opt::scene).first_raster() : subject.scene.raster->info());
-    Trained trained = train_model(context, subject.scene);
-    if (args.given(opt::report))
-      subject.signatures = geo::signatures_of(trained.samples, subject.scene.raster->info().bands);
-    subject.samples = std::move(trained.samples);
-    subject.model = std::move(trained.model);
-    if (!elsewhere) return subject;
-  }
-  subject.scene = open_scene_for(context, open_stack(context, opt::scene), subject.model);
-  return subject;
-}
-
-std::unique_ptr<geo::Labels> open_reference(Context& context, const geo::RasterInfo& scene, const geo::Window& region) {
-  const Arguments& args = context.args();
-  if (!args.given(reference)) return nullptr;
-  geo::io::LabelSpec spec = label_spec(context, args.text(reference));
-  if (args.given(labels)) spec.file = {spec.file.path};
-  if (args.given(reference_layer)) spec.file.layer = args.text(reference_layer);
-  if (args.given(reference_field)) spec.field = args.text(reference_field);
-  spec.as_reference = true;
-  return geo::io::open_labels(spec, {.name = scene.name, .grid = scene.grid.crop(region), .block = scene.block},
-                              context.warnings());
-}
-
-geo::Assessment assess_by_folds(Context& context, const geo::Samples& samples, const geo::Model& model) {
-  Validation validation(context, samples);
-  validation.test(context, samples, {model.recipe});
-  const geo::Trial& trial = validation.first();
-  geo::Assessment assessment(geo::Classification{&model}.map_legend(), trial.counts, "sample");
-  assessment.notes.insert(
-      assessment.notes.begin(),
-      fmt::format(
-          "Cross-validated in {}. From fold to fold, the overall accuracy has a standard deviation of {:.1f} points.",
-          validation.describe(), 100 * trial.overall.deviation));
-  return assessment;
-}
-
-Summary classify(Context& context) {
-  const Arguments& args = context.args();
+jobs::ClassifyOptions classify_options(const Arguments& args) {
   check_call(args);
-  MapOutputs outputs(context, args.text(output));
-  const Reports reports(context, args.texts(opt::report));
+  jobs::ClassifyOptions options{.job = job_options(args),
+                                .scene = scene_spec(args),
+                                .model = args.text(model_file),
+                                .legend = args.text(opt::legend),
+                                .recipe = given_recipe(args),
+                                .training_scene = args.texts(train_scene),
+                                .rules = map_rules(args),
+                                .files = map_files(args, args.text(output)),
+                                .area_adjusted = args.given(opt::area_adjusted),
+                                .reports = args.texts(opt::report)};
+  if (const std::vector<int> at = args.integers(opt::window); !at.empty())
+    options.window = {at[0], at[1], at[2], at[3]};
+  if (args.given(labels)) options.training = training_options(args);
+  if (args.given(reference)) options.reference = reference_options(args);
+  if (args.given(cross_validate)) options.validation = validation_options(args);
+  return options;
+}
 
-  const Subject subject = prepare(context);
-  const geo::Model& model = subject.model;
-  const geo::RasterInfo& scene = subject.scene.raster->info();
-  const geo::Window region = region_of(args, scene);
-  const auto truth = open_reference(context, scene, region);
-  std::optional<geo::Assessment> assessment;
-  if (args.given(cross_validate) && subject.samples) assessment = assess_by_folds(context, *subject.samples, model);
-  const double training_seconds = context.seconds();
-
-  const Classifier classifier(context, model, scene.bands, region.pixels());
-  const double setup_seconds = context.seconds() - training_seconds;
-
-  const geo::RangeWatch watched(*subject.scene.raster, region, model);
-  const geo::StageSeconds stages =
-      make_map(context, classifier, watched, region, outputs, assessment && reports.want_pictures());
-  const geo::Census& census = outputs.census();
-  if (args.given(model_file) || args.given(train_scene)) watched.report(context.warnings());
-
-  if (truth) {
-    assessment = assess_map(context, outputs.staged_map(),
-                            *geo::io::open_map(outputs.staged_map(), {}, context.warnings()), *truth, reports);
-  } else if (assessment && reports.want_pictures()) {
-    assessment->census = census;
-    assessment->map_legend = classifier.job.map_legend();
-    assessment->map_picture = outputs.picture();
+Summary run_classify(jobs::Engine& engine, const Arguments& args) {
+  const jobs::ClassifyResult result = jobs::classify(engine, classify_options(args));
+  Summary summary = summarise_map(args.text(output), result.map, result.model, result.left_out);
+  if (result.assessment) {
+    summary.json["assessment"] = geo::report_json(result.assessment, summary.lists);
+    summary.text += geo::report_text(*result.assessment) + '\n';
   }
-
-  Summary summary = summarise_map(args.text(output), classifier, *subject.scene.raster,
-                                  subject.samples ? &*subject.samples : nullptr, census);
-  if (assessment) {
-    const auto shared = std::make_shared<geo::Assessment>(std::move(*assessment));
-    reports.write(shared, {.title = "Accuracy of " + args.text(output),
-                           .settings = settings_with(context, model),
-                           .signatures = subject.signatures,
-                           .out_of_bag = model.out_of_bag,
-                           .importances = importances_of(model)});
-    summary.json["assessment"] = geo::report_json(shared, summary.lists);
-    summary.text += geo::report_text(*shared) + '\n';
-  }
-  summary.json["seconds"] = {{"train", training_seconds}, {"setup", setup_seconds}};
-  conclude(summary, stages, "classify", context.seconds(), geo::counted(census.pixels(), "pixel"));
+  summary.json["seconds"] = {{"train", result.training_seconds}, {"setup", result.setup_seconds}};
+  conclude_map(summary, args.text(output), result.map, result.seconds);
   return summary;
 }
 
@@ -168,7 +94,7 @@ Command classify_command() {
               Options{&opt::search, &opt::confidence, &opt::probabilities, &opt::distance, &opt::preview, &opt::format,
                       &opt::creation, &reference, &reference_field, &reference_layer, &opt::area_adjusted,
                       &cross_validate, &opt::folds, &opt::block, &opt::report},
-          classify};
+          run_classify};
 }
 
 }  // namespace landsift

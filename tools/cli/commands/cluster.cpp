@@ -1,12 +1,8 @@
+#include "geo/jobs/cluster.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/text_file.hpp"
-#include "geo/learn/clusters.hpp"
-#include "geo/learn/cpu_backend.hpp"
-#include "geo/learn/model_file.hpp"
-#include "geo/learn/sampling.hpp"
 #include "geo/report/text_table.hpp"
-#include "mapping.hpp"
-#include "training.hpp"
+#include "options/mapping.hpp"
+#include "print/model.hpp"
 
 namespace landsift {
 namespace {
@@ -65,10 +61,9 @@ const Option save_model{.name = "save-model",
                         .value_name = "FILE",
                         .help = "Save the clusters as a model, for classify and batch"};
 
-geo::ClusterOptions given_options(const Context& context) {
-  const Arguments& args = context.args();
-  geo::ClusterOptions options{
-      args.number<int>(classes).value(), geo::enum_from<geo::ScaleKind>(args.text(scale)).value(), {}, context.seed()};
+geo::ClusterOptions given_options(const Arguments& args) {
+  geo::ClusterOptions options{args.number<int>(classes).value(),
+                              geo::enum_from<geo::ScaleKind>(args.text(scale)).value()};
   if (args.text(method) == "isodata") {
     options.isodata = {args.numbers(split)[0], args.numbers(merge)[0], args.numbers(min_share)[0]};
   } else {
@@ -92,29 +87,16 @@ void summarise_signatures(Summary& summary, const geo::Signatures& signatures) {
                   shown < signatures.bands.size() ? "; --json has all the bands" : "", geo::align_columns(rows, 1));
 }
 
-Summary cluster(Context& context) {
-  const Arguments& args = context.args();
-  const geo::ClusterOptions options = given_options(context);
-  MapOutputs outputs(context, args.text(output));
-  const std::string model_path = args.given(save_model) ? context.stage(args.text(save_model)) : "";
-  const OpenScene scene = open_scene(context, opt::scene);
-  const geo::RasterInfo& info = scene.raster->info();
-  geo::Samples samples = geo::draw_pixels(
-      *scene.raster,
-      {args.number<std::size_t>(max_samples).value_or(geo::limits::samples), {}, context.seed(), context.budget()});
-  const geo::SearchKind kind = options.count <= 256 ? geo::SearchKind::brute : geo::SearchKind::packets;
-  const geo::Clusters clusters =
-      geo::find_clusters(samples, scene.origin, options, {&geo::cpu::backend(), kind}, context.warnings());
-  if (!model_path.empty()) write_model_file(clusters.model, model_path);
-  const double training_seconds = context.seconds();
-
-  const Classifier classifier(context, clusters.model, info.bands, info.grid.window().pixels());
-  const geo::StageSeconds stages = make_map(context, classifier, *scene.raster, info.grid.window(), outputs);
-  Summary summary = summarise_map(args.text(output), classifier, *scene.raster, nullptr, outputs.census());
-  summary.json.update(
-      {{"method", args.text(method)}, {"inertia", clusters.inertia}, {"seconds", {{"train", training_seconds}}}});
-  summarise_signatures(summary, geo::signatures_of(samples, info.bands));
-  conclude(summary, stages, "classify", context.seconds(), geo::counted(outputs.census().pixels(), "pixel"));
+Summary run_cluster(jobs::Engine& engine, const Arguments& args) {
+  const jobs::ClusterResult result = jobs::cluster(
+      engine, {job_options(args), scene_spec(args), given_options(args), args.number<std::size_t>(max_samples),
+               map_rules(args), map_files(args, args.text(output)), args.text(save_model)});
+  Summary summary = summarise_map(args.text(output), result.map, result.clusters.model, std::nullopt);
+  summary.json.update({{"method", args.text(method)},
+                       {"inertia", result.clusters.inertia},
+                       {"seconds", {{"train", result.training_seconds}}}});
+  summarise_signatures(summary, result.signatures);
+  conclude_map(summary, args.text(output), result.map, result.seconds);
   return summary;
 }
 
@@ -126,7 +108,7 @@ Command cluster_command() {
       "landsift cluster scene.tif --classes 8 -o clusters.tif",
       Options{&opt::scene, &output, &classes, &method, &scale, &max_samples, &split, &merge, &min_share, &save_model} +
           opt::scene_reading + Options{&opt::majority, &opt::distance, &opt::preview, &opt::format, &opt::creation},
-      cluster};
+      run_cluster};
 }
 
 }  // namespace landsift

@@ -1,6 +1,6 @@
-#include "common_options.hpp"
 #include "help.hpp"
-#include "summary.hpp"
+#include "options/common.hpp"
+#include "print/summary.hpp"
 
 namespace landsift {
 namespace {
@@ -29,8 +29,8 @@ Json describe_option(const Option& option) {
           {"help", option.help}};
 }
 
-Summary describe(Context& /*context*/) {
-  Json description = {{"version", version}};
+Summary describe(jobs::Engine& /*engine*/, const Arguments& /*args*/) {
+  Json description = {{"version", jobs::version()}};
   for (const Command& command : commands()) {
     Json entry = {
         {"name", command.name}, {"summary", command.summary}, {"usage", usage(command)}, {"example", command.example}};

@@ -1,10 +1,7 @@
-#include "cuda/gpu.hpp"
-#include "file_info.hpp"
-#include "geo/core/instruction_sets.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/library.hpp"
 #include "geo/report/text_table.hpp"
-#include "inputs.hpp"
+#include "options/inputs.hpp"
+#include "print/file_info.hpp"
 
 namespace landsift {
 namespace {
@@ -16,20 +13,20 @@ const Option files{.name = "file",
                    .arity = Arity::many,
                    .positional = true};
 
-Summary machine_info(const Context& context) {
-  const geo::GpuInventory gpus = geo::gpu::inventory();
-  const std::vector<std::string> instruction_sets = geo::cpu::instruction_sets();
-  Summary summary{{{"version", version},
-                   {"gdal", geo::io::gdal_version()},
-                   {"proj", geo::io::proj_version()},
+Summary summarise_machine(const jobs::MachineInfo& machine) {
+  const geo::GpuInventory& gpus = machine.gpus;
+  Summary summary{{{"version", jobs::version()},
+                   {"gdal", machine.gdal},
+                   {"proj", machine.proj},
                    {"cuda", gpus.runtime.empty() ? Json() : Json(gpus.runtime)},
-                   {"threads", context.threads()},
-                   {"instruction_sets", instruction_sets},
+                   {"threads", machine.threads},
+                   {"instruction_sets", machine.instruction_sets},
                    {"gpus", Json::array()}}};
-  geo::TextRows rows{{"GDAL", geo::io::gdal_version()},
-                     {"PROJ", geo::io::proj_version()},
-                     {"CUDA", gpus.runtime.empty() ? "not built in" : gpus.runtime},
-                     {"cpu", fmt::format("{}, {}", geo::counted(context.threads(), "thread"), instruction_sets[0])}};
+  geo::TextRows rows{
+      {"GDAL", machine.gdal},
+      {"PROJ", machine.proj},
+      {"CUDA", gpus.runtime.empty() ? "not built in" : gpus.runtime},
+      {"cpu", fmt::format("{}, {}", geo::counted(machine.threads, "thread"), machine.instruction_sets[0])}};
   for (const geo::GpuInfo& gpu : gpus.devices) {
     const std::string device = fmt::format("gpu:{}", summary.json["gpus"].size());
     rows.push_back(
@@ -37,15 +34,15 @@ Summary machine_info(const Context& context) {
     summary.json["gpus"].push_back({{"device", device}, {"name", gpu.name}, {"memory_mb", gpu.memory >> 20}});
   }
   if (gpus.devices.empty()) rows.push_back({"gpu", "none: " + gpus.why_none});
-  summary.text = fmt::format("landsift {}\n{}", version, geo::align_columns(rows, 2));
+  summary.text = fmt::format("landsift {}\n{}", jobs::version(), geo::align_columns(rows, 2));
   return summary;
 }
 
-Summary info(Context& context) {
-  if (!context.args().given(files)) return machine_info(context);
+Summary run_info(jobs::Engine& engine, const Arguments& args) {
+  if (!args.given(files)) return summarise_machine(jobs::machine_info(engine));
   Summary summary;
-  for (const std::string& path : context.args().texts(files)) {
-    const Summary file = file_info(context, path);
+  for (const std::string& path : args.texts(files)) {
+    const Summary file = summarise_file(path, jobs::file_info(engine, label_options(args, path)));
     summary.json["files"].push_back(file.json);
     summary.text += (summary.text.empty() ? "" : "\n") + file.text;
   }
@@ -56,7 +53,7 @@ Summary info(Context& context) {
 
 Command info_command() {
   return {"info", "Say what landsift makes of a scene, labels or a model; or list the devices and versions",
-          "landsift info scene.tif training.gpkg", Options{&files} + opt::label_reading, info};
+          "landsift info scene.tif training.gpkg", Options{&files} + opt::label_reading, run_info};
 }
 
 }  // namespace landsift

@@ -1,14 +1,9 @@
-#include <filesystem>
-
-#include "geo/core/text.hpp"
-#include "geo/io/output/map_parts.hpp"
-#include "inputs.hpp"
-#include "summary.hpp"
+#include "geo/jobs/join.hpp"
+#include "options/common.hpp"
+#include "print/summary.hpp"
 
 namespace landsift {
 namespace {
-
-namespace fs = std::filesystem;
 
 const Option parts{.name = "part",
                    .kind = Kind::raster,
@@ -19,37 +14,12 @@ const Option parts{.name = "part",
                    .required = true};
 const Option output = opt::output(Kind::raster_output, "The whole map; a .vrt only refers to the parts");
 
-class Copy final : public geo::Kernel {
- public:
-  geo::TileNeeds needs() const override { return {.bytes_per_pixel = 5}; }
-  geo::Tile run(const geo::Tile& input, const geo::Window& /*output*/) const override { return input; }
-};
-
-Summary join(Context& context) {
-  const Arguments& args = context.args();
-  const std::string path = args.text(output);
-  const bool refers = geo::casefold(path).ends_with(".vrt");
-  if (refers) args.refuse({&opt::format, &opt::creation}, "is not for a VRT");
-  const geo::io::RasterFormat format = context.raster_format(true);
-  const std::string staged = context.stage(path, geo::io::Outputs::Kind::class_map);
-  const geo::io::MapParts whole(args.texts(parts));
-  const geo::io::RasterLayout& layout = whole.layout();
-  geo::StageSeconds stages;
-  if (refers) {
-    whole.write_vrt(staged, fs::absolute(path).parent_path());
-  } else {
-    const std::string view = fs::path(staged).replace_extension(".vrt");
-    whole.write_vrt(view, "");
-    geo::io::ClassMapWriter writer(staged, layout, format);
-    stages = context.run("joining", *geo::io::open_map(view, {}, context.warnings()), Copy(), layout.region,
-                         geo::pixel_bytes(layout.bands), [&](const geo::Tile& tile) { writer.write(tile); });
-    writer.finish();
-    fs::remove(view);
-  }
-  Summary summary{{{"output", path}, {"device", "cpu"}, {"width", layout.grid.width}, {"height", layout.grid.height}}};
-  conclude(summary, stages, "compute", context.seconds(),
-           fmt::format("{} × {} pixels", layout.grid.width, layout.grid.height));
-  return summary;
+Summary run_join(jobs::Engine& engine, const Arguments& args) {
+  const jobs::JoinOptions options{job_options(args), args.texts(parts), {args.text(output), raster_format(args)}};
+  if (options.makes_vrt()) args.refuse({&opt::format, &opt::creation}, "is not for a VRT");
+  const jobs::RasterResult result = jobs::join_maps(engine, options);
+  return summarise_raster(args.text(output), result,
+                          fmt::format("{} × {} pixels", result.size.width, result.size.height));
 }
 
 }  // namespace
@@ -59,7 +29,7 @@ Command join_command() {
           "Put the windows of a map together",
           "landsift join parts/*.tif --format COG -o map.tif",
           {&parts, &output, &opt::format, &opt::creation},
-          join};
+          run_join};
 }
 
 }  // namespace landsift

@@ -1,19 +1,13 @@
+#include "geo/jobs/match.hpp"
 #include "geo/core/text.hpp"
-#include "geo/image/hits.hpp"
-#include "geo/io/output/point_writer.hpp"
-#include "geo/io/text_file.hpp"
-#include "geo/pipeline/thumbnail.hpp"
-#include "geo/report/preview.hpp"
 #include "geo/report/text_table.hpp"
-#include "summary.hpp"
-#include "template.hpp"
+#include "options/inputs.hpp"
+#include "print/summary.hpp"
 
 namespace landsift {
 namespace {
 
 constexpr std::size_t printed_hits = 10;
-constexpr std::size_t most_scales = 64;
-constexpr int preview_side = 2000;
 
 const Option image{.name = "image",
                    .kind = Kind::raster,
@@ -24,6 +18,17 @@ const Option image{.name = "image",
                    .required = true};
 const Option output =
     opt::output(Kind::vector_output, "The hits, as .gpkg, .shp, .geojson, .csv or another format of GDAL's");
+const Option template_file{.name = "template",
+                           .kind = Kind::raster,
+                           .value_name = "FILE",
+                           .help = "A square picture of the object; its nodata, mask or alpha hides background"};
+const Option template_at{.name = "template-at",
+                         .kind = Kind::integer,
+                         .value_name = "COL ROW SIZE",
+                         .help = "Cut the template from the image, around this pixel",
+                         .minimum = 0,
+                         .maximum = geo::limits::raster_side,
+                         .arity = Arity::fixed};
 const Option angles{.name = "angles",
                     .kind = Kind::integer,
                     .value_name = "N",
@@ -48,7 +53,7 @@ const Option top{.name = "top",
                  .kind = Kind::integer,
                  .value_name = "N",
                  .help = "Keep at most this many hits",
-                 .fallback = "100",
+                 .fallback = std::to_string(jobs::MatchOptions::default_top),
                  .minimum = 1,
                  .maximum = 1e7};
 const Option min_score{.name = "min-score",
@@ -75,129 +80,51 @@ const Option preview{.name = "preview",
                      .value_name = "FILE.png",
                      .help = "Write a picture of the image with the hits and their headings"};
 
-/// The kernel of each scale, and where they run.
-struct Search {
-  std::vector<double> factors;
-  std::vector<int> sizes;
-  const geo::Backend* backend = nullptr;
-  std::unique_ptr<geo::Kernel> kernel;
-
-  Search(Context& context, const geo::Pattern& pattern, const geo::RasterInfo& scene)
-      : factors(context.args().numbers(scales)) {
-    const Arguments& args = context.args();
-    if (factors.size() > most_scales) throw geo::UsageError("--scales takes at most {} values", most_scales);
-    const int turns = args.number<int>(angles).value();
-    const auto kind = args.text(measure) == "sad" ? geo::math::MatchMeasure::sad : geo::math::MatchMeasure::zncc;
-    std::vector<geo::RotatedTemplates> jobs;
-    double cost = 0;
-    for (const double factor : factors) {
-      sizes.push_back(scaled_size(pattern, factor, scene));
-      jobs.emplace_back(sizes.back() == pattern.size() ? pattern : pattern.resized(sizes.back()), turns, kind,
-                        geo::score_range(pattern, scene.bands), scene.bands);
-      cost += core_seconds(jobs.back(), turns, scene.grid.window().pixels());
-    }
-    backend = &context.devices().choose(cost);
-    std::vector<geo::ScaleKernel> kernels;
-    kernels.reserve(jobs.size());
-    for (const geo::RotatedTemplates& job : jobs) kernels.push_back({backend->make_kernel(job), job.size()});
-    kernel = geo::make_match_kernel(std::move(kernels), turns,
-                                    args.number<double>(min_separation).value_or(pattern.size() / 2.0));
-  }
-
-  /// The middle of the template's square, which for an even size is a pixel's corner.
-  geo::Point centre_of(const geo::Hit& hit) const {
-    const double shift = sizes[hit.scale] % 2 == 1 ? 0.5 : 0;
-    return {hit.col + shift, hit.row + shift};
-  }
-};
-
-/// Without the digits that a float does not have.
-double shortest(float value) { return geo::parse_number(fmt::format("{}", value)).value(); }
-
-Summary write_hits(const std::string& path, const std::vector<geo::Hit>& hits, const Search& search,
-                   const geo::Grid& grid) {
-  using Type = geo::io::PointLayer::Type;
-  geo::io::PointLayer layer{{{"col", Type::integer},
-                             {"row", Type::integer},
-                             {"angle", Type::real},
-                             {"scale", Type::real},
-                             {"score", Type::real}}};
-  Summary summary{{{"device", search.backend->name()}, {"hits", Json::array()}}};
-  geo::TextRows rows{{"col", "row", "angle", "scale", "score"}};
-  for (const geo::Hit& hit : hits) {
-    const double angle = shortest(hit.angle);
-    const double scale = search.factors[hit.scale];
-    const double score = shortest(hit.score);
-    summary.json["hits"].push_back(
-        {{"col", hit.col}, {"row", hit.row}, {"angle", angle}, {"scale", scale}, {"score", score}});
-    if (rows.size() > printed_hits) continue;
-    rows.push_back({std::to_string(hit.col), std::to_string(hit.row), fmt::format("{:g}", angle),
-                    fmt::format("{:g}", scale), fmt::format("{:.4f}", score)});
-  }
-  layer.count = hits.size();
-  layer.record = [&](std::size_t index) -> geo::io::PointLayer::Record {
-    const geo::Hit& hit = hits[index];
-    return {search.centre_of(hit),
-            {static_cast<double>(hit.col), static_cast<double>(hit.row), shortest(hit.angle), search.factors[hit.scale],
-             shortest(hit.score)}};
-  };
-  geo::io::write_points(path, layer, grid);
-  if (!hits.empty())
-    summary.text = fmt::format("The best {} of the hits\n{}\n", rows.size() - 1, geo::align_columns(rows, 0));
-  return summary;
-}
-
-std::string draw(const geo::RasterSource& scene, const std::vector<geo::Hit>& hits, const Search& search) {
-  const geo::Quicklook look = geo::quicklook(scene, preview_side, {});
-  std::vector<geo::Marker> markers;
-  for (const geo::Hit& hit : hits) {
-    const geo::Point centre = search.centre_of(hit);
-    markers.push_back(
-        {{centre.x / look.step, centre.y / look.step}, search.sizes[hit.scale] / 2.0 / look.step, hit.angle});
-  }
-  return geo::draw_markers(look.picture, markers);
-}
-
-Summary match(Context& context) {
-  const Arguments& args = context.args();
-  if (args.given(opt::template_file) == args.given(opt::template_at))
+jobs::MatchOptions match_options(const Arguments& args) {
+  if (args.given(template_file) == args.given(template_at))
     throw geo::UsageError("give either --template or --template-at");
-  geo::io::check_vector_format(args.text(output));
-  const geo::io::RasterFormat format = context.raster_format(false);
-  const std::string staged = context.stage(args.text(output));
-  std::map<geo::MatchBand, std::string> map_paths;
-  if (args.given(score_map))
-    map_paths[geo::match_score] = context.stage(args.text(score_map), geo::io::Outputs::Kind::raster);
-  if (args.given(angle_map))
-    map_paths[geo::match_angle] = context.stage(args.text(angle_map), geo::io::Outputs::Kind::raster);
-  const std::string preview_path = context.stage_picture(preview);
+  using enum geo::math::MatchMeasure;
+  jobs::MatchOptions options{.job = job_options(args),
+                             .image = scene_spec(args, image),
+                             .pattern = args.text(template_file),
+                             .angles = args.number<int>(angles).value(),
+                             .scales = args.numbers(scales),
+                             .measure = args.text(measure) == "sad" ? sad : zncc,
+                             .min_score = args.number<double>(min_score),
+                             .min_separation = args.number<double>(min_separation),
+                             .output = args.text(output),
+                             .score_map = args.text(score_map),
+                             .angle_map = args.text(angle_map),
+                             .preview = args.text(preview),
+                             .format = raster_format(args)};
+  if (const std::vector<int> at = args.integers(template_at); !at.empty())
+    options.pattern = jobs::TemplateCut{at[0], at[1], at[2]};
+  if (args.given(top)) options.top = args.number<std::size_t>(top);
+  return options;
+}
 
-  const OpenScene scene = open_scene(context, image);
-  const geo::RasterInfo& info = scene.raster->info();
-  const Search search(context, read_template(context, scene), info);
-  std::map<geo::MatchBand, geo::io::RasterWriter> maps;
-  for (const auto& [band, path] : map_paths) {
-    const geo::Band stored{band == geo::match_score ? "score" : "angle", geo::PixelType::float32, NAN};
-    maps.try_emplace(band, path,
-                     geo::io::RasterLayout{info.grid, info.grid.window(), {stored}, to_metadata(context.settings())},
-                     format);
+std::string best_hits(const jobs::MatchResult& result) {
+  if (result.hits.empty()) return "";
+  geo::TextRows rows{{"col", "row", "angle", "scale", "score"}};
+  for (std::size_t index = 0; index < std::min(result.hits.size(), printed_hits); ++index) {
+    const jobs::ReportedHit hit = result.reported(index);
+    rows.push_back({std::to_string(hit.col), std::to_string(hit.row), fmt::format("{:g}", hit.angle),
+                    fmt::format("{:g}", hit.scale), fmt::format("{:.4f}", hit.score)});
   }
-  geo::HitList list(args.number<std::size_t>(top).value(), args.number<double>(min_score));
-  const auto stages = context.run("matching", *scene.raster, *search.kernel, info.grid.window(),
-                                  maps.size() * sizeof(float), [&](const geo::Tile& tile) {
-                                    list.add(tile);
-                                    for (auto& [band, writer] : maps) writer.write(tile, band);
-                                  });
-  for (auto& [band, writer] : maps) writer.finish();
+  return fmt::format("The best {} of the hits\n{}\n", rows.size() - 1, geo::align_columns(rows, 0));
+}
 
-  const std::vector<geo::Hit> hits = list.take();
-  if (args.given(min_score) && !args.given(top) && list.found() > hits.size())
-    context.warnings().add("{} reach --min-score, and the best {} were kept; --top changes that",
-                           geo::counted(list.found(), "hit"), hits.size());
-  if (!preview_path.empty()) geo::io::write_bytes(preview_path, draw(*scene.raster, hits, search));
-  Summary summary = write_hits(staged, hits, search, info.grid);
-  summary.json["output"] = args.text(output);
-  conclude(summary, stages, "match", context.seconds(), geo::counted(hits.size(), "hit"));
+Summary run_match(jobs::Engine& engine, const Arguments& args) {
+  const auto result = std::make_shared<const jobs::MatchResult>(jobs::match(engine, match_options(args)));
+  Summary summary{.text = best_hits(*result)};
+  const Json hits = summary.lists.add(result->hits.size(), [result](std::size_t index) -> Json {
+    const jobs::ReportedHit hit = result->reported(index);
+    return {{"col", hit.col}, {"row", hit.row}, {"angle", hit.angle}, {"scale", hit.scale}, {"score", hit.score}};
+  });
+  summary.json = {{"device", result->device}, {"hits", hits}, {"output", args.text(output)}};
+  conclude(
+      summary, "match",
+      {args.text(output), geo::counted(result->hits.size(), "hit"), result->device, result->stages, result->seconds});
   return summary;
 }
 
@@ -206,10 +133,10 @@ Summary match(Context& context) {
 Command match_command() {
   return {"match", "Find objects that look like a template, at any heading",
           "landsift match airfield.tif --template-at 410 220 32 -o hits.gpkg --preview hits.png",
-          Options{&image, &output, &opt::template_file, &opt::template_at, &angles, &scales, &measure, &top, &min_score,
+          Options{&image, &output, &template_file, &template_at, &angles, &scales, &measure, &top, &min_score,
                   &min_separation} +
               opt::scene_reading + Options{&score_map, &angle_map, &preview, &opt::format, &opt::creation},
-          match};
+          run_match};
 }
 
 }  // namespace landsift

@@ -1,9 +1,8 @@
-#include "geo/accuracy/stratified_sample.hpp"
+#include "geo/jobs/sample.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/output/point_writer.hpp"
 #include "geo/report/text_table.hpp"
-#include "inputs.hpp"
-#include "summary.hpp"
+#include "options/common.hpp"
+#include "print/summary.hpp"
 
 namespace landsift {
 namespace {
@@ -23,53 +22,23 @@ const Option count{.name = "count",
                    .minimum = 1,
                    .maximum = 1e6};
 
-geo::io::PointLayer to_layer(const std::vector<geo::LabelPoint>& points, const geo::Legend& legend) {
-  using Type = geo::io::PointLayer::Type;
-  return {
-      {{"map_class", Type::integer}, {"map_name", Type::text}, {"reference", Type::text}},
-      points.size(),
-      [&](std::size_t index) -> geo::io::PointLayer::Record {
-        const geo::LabelPoint& point = points[index];
-        return {{point.col + 0.5, point.row + 0.5}, {static_cast<double>(point.id), legend.get(point.id).label(), {}}};
-      }};
-}
-
-Summary sample(Context& context) {
-  const Arguments& args = context.args();
-  const auto each = args.number<std::size_t>(per_class);
-  const auto total = args.number<std::size_t>(count);
-  if (each.has_value() == total.has_value()) throw geo::UsageError("give either --per-class or --count");
+Summary run_sample(jobs::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);
-  geo::io::check_vector_format(path);
-  const std::string staged = context.stage(path);
-
-  const auto map = geo::io::open_map(args.text(opt::map), given_legend(context), context.warnings());
-  const geo::Census census = geo::take_census(*map, context.budget());
-  if (census.pixels() == 0) throw geo::InputError("{} is nodata throughout", map->info().name);
-  const geo::Allocation allocation =
-      each ? geo::allocate_equally(census, *each) : geo::allocate_proportionally(census, total.value_or(0));
-  const std::vector<geo::LabelPoint> points = geo::draw_sample(*map, allocation, context.seed(), context.budget());
-  geo::io::write_points(staged, to_layer(points, map->legend()), map->info().grid);
-
-  Summary summary{{{"output", path}, {"count", points.size()}}};
+  const jobs::SampleResult result =
+      jobs::sample_map(engine, {job_options(args), args.text(opt::map), args.text(opt::legend), path,
+                                args.number<std::size_t>(per_class), args.number<std::size_t>(count)});
+  Summary summary{{{"output", path}, {"count", result.points}}};
   geo::TextRows rows{{"id", "class", "pixels", "points"}};
-  for (const auto& [id, drawn] : allocation) {
-    const geo::LandClass land_class = map->legend().get(id);
-    const std::uint64_t pixels = census.of(id).pixels;
+  for (const auto& [land_class, pixels, points] : result.strata) {
     summary.json["classes"].push_back(
-        {{"id", id}, {"name", land_class.label()}, {"pixels", pixels}, {"points", drawn}});
-    rows.push_back(
-        {std::to_string(id), land_class.name, geo::with_commas(static_cast<double>(pixels)), std::to_string(drawn)});
-    if (drawn < each)
-      context.warnings().add("class {} has only {}, and all are drawn", land_class.label(),
-                             geo::counted(pixels, "pixel"));
+        {{"id", land_class.id}, {"name", land_class.label()}, {"pixels", pixels}, {"points", points}});
+    rows.push_back({std::to_string(land_class.id), land_class.name, geo::with_commas(static_cast<double>(pixels)),
+                    std::to_string(points)});
   }
-  if (points.size() < total)
-    context.warnings().add("the map has only {}, and all are drawn", geo::counted(points.size(), "pixel"));
   summary.text = fmt::format(
       "{}\nWrote {} to {}. Fill in each one's 'reference' with a class's id or name, then run\n  landsift assess {} "
       "--reference {} --area-adjusted\n",
-      geo::align_columns(rows, 2), geo::counted(points.size(), "point"), path, map->info().name, path);
+      geo::align_columns(rows, 2), geo::counted(result.points, "point"), path, args.text(opt::map), path);
   return summary;
 }
 
@@ -80,7 +49,7 @@ Command sample_command() {
           "Draw a stratified random sample of a map, as points to label for assess",
           "landsift sample map.tif --per-class 50 -o points.gpkg",
           {&opt::map, &output, &per_class, &count, &opt::legend},
-          sample};
+          run_sample};
 }
 
 }  // namespace landsift

@@ -1,6 +1,6 @@
-#include "geo/image/zoom.hpp"
-#include "geo/core/text.hpp"
-#include "images.hpp"
+#include "geo/jobs/zoom.hpp"
+#include "options/inputs.hpp"
+#include "print/summary.hpp"
 
 namespace landsift {
 namespace {
@@ -19,24 +19,13 @@ const Option align{.name = "align",
                    .fallback = "area",
                    .choices = {"area", "nodes"}};
 
-Summary zoom(Context& context) {
-  const Arguments& args = context.args();
-  const double times = args.number<double>(factor).value();
-  const bool on_nodes = args.text(align) == "nodes";
-  if (on_nodes && times != std::floor(times))
-    throw geo::UsageError("--align nodes needs a whole --factor, not {}", times);
-  ImageOutput result(context, args.text(output));
-  const auto image = open_image(context);
-  const geo::RasterInfo& info = image->info();
-  const geo::Zoom job(info.grid.size(), times, on_nodes, info.bands);
-  const geo::Grid grid = job.output_grid(info.grid);
-  if (std::max(grid.width, grid.height) > geo::limits::raster_side) {
-    throw geo::UsageError("the result would be {} × {} pixels; the limit is {} a side", grid.width, grid.height,
-                          geo::with_commas(geo::limits::raster_side));
-  }
-  // Compressing the result takes longer than making it, on either device.
-  const geo::Backend* backend = &context.devices().choose(0);
-  return result.make(*image, *backend->make_kernel(job), backend, image->layout_for(grid, info.bands));
+Summary run_zoom(jobs::Engine& engine, const Arguments& args) {
+  const jobs::RasterResult result = jobs::zoom(engine, {job_options(args),
+                                                        image_spec(args),
+                                                        {args.text(output), raster_format(args)},
+                                                        args.number<double>(factor).value(),
+                                                        args.text(align) == "nodes"});
+  return summarise_raster(args.text(output), result, describe_image(result));
 }
 
 }  // namespace
@@ -46,7 +35,7 @@ Command zoom_command() {
           "Enlarge a raster by bicubic interpolation",
           "landsift zoom scene.tif --factor 2 -o large.tif",
           {&opt::image, &output, &factor, &align, &opt::bands, &opt::nodata, &opt::format, &opt::creation},
-          zoom};
+          run_zoom};
 }
 
 }  // namespace landsift

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "arguments.hpp"
 #include "command.hpp"
 #include "geo/core/limits.hpp"
+#include "geo/jobs/job.hpp"
 
 /// The options that several commands share.
 namespace landsift::opt {
@@ -17,12 +19,13 @@ inline const Option threads{.name = "threads",
                             .help = "CPU threads; by default all that this process may use",
                             .minimum = 1,
                             .maximum = 1024};
-inline const Option memory{.name = "memory",
-                           .kind = Kind::integer,
-                           .value_name = "MB",
-                           .help = "Memory for tiles and caches, the model not counted; by default it fits the machine",
-                           .minimum = 1,
-                           .maximum = 1 << 24};
+inline const Option memory{
+    .name = "memory",
+    .kind = Kind::integer,
+    .value_name = "MB",
+    .help = "Memory for samples, tiles and caches, the model not counted; by default it fits the machine",
+    .minimum = 1,
+    .maximum = 1 << 24};
 inline const Option tile{.name = "tile",
                          .kind = Kind::integer,
                          .value_name = "PIXELS",
@@ -108,5 +111,11 @@ inline const Options label_reading{&field, &layer, &label_nodata, &label_crs, &l
 namespace landsift {
 
 inline Options all_options(const Command& command) { return command.options + opt::every_command; }
+
+/// Without the GPU, the cancel flag and the listener.
+jobs::EngineOptions engine_options(const Arguments& args);
+jobs::JobOptions job_options(const Arguments& args);
+/// `--format` and `--co`.
+geo::io::RasterFormat raster_format(const Arguments& args);
 
 }  // namespace landsift

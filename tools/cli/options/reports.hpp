@@ -1,8 +1,6 @@
 #pragma once
 
-#include "context.hpp"
-#include "geo/io/labels.hpp"
-#include "geo/report/accuracy_report.hpp"
+#include "options/common.hpp"
 
 namespace landsift {
 
@@ -23,22 +21,5 @@ inline const Option report{.name = "report",
                            .arity = Arity::repeated};
 
 }  // namespace opt
-
-/// The report files of a run, reserved before any work.
-class Reports {
- public:
-  Reports(Context& context, const std::vector<std::string>& paths);
-
-  bool want_pictures() const;
-  void write(const std::shared_ptr<const geo::Assessment>& shared, geo::ReportContext about) const;
-
- private:
-  Context& context_;
-  std::vector<std::pair<std::string, std::string>> files_;  // each one's extension, and where it is staged
-};
-
-/// Compares the map, which is the file at `path`, with a reference on its grid.
-geo::Assessment assess_map(Context& context, const std::string& path, const geo::Labels& map,
-                           const geo::Labels& reference, const Reports& reports);
 
 }  // namespace landsift

@@ -1,14 +1,10 @@
 #pragma once
 
-// Applying a model to a scene, as classify, cluster and batch all do.
-
-#include "geo/learn/classification.hpp"
-#include "geo/learn/methods.hpp"
-#include "inputs.hpp"
-#include "map_outputs.hpp"
-#include "summary.hpp"
+#include "geo/jobs/steps/mapping.hpp"
+#include "options/training.hpp"
 
 namespace landsift {
+
 namespace opt {
 
 inline const Option model{.name = "model",
@@ -46,36 +42,29 @@ inline const Option min_confidence{.name = "min-confidence",
                                    .maximum = 1};
 inline const Options map_cleaning{&majority, &reject_distance, &reject_level, &min_confidence};
 
+inline const Option confidence{.name = "confidence",
+                               .kind = Kind::raster_output,
+                               .value_name = "FILE",
+                               .help = "Write the winning class's share of the vote, or its probability"};
+inline const Option probabilities{.name = "probabilities",
+                                  .kind = Kind::raster_output,
+                                  .value_name = "FILE",
+                                  .help = "Write the same for each class, a band for each"};
+inline const Option distance{
+    .name = "distance",
+    .kind = Kind::raster_output,
+    .value_name = "FILE",
+    .help = "Write the distance to the nearest sample, or to the winning class, after --scale"};
+inline const Option preview{.name = "preview",
+                            .kind = Kind::file_output,
+                            .value_name = "FILE.png",
+                            .help = "Write a picture of the map with its legend"};
+
 }  // namespace opt
 
-/// `--model`, with the names and colours of `--legend`.
-geo::Model given_model(const Context& context);
-
-/// The bands of `stack` that stand for the model's.
-OpenScene open_scene_for(Context& context, geo::io::BandStack stack, const geo::Model& model);
-
-/// `--window`, or the whole scene.
-geo::Window region_of(const Arguments& args, const geo::RasterInfo& scene);
-
-/// A `UsageError` if an option asks for what the method does not give.
-void check_outputs_of(const geo::Method& method, const Arguments& args);
-
-/// A job, and its kernel on the device that suits it.
-struct Classifier {
-  geo::Classification job;
-  const geo::Backend* backend = nullptr;
-  std::unique_ptr<geo::Kernel> kernel;
-
-  /// For so many pixels in all, of scenes with these bands.
-  Classifier(Context& context, const geo::Model& model, const std::vector<geo::Band>& bands, std::size_t pixels);
-};
-
-/// Classifies `region` into `outputs`, and finishes them.
-geo::StageSeconds make_map(Context& context, const Classifier& classifier, const geo::RasterSource& scene,
-                           const geo::Window& region, MapOutputs& outputs, bool keep_thumbnail = false);
-
-/// Adds `output`, `device`, `search`, `pixels`, the bands, the model and the classes.
-Summary summarise_map(const std::string& path, const Classifier& classifier, const geo::io::Scene& scene,
-                      const geo::Samples* samples, const geo::Census& census);
+/// `opt::map_cleaning` and `--search`.
+jobs::MapRules map_rules(const Arguments& args);
+/// The map at `path`, and what the options ask for beside it.
+jobs::MapFiles map_files(const Arguments& args, const std::string& path);
 
 }  // namespace landsift

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "geo/learn/cross_validation.hpp"
-#include "geo/learn/methods.hpp"
-#include "geo/learn/names.hpp"
-#include "inputs.hpp"
-#include "summary.hpp"
+#include "geo/jobs/steps/validation.hpp"
+#include "options/inputs.hpp"
 
 namespace landsift {
 
@@ -96,43 +93,14 @@ inline const Options recipe = Options{&method} + addresses(of_methods) + Options
 
 }  // namespace opt
 
-std::unique_ptr<geo::Labels> open_training_labels(Context& context, const OpenScene& scene);
-
-/// The labelled pixels of the scene, as the filters of `spatial` leave them.
-geo::Samples read_samples(const Context& context, const OpenScene& scene, const geo::Labels& labels,
-                          const geo::Spatial& spatial, geo::Warnings& warnings);
-
+/// `--labels`, with the options of `opt::label_reading` and `opt::sampling`.
+jobs::TrainingOptions training_options(const Arguments& args);
 /// `--context`, in rising order.
 std::vector<int> context_windows(const Arguments& args);
-
 /// What the options of `opt::recipe` ask for.
-geo::Recipe given_recipe(const Context& context);
-
-struct Trained {
-  geo::Samples samples;
-  geo::Model model;
-};
-
-/// The model of that recipe and of `--labels`, with a k that the samples allow.
-Trained train_model(Context& context, const OpenScene& scene);
-
-/// By `--search` and `--device`.
-geo::SearchChoice choose_search(Context& context, const geo::Recipe& recipe, const JobSize& size);
-
-/// Recipes tested on the same folds.
-struct Validation {
-  geo::Folds folds;
-  const geo::Backend* backend = nullptr;
-  std::vector<geo::Trial> trials;
-
-  Validation(Context& context, const geo::Samples& samples);
-
-  /// Adds trials. `samples` are the same pixels each time, after the filters that all `recipes` share.
-  void test(Context& context, const geo::Samples& samples, const std::vector<geo::Recipe>& recipes);
-  /// An `InputError` if no recipe could be tested.
-  const geo::Trial& first() const;
-  /// "5 folds of 25 features".
-  std::string describe() const;
-};
+geo::Recipe given_recipe(const Arguments& args);
+/// None for "auto".
+std::optional<geo::SearchKind> given_search(const Arguments& args);
+jobs::ValidationOptions validation_options(const Arguments& args);
 
 }  // namespace landsift

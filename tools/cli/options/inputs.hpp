@@ -1,10 +1,8 @@
 #pragma once
 
-#include "common_options.hpp"
-#include "context.hpp"
-#include "geo/io/labels.hpp"
-#include "geo/io/raster/scene.hpp"
-#include "geo/learn/train.hpp"
+#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/steps/inputs.hpp"
+#include "options/common.hpp"
 
 namespace landsift {
 
@@ -38,30 +36,20 @@ inline const Option mask_values{.name = "mask-values",
 
 inline const Options scene_reading{&bands, &nodata, &mask, &mask_values};
 
+inline const Option image{.name = "image",
+                          .kind = Kind::raster,
+                          .value_name = "IN",
+                          .help = "A raster",
+                          .positional = true,
+                          .required = true};
+
 }  // namespace opt
 
-/// A scene, and which of its files' bands it has.
-struct OpenScene {
-  std::unique_ptr<geo::io::Scene> raster;
-  geo::SampleOrigin origin;
-};
-
-/// The stack that `files` names. No other input of the call is taken for a band file of a folder.
-geo::io::BandStack open_stack(const Context& context, const Option& files);
-
-/// `masked` applies `--mask`.
-OpenScene open_scene(Context& context, geo::io::BandStack stack, const std::vector<int>& positions, bool masked = true);
-
-/// With the bands of `--bands`.
-OpenScene open_scene(Context& context, const Option& files, bool masked = true);
-
-/// Empty without `--legend`.
-geo::Legend given_legend(const Context& context);
-
-/// How the options of `opt::label_reading` say to read `path`.
-geo::io::LabelSpec label_spec(Context& context, const std::string& path);
-
-geo::Model load_model(const std::string& path);
-void write_model_file(const geo::Model& model, const std::string& path);
+/// The scene that `files` names, with the options of `opt::scene_reading`.
+jobs::SceneSpec scene_spec(const Arguments& args, const Option& files = opt::scene);
+/// `opt::image`, with `--bands` and `--nodata`.
+jobs::ImageSpec image_spec(const Arguments& args);
+/// `path`, with the options of `opt::label_reading`.
+jobs::LabelOptions label_options(const Arguments& args, const std::string& path);
 
 }  // namespace landsift

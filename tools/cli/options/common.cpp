@@ -1,0 +1,25 @@
+#include "options/common.hpp"
+
+namespace landsift {
+
+jobs::EngineOptions engine_options(const Arguments& args) {
+  return {args.text(opt::device), args.number<int>(opt::threads), args.number<std::size_t>(opt::memory),
+          args.number<int>(opt::tile)};
+}
+
+jobs::JobOptions job_options(const Arguments& args) {
+  jobs::JobOptions job{
+      args.given(opt::overwrite), args.number<std::uint64_t>(opt::seed).value(), {}, args.texts(opt::config)};
+  for (const Option* option : args.declared() + Options{&opt::seed}) {
+    if (!args.given(*option) || option->is_output() || option->name == "search") continue;
+    job.typed.push_back(
+        {option->name, option->kind == Kind::flag ? std::vector<std::string>{"yes"} : args.texts(*option)});
+  }
+  return job;
+}
+
+geo::io::RasterFormat raster_format(const Arguments& args) {
+  return {args.text(opt::format) == "cog", args.texts(opt::creation)};
+}
+
+}  // namespace landsift

@@ -1,0 +1,25 @@
+#include "options/inputs.hpp"
+
+namespace landsift {
+
+jobs::SceneSpec scene_spec(const Arguments& args, const Option& files) {
+  return {args.texts(files),
+          args.texts(opt::bands),
+          {args.number<double>(opt::nodata), args.text(opt::mask), args.numbers(opt::mask_values)}};
+}
+
+jobs::ImageSpec image_spec(const Arguments& args) {
+  return {args.text(opt::image), args.texts(opt::bands), args.number<double>(opt::nodata)};
+}
+
+jobs::LabelOptions label_options(const Arguments& args, const std::string& path) {
+  return {.path = path,
+          .field = args.text(opt::field),
+          .layer = args.text(opt::layer),
+          .crs = args.text(opt::label_crs),
+          .nodata = args.number<double>(opt::label_nodata),
+          .no_nodata = args.text(opt::label_nodata) == "none",
+          .legend = args.text(opt::legend)};
+}
+
+}  // namespace landsift

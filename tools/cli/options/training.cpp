@@ -1,0 +1,42 @@
+#include "options/training.hpp"
+
+#include "geo/core/text.hpp"
+
+namespace landsift {
+
+jobs::TrainingOptions training_options(const Arguments& args) {
+  return {label_options(args, args.text(opt::labels)), args.number<std::size_t>(opt::max_samples),
+          args.number<std::size_t>(opt::max_per_class)};
+}
+
+std::vector<int> context_windows(const Arguments& args) {
+  std::vector<int> windows = args.integers(opt::context);
+  std::ranges::sort(windows);
+  windows.erase(std::unique(windows.begin(), windows.end()), windows.end());
+  if (windows.size() > geo::limits::context_windows)
+    throw geo::UsageError("--context takes at most {} windows", geo::limits::context_windows);
+  return windows;
+}
+
+geo::Recipe given_recipe(const Arguments& args) {
+  geo::Recipe recipe{args.text(opt::method), {}, {args.number<int>(opt::denoise).value_or(0), context_windows(args)}};
+  for (const Option& option : opt::of_methods) {
+    if (args.given(option)) recipe.options[option.name] = args.text(option);
+  }
+  if (recipe.method == "nn") {
+    recipe.method = "knn";
+    if (geo::parse_number(recipe.options.emplace("k", "1").first->second) != 1)
+      throw geo::UsageError("-k is 1 with --method nn; use --method knn");
+  }
+  return recipe;
+}
+
+std::optional<geo::SearchKind> given_search(const Arguments& args) {
+  return geo::enum_from<geo::SearchKind>(args.text(opt::search));
+}
+
+jobs::ValidationOptions validation_options(const Arguments& args) {
+  return {args.number<int>(opt::folds).value(), args.number<int>(opt::block)};
+}
+
+}  // namespace landsift

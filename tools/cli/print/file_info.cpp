@@ -1,0 +1,113 @@
+#include "print/file_info.hpp"
+
+#include <filesystem>
+#include "geo/core/text.hpp"
+#include "geo/report/text_table.hpp"
+#include "geo/scene/band_names.hpp"
+#include "print/model.hpp"
+
+namespace landsift {
+
+namespace {
+
+constexpr std::size_t most_listed_classes = 64;
+
+Summary summarise(const std::string& path, const geo::Model& model) {
+  Summary summary{{{"file", path}, {"kind", "model"}}, fmt::format("{}: a model\n", path)};
+  geo::TextRows rows{{"band", "position", "samples from", "to"}};
+  for (const geo::ModelBand& band : model.bands) {
+    summary.json["bands"].push_back(
+        {{"name", band.name}, {"position", band.position + 1}, {"low", band.low}, {"high", band.high}});
+    rows.push_back({geo::band_label(band.name, band.position),
+                    fmt::format("{} of {}", band.position + 1, model.scene_bands), fmt::format("{:.6g}", band.low),
+                    fmt::format("{:.6g}", band.high)});
+  }
+  summarise_model(summary, model, std::nullopt);
+  summary.text += geo::align_columns(rows, 1);
+  return summary;
+}
+
+/// Lists each class with its count of `unit`.
+void add_classes(Json& json, std::string& text, const jobs::ClassCounts& counts, const std::string& unit) {
+  geo::TextRows rows{{"id", "class", unit}};
+  json["classes"] = Json::array();
+  for (const auto& [land_class, count] : counts) {
+    json["classes"].push_back({{"id", land_class.id}, {"name", land_class.label()}, {unit, count}});
+    rows.push_back({std::to_string(land_class.id), land_class.name, geo::with_commas(static_cast<double>(count))});
+  }
+  text += fmt::format("As labels it has {}\n", geo::counted(counts.size(), "class", "classes"));
+  if (counts.size() <= most_listed_classes) text += geo::align_columns(rows, 2);
+}
+
+void add_layer(Summary& summary, const jobs::LayerInfo& layer) {
+  Json json = {{"name", layer.name},
+               {"features", layer.features},
+               {"crs", geo::io::crs_name(layer.crs)},
+               {"fields", Json::array()}};
+  geo::TextRows rows{{"field", "such as", "different values"}};
+  for (const jobs::LayerInfo::Field& field : layer.fields) {
+    json["fields"].push_back({{"name", field.name}, {"values", field.different_values}});
+    rows.push_back({field.name, fmt::format("{:.30}", field.first_value), std::to_string(field.different_values)});
+  }
+  summary.text += fmt::format("Layer {}: {}, covering {}\n{}", layer.name, geo::counted(layer.features, "feature"),
+                              geo::io::describe_extent(layer.extent, layer.crs), geo::align_columns(rows, 2));
+  if (layer.classes) {
+    add_classes(json, summary.text, *layer.classes, "features");
+  } else {
+    summary.text += "Give --field to see the classes.\n";
+  }
+  summary.json["layers"].push_back(json);
+}
+
+Summary summarise(const std::string& path, const std::vector<jobs::LayerInfo>& layers) {
+  Summary summary{{{"file", path}, {"kind", "vector"}}, fmt::format("{}: a vector file\n", path)};
+  for (const jobs::LayerInfo& layer : layers) add_layer(summary, layer);
+  return summary;
+}
+
+Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
+  const geo::Grid& grid = info.grid;
+  Summary summary{{{"file", path},
+                   {"kind", "raster"},
+                   {"width", grid.width},
+                   {"height", grid.height},
+                   {"crs", geo::io::crs_name(grid.crs)},
+                   {"transform", grid.transform ? Json(grid.transform->terms) : Json()}}};
+  summary.text =
+      fmt::format("{}: a scene of {} × {} pixels and {}\n{}\n", path, grid.width, grid.height,
+                  geo::counted(info.scene.bands.size(), "band"),
+                  grid.georeferenced() ? "It covers " + geo::io::describe_extent(grid) : "It has no georeferencing");
+  if (const auto& transform = grid.transform) {
+    const auto& terms = transform->terms;
+    summary.text += fmt::format("A pixel measures {:.6g} × {:.6g}\n", std::hypot(terms[1], terms[4]),
+                                std::hypot(terms[2], terms[5]));
+  }
+  geo::TextRows rows{{"band", "name", "type", "nodata", "units", "file"}};
+  for (std::size_t i = 0; i < info.scene.bands.size(); ++i) {
+    const geo::Band& band = info.scene.bands[i];
+    const std::string nodata = band.nodata ? fmt::format("{}", *band.nodata) : "";
+    const Json nodata_json = band.nodata && std::isfinite(*band.nodata) ? Json(*band.nodata) : Json(nodata);
+    summary.json["bands"].push_back({{"name", band.name},
+                                     {"type", geo::name_of(band.type)},
+                                     {"nodata", band.nodata ? nodata_json : Json()},
+                                     {"scale", band.scale},
+                                     {"offset", band.offset},
+                                     {"file", info.scene.band_files[i]}});
+    rows.push_back(
+        {std::to_string(info.positions[i] + 1), band.name, geo::name_of(band.type), nodata,
+         band.scale == 1 && band.offset == 0 ? "as stored" : fmt::format("× {} {:+}", band.scale, band.offset),
+         std::filesystem::path(info.scene.band_files[i]).filename()});
+  }
+  summary.text += geo::align_columns(rows, 6);
+  if (info.classes) add_classes(summary.json, summary.text, *info.classes, "pixels");
+  if (!info.why_not_labels.empty()) summary.text += fmt::format("It cannot serve as labels: {}\n", info.why_not_labels);
+  return summary;
+}
+
+}  // namespace
+
+Summary summarise_file(const std::string& path, const jobs::FileInfo& info) {
+  return std::visit([&](const auto& file) { return summarise(path, file); }, info);
+}
+
+}  // namespace landsift

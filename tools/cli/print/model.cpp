@@ -1,0 +1,103 @@
+#include "print/model.hpp"
+
+#include <filesystem>
+#include "geo/core/text.hpp"
+#include "geo/report/accuracy_report.hpp"
+#include "geo/report/model_text.hpp"
+
+namespace landsift {
+
+namespace {
+
+constexpr std::size_t printed_importances = 10;
+constexpr std::size_t most_printed_bands = 30;
+
+std::string count_text(std::uint64_t count) { return geo::with_commas(static_cast<double>(count)); }
+
+void summarise_left_out(Summary& summary, const jobs::LeftOut& left_out) {
+  summary.json["left_out"] = {{"on_nodata", left_out.on_nodata}, {"not_drawn", left_out.not_drawn}};
+  std::vector<std::string> reasons;
+  if (left_out.on_nodata > 0)
+    reasons.push_back(geo::counted(left_out.on_nodata, "labelled pixel") + " on nodata or masked");
+  if (left_out.not_drawn > 0) reasons.push_back(geo::counted(left_out.not_drawn, "labelled pixel") + " not drawn");
+  if (!reasons.empty()) summary.text += fmt::format("Left out: {}\n", geo::join(reasons));
+}
+
+void summarise_forest(Summary& summary, const geo::Model& model) {
+  summary.json["out_of_bag_accuracy"] = geo::or_null(model.out_of_bag);
+  summary.text +=
+      fmt::format("Out of bag: {} right; neighbouring samples make this optimistic\n", geo::percent(model.out_of_bag));
+  std::vector<std::string> first;
+  for (const auto& [name, share] : geo::importances_of(model)) {
+    summary.json["importances"].push_back({{"name", name}, {"importance", share}});
+    if (first.size() < printed_importances) first.push_back(name + ' ' + geo::percent(share));
+  }
+  summary.text += fmt::format("Importance: {}\n", geo::join(first));
+}
+
+std::string class_table(const std::vector<geo::ClassEntry>& classes, const geo::Census* census) {
+  geo::TextRows rows{{"id", "class", "samples"}};
+  if (census) rows[0].insert(rows[0].end(), {"pixels", "share", census->knows_areas() ? "area, ha" : ""});
+  const auto mapped = static_cast<double>(census ? census->pixels() : 0);
+  for (const geo::ClassEntry& entry : classes) {
+    auto& row = rows.emplace_back(
+        std::vector{std::to_string(entry.land_class.id), entry.land_class.name, count_text(entry.samples)});
+    if (!census) continue;
+    const geo::Census::Cover cover = census->of(entry.land_class.id);
+    row.insert(row.end(),
+               {count_text(cover.pixels), geo::percent(geo::ratio(static_cast<double>(cover.pixels), mapped)),
+                census->knows_areas() ? geo::with_commas(cover.hectares, 1) : ""});
+  }
+  return geo::align_columns(rows, 2);
+}
+
+}  // namespace
+
+void summarise_scene(Summary& summary, const jobs::SceneSummary& scene) {
+  const std::vector<std::string>& files = scene.band_files;
+  const bool one_file = std::ranges::count(files, files[0]) == std::ssize(files);
+  summary.json.update({{"scene_width", scene.size.width}, {"scene_height", scene.size.height}});
+  std::vector<std::string> labels;
+  for (std::size_t band = 0; band < files.size(); ++band) {
+    const std::string& name = scene.bands[band].name;
+    summary.json["bands"].push_back({{"name", name}, {"file", files[band]}});
+    const std::string label = one_file ? name : std::filesystem::path(files[band]).filename().string();
+    if (!label.empty() && (labels.empty() || labels.back() != label)) labels.push_back(label);
+  }
+  summary.text += fmt::format("Scene:    {} × {} pixels, {}{}\n", scene.size.width, scene.size.height,
+                              geo::counted(files.size(), "band"),
+                              labels.empty() || labels.size() > most_printed_bands ? "" : ": " + geo::join(labels));
+}
+
+void summarise_model(Summary& summary, const geo::Model& model, const std::optional<jobs::LeftOut>& left_out,
+                     const jobs::MapSummary* map) {
+  summary.json.update(geo::recipe_json(model.recipe));
+  summary.json["samples"] = model.sample_count();
+  summary.text += fmt::format("Model:    {}; {}\n", geo::describe_recipe(model.recipe),
+                              geo::counted(model.sample_count(), "sample"));
+  if (!model.importances.empty()) summarise_forest(summary, model);
+  if (left_out) summarise_left_out(summary, *left_out);
+
+  const geo::Census* census = map ? &map->census : nullptr;
+  const std::vector<geo::ClassEntry> classes = geo::class_entries(model, map ? map->legend : model.legend, census);
+  summary.json["classes"] = geo::classes_json(classes);
+  summary.text += '\n' + class_table(classes, census) + '\n';
+}
+
+Summary summarise_map(const std::string& output, const jobs::MapSummary& map, const geo::Model& model,
+                      const std::optional<jobs::LeftOut>& left_out) {
+  Summary summary{{{"output", output},
+                   {"device", map.device},
+                   {"search", map.search ? Json(geo::enum_name(*map.search)) : Json()},
+                   {"pixels", map.census.pixels()}}};
+  summarise_scene(summary, map.scene);
+  summarise_model(summary, model, left_out, &map);
+  return summary;
+}
+
+void conclude_map(Summary& summary, const std::string& output, const jobs::MapSummary& map, double seconds) {
+  const std::string device = map.search ? map.device + ", " + geo::enum_name(*map.search) : map.device;
+  conclude(summary, "classify", {output, geo::counted(map.census.pixels(), "pixel"), device, map.stages, seconds});
+}
+
+}  // namespace landsift

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "geo/jobs/steps/mapping.hpp"
+#include "print/summary.hpp"
+
+namespace landsift {
+
+/// Adds the scene's size, `bands`, and the files that they come from.
+void summarise_scene(Summary& summary, const jobs::SceneSummary& scene);
+
+/// Adds the recipe, `samples` and `classes`, with what they cover of `map` unless that is null.
+void summarise_model(Summary& summary, const geo::Model& model, const std::optional<jobs::LeftOut>& left_out,
+                     const jobs::MapSummary* map = nullptr);
+
+/// Has `output`, `device`, `search` and `pixels`, the scene and the model.
+Summary summarise_map(const std::string& output, const jobs::MapSummary& map, const geo::Model& model,
+                      const std::optional<jobs::LeftOut>& left_out);
+void conclude_map(Summary& summary, const std::string& output, const jobs::MapSummary& map, double seconds);
+
+}  // namespace landsift
