@@ -7,6 +7,8 @@ namespace {
 
 constexpr int output_block = 256;
 constexpr int smallest_side = 16;
+constexpr std::size_t huge_block_pixels = 1 << 20;
+constexpr std::size_t most_tiles_per_huge_block = 64;
 
 /// Output blocks that tiles leave unfinished wait for the next tile, or for the next row of them.
 std::size_t waiting_pixels(const Window& region, Size tile) {
@@ -39,7 +41,7 @@ std::vector<Size> sizes_to_try(const TileWork& work, const TileNeeds& needs, std
   while (Window{0, 0, tile.width, tile.height}.pixels() > needs.most_pixels && shrink(tile, part.block)) {
   }
   std::vector<Size> sizes{tile};
-  while (!side && shrink(tile, part.block)) sizes.push_back(tile);
+  while (!side && shrink(tile, part.block) && !is_too_small(tile, work.source)) sizes.push_back(tile);
   return sizes;
 }
 
@@ -58,6 +60,13 @@ bool shrink(Size& tile, Size block) {
     return false;
   }
   return true;
+}
+
+bool is_too_small(Size tile, const RasterInfo& raster) {
+  const std::size_t block =
+      intersection(raster.grid.window(), {0, 0, raster.block.width, raster.block.height}).pixels();
+  return block > huge_block_pixels &&
+         Window{0, 0, tile.width, tile.height}.pixels() * most_tiles_per_huge_block < block;
 }
 
 std::size_t least_tile_bytes(const TileWork& work, std::optional<int> side) {

@@ -31,6 +31,10 @@ struct TilePlan {
 /// Halves `tile`, keeping to whole blocks while it can, and to whole rows of a striped file. False at the smallest.
 bool shrink(Size& tile, Size block);
 
+/// Whether `tile` is so small a part of a huge block that reading would crawl. Such a block does not stay in the cache,
+/// so each tile pays for all of it again.
+bool is_too_small(Size tile, const RasterInfo& raster);
+
 /// A kernel to run over `region` of its output.
 struct TileWork {
   const RasterInfo& source;

@@ -11,8 +11,8 @@ constexpr std::size_t fewest_pixels = 1 << 14;
 /// The sizes to try, the largest first.
 std::vector<Size> sizes_of(const Scan& pass) {
   std::vector<Size> sizes{window_size(pass.raster, pass.best_pixels)};
-  for (Size size = sizes[0];
-       shrink(size, pass.raster.block) && Window{0, 0, size.width, size.height}.pixels() >= fewest_pixels;)
+  for (Size size = sizes[0]; shrink(size, pass.raster.block) && !is_too_small(size, pass.raster) &&
+                             Window{0, 0, size.width, size.height}.pixels() >= fewest_pixels;)
     sizes.push_back(size);
   return sizes;
 }
