@@ -34,6 +34,9 @@ struct Spatial {
   }
 };
 
+/// With the context windows in rising order, each once. A window that is not allowed is a `UsageError`.
+Spatial make_spatial(int denoise, std::vector<int> context);
+
 /// Values as they would be typed, by the option's name.
 using OptionValues = std::map<std::string, std::string>;
 

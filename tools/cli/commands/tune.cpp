@@ -58,7 +58,7 @@ jobs::TuneOptions tune_options(const Arguments& args) {
   for (const std::string& list : args.texts(contexts)) {
     Arguments one;
     one.set(opt::context, {list});
-    options.contexts.push_back(context_windows(one));
+    options.contexts.push_back(geo::make_spatial(0, one.integers(opt::context)).context);
   }
   return options;
 }

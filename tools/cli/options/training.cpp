@@ -9,17 +9,10 @@ jobs::TrainingOptions training_options(const Arguments& args) {
           args.number<std::size_t>(opt::max_per_class)};
 }
 
-std::vector<int> context_windows(const Arguments& args) {
-  std::vector<int> windows = args.integers(opt::context);
-  std::ranges::sort(windows);
-  windows.erase(std::unique(windows.begin(), windows.end()), windows.end());
-  if (windows.size() > geo::limits::context_windows)
-    throw geo::UsageError("--context takes at most {} windows", geo::limits::context_windows);
-  return windows;
-}
-
 geo::Recipe given_recipe(const Arguments& args) {
-  geo::Recipe recipe{args.text(opt::method), {}, {args.number<int>(opt::denoise).value_or(0), context_windows(args)}};
+  geo::Recipe recipe{args.text(opt::method),
+                     {},
+                     geo::make_spatial(args.number<int>(opt::denoise).value_or(0), args.integers(opt::context))};
   for (const Option& option : opt::of_methods) {
     if (args.given(option)) recipe.options[option.name] = args.text(option);
   }

@@ -95,8 +95,6 @@ inline const Options recipe = Options{&method} + addresses(of_methods) + Options
 
 /// `--labels`, with the options of `opt::label_reading` and `opt::sampling`.
 jobs::TrainingOptions training_options(const Arguments& args);
-/// `--context`, in rising order.
-std::vector<int> context_windows(const Arguments& args);
 /// What the options of `opt::recipe` ask for.
 geo::Recipe given_recipe(const Arguments& args);
 /// None for "auto".

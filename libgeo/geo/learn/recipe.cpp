@@ -1,0 +1,22 @@
+#include "geo/learn/recipe.hpp"
+
+#include "geo/core/error.hpp"
+#include "geo/core/limits.hpp"
+
+namespace geo {
+
+Spatial make_spatial(int denoise, std::vector<int> context) {
+  const auto check = [](const char* option, int side) {
+    if (side < 3 || side > limits::filter_window || side % 2 == 0)
+      throw UsageError("{} takes an odd number from 3 to {}, not {}", option, limits::filter_window, side);
+  };
+  if (denoise != 0) check("--denoise", denoise);
+  for (const int side : context) check("--context", side);
+  std::ranges::sort(context);
+  context.erase(std::unique(context.begin(), context.end()), context.end());
+  if (context.size() > limits::context_windows)
+    throw UsageError("--context takes at most {} windows", limits::context_windows);
+  return {denoise, std::move(context)};
+}
+
+}  // namespace geo
