@@ -11,6 +11,15 @@
 #include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/cpu_backend.hpp"
 
+/// Skips the test if there is no GPU, or fails it if the environment has LANDSIFT_REQUIRE_GPU.
+#define GEO_REQUIRE_GPU()                                                           \
+  do {                                                                              \
+    const geo::GpuInventory gpus = geo::gpu::inventory();                           \
+    if (!gpus.devices.empty()) break;                                               \
+    if (std::getenv("LANDSIFT_REQUIRE_GPU")) FAIL() << "no GPU: " << gpus.why_none; \
+    GTEST_SKIP() << "no GPU";                                                       \
+  } while (false)
+
 namespace geo::test {
 
 /// Runs a test on each instruction set of this CPU and on the GPU, where it is skipped if there is none.
@@ -20,7 +29,7 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
 
   void SetUp() override {
     if (!on_gpu()) return cpu::use_instruction_set(GetParam());
-    if (gpu::inventory().devices.empty()) GTEST_SKIP() << "no GPU";
+    GEO_REQUIRE_GPU();
     gpu_ = gpu::open(0);
   }
   void TearDown() override { cpu::use_instruction_set(""); }
