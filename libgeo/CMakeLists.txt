@@ -49,7 +49,7 @@ target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}
 # Jobs only wire stages together, so they are compiled for a short build.
 target_compile_options(geo_jobs PRIVATE -O1)
 
-# What find_package(landsift) gives. It exports only what the headers of api/ declare.
+# landsift::geo, which needs no GDAL. It exports only what classifier.hpp declares. tools/library has landsift::maps.
 add_library(geo SHARED geo/api/classifier.cpp)
 target_include_directories(geo PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(geo PUBLIC cxx_std_20)

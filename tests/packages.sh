@@ -23,6 +23,10 @@ _landsift landsift eu --metric
 
 cmake -S "$usr/share/doc/landsift/docs/examples/library" -B "$outside/example" -G Ninja -DCMAKE_PREFIX_PATH="$usr" >/dev/null
 cmake --build "$outside/example" >/dev/null
+mkdir "$outside/mapped"
+(cd "$outside/mapped" && ../example/map-scene "$root/sample_scenes" && ../example/two-at-once "$root/sample_scenes") >/dev/null
+checksum() { gdalinfo -checksum "$1" | grep Checksum; }
+for map in map knn; do [[ $(checksum "$outside/mapped/$map.tif") == $(checksum "$outside/expected.tif") ]]; done
 "$usr/bin/landsift" train "${training[@]}" -o "$outside/m.model"
 # A program compiled with the first release's header runs with this library.
 library=$(dirname "$(find "$usr" -name liblandsift.so)")

@@ -1,0 +1,95 @@
+#include "geo/api/maps.hpp"
+
+#include "cuda/gpu.hpp"
+#include "geo/core/limits.hpp"
+#include "geo/jobs/assess.hpp"
+#include "geo/jobs/classify.hpp"
+#include "geo/jobs/train.hpp"
+#include "geo/report/model_text.hpp"
+
+namespace geo::api {
+namespace {
+
+/// An engine for one call, which passes its progress on.
+class Call final : jobs::Listener {
+ public:
+  explicit Call(const Run& run) : run_(run), engine_(engine_options()) {}
+
+  jobs::Engine& engine() { return engine_; }
+  jobs::JobOptions job() const { return {run_.overwrite, run_.seed}; }
+
+  Summary summary(const std::string& device, const std::vector<ClassEntry>& classes) {
+    Summary summary{device, {}, engine_.warnings().texts()};
+    for (const auto& [land_class, samples, pixels, hectares] : classes)
+      summary.classes.push_back({land_class.id, land_class.label(), samples, pixels.value_or(0), hectares});
+    return summary;
+  }
+
+ private:
+  jobs::EngineOptions engine_options() {
+    jobs::EngineOptions options{.device = run_.device, .gpu = &gpu::driver, .cancel = run_.cancel};
+    if (run_.threads > 0) options.threads = run_.threads;
+    if (run_.memory_mb > 0) options.megabytes = run_.memory_mb;
+    if (run_.progress) options.listener = this;
+    return options;
+  }
+
+  void task_began(const std::string& name) override { task_ = name; }
+  void progressed(double share, const Warnings& /*warnings*/) override { run_.progress(task_, share); }
+  void item_ended(const std::string& /*status*/, const std::string& /*error*/, const Warnings& /*warnings*/) override {}
+
+  const Run& run_;
+  std::string task_;
+  jobs::Engine engine_;
+};
+
+const std::string& required(const std::string& path, const char* what) {
+  if (path.empty()) throw UsageError("the {} has no file name", what);
+  return path;
+}
+
+jobs::SceneSpec to_spec(const Scene& scene) { return {scene.files, scene.bands, {scene.nodata, scene.mask}}; }
+
+jobs::LabelOptions to_options(const Labels& labels, const char* what) {
+  return {.path = required(labels.path, what), .field = labels.field, .layer = labels.layer, .legend = labels.legend};
+}
+
+}  // namespace
+
+Summary train(const Scene& scene, const Labels& labels, const std::string& model_file, const Training& training,
+              const Run& run) {
+  if (training.max_samples < 1 || training.max_samples > limits::samples)
+    throw UsageError("max_samples is from 1 to {}, not {}", limits::samples, training.max_samples);
+  Call call(run);
+  const jobs::TrainResult result =
+      jobs::train(call.engine(), {call.job(),
+                                  to_spec(scene),
+                                  {to_options(labels, "training data"), training.max_samples},
+                                  {training.method, training.options, make_spatial(training.denoise, training.context)},
+                                  required(model_file, "model")});
+  return call.summary("cpu", class_entries(result.model, result.model.legend, nullptr));
+}
+
+Summary classify(const Scene& scene, const std::string& model_file, const std::string& map_file, const Run& run) {
+  Call call(run);
+  const jobs::ClassifyResult result = jobs::classify(call.engine(), {.job = call.job(),
+                                                                     .scene = to_spec(scene),
+                                                                     .model = required(model_file, "model"),
+                                                                     .files = {required(map_file, "map")}});
+  return call.summary(result.map.device, class_entries(result.model, result.map.legend, &result.map.census));
+}
+
+Accuracy assess(const std::string& map_file, const Labels& reference, const std::vector<std::string>& report_files,
+                const Run& run) {
+  Call call(run);
+  const auto assessment = jobs::assess_map(
+      call.engine(), {call.job(), required(map_file, "map"), to_options(reference, "reference"), false, report_files});
+  Accuracy accuracy{assessment->accuracy.overall, assessment->accuracy.kappa, {}, call.engine().warnings().texts()};
+  for (std::size_t index = 0; const LandClass& land_class : assessment->matrix.classes()) {
+    const ClassAccuracy& own = assessment->accuracy.classes[index++];
+    accuracy.classes.push_back({land_class.id, land_class.label(), own.users, own.producers});
+  }
+  return accuracy;
+}
+
+}  // namespace geo::api
