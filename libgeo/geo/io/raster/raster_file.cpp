@@ -50,10 +50,10 @@ BlockBytes measure_block(GDALDatasetH dataset, const RasterInfo& info) {
   };
   const std::string stored =
       text_or_empty(GDALGetMetadataItem(GDALGetRasterBand(dataset, 1), "BLOCK_SIZE_0_0", "TIFF"));
-  const std::size_t pixel =
-      structure("INTERLEAVE") == "BAND" ? size_of(info.bands[0].type) : pixel_bytes(info.bands) - 1;
+  const bool interleaved = structure("INTERLEAVE") != "BAND" && info.bands.size() > 1;
+  const std::size_t pixel = interleaved ? pixel_bytes(info.bands) - 1 : size_of(info.bands[0].type);
   return {std::strtoull(stored.c_str(), nullptr, 10), pixel * info.block.width * info.block.height,
-          !structure("COMPRESSION").empty()};
+          !structure("COMPRESSION").empty(), interleaved};
 }
 
 [[noreturn]] void refuse_container(GDALDatasetH dataset, const std::string& path) {
@@ -158,12 +158,20 @@ std::size_t RasterFile::decoder_bytes() const {
   // Other blocks than the first may not compress at all.
   const std::size_t stored = blocks == 1 && block_bytes_.stored > 0 ? block_bytes_.stored : block_bytes_.decoded;
   const std::size_t one_band = size_of(info_.bands[0].type) * info_.block.width * info_.block.height;
-  const std::size_t all_bands = block_bytes_.decoded > one_band ? block_bytes_.decoded : 0;
+  const std::size_t all_bands = block_bytes_.interleaved ? block_bytes_.decoded : 0;
   return std::min<std::size_t>(readers(), blocks) * ((block_bytes_.compressed ? stored : 0) + all_bands + one_band);
 }
 
 void RasterFile::read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
                       std::size_t offset) const {
+  // Going back a row for the next band would decode the strip again from its start.
+  if (block_bytes_.is_row_of_strip() && block_bytes_.interleaved && window.height > 1) {
+    for (int row = 0; row < window.height; ++row) {
+      read(reader, {window.col, window.row + row, window.width, 1}, request, tile, first_band,
+           offset + static_cast<std::size_t>(row) * tile.window.width);
+    }
+    return;
+  }
   Dataset& dataset = handles_->datasets[reader];
   if (!dataset) dataset = open_dataset(info_.name, GDAL_OF_RASTER);
   const GdalErrors errors;

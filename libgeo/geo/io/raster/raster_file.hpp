@@ -16,11 +16,12 @@ struct BandRequest {
   std::optional<double> extra_nodata;
 };
 
-/// The sizes of one block of a file. That of a pixel-interleaved file has all the bands.
+/// The sizes of one block of a file.
 struct BlockBytes {
   std::size_t stored = 0;  ///< of the first; 0 if it is unknown
   std::size_t decoded = 0;
   bool compressed = false;
+  bool interleaved = false;  ///< it holds several bands, pixel by pixel
 
   /// GDAL hands out a long 8-bit strip row by row, as if each were a block. A reader holds all of the stored strip,
   /// and decodes it from its start.
