@@ -23,7 +23,7 @@ std::vector<Spatial> filters_to_try(const TuneOptions& options, std::size_t band
   return all;
 }
 
-void check_memory(const Job& job, const TrainingData& data, const OpenScene& scene, const TuneOptions& options,
+void check_memory(const Job& job, const TrainingData& data, const TuneOptions& options,
                   const std::vector<Spatial>& filters) {
   std::vector<Recipe> recipes;
   for (const Spatial& spatial : filters)
@@ -32,7 +32,7 @@ void check_memory(const Job& job, const TrainingData& data, const OpenScene& sce
   MemoryForecast memory(job.budget().holding(trial_bytes(data.size({}), recipes.size())));
   for (const Recipe& recipe : recipes) {
     data.forecast(memory, recipe);
-    memory.add_stage(scene.info().decoder_bytes,
+    memory.add_stage(data.decoder_bytes(),
                      cross_validation_bytes(recipe, data.size(recipe.spatial), options.validation.folds));
   }
   memory.check();
@@ -43,7 +43,7 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
   const OpenScene scene = open_scene(job, options.scene);
   const std::vector<Spatial> filters = filters_to_try(options, scene.info().bands.size());
   const TrainingData data(job, scene, options.training);
-  if (job.budget().is_limit) check_memory(job, data, scene, options, filters);
+  if (job.budget().is_limit) check_memory(job, data, options, filters);
 
   // Filters change the samples' values, but not which pixels they are.
   Spatial in_hand = filters[0];

@@ -72,10 +72,14 @@ Budget Budget::shared_by(int jobs) const {
   return {bytes / jobs, most_bytes / jobs, tile, is_limit, held / jobs, shares * jobs};
 }
 
-Budget Budget::without_refusal() const { return {bytes, most_bytes}; }
+Budget Budget::without_refusal() const {
+  Budget lenient = *this;
+  lenient.most_bytes = std::numeric_limits<std::size_t>::max();
+  return lenient;
+}
 
 void Budget::require(std::size_t working_bytes) const {
-  if (is_limit && needed_for(working_bytes) > bytes) refuse(needed_for(working_bytes));
+  if (is_limit && needed_for(working_bytes) > most_bytes) refuse(needed_for(working_bytes));
 }
 
 void Budget::refuse(std::size_t needed) const {

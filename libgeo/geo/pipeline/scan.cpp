@@ -33,8 +33,8 @@ std::size_t Scan::least_bytes() const { return bytes_for(*this, sizes_of(*this).
 void scan(const Scan& pass, const Budget& budget, const std::function<void(const Window&)>& visit,
           const Progress& progress) {
   budget.require(pass.least_bytes());
-  const std::size_t allowed =
-      budget.is_limit ? budget.bytes : std::max(budget.bytes, 2 * budget.needed_for(pass.least_bytes()));
+  // If even the smallest windows overrun a default budget, they would be slow and save little.
+  const std::size_t allowed = std::max(budget.bytes, (budget.is_limit ? 1 : 2) * budget.needed_for(pass.least_bytes()));
   const std::vector<Size> sizes = sizes_of(pass);
   const TilePlan plan{pass.raster.grid.window(), *std::ranges::find_if(sizes, [&](Size size) {
                         return budget.needed_for(bytes_for(pass, size)) <= allowed;

@@ -76,8 +76,7 @@ void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const 
   memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).least_bytes(),
                    reading_bytes(recipe.spatial));
   const ModelSize bound = size(recipe.spatial);
-  memory.add_stage(scene_.info().decoder_bytes,
-                   Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
+  memory.add_stage(decoder_bytes(), Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
 }
 
 void save_model(const Model& model, const std::string& path) {

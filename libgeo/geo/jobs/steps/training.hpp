@@ -35,6 +35,8 @@ class TrainingData {
   /// These are bounds, and are known only under a memory limit.
   ModelSize size(const Spatial& spatial) const;
   const Legend& classes() const { return classes_; }
+  /// What the readers of the scene and the labels keep once they have been used.
+  std::size_t decoder_bytes() const { return scene_.info().decoder_bytes + labels_->info().decoder_bytes; }
   /// Adds the reading of the samples and the fitting of the model.
   void forecast(MemoryForecast& memory, const Recipe& recipe) const;
 

@@ -1,0 +1,106 @@
+"""--memory bounds every stage: a run stays within it, or is refused with a size within which it then stays."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import read, write
+
+PROGRAM_MIB = 120
+
+# A child's peak starts from its parent's, so a small parent measures it.
+MEASURE = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(usage.ru_maxrss // 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def noise(*shape, high=250, dtype=np.uint8):
+    return np.random.default_rng(shape).integers(1, high + 1, shape, dtype)
+
+
+@pytest.fixture
+def within(landsift):
+    """Checks the peak of a run, and returns the limit that it needed."""
+
+    def measure(words, limit):
+        call = [landsift.program, *map(str, words), "--memory", str(limit), "--device", "cpu", "--threads", "2", "-q"]
+        return subprocess.run([sys.executable, "-S", "-c", MEASURE, *call], capture_output=True, text=True, check=False)
+
+    def check(limit, *words):
+        result = measure(words, limit)
+        if refusal := re.search(r"needs --memory (\d+)", result.stderr):
+            assert result.returncode == 2
+            limit = int(refusal[1])
+            result = measure(words, limit)
+        assert result.returncode == 0, result.stderr
+        model = Path("m.model").stat().st_size >> 20 if Path("m.model").exists() else 0
+        assert int(result.stdout.split()[-1]) <= limit + PROGRAM_MIB + model
+        return limit
+
+    return check
+
+
+@pytest.mark.parametrize(("one_labelled_in", "refused"), [(100, False), (1, True)])
+def test_training_with_context_on_many_bands(within, one_labelled_in, refused):
+    write("scene.tif", noise(200, 240, 240))
+    write("labels.tif", noise(240, 240, high=4) * (noise(1, 240, 240, high=one_labelled_in)[0] == 1))
+    limit = within(200, "train", "scene.tif", "--labels", "labels.tif", "--context", "5,15", "-o", "m.model")
+    assert (limit > 200) == refused
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "train scene.tif --labels labels.tif --method random-forest --trees 2 -o m.model",
+        "tune scene.tif --labels labels.tif --method min-distance --denoise none --folds 2",
+        "classify scene.tif --labels labels.tif --method mahalanobis --scale lda --validate --folds 2 -o map.tif",
+        "cluster scene.tif --classes 2 -o map.tif",
+    ],
+)
+def test_learning_from_many_samples(within, call):
+    classes = noise(400, 400, high=2)
+    write("scene.tif", noise(100, 400, 400, high=50) + 100 * classes)
+    write("labels.tif", classes)
+    within(20, *call.split())
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_a_scene_in_one_strip(within, dtype):
+    classes = np.tile(noise(50, 4000, high=2), (80, 1))
+    one_strip = ["COMPRESS=DEFLATE", "ZLEVEL=1", "BLOCKYSIZE=4000"]
+    write("scene.tif", np.stack([classes.astype(dtype) * band for band in (1, 2, 3, 4)]), options=one_strip)
+    write("labels.tif", classes[:10])
+    within(30, "classify", "scene.tif", "--labels", "labels.tif", "--method", "min-distance", "-o", "map.tif")
+    assert (read("map.tif") == classes).all()
+
+
+@pytest.mark.parametrize("call", ["sample map.tif --count 9 -o points.csv", "filter majority map.tif -o tidy.tif"])
+def test_a_map_in_one_strip(within, call):
+    write("map.tif", np.ones((6000, 6000), np.int32), options=["COMPRESS=DEFLATE", "ZLEVEL=1", "BLOCKYSIZE=6000"])
+    within(30, *call.split())
+
+
+def test_probabilities_of_the_most_classes(within):
+    write("scene.tif", noise(3, 128, 128))
+    write("labels.tif", (np.arange(128 * 128).reshape(128, 128) % 4096 + 1).astype(np.uint16))
+    within(50, "classify", "scene.tif", "--labels", "labels.tif", "--probabilities", "p.tif", "-o", "map.tif")
+
+
+def test_assessing_the_most_classes(within):
+    mapped, truth = noise(2, 500, 500, high=4096, dtype=np.uint16)
+    write("map.tif", mapped, nodata=0)
+    write("truth.tif", truth)
+    within(50, "assess", "map.tif", "--reference", "truth.tif", "--report", "report.json")
+
+
+def test_a_million_hits(within):
+    write("image.tif", noise(1010, 1010))
+    every_position = ["--angles", 1, "--min-separation", 0, "--top", 1_000_000]
+    assert within(50, "match", "image.tif", "--template-at", 9, 9, 3, *every_position, "-o", "hits.csv", "--json") == 50
+    assert Path("hits.csv").read_text().count("\n") == 1 + 1_000_000
