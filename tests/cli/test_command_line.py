@@ -51,6 +51,13 @@ def test_a_wrong_call_names_its_cause(landsift, scene, words, cause):
     assert cause in landsift.refuses(2, *TRAINED, *words)
 
 
+def test_a_failure_with_long_names_is_still_one_line(landsift, scene):
+    """g++ 12 frees a part of a struct twice if a later part throws, which shows only with strings on the heap."""
+    labels, output = Path("labels.tif").absolute(), Path("out.tif").absolute()
+    assert "none.csv" in landsift.refuses(3, "scene.tif", "--labels", labels, "--legend", "none.csv")
+    assert "--min-pixels" in landsift.fails(2, "filter", "sieve", labels, "-o", output)
+
+
 def test_a_missing_command_or_output_is_a_wrong_call(landsift, scene):
     assert "--help" in landsift.fails(2)
     assert "not a command" in landsift.fails(2, "class")

@@ -60,13 +60,11 @@ Summary train(const Scene& scene, const Labels& labels, const std::string& model
               const Run& run) {
   if (training.max_samples < 1 || training.max_samples > limits::samples)
     throw UsageError("max_samples is from 1 to {}, not {}", limits::samples, training.max_samples);
+  const jobs::TrainingOptions data{to_options(labels, "training data"), training.max_samples};
+  const Recipe recipe{training.method, training.options, make_spatial(training.denoise, training.context)};
   Call call(run);
   const jobs::TrainResult result =
-      jobs::train(call.engine(), {call.job(),
-                                  to_spec(scene),
-                                  {to_options(labels, "training data"), training.max_samples},
-                                  {training.method, training.options, make_spatial(training.denoise, training.context)},
-                                  required(model_file, "model")});
+      jobs::train(call.engine(), {call.job(), to_spec(scene), data, recipe, required(model_file, "model")});
   return call.summary("cpu", class_entries(result.model, result.model.legend, nullptr));
 }
 

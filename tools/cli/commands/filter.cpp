@@ -85,9 +85,12 @@ geo::Filter given_filter(const Arguments& args) {
 }
 
 Summary run_filter(jobs::Engine& engine, const Arguments& args) {
-  jobs::FilterOptions options{
-      job_options(args),     image_spec(args), {args.text(output), raster_format(args)}, given_filter(args), {},
-      args.text(opt::legend)};
+  jobs::FilterOptions options{job_options(args),
+                              image_spec(args),
+                              jobs::RasterOutput{args.text(output), raster_format(args)},
+                              given_filter(args),
+                              {},
+                              args.text(opt::legend)};
   if (args.given(min_pixels))
     options.sieve = {args.number<int>(min_pixels).value(), args.number<int>(connectivity).value()};
   const jobs::RasterResult result = jobs::filter(engine, options);

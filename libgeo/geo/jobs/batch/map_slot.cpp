@@ -28,10 +28,10 @@ MapRecord read_record(const Json& json) {
   MapRecord record{json.at("pixels"), {}, json.at("warnings")};
   for (const Json& entry : json.at("classes").get_ref<const Json::array_t&>()) {
     const Json& area = entry.at("area_ha");
-    record.classes.push_back({{entry.at("id"), entry.at("name"), parse_colour(entry.at("color").get<std::string>())},
-                              entry.at("samples"),
-                              entry.at("pixels").get<std::uint64_t>(),
-                              area.is_null() ? std::nullopt : std::optional(area.get<double>())});
+    record.classes.push_back(
+        {LandClass{entry.at("id"), entry.at("name"), parse_colour(entry.at("color").get<std::string>())},
+         entry.at("samples"), entry.at("pixels").get<std::uint64_t>(),
+         area.is_null() ? std::nullopt : std::optional(area.get<double>())});
   }
   return record;
 }

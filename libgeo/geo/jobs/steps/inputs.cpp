@@ -30,7 +30,7 @@ Legend legend_named(const std::string& name_or_path) {
 }
 
 io::LabelSpec label_spec(const LabelOptions& options) {
-  return {.file = {options.path, options.layer, options.crs.empty() ? "" : io::parse_crs(options.crs)},
+  return {.file = io::VectorSpec{options.path, options.layer, options.crs.empty() ? "" : io::parse_crs(options.crs)},
           .field = options.field,
           .nodata = options.nodata,
           .no_nodata = options.no_nodata,
