@@ -27,9 +27,9 @@ export CUDAARCHS=${CUDAARCHS:-75}
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
 cmake --preset dev --log-level=WARNING
 cmake --build --preset dev --parallel "$(nproc)"
-build/dev/bin/landsift-tests --gtest_brief=1
+build/dev/bin/landsift-tests --gtest_brief=1 --gtest_output=xml:build/dev/unit-tests.xml
 tests/fuzz/run.sh 10
-python -m pytest -q -n auto
+python -m pytest -q -n auto --junitxml=build/dev/cli-tests.xml
 tests/packages.sh
 
 # clang-tidy cannot parse CUDA, so .cu files have nvcc's warnings only. Its host code needs the toolkit's headers.
@@ -38,4 +38,6 @@ grep -q cuda/runtime.cpp build/dev/compile_commands.json || unparsed='^cuda/'
 sources '*.cpp' ':!docs' | grep -v "$unparsed" | xargs -n 1 -P "$(nproc)" clang-tidy -p build/dev --quiet 2>&1 |
   { grep -v 'warnings\? generated' || true; }
 clang-tidy --quiet docs/examples/library/*.cpp -- -std=c++20 -Ilibgeo
-echo "All checks passed."
+
+skipped() { awk '{ count += gsub(/<skipped/, "") } END { print count }' "build/dev/$1-tests.xml"; }
+echo "All checks passed. Skipped: $(skipped unit) tests that need a GPU, and $(skipped cli) others."

@@ -20,7 +20,7 @@ def filters(bench):
         return name, f"{ours:.0f} Mpixel/s; {peer} {theirs:.4g}; {ours / theirs:.1f} times"
 
     found = bench.kernels(
-        "^(filter/(median-[357]/|median-11|sobel|roberts)|zoom/2).*/gpu|median-[357]/.*(Byte|16)/cpu", "--threads", 1
+        "^filter/(median-[357]/|median-11|sobel|roberts).*/gpu|median-[357]/.*(Byte|16)/cpu", "--threads", 1
     )
     if bench.has_gpu and has("cupy"):
         import cupy
