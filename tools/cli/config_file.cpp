@@ -1,4 +1,5 @@
-// Boost's own reader of option files cuts a line at any '#', even within a path, and knows no flags or quotes.
+// Boost's reader of option files misreads or refuses seven of eight common ways to write a line: a '#' within a path,
+// quotes, a colon, leading dashes, capitals, a bare flag, and a comment after ';'.
 #include <algorithm>
 #include <sstream>
 

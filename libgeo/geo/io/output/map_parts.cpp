@@ -69,6 +69,8 @@ MapParts::MapParts(std::vector<std::string> paths) : paths_(std::move(paths)) {
   layout_ = {grid, grid.window(), first.bands, shared, load_legend(fs::path(paths_[0]).replace_extension(".qml"))};
 }
 
+// GDALBuildVRT would skip parts that are rotated or not georeferenced, and name parts outside the VRT's folder by
+// absolute paths, which break when the folders are moved.
 void MapParts::write_vrt(const std::string& path, const std::string& home) const {
   const Band& band = layout_.bands[0];
   std::string text = fmt::format(
