@@ -28,16 +28,16 @@ def noise(*shape, high=250, dtype=np.uint8):
 def within(landsift):
     """Checks the peak of a run, and returns the limit that it needed."""
 
-    def measure(words, limit):
-        call = [landsift.program, *map(str, words), "--memory", str(limit), "--device", "cpu", "--threads", "2", "-q"]
+    def measure(words, limit, threads):
+        call = [landsift.program, *map(str, [*words, "--memory", limit, "--threads", threads, "--device", "cpu", "-q"])]
         return subprocess.run([sys.executable, "-S", "-c", MEASURE, *call], capture_output=True, text=True, check=False)
 
-    def check(limit, *words):
-        result = measure(words, limit)
+    def check(limit, *words, threads=2):
+        result = measure(words, limit, threads)
         if refusal := re.search(r"needs --memory (\d+)", result.stderr):
             assert result.returncode == 2
             limit = int(refusal[1])
-            result = measure(words, limit)
+            result = measure(words, limit, threads)
         assert result.returncode == 0, result.stderr
         model = Path("m.model").stat().st_size >> 20 if Path("m.model").exists() else 0
         assert int(result.stdout.split()[-1]) <= limit + PROGRAM_MIB + model
@@ -68,6 +68,13 @@ def test_learning_from_many_samples(within, call):
     write("scene.tif", noise(100, 400, 400, high=50) + 100 * classes)
     write("labels.tif", classes)
     within(20, *call.split())
+
+
+def test_many_threads(within):
+    write("scene.tif", np.tile(noise(7, 100, 8000), (1, 15, 1)), options=["TILED=YES"])
+    write("labels.tif", noise(10, 100, high=4))
+    call = "classify scene.tif --labels labels.tif --method min-distance --context 5,15 -o map.tif"
+    assert within(256, *call.split(), threads=16) == 256
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])

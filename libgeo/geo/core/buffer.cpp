@@ -4,25 +4,34 @@
 
 #include <malloc.h>
 #include <algorithm>
+#include <deque>
 #include <mutex>
 #include <span>
 
 namespace geo {
 namespace {
 
+constexpr std::size_t small_page = std::size_t{4} << 10;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::align_val_t cache_line{64};
 
+// Smaller blocks come from `new`. glibc keeps what each thread frees for that thread, so with a threshold of 2 MB the
+// band planes of a run on 16 threads took it to 606 MiB under --memory 256, and with this one to 265 MiB.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr std::size_t smallest_mapping = ~std::size_t{0};  // the sanitizers watch only what `new` gives
 #else
-constexpr std::size_t smallest_mapping = huge_page;
+constexpr std::size_t smallest_mapping = std::size_t{32} << 10;
 #endif
 
-std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) / huge_page * huge_page; }
+std::size_t whole_pages(std::size_t bytes) {
+  const std::size_t unit = bytes < huge_page ? small_page : huge_page;
+  return (bytes + unit - 1) / unit * unit;
+}
 
 /// Freed blocks wait here for the next tile, which wants the same sizes: fresh pages cost as much as a quick filter.
 /// A request that finds none first gives as much back to the system, so waiting blocks never raise the peak.
+/// Plain malloc makes a classification on the GPU 8% slower from file to file. TBB's allocator is as quick as this,
+/// but overruns --memory: 461 MiB in the run above.
 class Spares {
  public:
   void* take(std::size_t bytes) {
@@ -32,7 +41,7 @@ class Spares {
       blocks_.erase(same);
       return memory;
     }
-    for (std::size_t freed = 0; freed < bytes && !blocks_.empty(); blocks_.erase(blocks_.begin())) {
+    for (std::size_t freed = 0; freed < bytes && !blocks_.empty(); blocks_.pop_front()) {
       munmap(blocks_[0].data(), blocks_[0].size());
       freed += blocks_[0].size();
     }
@@ -46,7 +55,7 @@ class Spares {
 
  private:
   std::mutex mutex_;
-  std::vector<std::span<char>> blocks_;  // the oldest first
+  std::deque<std::span<char>> blocks_;  // the oldest first
 };
 
 /// Never destroyed, since a static buffer may be freed later.
@@ -62,7 +71,7 @@ void* allocate_pages(std::size_t bytes) {
   if (void* spare = spares().take(whole_pages(bytes))) return spare;
   void* memory = mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
-  madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);
+  if (bytes >= huge_page) madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);
   return memory;
 }
 

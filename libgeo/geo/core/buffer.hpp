@@ -13,8 +13,8 @@ void free_pages(void* memory, std::size_t bytes) noexcept;
 /// Gives freed memory back to the system. Call it between stages that want blocks of different sizes.
 void release_spare_memory();
 
-/// Leaves new elements uninitialised, and takes large blocks as huge pages: tiles come and go by the hundred
-/// megabytes, and would otherwise spend much of their time in page faults.
+/// Leaves new elements uninitialised, and takes blocks from a pool that all threads share, the large ones as huge
+/// pages: tiles come and go by the hundred megabytes, and would otherwise spend much of their time in page faults.
 template <class T>
 struct BulkAllocator {
   using value_type = T;
