@@ -1,6 +1,7 @@
 #include "geo/api/maps.hpp"
 
 #include "cuda/gpu.hpp"
+#include "geo/core/buffer.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/jobs/assess.hpp"
 #include "geo/jobs/classify.hpp"
@@ -14,6 +15,9 @@ namespace {
 class Call final : jobs::Listener {
  public:
   explicit Call(const Run& run) : run_(run), engine_(engine_options()) {}
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() override { release_spare_memory(); }  // the calling program goes on, and may need it
 
   jobs::Engine& engine() { return engine_; }
   jobs::JobOptions job() const { return {run_.overwrite, run_.seed}; }
