@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from server import Server
 from support import ROOT, make_scene, read, write
 
+os.environ.update(PROJ_NETWORK="OFF", no_proxy="127.0.0.1")
 os.environ["LSAN_OPTIONS"] = f"suppressions='{ROOT}/tests/cli/leaks.supp':print_suppressions=0"
 
 
@@ -50,6 +52,12 @@ class Landsift:
 def landsift(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Landsift()
+
+
+@pytest.fixture
+def server(landsift):
+    with Server() as running:
+        yield running
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 X0, Y0, PIXEL = 500_000, 4_000_000, 10
 TRANSFORM = (X0, PIXEL, 0, Y0, 0, -PIXEL)
 UTM = "EPSG:32633"
+TRAINED = ["scene.tif", "--labels", "labels.tif"]
 PLAIN = ["-k", 5, "--metric", "euclidean", "--scale", "none", "--weights", "uniform"]
 
 

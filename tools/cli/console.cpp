@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
@@ -15,11 +14,7 @@ constexpr double seconds_between_lines = 5;
 
 void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
-void put_line(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  put(text + '\n');
-}
+void put_line(const std::string& text) { put(geo::printable(geo::without_secrets(text)) + '\n'); }
 
 std::string duration(double seconds) {
   const long whole = std::lround(std::ceil(seconds));

@@ -60,7 +60,7 @@ int run_command(const Command& command, const Arguments& args) {
     summary.lists.write(summary.json, std::cout);
     print("");
   } else if (!args.given(opt::quiet)) {
-    print(summary.text);
+    print(geo::printable(geo::without_secrets(summary.text), true));
   }
   return summary.exit_status;
 }

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #include <unicode/ustring.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <regex>
 
 namespace geo {
 namespace {
@@ -44,7 +46,47 @@ bool is_utf8(std::string_view text) {
   return status != U_INVALID_CHAR_FOUND && text.find('\0') == std::string_view::npos;
 }
 
-std::size_t display_width(std::string_view text) { return to_unicode(text).countChar32(); }
+std::size_t display_width(std::string_view text) {
+  const icu::UnicodeString letters = to_unicode(text);
+  std::size_t width = 0;
+  for (int at = 0; at < letters.length(); at = letters.moveIndex32(at, 1)) {
+    const UChar32 letter = letters.char32At(at);
+    if (U_GET_GC_MASK(letter) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) continue;
+    const int kind = u_getIntPropertyValue(letter, UCHAR_EAST_ASIAN_WIDTH);
+    width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
+  }
+  return width;
+}
+
+std::string printable(std::string_view text, bool as_lines) {
+  icu::UnicodeString letters = to_unicode(text);
+  for (int at = 0; at < letters.length(); ++at) {
+    const bool steers = u_isISOControl(letters[at]) || u_hasBinaryProperty(letters[at], UCHAR_BIDI_CONTROL);
+    if (steers && (letters[at] != '\n' || !as_lines)) letters.setCharAt(at, ' ');
+  }
+  std::string safe;
+  return letters.toUTF8String(safe);
+}
+
+std::string without_secrets(std::string_view text) {
+  std::string result(text);
+  // From `begin` to the end of the word, but for the punctuation of the sentence round it.
+  const auto erase_rest = [&](std::size_t begin) {
+    const std::size_t end = std::min(result.find_first_of(" \t\n\"'<>}", begin), result.size());
+    result.erase(begin, std::max(result.find_last_not_of(",.:;)", end - 1) + 1, begin) - begin);
+  };
+  for (const std::string_view start : {"http://", "https://", "ftp://", "postgresql://", "/vsicurl"}) {
+    for (std::size_t at = result.find(start); at != std::string::npos; at = result.find(start, at + 1)) {
+      const std::size_t host = at + start.size();
+      const std::size_t sign = result.find_first_of("@/? \n", host);
+      if (sign != std::string::npos && result[sign] == '@') result.erase(host, sign + 1 - host);
+      const std::size_t query = result.find_first_of("? \n", host);
+      if (query != std::string::npos && result[query] == '?') erase_rest(query);
+    }
+  }
+  static const std::regex password(R"(\bpassword=('[^']{0,200}'|[^\s'"]{1,200}))");
+  return result.find("password=") == std::string::npos ? result : std::regex_replace(result, password, "password=");
+}
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   std::vector<std::string> pieces;

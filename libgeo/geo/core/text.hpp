@@ -14,8 +14,14 @@ std::string casefold(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
-/// Characters rather than bytes, for lining up columns.
+/// The columns that a terminal gives it: two for a wide letter, and none for a combining mark.
 std::size_t display_width(std::string_view text);
+
+/// `text` with spaces for the characters that would steer a terminal. Line ends stay if `as_lines`.
+std::string printable(std::string_view text, bool as_lines = false);
+
+/// `text` without the queries and passwords of the URLs in it, and without the passwords of connection strings.
+std::string without_secrets(std::string_view text);
 
 /// The trimmed pieces of `text` between any of the `separators`, without empty ones.
 std::vector<std::string> split(std::string_view text, std::string_view separators);

@@ -30,7 +30,8 @@ Json recipe_of(const BatchOptions& options, const StoredModel& stored) {
     recipe["legend"].push_back({land_class.name, to_hex(land_class.shade())});
   constexpr std::string_view stamped_or_idle[] = {"scene", "list", "shard", "model", "legend", "seed"};
   for (const TypedOption& option : options.job.typed) {
-    if (std::ranges::count(stamped_or_idle, option.name) == 0) recipe["options"][option.name] = option.words;
+    if (std::ranges::count(stamped_or_idle, option.name) > 0) continue;
+    for (const std::string& word : option.words) recipe["options"][option.name].push_back(without_secrets(word));
   }
   return recipe;
 }
@@ -71,7 +72,7 @@ class Batch {
   bool attempt(std::size_t index) {
     throw_if_cancelled();
     const BatchScene& scene = scenes_[index];
-    SceneOutcome outcome{scene.path};
+    SceneOutcome outcome;
     try {
       MapSlot slot(options_.out_dir, scene.name);
       if (!slot.try_lock()) return false;
@@ -82,6 +83,8 @@ class Batch {
       outcome.failure = report_of(error);
       outcome.failure.kind = std::max(outcome.failure.kind, FailureKind::unusable_input);  // the call itself was right
     }
+
+    outcome.scene = without_secrets(scene.path);
 
     const std::scoped_lock lock(report_mutex_);
     ++finished_;

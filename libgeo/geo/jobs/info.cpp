@@ -49,7 +49,7 @@ RasterFileInfo raster_info(Job& job, const LabelOptions& file) {
   RasterFileInfo info{scene.info().grid, scene.summary(), scene.origin.positions};
   const std::vector<Band>& bands = info.scene.bands;
   const bool looks_like_labels = bands.size() == 1 || (bands.size() == 3 && bands[0].type == PixelType::uint8);
-  if (!looks_like_labels || info.scene.band_files[0] != file.path) return info;
+  if (!looks_like_labels || info.scene.band_files[0] != without_secrets(file.path)) return info;
   try {
     const auto labels = io::open_labels(label_spec(file), scene.info(), job.warnings());
     const Census census = take_census(*labels, job.budget());

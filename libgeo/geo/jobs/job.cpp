@@ -30,7 +30,8 @@ Job::Job(Engine& engine, std::string command, JobOptions options, const JobInput
 
 Settings Job::settings() const {
   Settings settings{{"version", version()}, {"command", command_}};
-  for (const TypedOption& option : options_.typed) settings.emplace_back(option.name, join(option.words));
+  for (const TypedOption& option : options_.typed)
+    settings.emplace_back(option.name, without_secrets(join(option.words)));
   return settings;
 }
 

@@ -10,17 +10,16 @@ std::string align_columns(const TextRows& rows, std::size_t text_columns) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], display_width(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], display_width(printable(row[i])));
   }
   std::string text;
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - display_width(row[i]), ' ');
-      line += "  " + (i < text_columns ? row[i] + padding : padding + row[i]);
+      const std::string cell = printable(row[i]);
+      const std::string padding(widths[i] - display_width(cell), ' ');
+      line += "  " + (i < text_columns ? cell + padding : padding + cell);
     }
-    std::ranges::replace_if(
-        line, [](unsigned char letter) { return letter < ' '; }, ' ');
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;

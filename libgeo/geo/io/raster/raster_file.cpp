@@ -95,13 +95,13 @@ struct RasterFile::Handles {
   std::vector<Dataset> datasets;
 };
 
-RasterFile::RasterFile(const std::string& path) : handles_(std::make_unique<Handles>()) {
+RasterFile::RasterFile(const std::string& path) : path_(path), handles_(std::make_unique<Handles>()) {
   GDALDatasetH dataset = handles_->datasets.emplace_back(open_dataset(path, GDAL_OF_RASTER)).get();
   const int count = GDALGetRasterCount(dataset);
   if (count == 0) refuse_container(dataset, path);
   if (count > limits::bands)
     throw InputError("{} has {} bands; the limit is {}", path, count, with_commas(limits::bands));
-  info_ = {.name = path, .grid = read_grid(dataset)};
+  info_ = {.name = without_secrets(path), .grid = read_grid(dataset)};
   if (std::max(info_.grid.width, info_.grid.height) > limits::raster_side) {
     throw InputError("{} is {} × {} pixels; the limit is {} a side", path, info_.grid.width, info_.grid.height,
                      with_commas(limits::raster_side));
@@ -173,7 +173,7 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
     return;
   }
   Dataset& dataset = handles_->datasets[reader];
-  if (!dataset) dataset = open_dataset(info_.name, GDAL_OF_RASTER);
+  if (!dataset) dataset = open_dataset(path_, GDAL_OF_RASTER);
   const GdalErrors errors;
   const auto fetch = [&](GDALRasterBandH band, PixelType type, void* to, std::size_t pitch) {
     const CPLErr result = GDALRasterIOEx(band, GF_Read, window.col, window.row, window.width, window.height, to,

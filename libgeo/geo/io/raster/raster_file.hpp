@@ -35,6 +35,8 @@ class RasterFile {
   ~RasterFile();
 
   const RasterInfo& info() const { return info_; }
+  /// As GDAL opens it. Its name in `info()` has no secrets.
+  const std::string& path() const { return path_; }
   bool is_alpha(int band) const { return alpha_[band]; }
   std::vector<int> bands_without_alpha() const;
   /// Whether an alpha band or a mask hides pixels, rather than nodata values alone.
@@ -65,6 +67,7 @@ class RasterFile {
  private:
   struct Handles;
 
+  std::string path_;
   RasterInfo info_;
   std::vector<bool> alpha_;
   std::vector<int> mask_flags_;

@@ -26,7 +26,7 @@ std::vector<std::string> read_paths(const std::string& file) {
 
 /// The end of a name such as 2024.06.01 is no extension.
 std::string name_of(const std::string& scene) {
-  fs::path path = fs::absolute(scene).lexically_normal();
+  fs::path path = fs::absolute(without_secrets(scene)).lexically_normal();
   if (!path.has_filename()) path = path.parent_path();
   const std::string ending = path.extension();
   return ending.size() > 1 && std::isalpha(static_cast<unsigned char>(ending[1])) ? path.stem() : path.filename();
