@@ -10,6 +10,7 @@ inline constexpr int filter_window = 101;
 inline constexpr int context_windows = 4;
 inline constexpr int template_side = 256;
 inline constexpr int trees = 10'000;
+inline constexpr int text_bytes = 1 << 30;
 inline constexpr int raster_side = 1 << 21;
 
 }  // namespace geo::limits

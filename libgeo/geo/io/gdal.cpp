@@ -1,21 +1,74 @@
 #include "geo/io/gdal.hpp"
 
 #include <cpl_string.h>
+#include <fcntl.h>
 #include <proj.h>
+#include <rawdataset.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <optional>
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo::io {
 
+namespace {
+
+constexpr const char* listing_option = "GDAL_DISABLE_READDIR_ON_OPEN";
+
+/// By itself GDAL waits for ever on a silent server, and gives up at the first fault of a busy one.
+constexpr std::pair<const char*, const char*> defaults[] = {
+    {"GDAL_HTTP_CONNECTTIMEOUT", "10"}, {"GDAL_HTTP_LOW_SPEED_TIME", "10"}, {"GDAL_HTTP_LOW_SPEED_LIMIT", "1"},
+    {"GDAL_HTTP_MAX_RETRY", "2"},       {"GDAL_HTTP_RETRY_DELAY", "0.5"},   {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
+};
+
+bool has_no_descriptors() {
+  const int descriptor = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (descriptor >= 0) close(descriptor);
+  return descriptor < 0;
+}
+
+/// What is at fault, if it is not the file's contents.
+std::optional<std::string> outside_cause(const std::string& path, const std::string& failure) {
+  const auto says = [&](const char* words) { return failure.find(words) != std::string::npos; };
+  if (says("Too many open files") || has_no_descriptors())
+    return "too many files are open; raise the limit with ulimit -n, or give fewer --threads";
+  if (path.find(':') == std::string::npos && !path.starts_with("/vsi") && access(path.c_str(), R_OK) != 0)
+    return std::strerror(errno);
+  if (says("HTTP") || says("CURL")) return fmt::format("its server failed ({})", failure);
+  if (says("No such file") || says("does not exist") || says("Permission denied")) return failure;
+  if (is_remote(path)) return fmt::format("its server failed, or sent something else ({})", failure);
+  return std::nullopt;
+}
+
+/// GDAL reads what a raw file lacks as zeros.
+void check_raw_size(GDALDatasetH dataset, const std::string& path) {
+  const int bands = GDALGetRasterCount(dataset);
+  auto* last =
+      bands > 0 ? dynamic_cast<RawRasterBand*>(GDALDataset::FromHandle(dataset)->GetRasterBand(bands)) : nullptr;
+  if (!last || !last->GetFPL() || VSIFSeekL(last->GetFPL(), 0, SEEK_END) != 0) return;
+  const auto reach = [](std::int64_t step, int count) { return std::max<std::int64_t>(step, 0) * (count - 1); };
+  const std::uint64_t needed = last->GetImgOffset() + reach(last->GetLineOffset(), last->GetYSize()) +
+                               reach(last->GetPixelOffset(), last->GetXSize()) +
+                               GDALGetDataTypeSizeBytes(last->GetRasterDataType());
+  if (const std::uint64_t size = VSIFTellL(last->GetFPL()); size < needed)
+    throw InputError("{} is truncated: it has {} bytes, and its header describes {}", path, size, needed);
+}
+
+}  // namespace
+
 GdalSettings::GdalSettings() : outer_(CPLGetThreadLocalConfigOptions()) {
   CPLPushErrorHandler(CPLQuietErrorHandler);
+  for (const auto& [name, value] : defaults) {
+    if (!CPLGetConfigOption(name, nullptr)) CPLSetThreadLocalConfigOption(name, value);
+  }
+  // With EMPTY_DIR, GDAL would miss the sidecars that hold nodata values, names and headers. It still lists no folder.
+  if (EQUAL(CPLGetConfigOption(listing_option, ""), "EMPTY_DIR")) CPLSetThreadLocalConfigOption(listing_option, "YES");
   for (const char* name : {
            "GDAL_ERROR_ON_LIBJPEG_WARNING",  // or a truncated JPEG reads as grey
            "RAW_CHECK_FILE_SIZE",
@@ -60,19 +113,35 @@ void GdalErrors::collect(CPLErr level, CPLErrorNum /*number*/, const char* text)
     self->warnings_ += (self->warnings_.empty() ? "" : "; ") + line;
 }
 
-Dataset open_dataset(const std::string& path, unsigned kinds) {
+bool is_remote(const std::string& path) {
+  const bool is_url =
+      path.find("://") != std::string::npos && !path.starts_with("vrt://") && !path.starts_with("HDF5:");
+  return is_url || !VSIIsLocal(path.c_str());
+}
+
+void fail_to_read(const std::string& path, const GdalErrors& errors) {
+  if (const auto cause = outside_cause(path, errors.failure())) throw InputError("cannot read {}: {}", path, *cause);
+  throw InputError("{} is truncated or damaged: {}", path, errors.failure());
+}
+
+Dataset open_dataset(const std::string& path, unsigned kinds, const char* const* options) {
   const GdalErrors errors;
-  Dataset dataset(GDALOpenEx(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr));
+  // On a server each sidecar costs a request, so there the user's setting holds.
+  if (const char* own = std::getenv(listing_option); own && is_remote(path))
+    CPLSetThreadLocalConfigOption(listing_option, own);
+  Dataset dataset(GDALOpenEx(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR, nullptr, options, nullptr));
   // libtiff only warns of tags that the file ends before, and they may hold its georeferencing or nodata.
-  if (dataset && errors.warnings().find("IO error") != std::string::npos) {
-    throw InputError("{} is truncated or damaged: {}", path, errors.warnings());
+  if (dataset && errors.warnings().find("IO error") != std::string::npos) fail_to_read(path, errors);
+  if (dataset) {
+    check_raw_size(dataset.get(), path);
+    return dataset;
   }
-  if (dataset) return dataset;
-  if (path.find(':') == std::string::npos && !path.starts_with("/vsi") && access(path.c_str(), R_OK) != 0) {
-    throw InputError("cannot open {}: {}", path, std::strerror(errno));
-  }
-  throw InputError("cannot open {}: it is truncated, damaged or not {} ({})", path,
-                   kinds == GDAL_OF_RASTER ? "a raster" : "a raster or vector file", errors.failure());
+  const std::string failure = errors.failure();
+  if (const auto cause = outside_cause(path, failure)) throw InputError("cannot open {}: {}", path, *cause);
+  if (GDALIdentifyDriverEx(path.c_str(), kinds & GDAL_OF_KIND_MASK, nullptr, nullptr))
+    throw InputError("cannot open {}: it is truncated or damaged ({})", path, failure);
+  throw InputError("cannot open {}: it is not {} that GDAL reads", path,
+                   kinds == GDAL_OF_RASTER ? "a raster" : "a raster or vector file");
 }
 
 std::vector<std::string> files_of(GDALDatasetH dataset) {

@@ -26,7 +26,7 @@ class GdalErrors {
   ~GdalErrors();
 
   bool failed() const { return !failure_.empty(); }
-  std::string failure() const { return failed() ? failure_ : "GDAL gave no reason"; }
+  std::string failure() const { return failed() ? failure_ : warnings_.empty() ? "GDAL gave no reason" : warnings_; }
   const std::string& warnings() const { return warnings_; }
 
  private:
@@ -38,7 +38,13 @@ class GdalErrors {
 };
 
 /// `kinds` is `GDAL_OF_RASTER`, `GDAL_OF_VECTOR` or both. Failing is an `InputError` that says why.
-Dataset open_dataset(const std::string& path, unsigned kinds);
+Dataset open_dataset(const std::string& path, unsigned kinds, const char* const* options = nullptr);
+
+/// Throws the `InputError` for a read that failed. It calls the file damaged only if nothing else is at fault.
+[[noreturn]] void fail_to_read(const std::string& path, const GdalErrors& errors);
+
+/// Whether it lies on a server.
+bool is_remote(const std::string& path);
 
 /// The files that a dataset is made of.
 std::vector<std::string> files_of(GDALDatasetH dataset);

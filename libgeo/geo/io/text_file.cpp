@@ -4,11 +4,13 @@
 #include <cpl_string.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 
 #include "geo/core/error.hpp"
+#include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/gdal.hpp"
 
@@ -45,12 +47,19 @@ std::optional<Table> try_separator(const std::string& path, char separator,
 }  // namespace
 
 std::string read_bytes(const std::string& path, std::size_t limit) {
-  std::error_code error;
-  const std::size_t size = std::filesystem::file_size(path, error);
-  if (error) throw InputError("cannot open {}: {}", path, error.message());
-  std::string bytes(std::min(size, limit), '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw InputError("cannot read {}: {}", path, std::strerror(errno));
+  const GdalSettings settings;
+  errno = 0;
+  const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(path.c_str(), "rb"));
+  if (!file) throw InputError("cannot open {}: {}", path, std::strerror(errno != 0 ? errno : ENOENT));
+  std::string bytes;
+  // A pipe has no size to ask for.
+  for (std::array<char, 1 << 16> piece{}; bytes.size() < limit;) {
+    const std::size_t count = VSIFReadL(piece.data(), 1, std::min(piece.size(), limit - bytes.size()), file.get());
+    if (count == 0 && !VSIFEofL(file.get())) throw InputError("cannot read {}: {}", path, std::strerror(errno));
+    if (count == 0) break;
+    bytes.append(piece.data(), count);
+    if (bytes.size() > limits::text_bytes)
+      throw InputError("{} is larger than the limit of {} MB for a text file", path, limits::text_bytes >> 20);
   }
   return bytes;
 }

@@ -179,8 +179,7 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
     const CPLErr result = GDALRasterIOEx(band, GF_Read, window.col, window.row, window.width, window.height, to,
                                          window.width, window.height, to_gdal(type), 0,
                                          static_cast<GSpacing>(pitch) * static_cast<int>(size_of(type)), nullptr);
-    if (result != CE_None || errors.failed())
-      throw InputError("{} is truncated or damaged: {}", info_.name, errors.failure());
+    if (result != CE_None || errors.failed()) fail_to_read(path_, errors);
   };
   const auto band_at = [&](int index) { return GDALGetRasterBand(dataset.get(), index + 1); };
   const Size size{window.width, window.height};

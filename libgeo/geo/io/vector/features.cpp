@@ -86,7 +86,7 @@ FeatureTable read_layer(const VectorSpec& spec) {
     for (int i = 0; i < field_count; ++i) feature.values.push_back(trim(OGR_F_GetFieldAsString(source.get(), i)));
     if (with_id) feature.values.push_back(std::to_string(OGR_F_GetFID(source.get())));
   }
-  if (errors.failed()) throw InputError("{} is truncated or damaged: {}", spec.path, errors.failure());
+  if (errors.failed()) fail_to_read(spec.path, errors);
   return table;
 }
 
