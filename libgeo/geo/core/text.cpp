@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <filesystem>
 #include <regex>
 
 namespace geo {
@@ -38,6 +39,10 @@ std::string casefold(std::string_view text) {
   std::string folded;
   icu::Normalizer2::getNFKCCasefoldInstance(status)->normalize(to_unicode(text), status).toUTF8String(folded);
   return trim(folded);
+}
+
+std::string ending_of(std::string_view path) {
+  return casefold(std::filesystem::path(without_secrets(path)).extension().string());
 }
 
 bool is_utf8(std::string_view text) {

@@ -46,20 +46,6 @@ std::optional<std::string> outside_cause(const std::string& path, const std::str
   return std::nullopt;
 }
 
-/// GDAL reads what a raw file lacks as zeros.
-void check_raw_size(GDALDatasetH dataset, const std::string& path) {
-  const int bands = GDALGetRasterCount(dataset);
-  auto* last =
-      bands > 0 ? dynamic_cast<RawRasterBand*>(GDALDataset::FromHandle(dataset)->GetRasterBand(bands)) : nullptr;
-  if (!last || !last->GetFPL() || VSIFSeekL(last->GetFPL(), 0, SEEK_END) != 0) return;
-  const auto reach = [](std::int64_t step, int count) { return std::max<std::int64_t>(step, 0) * (count - 1); };
-  const std::uint64_t needed = last->GetImgOffset() + reach(last->GetLineOffset(), last->GetYSize()) +
-                               reach(last->GetPixelOffset(), last->GetXSize()) +
-                               GDALGetDataTypeSizeBytes(last->GetRasterDataType());
-  if (const std::uint64_t size = VSIFTellL(last->GetFPL()); size < needed)
-    throw InputError("{} is truncated: it has {} bytes, and its header describes {}", path, size, needed);
-}
-
 }  // namespace
 
 GdalSettings::GdalSettings() : outer_(CPLGetThreadLocalConfigOptions()) {
@@ -144,9 +130,17 @@ Dataset open_dataset(const std::string& path, unsigned kinds, const char* const*
                    kinds == GDAL_OF_RASTER ? "a raster" : "a raster or vector file");
 }
 
-std::vector<std::string> files_of(GDALDatasetH dataset) {
-  const CPLStringList files(GDALGetFileList(dataset));
-  return {files.List(), files.List() + files.size()};
+void check_raw_size(GDALDatasetH dataset, const std::string& path) {
+  const int bands = GDALGetRasterCount(dataset);
+  auto* last =
+      bands > 0 ? dynamic_cast<RawRasterBand*>(GDALDataset::FromHandle(dataset)->GetRasterBand(bands)) : nullptr;
+  if (!last || !last->GetFPL() || VSIFSeekL(last->GetFPL(), 0, SEEK_END) != 0) return;
+  const auto reach = [](std::int64_t step, int count) { return std::max<std::int64_t>(step, 0) * (count - 1); };
+  const std::uint64_t needed = last->GetImgOffset() + reach(last->GetLineOffset(), last->GetYSize()) +
+                               reach(last->GetPixelOffset(), last->GetXSize()) +
+                               GDALGetDataTypeSizeBytes(last->GetRasterDataType());
+  if (const std::uint64_t size = VSIFTellL(last->GetFPL()); size < needed)
+    throw InputError("{} is truncated: it has {} bytes, and its header describes {}", path, size, needed);
 }
 
 GDALDataType to_gdal(PixelType type) {

@@ -46,8 +46,8 @@ Dataset open_dataset(const std::string& path, unsigned kinds, const char* const*
 /// Whether it lies on a server.
 bool is_remote(const std::string& path);
 
-/// The files that a dataset is made of.
-std::vector<std::string> files_of(GDALDatasetH dataset);
+/// An `InputError` if it is a raw file that is shorter than its header says. GDAL would read the rest as zeros.
+void check_raw_size(GDALDatasetH dataset, const std::string& path);
 
 /// Signed bytes are `GDT_Byte` before GDAL 3.7.
 GDALDataType to_gdal(PixelType type);

@@ -25,9 +25,6 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
                                  std::optional<double> nodata = {});
 
-/// The files that a raster or vector dataset is made of.
-std::vector<std::string> files_behind(const std::string& path);
-
 std::unique_ptr<Labels> open_vector_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
 
 }  // namespace geo::io

@@ -21,11 +21,9 @@ constexpr int fewest_workers = 2;
 constexpr int most_workers = 4;
 constexpr std::chrono::milliseconds pause_for_lock{100};
 
-/// All that shapes a map, but for its scene, as its record holds it.
+/// All that shapes a map, but for the files of its scene and mask, as its record holds it.
 Json recipe_of(const BatchOptions& options, const StoredModel& stored) {
-  const std::string& mask = options.scenes.validity.mask;
-  Json recipe = {{"model", stored.checksum},
-                 {"mask", stamps_of(mask.empty() ? std::vector<std::string>() : io::files_behind(mask))}};
+  Json recipe = {{"model", stored.checksum}, {"mask", nullptr}};
   for (const LandClass& land_class : stored.model.legend)
     recipe["legend"].push_back({land_class.name, to_hex(land_class.shade())});
   constexpr std::string_view stamped_or_idle[] = {"scene", "list", "shard", "model", "legend", "seed"};
@@ -115,7 +113,11 @@ class Batch {
     const OpenScene scene =
         open_scene_for(job, {{path}, options_.scenes.bands, options_.scenes.validity}, model, options_.model);
     Json source = recipe_;
-    source["scene"] = stamps_of(scene.raster->files());
+    std::vector<std::string> read;
+    for (const std::string& raster : scene.raster->paths())
+      std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
+    source["mask"] = stamps_of(job.files_behind(options_.scenes.validity.mask));
+    source["scene"] = stamps_of(read);
     if (auto earlier = slot.record_from(source))
       return {path, SceneOutcome::Status::skipped, slot.map(), std::move(*earlier)};
     if (!options_.job.overwrite && !slot.may_replace())
@@ -169,8 +171,8 @@ BatchResult run_batch(Engine& engine, const BatchOptions& options) {
   if (error) throw OutputError("cannot write in {}: {}", folder.string(), error.message());
 
   BatchResult result{work.run(), work.device(), summary + ".csv"};
-  Job writing(engine, "batch", {.overwrite = true, .also_read = options.job.also_read},
-              inputs_of(options, options.scenes.files), folder / ".landsift");
+  Job writing(engine, "batch", {.overwrite = true, .also_read = options.job.also_read}, inputs_of(options, {}),
+              folder / ".landsift");
   io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(result.scenes)}}));
   io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(result.scenes));
   writing.commit();

@@ -1,6 +1,7 @@
 #include "geo/jobs/job.hpp"
 
 #include "geo/core/text.hpp"
+#include "geo/io/output/class_map.hpp"
 #include "geo/jobs/devices.hpp"
 
 namespace geo::jobs {
@@ -25,7 +26,8 @@ Job::Job(Engine& engine, std::string command, JobOptions options, const JobInput
       not_bands_(inputs.overlays),
       outputs_(options_.overwrite, work_folder) {
   std::erase(not_bands_, "");
-  for (const auto& files : {inputs.rasters, inputs.overlays, inputs.others, options_.also_read}) protect(files);
+  for (const auto& paths : {inputs.rasters, inputs.overlays}) depend_on(paths);
+  for (const auto& files : {inputs.others, options_.also_read}) add_inputs(files);
 }
 
 Settings Job::settings() const {
@@ -38,8 +40,8 @@ Settings Job::settings() const {
 std::string Job::stage(const std::string& path, OutputKind kind) {
   if (path.empty()) return "";
   std::string staged = outputs_.add(path, kind);
-  outputs_.protect(inputs_);
-  if (kind != OutputKind::plain) not_bands_.push_back(path);
+  for (const auto& [file, stamp] : inputs_) outputs_.protect(file);
+  if (kind != OutputKind::plain && io::command_that_wrote(path) == command_) not_bands_.push_back(path);
   return staged;
 }
 
@@ -49,9 +51,16 @@ std::string Job::stage_preview(const std::string& path) {
   return stage(path);
 }
 
-void Job::protect(const std::vector<std::string>& files) {
-  outputs_.protect(files);
-  inputs_.insert(inputs_.end(), files.begin(), files.end());
+void Job::depend_on(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    if (!behind_.contains(path)) add_inputs(behind_[path] = io::files_behind(path));
+  }
+}
+
+void Job::add_inputs(const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    if (inputs_.emplace(file, io::stamp_of(file)).second) outputs_.protect(file);
+  }
 }
 
 StageSeconds Job::run(const std::string& task, const RasterSource& source, const TileWork& work,
@@ -66,6 +75,13 @@ void Job::end_stage() const {
 
 void Job::commit() {
   devices().confirm();
+  for (const auto& [file, then] : inputs_) {
+    // SQLite rewrites its log by itself, and a new link or owner changes the inode but not the contents.
+    if (!then || file.ends_with("-wal")) continue;
+    const auto now = io::stamp_of(file);
+    if (!now || now->size != then->size || now->modified != then->modified)
+      throw InputError("{} changed while it was being read; run again when it is complete", file);
+  }
   outputs_.commit();
 }
 

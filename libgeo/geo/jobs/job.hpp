@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geo/core/stopwatch.hpp"
+#include "geo/io/dependencies.hpp"
 #include "geo/io/output/outputs.hpp"
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/jobs/engine.hpp"
@@ -52,30 +53,35 @@ class Job {
   double seconds() const { return watch_.seconds(); }
   /// The version, the command and the typed options.
   Settings settings() const;
-  /// The overlays, and the rasters that the job writes.
+  /// The overlays, and the rasters of an earlier run that the job replaces.
   const std::vector<std::string>& not_bands() const { return not_bands_; }
 
   /// Reserves an output, and returns where to write it meanwhile. An empty `path` stays empty.
   std::string stage(const std::string& path, OutputKind kind = OutputKind::plain);
   /// The same for a PNG.
   std::string stage_preview(const std::string& path);
-  /// Adds to the files that no output may replace.
-  void protect(const std::vector<std::string>& files);
+  /// Adds the files behind these rasters or vector files to the inputs.
+  void depend_on(const std::vector<std::string>& paths);
+  /// Those behind one of them.
+  const std::vector<std::string>& files_behind(const std::string& path) const { return behind_.at(path); }
 
   /// Takes `work` through the pipeline as a task of this name, within the budget less `held_bytes`.
   StageSeconds run(const std::string& task, const RasterSource& source, const TileWork& work,
                    const std::function<void(Tile&)>& write, std::size_t held_bytes = 0);
   /// Under a memory limit, gives back what a stage has freed, since the next wants blocks of other sizes.
   void end_stage() const;
-  /// Makes the outputs appear.
+  /// Makes the outputs appear, unless an input has changed meanwhile.
   void commit();
 
  private:
+  void add_inputs(const std::vector<std::string>& files);
+
   Stopwatch watch_;
   Engine& engine_;
   std::string command_;
   JobOptions options_;
-  std::vector<std::string> inputs_;
+  std::map<std::string, std::vector<std::string>> behind_;
+  std::map<std::string, std::optional<io::FileStamp>> inputs_;
   std::vector<std::string> not_bands_;
   io::Outputs outputs_;
 };

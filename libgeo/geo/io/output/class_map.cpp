@@ -65,6 +65,11 @@ std::vector<TrainingPoint> read_training_points(const std::string& path) {
   return training_points;
 }
 
-std::string command_that_wrote(const std::string& path) { return RasterFile(path).metadata("LANDSIFT_COMMAND"); }
+std::optional<std::string> command_that_wrote(const std::string& path) try {
+  if (!std::filesystem::is_regular_file(path)) return std::nullopt;
+  return RasterFile(path).metadata("LANDSIFT_COMMAND");
+} catch (const InputError&) {
+  return std::nullopt;
+}
 
 }  // namespace geo::io

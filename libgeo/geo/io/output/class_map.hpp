@@ -27,7 +27,7 @@ class ClassMapWriter {
 /// Those that `ClassMapWriter` stored in the map, if it wrote it.
 std::vector<TrainingPoint> read_training_points(const std::string& path);
 
-/// Empty if it was not landsift.
-std::string command_that_wrote(const std::string& path);
+/// Empty if it was not landsift, and none if there is no such raster.
+std::optional<std::string> command_that_wrote(const std::string& path);
 
 }  // namespace geo::io

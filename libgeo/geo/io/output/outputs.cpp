@@ -69,15 +69,12 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
   throw OutputError("cannot write {}: {}", path, error.code().message());
 }
 
-void Outputs::protect(const std::vector<std::string>& inputs) const {
+void Outputs::protect(const std::string& input) const {
+  std::error_code missing;
+  const auto is_input = [&](const fs::path& path) { return fs::equivalent(path, input, missing); };
   for (const Entry& entry : entries_) {
-    for (const std::string& input : inputs) {
-      std::error_code missing;
-      const auto is_input = [&](const fs::path& path) { return fs::equivalent(path, input, missing); };
-      if (is_input(entry.path) || std::ranges::any_of(entry.sidecars, is_input)) {
-        throw UsageError("writing {} would replace the input {}; choose another name", entry.path.string(), input);
-      }
-    }
+    if (is_input(entry.path) || std::ranges::any_of(entry.sidecars, is_input))
+      throw UsageError("writing {} would replace the input {}; choose another name", entry.path.string(), input);
   }
 }
 

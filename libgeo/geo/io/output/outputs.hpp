@@ -22,8 +22,8 @@ class Outputs {
   /// Reserves `path`, and returns where to write it meanwhile. The first output is the main one.
   std::string add(const std::string& path, Kind kind = Kind::plain);
 
-  /// Refuses the run if an output, or a sidecar that it replaces, is one of these.
-  void protect(const std::vector<std::string>& inputs) const;
+  /// Refuses the run if an output, or a sidecar that it replaces, is this file.
+  void protect(const std::string& input) const;
 
   /// Moves sidecars before their files, and the main output last. Sidecars of a replaced raster go.
   void commit();

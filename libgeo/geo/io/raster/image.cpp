@@ -52,8 +52,6 @@ Tile Image::read(const Window& window) const {
   return tile;
 }
 
-std::vector<std::string> Image::files() const { return raster_->file().files(); }
-
 bool Image::has_legend() const { return !raster_->file().legend().empty(); }
 
 RasterLayout Image::layout_for(const Grid& grid, std::vector<Band> bands) const {

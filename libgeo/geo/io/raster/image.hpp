@@ -15,7 +15,6 @@ class Image final : public RasterSource {
   const RasterInfo& info() const override { return info_; }
   Tile read(const Window& window) const override;
 
-  std::vector<std::string> files() const;
   /// Whether it has a palette or class names.
   bool has_legend() const;
 

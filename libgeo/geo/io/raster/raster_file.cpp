@@ -140,8 +140,6 @@ bool RasterFile::is_colour(const std::vector<int>& bands) const {
   return bands.size() >= 3 && is(0, GCI_RedBand) && is(1, GCI_GreenBand) && is(2, GCI_BlueBand);
 }
 
-std::vector<std::string> RasterFile::files() const { return files_of(handles_->datasets[0].get()); }
-
 std::string RasterFile::metadata(const std::string& name) const {
   return text_or_empty(GDALGetMetadataItem(handles_->datasets[0].get(), name.c_str(), nullptr));
 }

@@ -44,8 +44,6 @@ class RasterFile {
   /// Whether the first three of `bands` are red, green and blue.
   bool is_colour(const std::vector<int>& bands) const;
 
-  /// The files that it is made of.
-  std::vector<std::string> files() const;
   std::string metadata(const std::string& name) const;
 
   /// The names and colours that band 1 gives its values.

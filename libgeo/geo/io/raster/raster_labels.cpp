@@ -169,8 +169,4 @@ std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, 
   return std::make_unique<RasterLabels>(std::move(file), spec, own, warnings);
 }
 
-std::vector<std::string> files_behind(const std::string& path) {
-  return files_of(open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR).get());
-}
-
 }  // namespace geo::io

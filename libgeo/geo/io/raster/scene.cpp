@@ -86,6 +86,12 @@ BandStack::~BandStack() = default;
 
 const RasterInfo& BandStack::first_raster() const { return files_[0]->info(); }
 
+std::vector<std::string> BandStack::paths() const {
+  std::vector<std::string> all;
+  for (const auto& file : files_) all.push_back(file->path());
+  return all;
+}
+
 std::vector<std::string> BandStack::band_names() const {
   std::vector<std::string> names;
   for (const Band& band : bands_) names.push_back(band.name);
@@ -180,9 +186,9 @@ Tile Scene::read_where(const Tile& wanted) const {
   return fill(std::move(tile));
 }
 
-std::vector<std::string> Scene::files() const {
+std::vector<std::string> Scene::paths() const {
   std::vector<std::string> all;
-  for (const auto& part : parts_) std::ranges::copy(part->file().files(), std::back_inserter(all));
+  for (const auto& part : parts_) all.push_back(part->file().path());
   return all;
 }
 

@@ -24,6 +24,8 @@ class BandStack {
   const std::vector<Band>& bands() const { return bands_; }
   std::vector<std::string> band_names() const;
   const RasterInfo& first_raster() const;
+  /// Its rasters, as GDAL opens them.
+  std::vector<std::string> paths() const;
 
   /// The positions of the bands that `choice` lists by number or name; if it is empty, of all but alpha bands.
   std::vector<int> choose(const std::vector<std::string>& choice) const;
@@ -61,8 +63,8 @@ class Scene final : public RasterSource {
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 
-  /// Every file that it reads.
-  std::vector<std::string> files() const;
+  /// The rasters that it reads, as GDAL opens them.
+  std::vector<std::string> paths() const;
 
  private:
   Tile fill(Tile tile) const;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -18,8 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int record_format = 1;
-
-std::int64_t nanoseconds(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
 
 /// As it will be read back: a name that is not UTF-8 changes on the way.
 Json as_stored(const Json& json) { return Json::parse(to_text(json)); }
@@ -41,12 +38,12 @@ MapRecord read_record(const Json& json) {
 Json stamps_of(const std::vector<std::string>& files) {
   Json stamps = Json::array();
   for (const std::string& file : files) {
-    struct stat about {};
-    if (stat(file.c_str(), &about) != 0) return {};
+    const auto stamp = io::stamp_of(file);
+    if (!stamp) return {};
     stamps.push_back({{"file", fs::weakly_canonical(file).string()},
-                      {"size", about.st_size},
-                      {"modified", nanoseconds(about.st_mtim)},
-                      {"changed", nanoseconds(about.st_ctim)}});
+                      {"size", stamp->size},
+                      {"modified", stamp->modified},
+                      {"changed", stamp->changed}});
   }
   return stamps;
 }
@@ -78,15 +75,13 @@ std::string MapSlot::fresh_work_folder() const {
 }
 
 Json MapSlot::map_stamp() const {
-  struct stat about {};
-  if (stat(map_.c_str(), &about) != 0 || !fs::exists(map_ + ".aux.xml") ||
-      !fs::exists(fs::path(map_).replace_extension(".qml")))
-    return {};
-  return {{"size", about.st_size}, {"modified", nanoseconds(about.st_mtim)}};
+  const auto stamp = io::stamp_of(map_);
+  if (!stamp || !fs::exists(map_ + ".aux.xml") || !fs::exists(fs::path(map_).replace_extension(".qml"))) return {};
+  return {{"size", stamp->size}, {"modified", stamp->modified}};
 }
 
 std::optional<MapRecord> MapSlot::record_from(const Json& source) const {
-  if (!fs::exists(stem_ + ".json") || source["scene"].is_null()) return std::nullopt;
+  if (!fs::exists(stem_ + ".json") || source["scene"].is_null() || source["mask"].is_null()) return std::nullopt;
   Json record = Json::parse(io::read_bytes(stem_ + ".json"), nullptr, false);
   if (!record.is_object() || record["format"] != record_format || record["source"] != as_stored(source) ||
       record["map"] != map_stamp())
@@ -98,10 +93,9 @@ std::optional<MapRecord> MapSlot::record_from(const Json& source) const {
   }
 }
 
-bool MapSlot::may_replace() const try {
-  return !fs::exists(map_) || io::command_that_wrote(map_) == "batch";
-} catch (const InputError&) {
-  return fs::exists(stem_ + ".json");
+bool MapSlot::may_replace() const {
+  const auto command = io::command_that_wrote(map_);
+  return command ? command == "batch" : !fs::exists(map_) || fs::exists(stem_ + ".json");
 }
 
 void MapSlot::record(const Json& source, const MapRecord& result) const {

@@ -37,7 +37,7 @@ class MapSlot {
   bool locked_ = false;
 };
 
-/// The name, size and times of each file; null for one that is not on a local file system.
+/// The name, size and times of each file; null if one has no times, as on a server.
 Json stamps_of(const std::vector<std::string>& files);
 
 }  // namespace geo::jobs

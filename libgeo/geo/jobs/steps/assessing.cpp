@@ -9,7 +9,7 @@ namespace geo::jobs {
 
 Reports::Reports(Job& job, const std::vector<std::string>& paths) : job_(job) {
   for (const std::string& path : paths) {
-    std::string ending = casefold(std::filesystem::path(path).extension().string());
+    std::string ending = ending_of(path);
     if (ending == ".htm") ending = ".html";
     if (ending != ".html" && ending != ".csv" && ending != ".json" && ending != ".txt")
       throw UsageError("a report ends in .html, .csv, .json or .txt, and {} does not", path);

@@ -8,7 +8,6 @@ std::unique_ptr<io::Image> open_image(Job& job, const ImageSpec& spec) {
   io::BandStack stack = open_stack(job, {spec.path});
   const std::vector<int> bands = stack.choose(spec.bands);
   auto image = std::make_unique<io::Image>(std::move(stack), bands, spec.nodata, job.warnings());
-  job.protect(image->files());
   if (image->has_legend()) {
     job.warnings().add(
         "{} has a palette or class names, but its values are taken as measurements; for a class map use filter "

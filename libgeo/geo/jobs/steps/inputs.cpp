@@ -4,9 +4,11 @@
 
 namespace geo::jobs {
 
-io::BandStack open_stack(const Job& job, const std::vector<std::string>& files) {
+io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {
   if (files.empty()) throw UsageError("give a scene");
-  return io::BandStack(files, job.not_bands());
+  io::BandStack stack(files, job.not_bands());
+  job.depend_on(stack.paths());
+  return stack;
 }
 
 OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
@@ -14,7 +16,6 @@ OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& posi
   if (validity.mask.empty() && !validity.mask_values.empty()) throw UsageError("--mask-values needs --mask");
   const int all_bands = static_cast<int>(stack.bands().size());
   auto raster = std::make_unique<io::Scene>(std::move(stack), positions, validity, job.warnings());
-  job.protect(raster->files());
   const SampleOrigin origin{raster->info(), positions, all_bands};
   return {std::move(raster), origin};
 }

@@ -29,7 +29,7 @@ struct OpenScene {
   SceneSummary summary() const { return {info().grid.size(), info().bands, raster->band_sources()}; }
 };
 
-io::BandStack open_stack(const Job& job, const std::vector<std::string>& files);
+io::BandStack open_stack(Job& job, const std::vector<std::string>& files);
 OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
                      const io::SceneOptions& validity);
 OpenScene open_scene(Job& job, const SceneSpec& spec);

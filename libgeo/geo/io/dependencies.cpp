@@ -1,0 +1,157 @@
+#include "geo/io/dependencies.hpp"
+
+#include <cpl_minixml.h>
+#include <cpl_string.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <set>
+
+#include "geo/core/cancel.hpp"
+#include "geo/core/error.hpp"
+#include "geo/io/gdal.hpp"
+
+namespace geo::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool exists(const fs::path& path) {
+  std::error_code missing;
+  return fs::exists(path, missing);
+}
+
+/// The local file that a name such as /vsizip/a.zip/b.tif or NETCDF:"a.nc":red refers to, as seen from `folder`.
+std::optional<std::string> local_file(const std::string& name, const fs::path& folder) {
+  if (exists(folder / name)) return folder / name;
+  for (std::string piece : split(name, "\":{},?")) {
+    if (piece.starts_with("//") && name.starts_with("vrt:")) piece.erase(0, 2);
+    bool is_inside = false;
+    for (; piece.starts_with("/vsi") || (is_inside && piece.starts_with("vsi")); is_inside = true)
+      piece.erase(0, std::min(piece.find('/', 1), piece.size() - 1) + 1);
+    if (!is_inside && piece.find('.') != std::string::npos && exists(folder / piece)) return folder / piece;
+    for (fs::path outer = piece; is_inside && outer.has_relative_path(); outer = outer.parent_path()) {
+      if (std::error_code missing; fs::is_regular_file(folder / outer, missing)) return folder / outer;
+    }
+  }
+  return std::nullopt;
+}
+
+class Walk {
+ public:
+  /// `folder` is where a relative name starts from.
+  void visit(std::string name, const fs::path& folder, bool is_source) {
+    throw_if_cancelled();
+    const auto file = is_remote(name) ? std::nullopt : local_file(name, folder);
+    if (!file && !name.starts_with('<')) return add(name);
+    if (file && exists(folder / name)) name = *file;
+    std::error_code missing;
+    if (!visited_.insert(fs::weakly_canonical(name, missing).string() + (missing ? name : "")).second) return;
+    if (file && fs::is_directory(*file, missing)) return add_folder(*file);
+    if (file) add(*file);
+    if (file && !fs::is_regular_file(*file, missing)) return;  // reading a pipe would empty it
+    if (needs_opening(name, is_source)) open(name);
+    for (const char* ending : {".aux.xml", ".msk", ".vat.dbf", "-wal"}) {
+      if (file && exists(*file + ending) && fs::file_size(*file + ending, missing) > 0) add(*file + ending);
+    }
+  }
+
+  std::vector<std::string> files;
+
+ private:
+  /// Opening parses the whole of a text format, and would take seconds for the thousands of tiles of a mosaic.
+  static bool needs_opening(const std::string& name, bool is_source) {
+    const std::string ending = ending_of(name);
+    if (is_source && (ending == ".tif" || ending == ".tiff" || ending == ".jp2")) return false;
+    return !std::set<std::string>{".csv", ".geojson", ".kml", ".kmz", ".ods", ".tar", ".xlsx", ".zip"}.contains(ending);
+  }
+
+  void add(const std::string& file) {
+    if (listed_.insert(file).second) files.push_back(file);
+  }
+
+  void add_folder(const std::string& folder) {
+    if (!GDALIdentifyDriver(folder.c_str(), nullptr)) return;
+    std::set<std::string> sorted;
+    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+      if (entry.is_regular_file()) sorted.insert(entry.path());
+    }
+    for (const std::string& file : sorted) add(file);
+  }
+
+  void open(const std::string& name) {
+    const Dataset dataset(GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
+    if (!dataset) return;  // its reader will say why
+    check_raw_size(dataset.get(), name);
+    const std::string format = GDALGetDriverShortName(GDALGetDatasetDriver(dataset.get()));
+    if (format == "GTI") add("the tiles of " + name);  // which GDAL does not list
+    CSLConstList xml = format == "OGR_VRT" ? nullptr : GDALGetMetadata(dataset.get(), "xml:VRT");
+    const Handle<CPLXMLNode*, CPLDestroyXMLNode> root(xml && *xml           ? CPLParseXMLString(*xml)
+                                                      : format == "OGR_VRT" ? CPLParseXMLFile(name.c_str())
+                                                                            : nullptr);
+    if (root) return visit_sources(root.get(), fs::path(name).parent_path());
+    const CPLStringList listed(GDALGetFileList(dataset.get()));
+    for (int i = 0; i < listed.size(); ++i) add(local_file(listed[i], {}).value_or(listed[i]));
+  }
+
+  /// GDAL's own list stops at the first VRT, and leaves out subdatasets.
+  void visit_sources(const CPLXMLNode* node, const fs::path& folder) {
+    for (; node; node = node->psNext) {
+      if (node->eType != CXT_Element) continue;
+      if (EQUAL(node->pszValue, "SourceFilename") || EQUAL(node->pszValue, "SourceDataset") ||
+          EQUAL(node->pszValue, "SrcDataSource")) {
+        const bool is_relative = CPLTestBool(CPLGetXMLValue(node, "relativeToVRT", "0"));
+        visit(CPLGetXMLValue(node, nullptr, ""), is_relative ? folder : fs::path(), true);
+      }
+      visit_sources(node->psChild, folder);
+    }
+  }
+
+  std::set<std::string> visited_;
+  std::set<std::string> listed_;
+};
+
+/// Empty if it is no archive. The last ending is that of the Semi-Automatic Classification Plugin's training files.
+std::string archive_prefix(const std::string& path) {
+  const std::string ending = ending_of(path);
+  if (ending == ".tar" || ending == ".tgz" || casefold(path).ends_with(".tar.gz")) return "/vsitar/";
+  return ending == ".zip" || ending == ".scp" || ending == ".scpx" ? "/vsizip/" : "";
+}
+
+}  // namespace
+
+std::vector<std::string> files_behind(const std::string& path) {
+  const GdalSettings settings;
+  Walk walk;
+  if (!path.empty()) walk.visit(path, {}, false);
+  return std::move(walk.files);
+}
+
+bool is_archive(const std::string& path) {
+  return !archive_prefix(path).empty() && !path.starts_with(archive_prefix(path));
+}
+
+std::vector<std::string> files_in(const std::string& container) {
+  std::vector<std::string> files;
+  if (!is_archive(container)) {
+    for (const auto& entry : fs::directory_iterator(container)) files.push_back(entry.path());
+  } else {
+    const GdalErrors errors;
+    const std::string root = archive_prefix(container) + '{' + container + '}';
+    const CPLStringList names(VSIReadDirRecursive(root.c_str()));
+    if (names.empty()) fail_to_read(container, errors);
+    for (int i = 0; i < names.size(); ++i) files.push_back(root + '/' + names[i]);
+  }
+  std::erase_if(files, [](const fs::path& file) { return !file.has_filename() || file.filename().string()[0] == '.'; });
+  std::ranges::sort(files);
+  return files;
+}
+
+std::optional<FileStamp> stamp_of(const std::string& file) {
+  const auto nanoseconds = [](const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
+  struct stat about {};
+  if (stat(file.c_str(), &about) != 0 || !S_ISREG(about.st_mode) || about.st_mtim.tv_sec == 0) return std::nullopt;
+  return FileStamp{about.st_size, nanoseconds(about.st_mtim), nanoseconds(about.st_ctim)};
+}
+
+}  // namespace geo::io

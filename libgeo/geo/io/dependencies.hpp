@@ -1,0 +1,30 @@
+#pragma once
+
+// Which files an input is made of, and whether they have changed.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace geo::io {
+
+/// Every file that reading the raster or vector file at `path` depends on, at any depth: its sidecars, the sources of
+/// VRTs, the archive that it is in, and the contents of a format that is a folder. What lies on a server or in a
+/// database is listed by its name. A folder of band files lists nothing, since only some of them are read.
+std::vector<std::string> files_behind(const std::string& path);
+
+/// The files of a folder, or of an archive in any of its folders, sorted and as GDAL opens them.
+std::vector<std::string> files_in(const std::string& container);
+bool is_archive(const std::string& path);
+
+struct FileStamp {
+  std::int64_t size = 0;
+  std::int64_t modified = 0;  ///< in nanoseconds
+  std::int64_t changed = 0;   ///< the same of its inode, which no program can set back
+};
+
+/// None unless it is a local file with a time.
+std::optional<FileStamp> stamp_of(const std::string& file);
+
+}  // namespace geo::io
