@@ -55,7 +55,8 @@ const std::string& required(const std::string& path, const char* what) {
 jobs::SceneSpec to_spec(const Scene& scene) { return {scene.files, scene.bands, {scene.nodata, scene.mask}}; }
 
 jobs::LabelOptions to_options(const Labels& labels, const char* what) {
-  return {.path = required(labels.path, what), .field = labels.field, .layer = labels.layer, .legend = labels.legend};
+  return {
+      .paths = {required(labels.path, what)}, .field = labels.field, .layer = labels.layer, .legend = labels.legend};
 }
 
 }  // namespace

@@ -13,6 +13,8 @@
 #include <filesystem>
 #include <regex>
 
+#include "geo/core/error.hpp"
+
 namespace geo {
 namespace {
 
@@ -49,6 +51,13 @@ bool is_utf8(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<int>(text.size()), &status);
   return status != U_INVALID_CHAR_FOUND && text.find('\0') == std::string_view::npos;
+}
+
+std::string to_utf8(std::string_view bytes, const std::string& encoding) {
+  const icu::UnicodeString letters(bytes.data(), static_cast<int>(bytes.size()), encoding.c_str());
+  if (letters.isBogus()) throw UsageError("--encoding takes a name such as windows-1252 or utf-16, not '{}'", encoding);
+  std::string text;
+  return letters.toUTF8String(text);
 }
 
 std::size_t display_width(std::string_view text) {

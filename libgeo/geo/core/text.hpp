@@ -17,6 +17,9 @@ std::string ending_of(std::string_view path);
 
 bool is_utf8(std::string_view text);
 
+/// `encoding` is a name such as "windows-1252"; an unknown one is a `UsageError`.
+std::string to_utf8(std::string_view bytes, const std::string& encoding);
+
 /// The columns that a terminal gives it: two for a wide letter, and none for a combining mark.
 std::size_t display_width(std::string_view text);
 

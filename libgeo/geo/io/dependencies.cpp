@@ -16,20 +16,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool exists(const fs::path& path) {
+bool is_there(const fs::path& path) {
   std::error_code missing;
   return fs::exists(path, missing);
 }
 
 /// The local file that a name such as /vsizip/a.zip/b.tif or NETCDF:"a.nc":red refers to, as seen from `folder`.
 std::optional<std::string> local_file(const std::string& name, const fs::path& folder) {
-  if (exists(folder / name)) return folder / name;
+  if (is_there(folder / name)) return folder / name;
   for (std::string piece : split(name, "\":{},?")) {
     if (piece.starts_with("//") && name.starts_with("vrt:")) piece.erase(0, 2);
     bool is_inside = false;
     for (; piece.starts_with("/vsi") || (is_inside && piece.starts_with("vsi")); is_inside = true)
       piece.erase(0, std::min(piece.find('/', 1), piece.size() - 1) + 1);
-    if (!is_inside && piece.find('.') != std::string::npos && exists(folder / piece)) return folder / piece;
+    if (!is_inside && piece.find('.') != std::string::npos && is_there(folder / piece)) return folder / piece;
     for (fs::path outer = piece; is_inside && outer.has_relative_path(); outer = outer.parent_path()) {
       if (std::error_code missing; fs::is_regular_file(folder / outer, missing)) return folder / outer;
     }
@@ -44,7 +44,7 @@ class Walk {
     throw_if_cancelled();
     const auto file = is_remote(name) ? std::nullopt : local_file(name, folder);
     if (!file && !name.starts_with('<')) return add(name);
-    if (file && exists(folder / name)) name = *file;
+    if (file && is_there(folder / name)) name = *file;
     std::error_code missing;
     if (!visited_.insert(fs::weakly_canonical(name, missing).string() + (missing ? name : "")).second) return;
     if (file && fs::is_directory(*file, missing)) return add_folder(*file);
@@ -52,7 +52,7 @@ class Walk {
     if (file && !fs::is_regular_file(*file, missing)) return;  // reading a pipe would empty it
     if (needs_opening(name, is_source)) open(name);
     for (const char* ending : {".aux.xml", ".msk", ".vat.dbf", "-wal"}) {
-      if (file && exists(*file + ending) && fs::file_size(*file + ending, missing) > 0) add(*file + ending);
+      if (file && is_there(*file + ending) && fs::file_size(*file + ending, missing) > 0) add(*file + ending);
     }
   }
 
@@ -71,7 +71,10 @@ class Walk {
   }
 
   void add_folder(const std::string& folder) {
-    if (!GDALIdentifyDriver(folder.c_str(), nullptr)) return;
+    for (const std::string& file : vector_files_in(folder)) {
+      if (file != folder) visit(file, {}, true);
+    }
+    if (!GDALIdentifyDriverEx(folder.c_str(), GDAL_OF_RASTER, nullptr, nullptr) && ending_of(folder) != ".gdb") return;
     std::set<std::string> sorted;
     for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
       if (entry.is_regular_file()) sorted.insert(entry.path());
@@ -145,6 +148,18 @@ std::vector<std::string> files_in(const std::string& container) {
   std::erase_if(files, [](const fs::path& file) { return !file.has_filename() || file.filename().string()[0] == '.'; });
   std::ranges::sort(files);
   return files;
+}
+
+std::vector<std::string> vector_files_in(const std::string& container) {
+  const std::set<std::string> endings{".shp", ".gpkg", ".geojson", ".kml", ".kmz", ".gml", ".fgb", ".tab"};
+  std::set<std::string> layers;
+  std::vector<std::string> tables;
+  for (const std::string& file : files_in(container)) {
+    if (endings.contains(ending_of(file))) layers.insert(file);
+    if (ending_of(file) == ".gdbtable") layers.insert(fs::path(file).parent_path());
+    if (ending_of(file) == ".csv") tables.push_back(file);
+  }
+  return layers.empty() ? tables : std::vector<std::string>(layers.begin(), layers.end());
 }
 
 std::optional<FileStamp> stamp_of(const std::string& file) {

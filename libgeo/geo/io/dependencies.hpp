@@ -11,11 +11,14 @@ namespace geo::io {
 
 /// Every file that reading the raster or vector file at `path` depends on, at any depth: its sidecars, the sources of
 /// VRTs, the archive that it is in, and the contents of a format that is a folder. What lies on a server or in a
-/// database is listed by its name. A folder of band files lists nothing, since only some of them are read.
+/// database is listed by its name. A plain folder lists its vector files, but not its rasters, of which a scene
+/// takes only some.
 std::vector<std::string> files_behind(const std::string& path);
 
 /// The files of a folder, or of an archive in any of its folders, sorted and as GDAL opens them.
 std::vector<std::string> files_in(const std::string& container);
+/// Those of them that hold features; CSV files only if there are no others.
+std::vector<std::string> vector_files_in(const std::string& container);
 bool is_archive(const std::string& path);
 
 struct FileStamp {

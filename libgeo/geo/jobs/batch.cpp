@@ -44,7 +44,7 @@ class Batch {
       : engine_(engine),
         options_(options),
         scenes_(std::move(scenes)),
-        stored_(open_model(options.model, options.legend)),
+        stored_(open_model(options.model, legend_named(options.legend, options.job.encoding))),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
     check_method(method_of(stored_.model.recipe), options.rules, {});

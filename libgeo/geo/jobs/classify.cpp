@@ -57,11 +57,11 @@ class ClassifyJob {
 
   /// Null if there is none.
   std::unique_ptr<Labels> reference_on(const OpenScene& scene, Warnings& warnings) const {
-    return options_.reference ? open_reference(*options_.reference, map_raster(scene.info()), warnings) : nullptr;
+    return options_.reference ? open_reference(job_, *options_.reference, map_raster(scene.info()), warnings) : nullptr;
   }
 
   void load() {
-    result_.model = open_model(options_.model, options_.legend).model;
+    result_.model = open_model(options_.model, legend_named(options_.legend, job_.encoding())).model;
     check_method(method_of(result_.model.recipe), options_.rules, options_.files);
     scene_ = open_scene_for(job_, options_.scene, result_.model, options_.model);
     MemoryForecast memory(job_.budget());
@@ -198,12 +198,8 @@ ClassifyResult classify(Engine& engine, const ClassifyOptions& options) {
     throw UsageError("give either --labels to train on, or a --model");
   JobInputs inputs{options.scene.files, {options.scene.validity.mask}, {options.model, options.legend}};
   std::ranges::copy(options.training_scene, std::back_inserter(inputs.rasters));
-  for (const LabelOptions* labels :
-       {options.training ? &options.training->labels : nullptr, options.reference ? &*options.reference : nullptr}) {
-    if (!labels) continue;
-    inputs.overlays.push_back(labels->path);
-    inputs.others.push_back(labels->legend);
-  }
+  if (options.training) options.training->labels.add_to(inputs);
+  if (options.reference) options.reference->add_to(inputs);
   return run_job(engine, "classify", options.job, inputs, [&](Job& job) { return ClassifyJob(job, options).run(); });
 }
 

@@ -5,6 +5,7 @@
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/library.hpp"
+#include "geo/io/products/band_files.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/jobs/devices.hpp"
@@ -13,9 +14,8 @@
 namespace geo::jobs {
 namespace {
 
-LayerInfo layer_info(Job& job, const io::LabelSpec& spec) {
-  const io::FeatureTable table = io::read_features(spec.file);
-  LayerInfo layer{spec.file.layer, table.features.size(), table.crs, table.extent()};
+LayerInfo layer_info(Job& job, const io::FeatureTable& table, const io::LabelSpec& spec) {
+  LayerInfo layer{table.layer, table.features.size(), table.crs, table.extent()};
   for (std::size_t field = 0; field < table.fields.size(); ++field) {
     std::set<std::string> values;
     for (const io::Feature& feature : table.features) values.insert(casefold(feature.values[field]));
@@ -35,23 +35,20 @@ LayerInfo layer_info(Job& job, const io::LabelSpec& spec) {
 }
 
 std::vector<LayerInfo> vector_info(Job& job, const LabelOptions& file) {
-  io::LabelSpec spec = label_spec(file);
+  const io::LabelSpec spec = label_spec(job, file);
   std::vector<LayerInfo> layers;
-  for (const std::string& layer : file.layer.empty() ? io::layer_names(file.path) : std::vector{file.layer}) {
-    spec.file.layer = layer;
-    layers.push_back(layer_info(job, spec));
-  }
+  for (const io::FeatureTable& table : io::read_layers(spec.file)) layers.push_back(layer_info(job, table, spec));
   return layers;
 }
 
 RasterFileInfo raster_info(Job& job, const LabelOptions& file) {
-  const OpenScene scene = open_scene(job, {{file.path}});
+  const OpenScene scene = open_scene(job, {file.paths});
   RasterFileInfo info{scene.info().grid, scene.summary(), scene.origin.positions};
   const std::vector<Band>& bands = info.scene.bands;
   const bool looks_like_labels = bands.size() == 1 || (bands.size() == 3 && bands[0].type == PixelType::uint8);
-  if (!looks_like_labels || info.scene.band_files[0] != without_secrets(file.path)) return info;
+  if (!looks_like_labels || info.scene.band_files[0] != without_secrets(file.paths[0])) return info;
   try {
-    const auto labels = io::open_labels(label_spec(file), scene.info(), job.warnings());
+    const auto labels = io::open_labels(label_spec(job, file), scene.info(), job.warnings());
     const Census census = take_census(*labels, job.budget());
     info.classes.emplace();
     for (const auto& [id, cover] : census.classes()) info.classes->emplace_back(labels->legend().get(id), cover.pixels);
@@ -63,14 +60,15 @@ RasterFileInfo raster_info(Job& job, const LabelOptions& file) {
 
 }  // namespace
 
-FileInfo file_info(Engine& engine, const LabelOptions& file) {
-  return run_job(engine, "info", {}, {}, [&](Job& job) -> FileInfo {
-    const std::string& path = file.path;
+FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file) {
+  return run_job(engine, "info", options, {}, [&](Job& job) -> FileInfo {
+    const std::string& path = file.paths[0];
     std::error_code missing;
     if (std::filesystem::is_regular_file(path, missing) && io::read_bytes(path, model_magic.size()) == model_magic)
       return load_model(path).model;
-    const bool band_folder = std::filesystem::is_directory(path, missing) && !path.ends_with(".gdb");
-    if (!band_folder && io::is_vector_file(path)) return vector_info(job, file);
+    // A product's folder may hold vector files too.
+    const bool holds_files = std::filesystem::is_directory(path, missing) || io::is_archive(path);
+    if (!(holds_files && !io::rasters_in(path).empty()) && io::is_vector_file(path)) return vector_info(job, file);
     return raster_info(job, file);
   });
 }

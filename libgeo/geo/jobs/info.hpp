@@ -34,8 +34,8 @@ struct RasterFileInfo {
 
 using FileInfo = std::variant<Model, std::vector<LayerInfo>, RasterFileInfo>;
 
-/// What landsift makes of the model, vector file, raster or folder at `file.path`.
-FileInfo file_info(Engine& engine, const LabelOptions& file);
+/// What landsift makes of the model, vector file, raster or folder that `file` names.
+FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file);
 
 struct MachineInfo {
   std::string gdal;

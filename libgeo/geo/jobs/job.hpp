@@ -27,6 +27,7 @@ struct JobOptions {
   std::uint64_t seed = 0;
   std::vector<TypedOption> typed;      ///< the options that can change the result, as the user gave them
   std::vector<std::string> also_read;  ///< files of the front end's own, which no output may replace
+  std::string encoding;                ///< of tables, legends and lists; empty for UTF-8
 };
 
 /// The files that a job's options name. No output may replace them. Empty names are passed over.
@@ -50,6 +51,7 @@ class Job {
   const Budget& budget() const { return engine_.budget(); }
   Warnings& warnings() const { return engine_.warnings(); }
   std::uint64_t seed() const { return options_.seed; }
+  const std::string& encoding() const { return options_.encoding; }
   double seconds() const { return watch_.seconds(); }
   /// The version, the command and the typed options.
   Settings settings() const;

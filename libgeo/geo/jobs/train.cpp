@@ -3,8 +3,8 @@
 namespace geo::jobs {
 
 TrainResult train(Engine& engine, const TrainOptions& options) {
-  const LabelOptions& labels = options.training.labels;
-  const JobInputs inputs{options.scene.files, {labels.path, options.scene.validity.mask}, {labels.legend}};
+  JobInputs inputs{options.scene.files, {options.scene.validity.mask}};
+  options.training.labels.add_to(inputs);
   method_of(options.recipe).complete(options.recipe);  // refuses a wrong one before any pixel is read
   return run_job(engine, "train", options.job, inputs, [&](Job& job) {
     const std::string staged = job.stage(options.output);

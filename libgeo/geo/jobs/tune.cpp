@@ -74,8 +74,8 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
 }  // namespace
 
 TuneResult tune(Engine& engine, const TuneOptions& options) {
-  const LabelOptions& labels = options.training.labels;
-  const JobInputs inputs{options.scene.files, {labels.path, options.scene.validity.mask}, {labels.legend}};
+  JobInputs inputs{options.scene.files, {options.scene.validity.mask}};
+  options.training.labels.add_to(inputs);
   return run_job(engine, "tune", options.job, inputs, [&](Job& job) { return find_best(job, options); });
 }
 

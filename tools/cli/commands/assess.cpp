@@ -10,8 +10,9 @@ namespace {
 const Option output = opt::output(Kind::file_output, "The same as --report", false);
 
 Summary run_assess(jobs::Engine& engine, const Arguments& args) {
-  jobs::AssessMapOptions options{job_options(args), args.text(opt::map), label_options(args, args.text(opt::reference)),
-                                 args.given(opt::area_adjusted), args.texts(output)};
+  jobs::AssessMapOptions options{job_options(args), args.text(opt::map),
+                                 label_options(args, args.texts(opt::reference)), args.given(opt::area_adjusted),
+                                 args.texts(output)};
   std::ranges::copy(args.texts(opt::report), std::back_inserter(options.reports));
   const auto assessment = jobs::assess_map(engine, options);
   Summary summary{.text = geo::report_text(*assessment)};

@@ -61,7 +61,7 @@ Command batch_command() {
   return {"batch", "Classify many scenes with one model, skipping those that are up to date",
           "landsift batch scenes/*.tif --model landcover.model --out-dir maps",
           Options{&scenes, &list, &opt::model, &out_dir, &shard} + opt::scene_reading + opt::map_cleaning +
-              Options{&opt::legend, &opt::search, &opt::format, &opt::creation},
+              opt::legend_reading + Options{&opt::search, &opt::format, &opt::creation},
           run_batch};
 }
 

@@ -45,7 +45,7 @@ void check_call(const Arguments& args) {
 
 /// `--layer` and `--label-crs` are for the training labels, if there are any.
 jobs::LabelOptions reference_options(const Arguments& args) {
-  jobs::LabelOptions options = label_options(args, args.text(reference));
+  jobs::LabelOptions options = label_options(args, args.texts(reference));
   if (args.given(labels)) options.layer = options.crs = "";
   if (args.given(reference_layer)) options.layer = args.text(reference_layer);
   if (args.given(reference_field)) options.field = args.text(reference_field);

@@ -105,7 +105,7 @@ Command filter_command() {
           "Smooth a raster, find its edges, or tidy a class map",
           "landsift filter median scene.tif --size 3 -o clean.tif",
           {&kind, &opt::image, &output, &size, &sigma, &threshold, &shape, &min_pixels, &connectivity, &opt::bands,
-           &opt::nodata, &opt::legend, &opt::format, &opt::creation},
+           &opt::nodata, &opt::legend, &opt::encoding, &opt::format, &opt::creation},
           run_filter};
 }
 

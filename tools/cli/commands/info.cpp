@@ -42,7 +42,8 @@ Summary run_info(jobs::Engine& engine, const Arguments& args) {
   if (!args.given(files)) return summarise_machine(jobs::machine_info(engine));
   Summary summary;
   for (const std::string& path : args.texts(files)) {
-    const Summary file = summarise_file(geo::without_secrets(path), jobs::file_info(engine, label_options(args, path)));
+    const Summary file = summarise_file(geo::without_secrets(path),
+                                        jobs::file_info(engine, job_options(args), label_options(args, {path})));
     summary.json["files"].push_back(file.json);
     summary.text += (summary.text.empty() ? "" : "\n") + file.text;
   }

@@ -45,11 +45,9 @@ Summary run_sample(jobs::Engine& engine, const Arguments& args) {
 }  // namespace
 
 Command sample_command() {
-  return {"sample",
-          "Draw a stratified random sample of a map, as points to label for assess",
+  return {"sample", "Draw a stratified random sample of a map, as points to label for assess",
           "landsift sample map.tif --per-class 50 -o points.gpkg",
-          {&opt::map, &output, &per_class, &count, &opt::legend},
-          run_sample};
+          Options{&opt::map, &output, &per_class, &count} + opt::legend_reading, run_sample};
 }
 
 }  // namespace landsift

@@ -8,8 +8,11 @@ jobs::EngineOptions engine_options(const Arguments& args) {
 }
 
 jobs::JobOptions job_options(const Arguments& args) {
-  jobs::JobOptions job{
-      args.given(opt::overwrite), args.number<std::uint64_t>(opt::seed).value(), {}, args.texts(opt::config)};
+  jobs::JobOptions job{args.given(opt::overwrite),
+                       args.number<std::uint64_t>(opt::seed).value(),
+                       {},
+                       args.texts(opt::config),
+                       args.text(opt::encoding)};
   for (const Option* option : args.declared() + Options{&opt::seed}) {
     if (!args.given(*option) || option->is_output() || option->name == "search") continue;
     job.typed.push_back(

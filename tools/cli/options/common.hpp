@@ -104,7 +104,18 @@ inline const Option label_crs{.name = "label-crs",
                               .value_name = "CRS",
                               .help = "The CRS of points or polygons whose file has none, such as EPSG:4326"};
 
-inline const Options label_reading{&field, &layer, &label_nodata, &label_crs, &legend};
+inline const Option xy{.name = "xy",
+                       .kind = Kind::text,
+                       .value_name = "X,Y",
+                       .help = "The columns of a table that hold its coordinates, if their names do not tell"};
+inline const Option encoding{
+    .name = "encoding",
+    .kind = Kind::text,
+    .value_name = "NAME",
+    .help = "The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252"};
+
+inline const Options legend_reading{&legend, &encoding};
+inline const Options label_reading = Options{&field, &layer, &xy, &label_nodata, &label_crs} + legend_reading;
 
 }  // namespace landsift::opt
 

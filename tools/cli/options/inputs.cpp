@@ -12,14 +12,15 @@ jobs::ImageSpec image_spec(const Arguments& args) {
   return {args.text(opt::image), args.texts(opt::bands), args.number<double>(opt::nodata)};
 }
 
-jobs::LabelOptions label_options(const Arguments& args, const std::string& path) {
-  return {.path = path,
+jobs::LabelOptions label_options(const Arguments& args, const std::vector<std::string>& paths) {
+  return {.paths = paths,
           .field = args.text(opt::field),
           .layer = args.text(opt::layer),
           .crs = args.text(opt::label_crs),
           .nodata = args.number<double>(opt::label_nodata),
           .no_nodata = args.text(opt::label_nodata) == "none",
-          .legend = args.text(opt::legend)};
+          .legend = args.text(opt::legend),
+          .xy = geo::split(args.text(opt::xy), ",")};
 }
 
 }  // namespace landsift

@@ -49,7 +49,7 @@ inline const Option image{.name = "image",
 jobs::SceneSpec scene_spec(const Arguments& args, const Option& files = opt::scene);
 /// `opt::image`, with `--bands` and `--nodata`.
 jobs::ImageSpec image_spec(const Arguments& args);
-/// `path`, with the options of `opt::label_reading`.
-jobs::LabelOptions label_options(const Arguments& args, const std::string& path);
+/// `paths`, with the options of `opt::label_reading`.
+jobs::LabelOptions label_options(const Arguments& args, const std::vector<std::string>& paths);
 
 }  // namespace landsift

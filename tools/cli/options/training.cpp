@@ -5,7 +5,7 @@
 namespace landsift {
 
 jobs::TrainingOptions training_options(const Arguments& args) {
-  return {label_options(args, args.text(opt::labels)), args.number<std::size_t>(opt::max_samples),
+  return {label_options(args, args.texts(opt::labels)), args.number<std::size_t>(opt::max_samples),
           args.number<std::size_t>(opt::max_per_class)};
 }
 

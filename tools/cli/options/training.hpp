@@ -10,7 +10,10 @@ namespace opt {
 inline const Option labels{.name = "labels",
                            .kind = Kind::raster_or_vector,
                            .value_name = "FILE",
-                           .help = "Training labels: a raster, a colour picture, or polygons, lines or points",
+                           .help =
+                               "Training labels: a raster, a colour picture, or polygons, lines or points; vector "
+                               "files that are given in turn are pooled",
+                           .arity = Arity::repeated,
                            .required = true};
 inline const Option max_samples{.name = "max-samples",
                                 .kind = Kind::integer,

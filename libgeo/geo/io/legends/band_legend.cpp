@@ -6,7 +6,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/text_file.hpp"
+#include "geo/io/table.hpp"
 
 namespace geo::io {
 namespace {

@@ -8,6 +8,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/gdal.hpp"
+#include "geo/io/table.hpp"
 #include "geo/io/text_file.hpp"
 
 namespace geo::io {
@@ -47,15 +48,16 @@ struct LegendColumns {
         blue(find_column(header, {"blue", "b"})) {}
 };
 
-Legend read_csv_legend(const std::string& path) {
+Legend read_csv_legend(const std::string& path, const std::string& encoding) {
   const auto is_header = [](const std::vector<std::string>& header) {
     const LegendColumns columns(header);
     return columns.id && (columns.name || columns.colour);
   };
-  const Table table = read_table(path, is_header, "the columns id, name and color");
-  const LegendColumns columns(table.header);
+  const auto table = parse_csv(read_text(path, encoding), is_header, path);
+  if (!table) throw InputError("{} has no header row with the columns id, name and color", path);
+  const LegendColumns columns(table->header);
   Legend legend;
-  for (const Table::Row& row : table.rows) {
+  for (const Table::Row& row : table->rows) {
     const auto cell = [&](std::optional<std::size_t> column) { return column ? row.cells[*column] : ""; };
     const std::string channels = trim(join({cell(columns.red), cell(columns.green), cell(columns.blue)}, " "));
     add_entry(legend, fmt::format("{}, line {}", path, row.line), cell(columns.id), cell(columns.name),
@@ -88,13 +90,14 @@ Legend read_qml_legend(const std::string& path) {
 
 }  // namespace
 
-Legend load_legend(const std::string& name_or_path) {
+Legend load_legend(const std::string& name_or_path, const std::string& encoding) {
   if (auto legend = built_in_legend(name_or_path)) return *legend;
   const std::filesystem::path path = name_or_path;
   if (!path.has_extension() && !exists(path)) {
     throw UsageError("--legend takes a file, corine, nlcd or worldcover, not '{}'", name_or_path);
   }
-  Legend legend = casefold(path.extension().string()) == ".qml" ? read_qml_legend(path) : read_csv_legend(path);
+  Legend legend =
+      casefold(path.extension().string()) == ".qml" ? read_qml_legend(path) : read_csv_legend(path, encoding);
   if (legend.empty()) throw InputError("{} lists no classes of a raster", name_or_path);
   return legend;
 }

@@ -11,7 +11,7 @@ namespace geo::io {
 std::optional<Legend> built_in_legend(const std::string& name);
 
 /// A built-in legend, a CSV file with the columns id, name and color, or a QGIS style.
-Legend load_legend(const std::string& name_or_path);
+Legend load_legend(const std::string& name_or_path, const std::string& encoding = {});
 
 /// A QGIS style that lists just these classes.
 std::string to_qml(const Legend& legend);

@@ -7,6 +7,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
+#include "geo/io/dependencies.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/scene/band_names.hpp"
 
@@ -34,27 +35,6 @@ template <class List>
 int place_in(const List& list, const std::string& word) {
   const auto found = std::find(list.begin(), list.end(), word);
   return found == list.end() ? -1 : static_cast<int>(found - list.begin());
-}
-
-std::vector<fs::path> rasters_in(const fs::path& folder, const std::vector<std::string>& not_bands) {
-  std::vector<fs::path> paths;
-  const auto consider = [&](const fs::path& path) {
-    std::error_code missing;
-    const auto is_it = [&](const std::string& other) { return fs::equivalent(path, other, missing); };
-    if (place_in(raster_endings, casefold(path.extension().string())) >= 0 &&
-        !path.filename().string().starts_with('.') && std::ranges::none_of(not_bands, is_it)) {
-      paths.push_back(path);
-    }
-  };
-  for (const auto& entry : fs::directory_iterator(folder)) consider(entry.path());
-  if (paths.empty()) {  // a .SAFE product, or a part of one
-    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-      const std::string parent = entry.path().parent_path().filename();
-      if (parent == "IMG_DATA" || parent == "R10m" || parent == "R20m" || parent == "R60m") consider(entry.path());
-    }
-  }
-  std::ranges::sort(paths);
-  return paths;
 }
 
 enum class Naming { token, common_name, number };
@@ -123,11 +103,28 @@ std::vector<std::string> in_order(std::vector<Candidate> bands) {
 
 }  // namespace
 
+std::vector<std::string> rasters_in(const std::string& container) {
+  const auto is_other = [](const std::string& file) { return place_in(raster_endings, ending_of(file)) < 0; };
+  std::vector<std::string> paths = files_in(container);
+  std::erase_if(paths, is_other);
+  if (!paths.empty() || is_archive(container)) return paths;
+  // A .SAFE product, or a part of one.
+  for (const auto& entry : fs::recursive_directory_iterator(container, fs::directory_options::skip_permission_denied)) {
+    const std::string name = entry.path().filename();
+    if (name == "IMG_DATA" || name == "R10m" || name == "R20m" || name == "R60m")
+      std::ranges::remove_copy_if(files_in(entry.path()), std::back_inserter(paths), is_other);
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
 std::vector<std::string> band_files_in(const std::string& folder, const std::vector<std::string>& not_bands) {
-  const std::vector<fs::path> paths = rasters_in(folder, not_bands);
+  std::vector<std::string> paths = rasters_in(folder);
+  for (std::error_code missing; const std::string& other : not_bands)
+    std::erase_if(paths, [&](const std::string& path) { return fs::equivalent(path, other, missing); });
   for (const Naming naming : {Naming::token, Naming::common_name, Naming::number}) {
     std::map<std::string, std::vector<Candidate>> families;
-    for (const fs::path& path : paths) {
+    for (const std::string& path : paths) {
       if (auto candidate = read_name(path, naming)) families[candidate->family].push_back(*candidate);
     }
     // A file that stands alone is no band of a set, and a mask for each band is not the bands.

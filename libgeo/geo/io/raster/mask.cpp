@@ -53,7 +53,10 @@ class PolygonMask final : public Mask {
       throw UsageError(
           "polygons have no codes for --mask-values; give 1 to hide their inside, or nothing to keep only that");
     }
-    FeatureTable table = read_features({.path = path});
+    std::vector<FeatureTable> layers = read_layers({.paths = {path}});
+    if (layers.size() > 1)
+      throw UsageError("the mask {} has several layers; save the one that you mean by itself", path);
+    FeatureTable& table = layers[0];
     const Extent extent = table.extent();
     table.move_onto(scene, warnings);
     for (const Feature& feature : table.features) {

@@ -7,8 +7,10 @@
 #include "geo/core/error.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
+#include "geo/io/dependencies.hpp"
 #include "geo/io/georeference.hpp"
 #include "geo/io/legends/band_legend.hpp"
+#include "geo/io/products/band_files.hpp"
 
 namespace geo::io {
 namespace {
@@ -65,6 +67,15 @@ BlockBytes measure_block(GDALDatasetH dataset, const RasterInfo& info) {
   throw InputError("{} is a container with subdatasets only; give one or more of them: {}", path, join(names));
 }
 
+/// An archive stands for its only raster.
+std::string unpacked(const std::string& path) {
+  if (!is_archive(path)) return path;
+  const std::vector<std::string> rasters = rasters_in(path);
+  if (rasters.size() == 1) return rasters[0];
+  throw InputError("{} is an archive of {}{}", path, counted(rasters.size(), "raster"),
+                   rasters.empty() ? "" : "; name one, as " + rasters[0]);
+}
+
 /// The pixel value that `nodata` stands for, if `T` has one.
 template <class T>
 std::optional<T> as_pixel(std::optional<double> nodata) {
@@ -95,8 +106,8 @@ struct RasterFile::Handles {
   std::vector<Dataset> datasets;
 };
 
-RasterFile::RasterFile(const std::string& path) : path_(path), handles_(std::make_unique<Handles>()) {
-  GDALDatasetH dataset = handles_->datasets.emplace_back(open_dataset(path, GDAL_OF_RASTER)).get();
+RasterFile::RasterFile(const std::string& path) : path_(unpacked(path)), handles_(std::make_unique<Handles>()) {
+  GDALDatasetH dataset = handles_->datasets.emplace_back(open_dataset(path_, GDAL_OF_RASTER)).get();
   const int count = GDALGetRasterCount(dataset);
   if (count == 0) refuse_container(dataset, path);
   if (count > limits::bands)

@@ -46,7 +46,7 @@ class RasterLabels final : public Labels {
     raster_.emplace(std::move(file), request, target, thread_count(), warnings);
     const PixelType own = raster_->bands()[0].type;
     const bool usable = !picture_ && is_integer(own) && own != PixelType::uint32;
-    info_ = {spec.file.path,
+    info_ = {spec.file.name(),
              target.grid,
              {{.type = usable ? own : PixelType::int32}},
              target.block,
@@ -157,15 +157,18 @@ class RasterLabels final : public Labels {
 }  // namespace
 
 std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings) {
-  if (is_vector_file(spec.file.path)) return open_vector_labels(spec, target, warnings);
-  return std::make_unique<RasterLabels>(std::make_unique<RasterFile>(spec.file.path), spec, target, warnings);
+  const std::vector<std::string>& paths = spec.file.paths;
+  const auto raster = std::ranges::find_if_not(paths, is_vector_file);
+  if (raster == paths.end()) return open_vector_labels(spec, target, warnings);
+  if (paths.size() > 1) throw UsageError("only vector files are pooled as labels, and {} is a raster", *raster);
+  return std::make_unique<RasterLabels>(std::make_unique<RasterFile>(*raster), spec, target, warnings);
 }
 
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
                                  std::optional<double> nodata) {
   auto file = std::make_unique<RasterFile>(path);
   const RasterInfo own = file->info();
-  const LabelSpec spec{.file = {path}, .nodata = nodata, .no_nodata = !own.bands[0].nodata, .legend = legend};
+  const LabelSpec spec{.file = {{path}}, .nodata = nodata, .no_nodata = !own.bands[0].nodata, .legend = legend};
   return std::make_unique<RasterLabels>(std::move(file), spec, own, warnings);
 }
 

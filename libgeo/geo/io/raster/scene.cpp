@@ -9,6 +9,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
+#include "geo/io/dependencies.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
@@ -26,7 +27,7 @@ int most_open_files() { return static_cast<int>(std::min(sysconf(_SC_OPEN_MAX) /
 /// Some formats, such as Zarr, are folders themselves.
 bool is_folder_of_files(const std::string& path) {
   std::error_code missing;
-  if (!fs::is_directory(path, missing)) return false;
+  if (!fs::is_directory(path, missing)) return is_archive(path);
   const GdalSettings settings;
   return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr;
 }

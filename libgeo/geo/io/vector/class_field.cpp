@@ -6,26 +6,13 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/text_file.hpp"
+#include "geo/io/table.hpp"
 
 namespace geo::io {
 namespace {
 
 /// With fewer features, a class for each is no sign of a mistake.
 constexpr std::size_t enough_to_suspect = 16;
-
-std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec) {
-  std::vector<std::string> names;
-  for (const Field& field : table.fields) names.push_back(field.name);
-  if (names.empty()) throw InputError("{} has no field that could hold the classes", table.name);
-  if (!spec.field.empty()) {
-    if (const auto found = find_column(names, {spec.field})) return *found;
-    throw UsageError("{} has no field '{}'; its fields are: {}", table.name, spec.field, join(names));
-  }
-  if (const auto found = find_column(names, {"reference"}); found && spec.as_reference) return *found;
-  if (names.size() == 1) return 0;
-  throw UsageError("say with --field which field of {} holds the classes: {}", table.name, join(names));
-}
 
 /// The id that a value is, if it is no name. Text such as "1.1" is a name, as in CORINE's numbering.
 std::optional<ClassId> id_in(const std::string& value, const Field& field, const std::string& file) {
@@ -82,6 +69,23 @@ void use_companions(const FeatureTable& table, std::size_t class_field, FeatureC
 
 }  // namespace
 
+std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec) {
+  std::vector<std::string> names;
+  std::vector<std::size_t> own;
+  for (const Field& field : table.fields) {
+    if (!field.is_automatic || table.fields.size() == 1) own.push_back(names.size());
+    names.push_back(field.name);
+  }
+  if (names.empty()) throw InputError("{} has no field that could hold the classes", table.name);
+  if (!spec.field.empty()) {
+    if (const auto found = table.find_field(spec.field)) return *found;
+    throw UsageError("{} has no field '{}'; its fields are: {}", table.name, spec.field, join(names));
+  }
+  if (const auto found = table.find_field("reference"); found && spec.as_reference) return *found;
+  if (own.size() == 1) return own[0];
+  throw UsageError("say with --field which field of {} holds the classes: {}", table.name, join(names));
+}
+
 FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings) {
   const std::size_t index = choose_field(table, spec);
   const Field& field = table.fields[index];
@@ -92,7 +96,8 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
     const std::string& value = table.features[i].values[index];
     if (value.empty()) continue;
     if (!is_utf8(value))
-      throw InputError("the field '{}' of {} is not UTF-8; name its encoding in a .cpg file", field.name, table.name);
+      throw InputError("the field '{}' of {} is not UTF-8; name its encoding with --encoding or in a .cpg file",
+                       field.name, table.name);
     ++with_class;
     if (const auto id = id_in(value, field, table.name); !id) {
       named[casefold(value)].push_back(i);

@@ -11,9 +11,16 @@
 namespace geo::io {
 
 struct VectorSpec {
-  std::string path;
-  std::string layer;  ///< may be empty if there is only one
-  std::string crs;    ///< WKT that replaces the file's
+  std::vector<std::string> paths;  ///< files, or folders or archives of them
+  std::string layer;               ///< empty for all
+  std::string crs;                 ///< WKT that replaces the files' own
+  std::vector<std::string> xy;     ///< a table's two columns of coordinates, if their names do not tell
+  std::string encoding;            ///< of CSV files and shapefiles
+
+  /// How messages refer to them all.
+  std::string name() const {
+    return paths.size() == 1 ? paths[0] : fmt::format("{} (and {} more)", paths[0], paths.size() - 1);
+  }
 };
 
 struct Feature {
@@ -24,24 +31,28 @@ struct Feature {
 struct Field {
   std::string name;
   bool is_real = false;
+  bool is_automatic = false;  ///< the format or a program adds it, so it holds the classes only if the user says so
 };
 
-/// A vector layer, or a CSV file of points.
+/// A vector layer, or a table of points.
 struct FeatureTable {
-  std::string name;
+  std::string name;   ///< of its file
+  std::string layer;  ///< empty in a CSV file
   std::string crs;
   bool crs_expected = true;  ///< false for a format that has no place for one
   std::vector<Field> fields;
   std::vector<Feature> features;
 
+  /// In any letter case.
+  std::optional<std::size_t> find_field(const std::string& wanted) const;
   Extent extent() const;
 
   /// Turns the map coordinates into pixel coordinates of `target`.
   void move_onto(const RasterInfo& target, Warnings& warnings);
 };
 
-FeatureTable read_features(const VectorSpec& spec);
-std::vector<std::string> layer_names(const std::string& path);
+/// One or more. Sheets of a workbook are layers too.
+std::vector<FeatureTable> read_layers(const VectorSpec& spec);
 
 /// False for a raster. An `InputError` for what is neither.
 bool is_vector_file(const std::string& path);

@@ -2,6 +2,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/vector/class_field.hpp"
+#include "geo/io/vector/pooling.hpp"
 
 namespace geo::io {
 namespace {
@@ -20,14 +21,15 @@ bool lies_within(const Feature& feature, const Grid& grid) {
 class VectorLabels final : public Labels {
  public:
   VectorLabels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings)
-      : info_{spec.file.path, target.grid, {{.type = PixelType::int32}, {.type = PixelType::int32}}, target.block},
+      : info_{spec.file.name(), target.grid, {{.type = PixelType::int32}, {.type = PixelType::int32}}, target.block},
         target_name_(target.name) {
-    FeatureTable table = read_features(spec.file);
-    if (table.features.empty()) throw InputError("{} has no features", table.name);
+    std::vector<FeatureTable> layers = read_layers(spec.file);
+    for (FeatureTable& layer : layers) {
+      if (extent_.empty()) std::tie(extent_, crs_) = std::pair(layer.extent(), layer.crs);
+      layer.move_onto(target, warnings);
+    }
+    const FeatureTable table = pool_layers(std::move(layers), spec, warnings);
     classes_ = read_classes(table, spec, warnings);
-    extent_ = table.extent();
-    crs_ = table.crs;
-    table.move_onto(target, warnings);
     add_features(table, spec.as_reference, warnings);
     std::ranges::sort(runs_);
     if (const std::size_t disputed = settle_overlaps(); disputed > 0) {

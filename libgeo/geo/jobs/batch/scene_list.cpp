@@ -11,9 +11,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// File managers put quotes round a path that they copy, and spreadsheets separators after it.
-std::vector<std::string> read_paths(const std::string& file) {
+std::vector<std::string> read_paths(const std::string& file, const std::string& encoding) {
   std::vector<std::string> paths;
-  for (std::string line : split(io::read_text(file), "\r\n")) {
+  for (std::string line : split(io::read_text(file, encoding), "\r\n")) {
     if (line.starts_with('#')) continue;
     line.erase(line.find_last_not_of(",; \t") + 1);
     if (line.size() > 1 && line.front() == line.back() && (line[0] == '"' || line[0] == '\''))
@@ -39,7 +39,8 @@ std::vector<BatchScene> list_scenes(const BatchOptions& options) {
   const Shard shard = options.shard.value_or(Shard());
   std::vector<BatchScene> scenes;
   std::map<std::string, std::string> named;
-  for (const std::string& path : options.list.empty() ? options.scenes.files : read_paths(options.list)) {
+  for (const std::string& path :
+       options.list.empty() ? options.scenes.files : read_paths(options.list, options.job.encoding)) {
     const std::string name = name_of(path);
     if (named.contains(name))
       throw UsageError("{} and {} have the same name, and would both become {}.tif", named[name], path, name);

@@ -44,8 +44,9 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
           census.pixels() + labels.points().size()};
 }
 
-std::unique_ptr<Labels> open_reference(const LabelOptions& options, const RasterInfo& map, Warnings& warnings) {
-  io::LabelSpec spec = label_spec(options);
+std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
+                                       Warnings& warnings) {
+  io::LabelSpec spec = label_spec(job, options);
   spec.as_reference = true;
   return io::open_labels(spec, map, warnings);
 }

@@ -31,7 +31,8 @@ struct LabelBounds {
 LabelBounds bounds_of(const Labels& labels, const Budget& budget);
 
 /// A reference on the grid of `map`.
-std::unique_ptr<Labels> open_reference(const LabelOptions& options, const RasterInfo& map, Warnings& warnings);
+std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
+                                       Warnings& warnings);
 
 /// What is wanted of a comparison, beside the error matrix.
 struct Comparison {

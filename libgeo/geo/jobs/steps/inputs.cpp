@@ -26,16 +26,23 @@ OpenScene open_scene(Job& job, const SceneSpec& spec) {
   return open_scene(job, std::move(stack), positions, spec.validity);
 }
 
-Legend legend_named(const std::string& name_or_path) {
-  return name_or_path.empty() ? Legend() : io::load_legend(name_or_path);
+void LabelOptions::add_to(JobInputs& inputs) const {
+  inputs.overlays.insert(inputs.overlays.end(), paths.begin(), paths.end());
+  inputs.others.push_back(legend);
 }
 
-io::LabelSpec label_spec(const LabelOptions& options) {
-  return {.file = io::VectorSpec{options.path, options.layer, options.crs.empty() ? "" : io::parse_crs(options.crs)},
+Legend legend_named(const std::string& name_or_path, const std::string& encoding) {
+  return name_or_path.empty() ? Legend() : io::load_legend(name_or_path, encoding);
+}
+
+io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
+  if (!options.xy.empty() && options.xy.size() != 2) throw UsageError("--xy takes the names of two columns, as X,Y");
+  const std::string crs = options.crs.empty() ? "" : io::parse_crs(options.crs);
+  return {.file = io::VectorSpec{options.paths, options.layer, crs, options.xy, job.encoding()},
           .field = options.field,
           .nodata = options.nodata,
           .no_nodata = options.no_nodata,
-          .legend = legend_named(options.legend)};
+          .legend = legend_named(options.legend, job.encoding())};
 }
 
 }  // namespace geo::jobs

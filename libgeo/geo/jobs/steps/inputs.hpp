@@ -34,19 +34,23 @@ OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& posi
                      const io::SceneOptions& validity);
 OpenScene open_scene(Job& job, const SceneSpec& spec);
 
-/// Labels or a reference, and how to read them. All but the path may be empty.
+/// Labels or a reference, and how to read them. All but the paths may be empty.
 struct LabelOptions {
-  std::string path;
+  std::vector<std::string> paths;  ///< one raster, or vector files to pool
   std::string field;
   std::string layer;
   std::string crs;  ///< as users type one
   std::optional<double> nodata;
   bool no_nodata = false;
-  std::string legend;  ///< a file, or the name of a built-in legend
+  std::string legend;           ///< a file, or the name of a built-in legend
+  std::vector<std::string> xy;  ///< the columns of a table that hold its coordinates
+
+  /// Adds its files to a job's.
+  void add_to(JobInputs& inputs) const;
 };
 
 /// Empty for an empty name.
-Legend legend_named(const std::string& name_or_path);
-io::LabelSpec label_spec(const LabelOptions& options);
+Legend legend_named(const std::string& name_or_path, const std::string& encoding);
+io::LabelSpec label_spec(const Job& job, const LabelOptions& options);
 
 }  // namespace geo::jobs

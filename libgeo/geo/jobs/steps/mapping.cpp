@@ -52,9 +52,9 @@ void check_method(const Method& method, const MapRules& rules, const MapFiles& f
   if (rules.reject_level && rules.reject_distance) throw UsageError("--reject-level is in place of --reject-distance");
 }
 
-StoredModel open_model(const std::string& path, const std::string& legend) {
+StoredModel open_model(const std::string& path, const Legend& legend) {
   StoredModel stored = load_model(path);
-  stored.model.legend = restyle(stored.model.legend, legend_named(legend));
+  stored.model.legend = restyle(stored.model.legend, legend);
   return stored;
 }
 

@@ -23,7 +23,7 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     : job_(job),
       scene_(scene),
       options_(options),
-      labels_(io::open_labels(label_spec(options.labels), scene.info(), job.warnings())) {
+      labels_(io::open_labels(label_spec(job, options.labels), scene.info(), job.warnings())) {
   if (!job.budget().is_limit) return;
   const Census census = take_census(*labels_, job.budget().without_refusal());
   for (const auto& [id, cover] : census.classes()) {
@@ -61,7 +61,7 @@ Model TrainingData::train(const Samples& samples, Recipe recipe) const {
   const Method& method = method_of(recipe);
   const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.values.rows));
   if (samples.values.rows < fewest)
-    throw InputError("{} gives only {} samples, fewer than -k {}", options_.labels.path, samples.values.rows, fewest);
+    throw InputError("{} gives only {} samples, fewer than -k {}", labels_->info().name, samples.values.rows, fewest);
   Model model = geo::train(samples, scene_.origin, recipe, job_.warnings());
   job_.end_stage();
   return model;

@@ -1,0 +1,139 @@
+#include "geo/io/vector/point_table.hpp"
+
+#include "geo/io/vector/ogr.hpp"
+
+namespace geo::io {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+const Names eastings{"x", "easting", "east", "point_x", "xcoord", "x_coord"};
+const Names northings{"y", "northing", "north", "point_y", "ycoord", "y_coord"};
+const Names longitudes{"longitude", "lon", "long", "lng"};
+const Names latitudes{"latitude", "lat"};
+
+/// The other words of a title that has one of `names` among its words.
+std::optional<std::vector<std::string>> affixes_of(const std::string& title, Names names) {
+  std::vector<std::string> words = words_of(title);
+  const auto is_name = [&](const std::string& word) { return std::ranges::count(names, word) > 0; };
+  return std::erase_if(words, is_name) > 0 ? std::optional(words) : std::nullopt;
+}
+
+struct Pair {
+  std::size_t x = 0;
+  std::size_t y = 0;
+};
+
+/// The columns that hold positions: a pair of coordinates, or else a geometry. More pairs than one are ambiguous.
+struct Positions {
+  std::vector<Pair> pairs;
+  std::optional<std::size_t> geometry;
+
+  Positions(const std::vector<std::string>& header, const std::vector<std::string>& xy) {
+    const auto add = [&](Names x_names, Names y_names) {
+      const auto x = find_column(header, x_names);
+      const auto y = find_column(header, y_names);
+      if (x && y && pairs.empty()) pairs.push_back({*x, *y});
+    };
+    if (!xy.empty()) {
+      add({xy[0]}, {xy[1]});
+      return;
+    }
+    add(eastings, northings);
+    add(longitudes, latitudes);
+    if (pairs.empty()) geometry = find_column(header, {"wkt", "geometry", "geom", "wkt_geom", ".geo"});
+    if (found()) return;
+    add_affixed(header, eastings, northings);
+    add_affixed(header, longitudes, latitudes);
+  }
+
+  bool found() const { return !pairs.empty() || geometry; }
+
+  void add_affixed(const std::vector<std::string>& header, Names x_names, Names y_names) {
+    for (std::size_t x = 0; x < header.size(); ++x) {
+      const auto affixes = affixes_of(header[x], x_names);
+      for (std::size_t y = 0; affixes && y < header.size(); ++y) {
+        if (affixes_of(header[y], y_names) == affixes) pairs.push_back({x, y});
+      }
+    }
+  }
+};
+
+std::vector<Shape> point_in(const Table::Row& row, Pair columns, const std::string& name) {
+  const std::string& x_text = row.cells[columns.x];
+  const std::string& y_text = row.cells[columns.y];
+  if (is_missing(x_text) && is_missing(y_text)) return {};
+  const auto x = is_missing(x_text) ? std::nullopt : parse_cell_number(x_text);
+  const auto y = is_missing(y_text) ? std::nullopt : parse_cell_number(y_text);
+  if (!x || !y) throw InputError("{}, line {}: '{}' is not a coordinate", name, row.line, x ? y_text : x_text);
+  return {{Shape::Kind::point, {{{*x, *y}}}}};
+}
+
+/// WKT, or GeoJSON as Earth Engine exports it.
+std::vector<Shape> geometry_in(const Table::Row& row, std::size_t column, const std::string& name) {
+  std::vector<Shape> shapes;
+  std::string text = row.cells[column];
+  if (is_missing(text)) return shapes;
+  char* cursor = text.data();
+  OGRGeometryH geometry = nullptr;
+  if (text.starts_with('{')) {
+    geometry = OGR_G_CreateGeometryFromJson(cursor);
+  } else {
+    OGR_G_CreateFromWkt(&cursor, nullptr, &geometry);
+  }
+  if (!geometry) throw InputError("{}, line {}: '{:.40}' is not a WKT or GeoJSON geometry", name, row.line, text);
+  add_shapes(Geometry(geometry).get(), shapes);
+  return shapes;
+}
+
+/// Two stray quotation marks, such as ditto marks, make one valid cell of the rows between them.
+void refuse_swallowed_rows(const Table::Row& row, Pair columns, char separator, const std::string& name) {
+  for (const std::string& cell : row.cells) {
+    if (cell.find('\n') == std::string::npos) continue;
+    for (const std::string& line : split(cell, "\n")) {
+      const std::vector<std::string> cells = split(line, {&separator, 1});
+      if (cells.size() > std::max(columns.x, columns.y) && parse_cell_number(cells[columns.x]) &&
+          parse_cell_number(cells[columns.y]))
+        throw InputError("{}, line {}: a quotation mark takes in the next rows; remove it", name, row.line);
+    }
+  }
+}
+
+}  // namespace
+
+HeaderTest has_positions(const std::vector<std::string>& xy) {
+  return [xy](const std::vector<std::string>& header) { return Positions(header, xy).found(); };
+}
+
+void refuse_without_positions(const std::string& name, const std::vector<std::string>& xy) {
+  if (!xy.empty()) throw UsageError("{} has no header row with the columns {} and {}", name, xy[0], xy[1]);
+  throw InputError("{} has no header row with the columns x and y, longitude and latitude, or WKT; name them with --xy",
+                   name);
+}
+
+FeatureTable features_of(const Table& table, const std::string& name, const std::vector<std::string>& xy) {
+  const std::vector<std::string>& header = table.header;
+  const auto [pairs, geometry] = Positions(header, xy);
+  if (pairs.size() > 1) {
+    throw UsageError("{} has several pairs of coordinates; choose one, as --xy {},{} or --xy {},{}", name,
+                     header[pairs[0].x], header[pairs[0].y], header[pairs[1].x], header[pairs[1].y]);
+  }
+  const bool degrees = geometry ? header[*geometry] == ".geo" : affixes_of(header[pairs[0].x], longitudes).has_value();
+  FeatureTable features{.name = name, .crs = degrees ? parse_crs("EPSG:4326") : "", .crs_expected = false};
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < header.size(); ++i) {
+    if (header[i].empty() || (geometry ? i == *geometry : i == pairs[0].x || i == pairs[0].y)) continue;
+    kept.push_back(i);
+    features.fields.push_back({.name = header[i], .is_automatic = header[i] == "system:index"});
+  }
+  const GdalSettings quiet;
+  for (const Table::Row& row : table.rows) {
+    if (!geometry) refuse_swallowed_rows(row, pairs[0], table.separator, name);
+    Feature& feature = features.features.emplace_back(
+        Feature{geometry ? geometry_in(row, *geometry, name) : point_in(row, pairs[0], name)});
+    for (const std::size_t i : kept) feature.values.push_back(row.cells[i]);
+  }
+  return features;
+}
+
+}  // namespace geo::io

@@ -1,0 +1,94 @@
+#include "geo/io/vector/pooling.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "geo/io/table.hpp"
+#include "geo/io/vector/class_field.hpp"
+
+namespace geo::io {
+namespace {
+
+std::string title_of(const FeatureTable& layer) {
+  return layer.layer.empty() ? std::filesystem::path(layer.name).stem().string() : layer.layer;
+}
+
+std::set<std::string> values_in(const FeatureTable& layer, std::size_t field) {
+  std::set<std::string> values;
+  for (const Feature& feature : layer.features) values.insert(casefold(feature.values[field]));
+  values.erase("");
+  return values;
+}
+
+/// The fields that someone has filled in, in lower case.
+std::set<std::string> own_fields(const FeatureTable& layer) {
+  const std::set<std::string> added_by_a_gis{"id", "fid", "objectid", "shape_area", "shape_leng", "shape_length"};
+  std::set<std::string> names;
+  for (std::size_t field = 0; field < layer.fields.size(); ++field) {
+    const std::string name = casefold(layer.fields[field].name);
+    if (!layer.fields[field].is_automatic && !added_by_a_gis.contains(name) && !values_in(layer, field).empty())
+      names.insert(name);
+  }
+  return names;
+}
+
+/// The fields of all the layers, each once.
+std::vector<Field> all_fields(const std::vector<FeatureTable>& layers) {
+  const std::set<std::string> own = own_fields(layers[0]);
+  FeatureTable all;
+  for (const FeatureTable& layer : layers) {
+    for (const Field& field : layer.fields) {
+      if (!all.find_field(field.name))
+        all.fields.push_back({field.name, field.is_real, !own.contains(casefold(field.name))});
+    }
+  }
+  if (!all.find_field("layer")) all.fields.push_back({"layer", false, !own.empty()});
+  return all.fields;
+}
+
+}  // namespace
+
+FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec, Warnings& warnings) {
+  std::erase_if(layers, [](const FeatureTable& layer) { return layer.features.empty(); });
+  FeatureTable pooled{.name = spec.file.name()};
+  if (layers.empty()) throw InputError("{} has no features", pooled.name);
+  if (layers.size() == 1) return std::move(layers[0]);
+
+  std::vector<std::string> titles;
+  std::ranges::transform(layers, std::back_inserter(titles), title_of);
+  const auto refuse = [&](const std::string& why) {
+    throw UsageError("{} has several layers {}; choose one with --layer, or make each a class with --field layer: {}",
+                     pooled.name, why, join(titles));
+  };
+  for (const FeatureTable& layer : layers) {
+    if (spec.field.empty() && own_fields(layer) != own_fields(layers[0])) refuse("whose fields differ");
+  }
+  pooled.fields = all_fields(layers);
+  const std::string chosen = pooled.fields[choose_field(pooled, spec)].name;
+
+  bool mixed = false;
+  for (FeatureTable& layer : layers) {
+    const auto field = layer.find_field(chosen);
+    if (!field && casefold(chosen) != "layer") refuse(fmt::format("but not all have the field '{}'", chosen));
+    const bool has_several_classes = field && values_in(layer, *field).size() > 1;
+    // Such layers of one database or workbook are often the training and the test data.
+    const bool shares_file = std::ranges::count(layers, layer.name, &FeatureTable::name) > 1;
+    if (has_several_classes && shares_file && !ending_of(layer.name).starts_with(".km")) refuse("of several classes");
+    mixed |= has_several_classes;
+
+    std::vector<std::optional<std::size_t>> places;
+    for (const Field& wanted : pooled.fields) places.push_back(layer.find_field(wanted.name));
+    for (Feature& feature : layer.features) {
+      Feature& copy = pooled.features.emplace_back(Feature{std::move(feature.shapes)});
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        const std::optional<std::size_t> place = places[i];
+        copy.values.push_back(place ? feature.values[*place] : pooled.fields[i].name == "layer" ? title_of(layer) : "");
+      }
+    }
+  }
+  if (mixed && layers.size() > spec.file.paths.size())
+    warnings.add("all layers of {} are used; --layer chooses one: {:.300}", pooled.name, join(titles));
+  return pooled;
+}
+
+}  // namespace geo::io

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "geo/io/labels.hpp"
+
+namespace geo::io {
+
+/// One table of all the layers, whose coordinates are already on one grid. It gains the field "layer", which holds the
+/// classes if the layers have no field of their own. A `UsageError` if they may not be meant to go together.
+FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec, Warnings& warnings);
+
+}  // namespace geo::io
