@@ -64,6 +64,7 @@ class Comparison {
   Legend map_classes;
   std::uint64_t on_nodata = 0;
   std::uint64_t points_counted = 0;
+  std::uint64_t in_other_strata = 0;
   std::vector<std::pair<ClassId, ClassId>>
       on_training_points;  // (reference class, training class) where both label a pixel
   std::optional<Census> census;
@@ -91,6 +92,7 @@ class Comparison {
     const auto id = static_cast<ClassId>(mapped.bands[0].at(pixel));
     ++found[{point.id, id}];
     ++points_counted;
+    if (point.stratum && point.stratum != id) ++in_other_strata;
     if (disagreement) disagreement->add(point, id);
     for (const LabelPoint& training_point : training_points_) {
       if (training_point.col == point.col && training_point.row == point.row)
@@ -188,6 +190,12 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
     assessment.notes.emplace_back(
         "Area-adjusted estimates hold only for a probability sample, with the map's classes as strata.");
     assessment.adjusted = adjust_for_area(assessment.matrix, *assessment.census, assessment.notes);
+    if (comparison.in_other_strata > 0) {
+      warnings.add(
+          "the map_class of {} in {} is not this map's, so they were drawn from another map; its classes are their "
+          "strata, and these estimates are biased",
+          counted(comparison.in_other_strata, "point"), name);
+    }
     if (!only_points)
       warnings.add(
           "{} is polygons or a raster, not a probability sample of points, so the area-adjusted intervals are too "

@@ -11,6 +11,7 @@ struct LabelPoint {
   int col = 0;
   int row = 0;
   ClassId id = 0;
+  std::optional<ClassId> stratum;  ///< its class in the map that it was drawn from
 };
 
 /// The map position and class of a training sample. A few travel with each model and map, so that an assessment

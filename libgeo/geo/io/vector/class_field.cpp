@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "geo/core/limits.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 /// With fewer features, a class for each is no sign of a mistake.
 constexpr std::size_t enough_to_suspect = 16;
+constexpr const char* quantity_hint = "a quantity is mapped with landsift estimate";
 
 /// The id that a value is, if it is no name. Text such as "1.1" is a name, as in CORINE's numbering.
 std::optional<ClassId> id_in(const std::string& value, const Field& field, const std::string& file) {
@@ -28,19 +30,20 @@ std::optional<ClassId> id_in(const std::string& value, const Field& field, const
                      *number);
   }
   if (const auto id = to_class_id(*number)) return id;
-  throw InputError("the field '{}' of {} holds {:.12g}, but class ids are whole numbers of 32 bits", field.name, file,
-                   *number);
+  throw InputError("the field '{}' of {} holds {:.12g}, but class ids are whole numbers of 32 bits; {}", field.name,
+                   file, *number, quantity_hint);
 }
 
-/// The value that each class has in a field, if all its features agree and no two classes do.
-std::map<ClassId, std::string> values_by_class(const FeatureTable& table, std::size_t field,
+/// The value that each class has in these fields, if all its features agree and no two classes do.
+std::map<ClassId, std::string> values_by_class(const FeatureTable& table, const std::vector<std::size_t>& fields,
                                                const FeatureClasses& classes) {
   std::map<ClassId, std::string> values;
   std::set<std::string> seen;
   for (std::size_t i = 0; i < table.features.size(); ++i) {
-    const std::string& value = table.features[i].values[field];
+    std::string value;
+    for (const std::size_t field : fields) value += (value.empty() ? "" : ",") + table.features[i].values[field];
     const std::optional<ClassId> id = classes.ids[i];
-    if (!id || value.empty()) continue;
+    if (!id || is_missing(value)) continue;
     const auto [entry, is_new] = values.emplace(*id, value);
     if (!is_utf8(value) || (is_new ? !seen.insert(casefold(value)).second
                                    : entry->second != value && casefold(entry->second) != casefold(value))) {
@@ -50,20 +53,53 @@ std::map<ClassId, std::string> values_by_class(const FeatureTable& table, std::s
   return values;
 }
 
+/// The other fields, those first whose titles begin most like the class field's: C_name goes with C_ID, and MC_name
+/// with MC_ID.
+std::vector<std::size_t> by_kinship(const FeatureTable& table, std::size_t class_field) {
+  const std::string own = casefold(table.fields[class_field].name);
+  std::vector<std::size_t> fields(table.fields.size());
+  std::iota(fields.begin(), fields.end(), 0);
+  std::erase(fields, class_field);
+  std::ranges::stable_sort(fields, std::greater(), [&](std::size_t field) {
+    const std::string title = casefold(table.fields[field].name);
+    return std::pair(std::ranges::mismatch(own, title).in1 - own.begin(), title.ends_with("name"));
+  });
+  return fields;
+}
+
 /// A field such as "label" beside the ids names the classes, and one such as "color" colours them.
 void use_companions(const FeatureTable& table, std::size_t class_field, FeatureClasses& classes) {
-  for (std::size_t field = 0; field < table.fields.size(); ++field) {
-    const std::string title = casefold(table.fields[field].name);
-    const auto has = [&](const char* word) { return title.find(word) != std::string::npos; };
-    const bool colours = has("color") || has("colour");
-    if (field == class_field || !(colours || has("name") || has("label") || has("class")) || title.starts_with("map_"))
-      continue;
-    for (const auto& [id, value] : values_by_class(table, field, classes)) {
+  const auto use = [&](const std::vector<std::size_t>& fields, bool colours) {
+    for (const auto& [id, value] : values_by_class(table, fields, classes)) {
       LandClass land_class = classes.legend.get(id);
       if (colours && !land_class.colour) land_class.colour = parse_colour(value);
       if (!colours && land_class.name.empty() && !parse_cell_number(value)) land_class.name = value;
       classes.legend.set(land_class);
     }
+  };
+  for (const std::size_t field : by_kinship(table, class_field)) {
+    const std::string title = casefold(table.fields[field].name);
+    const auto has = [&](const char* word) { return title.find(word) != std::string::npos; };
+    const bool colours = has("color") || has("colour");
+    if ((colours || has("name") || has("label") || has("class") || has("c_info")) && !title.starts_with("map_"))
+      use({field}, colours);
+  }
+  // ArcGIS has a field for each channel.
+  const auto red = table.find_field("red");
+  const auto green = table.find_field("green");
+  const auto blue = table.find_field("blue");
+  if (red && green && blue && table.find_field("classvalue")) use({*red, *green, *blue}, true);
+}
+
+void warn_if_no_classes(const FeatureTable& table, const Field& field, const Legend& classes, std::size_t features,
+                        Warnings& warnings) {
+  const auto is_decimal = [](const LandClass& own) { return own.id_is_made_up && parse_cell_number(own.name); };
+  if (const std::size_t decimals = std::ranges::count_if(classes, is_decimal); 2 * decimals >= enough_to_suspect) {
+    warnings.add("the field '{}' of {} has {} different decimals, and each is taken as a class; {}", field.name,
+                 table.name, decimals, quantity_hint);
+  } else if (features >= enough_to_suspect && classes.size() * 10 >= features * 9) {
+    warnings.add("the field '{}' of {} has {} classes in {} features; is it a field of unique ids?", field.name,
+                 table.name, classes.size(), features);
   }
 }
 
@@ -83,6 +119,7 @@ std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec) {
   }
   if (const auto found = table.find_field("reference"); found && spec.as_reference) return *found;
   if (own.size() == 1) return own[0];
+  if (const auto found = table.find_field("classvalue")) return *found;  // of ArcGIS's training samples
   throw UsageError("say with --field which field of {} holds the classes: {}", table.name, join(names));
 }
 
@@ -95,6 +132,10 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
   for (std::size_t i = 0; i < table.features.size(); ++i) {
     const std::string& value = table.features[i].values[index];
     if (value.empty()) continue;
+    if (is_missing(value) && !spec.no_nodata && !spec.legend.find_name(value)) {
+      classes.missing = value;
+      continue;
+    }
     if (!is_utf8(value))
       throw InputError("the field '{}' of {} is not UTF-8; name its encoding with --encoding or in a .cpg file",
                        field.name, table.name);
@@ -103,11 +144,12 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
       named[casefold(value)].push_back(i);
     } else if (spec.nodata != *id) {
       classes.ids[i] = id;
-      if (!classes.legend.find(*id)) classes.legend.set(spec.legend.get(*id));
+      if (!classes.legend.find(*id)) classes.legend.set({*id});
     }
     if (classes.legend.size() + named.size() > limits::classes) {
-      throw InputError("the field '{}' of {} has more than the limit of {} classes; is it a field of unique ids?",
-                       field.name, table.name, with_commas(limits::classes));
+      throw InputError(
+          "the field '{}' of {} has more than the limit of {} classes; is it a field of unique ids? If not, {}",
+          field.name, table.name, with_commas(limits::classes), quantity_hint);
     }
   }
   if (with_class == 0)
@@ -121,11 +163,9 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
     classes.legend.set(land_class);
     for (const std::size_t feature : features) classes.ids[feature] = land_class.id;
   }
-  if (with_class >= enough_to_suspect && classes.legend.size() * 10 >= with_class * 9) {
-    warnings.add("the field '{}' of {} has {} classes in {} features; is it a field of unique ids?", field.name,
-                 table.name, classes.legend.size(), with_class);
-  }
+  warn_if_no_classes(table, field, classes.legend, with_class, warnings);
   use_companions(table, index, classes);
+  classes.legend = restyle(classes.legend, spec.legend);
   return classes;
 }
 

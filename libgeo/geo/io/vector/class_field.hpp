@@ -7,6 +7,7 @@ namespace geo::io {
 struct FeatureClasses {
   Legend legend;
   std::vector<std::optional<ClassId>> ids;  ///< of each feature; none if its class is empty or nodata
+  std::string missing;                      ///< a word such as "NA" that some have for a class
 };
 
 /// The field that `spec` names, or the only one.

@@ -1,6 +1,7 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/labels.hpp"
+#include "geo/io/table.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/io/vector/pooling.hpp"
 
@@ -73,6 +74,7 @@ class VectorLabels final : public Labels {
     std::size_t without_geometry = 0;
     std::size_t too_small = 0;
     std::size_t outside = 0;
+    const auto stratum = table.find_field("map_class");
     for (int index = 0; index < std::ssize(table.features); ++index) {
       throw_if_cancelled();
       const Feature& feature = table.features[index];
@@ -86,6 +88,7 @@ class VectorLabels final : public Labels {
         rasterise(shape, info_.grid.window(), index, runs_);
         if (points_apart && shape.kind == Shape::Kind::point && runs_.size() > count) {
           points_.push_back({runs_.back().begin, runs_.back().row, class_of(index)});
+          if (stratum) points_.back().stratum = to_class_id(parse_cell_number(feature.values[*stratum]).value_or(NAN));
           runs_.pop_back();
         }
       }
@@ -95,7 +98,7 @@ class VectorLabels final : public Labels {
       if (count > 0) warnings.add("{} of {} left out: {}", counted(count, "feature"), info_.name, why);
     };
     report(without_geometry, "no geometry");
-    report(without_class, "no class");
+    report(without_class, classes_.missing.empty() ? "no class" : fmt::format("no class, or '{}'", classes_.missing));
     report(too_small, "too small to hold a pixel's centre");
     report(outside, "outside " + target_name_);
   }
