@@ -45,6 +45,17 @@ class Placement {
   ControlFit fit_;
 };
 
+/// Null if none is needed.
+Reprojection reprojection_between(const std::string& from, const std::string& to) {
+  if (from.empty() || to.empty() || from == to) return nullptr;
+  const Srs source = to_srs(from);
+  const Srs target = to_srs(to);
+  if (OSRIsSame(source.get(), target.get())) return nullptr;
+  if (Reprojection found{OCTNewCoordinateTransformation(source.get(), target.get())}) return found;
+  throw InputError("PROJ knows no way from {} to {}; assign the right CRS to the file that has the wrong one",
+                   crs_name(from), crs_name(to));
+}
+
 Point reproject(const Reprojection& reprojection, Point point) {
   int done = 0;
   OCTTransformEx(reprojection.get(), 1, &point.x, &point.y, nullptr, &done);
@@ -70,6 +81,12 @@ std::string crs_name(const std::string& wkt) {
   return code ? fmt::format("{} ({}:{})", name, OSRGetAuthorityName(srs.get(), nullptr), code) : name;
 }
 
+double full_turn(const std::string& wkt) {
+  const Srs srs = wkt.empty() ? nullptr : to_srs(wkt);
+  if (!srs || !OSRIsGeographic(srs.get())) return 0;
+  return std::round(2e6 * std::numbers::pi / OSRGetAngularUnits(srs.get(), nullptr)) / 1e6;
+}
+
 void Extent::add(Point point) {
   if (!std::isfinite(point.x) || !std::isfinite(point.y)) return;
   low = {std::min(low.x, point.x), std::min(low.y, point.y)};
@@ -82,39 +99,46 @@ std::string describe_extent(const Extent& extent, const std::string& wkt) {
                      extent.high.y, crs_name(wkt));
 }
 
-std::string describe_extent(const Grid& grid) {
+Extent extent_of(const Grid& grid) {
   Extent extent;
   for (const ControlPoint& point : grid.control_points) extent.add(point.map);
-  if (!extent.empty()) return describe_extent(extent, grid.crs);
+  if (!extent.empty()) return extent;
   for (const double col : {0, grid.width}) {
     for (const double row : {0, grid.height}) extent.add(grid.transform.value_or(Affine{})({col, row}));
   }
-  return describe_extent(extent, grid.crs);
+  return extent;
 }
+
+std::string describe_extent(const Grid& grid) { return describe_extent(extent_of(grid), grid.crs); }
 
 struct PixelTransform::Steps {
   Placement from;
   Placement to;
   Reprojection reprojection;
+  double turn = 0;  // unless it is 0, longitudes are wrapped to within half of it from `middle`
+  double middle = 0;
   std::mutex mutex;  // PROJ's objects serve one thread at a time
 };
 
 PixelTransform::PixelTransform(const Grid& from, const Grid& to) : steps_(new Steps{Placement(from), Placement(to)}) {
-  if (from.crs.empty() || to.crs.empty() || from.crs == to.crs) return;
-  const GdalErrors errors;
-  const Srs source = to_srs(from.crs);
-  const Srs target = to_srs(to.crs);
-  if (OSRIsSame(source.get(), target.get())) return;
-  steps_->reprojection.reset(OCTNewCoordinateTransformation(source.get(), target.get()));
-  if (!steps_->reprojection) {
-    throw InputError("PROJ knows no way from {} to {}; assign the right CRS to the file that has the wrong one",
-                     crs_name(from.crs), crs_name(to.crs));
-  }
+  const GdalSettings quiet;
+  steps_->reprojection = reprojection_between(from.crs, to.crs);
+  if (to.width == 0) return;
+  const double turn = full_turn(to.crs);
+  const Extent source = extent_of(from);
+  const Extent target = extent_of(to);
+  steps_->middle = (target.low.x + target.high.x) / 2;
+  // Grids that lie side by side stay one affine function apart, which is far quicker to read.
+  const double reach = std::max(source.high.x - steps_->middle, steps_->middle - source.low.x);
+  const double half_pixel = (source.high.x - source.low.x) / std::max(from.width, 1) / 2;
+  if (steps_->reprojection || (from.width > 0 && reach - half_pixel > turn / 2)) steps_->turn = turn;
 }
 
 PixelTransform::~PixelTransform() = default;
 
-bool PixelTransform::affine() const { return !steps_->reprojection && steps_->from.affine() && steps_->to.affine(); }
+bool PixelTransform::affine() const {
+  return !steps_->reprojection && steps_->turn == 0 && steps_->from.affine() && steps_->to.affine();
+}
 
 void PixelTransform::apply(std::span<Point> points) const {
   std::unique_lock lock(steps_->mutex, std::defer_lock);
@@ -126,6 +150,7 @@ void PixelTransform::apply(std::span<Point> points) const {
   for (Point& point : points) {
     point = steps_->from.move(point, false);
     if (steps_->reprojection) point = reproject(steps_->reprojection, point);
+    if (steps_->turn > 0) point.x -= steps_->turn * std::round((point.x - steps_->middle) / steps_->turn);
     point = steps_->to.move(point, true);
   }
 }

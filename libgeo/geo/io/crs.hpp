@@ -16,6 +16,9 @@ std::string parse_crs(const std::string& text);
 /// "WGS 84 / UTM zone 12N (EPSG:32612)", or "no CRS".
 std::string crs_name(const std::string& wkt);
 
+/// 360 for a CRS in degrees, and 0 for one that is not geographic.
+double full_turn(const std::string& wkt);
+
 struct Extent {
   Point low{HUGE_VAL, HUGE_VAL};
   Point high{-HUGE_VAL, -HUGE_VAL};
@@ -23,13 +26,18 @@ struct Extent {
   /// Points that are not finite are passed over.
   void add(Point point);
   bool empty() const { return low.x > high.x; }
+  Extent grown(double margin) const { return {{low.x - margin, low.y - margin}, {high.x + margin, high.y + margin}}; }
+  bool holds(Point p) const { return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y; }
 };
 
+/// In map coordinates.
+Extent extent_of(const Grid& grid);
 std::string describe_extent(const Extent& extent, const std::string& wkt);
 std::string describe_extent(const Grid& grid);
 
 /// From the pixel coordinates of one grid to those of another, through their CRSs if both have one.
-/// Map coordinates are the pixels of a grid with the identity transform.
+/// Map coordinates are the pixels of a grid with the identity transform and no size. Longitudes are wrapped onto a grid
+/// that has a size.
 class PixelTransform {
  public:
   PixelTransform(const Grid& from, const Grid& to);
