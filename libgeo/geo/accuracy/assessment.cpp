@@ -110,7 +110,7 @@ class Comparison {
 Legend real_classes(const Labels& map, const Comparison& comparison) {
   Legend classes = comparison.map_classes;
   for (const LandClass& land_class : map.legend()) {
-    if (!land_class.name.empty()) classes.set(land_class);
+    if (!land_class.name.empty() && !comparison.map_classes.find_name(land_class.name)) classes.set(land_class);
   }
   return classes;
 }
@@ -156,6 +156,11 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
 
   const std::map<ClassId, LandClass> matches =
       match_classes(comparison.reference_classes, real_classes(map, comparison), warnings);
+  if (std::ranges::none_of(matches, [&](const auto& match) { return comparison.map_classes.find(match.second.id); }))
+    warnings.add(
+        "{} and the map have no class in common where they meet; if they number them differently, name them with "
+        "--legend",
+        name);
   Legend classes = comparison.map_classes;
   for (const auto& [id, match] : matches) classes.set(match);
   PairCounts pairs;

@@ -19,6 +19,15 @@ const LandClass* only_one(const Legend& legend, Test test) {
   return found == legend.end() || std::any_of(found + 1, legend.end(), test) ? nullptr : &*found;
 }
 
+bool are_numbered_differently(const Legend& legend, const Legend& style) {
+  std::multimap<std::string, ClassId> ids;
+  for (const LandClass& styled : style) ids.emplace(casefold(styled.name), styled.id);
+  return std::ranges::any_of(legend, [&](const LandClass& own) {
+    const std::string name = casefold(own.name);
+    return !name.empty() && ids.count(name) == 1 && ids.find(name)->second != own.id;
+  });
+}
+
 }  // namespace
 
 std::string to_hex(Colour colour) { return fmt::format("#{:06x}", colour); }
@@ -58,7 +67,8 @@ Colour LandClass::shade() const {
   return channel(0) << 16 | channel(2.094) << 8 | channel(4.189);
 }
 
-Legend::Legend(std::vector<LandClass> classes) : classes_(std::move(classes)) {
+Legend::Legend(std::vector<LandClass> classes, std::map<ClassId, ClassId> aliases)
+    : classes_(std::move(classes)), aliases_(std::move(aliases)) {
   std::ranges::sort(classes_, {}, &LandClass::id);
 }
 
@@ -82,7 +92,9 @@ const LandClass* Legend::find_colour(Colour colour) const {
 
 LandClass Legend::get(ClassId id) const {
   const LandClass* known = find(id);
-  return known ? *known : LandClass{.id = id};
+  if (known) return *known;
+  const LandClass* meant = aliases_.contains(id) ? find(aliases_.at(id)) : nullptr;
+  return meant ? overlay({id}, *meant) : LandClass{id};
 }
 
 void Legend::set(LandClass land_class) {
@@ -95,12 +107,28 @@ void Legend::set(LandClass land_class) {
 }
 
 Legend restyle(const Legend& legend, const Legend& style) {
+  const bool by_name = are_numbered_differently(legend, style);
   std::vector<LandClass> classes;
   for (const LandClass& own : legend) {
-    const LandClass* styled = own.id_is_made_up ? style.find_name(own.name) : style.find(own.id);
-    classes.push_back(styled ? overlay(own, *styled) : own);
+    // A class that has a name of its own does not take one through an alias.
+    LandClass styled = own.name.empty() || style.find(own.id) ? style.get(own.id) : LandClass{};
+    if (by_name || own.id_is_made_up || styled.id_is_made_up) {
+      const LandClass* named = style.find_name(own.name);
+      styled = named ? *named : LandClass{};
+    }
+    classes.push_back(overlay(own, styled));
   }
   return Legend(std::move(classes));
+}
+
+Legend extend(const Legend& legend, const Legend& style) {
+  if (are_numbered_differently(legend, style)) return restyle(legend, style);
+  Legend all({legend.begin(), legend.end()});
+  for (const LandClass& styled : style) {
+    if (!styled.id_is_made_up) all.set(all.get(styled.id));
+  }
+  all = restyle(all, style);
+  return Legend({all.begin(), all.end()}, style.aliases());
 }
 
 Legend with_natural_colours(const Legend& legend) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -47,7 +48,8 @@ inline LandClass overlay(LandClass base, const LandClass& over) {
 class Legend {
  public:
   Legend() = default;
-  explicit Legend(std::vector<LandClass> classes);
+  /// `aliases` are second numbers for some of the classes, each with the id that it stands for.
+  explicit Legend(std::vector<LandClass> classes, std::map<ClassId, ClassId> aliases = {});
 
   std::size_t size() const { return classes_.size(); }
   bool empty() const { return classes_.empty(); }
@@ -63,18 +65,24 @@ class Legend {
   const LandClass* find_name(std::string_view name) const;
   const LandClass* find_colour(Colour colour) const;
 
-  /// The class with this id, or a nameless one.
+  /// The class with this id or, under it, the one with this alias; else a nameless one.
   LandClass get(ClassId id) const;
 
   /// Adds the class, or replaces the one with its id.
   void set(LandClass land_class);
+  const std::map<ClassId, ClassId>& aliases() const { return aliases_; }
 
  private:
   std::vector<LandClass> classes_;
+  std::map<ClassId, ClassId> aliases_;
 };
 
-/// The classes of `legend` with the names and colours of `style`. One whose id is made up is looked up by its name.
+/// The classes of `legend` with the names and colours of `style`. They are looked up by id, unless the ids are made up
+/// or the two have one name under different ids; then by name.
 Legend restyle(const Legend& legend, const Legend& style);
+
+/// The same with the other classes of `style` too, as far as its ids apply: for a raster, whose values are not known.
+Legend extend(const Legend& legend, const Legend& style);
 
 /// Gives classes without a colour one that suits their name, such as blue for water, and no two of them the same.
 Legend with_natural_colours(const Legend& legend);

@@ -18,6 +18,7 @@ std::shared_ptr<const Assessment> assess_map(Engine& engine, const AssessMapOpti
       memory.check();
     }
     auto assessment = std::make_shared<const Assessment>(comparison.run(job, *map, options.map, *reference));
+    check_legend(job, options.reference.legend, assessment->matrix.classes());
     reports.write(assessment, {.title = "Accuracy of " + without_secrets(options.map), .settings = job.settings()});
     return assessment;
   });

@@ -63,6 +63,7 @@ class Batch {
     return std::move(outcomes_);
   }
 
+  const Legend& classes() const { return stored_.model.legend; }
   std::string device() const { return mapper_ ? mapper_->device() : "cpu"; }
 
  private:
@@ -173,6 +174,7 @@ BatchResult run_batch(Engine& engine, const BatchOptions& options) {
   BatchResult result{work.run(), work.device(), summary + ".csv"};
   Job writing(engine, "batch", {.overwrite = true, .also_read = options.job.also_read}, inputs_of(options, {}),
               folder / ".landsift");
+  check_legend(writing, options.legend, work.classes());
   io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(result.scenes)}}));
   io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(result.scenes));
   writing.commit();

@@ -31,6 +31,8 @@ class ClassifyJob {
     } else {
       load();
     }
+    if (!options_.reference)
+      check_legend(job_, options_.training ? options_.training->labels.legend : options_.legend, result_.model.legend);
     result_.training_seconds = job_.seconds();
     map();
     assess();

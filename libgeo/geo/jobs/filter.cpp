@@ -51,8 +51,8 @@ io::RasterLayout layout_of(const Labels& map, const Band& stored, const Budget& 
                             !legend.find(*declared);
   const MapCoding coding = keeps_coding ? MapCoding{stored.type, *declared} : choose_coding(legend, false);
   for (const LandClass& known : map.legend()) {
-    if (!known.name.empty() && known.id != coding.nodata && known.id >= lowest_of(coding.type) &&
-        known.id <= largest_of(coding.type))
+    if (!known.name.empty() && !legend.find_name(known.name) && known.id != coding.nodata &&
+        known.id >= lowest_of(coding.type) && known.id <= largest_of(coding.type))
       legend.set(known);
   }
   return {map.info().grid, map.info().grid.window(), {{stored.name, coding.type, coding.nodata}}, {}, legend};

@@ -30,6 +30,9 @@ SampleResult draw_points(Job& job, const SampleMapOptions& options) {
   const std::vector<LabelPoint> points = draw_sample(*map, allocation, job.seed(), job.budget());
   write_sample(staged, points, *map);
 
+  Legend classes;
+  for (const auto& [id, drawn] : allocation) classes.set(map->legend().get(id));
+  check_legend(job, options.legend, classes);
   SampleResult result{.points = points.size()};
   for (const auto& [id, drawn] : allocation) {
     const auto& stratum =

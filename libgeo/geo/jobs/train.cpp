@@ -16,6 +16,7 @@ TrainResult train(Engine& engine, const TrainOptions& options) {
 
     const Samples samples = data.read(options.recipe.spatial, job.warnings());
     TrainResult result{scene.summary(), data.train(samples, options.recipe), left_out_of(samples)};
+    check_legend(job, options.training.labels.legend, result.model.legend);
     save_model(result.model, staged);
     result.seconds = job.seconds();
     return result;

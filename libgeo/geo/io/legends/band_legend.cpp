@@ -6,7 +6,8 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/table.hpp"
+#include "geo/io/legends/attribute_table.hpp"
+#include "geo/io/legends/qgis_style.hpp"
 
 namespace geo::io {
 namespace {
@@ -18,30 +19,24 @@ constexpr ClassId largest_category = 65535;
 Colour from_channels(int red, int green, int blue) { return (red & 255) << 16 | (green & 255) << 8 | (blue & 255); }
 short channel(Colour colour, int index) { return static_cast<short>(colour >> (16 - 8 * index) & 255); }
 
-void read_attribute_table(GDALRasterAttributeTableH table, Legend& legend) {
-  std::vector<std::string> titles(GDALRATGetColumnCount(table));
-  for (int i = 0; i < std::ssize(titles); ++i) titles[i] = GDALRATGetNameOfCol(table, i);
-  const auto column = [&](GDALRATFieldUsage usage, std::initializer_list<std::string_view> names) {
-    const int declared = GDALRATGetColOfUsage(table, usage);
-    return declared >= 0 ? declared : static_cast<int>(find_column(titles, names).value_or(-1));
-  };
-  const int value = column(GFU_MinMax, {"value"});
-  const int name = column(GFU_Name, {"name", "class", "class_name", "class_names", "label", "nlcd land cover class"});
-  const int channels[] = {column(GFU_Red, {}), column(GFU_Green, {}), column(GFU_Blue, {})};
-  const bool coloured =
-      std::ranges::all_of(channels, [&](int i) { return i >= 0 && GDALRATGetTypeOfCol(table, i) == GFT_Integer; });
-  for (int row = 0; row < GDALRATGetRowCount(table); ++row) {
-    const auto number = [&](int i) { return GDALRATGetValueAsInt(table, row, i); };
-    LandClass entry{.id = value >= 0 ? number(value) : row};
-    if (name >= 0) entry.name = trim(GDALRATGetValueAsString(table, row, name));
-    if (coloured) entry.colour = from_channels(number(channels[0]), number(channels[1]), number(channels[2]));
-    legend.set(overlay(legend.get(entry.id), entry));
+/// With standard titles for the columns whose use is declared.
+Table table_of(GDALRasterAttributeTableH attributes) {
+  const std::map<GDALRATFieldUsage, const char*> titles{
+      {GFU_MinMax, "value"}, {GFU_Name, "name"},   {GFU_Red, "red"},         {GFU_Green, "green"},
+      {GFU_Blue, "blue"},    {GFU_Alpha, "alpha"}, {GFU_PixelCount, "count"}};
+  Table table{.rows = std::vector<Table::Row>(GDALRATGetRowCount(attributes))};
+  for (int column = 0; column < GDALRATGetColumnCount(attributes); ++column) {
+    const auto known = titles.find(GDALRATGetUsageOfCol(attributes, column));
+    table.header.emplace_back(known == titles.end() ? GDALRATGetNameOfCol(attributes, column) : known->second);
+    for (int row = 0; row < std::ssize(table.rows); ++row)
+      table.rows[row].cells.push_back(trim(GDALRATGetValueAsString(attributes, row, column)));
   }
+  return table;
 }
 
 }  // namespace
 
-Legend read_band_legend(GDALRasterBandH band) {
+Legend read_band_legend(GDALRasterBandH band, const std::string& path) {
   Legend legend;
   const auto set_name = [&](ClassId id, std::string_view name) {
     if (!name.empty()) legend.set(overlay(legend.get(id), {id, trim(name)}));
@@ -59,9 +54,16 @@ Legend read_band_legend(GDALRasterBandH band) {
     const auto number = parse_number(text.substr(name_prefix.size(), equals - name_prefix.size()));
     if (const auto id = to_class_id(number.value_or(NAN))) set_name(*id, text.substr(equals + 1));
   }
-  if (GDALRasterAttributeTableH table = GDALGetDefaultRAT(band)) read_attribute_table(table, legend);
+  if (GDALRasterAttributeTableH table = GDALGetDefaultRAT(band)) add_attributes(table_of(table), legend);
   CSLConstList categories = GDALGetRasterCategoryNames(band);
   for (ClassId id = 0; categories && categories[id]; ++id) set_name(id, categories[id]);
+
+  const auto has_names = [&] {
+    return std::ranges::any_of(legend, [](const LandClass& own) { return !own.name.empty(); });
+  };
+  if (!has_names()) add_attributes(esri_table_of(path), legend);
+  for (const LandClass& styled : has_names() ? Legend() : read_style_beside(path))
+    legend.set(overlay(legend.get(styled.id), styled));
 
   std::vector<LandClass> classes(legend.begin(), legend.end());
   for (LandClass& land_class : classes) {

@@ -7,8 +7,9 @@
 
 namespace geo::io {
 
-/// From the colour table, the category names, the attribute table and what `embed_legend` wrote.
-Legend read_band_legend(GDALRasterBandH band);
+/// From the colour table, the category names, the attribute table and what `embed_legend` wrote. If those name no
+/// class, from the .vat.dbf or the .qml beside the raster at `path`.
+Legend read_band_legend(GDALRasterBandH band, const std::string& path);
 
 /// What a GeoTIFF holds itself: the colour table, where its type has one, and the names as metadata.
 void embed_legend(GDALRasterBandH band, const Legend& legend);

@@ -7,7 +7,7 @@ namespace geo::io {
 namespace {
 
 Legend corine() {
-  return Legend({
+  const std::vector<LandClass> classes({
       {111, "Continuous urban fabric", 0xe6004d},
       {112, "Discontinuous urban fabric", 0xff0000},
       {121, "Industrial or commercial units", 0xcc4df2},
@@ -53,6 +53,10 @@ Legend corine() {
       {522, "Estuaries", 0xa6ffe6},
       {523, "Sea and ocean", 0xe6f2ff},
   });
+  // Its rasters hold grid codes, which count the classes from 1.
+  std::map<ClassId, ClassId> grid_codes;
+  for (ClassId code = 1; const LandClass& land_class : classes) grid_codes[code++] = land_class.id;
+  return Legend(classes, grid_codes);
 }
 
 Legend nlcd() {

@@ -10,13 +10,11 @@ namespace geo::io {
 /// "corine", "nlcd" or "worldcover", in any letter case.
 std::optional<Legend> built_in_legend(const std::string& name);
 
-/// A built-in legend, a CSV file with the columns id, name and color, or a QGIS style.
+/// A built-in legend, a CSV file with the columns id, name and color, a .clr colour map, or a QGIS style.
 Legend load_legend(const std::string& name_or_path, const std::string& encoding = {});
 
-/// A QGIS style that lists just these classes.
-std::string to_qml(const Legend& legend);
-
-/// Whether `to_qml` wrote this file, so that replacing it loses nobody's work.
-bool is_own_qml(const std::string& path);
+/// Adds a class as a file spells it. `place` says where in which file it stands.
+void add_entry(Legend& legend, const std::string& place, const std::string& id_text, const std::string& name,
+               const std::string& colour_text);
 
 }  // namespace geo::io

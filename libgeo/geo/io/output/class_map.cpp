@@ -6,7 +6,7 @@
 #include "geo/core/error.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/legends/band_legend.hpp"
-#include "geo/io/legends/legend_file.hpp"
+#include "geo/io/legends/qgis_style.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/io/text_file.hpp"
 

@@ -7,7 +7,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/georeference.hpp"
 #include "geo/io/legends/band_legend.hpp"
-#include "geo/io/legends/legend_file.hpp"
+#include "geo/io/legends/qgis_style.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/io/text_file.hpp"
 
@@ -25,6 +25,16 @@ Metadata settings_of(const std::string& path) {
       settings.emplace(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
   }
   return settings;
+}
+
+/// A palette is black for the values that are no classes.
+Legend classes_of(const std::string& path) {
+  Legend classes;
+  for (const LandClass& entry : RasterFile(path).legend()) {
+    if (!entry.name.empty() || entry.colour != 0U) classes.set(entry);
+  }
+  if (classes.empty()) throw InputError("{} has lost its classes; keep its .aux.xml beside it", path);
+  return classes;
 }
 
 Window take_window(Metadata& settings, const std::string& path) {
@@ -66,7 +76,7 @@ MapParts::MapParts(std::vector<std::string> paths) : paths_(std::move(paths)) {
 
   const RasterInfo first = RasterFile(paths_[0]).info();
   const Grid grid = first.grid.crop({-windows_[0].col, -windows_[0].row, whole.width, whole.height});
-  layout_ = {grid, grid.window(), first.bands, shared, load_legend(fs::path(paths_[0]).replace_extension(".qml"))};
+  layout_ = {grid, grid.window(), first.bands, shared, classes_of(paths_[0])};
 }
 
 // GDALBuildVRT would skip parts that are rotated or not georeferenced, and name parts outside the VRT's folder by

@@ -8,7 +8,7 @@
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
-#include "geo/io/legends/legend_file.hpp"
+#include "geo/io/legends/qgis_style.hpp"
 
 namespace geo::io {
 namespace {

@@ -155,7 +155,7 @@ std::string RasterFile::metadata(const std::string& name) const {
   return text_or_empty(GDALGetMetadataItem(handles_->datasets[0].get(), name.c_str(), nullptr));
 }
 
-Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(handles_->datasets[0].get(), 1)); }
+Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(handles_->datasets[0].get(), 1), path_); }
 
 void RasterFile::set_readers(int count) { handles_->datasets.resize(block_bytes_.is_row_of_strip() ? 1 : count); }
 int RasterFile::readers() const { return static_cast<int>(handles_->datasets.size()); }

@@ -134,15 +134,16 @@ class RasterLabels final : public Labels {
   }
 
   Legend name_values(const Legend& given) const {
-    Legend legend = raster_->file().legend();
-    // CORINE's own rasters number its classes 1 to 44 and tell them by their palette.
-    for (const LandClass& own : Legend(legend)) {
+    const Legend own = raster_->file().legend();
+    Legend legend = extend(own, given);
+    // A palette may tell which classes of the given legend a raster's own numbers stand for.
+    for (const LandClass& entry : own) {
       const LandClass* alike =
-          own.colour && own.name.empty() && !given.find(own.id) ? given.find_colour(*own.colour) : nullptr;
-      if (alike) legend.set({own.id, alike->name, own.colour});
+          entry.colour && entry.name.empty() && !given.find(entry.id) ? given.find_colour(*entry.colour) : nullptr;
+      // Black is also what a palette has for the values that it does not use.
+      if (alike && entry.colour != 0U) legend.set({entry.id, alike->name, entry.colour});
     }
-    for (const LandClass& named : given) legend.set(legend.get(named.id));
-    return restyle(legend, given);
+    return legend;
   }
 
   bool picture_;

@@ -35,6 +35,17 @@ Legend legend_named(const std::string& name_or_path, const std::string& encoding
   return name_or_path.empty() ? Legend() : io::load_legend(name_or_path, encoding);
 }
 
+void check_legend(Job& job, const std::string& name_or_path, const Legend& classes) {
+  const Legend legend = legend_named(name_or_path, job.encoding());
+  const auto is_listed = [&](const LandClass& own) {
+    return legend.find_name(own.name) ||
+           (legend.find(own.id) && !own.id_is_made_up && overlay(own, legend.get(own.id)).name == own.name);
+  };
+  if (legend.empty() || std::ranges::any_of(classes, is_listed)) return;
+  job.warnings().add("the legend {} changes nothing: it has none of the {}, such as '{}'", name_or_path,
+                     counted(classes.size(), "class", "classes"), classes[0].label());
+}
+
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
   if (!options.xy.empty() && options.xy.size() != 2) throw UsageError("--xy takes the names of two columns, as X,Y");
   const std::string crs = options.crs.empty() ? "" : io::parse_crs(options.crs);

@@ -51,6 +51,9 @@ struct LabelOptions {
 
 /// Empty for an empty name.
 Legend legend_named(const std::string& name_or_path, const std::string& encoding);
+/// Warns if that legend has none of `classes`, to which it has been applied.
+void check_legend(Job& job, const std::string& name_or_path, const Legend& classes);
+
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options);
 
 }  // namespace geo::jobs

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "geo/core/legend.hpp"
+
+namespace geo::io {
+
+/// The classes of a .qml file: of a raster's palette or colour ramp, or of a vector layer's categories.
+Legend read_qml(const std::string& path);
+
+/// The palette of the .qml that QGIS would load with this raster; empty if there is none.
+Legend read_style_beside(const std::string& raster);
+
+/// A QGIS style that lists just these classes.
+std::string to_qml(const Legend& legend);
+
+/// Whether it is as `to_qml` wrote it, so that replacing it loses nobody's work.
+bool is_own_qml(const std::string& path);
+
+}  // namespace geo::io
