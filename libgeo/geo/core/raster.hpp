@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "geo/core/error.hpp"
 #include "geo/core/grid.hpp"
 #include "geo/core/tile.hpp"
 
@@ -60,6 +61,9 @@ class RasterSource {
 
   /// Like `read`, but it may skip, and return as invalid, the pixels of `wanted` that are not valid there.
   virtual Tile read_where(const Tile& wanted) const { return read(wanted.window); }
+
+  /// Warns of what reading has shown so far, such as a fill value that the file does not declare.
+  virtual void report(Warnings& /*warnings*/) const {}
 
   /// The memory that reading `window` takes, the tile included.
   virtual std::size_t bytes_to_read(const Window& window) const {

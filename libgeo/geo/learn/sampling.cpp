@@ -64,6 +64,8 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   if (reservoir.counts().empty()) throw InputError("{}", labels.explain_miss());
 
   Samples samples = reservoir.finish(labels.legend());
+  scene.report(warnings);
+  labels.report(warnings);
   if (samples.values.rows > limits::samples)
     throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
   if (samples.legend.empty())

@@ -16,6 +16,7 @@ class FilteredSource final : public RasterSource {
   const RasterInfo& info() const override { return info_; }
   Tile read(const Window& window) const override;
   Tile read_where(const Tile& wanted) const override;
+  void report(Warnings& warnings) const override { scene_.report(warnings); }
   std::size_t bytes_to_read(const Window& window) const override;
 
  private:

@@ -52,6 +52,8 @@ Tile Image::read(const Window& window) const {
   return tile;
 }
 
+void Image::report(Warnings& warnings) const { raster_->file().report(warnings); }
+
 bool Image::has_legend() const { return !raster_->file().legend().empty(); }
 
 RasterLayout Image::layout_for(const Grid& grid, std::vector<Band> bands) const {

@@ -14,6 +14,7 @@ class Image final : public RasterSource {
 
   const RasterInfo& info() const override { return info_; }
   Tile read(const Window& window) const override;
+  void report(Warnings& warnings) const override;
 
   /// Whether it has a palette or class names.
   bool has_legend() const;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
@@ -43,6 +44,9 @@ Band describe_band(GDALRasterBandH handle, const std::string& path) {
   int declared = 0;
   const double nodata = GDALGetRasterNoDataValue(handle, &declared);
   if (declared) band.nodata = band.type == PixelType::int8 && nodata > 127 ? nodata - 256 : nodata;
+  // Some versions of GDAL drop the fraction of an integer band's nodata value, and others the value.
+  if (declared && is_integer(band.type) && nodata != std::trunc(nodata) && GDALGetMaskFlags(handle) == GMF_NODATA)
+    band.nodata = std::trunc(nodata);
   return band;
 }
 
@@ -76,30 +80,6 @@ std::string unpacked(const std::string& path) {
                    rasters.empty() ? "" : "; name one, as " + rasters[0]);
 }
 
-/// The pixel value that `nodata` stands for, if `T` has one.
-template <class T>
-std::optional<T> as_pixel(std::optional<double> nodata) {
-  if (!nodata) return std::nullopt;
-  const double lowest = std::numeric_limits<T>::lowest();
-  const double largest = std::numeric_limits<T>::max();
-  // Files often give the largest float with too few digits.
-  if (std::is_floating_point_v<T> && std::abs(std::abs(*nodata) / largest - 1) < 1e-5)
-    return *nodata < 0 ? lowest : largest;
-  if (!(*nodata >= lowest && *nodata <= largest) || (std::is_integral_v<T> && *nodata != std::floor(*nodata)))
-    return std::nullopt;
-  return static_cast<T>(*nodata);
-}
-
-template <class T, class Test>
-void keep_where(const T* values, std::size_t values_pitch, std::uint8_t* valid, std::size_t valid_pitch, Size size,
-                Test test) {
-  for (int row = 0; row < size.height; ++row) {
-    const T* __restrict from = values + row * values_pitch;
-    std::uint8_t* __restrict to = valid + row * valid_pitch;
-    for (int col = 0; col < size.width; ++col) to[col] &= test(from[col]) ? 1 : 0;
-  }
-}
-
 }  // namespace
 
 struct RasterFile::Handles {
@@ -127,6 +107,8 @@ RasterFile::RasterFile(const std::string& path) : path_(unpacked(path)), handles
     if (mask_flags_.back() == (GMF_PER_DATASET | GMF_NODATA)) info_.bands.back().nodata.reset();
   }
   block_bytes_ = measure_block(dataset, info_);
+  const auto good = split(text_or_empty(GDALGetMetadataItem(dataset, "bbl", "ENVI")), "{}, ");
+  for (int band = 0; band < count; ++band) bad_.push_back(std::ssize(good) == count && parse_number(good[band]) == 0);
 }
 
 RasterFile::~RasterFile() = default;
@@ -196,37 +178,75 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
   const auto keep_unmasked = [&](GDALRasterBandH mask, std::uint8_t* valid) {
     Buffer<std::uint8_t> levels(window.pixels());
     fetch(mask, PixelType::uint8, levels.data(), window.width);
-    keep_where(levels.data(), window.width, valid, pitch, size, [](std::uint8_t level) { return level != 0; });
+    for (std::size_t row = 0, width = size.width; row < static_cast<std::size_t>(size.height); ++row) {
+      const std::uint8_t* __restrict from = levels.data() + row * width;
+      std::uint8_t* __restrict to = valid + offset + row * pitch;
+      for (std::size_t col = 0; col < width; ++col) to[col] &= from[col] != 0 ? 1 : 0;
+    }
   };
 
   for (std::size_t i = 0; i < request.bands.size(); ++i) {
     const int index = request.bands[i];
     const Band& band = info_.bands[index];
     Plane& plane = tile.bands[first_band + i];
-    std::uint8_t* valid = (plane.valid.empty() ? tile.valid : plane.valid).data() + offset;
-    plane.visit([&]<class T>(T* values) {
-      values += offset;
-      fetch(band_at(index), band.type, values, pitch);
-      if constexpr (std::is_floating_point_v<T>) {
-        keep_where(values, pitch, valid, pitch, size,
-                   [](T value) { return std::abs(value) <= std::numeric_limits<T>::max(); });
-      }
-
-      for (const auto nodata :
-           {as_pixel<T>(request.file_nodata ? band.nodata : std::nullopt), as_pixel<T>(request.extra_nodata)}) {
-        if (nodata) keep_where(values, pitch, valid, pitch, size, [bad = *nodata](T value) { return value != bad; });
-      }
-    });
+    std::uint8_t* valid = (plane.valid.empty() ? tile.valid : plane.valid).data();
+    plane.visit([&](auto* values) { fetch(band_at(index), band.type, values + offset, pitch); });
     const int flags = mask_flags_[index];
     const bool shared_mask = (flags & GMF_PER_DATASET) && !(flags & GMF_ALPHA);
     if (flags == 0) keep_unmasked(GDALGetMaskBand(band_at(index)), valid);
-    if (shared_mask && i == 0) keep_unmasked(GDALGetMaskBand(band_at(index)), tile.valid.data() + offset);
+    if (shared_mask && i == 0) keep_unmasked(GDALGetMaskBand(band_at(index)), tile.valid.data());
+    hide_invalid({plane, valid, offset, pitch, size}, band, request);
   }
   // An alpha band that is asked for as data masks nothing.
   for (int index = 0; index < std::ssize(alpha_); ++index) {
     if (alpha_[index] && std::ranges::find(request.bands, index) == request.bands.end())
-      keep_unmasked(band_at(index), tile.valid.data() + offset);
+      keep_unmasked(band_at(index), tile.valid.data());
   }
+}
+
+void RasterFile::hide_invalid(const ValueBlock& block, const Band& band, const BandRequest& request) const {
+  if (request.file_nodata && band.nodata) hide_nodata(block, *band.nodata);
+  if (request.extra_nodata) hide_nodata(block, *request.extra_nodata);
+  if (is_integer(band.type) && band.nodata) return;
+  const bool hide = request.hides_integer_fill || !is_integer(band.type);
+  if (const auto fill = find_fill(block, hide)) (hide ? hidden_fill_ : kept_fill_) = *fill;
+}
+
+void RasterFile::report(Warnings& warnings) const {
+  if (const double fill = hidden_fill_; fill != 0)
+    warnings.add("{} holds {:.10g}, the extreme of its type; it is taken as nodata, though not declared so", info_.name,
+                 fill);
+  if (const double fill = kept_fill_; fill != 0)
+    warnings.add("{0} holds {1:.10g}, the extreme of its type; if that is a fill, give --nodata {1:.10g}", info_.name,
+                 fill);
+}
+
+std::vector<int> RasterFile::empty_bands(BandRequest request) const {
+  std::erase_if(request.bands, [&](int band) {
+    const PixelType type = info_.bands[band].type;
+    return !info_.bands[band].nodata && !request.extra_nodata && (size_of(type) == 1 || type == PixelType::uint16);
+  });
+  constexpr std::size_t window_bytes = 1 << 22;
+  std::vector<Window> windows = cut(info_.grid.window(), window_size(info_, window_bytes / pixel_bytes(info_.bands)));
+  // The middle of a scene is the likeliest to have data, but a strip must be decoded from its start.
+  const int row = block_bytes_.is_row_of_strip() ? 0 : info_.grid.height / 2;
+  windows.insert(windows.begin(), {info_.grid.width / 2, row, 1, 1});
+  for (const Window& window : windows) {
+    if (request.bands.empty()) break;
+    throw_if_cancelled();
+    std::vector<PixelType> types;
+    for (const int band : request.bands) types.push_back(info_.bands[band].type);
+    Tile tile(window, types);
+    std::ranges::fill(tile.valid, 1);
+    for (Plane& plane : tile.bands) plane.valid = tile.valid;
+    read(0, window, request, tile, 0, 0);
+    std::vector<int> empty;
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      if (std::ranges::count(tile.bands[i].valid, 1) == 0) empty.push_back(request.bands[i]);
+    }
+    request.bands = empty;
+  }
+  return request.bands;
 }
 
 }  // namespace geo::io

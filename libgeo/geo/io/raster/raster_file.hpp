@@ -1,11 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <optional>
 
+#include "geo/core/error.hpp"
 #include "geo/core/legend.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/io/raster/validity.hpp"
 
 namespace geo::io {
 
@@ -14,6 +17,7 @@ struct BandRequest {
   std::vector<int> bands;  ///< from 0
   bool file_nodata = true;
   std::optional<double> extra_nodata;
+  bool hides_integer_fill = false;  ///< that of `find_fill`, in a band that declares no nodata; a float's always is
 };
 
 /// The sizes of one block of a file.
@@ -38,6 +42,8 @@ class RasterFile {
   /// As GDAL opens it. Its name in `info()` has no secrets.
   const std::string& path() const { return path_; }
   bool is_alpha(int band) const { return alpha_[band]; }
+  /// Whether an ENVI header lists it as bad.
+  bool is_bad(int band) const { return bad_[band]; }
   std::vector<int> bands_without_alpha() const;
   /// Whether an alpha band or a mask hides pixels, rather than nodata values alone.
   bool has_mask() const;
@@ -62,14 +68,25 @@ class RasterFile {
   void read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
             std::size_t offset) const;
 
+  /// Of a fill value that was read.
+  void report(Warnings& warnings) const;
+
+  /// Those of `request`'s bands that have no valid pixel. It reads little more than a block if there are none.
+  std::vector<int> empty_bands(BandRequest request) const;
+
  private:
+  void hide_invalid(const ValueBlock& block, const Band& band, const BandRequest& request) const;
+
   struct Handles;
 
   std::string path_;
   RasterInfo info_;
   std::vector<bool> alpha_;
+  std::vector<bool> bad_;
   std::vector<int> mask_flags_;
   BlockBytes block_bytes_;
+  mutable std::atomic<double> hidden_fill_ = 0;
+  mutable std::atomic<double> kept_fill_ = 0;
   std::unique_ptr<Handles> handles_;
 };
 

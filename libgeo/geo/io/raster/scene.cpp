@@ -121,9 +121,36 @@ std::vector<int> BandStack::choose(const std::vector<std::string>& choice) const
   return chosen;
 }
 
+std::vector<int> BandStack::usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
+                                   Warnings& warnings) const {
+  const auto leave_out = [&](const char* why, auto test) {
+    std::vector<std::string> names;
+    for (const int position : positions) {
+      if (test(origins_[position].first, origins_[position].second))
+        names.push_back(band_label(bands_[position].name, position));
+    }
+    if (names.empty() || names.size() == positions.size()) return;
+    const std::string bands = counted(names.size(), "band");
+    if (chosen_by_user) throw InputError("--bands takes {} of {} that are {}: {:.300}", bands, name_, why, join(names));
+    warnings.add("{} of {} left out as {}: {:.600}", bands, name_, why, join(names));
+    std::erase_if(positions, [&](int position) { return test(origins_[position].first, origins_[position].second); });
+  };
+  if (!chosen_by_user)
+    leave_out("bad, by its header's bbl", [&](int file, int band) { return files_[file]->is_bad(band); });
+  if (positions.size() == 1) return positions;
+
+  std::vector<std::vector<int>> empty(files_.size());
+  for (const int position : positions) empty[origins_[position].first].push_back(origins_[position].second);
+  parallel_each(files_.size(), [&](std::size_t file) {
+    empty[file] = files_[file]->empty_bands({empty[file], true, nodata, true});
+  });
+  leave_out("nodata throughout", [&](int file, int band) { return std::ranges::count(empty[file], band) > 0; });
+  return positions;
+}
+
 Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings)
     : read_order_(chosen.size()) {
-  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = options.nodata});
+  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = options.nodata, .hides_integer_fill = true});
   const RasterInfo* finest = &stack.files_[stack.origins_[*std::ranges::min_element(chosen)].first]->info();
   for (std::size_t file = 0; file < requests.size(); ++file) {
     for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -172,6 +199,7 @@ Tile Scene::fill(Tile tile) const {
   std::vector<Plane> ordered;
   for (const int index : read_order_) ordered.push_back(std::move(tile.bands[index]));
   tile.bands = std::move(ordered);
+  if (const auto fill = info_.bands[0].nodata ? std::nullopt : hide_fill_of_all_bands(tile)) fill_of_all_bands_ = *fill;
   return tile;
 }
 
@@ -185,6 +213,13 @@ Tile Scene::read_where(const Tile& wanted) const {
   Tile tile(wanted.window, read_types_);
   std::ranges::copy(wanted.valid, tile.valid.begin());
   return fill(std::move(tile));
+}
+
+void Scene::report(Warnings& warnings) const {
+  for (const auto& part : parts_) part->file().report(warnings);
+  if (const double fill = fill_of_all_bands_; fill != 0)
+    warnings.add("{} has pixels that are {} in every band; they are taken as nodata, though not declared so",
+                 info_.name, fill);
 }
 
 std::vector<std::string> Scene::paths() const {

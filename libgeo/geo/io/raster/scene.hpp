@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 
@@ -29,6 +30,10 @@ class BandStack {
 
   /// The positions of the bands that `choice` lists by number or name; if it is empty, of all but alpha bands.
   std::vector<int> choose(const std::vector<std::string>& choice) const;
+  /// Those of `positions` that are worth training on: not listed as bad, and not nodata throughout. The others are
+  /// named in a warning or, if the user chose them, an empty one in an error.
+  std::vector<int> usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
+                          Warnings& warnings) const;
 
  private:
   friend class Image;
@@ -59,6 +64,7 @@ class Scene final : public RasterSource {
   const RasterInfo& info() const override { return info_; }
   Tile read(const Window& window) const override;
   Tile read_where(const Tile& wanted) const override;
+  void report(Warnings& warnings) const override;
 
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
@@ -75,6 +81,7 @@ class Scene final : public RasterSource {
   std::vector<int> read_order_;        // where each chosen band is among those
   std::vector<std::string> band_sources_;
   std::unique_ptr<Mask> mask_;
+  mutable std::atomic<double> fill_of_all_bands_ = 0;
 };
 
 }  // namespace geo::io

@@ -22,7 +22,8 @@ OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& posi
 
 OpenScene open_scene(Job& job, const SceneSpec& spec) {
   io::BandStack stack = open_stack(job, spec.files);
-  const std::vector<int> positions = stack.choose(spec.bands);
+  const std::vector<int> positions =
+      stack.usable(stack.choose(spec.bands), !spec.bands.empty(), spec.validity.nodata, job.warnings());
   return open_scene(job, std::move(stack), positions, spec.validity);
 }
 

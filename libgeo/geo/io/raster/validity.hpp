@@ -1,0 +1,31 @@
+// Which values of a band are data.
+#pragma once
+
+#include <optional>
+
+#include "geo/core/raster.hpp"
+
+namespace geo::io {
+
+/// A rectangle of a band's values, and of their validity, within larger arrays.
+struct ValueBlock {
+  const Plane& plane;
+  std::uint8_t* valid;
+  std::size_t offset;  ///< of its first pixel, in both
+  std::size_t pitch;
+  Size size;
+};
+
+/// Clears the validity of the values that GDAL would mask if `nodata` were declared.
+void hide_nodata(const ValueBlock& block, double nodata);
+
+/// Programs fill gaps with the extreme of a type, and often do not declare it. These are the least Int16, either end of
+/// the wider integers but 0, and floats of the largest magnitude. Returns such a value if a valid pixel has one, and
+/// hides them all if `hide`. Values that are not finite are hidden in any case.
+std::optional<double> find_fill(const ValueBlock& block, bool hide);
+
+/// The largest value of 16 bits also marks saturation, so it is a fill only where every band has it. Hides those
+/// pixels, and returns the value if there are any.
+std::optional<double> hide_fill_of_all_bands(Tile& tile);
+
+}  // namespace geo::io
