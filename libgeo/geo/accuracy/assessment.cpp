@@ -18,6 +18,15 @@ bool holds(const Window& window, const LabelPoint& point) {
   return !intersection(window, {point.col, point.row, 1, 1}).empty();
 }
 
+bool has_class_zero(const Tile& map) {
+  return map.bands[0].visit([&](const auto* ids) {
+    const std::uint8_t* valid = map.valid.data();
+    std::uint8_t found = 0;
+    for (std::size_t i = 0, count = map.valid.size(); i < count; ++i) found |= valid[i] & (ids[i] == 0 ? 1 : 0);
+    return found != 0;
+  });
+}
+
 /// One pass over a map and its reference.
 class Comparison {
  public:
@@ -45,6 +54,7 @@ class Comparison {
     const Tile mapped = map_.read(window);
     PairCounts found;
     if (has_areas) add_areas(reference_.read(window), mapped, found);
+    if (!map_has_zero && reference_.zero_count().zeros > 0) map_has_zero = has_class_zero(mapped);
     for (const LabelPoint& point : points) add_point(point, mapped, found);
     if (census) census->add(mapped);
     if (thumbnail) thumbnail->add(mapped);
@@ -65,6 +75,7 @@ class Comparison {
   std::uint64_t on_nodata = 0;
   std::uint64_t points_counted = 0;
   std::uint64_t in_other_strata = 0;
+  bool map_has_zero = false;  // known only if the reference has zeros that are left out
   std::vector<std::pair<ClassId, ClassId>>
       on_training_points;  // (reference class, training class) where both label a pixel
   std::optional<Census> census;
@@ -146,6 +157,7 @@ std::size_t assessment_picture_bytes(const Window& map) { return 2 * picture_byt
 
 Assessment assess(const Labels& map, const Labels& reference, const AssessOptions& options, Warnings& warnings) {
   Comparison comparison(map, reference, options);
+  const ZeroCount earlier = reference.zero_count();
   scan(
       {map.info(), {&map, &reference}}, options.budget, [&](const Window& window) { comparison.add(window); },
       options.progress);
@@ -182,6 +194,15 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   if (comparison.thumbnail && comparison.disagreement) {
     assessment.map_picture = comparison.thumbnail->paint(map_legend);
     assessment.disagreement_picture = comparison.disagreement->paint(*comparison.thumbnail, matches);
+  }
+  map.report(warnings);
+  reference.report(warnings);
+  if (const ZeroCount count = reference.zero_count().since(earlier); count.zeros > 0) {
+    assessment.notes.push_back(fmt::format("The reference declares no nodata, and is 0 in {}, which are left out.",
+                                           counted(count.zeros, "pixel")));
+    count.warn(name,
+               comparison.map_has_zero || !map.legend().get(0).name.empty() || !reference.legend().get(0).name.empty(),
+               warnings);
   }
   if (comparison.on_nodata > 0)
     warnings.add("{} of {} left out: on the map's nodata", counted(comparison.on_nodata, assessment.unit), name);

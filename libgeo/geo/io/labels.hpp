@@ -12,16 +12,17 @@ namespace geo::io {
 struct LabelSpec {
   VectorSpec file;
   std::string field;
-  std::optional<double> nodata;  ///< is unlabelled, besides a raster's own nodata and in place of 0
-  bool no_nodata = false;        ///< every value is a class
-  Legend legend;                 ///< names and colours that take precedence over the file's
-  bool as_reference = false;     ///< points are kept apart, and a field called "reference" is the default
+  std::optional<double> nodata;    ///< is unlabelled, besides a raster's own nodata and in place of 0
+  bool no_nodata = false;          ///< every value is a class
+  Legend legend;                   ///< names and colours that take precedence over the file's
+  bool as_reference = false;       ///< points are kept apart, and a field called "reference" is the default
+  bool zero_is_unlabelled = true;  ///< in a raster, unless there is another nodata value
 };
 
 /// A raster or a vector file, as labels on the grid of `target`.
 std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
 
-/// A class map on its own grid. Only a declared nodata value, and `nodata`, are no class.
+/// A class map on its own grid. In it 0 is a class, unless it is declared as nodata or is `nodata`.
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
                                  std::optional<double> nodata = {});
 

@@ -11,6 +11,7 @@ struct AssessMapOptions {
   LabelOptions reference;  ///< its legend serves the map too
   bool area_adjusted = false;
   std::vector<std::string> reports;
+  std::optional<double> nodata;  ///< of the map, besides its own
 };
 
 /// Measures a map's accuracy against a reference.

@@ -12,6 +12,7 @@ struct SampleMapOptions {
   /// One of these: so many from each class, or so many in all, in proportion to the classes' sizes.
   std::optional<std::size_t> per_class;
   std::optional<std::size_t> count;
+  std::optional<double> nodata;  ///< of the map, besides its own
 };
 
 struct SampleResult {

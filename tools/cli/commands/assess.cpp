@@ -10,9 +10,12 @@ namespace {
 const Option output = opt::output(Kind::file_output, "The same as --report", false);
 
 Summary run_assess(jobs::Engine& engine, const Arguments& args) {
-  jobs::AssessMapOptions options{job_options(args), args.text(opt::map),
-                                 label_options(args, args.texts(opt::reference)), args.given(opt::area_adjusted),
-                                 args.texts(output)};
+  jobs::AssessMapOptions options{job_options(args),
+                                 args.text(opt::map),
+                                 label_options(args, args.texts(opt::reference)),
+                                 args.given(opt::area_adjusted),
+                                 args.texts(output),
+                                 args.number<double>(opt::nodata)};
   std::ranges::copy(args.texts(opt::report), std::back_inserter(options.reports));
   const auto assessment = jobs::assess_map(engine, options);
   Summary summary{.text = geo::report_text(*assessment)};
@@ -23,11 +26,11 @@ Summary run_assess(jobs::Engine& engine, const Arguments& args) {
 }  // namespace
 
 Command assess_command() {
-  return {
-      "assess", "Measure a map's accuracy against a reference",
-      "landsift assess map.tif --reference points.gpkg --area-adjusted --report accuracy.html",
-      Options{&opt::map, &opt::reference} + opt::label_reading + Options{&opt::area_adjusted, &opt::report, &output},
-      run_assess};
+  return {"assess", "Measure a map's accuracy against a reference",
+          "landsift assess map.tif --reference points.gpkg --area-adjusted --report accuracy.html",
+          Options{&opt::map, &opt::reference} + opt::label_reading +
+              Options{&opt::nodata, &opt::area_adjusted, &opt::report, &output},
+          run_assess};
 }
 
 }  // namespace landsift

@@ -1,7 +1,7 @@
 #include "geo/jobs/sample.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/text_table.hpp"
-#include "options/common.hpp"
+#include "options/inputs.hpp"
 #include "print/summary.hpp"
 
 namespace landsift {
@@ -24,9 +24,9 @@ const Option count{.name = "count",
 
 Summary run_sample(jobs::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);
-  const jobs::SampleResult result =
-      jobs::sample_map(engine, {job_options(args), args.text(opt::map), args.text(opt::legend), path,
-                                args.number<std::size_t>(per_class), args.number<std::size_t>(count)});
+  const jobs::SampleResult result = jobs::sample_map(
+      engine, {job_options(args), args.text(opt::map), args.text(opt::legend), path,
+               args.number<std::size_t>(per_class), args.number<std::size_t>(count), args.number<double>(opt::nodata)});
   Summary summary{{{"output", path}, {"count", result.points}}};
   geo::TextRows rows{{"id", "class", "pixels", "points"}};
   for (const auto& [land_class, pixels, points] : result.strata) {
@@ -47,7 +47,7 @@ Summary run_sample(jobs::Engine& engine, const Arguments& args) {
 Command sample_command() {
   return {"sample", "Draw a stratified random sample of a map, as points to label for assess",
           "landsift sample map.tif --per-class 50 -o points.gpkg",
-          Options{&opt::map, &output, &per_class, &count} + opt::legend_reading, run_sample};
+          Options{&opt::map, &output, &per_class, &count, &opt::nodata} + opt::legend_reading, run_sample};
 }
 
 }  // namespace landsift

@@ -16,7 +16,9 @@ std::string count_text(std::uint64_t count) { return geo::with_commas(static_cas
 
 void summarise_left_out(Summary& summary, const jobs::LeftOut& left_out) {
   summary.json["left_out"] = {{"on_nodata", left_out.on_nodata}, {"not_drawn", left_out.not_drawn}};
+  summary.json["zeros_left_out"] = left_out.zeros;
   std::vector<std::string> reasons;
+  if (left_out.zeros > 0) reasons.push_back(geo::counted(left_out.zeros, "pixel") + " of 0 in the labels");
   if (left_out.on_nodata > 0)
     reasons.push_back(geo::counted(left_out.on_nodata, "labelled pixel") + " on nodata or masked");
   if (left_out.not_drawn > 0) reasons.push_back(geo::counted(left_out.not_drawn, "labelled pixel") + " not drawn");

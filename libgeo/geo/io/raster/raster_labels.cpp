@@ -1,5 +1,8 @@
+#include <atomic>
+#include <cstring>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
@@ -14,7 +17,7 @@ namespace {
 
 bool is_picture(const RasterFile& file) {
   const std::vector<int> bands = file.bands_without_alpha();
-  return bands.size() == 3 &&
+  return bands.size() == 3 && file.is_colour(bands) &&
          std::ranges::all_of(bands, [&](int band) { return file.info().bands[band].type == PixelType::uint8; });
 }
 
@@ -22,12 +25,31 @@ bool is_picture(const RasterFile& file) {
 BandRequest request_for(const RasterFile& file, const LabelSpec& spec) {
   BandRequest request{.bands = file.bands_without_alpha(), .file_nodata = !spec.no_nodata, .extra_nodata = spec.nodata};
   if (request.bands.size() != 1 && !is_picture(file)) {
-    throw InputError("{} has {} bands; classes are one band of ids, or a colour picture", file.info().name,
-                     request.bands.size());
+    throw InputError(
+        "{} has {} bands; classes are one band of ids, or a picture whose bands are marked red, green and blue; to "
+        "take one band, write 'vrt://{}?bands=1'",
+        file.info().name, request.bands.size(), file.info().name);
   }
-  const std::optional<double> declared = file.info().bands[0].nodata;
-  if (!spec.no_nodata && !spec.nodata && !declared) request.extra_nodata = 0;
+  request.hides_integer_fill = !spec.no_nodata || file.info().bands[0].type == PixelType::int32;
   return request;
+}
+
+template <class T>
+ZeroCount clear_zeros(const T* __restrict values, std::uint8_t* __restrict valid, std::size_t count) {
+  // Sums of 8 bits take a quarter of the instructions.
+  constexpr std::size_t run = 192;
+  ZeroCount found;
+  for (std::size_t first = 0; first < count; first += run) {
+    std::uint8_t before = 0;
+    std::uint8_t after = 0;
+    for (std::size_t i = first; i < std::min(first + run, count); ++i) {
+      before += valid[i];
+      valid[i] &= values[i] != 0 ? 1 : 0;
+      after += valid[i];
+    }
+    found = {found.zeros + before - after, found.pixels + before};
+  }
+  return found;
 }
 
 class RasterLabels final : public Labels {
@@ -36,7 +58,10 @@ class RasterLabels final : public Labels {
       : picture_(is_picture(*file)), target_name_(target.name) {
     BandRequest request = request_for(*file, spec);
     const std::optional<double> declared = request.file_nodata ? file->info().bands[0].nodata : std::nullopt;
+    hides_zero_ = spec.zero_is_unlabelled && !spec.no_nodata && !spec.nodata && !declared;
+    hides_top_ = !spec.no_nodata && !declared && !picture_;
     if (picture_) {
+      if (std::exchange(hides_zero_, false)) request.extra_nodata = 0;
       // In a picture nodata is a grey: pure red is a class although two of its bands are 0.
       for (const auto level : {declared, request.extra_nodata}) {
         if (level && *level >= 0 && *level <= 255) blank_colours_.push_back(static_cast<Colour>(*level) * 0x010101);
@@ -52,6 +77,7 @@ class RasterLabels final : public Labels {
              target.block,
              raster_->decoder_bytes()};
     legend_ = picture_ ? name_colours(spec.legend) : name_values(spec.legend);
+    if (size_of(own) > 2 || !legend_.get(static_cast<ClassId>(largest_of(own))).name.empty()) hides_top_ = false;
   }
 
   const RasterInfo& info() const override { return info_; }
@@ -69,8 +95,22 @@ class RasterLabels final : public Labels {
            info_.decoder_bytes;
   }
 
+  ZeroCount zero_count() const override { return {zeros_, pixels_}; }
+
+  void report(Warnings& warnings) const override {
+    raster_->file().report(warnings);
+    if (top_ == 0) return;
+    if (top_ > 255)
+      return warnings.add("{} holds {}, the extreme of its type; it is taken as nodata, though not declared so",
+                          info_.name, top_.load());
+    warnings.add("{} declares no nodata, so 255 is a class; if it is a fill, give --label-nodata 255 or declare it",
+                 info_.name);
+  }
+
   Tile read(const Window& window) const override {
     Tile tile = picture_ ? read_colours(window) : raster_->read(window);
+    if (const auto fill = hides_top_ ? hide_fill_of_all_bands(tile) : std::nullopt) top_ = static_cast<int>(*fill);
+    if (hides_zero_) hide_zeros(tile);
     if (!picture_ && tile.bands[0].type() == info_.bands[0].type) return tile;
     Plane ids(PixelType::int32, window.pixels());
     parallel_ranges(window.pixels(), 1 << 16, [&](std::size_t begin, std::size_t end) {
@@ -83,6 +123,20 @@ class RasterLabels final : public Labels {
   }
 
  private:
+  void hide_zeros(Tile& tile) const {
+    parallel_ranges(tile.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+      const ZeroCount count = tile.bands[0].visit(
+          [&](const auto* values) { return clear_zeros(values + begin, &tile.valid[begin], end - begin); });
+      pixels_ += count.pixels;
+      zeros_ += count.zeros;
+      if (!hides_top_ || tile.bands[0].type() != PixelType::uint8) return;
+      // 255 is as often a class as a fill, so it stays.
+      const std::uint8_t* ids = tile.bands[0].bytes().data();
+      const auto* top = static_cast<const std::uint8_t*>(std::memchr(ids + begin, 255, end - begin));
+      if (top && tile.valid[top - ids]) top_ = 255;
+    });
+  }
+
   ClassId id_of(double value) const {
     if (picture_) return colour_ids_.at(static_cast<Colour>(value));
     if (const auto id = to_class_id(value)) return *id;
@@ -147,6 +201,11 @@ class RasterLabels final : public Labels {
   }
 
   bool picture_;
+  bool hides_zero_ = false;
+  bool hides_top_ = false;            // the largest value of 16 bits
+  mutable std::atomic<int> top_ = 0;  // that or 255, once it has been seen
+  mutable std::atomic<std::uint64_t> zeros_ = 0;
+  mutable std::atomic<std::uint64_t> pixels_ = 0;
   std::string target_name_;
   std::optional<AlignedRaster> raster_;
   RasterInfo info_;
@@ -169,7 +228,7 @@ std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, 
                                  std::optional<double> nodata) {
   auto file = std::make_unique<RasterFile>(path);
   const RasterInfo own = file->info();
-  const LabelSpec spec{.file = {{path}}, .nodata = nodata, .no_nodata = !own.bands[0].nodata, .legend = legend};
+  const LabelSpec spec{.file = {{path}}, .nodata = nodata, .legend = legend, .zero_is_unlabelled = false};
   return std::make_unique<RasterLabels>(std::move(file), spec, own, warnings);
 }
 

@@ -16,7 +16,8 @@
 namespace geo::jobs {
 
 LeftOut left_out_of(const Samples& samples) {
-  return {samples.on_nodata, std::reduce(samples.labelled.begin(), samples.labelled.end()) - samples.values.rows};
+  return {samples.on_nodata, std::reduce(samples.labelled.begin(), samples.labelled.end()) - samples.values.rows,
+          samples.zeros};
 }
 
 TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options)

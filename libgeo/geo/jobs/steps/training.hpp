@@ -18,6 +18,7 @@ struct TrainingOptions {
 struct LeftOut {
   std::uint64_t on_nodata = 0;
   std::uint64_t not_drawn = 0;
+  std::uint64_t zeros = 0;  ///< of a raster that declares no nodata
 };
 
 LeftOut left_out_of(const Samples& samples);
