@@ -52,7 +52,7 @@ const std::string& required(const std::string& path, const char* what) {
   return path;
 }
 
-jobs::SceneSpec to_spec(const Scene& scene) { return {scene.files, scene.bands, {scene.nodata, scene.mask}}; }
+jobs::SceneSpec to_spec(const Scene& scene) { return {scene.files, scene.bands, {scene.nodata, {scene.mask}}}; }
 
 jobs::LabelOptions to_options(const Labels& labels, const char* what) {
   return {

@@ -4,11 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "geo/core/error.hpp"
 #include "geo/core/grid.hpp"
 #include "geo/core/tile.hpp"
 
 namespace geo {
+
+class Warnings;
 
 struct Band {
   std::string name;  ///< may be empty
@@ -23,6 +24,13 @@ inline std::vector<PixelType> types_of(const std::vector<Band>& bands) {
   types.reserve(bands.size());
   for (const Band& band : bands) types.push_back(band.type);
   return types;
+}
+
+inline std::vector<std::string> names_of(const std::vector<Band>& bands) {
+  std::vector<std::string> names;
+  names.reserve(bands.size());
+  for (const Band& band : bands) names.push_back(band.name);
+  return names;
 }
 
 /// Bytes in one pixel of a tile of these bands, its validity included.

@@ -35,7 +35,7 @@ Json recipe_of(const BatchOptions& options, const StoredModel& stored) {
 }
 
 JobInputs inputs_of(const BatchOptions& options, std::vector<std::string> scenes) {
-  return {std::move(scenes), {options.scenes.validity.mask}, {options.list, options.model, options.legend}};
+  return {std::move(scenes), {options.scenes.validity.mask.path}, {options.list, options.model, options.legend}};
 }
 
 class Batch {
@@ -117,7 +117,7 @@ class Batch {
     std::vector<std::string> read;
     for (const std::string& raster : scene.raster->paths())
       std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
-    source["mask"] = stamps_of(job.files_behind(options_.scenes.validity.mask));
+    source["mask"] = stamps_of(job.files_behind(options_.scenes.validity.mask.path));
     source["scene"] = stamps_of(read);
     if (auto earlier = slot.record_from(source))
       return {path, SceneOutcome::Status::skipped, slot.map(), std::move(*earlier)};

@@ -76,9 +76,10 @@ class ClassifyJob {
     const Recipe& recipe = options_.recipe;
     check_method(method_of(method_of(recipe).complete(recipe)), options_.rules, options_.files);
     const bool elsewhere = !options_.training_scene.empty();
-    scene_ = open_scene(
-        job_, elsewhere ? SceneSpec{options_.training_scene, options_.scene.bands, {options_.scene.validity.nodata}}
-                        : options_.scene);
+    SceneSpec trained_on = options_.scene;
+    if (elsewhere) trained_on.files = options_.training_scene;
+    if (elsewhere && !trained_on.validity.mask.path.empty()) trained_on.validity.mask = {};
+    scene_ = open_scene(job_, trained_on);
     anticipate(elsewhere ? open_stack(job_, options_.scene.files).first_raster() : scene_.info());
 
     Samples samples;
@@ -198,7 +199,7 @@ class ClassifyJob {
 ClassifyResult classify(Engine& engine, const ClassifyOptions& options) {
   if (options.training.has_value() != options.model.empty())
     throw UsageError("give either --labels to train on, or a --model");
-  JobInputs inputs{options.scene.files, {options.scene.validity.mask}, {options.model, options.legend}};
+  JobInputs inputs{options.scene.files, {options.scene.validity.mask.path}, {options.model, options.legend}};
   std::ranges::copy(options.training_scene, std::back_inserter(inputs.rasters));
   if (options.training) options.training->labels.add_to(inputs);
   if (options.reference) options.reference->add_to(inputs);

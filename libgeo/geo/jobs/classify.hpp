@@ -17,7 +17,7 @@ struct ClassifyOptions {
   /// or labels to train on.
   std::optional<TrainingOptions> training;
   Recipe recipe;
-  std::vector<std::string> training_scene;  ///< if the labels belong to another; the mask does not apply to it
+  std::vector<std::string> training_scene;  ///< if the labels belong to another; a mask file does not apply to it
 
   MapRules rules;
   MapFiles files;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "geo/core/legend.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo {
@@ -42,6 +43,11 @@ std::optional<int> find_band(const std::vector<std::string>& names, std::string_
     const auto other = find_band_token(name);
     return other && other->same_band(*token);
   });
+}
+
+std::optional<int> choose_band(const std::vector<std::string>& names, std::string_view typed) {
+  const auto number = to_class_id(parse_number(typed).value_or(0));
+  return number && *number >= 1 && *number <= std::ssize(names) ? *number - 1 : find_band(names, typed);
 }
 
 std::string band_label(std::string_view name, int position) {

@@ -22,6 +22,9 @@ std::optional<BandToken> find_band_token(std::string_view text);
 /// Which of `names` is the band called `wanted`: the only one with that name or, failing that, with its token.
 std::optional<int> find_band(const std::vector<std::string>& names, std::string_view wanted);
 
+/// The same for what a user types, which may also be a number from 1 up.
+std::optional<int> choose_band(const std::vector<std::string>& names, std::string_view typed);
+
 /// How messages call a band.
 std::string band_label(std::string_view name, int position);
 

@@ -5,7 +5,9 @@ namespace landsift {
 jobs::SceneSpec scene_spec(const Arguments& args, const Option& files) {
   return {args.texts(files),
           args.texts(opt::bands),
-          {args.number<double>(opt::nodata), args.text(opt::mask), args.numbers(opt::mask_values)}};
+          {args.number<double>(opt::nodata),
+           {args.text(opt::mask), args.numbers(opt::mask_values), args.integers(opt::mask_bits),
+            args.text(opt::mask_band)}}};
 }
 
 jobs::ImageSpec image_spec(const Arguments& args) {

@@ -34,7 +34,20 @@ inline const Option mask_values{.name = "mask-values",
                                 .help = "Hide the pixels where the mask has these codes instead, such as 3,8,9",
                                 .arity = Arity::list};
 
-inline const Options scene_reading{&bands, &nodata, &mask, &mask_values};
+inline const Option mask_bits{
+    .name = "mask-bits",
+    .kind = Kind::integer,
+    .value_name = "BIT",
+    .help = "Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3",
+    .minimum = 0,
+    .maximum = 31,
+    .arity = Arity::list};
+inline const Option mask_band{
+    .name = "mask-band",
+    .kind = Kind::text,
+    .value_name = "BAND",
+    .help = "The mask's band, by number or name; without --mask, a band of the scene, which is then no feature"};
+inline const Options scene_reading{&bands, &nodata, &mask, &mask_values, &mask_bits, &mask_band};
 
 inline const Option image{.name = "image",
                           .kind = Kind::raster,

@@ -93,22 +93,14 @@ std::vector<std::string> BandStack::paths() const {
   return all;
 }
 
-std::vector<std::string> BandStack::band_names() const {
-  std::vector<std::string> names;
-  for (const Band& band : bands_) names.push_back(band.name);
-  return names;
-}
-
-std::vector<int> BandStack::choose(const std::vector<std::string>& choice) const {
+std::vector<int> BandStack::choose(const std::vector<std::string>& choice, const MaskSpec& mask) const {
   const std::vector<std::string> names = band_names();
   std::vector<int> chosen;
   for (int position = 0; choice.empty() && position < std::ssize(bands_); ++position) {
     if (!files_[origins_[position].first]->is_alpha(origins_[position].second)) chosen.push_back(position);
   }
   for (const std::string& word : choice) {
-    const auto number = to_class_id(parse_number(word).value_or(NAN));
-    const auto position =
-        number && *number >= 1 && *number <= std::ssize(bands_) ? *number - 1 : find_band(names, word);
+    const auto position = choose_band(names, word);
     if (!position) {
       std::vector<std::string> known = names;
       std::erase(known, "");
@@ -118,7 +110,14 @@ std::vector<int> BandStack::choose(const std::vector<std::string>& choice) const
     if (std::ranges::find(chosen, *position) != chosen.end()) throw UsageError("--bands lists band {} twice", word);
     chosen.push_back(*position);
   }
+  if (const auto position = mask_band(mask)) std::erase(chosen, *position);
+  if (chosen.empty()) throw UsageError("{} has no band but its mask", name_);
   return chosen;
+}
+
+std::optional<int> BandStack::mask_band(const MaskSpec& mask) const {
+  if (!mask.path.empty() || mask.band.empty()) return std::nullopt;
+  return choose({mask.band})[0];
 }
 
 std::vector<int> BandStack::usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
@@ -150,6 +149,14 @@ std::vector<int> BandStack::usable(std::vector<int> positions, bool chosen_by_us
 
 Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings)
     : read_order_(chosen.size()) {
+  MaskSpec mask = options.mask;
+  if (const auto position = stack.mask_band(mask)) {
+    const auto [file, band] = stack.origins_[*position];
+    std::tie(mask.path, mask.band) = std::pair(stack.files_[file]->path(), std::to_string(band + 1));
+  }
+  if (mask.path.empty() && !mask.values.empty()) throw UsageError("--mask-values needs --mask or --mask-band");
+  if (mask.path.empty() && !mask.bits.empty()) throw UsageError("--mask-bits needs --mask or --mask-band");
+
   std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = options.nodata, .hides_integer_fill = true});
   const RasterInfo* finest = &stack.files_[stack.origins_[*std::ranges::min_element(chosen)].first]->info();
   for (std::size_t file = 0; file < requests.size(); ++file) {
@@ -183,7 +190,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
                        file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
     }
   }
-  if (!options.mask.empty()) mask_ = open_mask(options.mask, options.mask_values, info_, warnings);
+  if (!mask.path.empty()) mask_ = open_mask(mask, info_, warnings);
   if (mask_) info_.decoder_bytes += mask_->decoder_bytes();
 }
 

@@ -6,11 +6,11 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/io/raster/mask.hpp"
 
 namespace geo::io {
 
 class AlignedRaster;
-class Mask;
 class RasterFile;
 
 /// The rasters of a scene and all their bands, before any are chosen.
@@ -23,13 +23,14 @@ class BandStack {
 
   const std::string& name() const { return name_; }
   const std::vector<Band>& bands() const { return bands_; }
-  std::vector<std::string> band_names() const;
+  std::vector<std::string> band_names() const { return names_of(bands_); }
   const RasterInfo& first_raster() const;
   /// Its rasters, as GDAL opens them.
   std::vector<std::string> paths() const;
 
   /// The positions of the bands that `choice` lists by number or name; if it is empty, of all but alpha bands.
-  std::vector<int> choose(const std::vector<std::string>& choice) const;
+  /// A band that serves as the mask is never among them.
+  std::vector<int> choose(const std::vector<std::string>& choice, const MaskSpec& mask = {}) const;
   /// Those of `positions` that are worth training on: not listed as bad, and not nodata throughout. The others are
   /// named in a warning or, if the user chose them, an empty one in an error.
   std::vector<int> usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
@@ -38,6 +39,8 @@ class BandStack {
  private:
   friend class Image;
   friend class Scene;
+
+  std::optional<int> mask_band(const MaskSpec& mask) const;
 
   std::string name_;
   std::vector<std::unique_ptr<RasterFile>> files_;
@@ -51,8 +54,7 @@ void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warning
 
 struct SceneOptions {
   std::optional<double> nodata;  ///< besides the files' own
-  std::string mask;              ///< a raster or polygons
-  std::vector<double> mask_values;
+  MaskSpec mask;
 };
 
 /// The chosen bands of a stack, on the finest of their grids.
@@ -66,6 +68,8 @@ class Scene final : public RasterSource {
   Tile read_where(const Tile& wanted) const override;
   void report(Warnings& warnings) const override;
 
+  /// Null if it has none.
+  const Mask* mask() const { return mask_.get(); }
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 

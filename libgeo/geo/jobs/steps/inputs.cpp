@@ -13,7 +13,6 @@ io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {
 
 OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
                      const io::SceneOptions& validity) {
-  if (validity.mask.empty() && !validity.mask_values.empty()) throw UsageError("--mask-values needs --mask");
   const int all_bands = static_cast<int>(stack.bands().size());
   auto raster = std::make_unique<io::Scene>(std::move(stack), positions, validity, job.warnings());
   const SampleOrigin origin{raster->info(), positions, all_bands};
@@ -22,8 +21,8 @@ OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& posi
 
 OpenScene open_scene(Job& job, const SceneSpec& spec) {
   io::BandStack stack = open_stack(job, spec.files);
-  const std::vector<int> positions =
-      stack.usable(stack.choose(spec.bands), !spec.bands.empty(), spec.validity.nodata, job.warnings());
+  const std::vector<int> positions = stack.usable(stack.choose(spec.bands, spec.validity.mask), !spec.bands.empty(),
+                                                  spec.validity.nodata, job.warnings());
   return open_scene(job, std::move(stack), positions, spec.validity);
 }
 

@@ -31,6 +31,19 @@ std::size_t held_bytes(const Job& job, const Classification& classification, con
          outputs.held_bytes(classification, region);
 }
 
+/// A window may well lie in a corner without data, or without clouds.
+void account_for_gaps(const MapRequest& request, std::uint64_t mapped, Warnings& warnings) {
+  if (mapped == 0) return warnings.add("every pixel is nodata or masked, so the map is empty");
+  if (request.region != request.scene.info().grid.window()) return;
+  const io::Mask* mask = request.scene.raster->mask();
+  if (mask) mask->report(warnings);
+  const std::size_t all = request.region.pixels();
+  if (2 * mapped >= all || (mask && mask->is_outline())) return;
+  warnings.add("most of the map is nodata{}: it has {} of {} ({:.1f}%)", mask ? " or masked" : "",
+               with_commas(static_cast<double>(mapped)), counted(all, "pixel"),
+               100.0 * static_cast<double>(mapped) / static_cast<double>(all));
+}
+
 }  // namespace
 
 void check_method(const Method& method, const MapRules& rules, const MapFiles& files) {
@@ -60,7 +73,8 @@ StoredModel open_model(const std::string& path, const Legend& legend) {
 
 OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name) {
   io::BandStack stack = open_stack(job, spec.files);
-  const OfferedBands offered{stack.name(), stack.band_names(), stack.choose(spec.bands), !spec.bands.empty()};
+  const OfferedBands offered{stack.name(), stack.band_names(), stack.choose(spec.bands, spec.validity.mask),
+                             !spec.bands.empty()};
   const std::vector<int> positions = match_bands(model, model_name, offered, job.warnings());
   return open_scene(job, std::move(stack), positions, spec.validity);
 }
@@ -119,7 +133,7 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
       held_bytes(job, classification_, request.region, outputs) + also_held);
   job.end_stage();
   outputs.finish();
-  if (outputs.census().pixels() == 0) job.warnings().add("every pixel is nodata or masked, so the map is empty");
+  account_for_gaps(request, outputs.census().pixels(), job.warnings());
   if (watch_range) watched.report(job.warnings());
 
   MapSummary summary{request.scene.summary(), device(), {}, classification_.map_legend(), outputs.census(), stages};
