@@ -28,6 +28,24 @@ std::optional<BandToken> find_band_token(std::string_view text) {
   return std::nullopt;
 }
 
+std::optional<CommonName> find_common_name(std::string_view text) {
+  static constexpr std::string_view known[] = {
+      "coastal", "blue",  "green",  "yellow", "red",   "rededge", "rededge1", "rededge2", "rededge3", "nir",
+      "nir08",   "nir09", "cirrus", "swir16", "swir1", "swir22",  "swir2",    "lwir",     "lwir11",   "lwir12"};
+  constexpr std::size_t most_words = 3;
+  std::vector<std::string> words = split(casefold(text), "_-. ");
+  for (auto end = words.end(); end != words.begin(); --end) {
+    for (auto begin = end - std::min<std::ptrdiff_t>(end - words.begin(), most_words); begin != end; ++begin) {
+      const auto* found = std::ranges::find(known, join({begin, end}, ""));
+      if (found == std::end(known)) continue;
+      words.erase(begin, end);
+      return CommonName{std::string(*found), static_cast<int>(found - known), join(words, "_")};
+    }
+    if (!std::isdigit(static_cast<unsigned char>(end[-1][0]))) break;
+  }
+  return std::nullopt;
+}
+
 std::optional<int> find_band(const std::vector<std::string>& names, std::string_view wanted) {
   const auto only = [&](auto test) -> std::optional<int> {
     if (std::ranges::count_if(names, test) != 1) return std::nullopt;
@@ -38,7 +56,14 @@ std::optional<int> find_band(const std::vector<std::string>& names, std::string_
   if (const auto found = only([key = casefold(wanted)](const std::string& name) { return casefold(name) == key; }))
     return found;
   const auto token = find_band_token(wanted);
-  if (!token) return std::nullopt;
+  if (!token) {
+    const auto common = find_common_name(wanted);
+    if (!common || !common->others.empty()) return std::nullopt;
+    return only([&](const std::string& name) {
+      const auto other = find_common_name(name);
+      return other && other->text == common->text && other->others.empty();
+    });
+  }
   return only([&](const std::string& name) {
     const auto other = find_band_token(name);
     return other && other->same_band(*token);

@@ -19,7 +19,18 @@ struct BandToken {
 /// The last token that stands as a word of `text`.
 std::optional<BandToken> find_band_token(std::string_view text);
 
-/// Which of `names` is the band called `wanted`: the only one with that name or, failing that, with its token.
+/// A name of STAC's for a part of the spectrum, such as "nir", in a file's name.
+struct CommonName {
+  std::string text;
+  int order = 0;       ///< by wavelength
+  std::string others;  ///< the words round it
+};
+
+/// The one that ends `text`, but for numbers such as a date or a resolution. "Red_Edge" is "rededge".
+std::optional<CommonName> find_common_name(std::string_view text);
+
+/// Which of `names` is the band called `wanted`: the only one with that name or, failing that, with its token or its
+/// common name.
 std::optional<int> find_band(const std::vector<std::string>& names, std::string_view wanted);
 
 /// The same for what a user types, which may also be a number from 1 up.

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <regex>
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
@@ -19,10 +20,6 @@ namespace fs = std::filesystem;
 constexpr std::array raster_endings{".tif", ".tiff", ".jp2", ".img", ".vrt"};
 constexpr std::array other_layers{"qa",  "msk",   "mask",   "fmask", "cloud", "clouds", "cld",     "scl",
                                   "pan", "label", "labels", "class", "map",   "tci",    "preview", "quality"};
-/// STAC's common band names, by wavelength.
-constexpr std::array common_names{"coastal",  "blue",  "green", "red",    "rededge1", "rededge2",
-                                  "rededge3", "nir",   "nir08", "nir09",  "swir16",   "swir1",
-                                  "swir22",   "swir2", "lwir",  "lwir11", "lwir12"};
 
 struct Candidate {
   fs::path path;
@@ -37,7 +34,15 @@ int place_in(const List& list, const std::string& word) {
   return found == list.end() ? -1 : static_cast<int>(found - list.begin());
 }
 
-enum class Naming { token, common_name, number };
+enum class Naming { token, common_name, date, number };
+
+/// Where a date such as 2017_04_21, 201704 or 2017_111 ends `name`, and its length.
+std::optional<std::pair<std::size_t, std::size_t>> find_date(const std::string& name) {
+  static const std::regex date(R"((?:^|\D)((19|20)\d\d(_?\d\d){1,2}|(19|20)\d\d_?\d\d\d)$)");
+  std::smatch found;
+  if (!std::regex_search(name, found, date)) return std::nullopt;
+  return std::pair(found.position(1), found.length(1));
+}
 
 std::optional<Candidate> read_name(const fs::path& path, Naming naming) {
   const std::string stem = path.stem();
@@ -56,9 +61,16 @@ std::optional<Candidate> read_name(const fs::path& path, Naming naming) {
     if (words.size() > 2 && words[words.size() - 2] == "vcid") words.resize(words.size() - 2);
     std::erase_if(words, [](const std::string& word) { return find_band_token(word) || word == "sr" || word == "st"; });
   } else if (naming == Naming::common_name) {
-    candidate.band.number = place_in(common_names, words.back());
-    if (candidate.band.number < 0) return std::nullopt;
-    words.pop_back();
+    const auto name = find_common_name(join(words, "_"));
+    if (!name) return std::nullopt;
+    candidate.band.number = name->order;
+    words = {name->others};
+  } else if (const std::string name = join(words, "_"); const auto date = find_date(name)) {
+    if (naming != Naming::date) return std::nullopt;  // a day is no band number
+    candidate.band.suffix = name.substr(date->first, date->second);
+    words = {std::string(name).erase(date->first, date->second)};
+  } else if (naming == Naming::date) {
+    return std::nullopt;
   } else {
     const std::size_t digits = words.back().find_last_not_of("0123456789") + 1;
     if (digits == words.back().size() || words.back().size() > digits + 3) return std::nullopt;
@@ -75,29 +87,33 @@ bool is_other_layer(const std::string& family) {
                              [](const std::string& word) { return place_in(other_layers, word) >= 0; });
 }
 
-/// Band 8 is panchromatic on Landsat 7 to 9, and near infrared on Sentinel-2, which writes B08 and has a B8A.
+/// Band 8 is panchromatic on Landsat 7 to 9, and near infrared on Sentinel-2, which writes B08 and has a B8A and a B12.
 bool is_panchromatic(const Candidate& candidate, const std::vector<Candidate>& bands) {
   if (candidate.band.text != "B8" && candidate.band.text != "B80") return false;
   const std::string& family = candidate.family;
   if (family.size() > 4 && family[0] == 'l' && family[2] == '0' && family[4] == '_') return true;
   const int width = RasterFile(candidate.path).info().grid.width;
   return std::ranges::all_of(bands, [&](const Candidate& other) {
-    return &other == &candidate || (other.band.suffix != "A" && RasterFile(other.path).info().grid.width < width);
+    return &other == &candidate ||
+           (other.band.suffix != "A" && other.band.number != 12 && RasterFile(other.path).info().grid.width < width);
   });
 }
 
-std::vector<std::string> in_order(std::vector<Candidate> bands) {
+/// Takes them from `others`, and with them their coarser copies.
+std::vector<std::string> in_order(std::vector<Candidate> bands, std::vector<std::string>& others) {
   std::ranges::stable_sort(bands, {},
                            [](const Candidate& c) { return std::tuple(c.band.number, c.band.suffix, c.metres); });
   std::vector<std::string> files;
   for (std::size_t i = 0; i < bands.size(); ++i) {
     if (i > 0 && bands[i].band.same_band(bands[i - 1].band)) {
+      std::erase(others, bands[i].path);
       if (bands[i].metres != bands[i - 1].metres) continue;
       throw InputError("{} and {} are the same band; give the band files themselves", bands[i - 1].path.string(),
                        bands[i].path.string());
     }
     if (!is_panchromatic(bands[i], bands)) files.push_back(bands[i].path);
   }
+  for (const std::string& file : files) std::erase(others, file);
   return files;
 }
 
@@ -118,11 +134,11 @@ std::vector<std::string> rasters_in(const std::string& container) {
   return paths;
 }
 
-std::vector<std::string> band_files_in(const std::string& folder, const std::vector<std::string>& not_bands) {
+BandFiles band_files_in(const std::string& folder, const std::vector<std::string>& not_bands) {
   std::vector<std::string> paths = rasters_in(folder);
   for (std::error_code missing; const std::string& other : not_bands)
     std::erase_if(paths, [&](const std::string& path) { return fs::equivalent(path, other, missing); });
-  for (const Naming naming : {Naming::token, Naming::common_name, Naming::number}) {
+  for (const Naming naming : {Naming::token, Naming::common_name, Naming::date, Naming::number}) {
     std::map<std::string, std::vector<Candidate>> families;
     for (const std::string& path : paths) {
       if (auto candidate = read_name(path, naming)) families[candidate->family].push_back(*candidate);
@@ -130,14 +146,14 @@ std::vector<std::string> band_files_in(const std::string& folder, const std::vec
     // A file that stands alone is no band of a set, and a mask for each band is not the bands.
     std::erase_if(families, [](const auto& family) { return family.second.size() < 2; });
     if (families.size() > 1) std::erase_if(families, [](const auto& family) { return is_other_layer(family.first); });
-    if (families.size() == 1) return in_order(families.begin()->second);
+    if (families.size() == 1) return {in_order(families.begin()->second, paths), paths};
     if (families.size() > 1) {
       throw InputError("{} holds the bands of several scenes, such as {} and {}; give the files of one", folder,
                        families.begin()->second[0].path.filename().string(),
                        families.rbegin()->second[0].path.filename().string());
     }
   }
-  if (paths.size() == 1) return {paths[0]};
+  if (paths.size() == 1) return {paths};
   throw InputError(
       "{} holds no set of band files named like B04.tif, *_B4.TIF, red.tif or *_1.tif; give the files themselves",
       folder);

@@ -3,34 +3,17 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <filesystem>
 #include <set>
 
-#include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/dependencies.hpp"
-#include "geo/io/gdal.hpp"
-#include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
-#include "geo/io/raster/mask.hpp"
-#include "geo/scene/band_names.hpp"
 
 namespace geo::io {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// A quarter of what the process may open, since a batch has up to four scenes open.
 int most_open_files() { return static_cast<int>(std::min(sysconf(_SC_OPEN_MAX) / 4, 2048L)); }
-
-/// Some formats, such as Zarr, are folders themselves.
-bool is_folder_of_files(const std::string& path) {
-  std::error_code missing;
-  if (!fs::is_directory(path, missing)) return is_archive(path);
-  const GdalSettings settings;
-  return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr;
-}
 
 /// Whether the pixels of `grid` are clearly smaller than those of `other`.
 bool is_finer(const Grid& grid, const Grid& other) {
@@ -59,96 +42,9 @@ void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warning
   }
 }
 
-BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands)
-    : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)) {
-  for (const std::string& input : inputs) {
-    for (const std::string& path : is_folder_of_files(input) ? band_files_in(input, not_bands) : std::vector{input}) {
-      const RasterFile& file = *files_.emplace_back(std::make_unique<RasterFile>(path));
-      for (int band = 0; band < std::ssize(file.info().bands); ++band) {
-        bands_.push_back(file.info().bands[band]);
-        origins_.emplace_back(files_.size() - 1, band);
-      }
-      if (bands_.size() > limits::bands)
-        throw InputError("{} has more than the limit of {} bands", name_, with_commas(limits::bands));
-    }
-  }
-  // A description that several files share, such as "Band 1", names nothing.
-  const std::vector<std::string> descriptions = band_names();
-  for (std::size_t i = 0; i < bands_.size(); ++i) {
-    const RasterFile& file = *files_[origins_[i].first];
-    const auto token = find_band_token(fs::path(file.info().name).stem().string());
-    const bool named = !descriptions[i].empty() && std::ranges::count(descriptions, descriptions[i]) == 1;
-    if (!named && token && file.info().bands.size() == 1) bands_[i].name = token->text;
-  }
-}
-
-BandStack::BandStack(BandStack&&) noexcept = default;
-BandStack::~BandStack() = default;
-
-const RasterInfo& BandStack::first_raster() const { return files_[0]->info(); }
-
-std::vector<std::string> BandStack::paths() const {
-  std::vector<std::string> all;
-  for (const auto& file : files_) all.push_back(file->path());
-  return all;
-}
-
-std::vector<int> BandStack::choose(const std::vector<std::string>& choice, const MaskSpec& mask) const {
-  const std::vector<std::string> names = band_names();
-  std::vector<int> chosen;
-  for (int position = 0; choice.empty() && position < std::ssize(bands_); ++position) {
-    if (!files_[origins_[position].first]->is_alpha(origins_[position].second)) chosen.push_back(position);
-  }
-  for (const std::string& word : choice) {
-    const auto position = choose_band(names, word);
-    if (!position) {
-      std::vector<std::string> known = names;
-      std::erase(known, "");
-      throw UsageError("{} has no band {}; it has {}{}", name_, word, counted(bands_.size(), "band"),
-                       known.empty() ? "" : ": " + join(known));
-    }
-    if (std::ranges::find(chosen, *position) != chosen.end()) throw UsageError("--bands lists band {} twice", word);
-    chosen.push_back(*position);
-  }
-  if (const auto position = mask_band(mask)) std::erase(chosen, *position);
-  if (chosen.empty()) throw UsageError("{} has no band but its mask", name_);
-  return chosen;
-}
-
-std::optional<int> BandStack::mask_band(const MaskSpec& mask) const {
-  if (!mask.path.empty() || mask.band.empty()) return std::nullopt;
-  return choose({mask.band})[0];
-}
-
-std::vector<int> BandStack::usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
-                                   Warnings& warnings) const {
-  const auto leave_out = [&](const char* why, auto test) {
-    std::vector<std::string> names;
-    for (const int position : positions) {
-      if (test(origins_[position].first, origins_[position].second))
-        names.push_back(band_label(bands_[position].name, position));
-    }
-    if (names.empty() || names.size() == positions.size()) return;
-    const std::string bands = counted(names.size(), "band");
-    if (chosen_by_user) throw InputError("--bands takes {} of {} that are {}: {:.300}", bands, name_, why, join(names));
-    warnings.add("{} of {} left out as {}: {:.600}", bands, name_, why, join(names));
-    std::erase_if(positions, [&](int position) { return test(origins_[position].first, origins_[position].second); });
-  };
-  if (!chosen_by_user)
-    leave_out("bad, by its header's bbl", [&](int file, int band) { return files_[file]->is_bad(band); });
-  if (positions.size() == 1) return positions;
-
-  std::vector<std::vector<int>> empty(files_.size());
-  for (const int position : positions) empty[origins_[position].first].push_back(origins_[position].second);
-  parallel_each(files_.size(), [&](std::size_t file) {
-    empty[file] = files_[file]->empty_bands({empty[file], true, nodata, true});
-  });
-  leave_out("nodata throughout", [&](int file, int band) { return std::ranges::count(empty[file], band) > 0; });
-  return positions;
-}
-
 Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings)
     : read_order_(chosen.size()) {
+  stack.report(chosen, warnings);
   MaskSpec mask = options.mask;
   if (const auto position = stack.mask_band(mask)) {
     const auto [file, band] = stack.origins_[*position];
@@ -186,8 +82,9 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
         std::make_unique<AlignedRaster>(std::move(stack.files_[i]), requests[i], frame, readers, warnings));
     info_.decoder_bytes += parts_.back()->decoder_bytes();
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {
-      throw InputError("{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked",
-                       file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
+      throw InputError(
+          "{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked as with --period",
+          file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
     }
   }
   if (!mask.path.empty()) mask_ = open_mask(mask, info_, warnings);
