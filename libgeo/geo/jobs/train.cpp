@@ -1,5 +1,7 @@
 #include "geo/jobs/train.hpp"
 
+#include "geo/learn/scene_watch.hpp"
+
 namespace geo::jobs {
 
 TrainResult train(Engine& engine, const TrainOptions& options) {
@@ -15,6 +17,7 @@ TrainResult train(Engine& engine, const TrainOptions& options) {
     memory.check();
 
     const Samples samples = data.read(options.recipe.spatial, job.warnings());
+    warn_of_fill(samples.values, scene.info().bands.size(), "what is labelled in " + scene.info().name, job.warnings());
     TrainResult result{scene.summary(), data.train(samples, options.recipe), left_out_of(samples)};
     check_legend(job, options.training.labels.legend, result.model.legend);
     save_model(result.model, staged);

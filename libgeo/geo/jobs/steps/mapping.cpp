@@ -2,6 +2,7 @@
 
 #include "geo/learn/band_match.hpp"
 #include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/scene_watch.hpp"
 #include "geo/learn/statistics.hpp"
 #include "geo/report/model_text.hpp"
 
@@ -123,18 +124,16 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
                        std::size_t also_held) const {
   const Model& model = *classification_.model;
   const RasterInfo& info = request.scene.info();
-  const RangeWatch watched(*request.scene.raster, request.region, model);
-  const RasterSource& plain = *request.scene.raster;
+  const SceneWatch watched(*request.scene.raster, request.region);
   outputs.open(classification_, info.grid, request.region, settings_with(job, model));
   const StageSeconds stages = job.run(
-      "classifying", watch_range ? watched : plain,
-      {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
+      "classifying", watched, {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
       [&](const Tile& tile) { outputs.write(tile); },
       held_bytes(job, classification_, request.region, outputs) + also_held);
   job.end_stage();
   outputs.finish();
   account_for_gaps(request, outputs.census().pixels(), job.warnings());
-  if (watch_range) watched.report(job.warnings());
+  if (watch_range) watched.compare(model, job.warnings());
 
   MapSummary summary{request.scene.summary(), device(), {}, classification_.map_legend(), outputs.census(), stages};
   if (method_of(model.recipe).about.searches) summary.search = classification_.search;
