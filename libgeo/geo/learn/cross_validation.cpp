@@ -10,7 +10,7 @@ namespace {
 
 /// Those of `rows`, with a legend of their own classes.
 Samples select(const Samples& samples, const std::vector<std::uint32_t>& rows) {
-  Samples part{.values = Matrix(rows.size(), samples.values.columns)};
+  Samples part{.values = Matrix(rows.size(), samples.values.columns), .bands = samples.bands};
   std::vector<bool> present(samples.legend.size());
   for (const std::uint32_t row : rows) present[samples.classes[row]] = true;
   std::vector<std::uint16_t> renumbered(present.size());

@@ -28,6 +28,7 @@ class Method {
     bool chi_square = false;     ///< its squared distances have that distribution
     bool abstains = false;       ///< it leaves some pixels Unclassified unasked
     bool searches = false;       ///< it finds neighbours, so the choice of search matters
+    bool physical = false;       ///< its features are the bands in physical units, rather than as stored
   };
   const About about;
 

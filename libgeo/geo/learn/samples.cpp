@@ -21,7 +21,7 @@ ClassId pooled_id(LandClass own, Legend& pooled) {
 }  // namespace
 
 Samples pool(const std::vector<Samples>& parts) {
-  Samples all{.sources = {}};
+  Samples all{.bands = parts.at(0).bands, .sources = {}};
   std::size_t rows = 0;
   for (const Samples& part : parts) {
     if (part.values.columns != parts[0].values.columns)

@@ -30,6 +30,7 @@ struct Samples {
   Matrix values;                       ///< a column for each band, as stored
   std::vector<std::uint16_t> classes;  ///< index into the legend
   std::vector<SamplePlace> places;
+  std::vector<Band> bands;  ///< of the columns, for their units; may be empty
   std::vector<SampleSource> sources = std::vector<SampleSource>(1);
   Legend legend;                        ///< the classes that have samples
   std::vector<std::uint64_t> labelled;  ///< each class's valid pixels, before any were drawn

@@ -65,6 +65,7 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   if (reservoir.counts().empty()) throw InputError("{}", labels.explain_miss());
 
   Samples samples = reservoir.finish(labels.legend());
+  samples.bands = scene.info().bands;
   scene.report(warnings);
   labels.report(warnings);
   const ZeroCount count = labels.zero_count().since(earlier);

@@ -36,6 +36,11 @@ Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings
               .class_sizes = std::vector<std::size_t>(samples.legend.size())};
   for (const std::uint16_t index : samples.classes) ++model.class_sizes[index];
   model.scaling = fit_scaling(samples.values, samples.classes, model.recipe.choice<ScaleKind>("scale"));
+  for (std::size_t i = 0; method.about.physical && i < samples.bands.size(); ++i) {
+    // Relative to the first band's scale, so that bands of one scale and no offset stay as they are.
+    model.scaling.rules[i].centre = static_cast<float>(-samples.bands[i].offset / samples.bands[i].scale);
+    model.scaling.rules[i].factor = math::bounded(samples.bands[i].scale / std::abs(samples.bands[0].scale));
+  }
   method.fit(model, model.scaling.apply(samples.values), samples, warnings);
   return model;
 }

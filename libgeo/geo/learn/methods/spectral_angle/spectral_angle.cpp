@@ -12,7 +12,7 @@ namespace {
 
 class SpectralAngle final : public CostMethod {
  public:
-  SpectralAngle() : CostMethod({"spectral-angle"}, cpu::cost_kernel) {}
+  SpectralAngle() : CostMethod({.name = "spectral-angle", .physical = true}, cpu::cost_kernel) {}
 
   /// Scaling would move the origin, from which angles are measured.
   ScaleKind scale_for(ScaleKind /*wanted*/) const override { return ScaleKind::none; }
