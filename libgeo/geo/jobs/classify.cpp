@@ -140,7 +140,7 @@ class ClassifyJob {
 
   void validate(const Samples& samples) {
     Validation validation(job_, samples, options_.validation.value(), options_.rules.search);
-    validation.test(samples, {result_.model.recipe});
+    validation.test(samples, {result_.model.recipe}, job_.engine().begin_task("cross-validating"));
     const Trial trial = validation.take_trials()[0];
     Assessment& assessment = validated_.emplace(Classification{&result_.model}.map_legend(), trial.counts, "sample");
     assessment.notes.insert(

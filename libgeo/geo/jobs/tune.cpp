@@ -1,5 +1,7 @@
 #include "geo/jobs/tune.hpp"
 
+#include <numeric>
+
 namespace geo::jobs {
 namespace {
 
@@ -55,9 +57,15 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
     samples = data.read(spatial, repeated);
   };
   Validation validation(job, samples, options.validation, options.search);
-  for (const Spatial& spatial : filters) {
+  // One bar serves all the filters, whose shares of the work go by their numbers of features.
+  const auto work_of = [&](const Spatial& spatial) { return static_cast<double>(data.size(spatial).features); };
+  const double all = std::transform_reduce(filters.begin(), filters.end(), 0.0, std::plus(), work_of);
+  const Progress progress = job.engine().begin_task("cross-validating");
+  for (double done = 0; const Spatial& spatial : filters) {
     filter_by(spatial);
-    validation.test(samples, options.grid.recipes(spatial, job.seed()));
+    validation.test(samples, options.grid.recipes(spatial, job.seed()),
+                    [&](double share) { progress((done + share * work_of(spatial)) / all); });
+    done += work_of(spatial);
   }
   std::vector<Trial> trials = validation.take_trials();
   std::ranges::stable_sort(trials, std::greater(), [&](const Trial& trial) {

@@ -117,7 +117,7 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
   const std::vector<RecipeGroup> groups = group_recipes(cards);
 
   const ClassId unclassified = choose_coding(samples.legend, true).unclassified.value();
-  for (double done = 0; const FoldRows& rows : splits) {
+  for (std::size_t done = 0; const FoldRows& rows : splits) {
     const Samples training = select(samples, rows.training);
     const Samples test = select(samples, rows.test);
     for (const RecipeGroup& group : groups) {
@@ -127,8 +127,9 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
           predicted[row] = best[row] == math::no_class ? unclassified : training.legend[best[row]].id;
         group.cards[index]->add_fold(test, predicted);
       };
-      method_of(group.shared).test(training, test.values, group.recipes, search, count);
-      progress(++done / static_cast<double>(groups.size() * splits.size()));
+      const Progress step = part_of(progress, done++, groups.size() * splits.size());
+      method_of(group.shared).test(training, test.values, group.recipes, search, count, step);
+      step(1);
     }
   }
   std::vector<Trial> trials(cards.size());

@@ -36,10 +36,10 @@ Recipe Method::complete(Recipe given, std::size_t samples) const {
 }
 
 void Method::test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes,
-                  const SearchChoice& search, const Tested& tested) const {
+                  const SearchChoice& search, const Tested& tested, const Progress& progress) const {
   for (std::size_t index = 0; index < recipes.size(); ++index) {
     Warnings ignored;
-    const Model model = fit_model(training, recipes[index], ignored);
+    const Model model = fit_model(training, recipes[index], ignored, part_of(progress, index, recipes.size()));
     tested(index, search.backend->make_predictor(model, search.kind)->predict(model.scaling.apply(values), false).best);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "geo/core/progress.hpp"
 #include "geo/learn/cpu_predictor.hpp"
 #include "geo/learn/method_option.hpp"
 #include "geo/learn/samples.hpp"
@@ -43,7 +44,9 @@ class Method {
   Recipe complete(Recipe given, std::size_t samples = ~std::size_t{0}) const;
 
   /// Adds the model's arrays. The rest of it is there already. `features` are the samples' values after scaling.
-  virtual void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings) const = 0;
+  /// A method that takes long tells `progress`, from one thread at a time.
+  virtual void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+                   const Progress& progress) const = 0;
 
   /// Whether the arrays of a model from a file are safe to predict with.
   virtual bool accepts(const Model& model) const = 0;
@@ -75,7 +78,7 @@ class Method {
 
   /// Trains each recipe on `training`, and classifies the rows of `values`. The recipes have one `shared_work`.
   virtual void test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes,
-                    const SearchChoice& search, const Tested& tested) const;
+                    const SearchChoice& search, const Tested& tested, const Progress& progress) const;
 
   /// The part of a recipe that decides whether `test` can serve it together with another.
   virtual Recipe shared_work(Recipe recipe) const { return recipe; }

@@ -29,7 +29,7 @@ ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int 
 
 }  // namespace
 
-Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings) {
+Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress) {
   const Method& method = method_of(recipe);
   Model model{.recipe = method.complete(recipe, samples.values.rows),
               .legend = samples.legend,
@@ -41,7 +41,7 @@ Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings
     model.scaling.rules[i].centre = static_cast<float>(-samples.bands[i].offset / samples.bands[i].scale);
     model.scaling.rules[i].factor = math::bounded(samples.bands[i].scale / std::abs(samples.bands[0].scale));
   }
-  method.fit(model, model.scaling.apply(samples.values), samples, warnings);
+  method.fit(model, model.scaling.apply(samples.values), samples, warnings, progress);
   return model;
 }
 
@@ -54,8 +54,9 @@ std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size) {
   return std::max(own, size.matrix_bytes() + 3 * statistics + covariance_bytes(size.features));
 }
 
-Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings) {
-  Model model = fit_model(samples, recipe, warnings);
+Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings,
+            const Progress& progress) {
+  Model model = fit_model(samples, recipe, warnings, progress);
   model.scene_bands = origin.all_bands;
   for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));

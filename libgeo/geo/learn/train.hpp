@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/core/progress.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/learn/samples.hpp"
 
@@ -14,10 +15,11 @@ struct SampleOrigin {
 
 /// The part of a model that follows from the samples' values and classes. There are at least as many as the method
 /// needs.
-Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings);
+Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress);
 
 /// The whole model, from samples that have been through the recipe's filters.
-Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings);
+Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings,
+            const Progress& progress = no_progress);
 
 /// The most that either takes, beside the samples and the model.
 std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size);

@@ -4,13 +4,11 @@
 #include <optional>
 
 #include "geo/core/kernel.hpp"
+#include "geo/core/progress.hpp"
 #include "geo/core/raster.hpp"
 #include "geo/pipeline/budget.hpp"
 
 namespace geo {
-
-/// Is told the share of the work that is done, from 0 to 1.
-using Progress = std::function<void(double)>;
 
 /// The output's `region`, cut into tiles from its own top left corner, row by row.
 struct TilePlan {

@@ -63,7 +63,7 @@ Model TrainingData::train(const Samples& samples, Recipe recipe) const {
   const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.values.rows));
   if (samples.values.rows < fewest)
     throw InputError("{} gives only {} samples, fewer than -k {}", labels_->info().name, samples.values.rows, fewest);
-  Model model = geo::train(samples, scene_.origin, recipe, job_.warnings());
+  Model model = geo::train(samples, scene_.origin, recipe, job_.warnings(), job_.engine().begin_task("training"));
   job_.end_stage();
   return model;
 }

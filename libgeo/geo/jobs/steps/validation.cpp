@@ -16,7 +16,7 @@ Validation::Validation(Job& job, const Samples& samples, const ValidationOptions
       search_(search),
       folds_(make_folds(samples, {options.folds, options.block, job.seed()}, job.warnings())) {}
 
-void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes) {
+void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
   const std::size_t count = samples.values.rows;
   const Recipe widest =
       std::ranges::max(recipes, {}, [](const Recipe& own) { return method_of(own).fewest_samples(own); });
@@ -24,8 +24,7 @@ void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes
       place_search(job_, widest, search_, {count, samples.values.columns, samples.legend.size()},
                    count * std::min(recipes.size(), most_separate_recipes));
   device_ = search.backend->name();
-  std::ranges::move(cross_validate(samples, folds_, recipes, search, job_.engine().begin_task("cross-validating")),
-                    std::back_inserter(trials_));
+  std::ranges::move(cross_validate(samples, folds_, recipes, search, progress), std::back_inserter(trials_));
   job_.end_stage();
 }
 

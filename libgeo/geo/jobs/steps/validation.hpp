@@ -16,7 +16,7 @@ class Validation {
   Validation(Job& job, const Samples& samples, const ValidationOptions& options, std::optional<SearchKind> search);
 
   /// Adds trials. `samples` are the same pixels each time, after the filters that all `recipes` share.
-  void test(const Samples& samples, const std::vector<Recipe>& recipes);
+  void test(const Samples& samples, const std::vector<Recipe>& recipes, const Progress& progress);
   /// In the order of their recipes. An `InputError` if none could be tested.
   std::vector<Trial> take_trials();
 

@@ -81,7 +81,8 @@ class Gaussian final : public CostMethod {
     return wanted == ScaleKind::none ? ScaleKind::standard : wanted;
   }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings) const override {
+  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+           const Progress& /*progress*/) const override {
     if (GaussianCost::terms(features.columns) * static_cast<double>(model.legend.size()) > most_parameters) {
       throw InputError("{} features and {} classes are too many for {}; use --scale lda or fewer --bands",
                        features.columns, model.legend.size(), about.name);

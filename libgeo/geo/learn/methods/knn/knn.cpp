@@ -70,7 +70,8 @@ class NearestNeighbours final : public Method {
 
   std::size_t fewest_samples(const Recipe& recipe) const override { return recipe.integer("k"); }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/) const override {
+  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/,
+           const Progress& /*progress*/) const override {
     model.arrays["samples"] = std::move(features);
     model.arrays["classes"] = Buffer<std::uint16_t>(samples.classes.begin(), samples.classes.end());
   }
@@ -107,7 +108,7 @@ class NearestNeighbours final : public Method {
   }
 
   void test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes, const SearchChoice& search,
-            const Tested& tested) const override {
+            const Tested& tested, const Progress& /*progress*/) const override {
     const Recipe widest = std::ranges::max(recipes, {}, [](const Recipe& recipe) { return recipe.integer("k"); });
     const SearchSpec spec = search_spec(widest, search.kind);
     const Scaling scaling = fit_scaling(training.values, training.classes, widest.choice<ScaleKind>("scale"));

@@ -12,7 +12,8 @@ class Parallelepiped final : public CostMethod {
  public:
   Parallelepiped() : CostMethod({"parallelepiped"}, cpu::cost_kernel) {}
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/) const override {
+  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/,
+           const Progress& /*progress*/) const override {
     const ClassStatistics statistics(features, samples.classes);
     Matrix& parameters = add_parameters(model);
     for (int index = 0; index < statistics.classes(); ++index) {

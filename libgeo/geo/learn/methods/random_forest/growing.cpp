@@ -1,6 +1,7 @@
 #include "geo/learn/methods/random_forest/forest.hpp"
 
 #include <atomic>
+#include <mutex>
 #include <numeric>
 
 #include "geo/core/cancel.hpp"
@@ -208,12 +209,17 @@ std::optional<double> out_of_bag_accuracy(const ForestView& forest, const Matrix
 
 }  // namespace
 
-void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint16_t> classes) {
+void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint16_t> classes,
+                 const Progress& progress) {
   std::vector<RankedFeature> ranked(samples.columns);
   parallel_each(samples.columns, [&](std::size_t feature) { ranked[feature] = {samples, feature}; });
   std::vector<GrownTree> trees(model.recipe.integer("trees"));
+  std::mutex mutex;
+  double grown = 0;
   parallel_each(trees.size(), [&](std::size_t index) {
     trees[index] = TreeGrower(model, classes, ranked, random_rank(model.recipe.seed, index)).grow();
+    const std::scoped_lock lock(mutex);
+    progress(++grown / static_cast<double>(trees.size()));
   });
 
   std::size_t count = trees.size() + 1;

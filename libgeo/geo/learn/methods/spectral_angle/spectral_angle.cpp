@@ -18,7 +18,8 @@ class SpectralAngle final : public CostMethod {
   ScaleKind scale_for(ScaleKind /*wanted*/) const override { return ScaleKind::none; }
   bool tunes_scale(ScaleKind /*scale*/, const Spatial& /*spatial*/) const override { return true; }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings) const override {
+  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+           const Progress& /*progress*/) const override {
     const ClassStatistics statistics(features, samples.classes);
     if (statistics.features() == 1) warnings.add("with one band, spectral-angle cannot tell classes apart");
     Matrix& parameters = add_parameters(model);
