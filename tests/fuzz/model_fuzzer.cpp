@@ -13,7 +13,7 @@ namespace {
 
 geo::Model decode(const std::string& bytes) {
   std::istringstream file(bytes);
-  return geo::read_model(file, "fuzz").model;
+  return geo::read_model(file, "fuzz");
 }
 
 std::string encode(const geo::Model& model) {

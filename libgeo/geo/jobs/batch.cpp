@@ -22,9 +22,9 @@ constexpr int most_workers = 4;
 constexpr std::chrono::milliseconds pause_for_lock{100};
 
 /// All that shapes a map, but for the files of its scene and mask, as its record holds it.
-Json recipe_of(const BatchOptions& options, const StoredModel& stored) {
-  Json recipe = {{"model", stored.checksum}, {"mask", nullptr}};
-  for (const LandClass& land_class : stored.model.legend)
+Json recipe_of(const BatchOptions& options, const Model& model) {
+  Json recipe = {{"model", checksum_of(model)}, {"mask", nullptr}};
+  for (const LandClass& land_class : model.legend)
     recipe["legend"].push_back({land_class.name, to_hex(land_class.shade())});
   constexpr std::string_view stamped_or_idle[] = {"scene", "list", "shard", "model", "legend", "seed"};
   for (const TypedOption& option : options.job.typed) {
@@ -44,11 +44,11 @@ class Batch {
       : engine_(engine),
         options_(options),
         scenes_(std::move(scenes)),
-        stored_(open_model(options.model, legend_named(options.legend, options.job.encoding))),
+        model_(open_model(options.model, legend_named(options.legend, options.job.encoding))),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
-    check_method(method_of(stored_.model.recipe), options.rules, {});
-    recipe_ = recipe_of(options, stored_);
+    check_method(method_of(model_.recipe), options.rules, {});
+    recipe_ = recipe_of(options, model_);
   }
 
   /// Several scenes are under way at once. Those that another run has in hand come last, once it has let them go.
@@ -63,7 +63,7 @@ class Batch {
     return std::move(outcomes_);
   }
 
-  const Legend& classes() const { return stored_.model.legend; }
+  const Legend& classes() const { return model_.legend; }
   std::string device() const { return mapper_ ? mapper_->device() : "cpu"; }
 
  private:
@@ -110,9 +110,8 @@ class Batch {
 
   SceneOutcome bring_up_to_date(Engine& engine, const std::string& path, const MapSlot& slot) {
     Job job(engine, "batch", options_for(path), inputs_of(options_, {path}), slot.fresh_work_folder());
-    const Model& model = stored_.model;
     const OpenScene scene =
-        open_scene_for(job, {{path}, options_.scenes.bands, options_.scenes.validity}, model, options_.model);
+        open_scene_for(job, {{path}, options_.scenes.bands, options_.scenes.validity}, model_, options_.model);
     Json source = recipe_;
     std::vector<std::string> read;
     for (const std::string& raster : scene.raster->paths())
@@ -129,7 +128,7 @@ class Batch {
     const MapRequest request{scene, scene.info().grid.window(), options_.rules, files};
     const MapSummary map = mapper_for(job, request)->map(job, request, outputs, true);
     job.commit();
-    MapRecord record{map.census.pixels(), class_entries(model, map.legend, &map.census), job.warnings().texts()};
+    MapRecord record{map.census.pixels(), class_entries(model_, map.legend, &map.census), job.warnings().texts()};
     slot.record(source, record);
     return {path, SceneOutcome::Status::done, slot.map(), std::move(record)};
   }
@@ -138,15 +137,14 @@ class Batch {
   std::shared_ptr<const Mapper> mapper_for(Job& job, const MapRequest& request) {
     const std::scoped_lock lock(mapper_mutex_);
     if (!mapper_ || !mapper_->serves(request.scene.info().bands))
-      mapper_ =
-          std::make_shared<Mapper>(job, stored_.model, request, request.region.pixels() * (scenes_.size() - finished_));
+      mapper_ = std::make_shared<Mapper>(job, model_, request, request.region.pixels() * (scenes_.size() - finished_));
     return mapper_;
   }
 
   Engine& engine_;
   const BatchOptions& options_;
   std::vector<BatchScene> scenes_;
-  StoredModel stored_;
+  Model model_;
   Json recipe_;
   std::vector<SceneOutcome> outcomes_;
   int workers_;

@@ -65,7 +65,7 @@ FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions
     const std::string& path = file.paths[0];
     std::error_code missing;
     if (std::filesystem::is_regular_file(path, missing) && io::read_bytes(path, model_magic.size()) == model_magic)
-      return load_model(path).model;
+      return load_model(path);
     // A product's folder may hold vector files too.
     const bool holds_files = std::filesystem::is_directory(path, missing) || io::is_archive(path);
     if (!(holds_files && !io::rasters_in(path).empty()) && io::is_vector_file(path)) return vector_info(job, file);

@@ -41,6 +41,7 @@ struct Model {
   std::optional<double> out_of_bag;          ///< a forest's accuracy on the samples that its trees left out
   std::vector<double> importances;           ///< of each feature, if the method tells
   std::vector<TrainingPoint> training_points;
+  std::optional<std::uint32_t> checksum;  ///< of the file that it was read from
 
   /// Null unless there is an array of that name and type.
   template <class Array>

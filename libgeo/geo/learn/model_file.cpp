@@ -42,7 +42,7 @@ class Writer {
   }
   void put(const Matrix& matrix) { put(matrix.values); }
   void put_word(std::uint32_t word) { put(std::array{word}); }
-  void put_checksum() { put_word(checksum_); }
+  std::uint32_t checksum() const { return checksum_; }
 
  private:
   std::ostream& file_;
@@ -131,7 +131,7 @@ Model read_body(Reader& reader, int version) {
 
 }  // namespace
 
-void write_model(const Model& model, std::ostream& file) {
+std::uint32_t write_model(const Model& model, std::ostream& file) {
   json header = header_of(model);
   header["arrays"] = json::array();
   for (const auto& [name, array] : model.arrays) {
@@ -146,10 +146,17 @@ void write_model(const Model& model, std::ostream& file) {
   writer.put_word(text.size());
   writer.put(text);
   for (const auto& [name, array] : model.arrays) std::visit([&](const auto& own) { writer.put(own); }, array);
-  writer.put_checksum();
+  const std::uint32_t checksum = writer.checksum();
+  writer.put_word(checksum);
+  return checksum;
 }
 
-StoredModel read_model(std::istream& file, const std::string& name) try {
+std::uint32_t checksum_of(const Model& model) {
+  std::ostream nowhere(nullptr);
+  return model.checksum ? *model.checksum : write_model(model, nowhere);
+}
+
+Model read_model(std::istream& file, const std::string& name) try {
   std::string start(model_magic.size(), '\0');
   if (!file.read(start.data(), std::ssize(start)) || start != model_magic)
     throw InputError("{} is not a landsift model, or is damaged", name);
@@ -163,14 +170,16 @@ StoredModel read_model(std::istream& file, const std::string& name) try {
     throw InputError("{} has model format {}, and this landsift reads up to {}; use a newer one", name, version,
                      format_version);
   }
-  return {read_body(reader, static_cast<int>(version)), checksum};
+  Model model = read_body(reader, static_cast<int>(version));
+  model.checksum = checksum;
+  return model;
 } catch (const Malformed& error) {
   throw InputError("{} is truncated or damaged: {}", name, error.what());
 } catch (const json::exception&) {
   throw InputError("{} is damaged: its header cannot be read", name);
 }
 
-StoredModel load_model(const std::string& path) {
+Model load_model(const std::string& path) {
   std::error_code error;
   static_cast<void>(std::filesystem::file_size(path, error));
   if (error) throw InputError("cannot open {}: {}", path, error.message());

@@ -12,16 +12,15 @@ namespace geo {
 
 inline constexpr std::string_view model_magic{"\x89LSM\r\n\x1a\n"};
 
-void write_model(const Model& model, std::ostream& file);
+/// Returns its checksum.
+std::uint32_t write_model(const Model& model, std::ostream& file);
 
-struct StoredModel {
-  Model model;
-  std::uint32_t checksum = 0;  ///< tells the file of one model from another's
-};
+/// Tells one model from another. It is that of the file which holds the model, or would.
+std::uint32_t checksum_of(const Model& model);
 
 /// Whatever `file` holds, the result is safe to classify with, or else an `InputError` that calls the file `name`.
-StoredModel read_model(std::istream& file, const std::string& name);
+Model read_model(std::istream& file, const std::string& name);
 
-StoredModel load_model(const std::string& path);
+Model load_model(const std::string& path);
 
 }  // namespace geo

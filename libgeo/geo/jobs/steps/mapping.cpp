@@ -66,10 +66,10 @@ void check_method(const Method& method, const MapRules& rules, const MapFiles& f
   if (rules.reject_level && rules.reject_distance) throw UsageError("--reject-level is in place of --reject-distance");
 }
 
-StoredModel open_model(const std::string& path, const Legend& legend) {
-  StoredModel stored = load_model(path);
-  stored.model.legend = restyle(stored.model.legend, legend);
-  return stored;
+Model open_model(const std::string& path, const Legend& legend) {
+  Model model = load_model(path);
+  model.legend = restyle(model.legend, legend);
+  return model;
 }
 
 OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name) {
@@ -125,7 +125,9 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
   const Model& model = *classification_.model;
   const RasterInfo& info = request.scene.info();
   const SceneWatch watched(*request.scene.raster, request.region);
-  outputs.open(classification_, info.grid, request.region, settings_with(job, model));
+  Settings settings = settings_with(job, model);
+  settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
+  outputs.open(classification_, info.grid, request.region, settings);
   const StageSeconds stages = job.run(
       "classifying", watched, {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
       [&](const Tile& tile) { outputs.write(tile); },

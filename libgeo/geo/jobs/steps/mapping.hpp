@@ -31,7 +31,7 @@ struct MapSummary {
 void check_method(const Method& method, const MapRules& rules, const MapFiles& files);
 
 /// A saved model, with the names and colours of `legend` if that is not empty.
-StoredModel open_model(const std::string& path, const Legend& legend);
+Model open_model(const std::string& path, const Legend& legend);
 /// With the bands that stand for the model's. `model_name` is for messages.
 OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name);
 
