@@ -41,6 +41,13 @@ struct ControlPoint {
   bool operator==(const ControlPoint&) const = default;
 };
 
+/// Rational polynomial coefficients, which place a scene that is not yet orthorectified. They are only passed on.
+struct Rpc {
+  Point offset;  ///< in pixels, from the centre of the first
+  Point scale;
+  std::vector<std::string> other_items;  ///< as NAME=VALUE
+};
+
 /// The size of a raster and its place on the Earth.
 struct Grid {
   int width = 0;
@@ -49,6 +56,7 @@ struct Grid {
   std::vector<ControlPoint> control_points;  ///< only without a transform
   std::string crs;                           ///< WKT; empty if unknown
   bool pixel_is_point = false;
+  std::optional<Rpc> rpc;
 
   Window window() const { return {0, 0, width, height}; }
   Size size() const { return {width, height}; }
@@ -56,6 +64,8 @@ struct Grid {
 
   /// The grid of a part of this one.
   Grid crop(const Window& part) const;
+  /// The grid of `size` whose first pixel begins at `corner` of this one, and whose pixels are `step` of these.
+  Grid resample(Size size, Point corner, Point step) const;
 };
 
 }  // namespace geo

@@ -17,17 +17,7 @@ Grid Zoom::output_grid(const Grid& input) const {
   const Point step{static_cast<double>(across.from) / across.to, static_cast<double>(down.from) / down.to};
   // On nodes it is the first pixel's centre that stays in place, rather than its corner.
   const Point corner = across.on_nodes ? Point{0.5 - step.x / 2, 0.5 - step.y / 2} : Point{};
-  Grid grid = input;
-  grid.width = across.to;
-  grid.height = down.to;
-  if (input.transform) {
-    const auto& terms = input.transform->terms;
-    const Point origin = (*input.transform)(corner);
-    grid.transform = {{origin.x, terms[1] * step.x, terms[2] * step.y, origin.y, terms[4] * step.x, terms[5] * step.y}};
-  }
-  for (ControlPoint& point : grid.control_points)
-    point.pixel = {(point.pixel.x - corner.x) / step.x, (point.pixel.y - corner.y) / step.y};
-  return grid;
+  return input.resample({across.to, down.to}, corner, step);
 }
 
 }  // namespace geo
