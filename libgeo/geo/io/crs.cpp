@@ -18,6 +18,10 @@ using Reprojection = Handle<OGRCoordinateTransformationH, OCTDestroyCoordinateTr
 using ControlFit = Handle<void*, GDALDestroyGCPTransformer>;
 
 constexpr Point nowhere{NAN, NAN};
+constexpr double most_distortion = 0.02;
+/// Beyond this, areas are measured in square cells rather than row by row.
+constexpr double most_variation_in_row = 0.001;
+constexpr int cells_a_side = 128;
 
 /// Between a grid's pixels and its map coordinates.
 class Placement {
@@ -162,7 +166,7 @@ PixelAreas pixel_areas(const Grid& grid) {
   const Srs srs = to_srs(grid.crs);
   const bool geographic = OSRIsGeographic(srs.get());
   const double planar = std::abs(transform.determinant()) * std::pow(OSRGetLinearUnits(srs.get(), nullptr), 2);
-  PixelAreas areas(grid.height, planar);
+  PixelAreas areas{grid.window(), {grid.width, 1}, std::vector(grid.height, planar)};
   if (!geographic && !OSRIsProjected(srs.get())) return areas;
 
   const Srs base(OSRCloneGeogCS(srs.get()));
@@ -174,11 +178,11 @@ PixelAreas pixel_areas(const Grid& grid) {
   geod_geodesic ellipsoid{};
   geod_init(&ellipsoid, OSRGetSemiMajor(base.get(), nullptr), inverse_flattening == 0 ? 0 : 1 / inverse_flattening);
 
-  const auto true_area = [&](int row) {  // of the row's middle pixel
+  const auto true_area = [&](double col, double row) {  // of a pixel with this centre
     double longitudes[4];
     double latitudes[4];
     for (int corner = 0; corner < 4; ++corner) {
-      Point point = transform({grid.width / 2.0 + (corner % 3 == 0 ? -0.5 : 0.5), row + (corner < 2 ? 0.0 : 1.0)});
+      Point point = transform({col + (corner % 3 == 0 ? -0.5 : 0.5), row + (corner < 2 ? -0.5 : 0.5)});
       if (to_angles) point = reproject(to_angles, point);
       longitudes[corner] = point.x * to_degrees;
       latitudes[corner] = std::clamp(point.y * to_degrees, -90.0, 90.0);
@@ -187,11 +191,23 @@ PixelAreas pixel_areas(const Grid& grid) {
     geod_polygonarea(&ellipsoid, latitudes, longitudes, 4, &area, nullptr);
     return std::abs(area);
   };
-  const auto distorted = [&](int row) { return std::abs(true_area(row) / planar - 1) > 0.02; };
-  if (!geographic && !distorted(0) && !distorted(grid.height / 2) && !distorted(grid.height - 1)) return areas;
-  for (int row = 0; row < grid.height; ++row) {
-    areas[row] = true_area(row);
-    if (!std::isfinite(areas[row])) return {};
+  bool distorted = geographic;
+  bool varies_across = false;
+  for (const double row : {0.5, grid.height / 2.0, grid.height - 0.5}) {
+    const double middle = true_area(grid.width / 2.0, row);
+    for (const double area :
+         {true_area(0.5, row), true_area(grid.width / 4.0, row), middle, true_area(grid.width - 0.5, row)}) {
+      distorted |= std::abs(area / planar - 1) > most_distortion;
+      varies_across |= std::abs(area / middle - 1) > most_variation_in_row;
+    }
+  }
+  if (!distorted) return areas;
+  if (varies_across) areas.cell = {divide_up(grid.width, cells_a_side), divide_up(grid.height, cells_a_side)};
+  areas.square_metres.clear();
+  for (const Window& cell : cut(grid.window(), areas.cell)) {
+    const double area = true_area(cell.col + cell.width / 2.0, cell.row + cell.height / 2.0);
+    if (!std::isfinite(area) && !varies_across) return {};
+    areas.square_metres.push_back(std::isfinite(area) ? area : planar);  // a corner of the grid may be off the Earth
   }
   return areas;
 }

@@ -12,13 +12,18 @@ namespace {
 
 constexpr double square_metres_per_hectare = 1e4;
 
-using RowCounts = std::vector<std::pair<ClassId, int>>;
+using Counts = std::vector<std::pair<ClassId, int>>;
 
-RowCounts count_row(const std::uint8_t* ids, const std::uint8_t* valid, int width) {
+/// Of a `piece` of the tile.
+Counts count_classes(const std::uint8_t* ids, const Tile& tile, const Window& piece) {
   // Neighbours are often of one class; separate tables keep their increments from waiting on each other.
   std::array<std::array<int, 256>, 4> tables{};
-  for (int i = 0; i < width; ++i) tables[i % 4][ids[i]] += valid[i];
-  RowCounts counts;
+  for (int row = piece.row; row < piece.end_row(); ++row) {
+    const std::size_t first = tile.window.offset(piece.col, row);
+    const std::uint8_t* valid = tile.valid.data();
+    for (std::size_t i = first, end = first + piece.width; i < end; ++i) tables[i % 4][ids[i]] += valid[i];
+  }
+  Counts counts;
   for (int id = 0; id < 256; ++id) {
     const int count = tables[0][id] + tables[1][id] + tables[2][id] + tables[3][id];
     if (count > 0) counts.emplace_back(id, count);
@@ -27,12 +32,15 @@ RowCounts count_row(const std::uint8_t* ids, const std::uint8_t* valid, int widt
 }
 
 template <class T>
-RowCounts count_row(const T* ids, const std::uint8_t* valid, int width) {
+Counts count_classes(const T* ids, const Tile& tile, const Window& piece) {
   std::map<ClassId, int> counts;
-  for (int i = 0, end = 0; i < width; i = end) {
-    int count = valid[i];
-    for (end = i + 1; end < width && ids[end] == ids[i]; ++end) count += valid[end];
-    if (count > 0) counts[static_cast<ClassId>(ids[i])] += count;
+  for (int row = piece.row; row < piece.end_row(); ++row) {
+    const std::size_t last = tile.window.offset(piece.end_col(), row);
+    for (std::size_t i = last - piece.width, end = 0; i < last; i = end) {
+      int count = tile.valid[i];
+      for (end = i + 1; end < last && ids[end] == ids[i]; ++end) count += tile.valid[end];
+      if (count > 0) counts[static_cast<ClassId>(ids[i])] += count;
+    }
   }
   return {counts.begin(), counts.end()};
 }
@@ -40,17 +48,20 @@ RowCounts count_row(const T* ids, const std::uint8_t* valid, int width) {
 }  // namespace
 
 void Census::add(const Tile& tile) {
-  const int width = tile.window.width;
-  std::vector<RowCounts> rows(tile.window.height);
-  parallel_ranges(rows.size(), 32, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) {
-      rows[row] = tile.bands[0].visit(
-          [&](const auto* ids) { return count_row(ids + row * width, tile.valid.data() + row * width, width); });
-    }
+  const Window& window = tile.window;
+  const Window& region = areas_.region;
+  // Within a piece, all pixels have one area.
+  std::vector<Window> pieces = cut({window.col - region.col, window.row - region.row, window.width, window.height},
+                                   knows_areas() ? areas_.cell : Size{window.end_col(), 1});
+  for (Window& piece : pieces) piece = {piece.col + region.col, piece.row + region.row, piece.width, piece.height};
+  std::vector<Counts> counts(pieces.size());
+  parallel_ranges(pieces.size(), 32, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      counts[i] = tile.bands[0].visit([&](const auto* ids) { return count_classes(ids, tile, pieces[i]); });
   });
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const double pixel_area = knows_areas() ? areas_[tile.window.row + row] : 0;
-    for (const auto& [id, count] : rows[row]) {
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const double pixel_area = knows_areas() ? areas_.at(pieces[i].col, pieces[i].row) : 0;
+    for (const auto& [id, count] : counts[i]) {
       Cover& cover = classes_[id];
       cover.pixels += count;
       cover.hectares += count * pixel_area / square_metres_per_hectare;

@@ -8,8 +8,17 @@
 
 namespace geo {
 
-/// Square metres in one pixel of each row of a grid; empty if the grid has no known place on the Earth.
-using PixelAreas = std::vector<double>;
+/// The area of a pixel in each cell of a lattice over a part of a grid.
+struct PixelAreas {
+  Window region;
+  Size cell;
+  std::vector<double> square_metres;  ///< row by row; empty if the grid has no known place on the Earth
+
+  double at(int col, int row) const {
+    const std::size_t across = divide_up(region.width, cell.width);
+    return square_metres[(row - region.row) / cell.height * across + (col - region.col) / cell.width];
+  }
+};
 
 /// How much of a map each class covers.
 class Census {
@@ -24,7 +33,7 @@ class Census {
   /// Counts the valid pixels of band 0.
   void add(const Tile& tile);
 
-  bool knows_areas() const { return !areas_.empty(); }
+  bool knows_areas() const { return !areas_.square_metres.empty(); }
   const std::map<ClassId, Cover>& classes() const { return classes_; }
   Cover of(ClassId id) const { return classes_.contains(id) ? classes_.at(id) : Cover{}; }
   std::uint64_t pixels() const;

@@ -23,10 +23,10 @@ RasterLayout with_training_points(RasterLayout layout, std::span<const TrainingP
   return layout;
 }
 
-/// The areas of the file's own rows, at their place in the whole grid.
+/// The areas of the file's own pixels, at their place in the whole grid.
 PixelAreas areas_for(const RasterLayout& layout) {
   PixelAreas areas = pixel_areas(layout.grid.crop(layout.region));
-  if (!areas.empty()) areas.insert(areas.begin(), layout.region.row, 0);
+  areas.region = layout.region;
   return areas;
 }
 
