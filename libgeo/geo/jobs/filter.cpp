@@ -62,7 +62,7 @@ RasterResult filter_map(Job& job, const FilterOptions& options) {
   const std::string& input = options.image.path;
   if (options.sieve && job.devices().insists_on_gpu()) throw UsageError("filter sieve runs on the CPU only");
   const io::RasterFormat& format = options.output.format;
-  format.check(true);
+  format.check(true, options.output.path);
   const std::string staged = job.stage(options.output.path, Job::OutputKind::class_map);
   auto map = io::open_map(input, legend_named(options.legend, job.encoding()), job.warnings(), options.image.nodata);
   io::RasterLayout layout = layout_of(*map, io::BandStack({input}).bands()[0], job.budget());

@@ -24,7 +24,7 @@ Job::Job(Engine& engine, std::string command, JobOptions options, const JobInput
       command_(std::move(command)),
       options_(std::move(options)),
       not_bands_(inputs.overlays),
-      outputs_(options_.overwrite, work_folder) {
+      outputs_(options_.overwrite, engine.warnings(), work_folder) {
   std::erase(not_bands_, "");
   for (const auto& paths : {inputs.rasters, inputs.overlays}) depend_on(paths);
   for (const auto& files : {inputs.others, options_.also_read}) add_inputs(files);

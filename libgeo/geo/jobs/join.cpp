@@ -38,8 +38,9 @@ bool JoinOptions::makes_vrt() const { return casefold(output.path).ends_with(".v
 
 RasterResult join_maps(Engine& engine, const JoinOptions& options) {
   return run_job(engine, "join", options.job, {options.parts}, [&](Job& job) {
-    options.output.format.check(true);
-    const std::string staged = job.stage(options.output.path, Job::OutputKind::class_map);
+    options.output.format.check(true, options.makes_vrt() ? "" : options.output.path);
+    const std::string staged =
+        job.stage(options.output.path, options.makes_vrt() ? Job::OutputKind::virtual_map : Job::OutputKind::class_map);
     const io::MapParts parts(options.parts);
     RasterResult result{"cpu", parts.layout().grid.size(), parts.layout().bands};
     if (options.makes_vrt()) {

@@ -9,6 +9,8 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
 #include "geo/io/legends/qgis_style.hpp"
+#include "geo/io/output/other_formats.hpp"
+#include "geo/io/output/sidecars.hpp"
 
 namespace geo::io {
 namespace {
@@ -21,11 +23,20 @@ void refuse_existing(const fs::path& path) {
   if (fs::exists(path)) throw UsageError("{} exists; give --overwrite to replace it", path.string());
 }
 
-/// Some file systems report a full disk only now.
-void flush_to_disk(const fs::path& file) {
-  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-  const int error = descriptor < 0 || (fsync(descriptor) != 0 && errno != EINVAL) ? errno : 0;
-  if (descriptor >= 0) close(descriptor);
+/// Several of GDAL's drivers do not notice a write that fails, and some file systems report a full disk only when
+/// flushed. A file that was cut short cannot take another byte, whatever its format.
+void check_whole(const fs::path& file) {
+  const auto size = static_cast<off_t>(fs::file_size(file));
+  const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) return;  // an object store lets a file be written only once
+  int error = 0;
+  if (pwrite(descriptor, "", 1, size) != 1) {
+    if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT) error = errno;
+  } else if (ftruncate(descriptor, size) != 0) {
+    error = errno;
+  }
+  if (error == 0 && fsync(descriptor) != 0 && errno != EINVAL) error = errno;
+  close(descriptor);
   if (error != 0) throw OutputError("cannot write {}: {}", file.filename().string(), std::strerror(error));
 }
 
@@ -42,13 +53,23 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
     throw UsageError("the output '{}' is not the name of a file", path);
   }
   if (!overwrite_) refuse_existing(entry.path);
-  if (kind != Kind::plain) {
-    for (const char* ending : {".aux.xml", ".ovr", ".msk", ".vat.dbf", ".vat.cpg"})
-      entry.sidecars.emplace_back(path + ending);
-    const fs::path style = style_of(entry.path);
-    const bool users_style = fs::exists(style) && !is_own_qml(style);
-    if (kind == Kind::class_map && users_style && !overwrite_) refuse_existing(style);
-    if (kind == Kind::class_map || !users_style) entry.sidecars.push_back(style);
+  const bool converted = kind != Kind::plain && kind != Kind::virtual_map && is_other_format(path);
+  if (const std::vector<std::string> others = other_layers_in(entry.path); !others.empty())
+    throw UsageError("replacing {} would lose its other layers; choose another name: {:.300}", path, join(others));
+  entry.sidecars = sidecars_of(entry.path, kind != Kind::plain);
+  // Without leave to replace anything, only a file of the very same name is taken to be left over.
+  if (!overwrite_)
+    std::erase_if(entry.sidecars, [&](const fs::path& sidecar) {
+      return !sidecar.string().starts_with(path) && sidecar.extension() != ".qix";
+    });
+  if (const fs::path style = style_of(entry.path); kind != Kind::plain) {
+    entry.keeps_style = fs::exists(style) && !is_own_qml(style);
+    if (!entry.keeps_style) entry.sidecars.push_back(style);
+    if (entry.keeps_style && kind != Kind::raster) {
+      if (!overwrite_) refuse_existing(style);
+      warnings_.add("{} is a style of your own, and is kept; delete it to have one that fits the new map",
+                    style.string());
+    }
   }
   const auto same = [](const fs::path& a, const fs::path& b) {
     return fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
@@ -63,8 +84,9 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
       (work_folder_.empty() ? fs::absolute(entry.path).parent_path() : fs::absolute(work_folder_)) / ".landsift-XXXXXX";
   if (!mkdtemp(folder.data())) throw OutputError("cannot write {}: {}", path, std::strerror(errno));
   entry.folder = folder;
+  if (converted) entry.draft = entry.folder / entry.path.filename().replace_extension(".tif");
   entries_.push_back(entry);
-  return entry.folder / entry.path.filename();
+  return converted ? entry.draft : entry.folder / entry.path.filename();
 } catch (const fs::filesystem_error& error) {
   throw OutputError("cannot write {}: {}", path, error.code().message());
 }
@@ -78,15 +100,19 @@ void Outputs::protect(const std::string& input) const {
   }
 }
 
-void Outputs::commit() try {
-  for (const Entry& entry : entries_) {
-    for (const auto& file : fs::directory_iterator(entry.folder)) {
-      flush_to_disk(file);
-      // Another run may have finished first. A format of several files is refused if any of them exists.
-      const fs::path place = entry.path.parent_path() / file.path().filename();
-      if (!overwrite_ && std::ranges::count(entry.sidecars, place) == 0) refuse_existing(place);
-    }
+void Outputs::complete(const Entry& entry) const {
+  if (!entry.draft.empty()) convert_raster(entry.draft, entry.folder / entry.path.filename());
+  if (entry.keeps_style) fs::remove(entry.folder / style_of(entry.path).filename());
+  for (const auto& file : fs::directory_iterator(entry.folder)) {
+    if (file.is_regular_file()) check_whole(file);
+    // Another run may have finished first. A format of several files is refused if any of them exists.
+    const fs::path place = entry.path.parent_path() / file.path().filename();
+    if (!overwrite_ && std::ranges::count(entry.sidecars, place) == 0) refuse_existing(place);
   }
+}
+
+void Outputs::commit() try {
+  for (const Entry& entry : entries_) complete(entry);
   throw_if_cancelled();
   std::ranges::reverse(entries_);
   for (const Entry& entry : entries_) {

@@ -4,28 +4,32 @@
 #include <string>
 #include <vector>
 
+#include "geo/core/error.hpp"
+
 namespace geo::io {
 
 /// The files that one run writes. Each is made under its own name in a hidden folder beside its place, where its
 /// sidecars land too. They appear at `commit()`, or not at all.
 class Outputs {
  public:
-  enum class Kind { plain, raster, class_map };
+  enum class Kind { plain, raster, class_map, virtual_map };
 
   /// The hidden folders go into `work_folder`, if one on the same file system is given.
-  explicit Outputs(bool overwrite, std::filesystem::path work_folder = {})
-      : overwrite_(overwrite), work_folder_(std::move(work_folder)) {}
+  Outputs(bool overwrite, Warnings& warnings, std::filesystem::path work_folder = {})
+      : overwrite_(overwrite), warnings_(warnings), work_folder_(std::move(work_folder)) {}
   Outputs(const Outputs&) = delete;
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
 
-  /// Reserves `path`, and returns where to write it meanwhile. The first output is the main one.
+  /// Reserves `path`, and returns where to write it meanwhile. The first output is the main one. A raster is
+  /// written as a GeoTIFF, whatever its name.
   std::string add(const std::string& path, Kind kind = Kind::plain);
 
   /// Refuses the run if an output, or a sidecar that it replaces, is this file.
   void protect(const std::string& input) const;
 
-  /// Moves sidecars before their files, and the main output last. Sidecars of a replaced raster go.
+  /// Moves sidecars before their files, and the main output last. Sidecars of a replaced file go, but a
+  /// style of the user's stays.
   void commit();
 
  private:
@@ -33,9 +37,14 @@ class Outputs {
     std::filesystem::path path;
     std::filesystem::path folder;
     std::vector<std::filesystem::path> sidecars;  // that would describe it, if they were there
+    std::filesystem::path draft;                  // the GeoTIFF, if it is to be converted
+    bool keeps_style = false;
   };
+  /// Makes its files ready to be moved.
+  void complete(const Entry& entry) const;
 
   bool overwrite_;
+  Warnings& warnings_;
   std::filesystem::path work_folder_;
   std::vector<Entry> entries_;
 };

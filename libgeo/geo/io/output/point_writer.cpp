@@ -38,6 +38,16 @@ CPLStringList layer_options(const std::string& format, OGRSpatialReferenceH srs)
   return options;
 }
 
+/// In all its layers.
+std::size_t count_features(const std::string& path) {
+  const GdalSettings quiet;
+  const Dataset dataset(GDALOpenEx(path.c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
+  std::size_t count = 0;
+  for (int i = 0; dataset && i < GDALDatasetGetLayerCount(dataset.get()); ++i)
+    count += std::max<GIntBig>(OGR_L_GetFeatureCount(GDALDatasetGetLayer(dataset.get(), i), TRUE), 0);
+  return count;
+}
+
 }  // namespace
 
 void check_vector_format(const std::string& path) { driver_for(path); }
@@ -57,7 +67,11 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
   OGRLayerH target = GDALDatasetCreateLayer(dataset.get(), file.stem().c_str(), srs.get(), wkbPoint,
                                             layer_options(format, srs.get()).List());
   check(target != nullptr);
-  for (const PointLayer::Field& field : layer.fields) {
+  // A workbook has no geometries.
+  const bool is_workbook = format == "XLSX" || format == "ODS";
+  std::vector<PointLayer::Field> fields = layer.fields;
+  if (is_workbook) fields.insert(fields.begin(), {{"X", PointLayer::Type::real}, {"Y", PointLayer::Type::real}});
+  for (const PointLayer::Field& field : fields) {
     constexpr OGRFieldType types[] = {OFTInteger, OFTReal, OFTString};
     const Handle<OGRFieldDefnH, OGR_Fld_Destroy> definition(
         OGR_Fld_Create(field.name.c_str(), types[static_cast<int>(field.type)]));
@@ -75,14 +89,18 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
       if (const auto* number = std::get_if<double>(&record.values[i])) {
         OGR_F_SetFieldDouble(feature.get(), field, *number);
       } else if (const auto* text = std::get_if<std::string>(&record.values[i])) {
-        const bool spreadsheet = format == "CSV" || format == "XLSX" || format == "ODS";
-        OGR_F_SetFieldString(feature.get(), field, (spreadsheet ? defuse_formula(*text) : *text).c_str());
+        OGR_F_SetFieldString(feature.get(), field,
+                             (is_workbook || format == "CSV" ? defuse_formula(*text) : *text).c_str());
       } else {
         OGR_F_SetFieldNull(feature.get(), field);
       }
     }
     Point position = record.pixel;
     to_map.apply({&position, 1});
+    if (is_workbook) {
+      OGR_F_SetFieldDouble(feature.get(), 0, position.x);
+      OGR_F_SetFieldDouble(feature.get(), 1, position.y);
+    }
     OGRGeometryH point = OGR_G_CreateGeometry(wkbPoint);
     OGR_G_SetPoint_2D(point, 0, position.x, position.y);
     OGR_F_SetGeometryDirectly(feature.get(), point);
@@ -92,11 +110,9 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
   dataset.reset();
   check(std::filesystem::exists(file));
 
-  // The text formats do not all notice a full disk, so the points are counted again.
-  dataset.reset(GDALOpenEx(path.c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
-  OGRLayerH written = dataset ? GDALDatasetGetLayer(dataset.get(), 0) : nullptr;
-  if (format == "CSV" || format == "GeoJSON")
-    check(written && OGR_L_GetFeatureCount(written, TRUE) == static_cast<GIntBig>(layer.count));
+  // Not all drivers notice a write that fails, so the points are counted again if GDAL reads the format.
+  if (GDALGetMetadataItem(driver, GDAL_DCAP_OPEN, nullptr) && count_features(path) < layer.count)
+    throw OutputError("cannot write {}: not all of its points read back; is the disk full?", file.filename().string());
 }
 
 }  // namespace geo::io

@@ -10,6 +10,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/georeference.hpp"
 #include "geo/io/legends/band_legend.hpp"
+#include "geo/io/output/other_formats.hpp"
 
 namespace geo::io {
 namespace {
@@ -92,7 +93,9 @@ struct OpenBlock {
 
 }  // namespace
 
-void RasterFormat::check(bool for_classes) const {
+void RasterFormat::check(bool for_classes, const std::string& path) const {
+  if ((cloud_optimised || !creation_options.empty()) && is_other_format(path))
+    throw UsageError("--format and --co are for a GeoTIFF, and {} is none", path);
   const GdalErrors errors;
   for (const std::string& option : creation_options) {
     if (option.find('=') == std::string::npos) throw UsageError("--co takes NAME=VALUE, not '{}'", option);

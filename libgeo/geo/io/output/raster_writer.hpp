@@ -12,8 +12,9 @@ struct RasterFormat {
   bool cloud_optimised = false;
   std::vector<std::string> creation_options;  ///< NAME=VALUE, over the defaults
 
-  /// A `UsageError` for an option that GDAL does not know, or that would change the pixels of a class map.
-  void check(bool for_classes) const;
+  /// A `UsageError` for an option that GDAL does not know, or that would change the pixels of a class map, and for
+  /// any if `path` names another format than GeoTIFF.
+  void check(bool for_classes, const std::string& path = {}) const;
 
   /// What GDAL holds to write pixels of this size, if the format keeps their bands together.
   std::size_t scratch_bytes(std::size_t pixel_bytes) const;

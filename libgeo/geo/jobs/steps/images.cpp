@@ -18,7 +18,7 @@ std::unique_ptr<io::Image> open_image(Job& job, const ImageSpec& spec) {
 }
 
 ImageWriter::ImageWriter(Job& job, const RasterOutput& output) : job_(job), format_(output.format) {
-  format_.check(false);
+  format_.check(false, output.path);
   staged_ = job.stage(output.path, Job::OutputKind::raster);
 }
 

@@ -12,7 +12,7 @@ constexpr int preview_side = 1200;
 
 MapOutputs::MapOutputs(Job& job, const MapFiles& files) : keep_picture_(!files.preview.empty()) {
   using enum Job::OutputKind;
-  files.format.check(true);
+  files.format.check(true, files.map);
   staged_ = {job.stage(files.map, class_map),   job.stage(files.confidence, raster),
              job.stage(files.distance, raster), job.stage(files.probabilities, raster),
              job.stage_preview(files.preview),  files.format};
