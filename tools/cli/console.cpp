@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "signals.hpp"
+
 namespace landsift {
 namespace {
 
@@ -36,6 +38,8 @@ void Console::item_ended(const std::string& status, const std::string& error, co
   if (!error.empty()) print("error", error);
   flush(warnings);
 }
+
+void Console::folder_made(const std::string& folder) { remove_if_stuck(folder); }
 
 void Console::clear_bar() {
   if (std::exchange(bar_shown_, false)) put("\r\x1b[K");

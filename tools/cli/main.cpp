@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <iostream>
@@ -17,26 +16,10 @@
 #include "options/common.hpp"
 #include "parser.hpp"
 #include "print/summary.hpp"
+#include "signals.hpp"
 
 namespace landsift {
 namespace {
-
-std::atomic<int> caught_signal{0};
-geo::CancelFlag cancel_flag{false};
-
-/// A signal lets the run stop and clean up. One that the caller ignores, as nohup does, stays ignored.
-void catch_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto previous = std::signal(number, [](int caught) {
-      caught_signal = caught;
-      cancel_flag = true;
-    });
-    if (previous == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
-  }
-  // These would kill the process with its temporary files in place; a failed write says the same.
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGPIPE, SIG_IGN);
-}
 
 int print(const std::string& text) {
   if (!(std::cout << text).flush() && errno != EPIPE) throw geo::OutputError("cannot write to standard output");
@@ -47,7 +30,7 @@ int run_command(const Command& command, const Arguments& args) {
   Console console(args.given(opt::quiet));
   jobs::EngineOptions options = engine_options(args);
   options.gpu = &geo::gpu::driver;
-  options.cancel = &cancel_flag;
+  options.cancel = &cancel_flag();
   options.listener = &console;
   jobs::Engine engine(options);
   const auto allowed = geo::set_process_threads(engine.threads());
@@ -80,8 +63,9 @@ int run(const std::vector<std::string>& words) {
 }
 
 int fail(const jobs::FailureReport& failure) {
-  Console::print("error", caught_signal != 0 ? "interrupted; nothing unfinished was kept" : failure.text);
-  return caught_signal != 0 ? 128 + caught_signal : static_cast<int>(failure.kind);
+  die_if_signalled();
+  Console::print("error", failure.text);
+  return static_cast<int>(failure.kind);
 }
 
 }  // namespace
@@ -91,6 +75,7 @@ int main(int count, char** words) {
   landsift::catch_signals();
   try {
     const int status = landsift::run({words + 1, words + count});
+    landsift::die_if_signalled();
 #ifndef __SANITIZE_ADDRESS__
     std::_Exit(status);  // Skips the libraries' destructors, which only take time. All is flushed by now.
 #endif

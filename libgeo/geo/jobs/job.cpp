@@ -30,6 +30,8 @@ Job::Job(Engine& engine, std::string command, JobOptions options, const JobInput
   for (const auto& files : {inputs.others, options_.also_read}) add_inputs(files);
 }
 
+const Backend& Job::backend_for(double core_seconds) const { return devices().choose(core_seconds, warnings()); }
+
 Settings Job::settings() const {
   Settings settings{{"version", version()}, {"command", command_}};
   for (const TypedOption& option : options_.typed)
@@ -40,6 +42,7 @@ Settings Job::settings() const {
 std::string Job::stage(const std::string& path, OutputKind kind) {
   if (path.empty()) return "";
   std::string staged = outputs_.add(path, kind);
+  if (Listener* listener = engine_.listener()) listener->folder_made(std::filesystem::path(staged).parent_path());
   for (const auto& [file, stamp] : inputs_) outputs_.protect(file);
   if (kind != OutputKind::plain && io::command_that_wrote(path) == command_) not_bands_.push_back(path);
   return staged;

@@ -7,6 +7,7 @@
 #include <Eigen/Eigenvalues>
 #include <boost/math/special_functions/gamma.hpp>
 
+#include "geo/core/cancel.hpp"
 #include "geo/core/parallel.hpp"
 
 namespace geo {
@@ -54,6 +55,7 @@ Square ClassStatistics::scatter(int index) const {
   parallel_ranges(size, 8, [&](std::size_t begin, std::size_t end) {
     std::vector<double> deviations(end);
     for (const std::uint32_t row : rows_[index]) {
+      throw_if_cancelled();
       for (std::size_t j = 0; j < end; ++j) deviations[j] = features_.row(row)[j] - centre[j];
       for (std::size_t i = begin; i < end; ++i) {
         for (std::size_t j = 0; j < end; ++j) sums[i * size + j] += deviations[i] * deviations[j];

@@ -91,9 +91,8 @@ def call(command: str, values: Mapping[str, object], positional: Sequence[str], 
     if process.returncode == 0:
         return result
     errors = [line.removeprefix("landsift: error: ") for line in messages.splitlines() if ": warning: " not in line]
-    raise error_for(
-        "\n".join(errors) or f"landsift ended with status {process.returncode}", process.returncode, result or None
-    )
+    status = process.returncode if process.returncode > 0 else 128 - process.returncode  # as a shell gives a signal
+    raise error_for("\n".join(errors) or f"landsift ended with status {status}", status, result or None)
 
 
 def main() -> None:
