@@ -8,9 +8,15 @@
 namespace geo::gpu {
 namespace {
 
-std::string explain(cudaError_t status) {
+/// 0 if there is none.
+int driver_version() {
   int version = 0;
   cudaDriverGetVersion(&version);
+  return version;
+}
+
+std::string explain(cudaError_t status) {
+  const int version = driver_version();
   if (version == 0) return "no NVIDIA driver is installed";
   if (status == cudaErrorInsufficientDriver) {
     return fmt::format("the NVIDIA driver serves CUDA {}, and this build needs {}", version / 1000,
@@ -51,6 +57,7 @@ GpuInventory inventory() {
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
     found.why_none = explain(status);
+    found.is_unusable = driver_version() != 0 && status != cudaErrorNoDevice && status != cudaErrorStubLibrary;
     return found;
   }
   for (int device = 0; device < count; ++device) {

@@ -47,6 +47,7 @@ struct GpuInventory {
   std::string runtime;  ///< the CUDA version built in; empty in a CPU-only build
   std::vector<GpuInfo> devices;
   std::string why_none;
+  bool is_unusable = false;  ///< there is a driver, and it fails for another reason than having no GPU
 };
 
 /// How libgeo reaches the GPUs without including their code. A front end hands it over.

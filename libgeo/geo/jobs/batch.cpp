@@ -136,7 +136,8 @@ class Batch {
   /// One serves all scenes whose bands have the same types and units.
   std::shared_ptr<const Mapper> mapper_for(Job& job, const MapRequest& request) {
     const std::scoped_lock lock(mapper_mutex_);
-    if (!mapper_ || !mapper_->serves(request.scene.info().bands))
+    if (!mapper_ || !mapper_->serves(request.scene.info().bands) ||
+        (job.devices().has_given_up() && mapper_->device() != "cpu"))
       mapper_ = std::make_shared<Mapper>(job, model_, request, request.region.pixels() * (scenes_.size() - finished_));
     return mapper_;
   }

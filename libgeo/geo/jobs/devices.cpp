@@ -35,15 +35,24 @@ void Devices::anticipate(double core_seconds) {
     started_ = std::async(std::launch::async, driver_->open, index_);
 }
 
-const Backend& Devices::choose(double core_seconds) {
+const Backend& Devices::choose(double core_seconds, Warnings& warnings) {
   anticipate(core_seconds);
-  if (!started_.valid()) return cpu::backend();
+  if (!started_.valid() || given_up_) return cpu::backend();
   try {
     return *started_.get();
-  } catch (const DeviceError&) {
+  } catch (const DeviceError& error) {
     if (mode_ == Mode::gpu) throw;
+    if (const GpuInventory found = inventory(); found.is_unusable || !found.devices.empty())
+      give_up_gpu(error, warnings);
     return cpu::backend();
   }
+}
+
+bool Devices::give_up_gpu(const DeviceError& why, Warnings& warnings) {
+  if (mode_ == Mode::gpu) return false;
+  given_up_ = true;
+  warnings.add("the CPU does the work, since the GPU cannot: {}", why.what());
+  return true;
 }
 
 void Devices::confirm() const {

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "geo/core/backend.hpp"
+#include "geo/core/error.hpp"
 
 namespace geo::jobs {
 
@@ -16,7 +17,10 @@ class Devices {
   /// Starts the GPU in the background if such work would go there.
   void anticipate(double core_seconds);
   /// The back end for such work, ready to use.
-  const Backend& choose(double core_seconds);
+  const Backend& choose(double core_seconds, Warnings& warnings);
+  /// Sends all later work to the CPU, with a warning, unless the user insists on the GPU. Returns whether it does.
+  bool give_up_gpu(const DeviceError& why, Warnings& warnings);
+  bool has_given_up() const { return given_up_; }
   /// A `DeviceError` if the user asked for a GPU that cannot be used.
   void confirm() const;
   bool insists_on_gpu() const { return mode_ == Mode::gpu; }
@@ -26,6 +30,7 @@ class Devices {
   enum class Mode { automatic, cpu, gpu };
 
   Mode mode_ = Mode::automatic;
+  std::atomic<bool> given_up_ = false;
   int index_ = 0;
   int threads_;
   const GpuDriver* driver_;

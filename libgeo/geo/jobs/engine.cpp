@@ -26,10 +26,15 @@ Progress Engine::begin_task(const std::string& name) {
   return [this](double share) { listener_->progressed(share, warnings_); };
 }
 
-void Engine::execute(const std::function<void()>& work) const {
+void Engine::execute(const std::function<void()>& work) {
   const auto in_scope = [&] {
     const CancelScope cancel(cancel_);
     const io::GdalSettings settings;
+    try {
+      return work();
+    } catch (const DeviceError& error) {
+      if (!devices_->give_up_gpu(error, warnings_)) throw;
+    }
     work();
   };
   if (is_part_) return in_scope();  // it is among the threads of the whole already

@@ -50,8 +50,9 @@ class Engine {
   Warnings& warnings() { return warnings_; }
   Progress begin_task(const std::string& name);
 
-  /// Runs `work` with the engine's threads and cancel flag, and with landsift's settings for GDAL.
-  void execute(const std::function<void()>& work) const;
+  /// Runs `work` with the engine's threads and cancel flag, and with landsift's settings for GDAL. If the GPU fails,
+  /// and the user has not asked for it, `work` runs again on the CPU.
+  void execute(const std::function<void()>& work);
 
  private:
   int threads_;

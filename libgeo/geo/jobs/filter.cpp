@@ -27,7 +27,7 @@ RasterResult filter_image(Job& job, const FilterOptions& options) {
   const RasterInfo& info = image->info();
   const Filtering filtering{options.filter, info.bands};
   const Backend& backend =
-      job.devices().choose(core_seconds(options.filter, info.grid.window().pixels() * info.bands.size()));
+      job.backend_for(core_seconds(options.filter, info.grid.window().pixels() * info.bands.size()));
   io::RasterLayout layout = image->layout_for(info.grid, filtering.output_bands());
   layout.colour &= options.filter.kind == FilterKind::median;
   return writer.write(*image, *backend.make_kernel(filtering), backend, layout);
@@ -71,7 +71,7 @@ RasterResult filter_map(Job& job, const FilterOptions& options) {
 
   // A majority of one pixel copies the map, which is all that the sieve needs of the pipeline.
   const Filter filter = options.sieve ? Filter{.kind = FilterKind::majority, .size = 1} : options.filter;
-  const Backend& backend = job.devices().choose(core_seconds(filter, layout.region.pixels()));
+  const Backend& backend = job.backend_for(core_seconds(filter, layout.region.pixels()));
   const auto pass = [&](const Labels& source, auto& writer) {
     const auto kernel = backend.make_kernel(Filtering{filter, source.info().bands});
     const std::size_t bytes = pixel_bytes(layout.bands);

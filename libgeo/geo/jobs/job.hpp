@@ -48,6 +48,8 @@ class Job {
 
   Engine& engine() const { return engine_; }
   Devices& devices() const { return engine_.devices(); }
+  /// For work that one core would take so long over.
+  const Backend& backend_for(double core_seconds) const;
   const Budget& budget() const { return engine_.budget(); }
   Warnings& warnings() const { return engine_.warnings(); }
   std::uint64_t seed() const { return options_.seed; }

@@ -38,7 +38,7 @@ struct Matcher {
                           options.measure, score_range(pattern, scene.bands), scene.bands);
       cost += core_seconds(scales.back(), options.angles, scene.grid.window().pixels());
     }
-    backend = &job.devices().choose(cost);
+    backend = &job.backend_for(cost);
     std::vector<ScaleKernel> kernels;
     kernels.reserve(scales.size());
     for (const RotatedTemplates& turns : scales) kernels.push_back({backend->make_kernel(turns), turns.size()});

@@ -21,7 +21,7 @@ RasterResult zoom(Engine& engine, const ZoomOptions& options) {
                        with_commas(limits::raster_side));
     }
     // Compressing the result takes longer than making it, on either device.
-    const Backend& backend = job.devices().choose(0);
+    const Backend& backend = job.backend_for(0);
     return writer.write(*image, *backend.make_kernel(enlargement), backend, image->layout_for(grid, info.bands));
   });
 }
