@@ -4,4 +4,5 @@
 #SBATCH --cpus-per-task=16
 #SBATCH --gres=gpu:1
 #SBATCH --mem=8G
-exec landsift batch --list scenes.txt --config batch.conf --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT"
+# The 8 is written out: SLURM_ARRAY_TASK_COUNT changes when some are sent again, as with --array=3,5.
+exec landsift batch --list scenes.txt --config batch.conf --shard "$SLURM_ARRAY_TASK_ID/8"

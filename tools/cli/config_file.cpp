@@ -38,6 +38,34 @@ bool is_on(const Setting& setting) {
   throw geo::UsageError("{} is true or false, not '{}'", setting.name, setting.value);
 }
 
+/// How many letters must be added, dropped, changed or swapped with the next.
+std::size_t typos_between(std::string_view a, std::string_view b) {
+  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      cost[i][j] =
+          i == 0 || j == 0
+              ? i + j
+              : std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+/// A section that is named after no command is a mere heading.
+bool is_for(const std::string& section, const Command& command) {
+  if (std::ranges::count(commands(), section, &Command::name) > 0) return section == command.name;
+  constexpr std::size_t short_name = 5;
+  for (const Command& other : commands()) {
+    if (section.size() < 2 * other.name.size() &&
+        typos_between(section, other.name) <= (other.name.size() > short_name ? 2 : 1))
+      throw geo::UsageError("[{}] is no command, and would apply to all; is [{}] meant?", section, other.name);
+  }
+  return true;
+}
+
 }  // namespace
 
 void read_config(const std::string& path, const Command& command, Arguments& arguments) {
@@ -53,8 +81,7 @@ void read_config(const std::string& path, const Command& command, Arguments& arg
       ++number;
       line = geo::trim(line);
       if (line.starts_with('[') && line.ends_with(']')) {
-        const std::string section = geo::casefold(line.substr(1, line.size() - 2));
-        applies = section == command.name || std::ranges::count(commands(), section, &Command::name) == 0;
+        applies = is_for(geo::casefold(line.substr(1, line.size() - 2)), command);
         continue;
       }
       if (line.empty() || line.starts_with('#') || line.starts_with(';') || !applies) continue;

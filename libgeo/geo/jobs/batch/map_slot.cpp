@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <random>
 
 #include "geo/core/error.hpp"
 #include "geo/io/output/class_map.hpp"
@@ -56,22 +57,26 @@ MapSlot::MapSlot(const fs::path& out_dir, const std::string& name)
 
 MapSlot::~MapSlot() {
   std::error_code ignored;
-  if (locked_) fs::remove_all(stem_ + ".work", ignored);
+  if (!work_.empty()) fs::remove_all(work_, ignored);
   close(lock_);
 }
 
 bool MapSlot::try_lock() {
-  locked_ = flock(lock_, LOCK_EX | LOCK_NB) == 0;
-  if (!locked_ && errno != EWOULDBLOCK) throw OutputError("cannot lock {}.lock: {}", stem_, std::strerror(errno));
-  return locked_;
+  if (flock(lock_, LOCK_EX | LOCK_NB) == 0) {
+    work_ = stem_ + ".work";
+  } else if (errno != EWOULDBLOCK) {
+    // The file system has no locks. Two runs may then both make the map, each in a folder of its own.
+    work_ = fmt::format("{}.work-{:x}", stem_, std::random_device()());
+  }
+  return !work_.empty();
 }
 
 std::string MapSlot::fresh_work_folder() const {
   std::error_code error;
-  fs::remove_all(stem_ + ".work", error);
-  fs::create_directory(stem_ + ".work", error);
-  if (error) throw OutputError("cannot write {}.work: {}", stem_, error.message());
-  return stem_ + ".work";
+  fs::remove_all(work_, error);
+  fs::create_directory(work_, error);
+  if (error) throw OutputError("cannot write {}: {}", work_, error.message());
+  return work_;
 }
 
 Json MapSlot::map_stamp() const {
@@ -99,7 +104,7 @@ bool MapSlot::may_replace() const {
 }
 
 void MapSlot::record(const Json& source, const MapRecord& result) const {
-  const std::string draft = stem_ + ".work/record.json";
+  const std::string draft = work_ + "/record.json";
   io::write_bytes(
       draft,
       to_text({{"format", record_format}, {"source", source}, {"map", map_stamp()}, {"result", record_json(result)}}));

@@ -34,7 +34,7 @@ class MapSlot {
   std::string map_;
   std::string stem_;
   int lock_ = -1;
-  bool locked_ = false;
+  std::string work_;  // empty until the slot is locked
 };
 
 /// The name, size and times of each file; null if one has no times, as on a server.
