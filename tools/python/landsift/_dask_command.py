@@ -6,6 +6,7 @@ import argparse
 import contextlib
 import json
 import logging
+import signal
 import sys
 import warnings
 
@@ -74,7 +75,8 @@ def main() -> None:
         print(f"landsift-dask: error: {error}", file=sys.stderr)
         result, status = getattr(error, "result", None) or {}, getattr(error, "status", 4)
     except KeyboardInterrupt:
-        sys.exit(130)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell leaves its loop only for a program that dies by it
+        signal.raise_signal(signal.SIGINT)
     for text in result.get("warnings", []):
         print(f"landsift-dask: warning: {text}", file=sys.stderr)
     if result and args.json:

@@ -5,18 +5,21 @@ The workers need this package, and must see the files under the same paths as th
 
 from __future__ import annotations
 
+import collections
 import functools
 import json
 import os
 import shutil
+import socket
 import tempfile
 import threading
+import time
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, get_worker
+from distributed import Client, Future, get_worker
 
 from . import _commands
 from ._program import File, LandsiftError, LandsiftWarning, Result, UsageError, error_for, words_of
@@ -24,6 +27,8 @@ from ._program import File, LandsiftError, LandsiftWarning, Result, UsageError, 
 __all__ = ["classify_mosaic", "classify_scenes"]
 
 SHARDS_PER_WORKER = 4
+FEWEST_SHARDS = 32  # so that workers who join late find some left
+POLL_SECONDS = 0.02
 
 # One run uses all of a worker's threads, and its GPU.
 _turn = threading.Lock()
@@ -34,13 +39,13 @@ def _gpu_count() -> int:
     return len(_commands.info()["gpus"])
 
 
-def _on_worker(command: Callable[..., Result], options: dict[str, Any], ranks: dict[str, int]) -> Result:
+def _on_worker(command: Callable[..., Result], options: dict[str, Any], rank: int) -> Result:
     worker = get_worker()
     with _turn, warnings.catch_warnings():
         warnings.simplefilter("ignore", LandsiftWarning)
         own: dict[str, Any] = {"threads": worker.state.nthreads}
         if _gpu_count() > 1:
-            own["device"] = f"gpu:{ranks.get(worker.address, os.getpid()) % _gpu_count()}"
+            own["device"] = f"gpu:{rank % _gpu_count()}"
         if options.get("device") in ("auto", "gpu") and "device" in own:
             options = {**options, "device": own["device"]}
         try:
@@ -51,17 +56,52 @@ def _on_worker(command: Callable[..., Result], options: dict[str, Any], ranks: d
             return {**error.result, "exit_status": error.status}
 
 
+def _gpu_view() -> tuple[str, str | None]:
+    return socket.gethostname(), os.environ.get("CUDA_VISIBLE_DEVICES")
+
+
+class _GpuRanks:
+    """Workers that see the same GPUs take them in turn. dask-cuda gives each its own order, with its GPU first."""
+
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.seats: dict[str, tuple[object, int]] = {}
+
+    def of(self, worker: str, alive: list[str]) -> int:
+        if worker not in self.seats:
+            try:
+                view = self.client.run(_gpu_view, workers=[worker])[worker]
+            except (OSError, KeyError):
+                return 0  # it has just gone
+            taken = {rank for other, (seen, rank) in self.seats.items() if seen == view and other in alive}
+            self.seats[worker] = view, min(set(range(len(taken) + 1)) - taken)
+        return self.seats[worker][1]
+
+
 def _run(client: Client, command: Callable[..., Result], calls: list[dict[str, Any]]) -> list[Result]:
-    """Dask gives the calls of a lost worker to the others. The workers of one host take its GPUs in turn."""
-    ranks = {address: rank for rank, address in enumerate(sorted(client.nthreads()))}
-    task = functools.partial(_on_worker, command)
-    futures = [client.submit(functools.partial(task, options, ranks), pure=False, retries=1) for options in calls]
+    """A call is submitted only when a worker is free: one that joins late gets its share, and after Ctrl-C no call is
+    waiting to start. Dask gives the call of a lost worker to another."""
+    waiting = collections.deque(enumerate(calls))
+    running: dict[str, tuple[int, Future]] = {}
+    results: dict[int, Result] = {}
+    ranks = _GpuRanks(client)
     try:
-        results: list[Result] = client.gather(futures)
+        while waiting or running:
+            alive = sorted(client.nthreads())
+            for worker in alive:
+                if waiting and worker not in running:
+                    index, options = waiting.popleft()
+                    task = functools.partial(_on_worker, command, options, ranks.of(worker, alive))
+                    future = client.submit(task, pure=False, retries=1, workers=[worker], allow_other_workers=True)
+                    running[worker] = index, future
+            time.sleep(POLL_SECONDS)
+            for worker in [worker for worker, (_, future) in running.items() if future.done()]:
+                index, future = running.pop(worker)
+                results[index] = future.result()
     except BaseException:
-        client.cancel(futures)
+        client.cancel([future for _, future in running.values()])
         raise
-    return results
+    return [results[index] for index in range(len(calls))]
 
 
 def _absolute(options: dict[str, Any]) -> dict[str, Any]:
@@ -97,7 +137,7 @@ def classify_scenes(client: Client, scenes: Sequence[File], *, model: File, out_
     """`landsift.batch`, shared among the workers. It has that function's options, result and errors."""
     options = _absolute({**options, "scene": scenes, "model": model})
     folder, paths = Path(out_dir).absolute(), options.pop("scene")
-    shards = max(1, min(len(paths), SHARDS_PER_WORKER * max(1, len(client.nthreads()))))
+    shards = max(1, min(len(paths), max(FEWEST_SHARDS, SHARDS_PER_WORKER * len(client.nthreads()))))
     for name, start in (("summary.csv", "\ufeffscene,status,"), ("summary.json", '{\n  "scenes": [')):
         if (
             (folder / name).exists()
