@@ -87,6 +87,29 @@ def layers():
     }
 
 
+def changed_rasters():
+    one_field = run(
+        "train", SCENE=[here("scene.tif")], LABELS=here("areas.gpkg") + "|layername=training", OUTPUT=here("m.model")
+    )
+    project = core.QgsProject.instance()
+    layers = {name: core.QgsRasterLayer(here("scene.tif"), name) for name in ("value", "range", "crs")}
+    for band in range(1, 5):
+        layers["value"].dataProvider().setUserNoDataValue(band, [core.QgsRasterRange(20, 20)])
+        layers["range"].dataProvider().setUserNoDataValue(band, [core.QgsRasterRange(20, 22)])
+    layers["crs"].setCrs(core.QgsCoordinateReferenceSystem("EPSG:32634"))
+    plain = layers["value"]
+    virtual = core.QgsRasterDataProvider.VirtualRasterParameters()
+    virtual.crs, virtual.extent, virtual.width, virtual.height = plain.crs(), plain.extent(), 40, 30
+    source = core.QgsRasterDataProvider.VirtualRasterInputLayers()
+    source.name, source.uri, source.provider = "scene", here("scene.tif"), "gdal"
+    virtual.rInputLayers, virtual.formula = [source], '"scene@1" + "scene@2"'
+    uri = core.QgsRasterDataProvider.encodeVirtualRasterProviderUri(virtual)
+    layers["virtual"] = core.QgsRasterLayer(uri, "sum", "virtualraster")
+    for name, layer in layers.items():
+        run("zoom", IMAGE=project.addMapLayer(layer), FACTOR=1, OUTPUT=here(f"{name}.tif"))
+    return [entry["name"] for entry in json.loads(one_field["JSON"])["classes"]]
+
+
 def model_and_script():
     source = core.QgsProcessingModelChildParameterSource
     model = core.QgsProcessingModelAlgorithm("smooth map")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import box, huge_vrt, read, write, write_vector
+from support import about, box, huge_vrt, read, write, write_vector
 from surface import qgis_environment
 
 QGIS_PROCESS = shutil.which("qgis_process.bin") or shutil.which("qgis_process")  # Debian's wrapper passes a wrong flag
@@ -48,6 +48,14 @@ def test_it_takes_layers_as_qgis_has_them_and_styles_the_map(landsift, scene):
     assert result["selected"] == ["town", "wet"]
     expected = landsift.map("scene.tif", "--bands", "3,1,4", "--labels", "areas.gpkg", "--layer", "training")
     assert all((read(f"{name}.tif") == expected).all() for name in ("layer", "memory"))
+
+
+def test_rasters_have_the_nodata_and_the_crs_that_the_project_gives_them(scene):
+    assert in_qgis("changed_rasters") == ["dry", "town", "wet"]
+    for name, hidden in {"value": scene == 20, "range": (scene >= 20) & (scene <= 22)}.items():
+        assert (read(f"{name}.tif") == np.where(hidden, about(f"{name}.tif")["bands"][0]["noDataValue"], scene)).all()
+    assert "34N" in about("crs.tif")["coordinateSystem"]["wkt"]
+    assert (read("virtual.tif") == scene[0] + scene[1]).all()
 
 
 def test_it_works_in_a_model_and_in_the_example_script(landsift):

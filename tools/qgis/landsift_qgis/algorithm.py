@@ -7,6 +7,7 @@ from typing import Any
 
 from qgis import core
 
+from .layers import features_file, raster_file
 from .parameters import HIDDEN, Record, is_plain_number, key_of, parameters_of
 from .program import run
 
@@ -19,20 +20,6 @@ class StyleLoader(core.QgsProcessingLayerPostProcessorInterface):
 
 # QGIS calls a post-processor after its algorithm is gone, so Python must keep it alive.
 _style_loaders: list[StyleLoader] = []
-
-
-def export(source: Any, context: Any) -> str:
-    """A copy of the features as QGIS shows them, with its selection, filter, unsaved edits and CRS."""
-    path = str(core.QgsProcessingUtils.generateTempFilename("features.gpkg"))
-    options = core.QgsVectorFileWriter.SaveVectorOptions()
-    options.driverName, options.layerOptions = "GPKG", ["FID=landsift_row"]
-    writer = core.QgsVectorFileWriter.create(
-        path, source.fields(), source.wkbType(), source.sourceCrs(), context.transformContext(), options
-    )
-    unchecked = core.QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-    if not all(writer.addFeature(feature) for feature in source.getFeatures(core.QgsFeatureRequest(), unchecked)):
-        raise core.QgsProcessingException(f"cannot copy {source.sourceName()}: {writer.errorMessage()}")
-    return path
 
 
 class Algorithm(core.QgsProcessingAlgorithm):
@@ -74,16 +61,16 @@ class Algorithm(core.QgsProcessingAlgorithm):
             source = self.parameterAsSource(values, key, context)
             if source is None:
                 raise core.QgsProcessingException(self.invalidSourceError(values, key))
-            paths.append(export(source, context))
+            paths.append(features_file(source, context))
         elif values.get(key):
             many = (
                 self.parameterAsLayerList
                 if option["arity"] == "many"
                 else lambda *call: [self.parameterAsRasterLayer(*call)]
             )
-            paths += [layer.source() for layer in many(values, key, context)]
+            paths += [raster_file(layer, context) for layer in many(values, key, context)]
         if values.get(f"{key}_RASTER"):
-            paths.append(self.parameterAsRasterLayer(values, f"{key}_RASTER", context).source())
+            paths.append(raster_file(self.parameterAsRasterLayer(values, f"{key}_RASTER", context), context))
         if values.get(f"{key}_FOLDER"):
             paths.append(self.parameterAsFile(values, f"{key}_FOLDER", context))
         return paths

@@ -26,9 +26,10 @@ def find_program() -> str | None:
 def follow(process: subprocess.Popen[bytes], terminal: int, feedback: QgsProcessingFeedback) -> list[str]:
     """Passes on what the program says until it ends, and returns its errors."""
     errors: list[str] = []
-    pending = b""
+    pending, stopping = b"", False
     while True:
-        if feedback.isCanceled():
+        if feedback.isCanceled() and not stopping:
+            stopping = True  # a second signal would give it no time to clean up
             process.terminate()
         if not select.select([terminal], [], [], 0.1)[0]:
             continue

@@ -1,0 +1,83 @@
+"""Files that hold layers as QGIS shows them."""
+
+from pathlib import Path
+from typing import Any
+
+from osgeo import gdal
+from qgis import core
+
+
+def features_file(source: Any, context: Any) -> str:
+    """A copy of the features as QGIS shows them, with its selection, filter, unsaved edits and CRS."""
+    path = str(core.QgsProcessingUtils.generateTempFilename("features.gpkg"))
+    options = core.QgsVectorFileWriter.SaveVectorOptions()
+    options.driverName, options.layerOptions = "GPKG", ["FID=landsift_row"]
+    writer = core.QgsVectorFileWriter.create(
+        path, source.fields(), source.wkbType(), source.sourceCrs(), context.transformContext(), options
+    )
+    unchecked = core.QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+    if not all(writer.addFeature(feature) for feature in source.getFeatures(core.QgsFeatureRequest(), unchecked)):
+        raise core.QgsProcessingException(f"cannot copy {source.sourceName()}: {writer.errorMessage()}")
+    return path
+
+
+def temporary_file(layer: Any, ending: str) -> str:
+    """Named like the layer's own file, whose name may name its band or its map."""
+    stem = Path(layer.source()).stem if layer.providerType() == "gdal" else layer.name()
+    return str(core.QgsProcessingUtils.generateTempFilename(stem.replace("/", "_") + ending))
+
+
+def copy_pixels(layer: Any, context: Any) -> str:
+    provider, path = layer.dataProvider(), temporary_file(layer, ".tif")
+    pipe, nuller = core.QgsRasterPipe(), core.QgsRasterNuller()
+    pipe.set(provider.clone())
+    for band in range(1, layer.bandCount() + 1):
+        nuller.setNoData(band, provider.userNoDataValues(band))
+    pipe.insert(1, nuller)
+    size = provider.xSize(), provider.ySize()
+    writer = core.QgsRasterFileWriter(path)
+    if 0 in size or writer.writeRaster(pipe, *size, provider.extent(), layer.crs(), context.transformContext()):
+        raise core.QgsProcessingException(f"cannot read the pixels of {layer.name()}; export it as a GeoTIFF first")
+    return path
+
+
+def nodata_values(provider: Any, band: int) -> set[float] | None:
+    """Those that QGIS hides; none if it hides a whole range."""
+    ranges = provider.userNoDataValues(band)
+    if any(span.min() != span.max() for span in ranges):
+        return None
+    declared = provider.sourceHasNoDataValue(band) and provider.useSourceNoDataValue(band)
+    return {span.min() for span in ranges} | ({provider.sourceNoDataValue(band)} if declared else set())
+
+
+def raster_file(layer: Any, context: Any) -> str:
+    """The layer's own file, unless the project changes its nodata or CRS, or it has none, as a virtual raster."""
+    provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
+    if layer.providerType() != "gdal":
+        return copy_pixels(layer, context)
+    own_nodata = any(
+        provider.userNoDataValues(band) or provider.sourceHasNoDataValue(band) > provider.useSourceNoDataValue(band)
+        for band in bands
+    )
+    own_crs = layer.crs().isValid() and layer.crs() != provider.crs()
+    if not own_nodata and not own_crs:
+        return str(layer.source())
+
+    hidden = [nodata_values(provider, band) for band in bands]
+    path = temporary_file(layer, ".vrt")
+    fits_vrt = all(values is not None and len(values) <= 1 for values in hidden)
+    original = gdal.Open(layer.source())
+    view = gdal.Translate(path, original if fits_vrt else copy_pixels(layer, context), format="VRT")
+    if own_crs:
+        view.SetProjection(layer.crs().toWkt())
+    for number, values in zip(bands, hidden, strict=True):
+        band, source = view.GetRasterBand(number), original.GetRasterBand(number)
+        if not fits_vrt:
+            band.SetDescription(source.GetDescription())
+            band.SetCategoryNames(source.GetCategoryNames() or [])
+        elif values:
+            band.SetNoDataValue(*values)
+        else:
+            band.DeleteNoDataValue()
+    view.FlushCache()
+    return path
