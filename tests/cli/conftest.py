@@ -66,8 +66,8 @@ def scene(landsift):
     values, classes = make_scene()
     left = np.arange(classes.shape[1]) < 20
     write("scene.tif", values)
-    write("labels.tif", classes * left)
-    write("truth.tif", classes * ~left)
+    write("labels.tif", classes * left, nodata=0)
+    write("truth.tif", classes * ~left, nodata=0)
     return values
 
 
