@@ -4,7 +4,7 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(landsift-tests ${unit_sources})
-target_link_libraries(landsift-tests PRIVATE geo_accuracy geo_gpu geo_io geo_pipeline maps GTest::gtest_main)
+target_link_libraries(landsift-tests PRIVATE geo_gpu geo_jobs maps GTest::gtest_main)
 target_compile_options(landsift-tests PRIVATE -O1)
 add_test(NAME unit COMMAND landsift-tests --gtest_brief=1)
 

@@ -159,6 +159,6 @@ def test_a_signal_leaves_the_old_map(landsift, expected, number):
             assert process.poll() is None
             time.sleep(0.01)
         process.send_signal(number)
-        assert process.wait() == (-number if number == signal.SIGKILL else 128 + number)
+        assert process.wait() == -number
     assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
     assert number == signal.SIGKILL or set(Path().iterdir()) == set(before)

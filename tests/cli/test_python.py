@@ -10,7 +10,7 @@ from pathlib import Path
 import landsift as package
 import pytest
 from distributed import Client, LocalCluster
-from landsift.distributed import classify_mosaic, classify_scenes
+from landsift.distributed import _GpuRanks, classify_mosaic, classify_scenes
 from support import ROOT, about, make_scene, read, write
 
 
@@ -90,6 +90,27 @@ def test_a_mosaic_survives_the_loss_of_a_worker(landsift, mosaic, client):
     assert about("whole.tif")["metadata"]["IMAGE_STRUCTURE"]["LAYOUT"] == "COG"
     assert about("whole.tif")["geoTransform"] == about("big.tif")["geoTransform"]
     assert Path("whole.qml").read_text() == Path("map.qml").read_text()
+
+
+def test_a_worker_that_joins_late_is_used(landsift, mosaic, client):
+    client.cluster.scale(0)
+    while client.nthreads():
+        time.sleep(0.01)
+    scenes = [write(f"in/{index}.tif", read("big.tif")) for index in range(6)]
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(classify_scenes, client, scenes, model="m.model", out_dir="out", majority=3)
+        client.cluster.scale(1)
+        assert [entry["status"] for entry in job.result(120)["scenes"]] == ["done"] * 6
+
+
+def test_workers_that_see_the_same_gpus_take_them_in_turn(client):
+    workers = sorted(client.nthreads())
+    ranks = _GpuRanks(client)
+    assert [ranks.of(worker, workers) for worker in workers] == [0, 1]
+    for worker, order in zip(workers, ("0,1", "1,0"), strict=True):
+        client.run(lambda order=order: os.environ.update(CUDA_VISIBLE_DEVICES=order), workers=[worker])
+    ranks = _GpuRanks(client)
+    assert [ranks.of(worker, workers) for worker in workers] == [0, 0]
 
 
 def test_scenes_are_shared_out_and_summarised_together(landsift, mosaic, client):

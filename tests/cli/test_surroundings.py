@@ -3,6 +3,8 @@
 import itertools
 import os
 import resource
+import signal
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -75,3 +77,35 @@ def test_a_list_from_a_pipe(landsift, expected):
     landsift("train", *TRAINED, "-o", "m.model")
     landsift("batch", "--list", "/dev/stdin", "--model", "m.model", "--out-dir", "maps", input="scene.tif\n")
     assert np.array_equal(read("maps/scene.tif"), expected)
+
+
+@pytest.mark.parametrize("signals", [1, 2])
+def test_ctrl_c_ends_a_stalled_read(landsift, large, server, signals):
+    server.fault = lambda first: "stall" if first else None
+    patient = {**os.environ, "GDAL_HTTP_LOW_SPEED_TIME": "1000"}
+    call = [landsift.program, "classify", server.url(large), *REMOTE, "-o", "map.tif"]
+    with subprocess.Popen(call, stderr=subprocess.DEVNULL, env=patient) as process:
+        assert server.stalled.wait(60)
+        for _ in range(signals):
+            process.send_signal(signal.SIGINT)
+        assert process.wait(60) == -signal.SIGINT
+    assert not [*Path().glob(".landsift*"), *Path().glob("map*")]
+
+
+def test_a_file_system_without_locks(landsift, expected):
+    source = "#include <errno.h>\nint flock(int file, int kind) { errno = ENOLCK; return -1; }"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", "lockless.so"], input=source, text=True, check=True)
+    lockless = {**os.environ, "LD_PRELOAD": "./lockless.so", "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    landsift("train", *TRAINED, "-o", "m.model")
+    for status in ("done", "skipped"):
+        summary = landsift("batch", "scene.tif", "--model", "m.model", "--out-dir", "maps", env=lockless)
+        assert summary["scenes"][0]["status"] == status
+    assert (read("maps/scene.tif") == expected).all()
+
+
+def test_a_config_section_that_nearly_spells_a_command(landsift, scene):
+    for section, meant in {"clasify": "classify", "trian": "train"}.items():
+        Path("c.conf").write_text(f"[{section}]\nk = 3\n")
+        assert f"[{meant}]" in landsift.refuses(2, *TRAINED, "--config", "c.conf")
+    Path("c.conf").write_text("[main]\nk = 3\n")
+    assert landsift.classify(*TRAINED, "--config", "c.conf")["k"] == 3
