@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Builds landsift for the CPU against conda-forge's newest GDAL, in build/conda, and runs the tests. Further arguments
+# go to pytest. It needs micromamba.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+environment=$PWD/build/conda/environment
+newest=$(micromamba search -c conda-forge gdal | awk '$1 == "Version" && !seen++ { print $2 }')
+[[ -d $environment ]] && action=install || action=create
+micromamba "$action" -y -p "$environment" -c conda-forge "gdal=$newest" libgdal-jp2openjpeg \
+  c-compiler cxx-compiler cmake ninja pkg-config libboost-devel nanoflann libhwy tbb-devel fmt nlohmann_json eigen icu \
+  zlib cairo expat xorg-xorgproto gtest benchmark scipy scikit-learn distributed pytest pytest-xdist
+
+# Activating the environment turns PROJ's network on.
+run() { micromamba run -p "$environment" env PROJ_NETWORK=OFF "$@"; }
+run cmake --preset cpu -B build/conda/build --log-level=WARNING -DLANDSIFT_TESTS=ON -DCMAKE_PREFIX_PATH="$environment"
+run cmake --build build/conda/build --parallel "$(nproc)" --target landsift landsift-tests
+run build/conda/build/bin/landsift-tests --gtest_brief=1
+# QGIS has a GDAL of its own.
+run LANDSIFT=build/conda/build/bin/landsift python -m pytest -q -n auto -k 'not qgis' "$@"
+echo "The tests pass with GDAL $newest."
