@@ -12,19 +12,23 @@ def classify(
     scene: File | Sequence[File],
     *,
     output: File,
-    labels: File | None = None,
+    labels: File | Sequence[File] | None = None,
     model: File | None = None,
     train_scene: File | Sequence[File] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     nodata: float | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
     window: Sequence[int] | None = None,
     field: str | None = None,
     layer: str | None = None,
+    xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | None = None,
@@ -67,19 +71,24 @@ def classify(
 
     scene: Rasters whose bands are stacked in this order, or a folder of band files.
     output: The class map.
-    labels: Training labels: a raster, a colour picture, or polygons, lines or points.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
+        in turn are pooled.
     model: A model from train, tune or cluster.
     train_scene: The scene that the labels belong to, if it is another; mask does not apply to it.
     bands: The bands to use, by number or name; by default all but alpha.
     nodata: A value that is nodata, besides the files' own.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     window: Map only this part of the scene.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples.
@@ -120,17 +129,21 @@ def classify(
 def train(
     scene: File | Sequence[File],
     *,
-    labels: File,
+    labels: File | Sequence[File],
     output: File,
     bands: int | str | Sequence[int | str] | None = None,
     nodata: float | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
     field: str | None = None,
     layer: str | None = None,
+    xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | None = None,
@@ -153,17 +166,22 @@ def train(
     """Save a model, to classify other scenes with.
 
     scene: Rasters whose bands are stacked in this order, or a folder of band files.
-    labels: Training labels: a raster, a colour picture, or polygons, lines or points.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
+        in turn are pooled.
     output: The model.
     bands: The bands to use, by number or name; by default all but alpha.
     nodata: A value that is nodata, besides the files' own.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples.
@@ -186,9 +204,12 @@ def assess(
     reference: File,
     field: str | None = None,
     layer: str | None = None,
+    xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
+    nodata: float | None = None,
     area_adjusted: bool = False,
     report: File | Sequence[File] | None = None,
     output: File | None = None,
@@ -206,9 +227,12 @@ def assess(
     reference: What is truly there: a raster, polygons or points, in any CRS.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    nodata: A value that is nodata, besides the files' own.
     area_adjusted: Also estimate accuracies and class areas with 95% intervals, for a stratified random sample.
     report: Write the accuracy report as .html, .csv, .json or .txt; may be given again.
     output: The same as report.
@@ -222,7 +246,9 @@ def sample(
     output: File,
     per_class: int | None = None,
     count: int | None = None,
+    nodata: float | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -237,7 +263,9 @@ def sample(
     output: The points, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
     per_class: Draw this many points from each class.
     count: Draw this many in all, in proportion to the classes' sizes but at least two of each.
+    nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
     return call("sample", locals(), ["map"], [])
 
@@ -245,17 +273,21 @@ def sample(
 def tune(
     scene: File | Sequence[File],
     *,
-    labels: File,
+    labels: File | Sequence[File],
     output: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     nodata: float | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
     field: str | None = None,
     layer: str | None = None,
+    xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     folds: int | None = None,
@@ -282,17 +314,22 @@ def tune(
     """Find the best recipe by spatial cross-validation, and save its model.
 
     scene: Rasters whose bands are stacked in this order, or a folder of band files.
-    labels: Training labels: a raster, a colour picture, or polygons, lines or points.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
+        in turn are pooled.
     output: The best model, trained on all the samples.
     bands: The bands to use, by number or name; by default all but alpha.
     nodata: A value that is nodata, besides the files' own.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     folds: Folds of the cross-validation.
@@ -329,6 +366,8 @@ def cluster(
     nodata: float | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
     majority: int | Literal["none"] | None = None,
     distance: File | None = None,
     preview: File | None = None,
@@ -358,6 +397,8 @@ def cluster(
     nodata: A value that is nodata, besides the files' own.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     majority: Pass the map through a majority filter of this size.
     distance: Write the distance to the nearest sample, or to the winning class, after scale.
     preview: Write a picture of the map with its legend.
@@ -378,11 +419,14 @@ def batch(
     nodata: float | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
     majority: int | Literal["none"] | None = None,
     reject_distance: float | None = None,
     reject_level: float | None = None,
     min_confidence: float | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
     search: Literal["auto", "packets", "brute", "kdtree"] | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
@@ -405,12 +449,15 @@ def batch(
     nodata: A value that is nodata, besides the files' own.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     majority: Pass the map through a majority filter of this size.
     reject_distance: Leave a pixel Unclassified beyond this distance.
     reject_level: For max-likelihood and mahalanobis: leave a pixel Unclassified if less than this share of its
         class lies farther out, by chi-square; such as 0.01.
     min_confidence: Leave a pixel Unclassified below this confidence.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     search: How neighbours are found; all give the same result.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
@@ -456,6 +503,7 @@ def filter(
     bands: int | str | Sequence[int | str] | None = None,
     nodata: float | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
     device: str | None = None,
@@ -480,6 +528,7 @@ def filter(
     bands: The bands to use, by number or name; by default all but alpha.
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
@@ -534,6 +583,8 @@ def match(
     nodata: float | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
     score_map: File | None = None,
     angle_map: File | None = None,
     preview: File | None = None,
@@ -563,6 +614,8 @@ def match(
     nodata: A value that is nodata, besides the files' own.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     score_map: Write the best score at each position.
     angle_map: Write the angle that gave it.
     preview: Write a picture of the image with the hits and their headings.
@@ -577,9 +630,11 @@ def info(
     *,
     field: str | None = None,
     layer: str | None = None,
+    xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     legend: File | None = None,
+    encoding: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -593,9 +648,11 @@ def info(
     file: Scenes, folders of band files, labels or models; without any, this machine.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
     return call("info", locals(), ["file"], [])
 
