@@ -36,6 +36,8 @@ def copy_pixels(layer: Any, context: Any) -> str:
     pipe.insert(1, nuller)
     size = provider.xSize(), provider.ySize()
     writer = core.QgsRasterFileWriter(path)
+    if provider.dataType(1) not in (core.Qgis.DataType.ARGB32, core.Qgis.DataType.ARGB32_Premultiplied):
+        writer.setCreateOptions(["PHOTOMETRIC=MINISBLACK"])  # or GDAL makes the last of four 8-bit bands an alpha band
     if 0 in size or writer.writeRaster(pipe, *size, provider.extent(), layer.crs(), context.transformContext()):
         raise core.QgsProcessingException(f"cannot read the pixels of {layer.name()}; export it as a GeoTIFF first")
     return path
@@ -74,6 +76,8 @@ def raster_file(layer: Any, context: Any) -> str:
         band, source = view.GetRasterBand(number), original.GetRasterBand(number)
         if not fits_vrt:
             band.SetDescription(source.GetDescription())
+            band.SetColorInterpretation(source.GetColorInterpretation())
+            band.SetColorTable(source.GetColorTable())
             band.SetCategoryNames(source.GetCategoryNames() or [])
         elif values:
             band.SetNoDataValue(*values)
