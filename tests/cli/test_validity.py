@@ -99,6 +99,9 @@ def test_three_grey_bands_are_no_picture(landsift, scene):
     write("m.tif", [make_scene()[1]] * 3)
     assert "3 bands" in landsift.fails(3, "assess", "m.tif", "--reference", "truth.tif")
     assert landsift("assess", "vrt://m.tif?bands=1", "--reference", "truth.tif")["overall_accuracy"] == 1
+    assert warned(landsift.classify("scene.tif", "--labels", "m.tif"), "three grey bands")
+    write("named.tif", [make_scene()[1]] * 3, names=["class", "filtered", "probability"])
+    assert "3 bands" in landsift.refuses(3, "scene.tif", "--labels", "named.tif")
 
 
 @pytest.mark.parametrize(

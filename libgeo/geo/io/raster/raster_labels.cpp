@@ -15,16 +15,20 @@
 namespace geo::io {
 namespace {
 
-bool is_picture(const RasterFile& file) {
+/// Scripts often write a picture without marking its bands as colours. But a map of three such bands, or any file whose
+/// bands have names, rather holds layers such as a class and its probability.
+bool is_picture(const RasterFile& file, const LabelSpec& spec) {
   const std::vector<int> bands = file.bands_without_alpha();
-  return bands.size() == 3 && file.is_colour(bands) &&
-         std::ranges::all_of(bands, [&](int band) { return file.info().bands[band].type == PixelType::uint8; });
+  const auto is_byte = [&](int band) { return file.info().bands[band].type == PixelType::uint8; };
+  const auto is_unnamed = [&](int band) { return file.info().bands[band].name.empty(); };
+  return bands.size() == 3 && std::ranges::all_of(bands, is_byte) &&
+         (file.is_colour(bands) || (!spec.is_map && std::ranges::all_of(bands, is_unnamed)));
 }
 
 /// What counts as unlabelled: the file's nodata, and `extra_nodata`.
 BandRequest request_for(const RasterFile& file, const LabelSpec& spec) {
   BandRequest request{.bands = file.bands_without_alpha(), .file_nodata = !spec.no_nodata, .extra_nodata = spec.nodata};
-  if (request.bands.size() != 1 && !is_picture(file)) {
+  if (request.bands.size() != 1 && !is_picture(file, spec)) {
     throw InputError(
         "{} has {} bands; classes are one band of ids, or a picture whose bands are marked red, green and blue; to "
         "take one band, write 'vrt://{}?bands=1'",
@@ -55,12 +59,17 @@ ZeroCount clear_zeros(const T* __restrict values, std::uint8_t* __restrict valid
 class RasterLabels final : public Labels {
  public:
   RasterLabels(std::unique_ptr<RasterFile> file, const LabelSpec& spec, const RasterInfo& target, Warnings& warnings)
-      : picture_(is_picture(*file)), target_name_(target.name) {
+      : picture_(is_picture(*file, spec)), target_name_(target.name) {
     BandRequest request = request_for(*file, spec);
     const std::optional<double> declared = request.file_nodata ? file->info().bands[0].nodata : std::nullopt;
-    hides_zero_ = spec.zero_is_unlabelled && !spec.no_nodata && !spec.nodata && !declared;
+    hides_zero_ = !spec.is_map && !spec.no_nodata && !spec.nodata && !declared;
     hides_top_ = !spec.no_nodata && !declared && !picture_;
     if (picture_) {
+      if (!file->is_colour(request.bands)) {
+        warnings.add(
+            "{0} has three grey bands, which are read as a colour picture; to take one, write 'vrt://{0}?bands=1'",
+            file->info().name);
+      }
       if (std::exchange(hides_zero_, false)) request.extra_nodata = 0;
       // In a picture nodata is a grey: pure red is a class although two of its bands are 0.
       for (const auto level : {declared, request.extra_nodata}) {
@@ -228,7 +237,7 @@ std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, 
                                  std::optional<double> nodata) {
   auto file = std::make_unique<RasterFile>(path);
   const RasterInfo own = file->info();
-  const LabelSpec spec{.file = {{path}}, .nodata = nodata, .legend = legend, .zero_is_unlabelled = false};
+  const LabelSpec spec{.file = {{path}}, .nodata = nodata, .legend = legend, .is_map = true};
   return std::make_unique<RasterLabels>(std::move(file), spec, own, warnings);
 }
 
