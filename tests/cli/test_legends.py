@@ -93,3 +93,13 @@ def test_a_legend_that_changes_nothing(landsift, scene):
     assert warned(landsift.classify(*TRAINED, "--legend", "nlcd"), "nlcd changes nothing", "3 classes")
     Path("l.csv").write_text("id,color\n2,#123456\n")
     assert not warned(landsift.classify(*TRAINED, "--legend", "l.csv"), "changes nothing")
+
+
+def test_a_legend_may_be_a_pipe(landsift, scene):
+    piped, text = ["--legend", "/dev/stdin"], "id,name\n1,Water\n2,Forest\n3,Urban\n"
+    assert names_by_class(landsift.classify(*TRAINED, *piped, input=text)) == NAMES
+    assessed = landsift("assess", "truth.tif", "--reference", "truth.tif", *piped, input=text)
+    assert names_by_class(assessed) == NAMES
+    landsift("train", *TRAINED, "-o", "m.model")
+    batch = landsift("batch", "scene.tif", "--model", "m.model", "--out-dir", "maps", *piped, input=text)
+    assert names_by_class(batch["scenes"][0]) == NAMES

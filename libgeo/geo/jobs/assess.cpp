@@ -9,8 +9,7 @@ std::shared_ptr<const Assessment> assess_map(Engine& engine, const AssessMapOpti
   options.reference.add_to(inputs);
   return run_job(engine, "assess", options.job, inputs, [&](Job& job) {
     const Reports reports(job, options.reports);
-    const auto map = io::open_map(options.map, legend_named(options.reference.legend, job.encoding()), job.warnings(),
-                                  options.nodata);
+    const auto map = io::open_map(options.map, job.legend(options.reference.legend), job.warnings(), options.nodata);
     const auto reference = open_reference(job, options.reference, map->info(), job.warnings());
     Comparison comparison{options.area_adjusted, reports.want_pictures()};
     if (job.budget().is_limit) {

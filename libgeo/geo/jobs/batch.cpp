@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "geo/core/parallel.hpp"
+#include "geo/io/legends/legend_file.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/batch/map_slot.hpp"
 #include "geo/jobs/batch/scene_list.hpp"
@@ -44,7 +45,8 @@ class Batch {
       : engine_(engine),
         options_(options),
         scenes_(std::move(scenes)),
-        model_(open_model(options.model, legend_named(options.legend, options.job.encoding))),
+        legend_(io::load_legend(options.legend, options.job.encoding)),
+        model_(open_model(options.model, legend_)),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
     check_method(method_of(model_.recipe), options.rules, {});
@@ -63,7 +65,7 @@ class Batch {
     return std::move(outcomes_);
   }
 
-  const Legend& classes() const { return model_.legend; }
+  void report(Warnings& warnings) const { check_legend(legend_, options_.legend, model_.legend, warnings); }
   std::string device() const { return mapper_ ? mapper_->device() : "cpu"; }
 
  private:
@@ -145,6 +147,7 @@ class Batch {
   Engine& engine_;
   const BatchOptions& options_;
   std::vector<BatchScene> scenes_;
+  Legend legend_;
   Model model_;
   Json recipe_;
   std::vector<SceneOutcome> outcomes_;
@@ -173,7 +176,7 @@ BatchResult run_batch(Engine& engine, const BatchOptions& options) {
   BatchResult result{work.run(), work.device(), summary + ".csv"};
   Job writing(engine, "batch", {.overwrite = true, .also_read = options.job.also_read}, inputs_of(options, {}),
               folder / ".landsift");
-  check_legend(writing, options.legend, work.classes());
+  work.report(engine.warnings());
   io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(result.scenes)}}));
   io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(result.scenes));
   writing.commit();

@@ -63,7 +63,7 @@ class ClassifyJob {
   }
 
   void load() {
-    result_.model = open_model(options_.model, legend_named(options_.legend, job_.encoding()));
+    result_.model = open_model(options_.model, job_.legend(options_.legend));
     check_method(method_of(result_.model.recipe), options_.rules, options_.files);
     scene_ = open_scene_for(job_, options_.scene, result_.model, options_.model);
     MemoryForecast memory(job_.budget());

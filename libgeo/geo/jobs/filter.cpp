@@ -64,7 +64,7 @@ RasterResult filter_map(Job& job, const FilterOptions& options) {
   const io::RasterFormat& format = options.output.format;
   format.check(true, options.output.path);
   const std::string staged = job.stage(options.output.path, Job::OutputKind::class_map);
-  auto map = io::open_map(input, legend_named(options.legend, job.encoding()), job.warnings(), options.image.nodata);
+  auto map = io::open_map(input, job.legend(options.legend), job.warnings(), options.image.nodata);
   io::RasterLayout layout = layout_of(*map, io::BandStack({input}).bands()[0], job.budget());
   layout.metadata = to_metadata(job.settings());
   job.end_stage();

@@ -1,6 +1,7 @@
 #include "geo/jobs/job.hpp"
 
 #include "geo/core/text.hpp"
+#include "geo/io/legends/legend_file.hpp"
 #include "geo/io/output/class_map.hpp"
 #include "geo/jobs/devices.hpp"
 
@@ -52,6 +53,11 @@ std::string Job::stage_preview(const std::string& path) {
   if (!path.empty() && !casefold(path).ends_with(".png"))
     throw UsageError("--preview writes a PNG; give it a name that ends in .png");
   return stage(path);
+}
+
+const Legend& Job::legend(const std::string& name_or_path) const {
+  if (!legends_.contains(name_or_path)) legends_[name_or_path] = io::load_legend(name_or_path, encoding());
+  return legends_.at(name_or_path);
 }
 
 void Job::depend_on(const std::vector<std::string>& paths) {

@@ -54,6 +54,8 @@ class Job {
   Warnings& warnings() const { return engine_.warnings(); }
   std::uint64_t seed() const { return options_.seed; }
   const std::string& encoding() const { return options_.encoding; }
+  /// The legend of this name or file; empty for an empty name. It is read once, since the file may be a pipe.
+  const Legend& legend(const std::string& name_or_path) const;
   double seconds() const { return watch_.seconds(); }
   /// The version, the command and the typed options.
   Settings settings() const;
@@ -87,6 +89,7 @@ class Job {
   std::map<std::string, std::vector<std::string>> behind_;
   std::map<std::string, std::optional<io::FileStamp>> inputs_;
   std::vector<std::string> not_bands_;
+  mutable std::map<std::string, Legend> legends_;
   io::Outputs outputs_;
 };
 

@@ -22,8 +22,7 @@ void write_sample(const std::string& path, const std::vector<LabelPoint>& points
 SampleResult draw_points(Job& job, const SampleMapOptions& options) {
   io::check_vector_format(options.output);
   const std::string staged = job.stage(options.output);
-  const auto map =
-      io::open_map(options.map, legend_named(options.legend, job.encoding()), job.warnings(), options.nodata);
+  const auto map = io::open_map(options.map, job.legend(options.legend), job.warnings(), options.nodata);
   const Census census = take_census(*map, job.budget().without_refusal());
   map->report(job.warnings());
   if (census.pixels() == 0) throw InputError("{} is nodata throughout", map->info().name);

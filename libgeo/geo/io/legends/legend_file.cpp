@@ -82,6 +82,7 @@ void add_entry(Legend& legend, const std::string& place, const std::string& id_t
 }
 
 Legend load_legend(const std::string& name_or_path, const std::string& encoding) {
+  if (name_or_path.empty()) return {};
   if (auto legend = built_in_legend(name_or_path)) return *legend;
   const std::filesystem::path path = name_or_path;
   if (!path.has_extension() && !exists(path)) {

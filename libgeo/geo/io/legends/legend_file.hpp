@@ -11,6 +11,7 @@ namespace geo::io {
 std::optional<Legend> built_in_legend(const std::string& name);
 
 /// A built-in legend, a CSV file with the columns id, name and color, a .clr colour map, or a QGIS style.
+/// An empty name gives an empty legend.
 Legend load_legend(const std::string& name_or_path, const std::string& encoding = {});
 
 /// Adds a class as a file spells it. `place` says where in which file it stands.

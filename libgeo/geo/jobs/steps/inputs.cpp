@@ -1,6 +1,6 @@
 #include "geo/jobs/steps/inputs.hpp"
 
-#include "geo/io/legends/legend_file.hpp"
+#include "geo/core/text.hpp"
 
 namespace geo::jobs {
 
@@ -31,19 +31,18 @@ void LabelOptions::add_to(JobInputs& inputs) const {
   inputs.others.push_back(legend);
 }
 
-Legend legend_named(const std::string& name_or_path, const std::string& encoding) {
-  return name_or_path.empty() ? Legend() : io::load_legend(name_or_path, encoding);
-}
-
-void check_legend(Job& job, const std::string& name_or_path, const Legend& classes) {
-  const Legend legend = legend_named(name_or_path, job.encoding());
+void check_legend(const Legend& legend, const std::string& name, const Legend& classes, Warnings& warnings) {
   const auto is_listed = [&](const LandClass& own) {
     return legend.find_name(own.name) ||
            (legend.find(own.id) && !own.id_is_made_up && overlay(own, legend.get(own.id)).name == own.name);
   };
   if (legend.empty() || std::ranges::any_of(classes, is_listed)) return;
-  job.warnings().add("the legend {} changes nothing: it has none of the {}, such as '{}'", name_or_path,
-                     counted(classes.size(), "class", "classes"), classes[0].label());
+  warnings.add("the legend {} changes nothing: it has none of the {}, such as '{}'", name,
+               counted(classes.size(), "class", "classes"), classes[0].label());
+}
+
+void check_legend(Job& job, const std::string& name_or_path, const Legend& classes) {
+  check_legend(job.legend(name_or_path), name_or_path, classes, job.warnings());
 }
 
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
@@ -53,7 +52,7 @@ io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
           .field = options.field,
           .nodata = options.nodata,
           .no_nodata = options.no_nodata,
-          .legend = legend_named(options.legend, job.encoding())};
+          .legend = job.legend(options.legend)};
 }
 
 }  // namespace geo::jobs

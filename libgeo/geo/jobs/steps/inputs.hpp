@@ -49,9 +49,9 @@ struct LabelOptions {
   void add_to(JobInputs& inputs) const;
 };
 
-/// Empty for an empty name.
-Legend legend_named(const std::string& name_or_path, const std::string& encoding);
-/// Warns if that legend has none of `classes`, to which it has been applied.
+/// Warns if the legend has none of `classes`, to which it has been applied.
+void check_legend(const Legend& legend, const std::string& name, const Legend& classes, Warnings& warnings);
+/// The same for one of the job's legends.
 void check_legend(Job& job, const std::string& name_or_path, const Legend& classes);
 
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options);
