@@ -7,6 +7,7 @@
 
 #include "console.hpp"
 #include "cuda/gpu.hpp"
+#include "geo/core/buffer.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
@@ -35,6 +36,7 @@ int run_command(const Command& command, const Arguments& args) {
   jobs::Engine engine(options);
   const auto allowed = geo::set_process_threads(engine.threads());
   geo::io::set_up_process(engine.budget().cache_bytes());
+  if (engine.budget().is_limit) geo::return_large_blocks_at_once();
 
   Summary summary = command.run(engine, args);
   console.flush(engine.warnings());

@@ -80,6 +80,12 @@ void release_spare_memory() {
   malloc_trim(0);
 }
 
+void return_large_blocks_at_once() {
+  constexpr int large = 4 << 20;
+  mallopt(M_MMAP_THRESHOLD, large);
+  mallopt(M_TRIM_THRESHOLD, 2 * large);
+}
+
 void free_pages(void* memory, std::size_t bytes) noexcept {
   if (bytes < smallest_mapping) {
     ::operator delete(memory, cache_line);
