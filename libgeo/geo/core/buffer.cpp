@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t small_page = std::size_t{4} << 10;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
-constexpr std::align_val_t cache_line{64};
 
 // Smaller blocks come from `new`. glibc keeps what each thread frees for that thread, so with a threshold of 2 MB the
 // band planes of a run on 16 threads took it to 606 MiB under --memory 256, and with this one to 265 MiB.

@@ -7,6 +7,8 @@
 
 namespace geo {
 
+constexpr std::align_val_t cache_line{64};
+
 void* allocate_pages(std::size_t bytes);
 void free_pages(void* memory, std::size_t bytes) noexcept;
 
@@ -38,5 +40,19 @@ struct BulkAllocator {
 
 template <class T>
 using Buffer = std::vector<T, BulkAllocator<T>>;
+
+/// Leaves new elements uninitialised too, but takes its blocks from malloc, which gives a thread the block that it
+/// freed last. That one is still in the core's cache, and a block from the shared pool is not.
+template <class T>
+struct ScratchAllocator : BulkAllocator<T> {
+  using BulkAllocator<T>::BulkAllocator;
+
+  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), cache_line)); }
+  void deallocate(T* memory, std::size_t /*count*/) noexcept { ::operator delete(memory, cache_line); }
+};
+
+/// Working memory for one piece of a parallel loop.
+template <class T>
+using Scratch = std::vector<T, ScratchAllocator<T>>;
 
 }  // namespace geo

@@ -40,7 +40,7 @@ static HWY_NOINLINE void score_piece(ClassCosts costs, const float* planes, std:
 static void score_by_costs(const ClassCosts& costs, const Features& features, std::size_t first, int count,
                            const math::Decider& decider) {
   std::vector<float> planes(static_cast<std::size_t>(costs.features) * Features::piece_pitch);
-  Buffer<float> all_costs(static_cast<std::size_t>(costs.classes) * Floats::count);
+  Scratch<float> all_costs(static_cast<std::size_t>(costs.classes) * Floats::count);
   for (std::size_t start = first; start < first + count; start += Features::piece_pixels) {
     const int size = static_cast<int>(std::min<std::size_t>(Features::piece_pixels, first + count - start));
     if (!std::memchr(features.valid() + start, 1, size)) continue;

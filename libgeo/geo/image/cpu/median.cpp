@@ -53,7 +53,7 @@ void through_patch(const PlaneJob& job, const Window& block) {
   unmasked.valid = nullptr;
   Patch<Key> patch(Window{block.col, block.row, width, round_up(block.height, windows_per_network)}.grown(halo));
   patch.template fill<T>(unmasked, [](T value, bool) { return math::to_key(value); });
-  Buffer<Key> medians(static_cast<std::size_t>(width) * windows_per_network);
+  Scratch<Key> medians(static_cast<std::size_t>(width) * windows_per_network);
   for (int row = 0; row < block.height; ++row) {
     if (row % windows_per_network == 0)
       network(patch.at(block.col - halo, block.row + row - halo), patch.area.width, width, medians.data(), width);
@@ -93,7 +93,7 @@ void mend_near_nodata(const PlaneJob& job, const Window& block) {
   const PlaneView& plane = job.input;
   const int halo = job.size / 2;
   const Window area = intersection(block.grown(halo), plane.window);
-  Buffer<std::uint8_t> columns(area.width);
+  Scratch<std::uint8_t> columns(area.width);
   std::uint8_t* __restrict whole = columns.data();
   for (int row = block.row; row < block.end_row(); ++row) {
     std::fill_n(whole, area.width, 1);
@@ -140,7 +140,7 @@ std::vector<std::uint16_t> sorted_places(const Patch<double>& patch, bool uses_a
   if (uses_all_digits) {
     std::ranges::sort(entries, {}, value_at);
   } else {
-    Buffer<std::uint64_t> scratch(entries.size());
+    Scratch<std::uint64_t> scratch(entries.size());
     radix_sort(entries, scratch, 16);
   }
   return {entries.begin(), entries.end()};

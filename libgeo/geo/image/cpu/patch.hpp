@@ -40,7 +40,7 @@ struct Lanes {
 template <class Cell>
 struct Patch {
   Window area;  ///< may reach beyond the image, whose edge then repeats
-  Buffer<Cell> cells;
+  Scratch<Cell> cells;
 
   explicit Patch(const Window& window) : area(window), cells(window.pixels()) {}
   const Cell* at(int col, int row) const { return cells.data() + area.offset(col, row); }

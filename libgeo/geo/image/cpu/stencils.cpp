@@ -30,7 +30,7 @@ template <math::Gradient Kind, class W>
 void gradients(const PlaneJob& job, const Window& block) {
   const Patch<W> patch = patch_of<W>(job, block);
   const int pitch = patch.area.width;
-  Buffer<float> responses(block.width);
+  Scratch<float> responses(block.width);
   for (int row = block.row; row < block.end_row(); ++row) {
     const W* __restrict centres = patch.at(block.col, row);
     float* __restrict to = responses.data();
@@ -57,7 +57,7 @@ void separable(const PlaneJob& job, const Window& block) {
   using Row = Sums<Doubles::Vector>;
   const Patch<double> patch = patch_of<double>(job, block);
   const int halo = job.size / 2;
-  Buffer<Row> rows(patch.area.height);
+  Scratch<Row> rows(patch.area.height);
   for (int col = block.col; col < block.end_col(); col += Doubles::count) {
     for (int row = 0; row < patch.area.height; ++row) {
       const double* cells = patch.at(col - halo, patch.area.row + row);

@@ -36,14 +36,14 @@ void zoom_block(const ZoomJob& job, const Window& block, std::uint8_t* valid) {
   Patch<double> patch({left, top, columns.back().first + 4 - left, job.down.taps(block.end_row() - 1).first + 4 - top});
   patch.fill_values(job.input, NAN);
 
-  Buffer<double> stretched(static_cast<std::size_t>(width) * patch.area.height);
+  Scratch<double> stretched(static_cast<std::size_t>(width) * patch.area.height);
   for (int row = 0; row < patch.area.height; ++row) {
     for (int i = 0; i < width; ++i) {
       const double* cells = patch.at(columns[i].first, top + row);
       stretched[row * width + i] = columns[i].blend(cells[0], cells[1], cells[2], cells[3]);
     }
   }
-  Buffer<double> blended(width);
+  Scratch<double> blended(width);
   for (int row = block.row; row < block.end_row(); ++row) {
     const math::Taps y = job.down.taps(row);
     const double* __restrict from = &stretched[(y.first - top) * width];
