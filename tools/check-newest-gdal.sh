@@ -9,7 +9,7 @@ newest=$(micromamba search -c conda-forge gdal | awk '$1 == "Version" && !seen++
 [[ -d $environment ]] && action=install || action=create
 micromamba "$action" -y -p "$environment" -c conda-forge "gdal=$newest" libgdal-jp2openjpeg \
   c-compiler cxx-compiler cmake ninja pkg-config libboost-devel nanoflann libhwy tbb-devel fmt nlohmann_json eigen icu \
-  zlib cairo expat xorg-xorgproto gtest benchmark scipy scikit-learn distributed pytest pytest-xdist
+  zlib cairo freetype expat xorg-xorgproto gtest benchmark scipy scikit-learn distributed pytest pytest-xdist
 
 # Activating the environment turns PROJ's network on.
 run() { micromamba run -p "$environment" env PROJ_NETWORK=OFF "$@"; }
