@@ -1,6 +1,6 @@
 #include "help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "geo/core/text.hpp"
 #include "options/common.hpp"

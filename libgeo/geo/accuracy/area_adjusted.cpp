@@ -1,6 +1,6 @@
 #include "geo/accuracy/area_adjusted.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "geo/report/charts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
