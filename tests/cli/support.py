@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from osgeo import gdal, gdal_array, ogr, osr
 
 gdal.UseExceptions()
@@ -27,6 +28,8 @@ def srs(text):
 def write(path, values, nodata=None, transform=TRANSFORM, crs=UTM, names=(), options=()):
     values = np.asarray(values)
     values = values.reshape((1,) * (3 - values.ndim) + values.shape)
+    if values.dtype == np.int8 and not hasattr(gdal, "GDT_Int8"):  # the type came with GDAL 3.7
+        values, options = values.view(np.uint8), ["PIXELTYPE=SIGNEDBYTE", *options]
     kind = gdal_array.NumericTypeCodeToGDALTypeCode(values.dtype) if values.dtype != np.int64 else gdal.GDT_Int32
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     options = ["PHOTOMETRIC=MINISBLACK", *options] if not any("PHOTOMETRIC" in o for o in options) else list(options)
@@ -43,6 +46,10 @@ def write(path, values, nodata=None, transform=TRANSFORM, crs=UTM, names=(), opt
             band.SetDescription(names[index])
         band.WriteArray(layer)
     return str(path)
+
+
+def needs_driver(name):
+    return pytest.mark.skipif(not gdal.GetDriverByName(name), reason=f"this GDAL has no {name} driver")
 
 
 def read(path):

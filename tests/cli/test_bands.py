@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from osgeo import gdal
-from support import warned, write
+from support import needs_driver, warned, write
 
 LABELS = ["--labels", "labels.tif"]
 
@@ -28,7 +28,7 @@ def test_files_in_another_order_are_matched_by_name(landsift, scene, expected, t
     assert (landsift.map(*files[::-1], "--model", "m.model") == expected).all()
 
 
-@pytest.mark.skipif(not gdal.GetDriverByName("netCDF"), reason="this GDAL has no NetCDF driver")
+@needs_driver("netCDF")
 def test_netcdf_variables_are_matched_by_name(landsift, scene, expected):
     gdal.Translate("s.nc", write("s.tif", scene.astype("i2")))
     variables = [f'NETCDF:"s.nc":Band{number}' for number in (1, 2, 3, 4)]

@@ -84,7 +84,7 @@ def test_nodata_that_names_a_whole_pixel_spares_the_other_zeros(landsift):
 
 
 def test_units_and_signed_bytes_are_kept(landsift):
-    write("plain.tif", noise() + 130, options=["PIXELTYPE=SIGNEDBYTE"])
+    write("plain.tif", noise(np.int8) - 126)
     gdal.Translate("in.tif", "plain.tif", options="-a_scale 0.5 -a_offset 7")
     filtered(landsift, "filter", "median", "in.tif", "--bands", 2)
     band = about("out.tif")["bands"][0]

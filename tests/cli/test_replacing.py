@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from osgeo import gdal, ogr
-from support import TRAINED, about, names_by_class, point, read, warned, write, write_vector
+from support import TRAINED, about, names_by_class, needs_driver, point, read, warned, write, write_vector
 
 
-@pytest.mark.parametrize("ending", ["png", "img", "gpkg", "jp2"])
+@pytest.mark.parametrize("ending", ["png", "img", "gpkg", pytest.param("jp2", marks=needs_driver("JP2OpenJPEG"))])
 def test_a_map_is_in_the_format_that_its_name_says(landsift, scene, ending):
     Path("l.csv").write_text("id,name\n1,a\n2,b\n3,c\n")
     call = *TRAINED, "--legend", "l.csv", "--nodata", 20

@@ -3,7 +3,22 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal
-from support import PLAIN, TRANSFORM, UTM, X0, Y0, about, box, make_scene, read, srs, warned, write, write_vector
+from support import (
+    PLAIN,
+    TRANSFORM,
+    UTM,
+    X0,
+    Y0,
+    about,
+    box,
+    make_scene,
+    needs_driver,
+    read,
+    srs,
+    warned,
+    write,
+    write_vector,
+)
 
 LABELS = ["--labels", "labels.tif"]
 COARSE = (X0, 20, 0, Y0, 0, -20)
@@ -193,17 +208,21 @@ def test_every_form_of_geotiff_gives_the_values_that_gdal_reads(landsift, scene,
 
 
 def test_signed_bytes_are_signed(landsift):
-    scene = write("s.tif", np.uint8([253, 100, 1, 128]), options=["PIXELTYPE=SIGNEDBYTE"])
+    scene = write("s.tif", np.int8([-3, 100, 1, -128]))
     assert landsift.map(scene, "--labels", write("l.tif", [1, 2, 0, 0]), "-k", 1).tolist() == [[1, 2, 1, 1]]
 
 
 def test_what_is_no_scene_is_refused_by_its_cause(landsift, scene):
     assert "complex pixels" in landsift.refuses(3, write("complex.tif", scene.astype(np.complex64)), *LABELS)
-    gdal.Translate("container.nc", "scene.tif")
-    assert "subdatasets only" in landsift.refuses(3, "container.nc", *LABELS)
     assert "absent.tif: No such file" in landsift.refuses(3, "absent.tif", *LABELS)
     Path("notes.tif").write_text("not a picture")
     assert "not a raster" in landsift.refuses(3, "notes.tif", *LABELS)
+
+
+@needs_driver("netCDF")
+def test_a_container_of_rasters_is_refused(landsift, scene):
+    gdal.Translate("container.nc", "scene.tif")
+    assert "subdatasets only" in landsift.refuses(3, "container.nc", *LABELS)
 
 
 @pytest.mark.parametrize("options", [[], ["COMPRESS=DEFLATE", "TILED=YES"]])

@@ -11,6 +11,12 @@ LABELS = ["--labels", "labels.tif"]
 LOWER = np.repeat(np.arange(30) >= 24, 40).reshape(30, 40)
 
 
+def filled(values, dtype, fill):
+    values = values.astype(dtype)
+    values[..., LOWER] = fill
+    return values
+
+
 @pytest.mark.parametrize(
     ("dtype", "nodata"), [("f4", -3.402823e38), ("f4", -9999.9), ("f8", -9999.9), ("f4", 0), ("f4", 1e20), ("i2", 7.5)]
 )
@@ -27,7 +33,7 @@ def test_nodata_is_wherever_gdal_masks(landsift, scene, dtype, nodata):
     ("dtype", "fill"), [("f4", -3.4e38), ("f8", -1.79e308), ("i2", -32768), ("u2", 65535), ("i4", 2**31 - 1)]
 )
 def test_the_extreme_of_a_type_is_a_fill(landsift, scene, dtype, fill):
-    values = np.where(LOWER, fill, scene).astype(dtype)
+    values = filled(scene, dtype, fill)
     expected = landsift.map(write("declared.tif", values, float(values[0, -1, 0])), *LABELS)
     assert warned(landsift.classify(write("s.tif", values), *LABELS), "taken as nodata")
     assert (read("map.tif") == expected).all()
@@ -42,7 +48,7 @@ def test_a_saturated_band_is_data(landsift, scene):
 
 @pytest.mark.parametrize("fill", [0, -9999])
 def test_one_value_in_every_band_gets_a_warning(landsift, scene, fill):
-    write("s.tif", np.where(LOWER, fill, scene).astype(np.int16))
+    write("s.tif", filled(scene, np.int16, fill))
     assert warned(landsift.classify("s.tif", *LABELS), "20%", f"--nodata {fill}")
     assert warned(landsift("train", "s.tif", *LABELS, "-o", "m.model"), "20%", f"--nodata {fill}")
     assert not warned(landsift.classify("s.tif", *LABELS, f"--nodata={fill}"), "--nodata")
@@ -84,7 +90,7 @@ def test_zeros_in_labels_are_counted(landsift, scene):
 
 @pytest.mark.parametrize(("dtype", "fill"), [("i4", -(2**31)), ("u2", 65535), ("f4", -3.4e38)])
 def test_labels_with_an_undeclared_fill(landsift, scene, dtype, fill):
-    write("l.tif", np.where(LOWER, fill, make_scene()[1]).astype(dtype))
+    write("l.tif", filled(make_scene()[1], dtype, fill))
     samples = samples_by_class(landsift.classify("scene.tif", "--labels", "l.tif"))
     assert (list(samples), sum(samples.values())) == ([1, 2, 3], 960)
 
