@@ -11,7 +11,7 @@ constexpr int preview_side = 1200;
 }  // namespace
 
 MapOutputs::MapOutputs(Job& job, const MapFiles& files) : keep_picture_(!files.preview.empty()) {
-  using enum Job::OutputKind;
+  using enum io::Outputs::Kind;
   files.format.check(true, files.map);
   staged_ = {job.stage(files.map, class_map),   job.stage(files.confidence, raster),
              job.stage(files.distance, raster), job.stage(files.probabilities, raster),
