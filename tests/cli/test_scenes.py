@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -237,3 +238,16 @@ def test_paths_may_have_accents_spaces_and_a_leading_dash(landsift, scene, expec
     Path("labels.tif").rename("-labels.tif")
     landsift("classify", write("-Área 森 1.tif", scene), "--labels", "-labels.tif", "-o", "-Łąki 森.tif")
     assert (read("./-Łąki 森.tif") == expected).all()
+
+
+@pytest.mark.parametrize("name", ["s.tar", "s.tar.gz", "s.zip"])
+def test_an_archive_cut_off_anywhere_is_refused(landsift, scene, expected, name):
+    for number, band in enumerate(scene, 1):
+        write(f"in/B{number}.tif", band)
+    made = shutil.make_archive("s", {"s.tar": "tar", "s.tar.gz": "gztar", "s.zip": "zip"}[name], "in")
+    assert (landsift.map(name, *LABELS) == expected).all()
+    whole = Path(made).read_bytes()
+    used = len(whole.rstrip(b"\0"))
+    for size in {*range(512, used, 512), used - 100}:
+        Path(name).write_bytes(whole[:size])
+        assert f"{name} is truncated" in landsift.refuses(3, name, *LABELS), size

@@ -9,6 +9,7 @@
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/gdal.hpp"
 
 namespace geo::io {
@@ -114,13 +115,6 @@ class Walk {
   std::set<std::string> listed_;
 };
 
-/// Empty if it is no archive. The last ending is that of the Semi-Automatic Classification Plugin's training files.
-std::string archive_prefix(const std::string& path) {
-  const std::string ending = ending_of(path);
-  if (ending == ".tar" || ending == ".tgz" || casefold(path).ends_with(".tar.gz")) return "/vsitar/";
-  return ending == ".zip" || ending == ".scp" || ending == ".scpx" ? "/vsizip/" : "";
-}
-
 }  // namespace
 
 std::vector<std::string> files_behind(const std::string& path) {
@@ -128,38 +122,6 @@ std::vector<std::string> files_behind(const std::string& path) {
   Walk walk;
   if (!path.empty()) walk.visit(path, {}, false);
   return std::move(walk.files);
-}
-
-bool is_archive(const std::string& path) {
-  return !archive_prefix(path).empty() && !path.starts_with(archive_prefix(path));
-}
-
-std::vector<std::string> files_in(const std::string& container) {
-  std::vector<std::string> files;
-  if (!is_archive(container)) {
-    for (const auto& entry : fs::directory_iterator(container)) files.push_back(entry.path());
-  } else {
-    const GdalErrors errors;
-    const std::string root = archive_prefix(container) + '{' + container + '}';
-    const CPLStringList names(VSIReadDirRecursive(root.c_str()));
-    if (names.empty()) fail_to_read(container, errors);
-    for (int i = 0; i < names.size(); ++i) files.push_back(root + '/' + names[i]);
-  }
-  std::erase_if(files, [](const fs::path& file) { return !file.has_filename() || file.filename().string()[0] == '.'; });
-  std::ranges::sort(files);
-  return files;
-}
-
-std::vector<std::string> vector_files_in(const std::string& container) {
-  const std::set<std::string> endings{".shp", ".gpkg", ".geojson", ".kml", ".kmz", ".gml", ".fgb", ".tab"};
-  std::set<std::string> layers;
-  std::vector<std::string> tables;
-  for (const std::string& file : files_in(container)) {
-    if (endings.contains(ending_of(file))) layers.insert(file);
-    if (ending_of(file) == ".gdbtable") layers.insert(fs::path(file).parent_path());
-    if (ending_of(file) == ".csv") tables.push_back(file);
-  }
-  return layers.empty() ? tables : std::vector<std::string>(layers.begin(), layers.end());
 }
 
 std::optional<FileStamp> stamp_of(const std::string& file) {

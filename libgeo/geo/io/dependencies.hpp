@@ -15,12 +15,6 @@ namespace geo::io {
 /// takes only some.
 std::vector<std::string> files_behind(const std::string& path);
 
-/// The files of a folder, or of an archive in any of its folders, sorted and as GDAL opens them.
-std::vector<std::string> files_in(const std::string& container);
-/// Those of them that hold features; CSV files only if there are no others.
-std::vector<std::string> vector_files_in(const std::string& container);
-bool is_archive(const std::string& path);
-
 struct FileStamp {
   std::int64_t size = 0;
   std::int64_t modified = 0;  ///< in nanoseconds

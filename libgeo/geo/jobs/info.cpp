@@ -4,6 +4,7 @@
 
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/text.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/text_file.hpp"

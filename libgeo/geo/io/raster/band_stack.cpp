@@ -5,7 +5,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/io/dependencies.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/raster_file.hpp"

@@ -8,7 +8,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/dependencies.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/georeference.hpp"
 #include "geo/io/legends/band_legend.hpp"
 #include "geo/io/products/band_files.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "geo/core/cancel.hpp"
-#include "geo/io/dependencies.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/georeference.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/ogr.hpp"

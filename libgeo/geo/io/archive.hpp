@@ -1,0 +1,19 @@
+#pragma once
+
+// Folders and archives, as containers of files. Archives are read in place.
+
+#include <string>
+#include <vector>
+
+namespace geo::io {
+
+bool is_archive(const std::string& path);
+
+/// The files of a folder, or of an archive in any of its folders, sorted and as GDAL opens them. An archive that ends
+/// too soon is an `InputError`.
+std::vector<std::string> files_in(const std::string& container);
+
+/// Those of them that hold features; CSV files only if there are no others.
+std::vector<std::string> vector_files_in(const std::string& container);
+
+}  // namespace geo::io
