@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal
-from support import TRAINED, make_scene, read, samples_by_class, warned, write
+from scipy import ndimage
+from support import TRAINED, X0, Y0, make_scene, read, samples_by_class, warned, write
 
 LABELS = ["--labels", "labels.tif"]
 LOWER = np.repeat(np.arange(30) >= 24, 40).reshape(30, 40)
@@ -153,3 +154,20 @@ def test_spectral_angles_are_of_physical_values(landsift):
     write("l.tif", np.uint8([[1, 2, 0]]), 0)
     landsift("train", "s.tif", "--labels", "l.tif", "--method", "spectral-angle", "-o", "m.model")
     assert landsift.map("s.tif", "--model", "m.model").tolist() == [[1, 2, 1]]
+
+
+@pytest.mark.parametrize(("seed", "buffer"), [(0, 1), (1, 2), (2, 3), (3, 6)])
+def test_a_buffer_widens_what_codes_hide_at_any_tile_size(landsift, scene, seed, buffer):
+    coarse = np.random.default_rng(seed).random((15, 20)) < 0.015
+    mask = write("q.tif", np.uint8(coarse * 9), transform=(X0, 20, 0, Y0, 0, -20))
+    hidden = ndimage.maximum_filter(coarse.repeat(2, 0).repeat(2, 1), 2 * buffer + 1, mode="constant")
+    landsift("train", *TRAINED, "-o", "m.model")
+    call = ["scene.tif", "--model", "m.model", "--mask", mask, "--mask-values", 9, "--mask-buffer", buffer]
+    assert 0 < hidden.mean() < 1
+    for tile in (5, 64):
+        assert ((landsift.map(*call, "--tile", tile) == 0) == hidden).all()
+
+
+def test_a_buffer_does_not_shrink_an_area_of_interest(landsift, scene):
+    area = write("area.tif", np.uint8(~LOWER))
+    assert ((landsift.map(*TRAINED, "--mask", area, "--mask-buffer", 2) == 0) == LOWER).all()

@@ -8,6 +8,7 @@ inline constexpr int classes = 4096;
 inline constexpr int samples = 50'000'000;
 inline constexpr int filter_window = 101;
 inline constexpr int context_windows = 4;
+inline constexpr int mask_buffer = 200;
 inline constexpr int template_side = 256;
 inline constexpr int trees = 10'000;
 inline constexpr int text_bytes = 1 << 30;

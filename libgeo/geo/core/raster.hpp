@@ -11,12 +11,19 @@ namespace geo {
 
 class Warnings;
 
+/// Who gives a band its scale and offset. A file that declares none gives 1 and 0.
+enum class UnitsFrom : std::uint8_t { file, product, user };
+
 struct Band {
   std::string name;  ///< may be empty
   PixelType type = PixelType::uint8;
   std::optional<double> nodata;
   double scale = 1;  ///< physical value = stored value × scale + offset
   double offset = 0;
+  UnitsFrom units_from = UnitsFrom::file;
+  std::string common_name;  ///< STAC's name for what it measures, such as "nir"; may be empty
+
+  bool has_units() const { return units_from != UnitsFrom::file || scale != 1 || offset != 0; }
 };
 
 inline std::vector<PixelType> types_of(const std::vector<Band>& bands) {
@@ -46,6 +53,7 @@ struct RasterInfo {
   std::vector<Band> bands;
   Size block;                     ///< windows cut on this lattice decode nothing twice
   std::size_t decoder_bytes = 0;  ///< what its readers hold, whatever the window
+  std::size_t mask_bytes = 0;     ///< what its masks take for each pixel of a window
 };
 
 /// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.
@@ -75,7 +83,7 @@ class RasterSource {
 
   /// The memory that reading `window` takes, the tile included.
   virtual std::size_t bytes_to_read(const Window& window) const {
-    return window.pixels() * pixel_bytes(info().bands) + info().decoder_bytes;
+    return window.pixels() * (pixel_bytes(info().bands) + info().mask_bytes) + info().decoder_bytes;
   }
 };
 

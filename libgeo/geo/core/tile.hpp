@@ -51,12 +51,16 @@ class Plane {
   Buffer<std::uint8_t> bytes_;
 };
 
+/// What a cloud mask says of a pixel. `cloud` includes shadow; `unknown` is beyond the swath, or otherwise masked.
+enum class Sky : std::uint8_t { unknown, clear, cloud };
+
 /// The pixels of a window. Where `valid` is 0 the bands hold no meaningful value; elsewhere it is 1.
 /// The tiles of an image whose bands are filtered one by one have no common mask: see `mask_of`.
 struct Tile {
   Window window;
   std::vector<Plane> bands;
   Buffer<std::uint8_t> valid;
+  Buffer<Sky> sky;  ///< empty unless the scene has a cloud mask
 
   Tile() = default;
   Tile(const Window& area, std::span<const PixelType> types) : window(area), valid(area.pixels()) {
@@ -78,8 +82,8 @@ inline bool any_valid(const Tile& tile, const Window& part) {
 }
 
 /// Copies the pixels that two row-major arrays have in common.
-inline void copy_pixels(const std::uint8_t* from, const Window& source, std::uint8_t* to, const Window& target,
-                        std::size_t pixel_bytes = 1) {
+template <class Byte>
+void copy_pixels(const Byte* from, const Window& source, Byte* to, const Window& target, std::size_t pixel_bytes = 1) {
   const Window common = intersection(source, target);
   for (int row = common.row; row < common.end_row() && !common.empty(); ++row) {
     std::copy_n(from + source.offset(common.col, row) * pixel_bytes, common.width * pixel_bytes,

@@ -24,8 +24,8 @@ std::size_t bytes_for(const TileWork& work, const TileNeeds& needs, Size tile) {
   const Window middle{region.col + (region.width - tile.width) / 2, region.row + (region.height - tile.height) / 2,
                       tile.width, tile.height};
   const std::size_t input = intersection(work.kernel.input_window(middle), work.source.grid.window()).pixels();
-  const std::size_t one =
-      input * pixel_bytes(work.source.bands) + std::max(input, middle.pixels()) * needs.bytes_per_pixel;
+  const std::size_t one = input * (pixel_bytes(work.source.bands) + work.source.mask_bytes) +
+                          std::max(input, middle.pixels()) * needs.bytes_per_pixel;
   return std::min<std::size_t>(tiles_in_flight, TilePlan{region, tile}.count()) * one +
          waiting_pixels(region, tile) * work.output_bytes + work.source.decoder_bytes;
 }

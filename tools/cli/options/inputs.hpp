@@ -47,7 +47,13 @@ inline const Option mask_band{
     .kind = Kind::text,
     .value_name = "BAND",
     .help = "The mask's band, by number or name; without --mask, a band of the scene, which is then no feature"};
-inline const Options scene_reading{&bands, &nodata, &mask, &mask_values, &mask_bits, &mask_band};
+inline const Option mask_buffer{.name = "mask-buffer",
+                                .kind = Kind::integer,
+                                .value_name = "PIXELS",
+                                .help = "Widen what clouds and a mask's codes hide by this much on every side",
+                                .minimum = 0,
+                                .maximum = geo::limits::mask_buffer};
+inline const Options scene_reading{&bands, &nodata, &mask, &mask_values, &mask_bits, &mask_band, &mask_buffer};
 
 inline const Option image{.name = "image",
                           .kind = Kind::raster,

@@ -21,6 +21,7 @@ def classify(
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
+    mask_buffer: int | None = None,
     window: Sequence[int] | None = None,
     field: str | None = None,
     layer: str | None = None,
@@ -81,6 +82,7 @@ def classify(
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     window: Map only this part of the scene.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
@@ -137,6 +139,7 @@ def train(
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
+    mask_buffer: int | None = None,
     field: str | None = None,
     layer: str | None = None,
     xy: str | None = None,
@@ -175,6 +178,7 @@ def train(
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
@@ -281,6 +285,7 @@ def tune(
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
+    mask_buffer: int | None = None,
     field: str | None = None,
     layer: str | None = None,
     xy: str | None = None,
@@ -323,6 +328,7 @@ def tune(
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
@@ -368,6 +374,7 @@ def cluster(
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
+    mask_buffer: int | None = None,
     majority: int | Literal["none"] | None = None,
     distance: File | None = None,
     preview: File | None = None,
@@ -399,6 +406,7 @@ def cluster(
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     majority: Pass the map through a majority filter of this size.
     distance: Write the distance to the nearest sample, or to the winning class, after scale.
     preview: Write a picture of the map with its legend.
@@ -421,6 +429,7 @@ def batch(
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
+    mask_buffer: int | None = None,
     majority: int | Literal["none"] | None = None,
     reject_distance: float | None = None,
     reject_level: float | None = None,
@@ -451,6 +460,7 @@ def batch(
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     majority: Pass the map through a majority filter of this size.
     reject_distance: Leave a pixel Unclassified beyond this distance.
     reject_level: For max-likelihood and mahalanobis: leave a pixel Unclassified if less than this share of its
@@ -585,6 +595,7 @@ def match(
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
+    mask_buffer: int | None = None,
     score_map: File | None = None,
     angle_map: File | None = None,
     preview: File | None = None,
@@ -616,6 +627,7 @@ def match(
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     score_map: Write the best score at each position.
     angle_map: Write the angle that gave it.
     preview: Write a picture of the image with the hits and their headings.

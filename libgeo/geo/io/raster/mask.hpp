@@ -9,6 +9,8 @@
 
 namespace geo::io {
 
+struct QualityLayer;
+
 /// Without values or bits, a raster hides the pixels where it is 0, nodata or absent, unless it is a known quality
 /// layer. Polygons count as 1 inside and 0 outside.
 struct MaskSpec {
@@ -16,20 +18,51 @@ struct MaskSpec {
   std::vector<double> values;  ///< that hide a pixel
   std::vector<int> bits;       ///< any of which does, counted from 0
   std::string band;            ///< by number or name; without a path, one of the scene's
+  int buffer = 0;              ///< what values, bits or a quality layer hide grows by this many of the scene's pixels
 };
 
 class Mask {
  public:
   virtual ~Mask() = default;
-  /// Clears `valid` where the mask hides a pixel.
-  virtual void apply(Tile& tile) const = 0;
-  virtual std::size_t decoder_bytes() const { return 0; }
+
+  /// Clears `valid` where the mask hides a pixel. A cloud mask also sets the `sky` of the pixels that were valid.
+  void apply(Tile& tile) const;
+
+  bool is_cloud_mask() const { return is_cloud_mask_; }
+  int buffer() const { return buffer_; }
+  /// What it takes for each pixel of a window, and whatever the window.
+  std::size_t pixel_bytes() const;
+  std::size_t decoder_bytes() const;
+
   /// Whether it marks out an area of interest, rather than bad pixels.
   virtual bool is_outline() const { return false; }
   /// Once the whole scene has been read, warns if the mask does not seem to do what was meant.
   virtual void report(Warnings& warnings) const = 0;
+
+ protected:
+  /// Where buffers meet, the later of these wins.
+  enum Effect : std::uint8_t { kept, fill, hidden };
+
+  explicit Mask(const Grid& scene) : scene_(scene.window()) {}
+
+  /// The effect on each pixel of the window of `wanted`, before the buffer. Only those that are valid there matter.
+  virtual Buffer<Effect> effects(const Tile& wanted) const = 0;
+  virtual std::size_t code_bytes() const { return 0; }
+  virtual std::size_t reader_bytes() const { return 0; }
+
+  int buffer_ = 0;
+  bool is_cloud_mask_ = false;
+
+ private:
+  Buffer<Effect> buffered_effects(const Window& window) const;
+
+  Window scene_;
 };
 
 std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Warnings& warnings);
+
+/// The file at `path`, which is such a layer.
+std::unique_ptr<Mask> open_cloud_mask(const std::string& path, const QualityLayer& layer, int buffer,
+                                      const RasterInfo& scene, Warnings& warnings);
 
 }  // namespace geo::io

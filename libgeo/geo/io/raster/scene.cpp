@@ -89,6 +89,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
   }
   if (!mask.path.empty()) mask_ = open_mask(mask, info_, warnings);
   if (mask_) info_.decoder_bytes += mask_->decoder_bytes();
+  if (mask_) info_.mask_bytes += mask_->pixel_bytes();
 }
 
 Scene::~Scene() = default;

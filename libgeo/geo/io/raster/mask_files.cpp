@@ -1,0 +1,205 @@
+// The masks that rasters and polygons make.
+
+#include <atomic>
+#include <filesystem>
+
+#include "geo/core/parallel.hpp"
+#include "geo/io/labels.hpp"
+#include "geo/io/products/quality_layers.hpp"
+#include "geo/io/raster/aligned_raster.hpp"
+#include "geo/io/raster/mask.hpp"
+#include "geo/io/vector/features.hpp"
+#include "geo/io/vector/rasterise.hpp"
+#include "geo/scene/band_names.hpp"
+
+namespace geo::io {
+namespace {
+
+int band_of(const RasterFile& file, const std::string& wanted, Warnings& warnings) {
+  const RasterInfo& info = file.info();
+  if (wanted.empty()) {
+    if (file.bands_without_alpha().size() > 1)
+      warnings.add("the mask {} has {} bands, and the first is used; --mask-band chooses one", info.name,
+                   info.bands.size());
+    return 0;
+  }
+  if (const auto band = choose_band(names_of(info.bands), wanted)) return *band;
+  throw UsageError("--mask-band {}: the mask {} has {}", wanted, info.name, counted(info.bands.size(), "band"));
+}
+
+class RasterMask final : public Mask {
+ public:
+  /// The codes are those of `layer` if there is one, or else of `spec`.
+  RasterMask(std::unique_ptr<RasterFile> file, int band, const MaskSpec& spec, const QualityLayer* layer,
+             const RasterInfo& scene, Warnings& warnings)
+      : Mask(scene.grid),
+        name_(file->info().name),
+        type_(file->info().bands[band].type),
+        hiding_(layer ? layer->hidden : Codes{spec.values, spec.bits}),
+        fill_(layer ? layer->fill : Codes{}),
+        has_codes_(!hiding_.values.empty() || !hiding_.bits.empty()),
+        is_watched_(!spec.path.empty()) {
+    for (const int bit : hiding_.bits) {
+      if (bit >= 8 * static_cast<int>(size_of(type_)))
+        throw UsageError("--mask-bits {}: the mask {} is of {}, and bits count from 0", bit, name_, name_of(type_));
+    }
+    if (!has_codes_) hiding_.values = {0};
+    buffer_ = has_codes_ ? spec.buffer : 0;
+    is_cloud_mask_ = layer != nullptr;
+    if (size_of(type_) <= 2) {
+      for (auto code = static_cast<int>(lowest_of(type_)); code <= largest_of(type_); ++code)
+        table_.push_back(effect_of(code));
+    }
+    raster_.emplace(std::move(file), BandRequest{.bands = {band}, .file_nodata = !has_codes_}, scene, thread_count(),
+                    warnings);
+    if (raster_->map().may_overlap(scene.grid.window())) return;
+    throw InputError("the mask {} ({}) does not overlap {} ({})", name_, describe_extent(raster_->file().info().grid),
+                     scene.name, describe_extent(scene.grid));
+  }
+
+  void report(Warnings& warnings) const override {
+    const char* advice = "--mask-values or --mask-bits says which to hide";
+    if (!seen_.hid && seen_.low <= seen_.high) {
+      warnings.add("the mask {} hides no pixel; its values run from {} to {}, and {}", name_, seen_.low, seen_.high,
+                   advice);
+    } else if (!has_codes_ && seen_.low < seen_.high) {
+      warnings.add("the mask {} hides only 0 and nodata, though its other values run from {} to {}; {}", name_,
+                   seen_.low, seen_.high, advice);
+    }
+  }
+
+ private:
+  /// Whether any pixel was hidden, and the values of those that were not.
+  struct Seen {
+    bool hid = false;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+  };
+
+  std::size_t code_bytes() const override { return size_of(type_); }
+  std::size_t reader_bytes() const override { return raster_->decoder_bytes(); }
+
+  Effect effect_of(double code) const { return fill_.has(code) ? fill : hiding_.has(code) ? hidden : kept; }
+
+  Buffer<Effect> effects(const Tile& wanted) const override {
+    Tile mask(wanted.window, {{type_}});
+    std::ranges::copy(wanted.valid, mask.valid.begin());
+    raster_->read_into(mask, 0);
+    Buffer<Effect> result(mask.valid.size());
+    parallel_ranges(result.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+      mask.bands[0].visit([&]<class T>(const T* codes) {
+        const Effect absent = has_codes_ ? kept : hidden;
+        const std::uint8_t* valid = mask.valid.data();
+        const Effect* table = table_.data();
+        Effect* to = result.data();
+        for (std::size_t i = begin; i < end; ++i) {
+          if constexpr (sizeof(T) <= 2) {
+            to[i] = valid[i] ? table[codes[i] - std::numeric_limits<T>::lowest()] : absent;
+          } else {
+            to[i] = valid[i] ? effect_of(codes[i]) : absent;
+          }
+        }
+        if (!is_watched_) return;
+        Seen seen;
+        for (std::size_t i = begin; i < end; ++i) {
+          seen.hid |= to[i] != kept && wanted.valid[i];
+          if (to[i] == kept && valid[i])
+            seen = {seen.hid, std::min<double>(seen.low, codes[i]), std::max<double>(seen.high, codes[i])};
+        }
+        const std::scoped_lock lock(mutex_);
+        seen_ = {seen_.hid || seen.hid, std::min(seen_.low, seen.low), std::max(seen_.high, seen.high)};
+      });
+    });
+    return result;
+  }
+
+  std::string name_;
+  PixelType type_;
+  Codes hiding_;
+  Codes fill_;
+  bool has_codes_;             // then what the mask does not cover is kept
+  bool is_watched_;            // a mask that the user gave may be a mistake
+  std::vector<Effect> table_;  // for every code from the least, if they have 16 bits or fewer
+  std::optional<AlignedRaster> raster_;
+  mutable std::mutex mutex_;
+  mutable Seen seen_;
+};
+
+class PolygonMask final : public Mask {
+ public:
+  PolygonMask(const MaskSpec& spec, const RasterInfo& scene, Warnings& warnings)
+      : Mask(scene.grid),
+        name_(spec.path),
+        inside_(std::ranges::count(spec.values, 1) == 0 ? kept : hidden),
+        outside_(!spec.values.empty() && std::ranges::count(spec.values, 0) == 0 ? kept : hidden) {
+    if (inside_ == kept && outside_ == kept) {
+      throw UsageError(
+          "polygons have no codes for --mask-values; give 1 to hide their inside, or nothing to keep only that");
+    }
+    buffer_ = spec.values.empty() ? 0 : spec.buffer;
+    std::vector<FeatureTable> layers = read_layers({.paths = {name_}});
+    if (layers.size() > 1)
+      throw UsageError("the mask {} has several layers; save the one that you mean by itself", name_);
+    FeatureTable& table = layers[0];
+    const Extent extent = table.extent();
+    table.move_onto(scene, warnings);
+    for (const Feature& feature : table.features) {
+      for (const Shape& shape : feature.shapes) rasterise(shape, scene.grid.window(), 0, runs_);
+    }
+    if (runs_.empty() && outside_ == hidden) {
+      throw InputError("the mask {} ({}) holds no pixel of {} ({})", name_, describe_extent(extent, table.crs),
+                       scene.name, describe_extent(scene.grid));
+    }
+    std::ranges::sort(runs_);
+  }
+
+  bool is_outline() const override { return true; }
+
+  void report(Warnings& warnings) const override {
+    if (!hid_) warnings.add("the mask {} hides no pixel", name_);
+  }
+
+ private:
+  Buffer<Effect> effects(const Tile& wanted) const override {
+    Buffer<Effect> result(wanted.window.pixels(), outside_);
+    for_each_run(runs_, wanted.window,
+                 [&](std::size_t first, int length, int) { std::fill_n(&result[first], length, inside_); });
+    if (!hid_ && std::ranges::count(result, hidden) > 0) hid_ = true;
+    return result;
+  }
+
+  std::string name_;
+  mutable std::atomic<bool> hid_ = false;
+  Effect inside_;
+  Effect outside_;
+  std::vector<Run> runs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Warnings& warnings) {
+  if (is_vector_file(spec.path)) {
+    if (!spec.bits.empty() || !spec.band.empty())
+      throw UsageError("--mask-bits and --mask-band are for a raster, and {} is none", spec.path);
+    return std::make_unique<PolygonMask>(spec, scene, warnings);
+  }
+  auto file = std::make_unique<RasterFile>(spec.path);
+  const RasterInfo& info = file->info();
+  const int band = band_of(*file, spec.band, warnings);
+  const QualityLayer* layer = find_quality_layer(info.bands[band].name);
+  if (!layer && info.bands.size() == 1) layer = find_quality_layer(std::filesystem::path(info.name).stem());
+  if (!spec.values.empty() || !spec.bits.empty()) layer = nullptr;
+  if (layer) {
+    warnings.add("the mask {} is read as {}, to hide cloud and shadow; --mask-values or --mask-bits says otherwise",
+                 spec.path, layer->name);
+  }
+  return std::make_unique<RasterMask>(std::move(file), band, spec, layer, scene, warnings);
+}
+
+std::unique_ptr<Mask> open_cloud_mask(const std::string& path, const QualityLayer& layer, int buffer,
+                                      const RasterInfo& scene, Warnings& warnings) {
+  return std::make_unique<RasterMask>(std::make_unique<RasterFile>(path), 0, MaskSpec{.buffer = buffer}, &layer, scene,
+                                      warnings);
+}
+
+}  // namespace geo::io
