@@ -16,6 +16,10 @@ struct ModelBand {
   double offset = 0;
   double low = 0;  ///< the samples' 1st and 99th percentiles, as stored
   double high = 0;
+  std::string common_name;  ///< may be empty
+  bool calibrated = false;  ///< its scale and offset came from its product or from the user, rather than from its file
+
+  bool has_units() const { return calibrated || scale != 1 || offset != 0; }
 };
 
 struct ModelSize {
@@ -34,6 +38,7 @@ struct Model {
   Recipe recipe;
   std::vector<ModelBand> bands;
   int scene_bands = 0;  ///< how many the training scene had, chosen or not
+  std::string product;  ///< of the training scene, such as "Landsat 8 Level-2"; empty if it is unknown
   Legend legend;
   std::vector<std::size_t> class_sizes;      ///< how many samples each class had
   Scaling scaling;                           ///< of `inputs()`

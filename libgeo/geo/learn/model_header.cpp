@@ -4,6 +4,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/learn/methods.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace geo {
 namespace {
@@ -114,6 +115,13 @@ void upgrade_from_version_2(json& header) {
   }
 }
 
+/// Format 3 knew no products.
+void upgrade_from_version_3(json& header) {
+  header["product"] = "";
+  for (json& band : header.at("bands"))
+    band.update({{"common_name", as_common_name(band.at("name").get<std::string>())}, {"calibrated", false}});
+}
+
 }  // namespace
 
 json header_of(const Model& model) {
@@ -127,6 +135,7 @@ json header_of(const Model& model) {
                  {"out_of_bag", model.out_of_bag ? json(*model.out_of_bag) : json()},
                  {"importances", model.importances},
                  {"scene_bands", model.scene_bands},
+                 {"product", model.product},
                  {"training_points", json::array()}};
   for (const ModelBand& band : model.bands) {
     header["bands"].push_back({{"name", band.name},
@@ -134,7 +143,9 @@ json header_of(const Model& model) {
                                {"scale", band.scale},
                                {"offset", band.offset},
                                {"low", band.low},
-                               {"high", band.high}});
+                               {"high", band.high},
+                               {"common_name", band.common_name},
+                               {"calibrated", band.calibrated}});
   }
   for (const math::FeatureRule& rule : model.scaling.rules) {
     header["features"].push_back({{"band", rule.band}, {"centre", rule.centre}, {"factor", rule.factor}});
@@ -153,10 +164,13 @@ json header_of(const Model& model) {
 }
 
 Model read_header(const json& header) {
-  Model model{.recipe = read_recipe(header), .scene_bands = whole(header, "scene_bands", 1, limits::bands)};
+  Model model{.recipe = read_recipe(header),
+              .scene_bands = whole(header, "scene_bands", 1, limits::bands),
+              .product = header.at("product")};
   for (const json& band : list(header, "bands", 1, model.scene_bands)) {
     model.bands.push_back({band.at("name"), whole(band, "position", 0, model.scene_bands - 1), band.at("scale"),
-                           band.at("offset"), band.at("low"), band.at("high")});
+                           band.at("offset"), band.at("low"), band.at("high"), band.at("common_name"),
+                           band.at("calibrated")});
     if (!std::isnormal(model.bands.back().scale)) throw Malformed("a band's scale is 0");
   }
   model.scaling = read_scaling(header, model.inputs().size());
@@ -178,6 +192,7 @@ Model read_header(const json& header) {
 void upgrade_header(json& header, int version) {
   if (version <= 1) upgrade_from_version_1(header);
   if (version <= 2) upgrade_from_version_2(header);
+  if (version <= 3) upgrade_from_version_3(header);
 }
 
 }  // namespace geo

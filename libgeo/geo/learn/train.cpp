@@ -24,7 +24,8 @@ ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int 
   };
   const Band& band = origin.scene.bands[column];
   const std::size_t tail = values.size() / 100;
-  return {band.name, origin.positions[column], band.scale, band.offset, nth(tail), nth(values.size() - 1 - tail)};
+  return {band.name, origin.positions[column],      band.scale,       band.offset,
+          nth(tail), nth(values.size() - 1 - tail), band.common_name, band.units_from != UnitsFrom::file};
 }
 
 }  // namespace
@@ -58,6 +59,7 @@ Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& re
             const Progress& progress) {
   Model model = fit_model(samples, recipe, warnings, progress);
   model.scene_bands = origin.all_bands;
+  model.product = origin.product;
   for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));
   std::vector<std::string> constant;

@@ -11,6 +11,7 @@ struct SampleOrigin {
   RasterInfo scene;
   std::vector<int> positions;  ///< of its bands, among all that its files have
   int all_bands = 0;
+  std::string product;  ///< may be empty
 };
 
 /// The part of a model that follows from the samples' values and classes. There are at least as many as the method

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 
 #include "geo/core/legend.hpp"
 #include "geo/core/text.hpp"
@@ -44,6 +45,28 @@ std::optional<CommonName> find_common_name(std::string_view text) {
     if (!std::isdigit(static_cast<unsigned char>(end[-1][0]))) break;
   }
   return std::nullopt;
+}
+
+std::string as_common_name(std::string_view name) {
+  static const std::map<std::string, std::string> spellings{{"swir1", "swir16"},        {"swir2", "swir22"},
+                                                            {"rededge071", "rededge1"}, {"rededge075", "rededge2"},
+                                                            {"rededge078", "rededge3"}, {"pan", "pan"}};
+  const std::string word = join(split(casefold(name), "_-. "), "");
+  if (spellings.contains(word)) return spellings.at(word);
+  const auto common = find_common_name(word);
+  return common ? common->text : "";
+}
+
+std::vector<int> bands_measuring(const std::vector<Band>& bands, std::string_view common_name) {
+  std::vector<int> found;
+  const std::string_view stand_in = common_name == "nir" ? "nir08" : common_name == "nir08" ? "nir" : "";
+  for (const std::string_view wanted : {common_name, stand_in}) {
+    if (wanted.empty() || !found.empty()) break;
+    for (int band = 0; band < std::ssize(bands); ++band) {
+      if (bands[band].common_name == wanted) found.push_back(band);
+    }
+  }
+  return found;
 }
 
 std::optional<int> find_band(const std::vector<std::string>& names, std::string_view wanted) {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "geo/core/raster.hpp"
+
 namespace geo {
 
 /// A band's designation as sensors write it: B4, B08, B8A, B6_VCID_1.
@@ -28,6 +30,12 @@ struct CommonName {
 
 /// The one that ends `text`, but for numbers such as a date or a resolution. "Red_Edge" is "rededge".
 std::optional<CommonName> find_common_name(std::string_view text);
+
+/// STAC's spelling of `name`, if all of it is a common name, as "SWIR 1" is "swir16"; else empty.
+std::string as_common_name(std::string_view name);
+
+/// Those of `bands` that have this common name. If there are none, `nir` and `nir08` stand in for each other.
+std::vector<int> bands_measuring(const std::vector<Band>& bands, std::string_view common_name);
 
 /// Which of `names` is the band called `wanted`: the only one with that name or, failing that, with its token or its
 /// common name.
