@@ -5,7 +5,7 @@
 
 #include "geo/core/parallel.hpp"
 #include "geo/io/labels.hpp"
-#include "geo/io/products/quality_layers.hpp"
+#include "geo/io/products/product.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 #include "geo/io/raster/mask.hpp"
 #include "geo/io/vector/features.hpp"
