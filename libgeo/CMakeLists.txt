@@ -42,7 +42,7 @@ geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nano
 geo_layer(learn PUBLIC geo_image geo_search
   PRIVATE Boost::headers Eigen3::Eigen PkgConfig::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB)
 geo_layer(accuracy PUBLIC geo_pipeline)
-geo_layer(io PUBLIC geo_pipeline geo_scene PRIVATE PkgConfig::gdal ZLIB::ZLIB)
+geo_layer(io PUBLIC geo_pipeline geo_scene PRIVATE PkgConfig::gdal nlohmann_json::nlohmann_json ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 geo_layer(jobs PUBLIC geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")

@@ -62,6 +62,18 @@ bool is_archive(const std::string& path) {
   return !archive_prefix(path).empty() && !path.starts_with(archive_prefix(path));
 }
 
+bool is_in_archive(const std::string& path) { return path.starts_with(tar_prefix) || path.starts_with("/vsizip/"); }
+
+bool is_among(const std::string& path, const std::vector<std::string>& files) {
+  const auto plain = [](const std::string& name) {
+    return join(split(without_secrets(name.starts_with("http") ? "/vsicurl/" + name : name), "{}"), "");
+  };
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    std::error_code missing;
+    return fs::equivalent(path, file, missing) || plain(path) == plain(file);
+  });
+}
+
 std::vector<std::string> files_in(const std::string& container) {
   std::vector<std::string> files;
   if (is_archive(container)) {

@@ -8,6 +8,11 @@
 namespace geo::io {
 
 bool is_archive(const std::string& path);
+/// Whether it is GDAL's name for a file in one.
+bool is_in_archive(const std::string& path);
+
+/// Whether one of `files` is the same file, on a disk, in an archive or on a server.
+bool is_among(const std::string& path, const std::vector<std::string>& files);
 
 /// The files of a folder, or of an archive in any of its folders, sorted and as GDAL opens them. An archive that ends
 /// too soon is an `InputError`.

@@ -1,0 +1,29 @@
+#pragma once
+
+// The readers of each kind of metadata. Each gives the files that the metadata lists, whether they exist or not.
+// What is damaged is an `InputError` that names the file.
+
+#include "geo/io/products/delivery.hpp"
+
+namespace geo::io {
+
+/// Of a file named like LC08_..._MTL.txt, .xml or .json, the name before MTL.
+std::optional<std::string> landsat_metadata_prefix(const std::string& path);
+Delivery read_landsat_metadata(const std::string& path);
+
+inline constexpr const char* sentinel2_metadata_names[] = {"MTD_MSIL2A.xml", "MTD_MSIL1C.xml"};
+Delivery read_sentinel2_metadata(const std::string& path);
+/// What products of this processing baseline add to their stored values.
+inline double sentinel2_offset(double baseline) { return baseline >= 4 ? -1000 : 0; }
+
+/// None if the file, or the URL, is no STAC Item. Its paths are as GDAL opens them. With `follow_links` it reads the
+/// product's own metadata too, if the Item leaves the units open.
+std::optional<Delivery> read_stac_item(const std::string& path, bool follow_links);
+
+/// Of any of those kinds; none if `path` is of another.
+std::optional<Delivery> read_metadata(const std::string& path);
+
+/// The metadata that describes the band file at `path`. `neighbours` are the files in its folder.
+std::optional<Delivery> find_metadata(const std::string& path, const std::vector<std::string>& neighbours);
+
+}  // namespace geo::io
