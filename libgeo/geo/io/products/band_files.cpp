@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <regex>
 
@@ -18,8 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array raster_endings{".tif", ".tiff", ".jp2", ".img", ".vrt"};
-constexpr std::array other_layers{"qa",  "msk",   "mask",   "fmask", "cloud", "clouds", "cld",     "scl",
-                                  "pan", "label", "labels", "class", "map",   "tci",    "preview", "quality"};
+constexpr std::array other_layers{"qa",      "msk",     "mask",  "fmask",  "cloud", "clouds", "cld",
+                                  "scl",     "pan",     "label", "labels", "class", "map",    "tci",
+                                  "preview", "quality", "aot",   "wvp",    "pvi"};
 
 struct Candidate {
   fs::path path;
@@ -82,11 +84,6 @@ std::optional<Candidate> read_name(const fs::path& path, Naming naming) {
   return candidate;
 }
 
-bool is_other_layer(const std::string& family) {
-  return std::ranges::any_of(split(family, "_"),
-                             [](const std::string& word) { return place_in(other_layers, word) >= 0; });
-}
-
 /// Band 8 is panchromatic on Landsat 7 to 9, and near infrared on Sentinel-2, which writes B08 and has a B8A and a B12.
 bool is_panchromatic(const Candidate& candidate, const std::vector<Candidate>& bands) {
   if (candidate.band.text != "B8" && candidate.band.text != "B80") return false;
@@ -119,8 +116,24 @@ std::vector<std::string> in_order(std::vector<Candidate> bands, std::vector<std:
 
 }  // namespace
 
+bool is_raster_name(const std::string& path) { return place_in(raster_endings, ending_of(path)) >= 0; }
+
+bool is_other_layer(const std::string& name) {
+  return std::ranges::any_of(split(casefold(name), "_"),
+                             [](const std::string& word) { return place_in(other_layers, word) >= 0; });
+}
+
+std::optional<std::string> band_family(const std::string& path) {
+  const fs::path file = without_secrets(path);
+  auto band = read_name(file, Naming::token);
+  if (!band) band = read_name(file, Naming::common_name);
+  if (!band) return std::nullopt;
+  const fs::path folder = file.parent_path();
+  return (folder.string().ends_with("0m") ? folder.parent_path() : folder) / band->family;  // as in R10m
+}
+
 std::vector<std::string> rasters_in(const std::string& container) {
-  const auto is_other = [](const std::string& file) { return place_in(raster_endings, ending_of(file)) < 0; };
+  const auto is_other = std::not_fn(is_raster_name);
   std::vector<std::string> paths = files_in(container);
   std::erase_if(paths, is_other);
   if (!paths.empty() || is_archive(container)) return paths;
@@ -134,10 +147,7 @@ std::vector<std::string> rasters_in(const std::string& container) {
   return paths;
 }
 
-BandFiles band_files_in(const std::string& folder, const std::vector<std::string>& not_bands) {
-  std::vector<std::string> paths = rasters_in(folder);
-  for (std::error_code missing; const std::string& other : not_bands)
-    std::erase_if(paths, [&](const std::string& path) { return fs::equivalent(path, other, missing); });
+BandFiles band_files_among(std::vector<std::string> paths, const std::string& container) {
   for (const Naming naming : {Naming::token, Naming::common_name, Naming::date, Naming::number}) {
     std::map<std::string, std::vector<Candidate>> families;
     for (const std::string& path : paths) {
@@ -148,7 +158,7 @@ BandFiles band_files_in(const std::string& folder, const std::vector<std::string
     if (families.size() > 1) std::erase_if(families, [](const auto& family) { return is_other_layer(family.first); });
     if (families.size() == 1) return {in_order(families.begin()->second, paths), paths};
     if (families.size() > 1) {
-      throw InputError("{} holds the bands of several scenes, such as {} and {}; give the files of one", folder,
+      throw InputError("{} holds the bands of several scenes, such as {} and {}; give the files of one", container,
                        families.begin()->second[0].path.filename().string(),
                        families.rbegin()->second[0].path.filename().string());
     }
@@ -156,7 +166,7 @@ BandFiles band_files_in(const std::string& folder, const std::vector<std::string
   if (paths.size() == 1) return {paths};
   throw InputError(
       "{} holds no set of band files named like B04.tif, *_B4.TIF, red.tif or *_1.tif; give the files themselves",
-      folder);
+      container);
 }
 
 }  // namespace geo::io

@@ -24,6 +24,12 @@ bool is_folder_of_files(const std::string& path) {
   return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr;
 }
 
+std::vector<std::string> rasters_but(const std::string& input, const std::vector<std::string>& not_bands) {
+  std::vector<std::string> rasters = rasters_in(input);
+  std::erase_if(rasters, [&](const std::string& path) { return is_among(path, not_bands); });
+  return rasters;
+}
+
 /// Of a subdataset such as NETCDF:"a.nc":red, its variable.
 std::string stem_of(const std::string& name) {
   const std::string last = name.substr(name.find_last_of(":/") + 1);
@@ -41,7 +47,7 @@ std::string spectral_name(const std::string& stem) {
 BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands)
     : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)) {
   for (const std::string& input : inputs) {
-    const BandFiles found = is_folder_of_files(input) ? band_files_in(input, not_bands) : BandFiles{{input}};
+    const BandFiles found = is_folder_of_files(input) ? band_files_among(rasters_but(input, not_bands), input) : BandFiles{{input}};
     for (const std::string& other : found.others) left_out_.push_back(fs::path(other).filename());
     for (const std::string& path : found.bands) {
       const RasterFile& file = *files_.emplace_back(std::make_unique<RasterFile>(path));

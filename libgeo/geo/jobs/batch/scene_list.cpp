@@ -1,14 +1,11 @@
 #include "geo/jobs/batch/scene_list.hpp"
 
-#include <filesystem>
-
 #include "geo/core/text.hpp"
+#include "geo/io/products/delivery.hpp"
 #include "geo/io/text_file.hpp"
 
 namespace geo::jobs {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// File managers put quotes round a path that they copy, and spreadsheets separators after it.
 std::vector<std::string> read_paths(const std::string& file, const std::string& encoding) {
@@ -24,14 +21,6 @@ std::vector<std::string> read_paths(const std::string& file, const std::string& 
   return paths;
 }
 
-/// The end of a name such as 2024.06.01 is no extension.
-std::string name_of(const std::string& scene) {
-  fs::path path = fs::absolute(without_secrets(scene)).lexically_normal();
-  if (!path.has_filename()) path = path.parent_path();
-  const std::string ending = path.extension();
-  return ending.size() > 1 && std::isalpha(static_cast<unsigned char>(ending[1])) ? path.stem() : path.filename();
-}
-
 }  // namespace
 
 std::vector<BatchScene> list_scenes(const BatchOptions& options) {
@@ -41,7 +30,7 @@ std::vector<BatchScene> list_scenes(const BatchOptions& options) {
   std::map<std::string, std::string> named;
   for (const std::string& path :
        options.list.empty() ? options.scenes.files : read_paths(options.list, options.job.encoding)) {
-    const std::string name = name_of(path);
+    const std::string name = io::scene_name(path);
     if (named.contains(name))
       throw UsageError("{} and {} have the same name, and would both become {}.tif", named[name], path, name);
     if (named.size() % shard.count == shard.index - 1) scenes.push_back({path, name});

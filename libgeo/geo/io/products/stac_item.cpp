@@ -1,0 +1,241 @@
+#include <cpl_string.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "geo/core/error.hpp"
+#include "geo/io/gdal.hpp"
+#include "geo/io/products/band_files.hpp"
+#include "geo/io/products/metadata.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/scene/band_names.hpp"
+
+namespace geo::io {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr std::string_view curl = "/vsicurl/";
+
+/// Null if it has none.
+const Json& member(const Json& object, const std::string& key) {
+  static const Json none;
+  return object.is_object() && object.contains(key) ? object[key] : none;
+}
+
+const Json& element(const Json& list, std::size_t index) {
+  static const Json none;
+  return list.is_array() && index < list.size() ? list[index] : none;
+}
+
+std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : ""; }
+
+bool has_role(const Json& asset, const char* role) {
+  const Json& roles = member(asset, "roles");
+  return roles.is_array() && std::find(roles.begin(), roles.end(), role) != roles.end();
+}
+
+/// Empty if `path` is not on the web.
+std::string url_of(const std::string& path) {
+  const std::string rest = path.substr(path.starts_with(curl) ? curl.size() : 0);
+  return rest.starts_with("http://") || rest.starts_with("https://") ? rest : "";
+}
+
+/// GDAL's name for what the Item at `item` links to.
+std::string resolve(const std::string& href, const std::string& item) {
+  if (!url_of(href).empty()) return std::string(curl) + url_of(href);
+  for (const auto& [scheme, prefix] : {std::pair("s3://", "/vsis3/"), {"gs://", "/vsigs/"}}) {
+    if (href.starts_with(scheme)) return prefix + href.substr(std::strlen(scheme));
+  }
+  const std::string relative = href.substr(href.starts_with("./") ? 2 : 0);
+  if (const std::string url = url_of(item); !url.empty()) {
+    const std::size_t end =
+        href.starts_with('/') ? url.find('/', url.find("//") + 2) : url.rfind('/', url.find('?')) + 1;
+    return std::string(curl) + url.substr(0, end) + relative;
+  }
+  if (!href.starts_with("file://")) return fs::path(item).replace_filename(relative);
+  const Handle<char*, VSIFree> path(CPLUnescapeString(href.c_str() + std::strlen("file://"), nullptr, CPLES_URL));
+  return path.get();
+}
+
+class ItemReader {
+ public:
+  ItemReader(const Json& item, const std::string& path, bool follows_links)
+      : item_(item), properties_(member(item, "properties")), path_(path), follows_links_(follows_links) {}
+
+  Delivery read() {
+    const std::string time = text_of(member(properties_, "datetime"));
+    delivery_ = {path_, Delivery::Form::item, identify(),
+                 find_date(time.empty() ? text_of(member(properties_, "start_datetime")) : time), path_};
+    std::vector<BandFile> others;
+    for (const auto& [key, asset] : item_.at("assets").items()) {
+      if (is_raster(asset)) add(key, asset, others);
+    }
+    if (delivery_.files.empty()) delivery_.files = others;
+    if (delivery_.files.empty()) throw InputError("{} is a STAC Item without raster assets", path_);
+    keep_finest();
+    if (delivery_.product && !delivery_.product->reflectance) take_units_from_mtl();
+    return delivery_;
+  }
+
+ private:
+  static std::string stem_of(const Json& asset) {
+    return fs::path(without_secrets(text_of(member(asset, "href")))).stem();
+  }
+
+  static bool is_raster(const Json& asset) {
+    const std::string type = text_of(member(asset, "type"));
+    if (has_role(asset, "thumbnail") || (has_role(asset, "overview") && !has_role(asset, "data"))) return false;
+    return type.find("tiff") != std::string::npos || type == "image/jp2" ||
+           is_raster_name(text_of(member(asset, "href")));
+  }
+
+  std::optional<Product> identify() const {
+    std::vector<std::string> names{text_of(member(item_, "id")), text_of(member(properties_, "s2:product_type"))};
+    for (const Json& asset : item_.at("assets")) names.push_back(stem_of(asset));
+    for (const char* key : {"platform", "constellation"}) names.push_back(text_of(member(properties_, key)));
+    for (const std::string& name : names) {
+      if (auto product = identify_product(name)) return product;
+    }
+    return std::nullopt;
+  }
+
+  /// `others` gathers the rasters that are no single spectral band.
+  void add(const std::string& key, const Json& asset, std::vector<BandFile>& others) {
+    BandFile file{resolve(asset.at("href"), path_)};
+    const QualityLayer* layer = find_quality_layer(key);
+    if (!layer) layer = find_quality_layer(stem_of(asset));
+    if (layer && !delivery_.quality_layer)
+      std::tie(delivery_.quality, delivery_.quality_layer) = std::tie(file.path, layer);
+    if (layer) return;
+
+    std::size_t count = 1;
+    for (const char* list : {"bands", "eo:bands", "raster:bands"}) count = std::max(count, member(asset, list).size());
+    for (std::size_t band = 0; band < count; ++band) file.bands.push_back(facts_of(count == 1 ? key : "", asset, band));
+    if (count == 1 && !file.bands[0].common_name.empty()) {
+      if (file.bands[0].common_name != "pan") delivery_.files.push_back(file);
+    } else if (!is_other_layer(key) && (has_role(asset, "data") || member(asset, "roles").empty())) {
+      others.push_back(file);
+    }
+  }
+
+  /// A field of a band, wherever STAC 1.0 or 1.1 puts it.
+  static const Json& field(const Json& asset, std::size_t band, const std::string& extension, const std::string& name) {
+    const Json& own = element(member(asset, "bands"), band);
+    for (const Json* value :
+         {&member(own, extension + ':' + name), &member(own, name),
+          &member(element(member(asset, extension + ":bands"), band), name), &member(asset, extension + ':' + name)}) {
+      if (!value->is_null()) return *value;
+    }
+    return member(asset, name == "nodata" ? name : "");
+  }
+
+  BandFacts facts_of(const std::string& key, const Json& asset, std::size_t band) const {
+    const std::string name = text_of(field(asset, band, "eo", "name"));
+    const std::string common_name = as_common_name(text_of(field(asset, band, "eo", "common_name")));
+    // The sensor's own numbers come first: catalogues call B8A anything from "rededge" to "nir08".
+    std::optional<BandFacts> known;
+    for (const std::string& text : {key, name, key.empty() ? "" : stem_of(asset), common_name}) {
+      if (!known && delivery_.product && !is_other_layer(key)) known = delivery_.product->band(text);
+    }
+    BandFacts facts =
+        known.value_or(BandFacts{name.empty() ? key : name, common_name.empty() ? as_common_name(key) : common_name});
+    if (const Json& nodata = field(asset, band, "raster", "nodata"); nodata.is_number()) facts.nodata = nodata;
+    set_units(facts, asset, band);
+    return facts;
+  }
+
+  void set_units(BandFacts& facts, const Json& asset, std::size_t band) const {
+    if (const auto baseline = processing_baseline(); baseline && facts.units && delivery_.product->without_metadata) {
+      facts.units->offset = sentinel2_offset(*baseline) * facts.units->scale;
+      facts.is_from_metadata = true;
+    }
+    const Json& scale = field(asset, band, "raster", "scale");
+    const Json& offset = field(asset, band, "raster", "offset");
+    if (!scale.is_null() || !offset.is_null()) {
+      Units units = facts.units.value_or(Units{});
+      if (!scale.is_null() && scale != units.scale) units = {scale.get<double>()};
+      if (!offset.is_null()) units.offset = offset;
+      if (!std::isnormal(units.scale)) throw InputError("{} is damaged: it gives {} a scale of 0", path_, facts.name);
+      facts.units = units;
+      facts.is_declared = facts.is_from_metadata = true;
+    }
+    // Earth Search applies the offset to its GeoTIFFs, and declares it all the same.
+    for (const char* flag : {"earthsearch:boa_offset_applied", "sentinel:boa_offset_applied"}) {
+      if (facts.units && member(properties_, flag) == true && ending_of(text_of(member(asset, "href"))) != ".jp2") {
+        facts.units->offset = 0;
+        facts.is_from_metadata = true;
+      }
+    }
+  }
+
+  std::optional<double> processing_baseline() const {
+    for (const char* key : {"s2:processing_baseline", "sentinel:processing_baseline", "processing:version"}) {
+      const Json& value = member(properties_, key);
+      if (const auto number = value.is_number() ? value.get<double>() : parse_number(text_of(value))) return number;
+    }
+    return std::nullopt;
+  }
+
+  /// An Item may offer a band at several resolutions, or also as JPEG 2000. The bands come in the sensor's order.
+  void keep_finest() {
+    if (!delivery_.product || delivery_.files[0].bands[0].common_name.empty()) return;
+    const auto order = [](const BandFile& file) {
+      const BandToken token = find_band_token(file.bands[0].name).value_or(BandToken{});
+      return std::tuple(token.number, token.suffix, file.bands[0].name);
+    };
+    std::ranges::stable_sort(delivery_.files, {}, [&](const BandFile& file) {
+      const std::string stem = fs::path(without_secrets(file.path)).stem();
+      return std::tuple(order(file), ending_of(file.path) == ".jp2", stem.ends_with("0m") ? stem : "");
+    });
+    const auto copies = std::ranges::unique(delivery_.files, {}, order);
+    delivery_.files.erase(copies.begin(), copies.end());
+  }
+
+  /// Landsat's Level-1 has no units but those of its MTL.
+  void take_units_from_mtl() {
+    const auto lacks_units = [](const BandFile& file) { return !file.bands[0].units; };
+    for (const Json& asset : item_.at("assets")) {
+      const std::string href = text_of(member(asset, "href"));
+      if (!follows_links_ || !landsat_metadata_prefix(href) || std::ranges::none_of(delivery_.files, lacks_units))
+        continue;
+      for (const BandFile& listed : read_landsat_metadata(resolve(href, path_)).files) {
+        for (BandFile& file : delivery_.files) {
+          if (lacks_units(file) && file.bands[0].name == listed.bands[0].name) file.bands = listed.bands;
+        }
+      }
+      return;
+    }
+  }
+
+  const Json& item_;
+  const Json& properties_;
+  const std::string& path_;
+  bool follows_links_;
+  Delivery delivery_;
+};
+
+}  // namespace
+
+std::optional<Delivery> read_stac_item(const std::string& path, bool follow_links) try {
+  const std::string url = url_of(path);
+  const std::string ending = ending_of(path);
+  const bool is_api = url.find("/items/") != std::string::npos && !is_raster_name(url);
+  if (ending != ".json" && ending != ".geojson" && !is_api) return std::nullopt;
+  // A catalogue's API serves no parts of a file.
+  const Json document = Json::parse(read_bytes(url.empty() ? path : "/vsicurl_streaming/" + url));
+  const Json& several = document.is_array() ? document : member(document, "features");
+  const Json& item = several.is_array() ? element(several, 0) : document;
+  if (member(item, "type") != "Feature" || !member(item, "assets").is_object()) return std::nullopt;
+  if (several.size() <= 1) return ItemReader(item, path, follow_links).read();
+  if (item["assets"].size() == 1) return std::nullopt;  // GDAL makes a mosaic of those
+  throw InputError("{} holds {} STAC Items; give one of them, or --period to combine them", path, several.size());
+} catch (const Json::exception& error) {
+  throw InputError("{} is truncated or damaged: {:.300}", path, std::strchr(error.what(), ' ') + 1);
+}
+
+}  // namespace geo::io
