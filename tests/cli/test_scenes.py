@@ -82,7 +82,7 @@ SAFE = "GRANULE/L2A/IMG_DATA/R{0}m/T33TUL_20190101_{1}_{0}m.tif"
 def test_a_folder_stands_for_its_spectral_bands_in_order(landsift, scene, expected, bands, others):
     for name, values in zip(bands + others, [*scene, *scene], strict=False):
         write(Path("folder", name), values)
-    summary = landsift.classify("folder", *LABELS)
+    summary = landsift.classify("folder", *LABELS, "--clouds", "keep")
     assert band_files(summary) == [Path(name).name for name in bands]
     assert (read("map.tif") == expected).all()
 

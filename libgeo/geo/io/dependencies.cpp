@@ -64,7 +64,8 @@ class Walk {
   static bool needs_opening(const std::string& name, bool is_source) {
     const std::string ending = ending_of(name);
     if (is_source && (ending == ".tif" || ending == ".tiff" || ending == ".jp2")) return false;
-    return !std::set<std::string>{".csv", ".geojson", ".kml", ".kmz", ".ods", ".tar", ".xlsx", ".zip"}.contains(ending);
+    return !std::set<std::string>{".csv", ".geojson", ".json", ".kml", ".kmz", ".ods", ".tar", ".xlsx", ".zip"}
+                .contains(ending);
   }
 
   void add(const std::string& file) {

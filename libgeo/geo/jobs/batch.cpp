@@ -36,7 +36,7 @@ Json recipe_of(const BatchOptions& options, const Model& model) {
 }
 
 JobInputs inputs_of(const BatchOptions& options, std::vector<std::string> scenes) {
-  return {std::move(scenes), {options.scenes.validity.mask.path}, {options.list, options.model, options.legend}};
+  return {std::move(scenes), {options.scenes.reading.mask.path}, {options.list, options.model, options.legend}};
 }
 
 class Batch {
@@ -113,12 +113,12 @@ class Batch {
   SceneOutcome bring_up_to_date(Engine& engine, const std::string& path, const MapSlot& slot) {
     Job job(engine, "batch", options_for(path), inputs_of(options_, {path}), slot.fresh_work_folder());
     const OpenScene scene =
-        open_scene_for(job, {{path}, options_.scenes.bands, options_.scenes.validity}, model_, options_.model);
+        open_scene_for(job, {{path}, options_.scenes.bands, options_.scenes.reading}, model_, options_.model);
     Json source = recipe_;
     std::vector<std::string> read;
     for (const std::string& raster : scene.raster->paths())
       std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
-    source["mask"] = stamps_of(job.files_behind(options_.scenes.validity.mask.path));
+    source["mask"] = stamps_of(job.files_behind(options_.scenes.reading.mask.path));
     source["scene"] = stamps_of(read);
     if (auto earlier = slot.record_from(source))
       return {path, SceneOutcome::Status::skipped, slot.map(), std::move(*earlier)};

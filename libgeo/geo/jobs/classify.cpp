@@ -78,7 +78,7 @@ class ClassifyJob {
     const bool elsewhere = !options_.training_scene.empty();
     SceneSpec trained_on = options_.scene;
     if (elsewhere) trained_on.files = options_.training_scene;
-    if (elsewhere && !trained_on.validity.mask.path.empty()) trained_on.validity.mask = {};
+    if (elsewhere && !trained_on.reading.mask.path.empty()) trained_on.reading.mask = {};
     scene_ = open_scene(job_, trained_on);
     anticipate(elsewhere ? open_stack(job_, options_.scene.files).first_raster() : scene_.info());
 
@@ -199,7 +199,7 @@ class ClassifyJob {
 ClassifyResult classify(Engine& engine, const ClassifyOptions& options) {
   if (options.training.has_value() != options.model.empty())
     throw UsageError("give either --labels to train on, or a --model");
-  JobInputs inputs{options.scene.files, {options.scene.validity.mask.path}, {options.model, options.legend}};
+  JobInputs inputs{options.scene.files, {options.scene.reading.mask.path}, {options.model, options.legend}};
   std::ranges::copy(options.training_scene, std::back_inserter(inputs.rasters));
   if (options.training) options.training->labels.add_to(inputs);
   if (options.reference) options.reference->add_to(inputs);

@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 class Copy final : public Kernel {
  public:
-  /// The widest class id, and its validity.
+  /// The widest class id, and its reading.
   TileNeeds needs() const override { return {.bytes_per_pixel = sizeof(ClassId) + 1}; }
   Tile run(const Tile& input, const Window& /*output*/) const override { return input; }
 };

@@ -120,7 +120,7 @@ MatchResult find_matches(Job& job, const MatchOptions& options) {
 
   const OpenScene scene = open_scene(job, options.image);
   const RasterInfo& info = scene.info();
-  const Matcher matcher(job, options, read_template(job, options.pattern, scene, options.image.validity.nodata), info);
+  const Matcher matcher(job, options, read_template(job, options.pattern, scene, options.image.reading.nodata), info);
   const TileWork work{info, info.grid.window(), *matcher.kernel, maps.pixel_bytes()};
   const std::size_t top = options.top.value_or(MatchOptions::default_top);
   HitList list(top, options.min_score);
@@ -164,7 +164,7 @@ ReportedHit MatchResult::reported(std::size_t index) const {
 }
 
 MatchResult match(Engine& engine, const MatchOptions& options) {
-  JobInputs inputs{options.image.files, {options.image.validity.mask.path}};
+  JobInputs inputs{options.image.files, {options.image.reading.mask.path}};
   if (const auto* file = std::get_if<std::string>(&options.pattern)) inputs.others.push_back(*file);
   return run_job(engine, "match", options.job, inputs, [&](Job& job) { return find_matches(job, options); });
 }

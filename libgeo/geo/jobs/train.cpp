@@ -5,7 +5,7 @@
 namespace geo::jobs {
 
 TrainResult train(Engine& engine, const TrainOptions& options) {
-  JobInputs inputs{options.scene.files, {options.scene.validity.mask.path}};
+  JobInputs inputs{options.scene.files, {options.scene.reading.mask.path}};
   options.training.labels.add_to(inputs);
   method_of(options.recipe).complete(options.recipe);  // refuses a wrong one before any pixel is read
   return run_job(engine, "train", options.job, inputs, [&](Job& job) {

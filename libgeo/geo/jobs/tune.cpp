@@ -82,7 +82,7 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
 }  // namespace
 
 TuneResult tune(Engine& engine, const TuneOptions& options) {
-  JobInputs inputs{options.scene.files, {options.scene.validity.mask.path}};
+  JobInputs inputs{options.scene.files, {options.scene.reading.mask.path}};
   options.training.labels.add_to(inputs);
   return run_job(engine, "tune", options.job, inputs, [&](Job& job) { return find_best(job, options); });
 }

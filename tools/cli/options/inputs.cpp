@@ -7,7 +7,10 @@ jobs::SceneSpec scene_spec(const Arguments& args, const Option& files) {
           args.texts(opt::bands),
           {args.number<double>(opt::nodata),
            {args.text(opt::mask), args.numbers(opt::mask_values), args.integers(opt::mask_bits),
-            args.text(opt::mask_band), args.number<int>(opt::mask_buffer).value_or(0)}}};
+            args.text(opt::mask_band), args.number<int>(opt::mask_buffer).value_or(0)},
+           args.text(opt::clouds) == "keep",
+           args.number<double>(opt::band_scale),
+           args.number<double>(opt::band_offset)}};
 }
 
 jobs::ImageSpec image_spec(const Arguments& args) {

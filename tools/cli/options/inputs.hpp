@@ -8,17 +8,20 @@ namespace landsift {
 
 namespace opt {
 
-inline const Option scene{.name = "scene",
-                          .kind = Kind::raster,
-                          .value_name = "SCENE",
-                          .help = "Rasters whose bands are stacked in this order, or a folder of band files",
-                          .arity = Arity::many,
-                          .positional = true,
-                          .required = true};
+inline const Option scene{
+    .name = "scene",
+    .kind = Kind::raster,
+    .value_name = "SCENE",
+    .help = "Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item",
+    .arity = Arity::many,
+    .positional = true,
+    .required = true};
 inline const Option bands{.name = "bands",
                           .kind = Kind::band,
                           .value_name = "BAND",
-                          .help = "The bands to use, by number or name; by default all but alpha",
+                          .help =
+                              "The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but "
+                              "alpha and a Level-2 temperature",
                           .arity = Arity::list};
 inline const Option nodata{.name = "nodata",
                            .kind = Kind::number,
@@ -53,7 +56,21 @@ inline const Option mask_buffer{.name = "mask-buffer",
                                 .help = "Widen what clouds and a mask's codes hide by this much on every side",
                                 .minimum = 0,
                                 .maximum = geo::limits::mask_buffer};
-inline const Options scene_reading{&bands, &nodata, &mask, &mask_values, &mask_bits, &mask_band, &mask_buffer};
+inline const Option clouds{.name = "clouds",
+                           .kind = Kind::choice,
+                           .help = "Whether to hide what a product's quality layer marks as cloud or shadow",
+                           .fallback = "hide",
+                           .choices = {"hide", "keep"}};
+inline const Option band_scale{.name = "band-scale",
+                               .kind = Kind::number,
+                               .value_name = "S",
+                               .help = "The physical value is the stored value × S + O, whatever the scene declares"};
+inline const Option band_offset{.name = "band-offset",
+                                .kind = Kind::number,
+                                .value_name = "O",
+                                .help = "The O of --band-scale, such as -0.1 for recent Sentinel-2 band files"};
+inline const Options scene_reading{&bands, &band_scale,  &band_offset, &nodata,    &clouds,
+                                   &mask,  &mask_values, &mask_bits,   &mask_band, &mask_buffer};
 
 inline const Option image{.name = "image",
                           .kind = Kind::raster,

@@ -16,7 +16,10 @@ def classify(
     model: File | None = None,
     train_scene: File | Sequence[File] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
     nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
@@ -70,14 +73,18 @@ def classify(
 ) -> Result:
     """Make a land-cover map of a scene, from training labels or a model.
 
-    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
     output: The class map.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     model: A model from train, tune or cluster.
     train_scene: The scene that the labels belong to, if it is another; mask does not apply to it.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
@@ -134,7 +141,10 @@ def train(
     labels: File | Sequence[File],
     output: File,
     bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
     nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
@@ -168,12 +178,16 @@ def train(
 ) -> Result:
     """Save a model, to classify other scenes with.
 
-    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The model.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
@@ -280,7 +294,10 @@ def tune(
     labels: File | Sequence[File],
     output: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
     nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
@@ -318,12 +335,16 @@ def tune(
 ) -> Result:
     """Find the best recipe by spatial cross-validation, and save its model.
 
-    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The best model, trained on all the samples.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
@@ -369,7 +390,10 @@ def cluster(
     min_share: float | None = None,
     save_model: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
     nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
@@ -390,7 +414,7 @@ def cluster(
 ) -> Result:
     """Map a scene's spectral clusters, without labels.
 
-    scene: Rasters whose bands are stacked in this order, or a folder of band files.
+    scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
     output: The map of clusters.
     classes: How many clusters; ISODATA ends with half to twice as many.
     method: k-means, or ISODATA, which also splits and merges clusters.
@@ -400,8 +424,12 @@ def cluster(
     merge_distance: ISODATA merges clusters whose means are within this many of the scene's standard deviations.
     min_share: ISODATA dissolves a cluster with a smaller share of the pixels.
     save_model: Save the clusters as a model, for classify and batch.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
@@ -424,7 +452,10 @@ def batch(
     out_dir: File,
     shard: str | None = None,
     bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
     nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
@@ -454,8 +485,12 @@ def batch(
     model: A model from train, tune or cluster.
     out_dir: Where the maps and the summary go.
     shard: Do only every N-th scene, from the I-th on; I counts from 1.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
@@ -535,7 +570,8 @@ def filter(
     shape: The window of majority.
     min_pixels: For sieve: a smaller patch joins its largest neighbour.
     connectivity: For sieve: how many neighbours a pixel is joined to.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
@@ -569,7 +605,8 @@ def zoom(
     output: The enlarged raster.
     factor: How many times wider and higher.
     align: Keep the extent; or keep each pixel's value and position, and fill in between them.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
     nodata: A value that is nodata, besides the files' own.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
@@ -590,7 +627,10 @@ def match(
     min_score: float | None = None,
     min_separation: float | None = None,
     bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
     nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
     mask: File | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
@@ -611,7 +651,7 @@ def match(
 ) -> Result:
     """Find objects that look like a template, at any heading.
 
-    image: Rasters whose bands are stacked in this order, or a folder of band files.
+    image: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
     output: The hits, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
     template: A square picture of the object; its nodata, mask or alpha hides background.
     template_at: Cut the template from the image, around this pixel.
@@ -621,8 +661,12 @@ def match(
     top: Keep at most this many hits.
     min_score: Keep only hits that score at least this; 1 is a perfect match.
     min_separation: A hit has the best score within this distance; by default half the template's side.
-    bands: The bands to use, by number or name; by default all but alpha.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.

@@ -2,12 +2,10 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/io/archive.hpp"
-#include "geo/io/gdal.hpp"
-#include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/scene/band_names.hpp"
 
@@ -15,20 +13,6 @@ namespace geo::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Some formats, such as Zarr, are folders themselves.
-bool is_folder_of_files(const std::string& path) {
-  std::error_code missing;
-  if (!fs::is_directory(path, missing)) return is_archive(path);
-  const GdalSettings settings;
-  return GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr;
-}
-
-std::vector<std::string> rasters_but(const std::string& input, const std::vector<std::string>& not_bands) {
-  std::vector<std::string> rasters = rasters_in(input);
-  std::erase_if(rasters, [&](const std::string& path) { return is_among(path, not_bands); });
-  return rasters;
-}
 
 /// Of a subdataset such as NETCDF:"a.nc":red, its variable.
 std::string stem_of(const std::string& name) {
@@ -45,30 +29,45 @@ std::string spectral_name(const std::string& stem) {
 }  // namespace
 
 BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands)
-    : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)) {
-  for (const std::string& input : inputs) {
-    const BandFiles found = is_folder_of_files(input) ? band_files_among(rasters_but(input, not_bands), input) : BandFiles{{input}};
-    for (const std::string& other : found.others) left_out_.push_back(fs::path(other).filename());
-    for (const std::string& path : found.bands) {
-      const RasterFile& file = *files_.emplace_back(std::make_unique<RasterFile>(path));
-      for (int band = 0; band < std::ssize(file.info().bands); ++band) {
-        bands_.push_back(file.info().bands[band]);
-        origins_.emplace_back(files_.size() - 1, band);
-      }
-      if (bands_.size() > limits::bands)
-        throw InputError("{} has more than the limit of {} bands", name_, with_commas(limits::bands));
-    }
+    : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)),
+      deliveries_(find_deliveries(inputs, not_bands)) {
+  for (int delivery = 0; delivery < std::ssize(deliveries_); ++delivery) {
+    for (const BandFile& file : deliveries_[delivery].files) add_file(delivery, file);
   }
   name_bands_by_files();
+  identify_stacks();
+  for (int position = 0; position < std::ssize(bands_); ++position) describe(position);
+}
+
+BandStack::BandStack(BandStack&&) noexcept = default;
+BandStack::~BandStack() = default;
+
+void BandStack::add_file(int delivery, const BandFile& source) {
+  const Delivery::Form form = deliveries_[delivery].form;
+  const bool can_wait =
+      form == Delivery::Form::item && (source.bands.size() > 1 || !source.bands[0].common_name.empty());
+  const File& file =
+      files_.emplace_back(File{source.path, delivery, can_wait ? nullptr : std::make_unique<RasterFile>(source.path)});
+  const std::size_t count = can_wait ? source.bands.size() : file.raster->info().bands.size();
+  for (std::size_t band = 0; band < count; ++band) {
+    BandFacts facts = count == source.bands.size() ? source.bands[band] : BandFacts{};
+    facts.on_request &= form != Delivery::Form::rasters;
+    bands_.push_back(can_wait ? Band{} : file.raster->info().bands[band]);
+    if (form == Delivery::Form::item && !facts.name.empty()) bands_.back().name = facts.name;
+    origins_.push_back({static_cast<int>(files_.size() - 1), static_cast<int>(band), facts});
+  }
+  if (bands_.size() > limits::bands)
+    throw InputError("{} has more than the limit of {} bands", name_, with_commas(limits::bands));
 }
 
 void BandStack::name_bands_by_files() {
   const std::vector<std::string> descriptions = band_names();
   std::vector<std::string> stems;
   std::vector<std::string> spectral;
-  for (const auto& [file, band] : origins_) {
-    const RasterInfo& info = files_[file]->info();
-    spectral.push_back(spectral_name(stems.emplace_back(info.bands.size() == 1 ? stem_of(info.name) : "")));
+  for (const Origin& origin : origins_) {
+    const RasterFile* file = files_[origin.file].raster.get();
+    const bool is_single = file && file->info().bands.size() == 1;
+    spectral.push_back(spectral_name(stems.emplace_back(is_single ? stem_of(file->info().name) : "")));
   }
   for (std::size_t i = 0; i < bands_.size(); ++i) {
     const auto is_unique = [&](const auto& names) {
@@ -84,14 +83,98 @@ void BandStack::name_bands_by_files() {
   }
 }
 
+/// A file of several bands is the user's own work, so its sensor may be known, but its units are not.
+void BandStack::identify_stacks() {
+  for (int position = 0; position < std::ssize(bands_); ++position) {
+    Origin& origin = origins_[position];
+    const File& file = files_[origin.file];
+    if (!file.raster || file.raster->info().bands.size() == 1 || !origin.facts.common_name.empty()) continue;
+    std::optional<Product>& product = deliveries_[file.delivery].product;
+    if (!product && origin.band == 0) product = identify_by_bands(names_of(file.raster->info().bands));
+    // "Band 3" is a place in the file, and need not be the sensor's B3.
+    const std::string& name = bands_[position].name;
+    if (product && !casefold(name).starts_with("band"))
+      origin.facts.common_name = product->band(name).value_or(BandFacts{}).common_name;
+  }
+}
+
+void BandStack::describe(int position) {
+  Origin& origin = origins_[position];
+  BandFacts& facts = origin.facts;
+  Band& band = bands_[position];
+  const Delivery& delivery = delivery_of(position);
+  if (const auto& file = files_[origin.file].raster) {
+    const Band& own = file->info().bands[origin.band];
+    band = {band.name, own.type, own.nodata, own.scale, own.offset};
+    // Another type than the product's means that the user has converted the values.
+    const bool is_as_delivered =
+        is_integer(own.type) && (size_of(own.type) > 1 || (delivery.product && delivery.product->is_8_bit));
+    if (!is_as_delivered && !facts.is_declared) facts.units.reset();
+    if (!is_as_delivered && delivery.form != Delivery::Form::item) facts.nodata.reset();
+    if (!is_as_delivered || own.has_units()) facts.is_from_metadata = true;
+    if (facts.units && own.has_units() && !facts.is_declared) facts.units = {own.scale, own.offset};
+    origin.is_embedding = own.type == PixelType::int8 && is_embedding_axis(band.name);
+  }
+  if (origin.is_embedding) {
+    facts = {.units = Units{}, .nodata = embedding_nodata, .is_from_metadata = true};
+    band.type = PixelType::float32;
+  }
+  band.common_name = facts.common_name.empty() ? as_common_name(band.name) : facts.common_name;
+  if (!band.nodata) band.nodata = facts.nodata;
+  if (facts.units) set_units(position, *facts.units, UnitsFrom::product);
+}
+
+void BandStack::open(const std::vector<int>& positions) {
+  std::set<int> closed;
+  for (const int position : positions) {
+    if (!files_[origins_[position].file].raster) closed.insert(origins_[position].file);
+  }
+  const std::vector<int> list(closed.begin(), closed.end());
+  parallel_each(list.size(),
+                [&](std::size_t i) { files_[list[i]].raster = std::make_unique<RasterFile>(files_[list[i]].path); });
+  for (int position = 0; position < std::ssize(bands_); ++position) {
+    if (!closed.contains(origins_[position].file)) continue;
+    const RasterInfo& file = file_of(position).info();
+    if (origins_[position].band >= std::ssize(file.bands))
+      throw InputError("{} has fewer bands than {} lists for it", file.name, delivery_of(position).name);
+    describe(position);
+  }
+}
+
+void BandStack::set_units(int position, Units units, UnitsFrom source) {
+  Band& band = bands_[position];
+  std::tie(band.scale, band.offset, band.units_from) = std::tie(units.scale, units.offset, source);
+}
+
+void BandStack::keep_stored(int position) {
+  set_units(position, {}, UnitsFrom::file);
+  if (std::exchange(origins_[position].is_embedding, false)) bands_[position].type = PixelType::int8;
+  origins_[position].facts.is_from_metadata = true;
+}
+
+std::optional<double> BandStack::typical_value(int position) const {
+  return file_of(position).typical_value(origins_[position].band);
+}
+
 void BandStack::report(const std::vector<int>& chosen, Warnings& warnings) const {
-  if (!left_out_.empty()) {
-    warnings.add("{} of {} not taken as bands; to use any, give the files themselves: {:.900}",
-                 counted(left_out_.size(), "raster"), name_, join(left_out_));
+  for (const Delivery& delivery : deliveries_) {
+    if (!delivery.left_out.empty()) {
+      warnings.add("{} of {} not taken as bands; to use any, give the files themselves: {:.900}",
+                   counted(delivery.left_out.size(), "raster"), delivery.name, join(delivery.left_out));
+    }
+    if (!delivery.coarser.empty())
+      warnings.add("{} lacks {}; a coarser copy is used", delivery.name, join(delivery.coarser));
+  }
+  for (const int position : chosen) {
+    const std::optional<Product>& product = delivery_of(position).product;
+    const BandFacts& facts = origins_[position].facts;
+    if (product && product->without_metadata && !facts.name.empty() && !facts.is_from_metadata &&
+        bands_[position].units_from != UnitsFrom::user)
+      warnings.add("{} is {} with no metadata of its units, so {}", name_, product->name, product->without_metadata);
   }
   std::map<std::vector<std::string>, const RasterInfo*> by_bands;
   for (const int position : chosen) {
-    const RasterInfo& file = files_[origins_[position].first]->info();
+    const RasterInfo& file = file_of(position).info();
     const auto bands = file.bands.size() > 1 ? names_of(file.bands) : std::vector{spectral_name(stem_of(file.name))};
     const RasterInfo* first = by_bands.emplace(bands, &file).first->second;
     if (first == &file || bands == std::vector<std::string>{""}) continue;
@@ -102,69 +185,40 @@ void BandStack::report(const std::vector<int>& chosen, Warnings& warnings) const
   }
 }
 
-BandStack::BandStack(BandStack&&) noexcept = default;
-BandStack::~BandStack() = default;
-
-const RasterInfo& BandStack::first_raster() const { return files_[0]->info(); }
+const RasterInfo& BandStack::first_raster() {
+  open({0});
+  return file_of(0).info();
+}
 
 std::vector<std::string> BandStack::paths() const {
   std::vector<std::string> all;
-  for (const auto& file : files_) all.push_back(file->path());
+  for (const File& file : files_) all.push_back(file.raster ? file.raster->path() : file.path);
+  for (const Delivery& delivery : deliveries_) all.insert(all.end(), {delivery.quality, delivery.metadata});
+  std::erase(all, "");
   return all;
 }
 
-std::vector<int> BandStack::choose(const std::vector<std::string>& choice, const MaskSpec& mask) const {
-  const std::vector<std::string> names = band_names();
-  std::vector<int> chosen;
-  for (int position = 0; choice.empty() && position < std::ssize(bands_); ++position) {
-    if (!files_[origins_[position].first]->is_alpha(origins_[position].second)) chosen.push_back(position);
+std::string BandStack::product() const {
+  std::vector<std::string> names;
+  for (const Delivery& delivery : deliveries_) {
+    if (delivery.product && std::ranges::count(names, delivery.product->name) == 0)
+      names.push_back(delivery.product->name);
   }
-  for (const std::string& word : choice) {
-    const auto position = choose_band(names, word);
-    if (!position) {
-      std::vector<std::string> known = names;
-      std::erase(known, "");
-      throw UsageError("{} has no band {}; it has {}{}", name_, word, counted(bands_.size(), "band"),
-                       known.empty() ? "" : ": " + join(known));
-    }
-    if (std::ranges::find(chosen, *position) != chosen.end()) throw UsageError("--bands lists band {} twice", word);
-    chosen.push_back(*position);
-  }
-  if (const auto position = mask_band(mask)) std::erase(chosen, *position);
-  if (chosen.empty()) throw UsageError("{} has no band but its mask", name_);
-  return chosen;
+  if (std::ranges::any_of(origins_, &Origin::is_embedding)) names.emplace_back(embeddings_name);
+  return join(names, " and ");
 }
 
-std::optional<int> BandStack::mask_band(const MaskSpec& mask) const {
-  if (!mask.path.empty() || mask.band.empty()) return std::nullopt;
-  return choose({mask.band})[0];
-}
-
-std::vector<int> BandStack::usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
-                                   Warnings& warnings) const {
-  const auto leave_out = [&](const char* why, auto test) {
-    std::vector<std::string> names;
-    for (const int position : positions) {
-      if (test(origins_[position].first, origins_[position].second))
-        names.push_back(band_label(bands_[position].name, position));
-    }
-    if (names.empty() || names.size() == positions.size()) return;
-    const std::string bands = counted(names.size(), "band");
-    if (chosen_by_user) throw InputError("--bands takes {} of {} that are {}: {:.300}", bands, name_, why, join(names));
-    warnings.add("{} of {} left out as {}: {:.600}", bands, name_, why, join(names));
-    std::erase_if(positions, [&](int position) { return test(origins_[position].first, origins_[position].second); });
-  };
-  if (!chosen_by_user)
-    leave_out("bad, by its header's bbl", [&](int file, int band) { return files_[file]->is_bad(band); });
-  if (positions.size() == 1) return positions;
-
-  std::vector<std::vector<int>> empty(files_.size());
-  for (const int position : positions) empty[origins_[position].first].push_back(origins_[position].second);
-  parallel_each(files_.size(), [&](std::size_t file) {
-    empty[file] = files_[file]->empty_bands({empty[file], true, nodata, true});
-  });
-  leave_out("nodata throughout", [&](int file, int band) { return std::ranges::count(empty[file], band) > 0; });
-  return positions;
+std::optional<Date> BandStack::date() const {
+  std::set<Date> dates;
+  for (const Delivery& delivery : deliveries_) {
+    if (delivery.date) dates.insert(*delivery.date);
+  }
+  // The files of a folder may be dates of one band.
+  for (const File& file : files_) {
+    const auto own = deliveries_[file.delivery].product ? std::nullopt : find_date(stem_of(without_secrets(file.path)));
+    if (own) dates.insert(*own);
+  }
+  return dates.size() == 1 ? std::optional(*dates.begin()) : std::nullopt;
 }
 
 }  // namespace geo::io

@@ -4,16 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "geo/io/products/delivery.hpp"
 #include "geo/io/raster/mask.hpp"
 
 namespace geo::io {
 
 class RasterFile;
 
-/// The rasters of a scene and all their bands, before any are chosen.
+/// The rasters of a scene and all their bands, before any are chosen. The assets of a STAC Item are opened only when
+/// they are chosen; until then their bands have no type.
 class BandStack {
  public:
-  /// A folder among `inputs` stands for its band files, which are never one of `not_bands`.
+  /// `inputs` are as `find_deliveries` takes them.
   explicit BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands = {});
   BandStack(BandStack&&) noexcept;
   ~BandStack();
@@ -21,32 +23,70 @@ class BandStack {
   const std::string& name() const { return name_; }
   const std::vector<Band>& bands() const { return bands_; }
   std::vector<std::string> band_names() const { return names_of(bands_); }
-  const RasterInfo& first_raster() const;
-  /// Its rasters, as GDAL opens them.
+  const RasterInfo& first_raster();
+  /// Its rasters, quality layers and metadata, as GDAL opens them.
   std::vector<std::string> paths() const;
+  /// The names of its products; empty if none is known.
+  std::string product() const;
+  /// None if it is unknown, or if its files have several.
+  std::optional<Date> date() const;
 
-  /// The positions of the bands that `choice` lists by number or name; if it is empty, of all but alpha bands.
-  /// A band that serves as the mask is never among them.
+  /// The positions of the bands that `choice` lists by number, name, common name or range. If it is empty, of all but
+  /// alpha bands and those `on_request`. A band that serves as the mask is never among them.
   std::vector<int> choose(const std::vector<std::string>& choice, const MaskSpec& mask = {}) const;
+  std::vector<int> on_request() const;
+  /// The bands that metadata lists, and that are not there; and the names of their files.
+  std::pair<std::vector<Band>, std::vector<std::string>> missing() const;
+  /// For a run that wants all the usual bands: an `InputError` if one seems to be lost, or else a warning.
+  void check_complete(Warnings& warnings) const;
   /// Those of `positions` that are worth training on: not listed as bad, and not nodata throughout. The others are
   /// named in a warning or, if the user chose them, an empty one in an error.
   std::vector<int> usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
-                          Warnings& warnings) const;
+                          Warnings& warnings);
+
+  void open(const std::vector<int>& positions);
+
+  // These are for bands that are open.
+  void set_units(int position, Units units, UnitsFrom source);
+  /// Takes the values as the file holds them: without units, and not decoded.
+  void keep_stored(int position);
+  /// The median of some of its positive values, if it has any.
+  std::optional<double> typical_value(int position) const;
 
  private:
   friend class Image;
   friend class Scene;
 
+  struct File {
+    std::string path;
+    int delivery = 0;
+    std::unique_ptr<RasterFile> raster;
+  };
+
+  struct Origin {
+    int file = 0;
+    int band = 0;  ///< in that file
+    BandFacts facts;
+    bool is_embedding = false;  ///< its bytes are to be decoded
+  };
+
+  void add_file(int delivery, const BandFile& source);
   void name_bands_by_files();
-  /// Of the rasters in its folders that are left out, and of tiles or dates among the files of `chosen`.
+  void identify_stacks();
+  void describe(int position);
+  const RasterFile& file_of(int position) const { return *files_[origins_[position].file].raster; }
+  const Delivery& delivery_of(int position) const { return deliveries_[files_[origins_[position].file].delivery]; }
+  std::optional<int> find(const std::string& word) const;
+  std::vector<int> find_all(const std::string& word) const;
+  /// Of the rasters that are left out, of units that are in doubt, and of tiles or dates among the files of `chosen`.
   void report(const std::vector<int>& chosen, Warnings& warnings) const;
   std::optional<int> mask_band(const MaskSpec& mask) const;
 
   std::string name_;
-  std::vector<std::unique_ptr<RasterFile>> files_;
-  std::vector<std::string> left_out_;
+  std::vector<Delivery> deliveries_;
+  std::vector<File> files_;
   std::vector<Band> bands_;
-  std::vector<std::pair<int, int>> origins_;  // each band's file, and its place there
+  std::vector<Origin> origins_;  // of each band
 };
 
 }  // namespace geo::io

@@ -20,7 +20,8 @@ bool all_valid(const Buffer<std::uint8_t>& mask) { return mask.empty() || !std::
 
 Image::Image(BandStack stack, const std::vector<int>& chosen, std::optional<double> nodata, Warnings& warnings) {
   if (stack.files_.size() != 1) throw InputError("{} is a folder of band files; give one raster", stack.name());
-  std::unique_ptr<RasterFile>& file = stack.files_[0];
+  stack.open(chosen);
+  std::unique_ptr<RasterFile>& file = stack.files_[0].raster;
   info_ = file->info();
   colour_ = file->is_colour(chosen);
   masked_ = file->has_mask();

@@ -207,7 +207,8 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
 void RasterFile::hide_invalid(const ValueBlock& block, const Band& band, const BandRequest& request) const {
   if (request.file_nodata && band.nodata) hide_nodata(block, *band.nodata);
   if (request.extra_nodata) hide_nodata(block, *request.extra_nodata);
-  if (is_integer(band.type) && band.nodata) return;
+  if (request.product_nodata && request.product_nodata != band.nodata) hide_nodata(block, *request.product_nodata);
+  if (is_integer(band.type) && (band.nodata || request.product_nodata)) return;
   const bool hide = request.hides_integer_fill || !is_integer(band.type);
   if (const auto fill = find_fill(block, hide)) (hide ? hidden_fill_ : kept_fill_) = *fill;
 }
@@ -221,17 +222,41 @@ void RasterFile::report(Warnings& warnings) const {
                  fill);
 }
 
+std::vector<Window> RasterFile::windows_to_search(int first_width) const {
+  constexpr std::size_t window_bytes = 1 << 22;
+  std::vector<Window> windows = cut(info_.grid.window(), window_size(info_, window_bytes / pixel_bytes(info_.bands)));
+  // The middle of a scene is the likeliest to have data, but a strip must be decoded from its start.
+  const int row = block_bytes_.is_row_of_strip() ? 0 : info_.grid.height / 2;
+  const int width = std::min(first_width, info_.grid.width);
+  windows.insert(windows.begin(), {(info_.grid.width - width + 1) / 2, row, width, 1});
+  return windows;
+}
+
+std::optional<double> RasterFile::typical_value(int band) const {
+  constexpr int enough_pixels = 256;
+  for (const Window& window : windows_to_search(enough_pixels)) {
+    throw_if_cancelled();
+    Tile tile(window, {{info_.bands[band].type}});
+    std::ranges::fill(tile.valid, 1);
+    read(0, window, {.bands = {band}}, tile, 0, 0);
+    std::vector<double> values;
+    for (std::size_t pixel = 0; pixel < window.pixels(); ++pixel) {
+      if (tile.valid[pixel] && tile.bands[0].at(pixel) > 0) values.push_back(tile.bands[0].at(pixel));
+    }
+    if (values.empty()) continue;
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+  }
+  return std::nullopt;
+}
+
 std::vector<int> RasterFile::empty_bands(BandRequest request) const {
   std::erase_if(request.bands, [&](int band) {
     const PixelType type = info_.bands[band].type;
     return !info_.bands[band].nodata && !request.extra_nodata && (size_of(type) == 1 || type == PixelType::uint16);
   });
-  constexpr std::size_t window_bytes = 1 << 22;
-  std::vector<Window> windows = cut(info_.grid.window(), window_size(info_, window_bytes / pixel_bytes(info_.bands)));
-  // The middle of a scene is the likeliest to have data, but a strip must be decoded from its start.
-  const int row = block_bytes_.is_row_of_strip() ? 0 : info_.grid.height / 2;
-  windows.insert(windows.begin(), {info_.grid.width / 2, row, 1, 1});
-  for (const Window& window : windows) {
+  for (const Window& window : windows_to_search(1)) {
     if (request.bands.empty()) break;
     throw_if_cancelled();
     std::vector<PixelType> types;

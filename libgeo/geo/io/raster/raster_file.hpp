@@ -18,6 +18,7 @@ struct BandRequest {
   bool file_nodata = true;
   std::optional<double> extra_nodata;
   bool hides_integer_fill = false;  ///< that of `find_fill`, in a band that declares no nodata; a float's always is
+  std::optional<double> product_nodata;
 };
 
 /// The sizes of one block of a file.
@@ -74,7 +75,12 @@ class RasterFile {
   /// Those of `request`'s bands that have no valid pixel. It reads little more than a block if there are none.
   std::vector<int> empty_bands(BandRequest request) const;
 
+  /// The median of a band's positive values, in the first window that has any.
+  std::optional<double> typical_value(int band) const;
+
  private:
+  /// For a search that can mostly stop early: the first is small, and likely to have data.
+  std::vector<Window> windows_to_search(int first_width) const;
   void hide_invalid(const ValueBlock& block, const Band& band, const BandRequest& request) const;
 
   struct Handles;

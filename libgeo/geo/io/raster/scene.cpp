@@ -25,6 +25,13 @@ bool is_finer(const Grid& grid, const Grid& other) {
                   (corners[2].x - corners[0].x) * (corners[1].y - corners[0].y)) < 0.99;
 }
 
+void decode_embeddings(Plane& band) {
+  const std::size_t pixels = band.bytes().size();
+  Plane decoded(PixelType::float32, pixels);
+  std::transform(band.as<std::int8_t>(), band.as<std::int8_t>() + pixels, decoded.as<float>(), decode_embedding);
+  band = std::move(decoded);
+}
+
 }  // namespace
 
 void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warnings& warnings) {
@@ -44,42 +51,87 @@ void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warning
 
 Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings)
     : read_order_(chosen.size()) {
+  if (options.scale && !std::isnormal(*options.scale)) throw UsageError("--band-scale cannot be 0");
+  stack.open(chosen);
+  for (const int position : chosen) {
+    const Band& band = stack.bands()[position];
+    if (options.scale || options.offset)
+      stack.set_units(position, {options.scale.value_or(band.scale), options.offset.value_or(band.offset)},
+                      UnitsFrom::user);
+  }
   stack.report(chosen, warnings);
   MaskSpec mask = options.mask;
   if (const auto position = stack.mask_band(mask)) {
-    const auto [file, band] = stack.origins_[*position];
-    std::tie(mask.path, mask.band) = std::pair(stack.files_[file]->path(), std::to_string(band + 1));
+    const BandStack::Origin& origin = stack.origins_[*position];
+    std::tie(mask.path, mask.band) = std::pair(stack.files_[origin.file].path, std::to_string(origin.band + 1));
   }
   if (mask.path.empty() && !mask.values.empty()) throw UsageError("--mask-values needs --mask or --mask-band");
   if (mask.path.empty() && !mask.bits.empty()) throw UsageError("--mask-bits needs --mask or --mask-band");
 
-  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = options.nodata, .hides_integer_fill = true});
-  const RasterInfo* finest = &stack.files_[stack.origins_[*std::ranges::min_element(chosen)].first]->info();
-  for (std::size_t file = 0; file < requests.size(); ++file) {
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
-      if (stack.origins_[chosen[i]].first != static_cast<int>(file)) continue;
-      requests[file].bands.push_back(stack.origins_[chosen[i]].second);
+  open_bands(stack, chosen, options.nodata, warnings);
+  if (!mask.path.empty()) user_mask_ = masks_.emplace_back(open_mask(mask, info_, warnings)).get();
+  for (const Delivery& delivery : stack.deliveries_) {
+    if (!delivery.metadata.empty()) paths_.push_back(delivery.metadata);
+    if (!options.keep_clouds && !delivery.quality_is_taken) hide_clouds(delivery, mask.buffer, warnings);
+  }
+  for (const auto& own : masks_) {
+    info_.decoder_bytes += own->decoder_bytes();
+    info_.mask_bytes += own->pixel_bytes();
+  }
+  if (mask.buffer > 0 && std::ranges::none_of(masks_, [](const auto& own) { return own->buffer() > 0; }))
+    warnings.add("--mask-buffer widens nothing: {} has no cloud mask, and no mask with values or bits", info_.name);
+}
+
+void Scene::hide_clouds(const Delivery& delivery, int buffer, Warnings& warnings) {
+  const bool is_loose = delivery.form == Delivery::Form::rasters;
+  if (delivery.quality_layer && !is_loose) {
+    masks_.push_back(open_cloud_mask(delivery.quality, *delivery.quality_layer, buffer, info_, warnings));
+    paths_.push_back(delivery.quality);
+  } else if (user_mask_ && !user_mask_->is_outline()) {
+    return;
+  } else if (delivery.quality_layer) {
+    warnings.add(
+        "clouds are mapped as land, since the band files were given one by one; give their folder, or --mask {}",
+        delivery.quality);
+  } else if (!is_loose && delivery.product && delivery.product->quality) {
+    warnings.add("{} has no {} layer, so clouds are mapped as land; give a --mask, or --clouds keep", delivery.name,
+                 delivery.product->quality->name);
+  }
+}
+
+void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, std::optional<double> nodata,
+                       Warnings& warnings) {
+  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = nodata, .hides_integer_fill = true});
+  const RasterInfo* finest = &stack.file_of(*std::ranges::min_element(chosen)).info();
+  for (int file = 0; file < std::ssize(requests); ++file) {
+    for (int i = 0; i < std::ssize(chosen); ++i) {
+      const BandStack::Origin& origin = stack.origins_[chosen[i]];
+      if (origin.file != file) continue;
+      requests[file].bands.push_back(origin.band);
+      requests[file].product_nodata = origin.facts.nodata;
       read_order_[i] = static_cast<int>(read_types_.size());
-      read_types_.push_back(stack.bands_[chosen[i]].type);
+      read_types_.push_back(stack.file_of(chosen[i]).info().bands[origin.band].type);
+      if (origin.is_embedding) embeddings_.push_back(i);
     }
-    const RasterInfo& candidate = stack.files_[file]->info();
-    if (!requests[file].bands.empty() && &candidate != finest && is_finer(candidate.grid, finest->grid))
-      finest = &candidate;
+    if (requests[file].bands.empty()) continue;
+    const RasterInfo& candidate = stack.files_[file].raster->info();
+    if (&candidate != finest && is_finer(candidate.grid, finest->grid)) finest = &candidate;
   }
   const RasterInfo frame = *finest;
   info_ = {.name = stack.name(), .grid = frame.grid, .block = frame.block};
   for (const int position : chosen) {
     info_.bands.push_back(stack.bands_[position]);
-    band_sources_.push_back(stack.files_[stack.origins_[position].first]->info().name);
+    band_sources_.push_back(stack.file_of(position).info().name);
   }
 
   const int readers = std::clamp(most_open_files() / static_cast<int>(requests.size()), 1, reader_count());
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
-    const RasterFile& file = *stack.files_[i];
+    const RasterFile& file = *stack.files_[i].raster;
+    paths_.push_back(file.path());
     check_alpha(file, requests[i].bands, warnings);
     parts_.push_back(
-        std::make_unique<AlignedRaster>(std::move(stack.files_[i]), requests[i], frame, readers, warnings));
+        std::make_unique<AlignedRaster>(std::move(stack.files_[i].raster), requests[i], frame, readers, warnings));
     info_.decoder_bytes += parts_.back()->decoder_bytes();
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {
       throw InputError(
@@ -87,15 +139,23 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
           file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
     }
   }
-  if (!mask.path.empty()) mask_ = open_mask(mask, info_, warnings);
-  if (mask_) info_.decoder_bytes += mask_->decoder_bytes();
-  if (mask_) info_.mask_bytes += mask_->pixel_bytes();
 }
 
 Scene::~Scene() = default;
 
+bool Scene::has_cloud_mask() const {
+  return std::ranges::any_of(masks_, [](const auto& mask) { return mask->is_cloud_mask(); });
+}
+
+Tile Scene::read_masks(const Window& window) const {
+  Tile tile(window, {});
+  std::ranges::fill(tile.valid, 1);
+  for (const auto& mask : masks_) mask->apply(tile);
+  return tile;
+}
+
 Tile Scene::fill(Tile tile) const {
-  if (mask_) mask_->apply(tile);
+  for (const auto& mask : masks_) mask->apply(tile);
   std::size_t first_band = 0;
   for (const auto& part : parts_) {
     part->read_into(tile, first_band);
@@ -104,6 +164,7 @@ Tile Scene::fill(Tile tile) const {
   std::vector<Plane> ordered;
   for (const int index : read_order_) ordered.push_back(std::move(tile.bands[index]));
   tile.bands = std::move(ordered);
+  parallel_each(embeddings_.size(), [&](std::size_t i) { decode_embeddings(tile.bands[embeddings_[i]]); });
   if (const auto fill = info_.bands[0].nodata ? std::nullopt : hide_fill_of_all_bands(tile)) fill_of_all_bands_ = *fill;
   return tile;
 }
@@ -125,12 +186,6 @@ void Scene::report(Warnings& warnings) const {
   if (const double fill = fill_of_all_bands_; fill != 0)
     warnings.add("{} has pixels that are {} in every band; they are taken as nodata, though not declared so",
                  info_.name, fill);
-}
-
-std::vector<std::string> Scene::paths() const {
-  std::vector<std::string> all;
-  for (const auto& part : parts_) all.push_back(part->file().path());
-  return all;
 }
 
 }  // namespace geo::io

@@ -19,9 +19,12 @@ void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warning
 struct SceneOptions {
   std::optional<double> nodata;  ///< besides the files' own
   MaskSpec mask;
+  bool keep_clouds = false;
+  std::optional<double> scale;  ///< these two replace what the bands have
+  std::optional<double> offset;
 };
 
-/// The chosen bands of a stack, on the finest of their grids.
+/// The chosen bands of a stack, on the finest of their grids, without their products' clouds.
 class Scene final : public RasterSource {
  public:
   Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings);
@@ -32,15 +35,20 @@ class Scene final : public RasterSource {
   Tile read_where(const Tile& wanted) const override;
   void report(Warnings& warnings) const override;
 
-  /// Null if it has none.
-  const Mask* mask() const { return mask_.get(); }
+  /// The user's; null if there is none.
+  const Mask* mask() const { return user_mask_; }
+  bool has_cloud_mask() const;
+  /// A tile without bands.
+  Tile read_masks(const Window& window) const;
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 
-  /// The rasters that it reads, as GDAL opens them.
-  std::vector<std::string> paths() const;
+  /// The rasters and the metadata that it reads, as GDAL opens them.
+  const std::vector<std::string>& paths() const { return paths_; }
 
  private:
+  void open_bands(BandStack& stack, const std::vector<int>& chosen, std::optional<double> nodata, Warnings& warnings);
+  void hide_clouds(const Delivery& delivery, int buffer, Warnings& warnings);
   Tile fill(Tile tile) const;
 
   RasterInfo info_;
@@ -48,7 +56,10 @@ class Scene final : public RasterSource {
   std::vector<PixelType> read_types_;  // the parts' bands, one after the other
   std::vector<int> read_order_;        // where each chosen band is among those
   std::vector<std::string> band_sources_;
-  std::unique_ptr<Mask> mask_;
+  std::vector<int> embeddings_;  // the bands to decode
+  std::vector<std::string> paths_;
+  std::vector<std::unique_ptr<Mask>> masks_;  // the user's comes first, so that clouds count only within it
+  const Mask* user_mask_ = nullptr;
   mutable std::atomic<double> fill_of_all_bands_ = 0;
 };
 

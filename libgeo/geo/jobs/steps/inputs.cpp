@@ -12,18 +12,21 @@ io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {
 }
 
 OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
-                     const io::SceneOptions& validity) {
+                     const io::SceneOptions& reading) {
   const int all_bands = static_cast<int>(stack.bands().size());
-  auto raster = std::make_unique<io::Scene>(std::move(stack), positions, validity, job.warnings());
-  const SampleOrigin origin{raster->info(), positions, all_bands};
-  return {std::move(raster), origin};
+  const std::string product = stack.product();
+  const std::optional<Date> date = stack.date();
+  auto raster = std::make_unique<io::Scene>(std::move(stack), positions, reading, job.warnings());
+  const SampleOrigin origin{raster->info(), positions, all_bands, product};
+  return {std::move(raster), origin, date};
 }
 
 OpenScene open_scene(Job& job, const SceneSpec& spec) {
   io::BandStack stack = open_stack(job, spec.files);
-  const std::vector<int> positions = stack.usable(stack.choose(spec.bands, spec.validity.mask), !spec.bands.empty(),
-                                                  spec.validity.nodata, job.warnings());
-  return open_scene(job, std::move(stack), positions, spec.validity);
+  if (spec.bands.empty()) stack.check_complete(job.warnings());
+  const std::vector<int> positions = stack.usable(stack.choose(spec.bands, spec.reading.mask), !spec.bands.empty(),
+                                                  spec.reading.nodata, job.warnings());
+  return open_scene(job, std::move(stack), positions, spec.reading);
 }
 
 void LabelOptions::add_to(JobInputs& inputs) const {

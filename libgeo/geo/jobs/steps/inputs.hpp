@@ -8,9 +8,9 @@
 namespace geo::jobs {
 
 struct SceneSpec {
-  std::vector<std::string> files;  ///< rasters to stack, or a folder of band files
+  std::vector<std::string> files;  ///< rasters or products, to be stacked
   std::vector<std::string> bands;  ///< by number or name; by default all but alpha
-  io::SceneOptions validity;
+  io::SceneOptions reading;
 };
 
 /// What results say of a scene.
@@ -24,14 +24,14 @@ struct SceneSummary {
 struct OpenScene {
   std::unique_ptr<io::Scene> raster;
   SampleOrigin origin;
+  std::optional<Date> date;
 
   const RasterInfo& info() const { return raster->info(); }
   SceneSummary summary() const { return {info().grid.size(), info().bands, raster->band_sources()}; }
 };
 
 io::BandStack open_stack(Job& job, const std::vector<std::string>& files);
-OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
-                     const io::SceneOptions& validity);
+OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions, const io::SceneOptions& reading);
 OpenScene open_scene(Job& job, const SceneSpec& spec);
 
 /// Labels or a reference, and how to read them. All but the paths may be empty.

@@ -32,6 +32,19 @@ std::size_t held_bytes(const Job& job, const Classification& classification, con
          outputs.held_bytes(classification, region);
 }
 
+/// If only one side has units, and those are not its file's own, the other holds either physical values or the same
+/// codes. Their size tells which.
+void settle_units(io::BandStack& stack, int position, const ModelBand& trained) {
+  const Band& band = stack.bands()[position];
+  if (band.units_from == UnitsFrom::product && !trained.has_units()) {
+    if (!was_physical(trained, band)) stack.keep_stored(position);
+  } else if (trained.calibrated && !band.has_units()) {
+    const auto value = is_integer(band.type) ? std::nullopt : stack.typical_value(position);
+    if (!value || !is_physical(*value, trained))
+      stack.set_units(position, {trained.scale, trained.offset}, UnitsFrom::file);
+  }
+}
+
 /// A window may well lie in a corner without data, or without clouds.
 void account_for_gaps(const MapRequest& request, std::uint64_t mapped, Warnings& warnings) {
   if (mapped == 0) return warnings.add("every pixel is nodata or masked, so the map is empty");
@@ -74,10 +87,15 @@ Model open_model(const std::string& path, const Legend& legend) {
 
 OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name) {
   io::BandStack stack = open_stack(job, spec.files);
-  const OfferedBands offered{stack.name(), stack.band_names(), stack.choose(spec.bands, spec.validity.mask),
-                             !spec.bands.empty()};
+  const auto [missing, missing_files] = stack.missing();
+  const OfferedBands offered{
+      stack.name(),       stack.product(),     stack.bands(), stack.choose(spec.bands, spec.reading.mask),
+      stack.on_request(), !spec.bands.empty(), missing,       missing_files};
   const std::vector<int> positions = match_bands(model, model_name, offered, job.warnings());
-  return open_scene(job, std::move(stack), positions, spec.validity);
+  stack.open(positions);
+  for (std::size_t i = 0; i < positions.size() && !spec.reading.scale; ++i)
+    settle_units(stack, positions[i], model.bands[i]);
+  return open_scene(job, std::move(stack), positions, spec.reading);
 }
 
 Settings settings_with(const Job& job, const Model& model) {
