@@ -13,6 +13,16 @@ constexpr std::size_t usual_samples = 10'000;
 constexpr std::size_t usual_classes = 10;
 constexpr int widest_map_block = 512;
 
+Signatures in_physical_units(Signatures signatures, const std::vector<Band>& bands) {
+  for (Signatures::Spectrum& spectrum : signatures.classes) {
+    for (std::size_t band = 0; band < bands.size(); ++band) {
+      spectrum.mean[band] = spectrum.mean[band] * bands[band].scale + bands[band].offset;
+      spectrum.deviation[band] *= std::abs(bands[band].scale);
+    }
+  }
+  return signatures;
+}
+
 /// The stages of the job, and what passes between them.
 class ClassifyJob {
  public:
@@ -22,7 +32,7 @@ class ClassifyJob {
         outputs_(job, options.files),
         reports_(job, options.reports),
         comparison_{options.area_adjusted, reports_.want_pictures()} {
-    if (options.validation && reports_.want_pictures()) outputs_.keep_picture();
+    if (reports_.want_pictures()) outputs_.keep_picture();
   }
 
   ClassifyResult run() {
@@ -90,7 +100,8 @@ class ClassifyJob {
       result_.model = data.train(samples, recipe);
     }
     result_.left_out = left_out_of(samples);
-    if (!options_.reports.empty()) signatures_ = signatures_of(samples, scene_.info().bands);
+    if (!options_.reports.empty())
+      signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
     if (elsewhere) scene_ = open_scene_for(job_, options_.scene, result_.model, "the model");
     reference_ = reference_on(scene_, job_.warnings());
     if (options_.validation) validate(samples);
@@ -160,25 +171,29 @@ class ClassifyJob {
 
   void assess() {
     scene_ = {};
+    std::optional<Assessment> assessment = std::move(validated_);
     if (reference_) {
       const std::string& path = outputs_.staged_map();
-      result_.assessment = std::make_shared<Assessment>(
-          comparison_.run(job_, *io::open_map(path, {}, job_.warnings()), path, *reference_));
-    } else if (validated_) {
-      if (reports_.want_pictures()) {
-        validated_->census = result_.map.census;
-        validated_->map_legend = result_.map.legend;
-        validated_->map_picture = outputs_.picture();
-      }
-      result_.assessment = std::make_shared<Assessment>(std::move(*validated_));
-    } else {
+      assessment = comparison_.run(job_, *io::open_map(path, {}, job_.warnings()), path, *reference_);
+    } else if (!assessment) {
       return;
+    } else if (reports_.want_pictures()) {
+      assessment->census = result_.map.census;
+      assessment->map_legend = result_.map.legend;
     }
+    // The map's file cannot tell cloud from other nodata.
+    const Measure cloud_share = result_.map.scene.cloud_share;
+    if (reports_.want_pictures() && (cloud_share || !reference_)) assessment->map_picture = outputs_.picture();
+    if (cloud_share > 0)
+      assessment->notes.push_back(percent(cloud_share) +
+                                  " of the scene is hidden as cloud, and is neither mapped nor assessed.");
+    result_.assessment = std::make_shared<Assessment>(std::move(*assessment));
     reports_.write(result_.assessment, {.title = "Accuracy of " + options_.files.map,
                                         .settings = settings_with(job_, result_.model),
                                         .signatures = signatures_,
                                         .out_of_bag = result_.model.out_of_bag,
-                                        .importances = importances_of(result_.model)});
+                                        .importances = importances_of(result_.model),
+                                        .cloud_share = cloud_share});
   }
 
   Job& job_;

@@ -7,6 +7,7 @@
 #include "geo/io/archive.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/products/band_files.hpp"
+#include "geo/io/products/metadata.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/jobs/devices.hpp"
@@ -42,9 +43,14 @@ std::vector<LayerInfo> vector_info(Job& job, const LabelOptions& file) {
   return layers;
 }
 
-RasterFileInfo raster_info(Job& job, const LabelOptions& file) {
-  const OpenScene scene = open_scene(job, {file.paths});
-  RasterFileInfo info{scene.info().grid, scene.summary(), scene.origin.positions};
+RasterFileInfo raster_info(Job& job, const LabelOptions& file, const SceneSpec& spec) {
+  io::BandStack stack = open_stack(job, file.paths);
+  std::vector<Band> on_request;
+  for (const int position : spec.bands.empty() ? stack.on_request() : std::vector<int>())
+    on_request.push_back(stack.bands()[position]);
+  const std::vector<int> positions = choose_bands(job, stack, spec);
+  const OpenScene scene = open_scene(job, std::move(stack), positions, spec.reading);
+  RasterFileInfo info{scene.info().grid, scene.summary(scene.count_clouds(job.budget())), positions, on_request};
   const std::vector<Band>& bands = info.scene.bands;
   const bool looks_like_labels = bands.size() == 1 || (bands.size() == 3 && bands[0].type == PixelType::uint8);
   if (!looks_like_labels || info.scene.band_files[0] != without_secrets(file.paths[0])) return info;
@@ -61,16 +67,17 @@ RasterFileInfo raster_info(Job& job, const LabelOptions& file) {
 
 }  // namespace
 
-FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file) {
-  return run_job(engine, "info", options, {}, [&](Job& job) -> FileInfo {
+FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file, const SceneSpec& scene) {
+  return run_job(engine, "info", options, {.overlays = {scene.reading.mask.path}}, [&](Job& job) -> FileInfo {
     const std::string& path = file.paths[0];
     std::error_code missing;
     if (std::filesystem::is_regular_file(path, missing) && io::read_bytes(path, model_magic.size()) == model_magic)
       return load_model(path);
-    // A product's folder may hold vector files too.
+    // A product's folder may hold vector files too, and a STAC Item is one.
     const bool holds_files = std::filesystem::is_directory(path, missing) || io::is_archive(path);
-    if (!(holds_files && !io::rasters_in(path).empty()) && io::is_vector_file(path)) return vector_info(job, file);
-    return raster_info(job, file);
+    const bool is_product = holds_files ? !io::rasters_in(path).empty() : io::read_metadata(path).has_value();
+    if (!is_product && io::is_vector_file(path)) return vector_info(job, file);
+    return raster_info(job, file, scene);
   });
 }
 

@@ -28,14 +28,16 @@ struct RasterFileInfo {
   Grid grid;
   SceneSummary scene;
   std::vector<int> positions;          ///< of the scene's bands among the file's
+  std::vector<Band> on_request;        ///< those that it has too, if they are asked for
   std::optional<ClassCounts> classes;  ///< if it can serve as labels
   std::string why_not_labels;          ///< if it looks like labels, but cannot
 };
 
 using FileInfo = std::variant<Model, std::vector<LayerInfo>, RasterFileInfo>;
 
-/// What landsift makes of the model, vector file, raster or folder that `file` names.
-FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file);
+/// What landsift makes of the model, vector file, raster or product that `file` names. `scene` says how to read it
+/// if it is a scene.
+FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file, const SceneSpec& scene);
 
 struct MachineInfo {
   std::string gdal;

@@ -16,9 +16,11 @@ TrainResult train(Engine& engine, const TrainOptions& options) {
     data.forecast(memory, options.recipe);
     memory.check();
 
+    const CloudCount clouds = scene.count_clouds(job.budget());
     const Samples samples = data.read(options.recipe.spatial, job.warnings());
     warn_of_fill(samples.values, scene.info().bands.size(), "what is labelled in " + scene.info().name, job.warnings());
-    TrainResult result{scene.summary(), data.train(samples, options.recipe), left_out_of(samples)};
+    warn_of_negatives(samples.values, scene.info(), job.warnings());
+    TrainResult result{scene.summary(clouds), data.train(samples, options.recipe), left_out_of(samples)};
     check_legend(job, options.training.labels.legend, result.model.legend);
     save_model(result.model, staged);
     result.seconds = job.seconds();

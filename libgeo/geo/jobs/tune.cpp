@@ -47,6 +47,7 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
   const TrainingData data(job, scene, options.training);
   if (job.budget().is_limit) check_memory(job, data, options, filters);
 
+  const CloudCount clouds = scene.count_clouds(job.budget());
   // Filters change the samples' values, but not which pixels they are.
   Spatial in_hand = filters[0];
   Samples samples = data.read(in_hand, job.warnings());
@@ -73,7 +74,7 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
   });
 
   filter_by(trials[0].recipe.spatial);
-  TrainResult best{scene.summary(), data.train(samples, trials[0].recipe), left_out_of(samples)};
+  TrainResult best{scene.summary(clouds), data.train(samples, trials[0].recipe), left_out_of(samples)};
   if (!staged.empty()) save_model(best.model, staged);
   best.seconds = job.seconds();
   return {std::move(best), std::move(trials), validation.folds(), validation.describe(), validation.device()};

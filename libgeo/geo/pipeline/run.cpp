@@ -36,6 +36,15 @@ class BusyClock {
   double seconds_ = 0;
 };
 
+/// The result keeps what the input says of clouds, which no kernel needs to know of.
+Tile compute(const Kernel& kernel, const Tile& input, const Window& window) {
+  Tile result = kernel.run(input, window);
+  if (input.sky.empty()) return result;
+  result.sky.resize(window.pixels());
+  copy_pixels(input.sky.data(), input.window, result.sky.data(), window);
+  return result;
+}
+
 }  // namespace
 
 StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan,
@@ -63,7 +72,7 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
   };
   const auto compute_stage = [&](std::size_t index) {
     const CancelScope scope(cancel);
-    computing.time([&] { slot(index) = kernel.run(slot(index), plan[index]); });
+    computing.time([&] { slot(index) = compute(kernel, slot(index), plan[index]); });
     return index;
   };
   const auto write_stage = [&](std::size_t index) {

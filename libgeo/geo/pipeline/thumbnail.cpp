@@ -11,11 +11,20 @@ constexpr std::size_t one_outlier_in = 200;
 
 }  // namespace
 
+Picture north_up(Picture picture, const Grid& grid) {
+  if (!grid.transform || grid.transform->terms[5] <= 0 || grid.crs.empty()) return picture;
+  const auto row = [&](std::ptrdiff_t number) { return picture.pixels.begin() + number * picture.width; };
+  for (int top = 0; top < picture.height / 2; ++top)
+    std::swap_ranges(row(top), row(top + 1), row(picture.height - 1 - top));
+  return picture;
+}
+
 Thumbnail::Thumbnail(const Window& region, int longest_side)
     : region_(region),
       step_(divide_up(std::max(region.width, region.height), longest_side)),
       size_{divide_up(region.width, step_), divide_up(region.height, step_)},
-      ids_(static_cast<std::size_t>(size_.width) * size_.height) {}
+      ids_(static_cast<std::size_t>(size_.width) * size_.height),
+      clouds_(ids_.size()) {}
 
 void Thumbnail::add(const Tile& tile) {
   const Window& window = tile.window;
@@ -23,6 +32,7 @@ void Thumbnail::add(const Tile& tile) {
     for (int x = divide_up(window.col - region_.col, step_); region_.col + x * step_ < window.end_col(); ++x) {
       const std::size_t pixel = window.offset(region_.col + x * step_, region_.row + y * step_);
       if (tile.valid[pixel]) ids_[y * size_.width + x] = static_cast<ClassId>(tile.bands[0].at(pixel));
+      clouds_[y * size_.width + x] = !tile.sky.empty() && tile.sky[pixel] == Sky::cloud;
     }
   }
 }
@@ -31,7 +41,8 @@ Picture Thumbnail::paint(const Legend& legend) const {
   Picture picture{size_.width, size_.height};
   for (const auto& id : ids_) {
     const LandClass* known = id ? legend.find(*id) : nullptr;
-    picture.pixels.push_back(id ? opaque(known ? known->shade() : LandClass{.id = *id}.shade()) : 0);
+    const std::uint32_t gap = clouds_[picture.pixels.size()] ? opaque(cloud_colour) : 0;
+    picture.pixels.push_back(id ? opaque(known ? known->shade() : LandClass{.id = *id}.shade()) : gap);
   }
   return picture;
 }

@@ -18,7 +18,12 @@ struct Picture {
 
 constexpr std::uint32_t opaque(Colour colour) { return 0xff000000 | colour; }
 
-/// Every n-th pixel of a class map, gathered as its tiles go by.
+constexpr Colour cloud_colour = 0xd8dee8;
+
+/// `picture` of a raster on `grid`, upside down if its rows run from south to north.
+Picture north_up(Picture picture, const Grid& grid);
+
+/// Every n-th pixel of a class map and of its clouds, gathered as its tiles go by.
 class Thumbnail {
  public:
   Thumbnail(const Window& region, int longest_side);
@@ -35,6 +40,7 @@ class Thumbnail {
   int step_;
   Size size_;
   std::vector<std::optional<ClassId>> ids_;
+  std::vector<bool> clouds_;
 };
 
 /// The most that it takes to gather and draw a thumbnail or a quicklook of `region`.

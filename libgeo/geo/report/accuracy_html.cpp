@@ -2,6 +2,7 @@
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/charts.hpp"
+#include "geo/report/preview.hpp"
 
 namespace geo {
 namespace {
@@ -70,6 +71,7 @@ std::string maps(const Assessment& assessment, const ReportContext& context) {
   std::string legend;
   for (const LandClass& land_class : assessment.map_legend)
     legend += "<li>" + swatch(land_class.shade(), land_class.label()) + "</li>";
+  if (context.cloud_share) legend += "<li>" + swatch(cloud_colour, cloud_label(*context.cloud_share)) + "</li>";
   std::string html = fmt::format(R"(<h2>Map</h2><div class="maps"><figure><img alt="The class map" src="{}"></figure>)",
                                  context.map_url);
   if (!context.disagreement_url.empty()) {

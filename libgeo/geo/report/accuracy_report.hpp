@@ -18,6 +18,7 @@ struct ReportContext {
   Signatures signatures;
   Measure out_of_bag;  ///< of a forest
   std::vector<std::pair<std::string, double>> importances;
+  Measure cloud_share;  ///< if the map's picture shows clouds
   std::string map_url;  ///< data: URLs of the assessment's pictures; empty if it has none
   std::string disagreement_url;
 };

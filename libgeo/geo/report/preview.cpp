@@ -79,8 +79,12 @@ std::string to_data_url(const Picture& picture) {
   return "data:image/png;base64," + io::to_base64(png);
 }
 
-std::string draw_preview(const Picture& map, const Legend& legend, const Census& census) {
-  const std::vector<LegendLine> lines = legend_lines(legend, census);
+std::string cloud_label(double share) { return fmt::format("Cloud or shadow  ({:.1f}% of the scene)", 100 * share); }
+
+std::string draw_preview(const Picture& map, const Legend& legend, const Census& census,
+                         std::optional<double> cloud_share) {
+  std::vector<LegendLine> lines = legend_lines(legend, census);
+  if (cloud_share) lines.push_back({cloud_colour, cloud_label(*cloud_share)});
   const Surface source = view_of(map);
   double text_width = 0;
   for (const Pen ruler = pen_for(source); const LegendLine& line : lines) {

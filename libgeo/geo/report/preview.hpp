@@ -11,7 +11,11 @@ namespace geo {
 std::string to_data_url(const Picture& picture);
 
 /// A PNG of the map with its legend beside it, and each class's share of the map.
-std::string draw_preview(const Picture& map, const Legend& legend, const Census& census);
+std::string draw_preview(const Picture& map, const Legend& legend, const Census& census,
+                         std::optional<double> cloud_share);
+
+/// What a legend calls `cloud_colour`.
+std::string cloud_label(double share);
 
 /// A ring, with a tick where the top of the template has turned to.
 struct Marker {

@@ -9,7 +9,7 @@ namespace {
 const Option files{.name = "file",
                    .kind = Kind::file,
                    .value_name = "FILE",
-                   .help = "Scenes, folders of band files, labels or models; without any, this machine",
+                   .help = "Scenes, products, labels or models; without any, this machine",
                    .arity = Arity::many,
                    .positional = true};
 
@@ -42,8 +42,9 @@ Summary run_info(jobs::Engine& engine, const Arguments& args) {
   if (!args.given(files)) return summarise_machine(jobs::machine_info(engine));
   Summary summary;
   for (const std::string& path : args.texts(files)) {
-    const Summary file = summarise_file(geo::without_secrets(path),
-                                        jobs::file_info(engine, job_options(args), label_options(args, {path})));
+    const Summary file = summarise_file(
+        geo::without_secrets(path),
+        jobs::file_info(engine, job_options(args), label_options(args, {path}), scene_spec(args, files)));
     summary.json["files"].push_back(file.json);
     summary.text += (summary.text.empty() ? "" : "\n") + file.text;
   }
@@ -54,7 +55,7 @@ Summary run_info(jobs::Engine& engine, const Arguments& args) {
 
 Command info_command() {
   return {"info", "Say what landsift makes of a scene, labels or a model; or list the devices and versions",
-          "landsift info scene.tif training.gpkg", Options{&files} + opt::label_reading, run_info};
+          "landsift info scene.tif training.gpkg", Options{&files} + opt::scene_reading + opt::label_reading, run_info};
 }
 
 }  // namespace landsift

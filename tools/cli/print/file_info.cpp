@@ -12,13 +12,24 @@ namespace {
 
 constexpr std::size_t most_listed_classes = 64;
 
+std::string with_common_name(const std::string& name, const std::string& common_name) {
+  return common_name.empty() || common_name == name ? name : fmt::format("{} ({})", name, common_name);
+}
+
 Summary summarise(const std::string& path, const geo::Model& model) {
   Summary summary{{{"file", path}, {"kind", "model"}}, fmt::format("{}: a model\n", path)};
+  summary.json["product"] = model.product.empty() ? Json() : Json(model.product);
+  if (!model.product.empty()) summary.text += fmt::format("Product:  {}\n", model.product);
   geo::TextRows rows{{"band", "position", "samples from", "to"}};
   for (const geo::ModelBand& band : model.bands) {
-    summary.json["bands"].push_back(
-        {{"name", band.name}, {"position", band.position + 1}, {"low", band.low}, {"high", band.high}});
-    rows.push_back({geo::band_label(band.name, band.position),
+    summary.json["bands"].push_back({{"name", band.name},
+                                     {"common_name", band.common_name.empty() ? Json() : Json(band.common_name)},
+                                     {"scale", band.scale},
+                                     {"offset", band.offset},
+                                     {"position", band.position + 1},
+                                     {"low", band.low},
+                                     {"high", band.high}});
+    rows.push_back({with_common_name(geo::band_label(band.name, band.position), band.common_name),
                     fmt::format("{} of {}", band.position + 1, model.scene_bands), fmt::format("{:.6g}", band.low),
                     fmt::format("{:.6g}", band.high)});
   }
@@ -82,23 +93,23 @@ Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
     summary.text += fmt::format("A pixel measures {:.6g} × {:.6g}\n", std::hypot(terms[1], terms[4]),
                                 std::hypot(terms[2], terms[5]));
   }
+  summarise_product(summary, info.scene);
   geo::TextRows rows{{"band", "name", "type", "nodata", "units", "file"}};
   for (std::size_t i = 0; i < info.scene.bands.size(); ++i) {
     const geo::Band& band = info.scene.bands[i];
     const std::string nodata = band.nodata ? fmt::format("{}", *band.nodata) : "";
     const Json nodata_json = band.nodata && std::isfinite(*band.nodata) ? Json(*band.nodata) : Json(nodata);
-    summary.json["bands"].push_back({{"name", band.name},
-                                     {"type", geo::name_of(band.type)},
-                                     {"nodata", band.nodata ? nodata_json : Json()},
-                                     {"scale", band.scale},
-                                     {"offset", band.offset},
-                                     {"file", info.scene.band_files[i]}});
-    rows.push_back(
-        {std::to_string(info.positions[i] + 1), band.name, geo::name_of(band.type), nodata,
-         band.scale == 1 && band.offset == 0 ? "as stored" : fmt::format("× {} {:+}", band.scale, band.offset),
-         std::filesystem::path(info.scene.band_files[i]).filename()});
+    Json json = band_json(info.scene, i);
+    json.update({{"type", geo::name_of(band.type)}, {"nodata", band.nodata ? nodata_json : Json()}});
+    summary.json["bands"].push_back(json);
+    rows.push_back({std::to_string(info.positions[i] + 1), with_common_name(band.name, band.common_name),
+                    geo::name_of(band.type), nodata, units_text(band),
+                    std::filesystem::path(info.scene.band_files[i]).filename()});
   }
   summary.text += geo::align_columns(rows, 6);
+  for (const geo::Band& band : info.on_request)
+    summary.text += fmt::format("{} is used only if --bands or a model asks for it\n",
+                                with_common_name(band.name, band.common_name));
   if (info.classes) add_classes(summary.json, summary.text, *info.classes, "pixels");
   if (!info.why_not_labels.empty()) summary.text += fmt::format("It cannot serve as labels: {}\n", info.why_not_labels);
   return summary;

@@ -1,6 +1,5 @@
 #include "print/model.hpp"
 
-#include <filesystem>
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/model_text.hpp"
@@ -10,7 +9,6 @@ namespace landsift {
 namespace {
 
 constexpr std::size_t printed_importances = 10;
-constexpr std::size_t most_printed_bands = 30;
 
 std::string count_text(std::uint64_t count) { return geo::with_commas(static_cast<double>(count)); }
 
@@ -54,22 +52,6 @@ std::string class_table(const std::vector<geo::ClassEntry>& classes, const geo::
 }
 
 }  // namespace
-
-void summarise_scene(Summary& summary, const jobs::SceneSummary& scene) {
-  const std::vector<std::string>& files = scene.band_files;
-  const bool one_file = std::ranges::count(files, files[0]) == std::ssize(files);
-  summary.json.update({{"scene_width", scene.size.width}, {"scene_height", scene.size.height}});
-  std::vector<std::string> labels;
-  for (std::size_t band = 0; band < files.size(); ++band) {
-    const std::string& name = scene.bands[band].name;
-    summary.json["bands"].push_back({{"name", name}, {"file", files[band]}});
-    const std::string label = one_file ? name : std::filesystem::path(files[band]).filename().string();
-    if (!label.empty() && (labels.empty() || labels.back() != label)) labels.push_back(label);
-  }
-  summary.text += fmt::format("Scene:    {} × {} pixels, {}{}\n", scene.size.width, scene.size.height,
-                              geo::counted(files.size(), "band"),
-                              labels.empty() || labels.size() > most_printed_bands ? "" : ": " + geo::join(labels));
-}
 
 void summarise_model(Summary& summary, const geo::Model& model, const std::optional<jobs::LeftOut>& left_out,
                      const jobs::MapSummary* map) {

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "geo/jobs/steps/mapping.hpp"
-#include "print/summary.hpp"
+#include "print/scene.hpp"
 
 namespace landsift {
 
 /// Adds the scene's size, `bands`, and the files that they come from.
-void summarise_scene(Summary& summary, const jobs::SceneSummary& scene);
 
 /// Adds the recipe, `samples` and `classes`, with what they cover of `map` unless that is null.
 void summarise_model(Summary& summary, const geo::Model& model, const std::optional<jobs::LeftOut>& left_out,

@@ -684,6 +684,16 @@ def match(
 def info(
     file: File | Sequence[File] | None = None,
     *,
+    bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
+    nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
+    mask_buffer: int | None = None,
     field: str | None = None,
     layer: str | None = None,
     xy: str | None = None,
@@ -701,7 +711,18 @@ def info(
 ) -> Result:
     """Say what landsift makes of a scene, labels or a model; or list the devices and versions.
 
-    file: Scenes, folders of band files, labels or models; without any, this machine.
+    file: Scenes, products, labels or models; without any, this machine.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.

@@ -68,7 +68,10 @@ Assessment Comparison::run(Job& job, const Labels& map, const std::string& path,
                         .progress = job.engine().begin_task("assessing")};
   if (area_adjusted || pictures) options.areas = io::pixel_areas(map.info().grid);
   job.end_stage();
-  return assess(map, reference, options, job.warnings());
+  Assessment assessment = assess(map, reference, options, job.warnings());
+  for (Picture* picture : {&assessment.map_picture, &assessment.disagreement_picture})
+    *picture = north_up(std::move(*picture), map.info().grid);
+  return assessment;
 }
 
 }  // namespace geo::jobs

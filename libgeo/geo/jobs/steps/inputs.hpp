@@ -4,6 +4,7 @@
 #include "geo/io/raster/scene.hpp"
 #include "geo/jobs/job.hpp"
 #include "geo/learn/train.hpp"
+#include "geo/pipeline/cloud_count.hpp"
 
 namespace geo::jobs {
 
@@ -18,6 +19,9 @@ struct SceneSummary {
   Size size;
   std::vector<Band> bands;
   std::vector<std::string> band_files;  ///< one for each band
+  std::string product;                  ///< may be empty
+  std::optional<Date> date;
+  std::optional<double> cloud_share;  ///< if clouds are hidden
 };
 
 /// A scene, and which of its files' bands it has.
@@ -27,10 +31,16 @@ struct OpenScene {
   std::optional<Date> date;
 
   const RasterInfo& info() const { return raster->info(); }
-  SceneSummary summary() const { return {info().grid.size(), info().bands, raster->band_sources()}; }
+  SceneSummary summary(const CloudCount& clouds) const {
+    return {info().grid.size(), info().bands, raster->band_sources(), origin.product, date, clouds.share()};
+  }
+  /// For a job that does not read the whole scene anyway: a pass over its masks alone.
+  CloudCount count_clouds(const Budget& budget) const;
 };
 
 io::BandStack open_stack(Job& job, const std::vector<std::string>& files);
+/// Those that `spec` lists, or else all that are worth training on.
+std::vector<int> choose_bands(Job& job, io::BandStack& stack, const SceneSpec& spec);
 OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions, const io::SceneOptions& reading);
 OpenScene open_scene(Job& job, const SceneSpec& spec);
 

@@ -28,6 +28,7 @@ void MapOutputs::open(const Classification& classification, const Grid& grid, co
   const std::vector<Band> bands = classification.output_bands();
   const io::Metadata metadata = to_metadata(settings);
   legend_ = classification.map_legend();
+  grid_ = grid;
   map_ =
       std::make_unique<io::ClassMapWriter>(staged_.map, io::RasterLayout{grid, region, {bands[0]}, metadata, legend_},
                                            staged_.format, classification.model->training_points);
@@ -47,6 +48,7 @@ void MapOutputs::open(const Classification& classification, const Grid& grid, co
 
 void MapOutputs::write(const Tile& tile) {
   map_->write(tile);
+  clouds_.add(tile);
   for (auto& [writer, first_band] : others_) writer.write(tile, first_band);
   if (thumbnail_) thumbnail_->add(tile);
 }
@@ -54,7 +56,8 @@ void MapOutputs::write(const Tile& tile) {
 void MapOutputs::finish() {
   map_->finish();
   for (auto& [writer, first_band] : others_) writer.finish();
-  if (!staged_.preview.empty()) io::write_bytes(staged_.preview, draw_preview(picture(), legend_, census()));
+  if (!staged_.preview.empty())
+    io::write_bytes(staged_.preview, draw_preview(picture(), legend_, census(), clouds_.share()));
 }
 
 }  // namespace geo::jobs

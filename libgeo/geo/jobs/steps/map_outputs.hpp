@@ -3,6 +3,7 @@
 #include "geo/io/output/class_map.hpp"
 #include "geo/jobs/job.hpp"
 #include "geo/learn/classification.hpp"
+#include "geo/pipeline/cloud_count.hpp"
 #include "geo/pipeline/thumbnail.hpp"
 
 namespace geo::jobs {
@@ -33,12 +34,15 @@ class MapOutputs {
 
   const std::string& staged_map() const { return staged_.map; }
   const Census& census() const { return map_->census(); }
-  Picture picture() const { return thumbnail_->paint(legend_); }
+  const CloudCount& clouds() const { return clouds_; }
+  Picture picture() const { return north_up(thumbnail_->paint(legend_), grid_); }
 
  private:
   MapFiles staged_;
   bool keep_picture_;
   Legend legend_;
+  Grid grid_;
+  CloudCount clouds_;
   std::unique_ptr<io::ClassMapWriter> map_;
   std::vector<std::pair<io::RasterWriter, std::size_t>> others_;  // each with its first band among the kernel's
   std::unique_ptr<Thumbnail> thumbnail_;

@@ -46,16 +46,22 @@ void settle_units(io::BandStack& stack, int position, const ModelBand& trained) 
 }
 
 /// A window may well lie in a corner without data, or without clouds.
-void account_for_gaps(const MapRequest& request, std::uint64_t mapped, Warnings& warnings) {
-  if (mapped == 0) return warnings.add("every pixel is nodata or masked, so the map is empty");
-  if (request.region != request.scene.info().grid.window()) return;
+void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warnings& warnings) {
+  const std::uint64_t mapped = outputs.census().pixels();
+  const double cloud_share = outputs.clouds().share().value_or(0);
+  const std::string clouds =
+      cloud_share > 0 ? fmt::format("; {:.1f}% of the scene is hidden as cloud", 100 * cloud_share) : "";
+  const bool is_whole = request.region == request.scene.info().grid.window();
+  if (mapped == 0)
+    return warnings.add("every pixel is nodata or masked, so the map is empty{}", is_whole ? clouds : "");
+  if (!is_whole) return;
   const io::Mask* mask = request.scene.raster->mask();
   if (mask) mask->report(warnings);
   const std::size_t all = request.region.pixels();
   if (2 * mapped >= all || (mask && mask->is_outline())) return;
-  warnings.add("most of the map is nodata{}: it has {} of {} ({:.1f}%)", mask ? " or masked" : "",
+  warnings.add("most of the map is nodata{}: it has {} of {} ({:.1f}%){}", mask || cloud_share > 0 ? " or masked" : "",
                with_commas(static_cast<double>(mapped)), counted(all, "pixel"),
-               100.0 * static_cast<double>(mapped) / static_cast<double>(all));
+               100.0 * static_cast<double>(mapped) / static_cast<double>(all), clouds);
 }
 
 }  // namespace
@@ -152,10 +158,11 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
       held_bytes(job, classification_, request.region, outputs) + also_held);
   job.end_stage();
   outputs.finish();
-  account_for_gaps(request, outputs.census().pixels(), job.warnings());
+  account_for_gaps(request, outputs, job.warnings());
   if (watch_range) watched.compare(model, job.warnings());
 
-  MapSummary summary{request.scene.summary(), device(), {}, classification_.map_legend(), outputs.census(), stages};
+  MapSummary summary{
+      request.scene.summary(outputs.clouds()), device(), {}, classification_.map_legend(), outputs.census(), stages};
   if (method_of(model.recipe).about.searches) summary.search = classification_.search;
   return summary;
 }

@@ -1,0 +1,73 @@
+#include "print/scene.hpp"
+
+#include <filesystem>
+
+#include "geo/core/text.hpp"
+#include "geo/report/accuracy_report.hpp"
+
+namespace landsift {
+namespace {
+
+constexpr std::size_t widest_band_list = 60;
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+/// As many of the bands' names as fit a short line, or of their files'.
+std::string band_list(const jobs::SceneSummary& scene) {
+  const std::vector<std::string>& files = scene.band_files;
+  const bool one_file = std::ranges::count(files, files[0]) == std::ssize(files);
+  std::vector<std::string> labels;
+  for (std::size_t band = 0; band < files.size(); ++band) {
+    const std::string& name = scene.bands[band].name;
+    const std::string label = one_file || !name.empty() ? name : std::filesystem::path(files[band]).filename().string();
+    if (!label.empty() && (labels.empty() || labels.back() != label)) labels.push_back(label);
+  }
+  if (labels.empty()) return "";
+  for (const std::string& list : {geo::join(labels), labels.front() + " to " + labels.back()}) {
+    if (geo::display_width(list) <= widest_band_list) return ": " + list;
+  }
+  return "";
+}
+
+std::string units_of_all(const std::vector<geo::Band>& bands) {
+  const std::string first = units_text(bands[0]);
+  const bool are_alike = std::ranges::all_of(bands, [&](const geo::Band& band) { return units_text(band) == first; });
+  return "values " + first + (are_alike ? "" : " in the first band");
+}
+
+}  // namespace
+
+std::string units_text(const geo::Band& band) {
+  if (band.scale == 1 && band.offset == 0) return band.units_from == geo::UnitsFrom::product ? "physical" : "as stored";
+  return fmt::format("× {:.8g}{}", band.scale, band.offset == 0 ? "" : fmt::format(" {:+.8g}", band.offset));
+}
+
+Json band_json(const jobs::SceneSummary& scene, std::size_t band) {
+  const geo::Band& own = scene.bands[band];
+  return {{"name", own.name},
+          {"common_name", text_or_null(own.common_name)},
+          {"scale", own.scale},
+          {"offset", own.offset},
+          {"file", scene.band_files[band]}};
+}
+
+void summarise_product(Summary& summary, const jobs::SceneSummary& scene) {
+  const std::string date = scene.date ? geo::date_text(*scene.date) : "";
+  summary.json.update({{"product", text_or_null(scene.product)},
+                       {"date", text_or_null(date)},
+                       {"cloud_share", geo::or_null(scene.cloud_share)}});
+  if (scene.product.empty() && !scene.cloud_share) return;
+  summary.text += fmt::format("Product:  {}{}; {}{}\n", scene.product.empty() ? "unknown" : scene.product,
+                              date.empty() ? "" : ", " + date, units_of_all(scene.bands),
+                              scene.cloud_share ? "; " + geo::percent(scene.cloud_share) + " hidden as cloud" : "");
+}
+
+void summarise_scene(Summary& summary, const jobs::SceneSummary& scene) {
+  summary.json.update({{"scene_width", scene.size.width}, {"scene_height", scene.size.height}});
+  for (std::size_t band = 0; band < scene.bands.size(); ++band) summary.json["bands"].push_back(band_json(scene, band));
+  summary.text += fmt::format("Scene:    {} × {} pixels, {}{}\n", scene.size.width, scene.size.height,
+                              geo::counted(scene.bands.size(), "band"), band_list(scene));
+  summarise_product(summary, scene);
+}
+
+}  // namespace landsift
