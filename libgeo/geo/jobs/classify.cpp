@@ -13,16 +13,6 @@ constexpr std::size_t usual_samples = 10'000;
 constexpr std::size_t usual_classes = 10;
 constexpr int widest_map_block = 512;
 
-Signatures in_physical_units(Signatures signatures, const std::vector<Band>& bands) {
-  for (Signatures::Spectrum& spectrum : signatures.classes) {
-    for (std::size_t band = 0; band < bands.size(); ++band) {
-      spectrum.mean[band] = spectrum.mean[band] * bands[band].scale + bands[band].offset;
-      spectrum.deviation[band] *= std::abs(bands[band].scale);
-    }
-  }
-  return signatures;
-}
-
 /// The stages of the job, and what passes between them.
 class ClassifyJob {
  public:

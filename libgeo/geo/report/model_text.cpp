@@ -81,4 +81,14 @@ Json classes_json(const std::vector<ClassEntry>& classes) {
   return list;
 }
 
+Signatures in_physical_units(Signatures signatures, const std::vector<Band>& bands) {
+  for (Signatures::Spectrum& spectrum : signatures.classes) {
+    for (std::size_t band = 0; band < bands.size(); ++band) {
+      spectrum.mean[band] = spectrum.mean[band] * bands[band].scale + bands[band].offset;
+      spectrum.deviation[band] *= std::abs(bands[band].scale);
+    }
+  }
+  return signatures;
+}
+
 }  // namespace geo

@@ -3,6 +3,7 @@
 // What summaries, reports and the metadata of maps say of a model.
 
 #include "geo/learn/model.hpp"
+#include "geo/learn/signature.hpp"
 #include "geo/pipeline/census.hpp"
 #include "geo/report/json.hpp"
 
@@ -29,5 +30,8 @@ struct ClassEntry {
 /// One for each class of `legend`. `census` is null if there is no map.
 std::vector<ClassEntry> class_entries(const Model& model, const Legend& legend, const Census* census);
 Json classes_json(const std::vector<ClassEntry>& classes);
+
+/// Of signatures in the stored units of `bands`.
+Signatures in_physical_units(Signatures signatures, const std::vector<Band>& bands);
 
 }  // namespace geo

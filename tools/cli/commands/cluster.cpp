@@ -1,5 +1,6 @@
 #include "geo/jobs/cluster.hpp"
 #include "geo/core/text.hpp"
+#include "geo/report/model_text.hpp"
 #include "geo/report/text_table.hpp"
 #include "options/mapping.hpp"
 #include "print/model.hpp"
@@ -72,12 +73,15 @@ geo::ClusterOptions given_options(const Arguments& args) {
   return options;
 }
 
-void summarise_signatures(Summary& summary, const geo::Signatures& signatures) {
+void summarise_signatures(Summary& summary, const geo::Signatures& stored, const std::vector<geo::Band>& bands) {
+  const geo::Signatures signatures = geo::in_physical_units(stored, bands);
   const std::size_t shown = std::min(signatures.bands.size(), printed_bands);
   geo::TextRows rows{{"id"}};
   std::copy_n(signatures.bands.begin(), shown, std::back_inserter(rows[0]));
   for (std::size_t index = 0; const geo::Signatures::Spectrum& spectrum : signatures.classes) {
-    summary.json["classes"][index++].update({{"mean", spectrum.mean}, {"stddev", spectrum.deviation}});
+    summary.json["classes"][index].update(
+        {{"mean", stored.classes[index].mean}, {"stddev", stored.classes[index].deviation}});
+    ++index;
     auto& row = rows.emplace_back(1, std::to_string(spectrum.land_class.id));
     for (std::size_t band = 0; band < shown; ++band)
       row.push_back(fmt::format("{:.4g} ± {:.3g}", spectrum.mean[band], spectrum.deviation[band]));
@@ -95,7 +99,7 @@ Summary run_cluster(jobs::Engine& engine, const Arguments& args) {
   summary.json.update({{"method", args.text(method)},
                        {"inertia", result.clusters.inertia},
                        {"seconds", {{"train", result.training_seconds}}}});
-  summarise_signatures(summary, result.signatures);
+  summarise_signatures(summary, result.signatures, result.map.scene.bands);
   conclude_map(summary, args.text(output), result.map, result.seconds);
   return summary;
 }

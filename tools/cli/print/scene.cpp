@@ -38,7 +38,8 @@ std::string units_of_all(const std::vector<geo::Band>& bands) {
 }  // namespace
 
 std::string units_text(const geo::Band& band) {
-  if (band.scale == 1 && band.offset == 0) return band.units_from == geo::UnitsFrom::product ? "physical" : "as stored";
+  if (band.scale == 1 && band.offset == 0)
+    return band.units_from == geo::UnitsFrom::product ? "in physical units" : "as stored";
   return fmt::format("× {:.8g}{}", band.scale, band.offset == 0 ? "" : fmt::format(" {:+.8g}", band.offset));
 }
 
