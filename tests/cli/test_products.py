@@ -1,0 +1,216 @@
+"""Products as they are downloaded."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from products import CLASSES, CLEAR, CLOUD, CLOUD_SHARE, FILL, REFLECTANCE, SHADOW, hls, landsat, packed, safe
+from scipy import ndimage
+from support import X0, Y0, read, warned, write
+
+LABELS = ["--labels", "labels.tif"]
+
+
+@pytest.fixture(autouse=True)
+def _labels(landsift):
+    write("labels.tif", CLASSES)
+
+
+def file_in(folder, pattern):
+    return next(Path(folder).rglob(pattern))
+
+
+def only(name, pattern):
+    return lambda: file_in(name(), pattern)
+
+
+@pytest.mark.parametrize(
+    ("make", "product", "bands"),
+    [
+        (landsat, "Landsat 8 Level-2", 7),
+        (lambda: packed(landsat(), "tar"), "Landsat 8 Level-2", 7),
+        (lambda: packed(landsat(7, metadata=["txt"]), "gztar"), "Landsat 7 Level-2", 6),
+        (lambda: landsat(5, metadata=[]), "Landsat 5 Level-2", 6),
+        (only(lambda: landsat(scale=2e-5), "*MTL.txt"), "Landsat 8 Level-2", 7),
+        (only(lambda: landsat(scale=2e-5), "*MTL.json"), "Landsat 8 Level-2", 7),
+        (only(lambda: landsat(9, scale=2e-5), "*MTL.xml"), "Landsat 9 Level-2", 7),
+        (lambda: landsat(level=1), "Landsat 8 Level-1", 7),
+        (safe, "Sentinel-2 Level-2A", 12),
+        (lambda: packed(safe("02.14"), "zip"), "Sentinel-2 Level-2A", 12),
+        (only(safe, "MTD*"), "Sentinel-2 Level-2A", 12),
+        (lambda: hls("L30"), "HLS L30", 7),
+        (lambda: packed(hls("S30"), "zip"), "HLS S30", 13),
+    ],
+)
+def test_a_product_has_its_units_its_date_and_no_clouds(landsift, make, product, bands):
+    scene = make()
+    summary = landsift.classify(scene, *LABELS)
+    assert ((read("map.tif") > 0) == CLEAR).all()
+    assert summary["warnings"] == []
+    for about in (summary, landsift("info", scene)["files"][0], landsift("train", scene, *LABELS, "-o", "m.model")):
+        assert (about["product"], about["date"], len(about["bands"])) == (product, "2019-06-11", bands)
+        assert about["cloud_share"] == pytest.approx(CLOUD_SHARE)
+    red = next(band for band in summary["bands"] if band["common_name"] == "red")
+    physical = read(red["file"]) * red["scale"] + red["offset"]
+    assert physical[CLEAR] == pytest.approx(REFLECTANCE["red"][CLEAR], abs=2e-5)
+
+
+def test_clouds_can_be_kept_but_the_edge_of_the_swath_is_no_land(landsift):
+    assert ((landsift.map(safe(), *LABELS, "--clouds", "keep") > 0) == ~FILL).all()
+    summary = landsift.classify(safe(level="1C"), *LABELS)
+    assert ((read("map.tif") > 0) == ~FILL).all()
+    assert warned(summary, "no SCL", "clouds are mapped")
+    assert summary["bands"][0]["offset"] == -0.1
+
+
+def test_clouds_combine_with_a_mask_and_a_buffer(landsift):
+    left = np.indices(CLASSES.shape)[1] < 10
+    summary = landsift.classify(landsat(), *LABELS, "--mask", write("left.tif", np.uint8(left)), "--mask-buffer", 2)
+    assert ((read("map.tif") > 0) == left & ~ndimage.maximum_filter(~CLEAR, 5)).all()
+    assert summary["cloud_share"] == pytest.approx(12 / 30)
+
+
+def test_the_cloud_share_is_the_same_at_any_tile_size_and_halo(landsift):
+    summary = landsift.classify(landsat(), *LABELS, "--tile", 7, "--majority", 5, "--context", 3)
+    assert summary["cloud_share"] == pytest.approx(CLOUD_SHARE)
+
+
+def test_a_quality_layer_that_the_user_names_is_used_as_they_say(landsift):
+    folder = safe()
+    layer = file_in(folder, "*SCL*")
+    assert ((landsift.map(folder, *LABELS, "--mask", layer, "--mask-values", 3) > 0) == ~FILL & ~SHADOW).all()
+    assert [entry["id"] for entry in landsift.classify(folder, "--labels", layer)["classes"]] == [3, 4, 9]
+
+
+def test_band_files_given_one_by_one_have_their_units_and_keep_their_clouds(landsift):
+    summary = landsift.classify(*sorted(Path(safe()).rglob("*_B0[234]_10m.jp2")), *LABELS)
+    assert [(band["common_name"], band["offset"]) for band in summary["bands"]][2] == ("red", -0.1)
+    summary = landsift.classify(*sorted(Path(landsat()).glob("*_B*.TIF")), *LABELS)
+    assert (len(summary["bands"]), summary["pixels"]) == (8, (~FILL).sum())
+    assert warned(summary, "clouds are mapped", "QA_PIXEL")
+
+
+def test_sentinel_2_without_metadata_has_no_known_offset(landsift):
+    folder = safe()
+    file_in(folder, "MTD*").unlink()
+    summary = landsift.classify(folder, *LABELS)
+    assert warned(summary, "offset is unknown", "--band-offset")
+    assert (summary["bands"][0]["scale"], summary["bands"][0]["offset"]) == (1e-4, 0)
+    summary = landsift.classify(folder, *LABELS, "--band-offset", -0.1)
+    assert (summary["warnings"], summary["bands"][0]["scale"], summary["bands"][0]["offset"]) == ([], 1e-4, -0.1)
+    assert warned(landsift.classify(folder, *LABELS, "--band-offset", -0.3), "negative")
+    assert "--band-scale" in landsift.refuses(2, folder, *LABELS, "--band-scale", 0)
+
+
+def test_bands_that_the_user_has_converted_keep_their_values(landsift):
+    folder = landsat()
+    write(file_in(folder, "*B4.TIF"), REFLECTANCE["red"].astype(np.float32))
+    assert [band["scale"] for band in landsift.classify(folder, *LABELS, "--bands", "3,4")["bands"]] == [2.75e-5, 1]
+
+
+@pytest.mark.parametrize(
+    ("choice", "names"),
+    [
+        ("1-3,7", "B1 B2 B3 B7"),
+        ("B5-B7", "B5 B6 B7"),
+        ("NIR,red,swir1", "B5 B4 B6"),
+        ("blue-red,lwir11", "B2 B3 B4 B10"),
+    ],
+)
+def test_bands_are_chosen_by_range_and_by_common_name(landsift, choice, names):
+    assert [band["name"] for band in landsift.classify(landsat(), *LABELS, "--bands", choice)["bands"]] == names.split()
+
+
+@pytest.mark.parametrize("choice", ["1-9", "3-1", "B2-B9", "rededge1", "1-3,blue"])
+def test_a_wrong_choice_of_bands_is_refused(landsift, choice):
+    assert "band" in landsift.refuses(2, landsat(), *LABELS, "--bands", choice)
+
+
+def test_the_metadata_file_picks_its_product_from_a_folder_of_several(landsift):
+    for number in (7, 8):
+        for file in Path(landsat(number)).iterdir():
+            file.rename(file.name)
+    summary = landsift.classify(file_in(".", "LE07*MTL.txt"), *LABELS)
+    assert (summary["product"], summary["pixels"]) == ("Landsat 7 Level-2", CLEAR.sum())
+
+
+@pytest.mark.parametrize(("make", "pattern"), [(landsat, "*_B5.TIF"), (safe, "*_B11_20m.jp2")])
+def test_a_lost_band_is_named(landsift, make, pattern):
+    folder = make()
+    landsift("train", folder, *LABELS, "-o", "m.model")
+    lost = file_in(folder, pattern)
+    lost.unlink()
+    for words in (LABELS, ["--model", "m.model"], [*LABELS, "--bands", "nir08,swir16"]):
+        assert lost.name in landsift.refuses(3, folder, *words)
+    assert landsift.classify(folder, *LABELS, "--bands", "red,green")["warnings"] == []
+
+
+def test_a_folder_may_hold_a_few_bands_on_purpose_but_an_archive_may_not(landsift):
+    folder = landsat()
+    for file in Path(folder).glob("*_B[167].TIF"):
+        file.unlink()
+    assert warned(landsift.classify(folder, *LABELS), "lacks 3 bands", "SR_B6.TIF")
+    assert "SR_B6.TIF" in landsift.refuses(3, packed(folder, "tar"), *LABELS)
+
+
+def test_a_band_that_is_left_only_at_a_lower_resolution_is_named(landsift):
+    folder = safe()
+    file_in(folder, "*B04_10m.jp2").unlink()
+    assert warned(landsift.classify(folder, *LABELS), "B04_10m.jp2", "coarser")
+
+
+@pytest.mark.parametrize("ending", ["txt", "xml", "json", "safe"])
+def test_damaged_metadata_is_named(landsift, ending):
+    folder = safe() if ending == "safe" else landsat(metadata=[ending])
+    file = file_in(folder, "*MT[LD]*")
+    whole = file.read_text()
+    wrong = whole.replace(">-1000<", ">x<").replace("2.75e-05", '"x"')
+    for text in ("", whole[: len(whole) // 2], whole[:-40], wrong):
+        file.write_text(text)
+        assert f"{file.name} is truncated or damaged" in landsift.refuses(3, folder, *LABELS)
+
+
+@pytest.mark.parametrize("ending", ["txt", "xml", "json", "safe"])
+def test_mutated_metadata_is_read_or_refused(landsift, ending):
+    file = file_in(safe() if ending == "safe" else landsat(metadata=[ending]), "*MT[LD]*")
+    whole, dice = file.read_bytes(), random.Random(0)
+    for _ in range(12):
+        at = dice.randrange(len(whole))
+        file.write_bytes(
+            whole[:at] + dice.choice([b"", b"0", b"-", b'"', b"\xff", b"=", b"<"]) + whole[at + dice.randrange(9) :]
+        )
+        assert landsift.run("info", file).returncode in (0, 3)
+
+
+def test_embeddings_are_decoded_and_drawn_with_north_up(landsift):
+    codes = np.random.default_rng(0).integers(-127, 128, (64, *CLASSES.shape)).astype(np.int8)
+    codes[:, :10] = -128
+    upwards, names = (X0, 10, 0, Y0 - 300, 0, 10), [f"A{axis:02}" for axis in range(64)]
+    decoded = np.where(codes == -128, np.nan, np.sign(codes) * (codes / 127.5) ** 2).astype(np.float32)
+    points = write("points.tif", CLASSES * (np.indices(CLASSES.shape).sum(0) % 7 == 0))
+    call = ["--labels", points, "--scale", "none", "--distance"]
+    expected = landsift.map(write("f.tif", decoded, transform=upwards), *call, "a.tif")
+    summary = landsift.classify(
+        write("e.tif", codes, transform=upwards, names=names), *call, "b.tif", "--preview", "p.png"
+    )
+    assert summary["product"] == "AlphaEarth embeddings"
+    assert (read("map.tif") == expected).all()
+    assert read("b.tif") == pytest.approx(read("a.tif"), nan_ok=True)
+    picture = read("p.png")
+    assert (picture[:, -30, 30] == 255).all()
+    assert (picture[:, 30, 30] != 255).any()
+
+
+def test_pictures_show_cloud_as_cloud(landsift):
+    landsift.classify(landsat(), *LABELS, "--preview", "p.png", "--reference", "labels.tif", "--report", "r.html")
+    picture = read("p.png")[:, 16:466:15, 16:616:15]
+    assert ((picture.T == (0xD8, 0xDE, 0xE8)).all(-1).T == CLOUD | SHADOW).all()
+    page = Path("r.html").read_text()
+    assert "Cloud or shadow  (26.7% of the scene)" in page
+
+
+def test_the_summary_has_one_short_line_for_the_scene(landsift):
+    lines = landsift.run("classify", safe(), *LABELS, "-o", "map.tif").stdout.splitlines()
+    assert len(lines[0]) <= 100
+    assert lines[1] == "Product:  Sentinel-2 Level-2A, 2019-06-11; values × 0.0001 -0.1; 26.7% hidden as cloud"
