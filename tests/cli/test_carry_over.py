@@ -1,0 +1,111 @@
+"""A model on other years, other sensors and plain rasters."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from products import CLASSES, CLEAR, COLS, OLI, REFLECTANCE, SHARED, coded, hls, landsat, packed, safe
+from support import ROOT, read, warned, write
+
+LABELS = ["--labels", "labels.tif"]
+MODEL = ["--model", "m.model"]
+
+
+@pytest.fixture(autouse=True)
+def _labels(landsift):
+    write("labels.tif", CLASSES * (COLS < 16))
+
+
+def stored_stack():
+    return np.stack([coded(name, 2.75e-5, -0.2) for name in OLI.values()])
+
+
+def physical_stack():
+    return np.float32([REFLECTANCE[name] for name in OLI.values()])
+
+
+@pytest.mark.parametrize(
+    "recipe", [[], ["--method", "spectral-angle"], ["--method", "max-likelihood", "--context", 3, "--scale", "none"]]
+)
+def test_one_model_gives_the_same_map_of_every_product(landsift, recipe):
+    source = landsat(7)
+    landsift("train", source, *LABELS, *recipe, "-o", "m.model")
+    expected = landsift.map(source, *MODEL)
+    assert (expected == CLASSES)[CLEAR].mean() > 0.7
+    others = [landsat(5), landsat(9), landsat(level=1), packed(safe("02.14"), "zip"), safe(), hls("L30"), hls("S30")]
+    for scene in others:
+        assert not warned(landsift.classify(scene, *MODEL), ""), scene
+        assert (read("map.tif") == expected).all(), scene
+
+
+def test_a_band_that_the_other_sensor_lacks_is_named(landsift):
+    landsift("train", safe(), *LABELS, "--bands", "red,rededge1", "-o", "m.model")
+    assert "no band rededge1" in landsift.refuses(3, landsat(), *MODEL)
+    assert "no band coastal" in landsift.refuses(3, landsat(7), "--train-scene", landsat(8), *LABELS)
+
+
+def test_nir_stands_in_only_if_need_be(landsift):
+    folder = safe()
+    for number, band in ((7, "B08"), (8, "B8A")):
+        landsift("train", landsat(number), *LABELS, "--bands", SHARED, "-o", "m.model", "--overwrite")
+        assert landsift.classify(folder, *MODEL)["bands"][3]["name"] == band
+
+
+def test_a_model_asks_for_the_temperature(landsift):
+    landsift("train", landsat(8), *LABELS, "--bands", "red,B10", "-o", "m.model")
+    assert [band["name"] for band in landsift.classify(landsat(9), *MODEL)["bands"]] == ["B4", "B10"]
+
+
+def test_two_dates_and_an_elevation_keep_their_turns(landsift):
+    dem = write("dem.tif", COLS.astype(np.int16))
+    landsift("train", landsat(5), landsat(7), dem, *LABELS, "-o", "m.model")
+    bands = landsift.classify(dem, landsat(8), landsat(9), *MODEL)["bands"]
+    assert [Path(band["file"]).name[:4] for band in bands] == ["LC08"] * 6 + ["LC09"] * 6 + ["dem."]
+
+
+def test_files_named_by_what_they_measure_serve_a_products_model(landsift):
+    source = landsat(7)
+    landsift("train", source, *LABELS, "-o", "m.model")
+    files = [write(f"{name}.tif", np.float32(values)) for name, values in REFLECTANCE.items()]
+    assert (landsift.map(*files[::-1], *MODEL) == landsift.map(source, *MODEL))[CLEAR].all()
+
+
+@pytest.mark.parametrize("values", [stored_stack, lambda: np.float32(stored_stack()), physical_stack])
+def test_a_stack_without_units_holds_stored_or_physical_values(landsift, values):
+    folder, stack = landsat(), write("stack.tif", values())
+    clear = ["--mask", write("clear.tif", np.uint8(CLEAR))]
+    expected = landsift.map(folder, *LABELS)
+    assert (landsift.map(stack, "--train-scene", folder, *LABELS, *clear) == expected).all()
+    landsift("train", stack, *LABELS, *clear, "-o", "m.model")
+    assert warned(landsift.classify(folder, *MODEL, "--bands", "1-7"), "does not know the sensor")
+    assert (read("map.tif") == expected).all()
+
+
+def test_the_user_sets_the_units(landsift):
+    source = landsat()
+    expected = landsift.map(source, *LABELS)
+    landsift("train", source, *LABELS, "-o", "m.model")
+    stack = write("stack.tif", np.stack([coded(name, 1e-4, -0.1) for name in OLI.values()]))
+    assert warned(landsift.classify(stack, *MODEL), "far from the training data", "--band-scale")
+    assert (landsift.map(stack, *MODEL, "--band-scale", 1e-4, "--band-offset", -0.1) == expected)[CLEAR].all()
+
+
+def test_distances_stay_in_the_training_scenes_stored_units(landsift):
+    call = [*LABELS, "--scale", "none", "--distance"]
+    landsift.classify(write("s.tif", stored_stack() * CLEAR, nodata=0), *call, "a.tif")
+    landsift.classify(hls("L30"), "--train-scene", landsat(), *call, "b.tif")
+    assert read("b.tif") == pytest.approx(read("a.tif"), nan_ok=True, abs=0.01)
+
+
+@pytest.mark.parametrize(("name", "make"), [("2-landsat", lambda: landsat(7)), ("4-landsat", lambda: hls("S30"))])
+def test_a_stored_model_of_a_product_gives_its_classes(landsift, name, make):
+    expected = read(ROOT / f"tests/data/version-{name}-map.tif")
+    assert (landsift.map(make(), "--model", ROOT / f"tests/data/version-{name}.model") == expected * CLEAR).all()
+
+
+def test_a_model_of_undecoded_embeddings_gets_them_undecoded(landsift):
+    codes = np.random.default_rng(0).integers(-127, 128, (4, *CLASSES.shape)).astype(np.int8)
+    named = write("e.tif", codes, names=["A00", "A01", "A02", "A03"])
+    expected = landsift.map(write("plain.tif", codes), *LABELS)
+    assert (landsift.map(named, "--train-scene", "plain.tif", *LABELS) == expected).all()
+    assert (landsift.map(named, *LABELS) != expected).any()
