@@ -71,8 +71,9 @@ class Algorithm(core.QgsProcessingAlgorithm):
             paths += [raster_file(layer, context) for layer in many(values, key, context)]
         if values.get(f"{key}_RASTER"):
             paths.append(raster_file(self.parameterAsRasterLayer(values, f"{key}_RASTER", context), context))
-        if values.get(f"{key}_FOLDER"):
-            paths.append(self.parameterAsFile(values, f"{key}_FOLDER", context))
+        for name in (f"{key}_FOLDER", f"{key}_PRODUCT"):
+            if values.get(name):
+                paths.append(self.parameterAsFile(values, name, context))
         return paths
 
     def words_for(self, option: Record, values: Record, context: Any) -> list[str]:

@@ -83,6 +83,7 @@ def layers(option: Record, key: str, label: str, optional: bool) -> list[Any]:
     return [
         files,
         core.QgsProcessingParameterFile(f"{key}_FOLDER", f"{label}, as a folder of band files", folder, optional=True),
+        core.QgsProcessingParameterFile(f"{key}_PRODUCT", f"{label}, as an archive, metadata or Item", optional=True),
     ]
 
 
