@@ -4,6 +4,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import products
 import pytest
 from support import ROOT, make_scene, read, warned, write
 
@@ -130,3 +131,35 @@ def test_the_examples_run(landsift, script, monkeypatch):
     monkeypatch.setenv("SLURM_ARRAY_TASK_COUNT", "2")
     subprocess.run([examples / script], check=True)
     assert read("maps/a.tif").shape == (30, 40)
+
+
+def test_each_product_has_its_own_clouds_and_date(landsift):
+    labels = write("classes.tif", products.CLASSES)
+    landsift("train", products.landsat(5), "--labels", labels, "-o", "m.model", "--overwrite")
+    clear = products.landsat(9)
+    write(next(Path(clear).glob("*QA_PIXEL*")), products.quality(21824, 21824, 21824, 1, "uint16"))
+    scenes = [products.packed(products.landsat(7), "gztar"), products.packed(products.safe(), "zip"), clear]
+    first = landsift("batch", *scenes, *OPTIONS)["scenes"]
+    assert [entry["clear_share"] for entry in first] == pytest.approx([22 / 30, 22 / 30, 1])
+    assert [Path(entry["output"]).stem for entry in first] == [scene.split(".")[0] for scene in scenes]
+    assert landsift("batch", *scenes, *OPTIONS)["scenes"] == [{**entry, "status": "skipped"} for entry in first]
+    row = list(csv.DictReader(Path("out/summary.csv").read_text("utf-8-sig").splitlines()))[-1]
+    assert (row["date"], float(row["clear_share"])) == ("2019-06-11", 1)
+    for pattern in ("*QA_PIXEL*", "*MTL.xml"):
+        next(Path(clear).glob(pattern)).touch()
+        assert statuses(landsift, *scenes) == ["skipped", "skipped", "done"]
+
+
+def test_confidence_and_preview_go_with_their_map(landsift):
+    both = [SCENES[0], "--confidence", "--preview"]
+    statuses(landsift, SCENES[0])
+    Path("out/a-preview.png").write_text("mine")
+    assert "no batch wrote it" in landsift.run("batch", *both, *OPTIONS).stderr
+    Path("out/a-preview.png").unlink()
+    assert [statuses(landsift, *words) for words in (both, both, both[:1])] == [["done"], ["skipped"], ["skipped"]]
+    landsift.classify(SCENES[0], "--model", "m.model", "--confidence", "c.tif", "--preview", "p.png")
+    assert (read("out/a-confidence.tif") == read("c.tif")).all()
+    assert (read("out/a-preview.png") == read("p.png")).all()
+    assert statuses(landsift, SCENES[0], "--majority", 3) == ["done"]
+    assert not list(Path("out").glob("a-*"))
+    assert "both become" in landsift.fails(2, "batch", *both[:1], "a-confidence.tif", "--confidence", *OPTIONS)

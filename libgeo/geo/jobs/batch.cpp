@@ -27,7 +27,8 @@ Json recipe_of(const BatchOptions& options, const Model& model) {
   Json recipe = {{"model", checksum_of(model)}, {"mask", nullptr}};
   for (const LandClass& land_class : model.legend)
     recipe["legend"].push_back({land_class.name, to_hex(land_class.shade())});
-  constexpr std::string_view stamped_or_idle[] = {"scene", "list", "shard", "model", "legend", "seed"};
+  constexpr std::string_view stamped_or_idle[] = {"scene",  "list", "shard",      "model",
+                                                  "legend", "seed", "confidence", "preview"};
   for (const TypedOption& option : options.job.typed) {
     if (std::ranges::count(stamped_or_idle, option.name) > 0) continue;
     for (const std::string& word : option.words) recipe["options"][option.name].push_back(without_secrets(word));
@@ -49,7 +50,7 @@ class Batch {
         model_(open_model(options.model, legend_)),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
-    check_method(method_of(model_.recipe), options.rules, {});
+    check_method(method_of(model_.recipe), options.rules, {.confidence = options.confidence ? "wanted" : ""});
     recipe_ = recipe_of(options, model_);
   }
 
@@ -75,7 +76,7 @@ class Batch {
     const BatchScene& scene = scenes_[index];
     SceneOutcome outcome;
     try {
-      MapSlot slot(options_.out_dir, scene.name);
+      MapSlot slot(options_, scene.name);
       if (!slot.try_lock()) return false;
       Engine part(engine_, workers_);
       part.execute([&] { outcome = bring_up_to_date(part, scene.path, slot); });
@@ -120,19 +121,21 @@ class Batch {
       std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
     source["mask"] = stamps_of(job.files_behind(options_.scenes.reading.mask.path));
     source["scene"] = stamps_of(read);
+    if (!scene.origin.product.empty()) source["product"] = scene.origin.product;
+    const MapFiles& files = slot.files();
     if (auto earlier = slot.record_from(source))
-      return {path, SceneOutcome::Status::skipped, slot.map(), std::move(*earlier)};
-    if (!options_.job.overwrite && !slot.may_replace())
-      throw OutputError("{} exists, and no batch wrote it; give --overwrite to replace it", slot.map());
+      return {path, SceneOutcome::Status::skipped, files.map, std::move(*earlier), scene.date};
+    if (!options_.job.overwrite) slot.refuse_foreign_files();
 
-    const MapFiles files{.map = slot.map(), .format = options_.format};
     MapOutputs outputs(job, files);
     const MapRequest request{scene, scene.info().grid.window(), options_.rules, files};
     const MapSummary map = mapper_for(job, request)->map(job, request, outputs, true);
+    slot.claim_companions();
     job.commit();
     MapRecord record{map.census.pixels(), class_entries(model_, map.legend, &map.census), job.warnings().texts()};
+    if (map.scene.cloud_share) record.clear_share = 1 - *map.scene.cloud_share;
     slot.record(source, record);
-    return {path, SceneOutcome::Status::done, slot.map(), std::move(record)};
+    return {path, SceneOutcome::Status::done, files.map, std::move(record), scene.date};
   }
 
   /// One serves all scenes whose bands have the same types and units.

@@ -22,6 +22,8 @@ struct BatchOptions {
   MapRules rules;
   io::RasterFormat format;
   std::string out_dir;
+  bool confidence = false;  ///< these two are written beside each map
+  bool preview = false;
 };
 
 /// What is recorded of a scene's map.
@@ -29,6 +31,7 @@ struct MapRecord {
   std::uint64_t pixels = 0;
   std::vector<ClassEntry> classes;
   std::vector<std::string> warnings;
+  std::optional<double> clear_share;  ///< if clouds are hidden
 };
 
 struct SceneOutcome {
@@ -38,6 +41,7 @@ struct SceneOutcome {
   Status status = Status::failed;
   std::string output;
   MapRecord record;
+  std::optional<Date> date;
   FailureReport failure;
 
   const char* status_name() const {

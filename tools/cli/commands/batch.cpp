@@ -7,12 +7,13 @@
 namespace landsift {
 namespace {
 
-const Option scenes{.name = "scene",
-                    .kind = Kind::raster,
-                    .value_name = "SCENE",
-                    .help = "Each is one scene: a multiband file, or a folder of band files",
-                    .arity = Arity::many,
-                    .positional = true};
+const Option scenes{
+    .name = "scene",
+    .kind = Kind::raster,
+    .value_name = "SCENE",
+    .help = "Each is one scene: a multiband file, or a product's folder, archive, metadata or STAC Item",
+    .arity = Arity::many,
+    .positional = true};
 const Option list{
     .name = "list", .kind = Kind::file, .value_name = "FILE", .help = "A text file with a scene on each line"};
 const Option shard{.name = "shard",
@@ -25,6 +26,8 @@ const Option out_dir{.name = "out-dir",
                      .value_name = "DIR",
                      .help = "Where the maps and the summary go",
                      .required = true};
+const Option confidence{.name = "confidence", .help = "Write each map's confidence too, as NAME-confidence.tif"};
+const Option preview{.name = "preview", .help = "Write a picture of each map too, as NAME-preview.png"};
 
 std::optional<jobs::Shard> given_shard(const Arguments& args) {
   if (!args.given(shard)) return std::nullopt;
@@ -38,9 +41,10 @@ std::optional<jobs::Shard> given_shard(const Arguments& args) {
 }
 
 Summary run_batch(jobs::Engine& engine, const Arguments& args) {
-  const jobs::BatchResult result = jobs::batch(
-      engine, {job_options(args), scene_spec(args, scenes), args.text(list), given_shard(args), args.text(opt::model),
-               args.text(opt::legend), map_rules(args), raster_format(args), args.text(out_dir)});
+  const jobs::BatchResult result =
+      jobs::batch(engine, {job_options(args), scene_spec(args, scenes), args.text(list), given_shard(args),
+                           args.text(opt::model), args.text(opt::legend), map_rules(args), raster_format(args),
+                           args.text(out_dir), args.given(confidence), args.given(preview)});
   using enum jobs::SceneOutcome::Status;
   const auto count = [&](jobs::SceneOutcome::Status status) {
     return std::ranges::count(result.scenes, status, &jobs::SceneOutcome::status);
@@ -61,7 +65,7 @@ Command batch_command() {
   return {"batch", "Classify many scenes with one model, skipping those that are up to date",
           "landsift batch scenes/*.tif --model landcover.model --out-dir maps",
           Options{&scenes, &list, &opt::model, &out_dir, &shard} + opt::scene_reading + opt::map_cleaning +
-              opt::legend_reading + Options{&opt::search, &opt::format, &opt::creation},
+              opt::legend_reading + Options{&opt::search, &confidence, &preview, &opt::format, &opt::creation},
           run_batch};
 }
 

@@ -468,6 +468,8 @@ def batch(
     legend: File | None = None,
     encoding: str | None = None,
     search: Literal["auto", "packets", "brute", "kdtree"] | None = None,
+    confidence: bool = False,
+    preview: bool = False,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
     device: str | None = None,
@@ -480,7 +482,7 @@ def batch(
 ) -> Result:
     """Classify many scenes with one model, skipping those that are up to date.
 
-    scene: Each is one scene: a multiband file, or a folder of band files.
+    scene: Each is one scene: a multiband file, or a product's folder, archive, metadata or STAC Item.
     list: A text file with a scene on each line.
     model: A model from train, tune or cluster.
     out_dir: Where the maps and the summary go.
@@ -504,6 +506,8 @@ def batch(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     search: How neighbours are found; all give the same result.
+    confidence: Write each map's confidence too, as NAME-confidence.tif.
+    preview: Write a picture of each map too, as NAME-preview.png.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "geo/core/error.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/output/class_map.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/batch/summary.hpp"
@@ -24,6 +25,7 @@ Json as_stored(const Json& json) { return Json::parse(to_text(json)); }
 
 MapRecord read_record(const Json& json) {
   MapRecord record{json.at("pixels"), {}, json.at("warnings")};
+  if (json.contains("clear_share")) record.clear_share = json.at("clear_share").get<double>();
   for (const Json& entry : json.at("classes").get_ref<const Json::array_t&>()) {
     const Json& area = entry.at("area_ha");
     record.classes.push_back(
@@ -49,10 +51,20 @@ Json stamps_of(const std::vector<std::string>& files) {
   return stamps;
 }
 
-MapSlot::MapSlot(const fs::path& out_dir, const std::string& name)
-    : map_(out_dir / (name + ".tif")), stem_(out_dir / ".landsift" / name) {
+MapSlot::MapSlot(const BatchOptions& options, const std::string& name)
+    : stem_(fs::path(options.out_dir) / ".landsift" / name) {
+  const std::string outside = fs::path(options.out_dir) / name;
+  const auto add = [&](std::string_view suffix, bool is_wanted) {
+    const std::string path = outside + std::string(suffix);
+    if (!io::is_among(path, {options.scenes.reading.mask.path}))
+      companions_.push_back({path, fmt::format("{}{}.mark", stem_, suffix), is_wanted});
+    return is_wanted ? path : "";
+  };
+  files_ = {.map = outside + ".tif", .format = options.format};
+  files_.confidence = add(confidence_suffix, options.confidence);
+  files_.preview = add(preview_suffix, options.preview);
   lock_ = open((stem_ + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (lock_ < 0) throw OutputError("cannot write in {}: {}", out_dir.string(), std::strerror(errno));
+  if (lock_ < 0) throw OutputError("cannot write in {}: {}", options.out_dir, std::strerror(errno));
 }
 
 MapSlot::~MapSlot() {
@@ -80,13 +92,17 @@ std::string MapSlot::fresh_work_folder() const {
 }
 
 Json MapSlot::map_stamp() const {
-  const auto stamp = io::stamp_of(map_);
-  if (!stamp || !fs::exists(map_ + ".aux.xml") || !fs::exists(fs::path(map_).replace_extension(".qml"))) return {};
+  const std::string& map = files_.map;
+  const auto stamp = io::stamp_of(map);
+  if (!stamp || !fs::exists(map + ".aux.xml") || !fs::exists(fs::path(map).replace_extension(".qml"))) return {};
   return {{"size", stamp->size}, {"modified", stamp->modified}};
 }
 
 std::optional<MapRecord> MapSlot::record_from(const Json& source) const {
   if (!fs::exists(stem_ + ".json") || source["scene"].is_null() || source["mask"].is_null()) return std::nullopt;
+  for (const Companion& companion : companions_) {
+    if (companion.is_wanted && !(fs::exists(companion.mark) && fs::exists(companion.path))) return std::nullopt;
+  }
   Json record = Json::parse(io::read_bytes(stem_ + ".json"), nullptr, false);
   if (!record.is_object() || record["format"] != record_format || record["source"] != as_stored(source) ||
       record["map"] != map_stamp())
@@ -98,9 +114,27 @@ std::optional<MapRecord> MapSlot::record_from(const Json& source) const {
   }
 }
 
-bool MapSlot::may_replace() const {
-  const auto command = io::command_that_wrote(map_);
-  return command ? command == "batch" : !fs::exists(map_) || fs::exists(stem_ + ".json");
+void MapSlot::refuse_foreign_files() const {
+  const auto refuse = [](const std::string& path) {
+    throw OutputError("{} exists, and no batch wrote it; give --overwrite to replace it", path);
+  };
+  const auto command = io::command_that_wrote(files_.map);
+  if (command ? command != "batch" : fs::exists(files_.map) && !fs::exists(stem_ + ".json")) refuse(files_.map);
+  for (const Companion& companion : companions_) {
+    if (companion.is_wanted && fs::exists(companion.path) && !fs::exists(companion.mark)) refuse(companion.path);
+  }
+}
+
+void MapSlot::claim_companions() const {
+  for (std::error_code missing; const Companion& companion : companions_) {
+    // One that is wanted goes too, or a kill just after this would leave it beside a record that it does not match.
+    if (companion.is_wanted || fs::exists(companion.mark)) fs::remove(companion.path, missing);
+    if (companion.is_wanted) {
+      io::write_bytes(companion.mark, "");
+    } else {
+      fs::remove(companion.mark, missing);
+    }
+  }
 }
 
 void MapSlot::record(const Json& source, const MapRecord& result) const {

@@ -6,11 +6,15 @@
 
 namespace geo::jobs {
 
+/// What follows a scene's name in the names of the files that may go with its map.
+inline constexpr std::string_view confidence_suffix = "-confidence.tif";
+inline constexpr std::string_view preview_suffix = "-preview.png";
+
 /// What a batch keeps of one map in the hidden folder `.landsift` beside it: a lock, a place to work, and a record of
 /// what the map was made from. The record's format is described in docs/batch.md.
 class MapSlot {
  public:
-  MapSlot(const std::filesystem::path& out_dir, const std::string& name);
+  MapSlot(const BatchOptions& options, const std::string& name);
   MapSlot(const MapSlot&) = delete;
   MapSlot& operator=(const MapSlot&) = delete;
   ~MapSlot();
@@ -18,20 +22,30 @@ class MapSlot {
   /// False if another run has it. The lock ends with this object, or with the process however that ends.
   bool try_lock();
 
-  const std::string& map() const { return map_; }
+  const MapFiles& files() const { return files_; }
   /// Emptied of what a killed run has left.
   std::string fresh_work_folder() const;
 
-  /// What was recorded, if the map is still the one made from `source`.
+  /// What was recorded, if the map is still the one made from `source`, and has all that is wanted beside it.
   std::optional<MapRecord> record_from(const Json& source) const;
-  /// Whether the map is absent, or a batch wrote it.
-  bool may_replace() const;
+  /// An `OutputError` if one of its files exists, and no batch wrote it.
+  void refuse_foreign_files() const;
+  /// Notes which files beside the map are a batch's from now on, and removes those that would be stale.
+  void claim_companions() const;
   void record(const Json& source, const MapRecord& result) const;
 
  private:
   Json map_stamp() const;
 
-  std::string map_;
+  /// A file beside the map. It is a batch's if its `mark` exists, since a picture cannot say so itself.
+  struct Companion {
+    std::string path;
+    std::string mark;
+    bool is_wanted = false;
+  };
+
+  MapFiles files_;
+  std::vector<Companion> companions_;
   std::string stem_;
   int lock_ = -1;
   std::string work_;  // empty until the slot is locked

@@ -1,8 +1,11 @@
 #include "geo/jobs/batch/scene_list.hpp"
 
+#include <filesystem>
+
 #include "geo/core/text.hpp"
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/jobs/batch/map_slot.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -35,6 +38,11 @@ std::vector<BatchScene> list_scenes(const BatchOptions& options) {
       throw UsageError("{} and {} have the same name, and would both become {}.tif", named[name], path, name);
     if (named.size() % shard.count == shard.index - 1) scenes.push_back({path, name});
     named[name] = path;
+  }
+  for (const auto& [name, path] : named) {
+    const std::string other = std::filesystem::path(name + std::string(confidence_suffix)).stem();
+    if (options.confidence && named.contains(other))
+      throw UsageError("the confidence of {} and the map of {} would both become {}.tif", path, named.at(other), other);
   }
   return scenes;
 }

@@ -7,13 +7,15 @@ namespace geo::jobs {
 namespace {
 
 // Without a byte-order mark, Excel would not read the names as UTF-8.
-constexpr std::string_view csv_start = "\xef\xbb\xbfscene,status,id,name,pixels,area_ha\n";
+constexpr std::string_view csv_start = "\xef\xbb\xbfscene,status,id,name,pixels,area_ha";
 constexpr std::string_view json_start = "{\n  \"scenes\": [";
 
 }  // namespace
 
 Json record_json(const MapRecord& record) {
-  return {{"pixels", record.pixels}, {"classes", classes_json(record.classes)}, {"warnings", record.warnings}};
+  Json json = {{"pixels", record.pixels}, {"classes", classes_json(record.classes)}, {"warnings", record.warnings}};
+  if (record.clear_share) json["clear_share"] = *record.clear_share;
+  return json;
 }
 
 Json scenes_json(const std::vector<SceneOutcome>& scenes) {
@@ -24,6 +26,7 @@ Json scenes_json(const std::vector<SceneOutcome>& scenes) {
       entry["error"] = scene.failure.text;
     } else {
       entry["output"] = scene.output;
+      if (scene.date) entry["date"] = date_text(*scene.date);
       entry.update(record_json(scene.record));
     }
     list.push_back(entry);
@@ -32,13 +35,15 @@ Json scenes_json(const std::vector<SceneOutcome>& scenes) {
 }
 
 std::string scenes_csv(const std::vector<SceneOutcome>& scenes) {
-  std::string text(csv_start);
+  std::string text = std::string(csv_start) + ",date,clear_share\n";
   for (const SceneOutcome& scene : scenes) {
     const std::string start = csv_text(scene.scene) + ',' + scene.status_name();
-    if (scene.status == SceneOutcome::Status::failed) text += start + ",,,,\n";
+    if (scene.status == SceneOutcome::Status::failed) text += start + ",,,,,,\n";
+    const std::optional<double>& clear = scene.record.clear_share;
+    const std::string end = (scene.date ? date_text(*scene.date) : "") + ',' + (clear ? Json(*clear).dump() : "");
     for (const ClassEntry& entry : scene.record.classes) {
-      text += fmt::format("{},{},{},{},{}\n", start, entry.land_class.id, csv_text(entry.land_class.label()),
-                          entry.pixels.value(), entry.hectares ? Json(*entry.hectares).dump() : "");
+      text += fmt::format("{},{},{},{},{},{}\n", start, entry.land_class.id, csv_text(entry.land_class.label()),
+                          entry.pixels.value(), entry.hectares ? Json(*entry.hectares).dump() : "", end);
     }
   }
   return text;
