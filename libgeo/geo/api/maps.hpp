@@ -15,7 +15,7 @@
 namespace geo::api {
 
 struct Scene {
-  std::vector<std::string> files;       ///< rasters whose bands are stacked, or a folder of band files
+  std::vector<std::string> files;       ///< rasters whose bands are stacked, or a product, whose clouds are hidden
   std::vector<std::string> bands = {};  ///< by number or name; by default all but alpha
   std::optional<double> nodata = {};    ///< besides the files' own
   std::string mask = {};                ///< only the pixels where this raster is not 0, or inside these polygons
