@@ -139,7 +139,7 @@ class ItemReader {
     const std::string common_name = as_common_name(text_of(field(asset, band, "eo", "common_name")));
     // The sensor's own numbers come first: catalogues call B8A anything from "rededge" to "nir08".
     std::optional<BandFacts> known;
-    for (const std::string& text : {key, name, key.empty() ? "" : stem_of(asset), common_name}) {
+    for (const std::string& text : {name, key, key.empty() ? "" : stem_of(asset), common_name}) {
       if (!known && delivery_.product && !is_other_layer(key)) known = delivery_.product->band(text);
     }
     BandFacts facts =
