@@ -10,6 +10,7 @@ import json
 import tempfile
 from pathlib import Path
 
+import deliveries
 import images
 import learning
 import scenes
@@ -21,6 +22,7 @@ SECTIONS = {
     for run in (
         searches.search, searches.patch, searches.hyperspectral, searches.scaling, searches.auto,
         scenes.files, scenes.layouts, scenes.corner, scenes.memory, scenes.batch,
+        deliveries.landsat_tar, deliveries.sentinel_safe,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.assess, learning.tune,
     )
