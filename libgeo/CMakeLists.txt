@@ -41,6 +41,8 @@ geo_layer(image PUBLIC geo_math geo_pipeline geo_scene PRIVATE PkgConfig::hwy)
 geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nanoflann)
 geo_layer(learn PUBLIC geo_image geo_search
   PRIVATE Boost::headers Eigen3::Eigen PkgConfig::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB)
+# The speed of the statistical methods otherwise varies by an eighth with where their loops happen to start.
+target_compile_options(geo_learn PRIVATE -falign-loops=64)
 geo_layer(accuracy PUBLIC geo_pipeline)
 geo_layer(io PUBLIC geo_pipeline geo_scene PRIVATE PkgConfig::gdal nlohmann_json::nlohmann_json ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
