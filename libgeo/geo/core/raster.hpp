@@ -54,6 +54,7 @@ struct RasterInfo {
   Size block;                     ///< windows cut on this lattice decode nothing twice
   std::size_t decoder_bytes = 0;  ///< what its readers hold, whatever the window
   std::size_t mask_bytes = 0;     ///< what its masks take for each pixel of a window
+  bool reads_overlap = false;     ///< one window has too few blocks for all threads, so several are best read at once
 };
 
 /// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.

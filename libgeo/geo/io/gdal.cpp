@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
@@ -26,6 +28,8 @@ constexpr std::pair<const char*, const char*> defaults[] = {
     {"GDAL_HTTP_CONNECTTIMEOUT", "10"}, {"GDAL_HTTP_LOW_SPEED_TIME", "10"}, {"GDAL_HTTP_LOW_SPEED_LIMIT", "1"},
     {"GDAL_HTTP_MAX_RETRY", "2"},       {"GDAL_HTTP_RETRY_DELAY", "0.5"},   {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
 };
+
+std::atomic<bool> owns_cache = false;
 
 bool has_no_descriptors() {
   const int descriptor = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -77,11 +81,16 @@ GdalSettings::~GdalSettings() {
 void set_up_process(std::size_t cache_bytes) {
   CPLSetErrorHandler(CPLQuietErrorHandler);  // for the threads that GDAL starts itself
   GDALSetCacheMax64(static_cast<GIntBig>(cache_bytes));
+  owns_cache = true;
   constexpr rlim_t open_files = 8192;  // each reading thread opens each band file
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, open_files));
     setrlimit(RLIMIT_NOFILE, &files);
   }
+}
+
+void grow_cache(std::size_t bytes) {
+  if (owns_cache && std::cmp_greater(bytes, GDALGetCacheMax64())) GDALSetCacheMax64(static_cast<GIntBig>(bytes));
 }
 
 std::string gdal_version() { return GDALVersionInfo("RELEASE_NAME"); }

@@ -22,6 +22,9 @@ class GdalSettings {
 /// allows more open files.
 void set_up_process(std::size_t cache_bytes);
 
+/// Lets that cache hold at least so much from now on. It does nothing unless `set_up_process` was called.
+void grow_cache(std::size_t bytes);
+
 std::string gdal_version();
 std::string proj_version();
 

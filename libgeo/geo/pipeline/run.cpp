@@ -58,17 +58,17 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
   std::size_t next = 0;
   const CancelFlag* cancel = CancelScope::current();
 
-  const auto read_stage = [&](tbb::flow_control& flow) {
+  const auto count_stage = [&](tbb::flow_control& flow) {
+    if (next == plan.count()) flow.stop();
+    return next++;
+  };
+  const auto read_stage = [&](std::size_t index) {
     const CancelScope scope(cancel);
     throw_if_cancelled();
-    if (next == plan.count()) {
-      flow.stop();
-    } else {
-      reading.time([&] {
-        slot(next) = source.read(intersection(kernel.input_window(plan[next]), source.info().grid.window()));
-      });
-    }
-    return next++;
+    reading.time([&] {
+      slot(index) = source.read(intersection(kernel.input_window(plan[index]), source.info().grid.window()));
+    });
+    return index;
   };
   const auto compute_stage = [&](std::size_t index) {
     const CancelScope scope(cancel);
@@ -82,8 +82,10 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
     if (progress) progress(static_cast<double>(index + 1) / static_cast<double>(plan.count()));
   };
   using tbb::filter_mode;
+  const filter_mode read_mode = source.info().reads_overlap ? filter_mode::parallel : filter_mode::serial_in_order;
   tbb::parallel_pipeline(slots.size(),
-                         tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, read_stage) &
+                         tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, count_stage) &
+                             tbb::make_filter<std::size_t, std::size_t>(read_mode, read_stage) &
                              tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, compute_stage) &
                              tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, write_stage));
   return {reading.seconds(), computing.seconds(), writing.seconds()};

@@ -39,6 +39,7 @@ AlignedRaster::AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest reque
                              int readers, Warnings& warnings)
     : file_(std::move(file)), request_(std::move(request)), map_(target, file_->info(), warnings) {
   file_->set_readers(readers);
+  reader_mutexes_ = std::vector<std::mutex>(file_->readers());
   const RasterInfo& own = file_->info();
   cell_ = window_size(own, std::min(cell_pixels, cell_pixels * 16 / request_.bands.size()));
   if (!map_.shift()) {
@@ -57,10 +58,10 @@ std::vector<Band> AlignedRaster::bands() const {
   return chosen;
 }
 
-std::size_t AlignedRaster::decoder_bytes() const {
+std::size_t AlignedRaster::resampling_bytes() const {
   const std::size_t cell = std::min(Window{0, 0, cell_.width, cell_.height}.pixels(), most_source_pixels);
   const std::size_t resampling = map_.shift() ? 0 : cell * (sizeof(std::int64_t) + pixel_bytes(bands()));
-  return file_->decoder_bytes() + file_->readers() * resampling;
+  return thread_count() * resampling;
 }
 
 void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::size_t first_band) const {
@@ -98,7 +99,7 @@ void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::s
   }
 }
 
-void AlignedRaster::read_into(Tile& tile, std::size_t first_band) const {
+std::vector<std::function<void()>> AlignedRaster::read_tasks(Tile& tile, std::size_t first_band) const {
   // A cell always goes to the same reader, whose cache may still hold the blocks that two tiles share.
   std::vector<std::vector<Window>> shares(file_->readers());
   for (const Window& cell : cut(tile.window, cell_)) {
@@ -106,12 +107,22 @@ void AlignedRaster::read_into(Tile& tile, std::size_t first_band) const {
         static_cast<std::size_t>(cell.row / cell_.height) * cells_across_ + cell.col / cell_.width;
     shares[number % shares.size()].push_back(cell);
   }
-  const std::scoped_lock lock(mutex_);
-  parallel_each(shares.size(), [&](std::size_t reader) {
-    for (const Window& cell : shares[reader]) {
-      if (any_valid(tile, cell)) read_cell(static_cast<int>(reader), cell, tile, first_band);
-    }
-  });
+  std::vector<std::function<void()>> tasks;
+  for (int reader = 0; reader < std::ssize(shares); ++reader) {
+    if (shares[reader].empty()) continue;
+    tasks.emplace_back([this, &tile, first_band, reader, cells = std::move(shares[reader])] {
+      const std::scoped_lock lock(reader_mutexes_[reader]);
+      for (const Window& cell : cells) {
+        if (any_valid(tile, cell)) read_cell(reader, cell, tile, first_band);
+      }
+    });
+  }
+  return tasks;
+}
+
+void AlignedRaster::read_into(Tile& tile, std::size_t first_band) const {
+  const auto tasks = read_tasks(tile, first_band);
+  parallel_each(tasks.size(), [&](std::size_t task) { tasks[task](); });
 }
 
 Tile AlignedRaster::read(const Window& window) const {

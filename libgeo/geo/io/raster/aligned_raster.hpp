@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 
 #include "geo/io/raster/grid_map.hpp"
@@ -19,11 +20,16 @@ class AlignedRaster {
   std::vector<Band> bands() const;
 
   /// What its readers hold, beside the tile that they fill.
-  std::size_t decoder_bytes() const;
+  std::size_t decoder_bytes() const { return file_->decoder_bytes() + resampling_bytes(); }
+  /// The part of that which they need only while they read.
+  std::size_t resampling_bytes() const;
 
   /// Fills the bands of `tile` from `first_band` on, and clears `valid` where these are not. It skips the parts
   /// that are invalid throughout already.
   void read_into(Tile& tile, std::size_t first_band) const;
+
+  /// The same as tasks, one for each reader that has work. Any threads may run them, at once.
+  std::vector<std::function<void()>> read_tasks(Tile& tile, std::size_t first_band) const;
 
   Tile read(const Window& window) const;
 
@@ -35,7 +41,7 @@ class AlignedRaster {
   GridMap map_;
   Size cell_;
   int cells_across_;
-  mutable std::mutex mutex_;
+  mutable std::vector<std::mutex> reader_mutexes_;
 };
 
 }  // namespace geo::io

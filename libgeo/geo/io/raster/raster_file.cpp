@@ -107,6 +107,7 @@ RasterFile::RasterFile(const std::string& path) : path_(unpacked(path)), handles
     if (mask_flags_.back() == (GMF_PER_DATASET | GMF_NODATA)) info_.bands.back().nodata.reset();
   }
   block_bytes_ = measure_block(dataset, info_);
+  is_jpeg_2000_ = text_or_empty(GDALGetDriverShortName(GDALGetDatasetDriver(dataset))).starts_with("JP2");
   const auto good = split(text_or_empty(GDALGetMetadataItem(dataset, "bbl", "ENVI")), "{}, ");
   for (int band = 0; band < count; ++band) bad_.push_back(std::ssize(good) == count && parse_number(good[band]) == 0);
 }
@@ -139,7 +140,12 @@ std::string RasterFile::metadata(const std::string& name) const {
 
 Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(handles_->datasets[0].get(), 1), path_); }
 
-void RasterFile::set_readers(int count) { handles_->datasets.resize(block_bytes_.is_row_of_strip() ? 1 : count); }
+void RasterFile::set_readers(int count) {
+  // A reader of JPEG 2000 seeks through the file for each block, so there are no more than a row of blocks needs.
+  if (is_jpeg_2000_) count = std::min(count, divide_up(info_.grid.width, info_.block.width));
+  handles_->datasets.resize(block_bytes_.is_row_of_strip() ? 1 : count);
+}
+
 int RasterFile::readers() const { return static_cast<int>(handles_->datasets.size()); }
 
 std::size_t RasterFile::decoder_bytes() const {
@@ -166,6 +172,9 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
   Dataset& dataset = handles_->datasets[reader];
   if (!dataset) dataset = open_dataset(path_, GDAL_OF_RASTER);
   const GdalErrors errors;
+  // OpenJPEG would start a thread for each core for each block, and the readers use all cores already.
+  if (is_jpeg_2000_ && !CPLGetConfigOption("GDAL_NUM_THREADS", nullptr))
+    CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", "1");
   const auto fetch = [&](GDALRasterBandH band, PixelType type, void* to, std::size_t pitch) {
     const CPLErr result = GDALRasterIOEx(band, GF_Read, window.col, window.row, window.width, window.height, to,
                                          window.width, window.height, to_gdal(type), 0,

@@ -51,6 +51,9 @@ class RasterFile {
   /// Whether the first three of `bands` are red, green and blue.
   bool is_colour(const std::vector<int>& bands) const;
 
+  /// Its blocks are few, large and many times as slow to decode as a GeoTIFF's.
+  bool is_jpeg_2000() const { return is_jpeg_2000_; }
+
   std::string metadata(const std::string& name) const;
 
   /// The names and colours that band 1 gives its values.
@@ -91,6 +94,7 @@ class RasterFile {
   std::vector<bool> bad_;
   std::vector<int> mask_flags_;
   BlockBytes block_bytes_;
+  bool is_jpeg_2000_ = false;
   mutable std::atomic<double> hidden_fill_ = 0;
   mutable std::atomic<double> kept_fill_ = 0;
   std::unique_ptr<Handles> handles_;

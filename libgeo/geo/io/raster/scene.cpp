@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <map>
 #include <set>
 
+#include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
@@ -125,6 +127,7 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, std::op
   }
 
   const int readers = std::clamp(most_open_files() / static_cast<int>(requests.size()), 1, reader_count());
+  std::size_t resampling_bytes = 0;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
     const RasterFile& file = *stack.files_[i].raster;
@@ -132,13 +135,32 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, std::op
     check_alpha(file, requests[i].bands, warnings);
     parts_.push_back(
         std::make_unique<AlignedRaster>(std::move(stack.files_[i].raster), requests[i], frame, readers, warnings));
-    info_.decoder_bytes += parts_.back()->decoder_bytes();
+    info_.decoder_bytes += file.decoder_bytes();
+    resampling_bytes = std::max(resampling_bytes, parts_.back()->resampling_bytes());
+    info_.reads_overlap |= file.is_jpeg_2000();
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {
       throw InputError(
           "{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked as with --period",
           file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
     }
   }
+  info_.decoder_bytes += resampling_bytes;
+  if (!info_.reads_overlap) return;
+  const int blocks_in_tile =
+      std::min(divide_up(thread_count(), tiles_in_flight), divide_up(frame.grid.width, frame.block.width));
+  info_.block.width *= blocks_in_tile;
+  info_.mask_bytes += parts_.size();
+}
+
+std::size_t Scene::cache_bytes(bool with_halo) const {
+  std::size_t row_of_blocks = 0;
+  for (const auto& part : parts_) {
+    const RasterInfo& file = part->file().info();
+    if (part->file().is_jpeg_2000())
+      row_of_blocks += Window{0, 0, file.grid.width, file.block.height}.pixels() * (pixel_bytes(part->bands()) - 1);
+  }
+  // The blocks of a coarser band straddle two rows of tiles, and a halo reaches into the rows above and below.
+  return row_of_blocks * (with_halo ? 4 : 2);
 }
 
 Scene::~Scene() = default;
@@ -154,12 +176,42 @@ Tile Scene::read_masks(const Window& window) const {
   return tile;
 }
 
+/// Each part has a tile of its own meanwhile, since all of them clear pixels in `valid`.
+void Scene::read_parts_at_once(Tile& tile) const {
+  std::vector<Tile> own(parts_.size());
+  std::multimap<int, std::function<void()>, std::greater<>> by_block_size;
+  for (std::size_t part = 0, band = 0; part < parts_.size(); ++part) {
+    own[part].window = tile.window;
+    own[part].valid = tile.valid;
+    for (const std::size_t end = band + parts_[part]->bands().size(); band < end; ++band)
+      own[part].bands.push_back(std::move(tile.bands[band]));
+    for (auto& task : parts_[part]->read_tasks(own[part], 0))
+      by_block_size.emplace(parts_[part]->file().info().block.height, std::move(task));
+  }
+  // The largest blocks go first, so that the threads finish together.
+  std::vector<std::function<void()>> tasks;
+  for (auto& [size, task] : by_block_size) tasks.push_back(std::move(task));
+  std::atomic<std::size_t> next = 0;
+  parallel_each(tasks.size(), [&](std::size_t) { tasks[next++](); });
+
+  tile.bands.clear();
+  for (Tile& piece : own) std::ranges::move(piece.bands, std::back_inserter(tile.bands));
+  parallel_ranges(tile.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+    std::uint8_t* valid = tile.valid.data();
+    for (const Tile& piece : own)
+      std::transform(valid + begin, valid + end, &piece.valid[begin], valid + begin, std::bit_and());
+  });
+}
+
 Tile Scene::fill(Tile tile) const {
   for (const auto& mask : masks_) mask->apply(tile);
-  std::size_t first_band = 0;
-  for (const auto& part : parts_) {
-    part->read_into(tile, first_band);
-    first_band += part->bands().size();
+  if (info_.reads_overlap) {
+    read_parts_at_once(tile);
+  } else {
+    for (std::size_t first_band = 0; const auto& part : parts_) {
+      part->read_into(tile, first_band);
+      first_band += part->bands().size();
+    }
   }
   std::vector<Plane> ordered;
   for (const int index : read_order_) ordered.push_back(std::move(tile.bands[index]));

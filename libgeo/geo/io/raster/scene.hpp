@@ -40,6 +40,8 @@ class Scene final : public RasterSource {
   bool has_cloud_mask() const;
   /// A tile without bands.
   Tile read_masks(const Window& window) const;
+  /// What a cache must hold, so that a pass over the scene decodes no block of JPEG 2000 twice.
+  std::size_t cache_bytes(bool with_halo) const;
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 
@@ -49,6 +51,7 @@ class Scene final : public RasterSource {
  private:
   void open_bands(BandStack& stack, const std::vector<int>& chosen, std::optional<double> nodata, Warnings& warnings);
   void hide_clouds(const Delivery& delivery, int buffer, Warnings& warnings);
+  void read_parts_at_once(Tile& tile) const;
   Tile fill(Tile tile) const;
 
   RasterInfo info_;
