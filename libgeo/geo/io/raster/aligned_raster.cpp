@@ -23,13 +23,19 @@ void invalidate_outside(Tile& tile, const Window& part, const Window& kept) {
   }
 }
 
-/// Calls `copy(pixel of the tile, its offset in the lookup's source)` for each pixel of `cell`.
-template <class Copy>
-void gather(const Window& tile, const Window& cell, const GridMap::Lookup& lookup, Copy copy) {
-  const std::int64_t* offset = lookup.offsets.data();
-  for (int row = cell.row; row < cell.end_row(); ++row) {
-    const std::size_t first = tile.offset(cell.col, row);
-    for (std::size_t pixel = first; pixel < first + cell.width; ++pixel) copy(pixel, *offset++);
+/// Calls `use(offset in the tile, values)` with each row of `cell` as the lookup takes it `from` its source: 0 where
+/// that has no pixel. Rows that repeat, as those of a coarser band do, are gathered once.
+template <class T, class Use>
+void gather(const Window& tile, const Window& cell, const GridMap::Lookup& lookup, const T* from, Use use) {
+  std::vector<T> values(cell.width);
+  for (int row = 0; row < cell.height; ++row) {
+    const std::int64_t start = lookup.row_offsets[row];
+    if (row == 0 || lookup.pitch > 0 || start != lookup.row_offsets[row - 1]) {
+      const std::int64_t* offsets = &lookup.offsets[row * lookup.pitch];
+      std::transform(offsets, offsets + cell.width, values.begin(),
+                     [=](std::int64_t offset) { return start < 0 || offset < 0 ? T{} : from[start + offset]; });
+    }
+    use(tile.offset(cell.col, cell.row + row), values);
   }
 }
 
@@ -86,15 +92,14 @@ void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::s
   Tile source(lookup.source, types_of(bands()));
   std::ranges::fill(source.valid, 1);
   file_->read(reader, lookup.source, request_, source, 0, 0);
-  gather(tile.window, cell, lookup,
-         [to = tile.valid.data(), from = source.valid.data()](std::size_t pixel, std::int64_t at) {
-           to[pixel] &= at < 0 ? 0 : from[at];
+  gather(tile.window, cell, lookup, source.valid.data(),
+         [to = tile.valid.data()](std::size_t first, const auto& valid) {
+           std::transform(valid.begin(), valid.end(), to + first, to + first, std::bit_and());
          });
   for (std::size_t band = 0; band < source.bands.size(); ++band) {
     tile.bands[first_band + band].visit([&]<class T>(T* to) {
-      gather(tile.window, cell, lookup, [to, from = source.bands[band].as<T>()](std::size_t pixel, std::int64_t at) {
-        to[pixel] = from[std::max<std::int64_t>(at, 0)];
-      });
+      gather(tile.window, cell, lookup, source.bands[band].as<T>(),
+             [to](std::size_t first, const std::vector<T>& values) { std::ranges::copy(values, to + first); });
     });
   }
 }

@@ -124,16 +124,18 @@ GridMap::Lookup GridMap::look_up(const Window& window) const {
   }
   const auto [col, width] = span_of(cols);
   const auto [row, height] = span_of(rows);
-  Lookup lookup{{col, row, width, height}, std::vector<std::int64_t>(window.pixels())};
-  for (std::size_t y = 0, pixel = 0; y < static_cast<std::size_t>(window.height); ++y) {
-    for (int x = 0; x < window.width; ++x, ++pixel) {
-      const int source_col = cols[separable_ ? x : pixel];
-      const int source_row = rows[separable_ ? y : pixel];
-      lookup.offsets[pixel] = source_col < 0 || source_row < 0
-                                  ? -1
-                                  : static_cast<std::int64_t>(lookup.source.offset(source_col, source_row));
-    }
+  Lookup lookup{{col, row, width, height},
+                std::vector<std::int64_t>(window.height),
+                {},
+                separable_ ? 0 : static_cast<std::size_t>(window.width)};
+  lookup.offsets.reserve(cols.size());
+  for (std::size_t i = 0; i < cols.size(); ++i) {
+    const std::size_t offset = lookup.source.offset(cols[i], separable_ ? lookup.source.row : rows[i]);
+    lookup.offsets.push_back(cols[i] < 0 ? -1 : static_cast<std::int64_t>(offset));
   }
+  for (int y = 0; separable_ && y < window.height; ++y)
+    lookup.row_offsets[y] =
+        rows[y] < 0 ? -1 : static_cast<std::int64_t>(lookup.source.offset(lookup.source.col, rows[y]));
   return lookup;
 }
 

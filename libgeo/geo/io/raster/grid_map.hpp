@@ -26,9 +26,12 @@ class GridMap {
   /// What to add to a target pixel to get its source pixel, if that is the same for all.
   const std::optional<Shift>& shift() const { return shift_; }
 
+  /// A target pixel's offset into `source` is that of its row plus its own. There is none if either is negative.
   struct Lookup {
-    Window source;                      ///< holds all the source pixels that are needed; may be empty
-    std::vector<std::int64_t> offsets;  ///< into `source`, for each target pixel; negative where there is none
+    Window source;  ///< holds all the source pixels that are needed; may be empty
+    std::vector<std::int64_t> row_offsets;
+    std::vector<std::int64_t> offsets;
+    std::size_t pitch = 0;  ///< of `offsets`; 0 if all rows share one row of them
   };
   Lookup look_up(const Window& window) const;
 
