@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from osgeo import gdal
 from products import CLASSES, CLEAR, CLOUD, CLOUD_SHARE, FILL, REFLECTANCE, SHADOW, hls, landsat, packed, safe
 from scipy import ndimage
-from support import X0, Y0, read, warned, write
+from support import X0, Y0, make_scene, needs_driver, read, warned, write
 
 LABELS = ["--labels", "labels.tif"]
 
@@ -214,3 +215,20 @@ def test_the_summary_has_one_short_line_for_the_scene(landsift):
     lines = landsift.run("classify", safe(), *LABELS, "-o", "map.tif").stdout.splitlines()
     assert len(lines[0]) <= 100
     assert lines[1] == "Product:  Sentinel-2 Level-2A, 2019-06-11; values × 0.0001 -0.1; 26.7% hidden as cloud"
+
+
+@needs_driver("JP2OpenJPEG")
+@pytest.mark.parametrize("words", [[], ["--threads", 8, "--tile", 40], ["--memory", 64], ["--window", 0, 0, 300, 290]])
+def test_jpeg_2000_in_many_blocks_gives_the_map_of_its_values(landsift, words):
+    values, classes = make_scene(2, 300, 300, np.uint16)
+    values[0, 100:140, 60:200] = 0
+    values[1] = values[1, ::2, ::2].repeat(2, 0).repeat(2, 1)
+    call = ["--labels", write("l.tif", classes), "--max-samples", 200, "--majority", 3, *words]
+    expected = landsift.map(write("stack.tif", values, nodata=0), *call)
+    Path("in").mkdir()
+    for name, band, step, block in (("B04", values[0], 1, 64), ("B8A", values[1], 2, 40)):
+        plain = write("band.tif", band[::step, ::step], transform=(X0, 10 * step, 0, Y0, 0, -10 * step))
+        options = ["REVERSIBLE=YES", "QUALITY=100", f"BLOCKXSIZE={block}", f"BLOCKYSIZE={block}"]
+        gdal.Translate(f"in/{name}.jp2", plain, creationOptions=options)
+    assert (landsift.map("in", *call) == expected).all()
+    assert (landsift.map(packed("in", "zip"), *call) == expected).all()

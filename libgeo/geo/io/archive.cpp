@@ -28,10 +28,9 @@ std::string tail_of(const std::string& path, std::size_t count) {
   const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(path.c_str(), "rb"));
   if (!file || VSIFSeekL(file.get(), 0, SEEK_END) != 0) return "";
   const vsi_l_offset size = VSIFTellL(file.get());
-  std::string bytes(count, '\0');
-  if (size == 0) return bytes;
-  if (size < count || VSIFSeekL(file.get(), size - count, SEEK_SET) != 0) return "";
-  bytes.resize(VSIFReadL(bytes.data(), 1, count, file.get()));
+  std::string bytes(std::min<vsi_l_offset>(count, size), '\0');
+  if (VSIFSeekL(file.get(), size - bytes.size(), SEEK_SET) != 0) return "";
+  bytes.resize(VSIFReadL(bytes.data(), 1, bytes.size(), file.get()));
   return bytes;
 }
 
@@ -39,7 +38,10 @@ std::string tail_of(const std::string& path, std::size_t count) {
 /// and ends in a block of zeros.
 void check_tar_is_whole(const std::string& path, const std::string& last_member) {
   const std::string plain = ending_of(path) == ".tar" ? path : "/vsigzip/" + path;
-  if (tail_of(last_member, 1).empty() || tail_of(plain, tar_block) != std::string(tar_block, '\0'))
+  VSIStatBufL about;
+  const bool is_cut =
+      VSIStatL(last_member.c_str(), &about) == 0 && about.st_size > 0 && tail_of(last_member, 1).empty();
+  if (is_cut || tail_of(plain, tar_block) != std::string(tar_block, '\0'))
     throw InputError("{} is truncated: it ends at {}", path, fs::path(last_member).filename().string());
 }
 
@@ -63,6 +65,18 @@ bool is_archive(const std::string& path) {
 }
 
 bool is_in_archive(const std::string& path) { return path.starts_with(tar_prefix) || path.starts_with("/vsizip/"); }
+
+/// GDAL tells only from 3.7 on. In the zip's directory, at its end, the method lies a fixed way before each name.
+bool is_deflated(const std::string& path) {
+  constexpr std::string_view start = "/vsizip/{";
+  constexpr std::size_t directory_bytes = 1 << 18;
+  constexpr std::size_t method_to_name = 36;
+  const std::size_t end = path.rfind("}/");
+  if (!path.starts_with(start) || end == std::string::npos) return false;
+  const std::string directory = tail_of(path.substr(start.size(), end - start.size()), directory_bytes);
+  const std::size_t name = directory.rfind(path.substr(end + 2));
+  return name != std::string::npos && name >= method_to_name && directory[name - method_to_name] != 0;
+}
 
 bool is_among(const std::string& path, const std::vector<std::string>& files) {
   const auto plain = [](const std::string& name) {

@@ -16,6 +16,7 @@ class AlignedRaster {
                 Warnings& warnings);
 
   const RasterFile& file() const { return *file_; }
+  RasterFile& file() { return *file_; }
   const GridMap& map() const { return map_; }
   std::vector<Band> bands() const;
 

@@ -83,7 +83,16 @@ std::string unpacked(const std::string& path) {
 }  // namespace
 
 struct RasterFile::Handles {
+  Handles() = default;
+  Handles(const Handles&) = delete;
+  Handles& operator=(const Handles&) = delete;
+  ~Handles() {
+    datasets.clear();
+    if (!inflated.empty()) VSIUnlink(inflated.c_str());
+  }
+
   std::vector<Dataset> datasets;
+  std::string inflated;  // the name of the copy in memory, if there is one
 };
 
 RasterFile::RasterFile(const std::string& path) : path_(unpacked(path)), handles_(std::make_unique<Handles>()) {
@@ -148,6 +157,23 @@ void RasterFile::set_readers(int count) {
 
 int RasterFile::readers() const { return static_cast<int>(handles_->datasets.size()); }
 
+std::size_t RasterFile::inflated_bytes() const {
+  const GdalSettings settings;
+  VSIStatBufL about;
+  return is_jpeg_2000_ && !has_mask() && is_deflated(path_) && VSIStatL(path_.c_str(), &about) == 0 ? about.st_size : 0;
+}
+
+void RasterFile::inflate() {
+  const GdalErrors errors;
+  GByte* bytes = nullptr;
+  vsi_l_offset size = 0;
+  if (!VSIIngestFile(nullptr, path_.c_str(), &bytes, &size, -1)) fail_to_read(path_, errors);
+  handles_->inflated = fmt::format("/vsimem/{}.jp2", fmt::ptr(this));
+  VSIFCloseL(VSIFileFromMemBuffer(handles_->inflated.c_str(), bytes, size, TRUE));
+  for (Dataset& dataset : handles_->datasets) dataset.reset();
+  handles_->datasets[0] = open_dataset(handles_->inflated, GDAL_OF_RASTER);
+}
+
 std::size_t RasterFile::decoder_bytes() const {
   if (block_bytes_.is_row_of_strip()) return block_bytes_.stored;
   const std::size_t blocks = static_cast<std::size_t>(divide_up(info_.grid.width, info_.block.width)) *
@@ -170,7 +196,7 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
     return;
   }
   Dataset& dataset = handles_->datasets[reader];
-  if (!dataset) dataset = open_dataset(path_, GDAL_OF_RASTER);
+  if (!dataset) dataset = open_dataset(handles_->inflated.empty() ? path_ : handles_->inflated, GDAL_OF_RASTER);
   const GdalErrors errors;
   // OpenJPEG would start a thread for each core for each block, and the readers use all cores already.
   if (is_jpeg_2000_ && !CPLGetConfigOption("GDAL_NUM_THREADS", nullptr))

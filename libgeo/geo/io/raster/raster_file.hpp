@@ -64,6 +64,12 @@ class RasterFile {
   void set_readers(int count);
   int readers() const;
 
+  /// What `inflate` would take; 0 if it would not help.
+  std::size_t inflated_bytes() const;
+  /// From now on the readers share a copy in memory. JPEG 2000 is walked from its start for each block, and within a
+  /// compressed zip that would inflate it many times over.
+  void inflate();
+
   /// What they hold together: each a block as it is stored, and decoded.
   std::size_t decoder_bytes() const;
 

@@ -9,6 +9,7 @@
 #include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
+#include "geo/io/library.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 
 namespace geo::io {
@@ -152,7 +153,7 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, std::op
   info_.mask_bytes += parts_.size();
 }
 
-std::size_t Scene::cache_bytes(bool with_halo) const {
+void Scene::prepare_pass(const Window& region, bool with_halo, std::size_t spare_bytes, int jobs) {
   std::size_t row_of_blocks = 0;
   for (const auto& part : parts_) {
     const RasterInfo& file = part->file().info();
@@ -160,7 +161,20 @@ std::size_t Scene::cache_bytes(bool with_halo) const {
       row_of_blocks += Window{0, 0, file.grid.width, file.block.height}.pixels() * (pixel_bytes(part->bands()) - 1);
   }
   // The blocks of a coarser band straddle two rows of tiles, and a halo reaches into the rows above and below.
-  return row_of_blocks * (with_halo ? 4 : 2);
+  const std::size_t cache_bytes = std::min(row_of_blocks * (with_halo ? 4 : 2), spare_bytes);
+  grow_cache(cache_bytes * jobs);
+  spare_bytes -= cache_bytes;
+
+  constexpr std::size_t small_part = 8;
+  if (region.pixels() * small_part < info_.grid.window().pixels()) return;
+  std::vector<RasterFile*> deflated;
+  for (const auto& part : parts_) {
+    const std::size_t bytes = part->file().inflated_bytes();
+    if (bytes == 0 || bytes > spare_bytes) continue;
+    spare_bytes -= bytes;
+    deflated.push_back(&part->file());
+  }
+  parallel_each(deflated.size(), [&](std::size_t i) { deflated[i]->inflate(); });
 }
 
 Scene::~Scene() = default;

@@ -40,8 +40,9 @@ class Scene final : public RasterSource {
   bool has_cloud_mask() const;
   /// A tile without bands.
   Tile read_masks(const Window& window) const;
-  /// What a cache must hold, so that a pass over the scene decodes no block of JPEG 2000 twice.
-  std::size_t cache_bytes(bool with_halo) const;
+  /// Before a pass over `region`, takes up to `spare_bytes` more if that spares JPEG 2000 from being decoded or
+  /// inflated twice. So many `jobs` share GDAL's cache.
+  void prepare_pass(const Window& region, bool with_halo, std::size_t spare_bytes, int jobs);
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 

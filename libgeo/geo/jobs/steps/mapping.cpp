@@ -1,6 +1,5 @@
 #include "geo/jobs/steps/mapping.hpp"
 
-#include "geo/io/library.hpp"
 #include "geo/learn/band_match.hpp"
 #include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/scene_watch.hpp"
@@ -150,9 +149,8 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
   const Model& model = *classification_.model;
   const RasterInfo& info = request.scene.info();
   if (const Budget& budget = job.budget(); !budget.is_limit) {
-    const std::size_t wanted =
-        request.scene.raster->cache_bytes(kernel_->input_window(request.region) != request.region);
-    io::grow_cache(std::min(wanted, budget.most_bytes / 2) * budget.shares);
+    const bool has_halo = kernel_->input_window(request.region) != request.region;
+    request.scene.raster->prepare_pass(request.region, has_halo, budget.most_bytes / 2, budget.shares);
   }
   const SceneWatch watched(*request.scene.raster, request.region);
   Settings settings = settings_with(job, model);
