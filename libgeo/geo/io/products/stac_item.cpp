@@ -192,8 +192,9 @@ class ItemReader {
       const std::string stem = fs::path(without_secrets(file.path)).stem();
       return std::tuple(order(file), ending_of(file.path) == ".jp2", stem.ends_with("0m") ? stem : "");
     });
-    const auto copies = std::ranges::unique(delivery_.files, {}, order);
-    delivery_.files.erase(copies.begin(), copies.end());
+    const auto are_copies = [&](const BandFile& a, const BandFile& b) { return order(a) == order(b); };
+    delivery_.files.erase(std::unique(delivery_.files.begin(), delivery_.files.end(), are_copies),
+                          delivery_.files.end());
   }
 
   /// Landsat's Level-1 has no units but those of its MTL.
