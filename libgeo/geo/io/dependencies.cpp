@@ -63,7 +63,7 @@ class Walk {
   /// Opening parses the whole of a text format, and would take seconds for the thousands of tiles of a mosaic.
   static bool needs_opening(const std::string& name, bool is_source) {
     const std::string ending = ending_of(name);
-    if (is_source && (ending == ".tif" || ending == ".tiff" || ending == ".jp2")) return false;
+    if ((is_source || is_in_archive(name)) && (ending == ".tif" || ending == ".tiff" || ending == ".jp2")) return false;
     return !std::set<std::string>{".csv", ".geojson", ".json", ".kml", ".kmz", ".ods", ".tar", ".xlsx", ".zip"}
                 .contains(ending);
   }

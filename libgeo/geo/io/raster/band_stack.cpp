@@ -6,6 +6,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/scene/band_names.hpp"
 
@@ -32,7 +33,12 @@ BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<s
     : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)),
       deliveries_(find_deliveries(inputs, not_bands)) {
   for (int delivery = 0; delivery < std::ssize(deliveries_); ++delivery) {
-    for (const BandFile& file : deliveries_[delivery].files) add_file(delivery, file);
+    const std::vector<BandFile>& sources = deliveries_[delivery].files;
+    std::vector<std::unique_ptr<RasterFile>> opened(sources.size());
+    // Opening JPEG 2000 in a compressed archive inflates all of it.
+    if (is_in_archive(sources[0].path) && sources.size() <= limits::bands)
+      parallel_each(sources.size(), [&](std::size_t i) { opened[i] = std::make_unique<RasterFile>(sources[i].path); });
+    for (std::size_t i = 0; i < sources.size(); ++i) add_file(delivery, sources[i], std::move(opened[i]));
   }
   name_bands_by_files();
   identify_stacks();
@@ -42,12 +48,12 @@ BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<s
 BandStack::BandStack(BandStack&&) noexcept = default;
 BandStack::~BandStack() = default;
 
-void BandStack::add_file(int delivery, const BandFile& source) {
+void BandStack::add_file(int delivery, const BandFile& source, std::unique_ptr<RasterFile> opened) {
   const Delivery::Form form = deliveries_[delivery].form;
   const bool can_wait =
-      form == Delivery::Form::item && (source.bands.size() > 1 || !source.bands[0].common_name.empty());
-  const File& file =
-      files_.emplace_back(File{source.path, delivery, can_wait ? nullptr : std::make_unique<RasterFile>(source.path)});
+      !opened && form == Delivery::Form::item && (source.bands.size() > 1 || !source.bands[0].common_name.empty());
+  if (!opened && !can_wait) opened = std::make_unique<RasterFile>(source.path);
+  const File& file = files_.emplace_back(File{source.path, delivery, std::move(opened)});
   const std::size_t count = can_wait ? source.bands.size() : file.raster->info().bands.size();
   for (std::size_t band = 0; band < count; ++band) {
     BandFacts facts = count == source.bands.size() ? source.bands[band] : BandFacts{};

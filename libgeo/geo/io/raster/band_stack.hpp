@@ -70,7 +70,7 @@ class BandStack {
     bool is_embedding = false;  ///< its bytes are to be decoded
   };
 
-  void add_file(int delivery, const BandFile& source);
+  void add_file(int delivery, const BandFile& source, std::unique_ptr<RasterFile> opened);
   void name_bands_by_files();
   void identify_stacks();
   void describe(int position);
