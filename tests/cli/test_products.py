@@ -82,6 +82,12 @@ def test_a_quality_layer_that_the_user_names_is_used_as_they_say(landsift):
     layer = file_in(folder, "*SCL*")
     assert ((landsift.map(folder, *LABELS, "--mask", layer, "--mask-values", 3) > 0) == ~FILL & ~SHADOW).all()
     assert [entry["id"] for entry in landsift.classify(folder, "--labels", layer)["classes"]] == [3, 4, 9]
+    archive = packed(landsat(), "tar")
+    assert ((landsift.map(archive, *LABELS, "--mask-band", "qa_pixel", "--mask-bits", 3) > 0) == ~FILL & ~CLOUD).all()
+
+
+def test_a_map_that_is_named_after_a_product_is_none(landsift):
+    assert landsift("info", write(landsat() + ".tif", CLASSES))["files"][0]["product"] is None
 
 
 def test_band_files_given_one_by_one_have_their_units_and_keep_their_clouds(landsift):

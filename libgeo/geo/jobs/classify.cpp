@@ -78,7 +78,8 @@ class ClassifyJob {
     const bool elsewhere = !options_.training_scene.empty();
     SceneSpec trained_on = options_.scene;
     if (elsewhere) trained_on.files = options_.training_scene;
-    if (elsewhere && !trained_on.reading.mask.path.empty()) trained_on.reading.mask = {};
+    if (elsewhere && !trained_on.reading.mask.path.empty())
+      trained_on.reading.mask = {.buffer = options_.scene.reading.mask.buffer};
     scene_ = open_scene(job_, trained_on);
     anticipate(elsewhere ? open_stack(job_, options_.scene.files).first_raster() : scene_.info());
 

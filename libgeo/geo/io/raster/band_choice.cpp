@@ -84,8 +84,15 @@ std::vector<int> BandStack::on_request() const {
 }
 
 std::optional<int> BandStack::mask_band(const MaskSpec& mask) const {
-  if (!mask.path.empty() || mask.band.empty()) return std::nullopt;
+  if (!mask.path.empty() || mask.band.empty() || mask_layer(mask)) return std::nullopt;
   return choose({mask.band})[0];
+}
+
+std::optional<int> BandStack::mask_layer(const MaskSpec& mask) const {
+  const QualityLayer* layer = mask.path.empty() && !find(mask.band) ? find_quality_layer(mask.band) : nullptr;
+  const auto found = std::ranges::find(deliveries_, layer, &Delivery::quality_layer);
+  if (!layer || found == deliveries_.end()) return std::nullopt;
+  return static_cast<int>(found - deliveries_.begin());
 }
 
 std::pair<std::vector<Band>, std::vector<std::string>> BandStack::missing() const {

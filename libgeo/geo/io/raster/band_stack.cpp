@@ -206,9 +206,11 @@ std::vector<std::string> BandStack::paths() const {
 
 std::string BandStack::product() const {
   std::vector<std::string> names;
-  for (const Delivery& delivery : deliveries_) {
-    if (delivery.product && std::ranges::count(names, delivery.product->name) == 0)
-      names.push_back(delivery.product->name);
+  for (int position = 0; position < std::ssize(bands_); ++position) {
+    // A map that is named after a product has none of its bands.
+    const std::optional<Product>& product = delivery_of(position).product;
+    if (product && !origins_[position].facts.common_name.empty() && std::ranges::count(names, product->name) == 0)
+      names.push_back(product->name);
   }
   if (std::ranges::any_of(origins_, &Origin::is_embedding)) names.emplace_back(embeddings_name);
   return join(names, " and ");

@@ -81,6 +81,8 @@ class BandStack {
   /// Of the rasters that are left out, of units that are in doubt, and of tiles or dates among the files of `chosen`.
   void report(const std::vector<int>& chosen, Warnings& warnings) const;
   std::optional<int> mask_band(const MaskSpec& mask) const;
+  /// The delivery whose quality layer is the mask's band, as in --mask-band SCL.
+  std::optional<int> mask_layer(const MaskSpec& mask) const;
 
   std::string name_;
   std::vector<Delivery> deliveries_;

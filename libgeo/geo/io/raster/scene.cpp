@@ -67,6 +67,10 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
   if (const auto position = stack.mask_band(mask)) {
     const BandStack::Origin& origin = stack.origins_[*position];
     std::tie(mask.path, mask.band) = std::pair(stack.files_[origin.file].path, std::to_string(origin.band + 1));
+  } else if (const auto delivery = stack.mask_layer(mask)) {
+    std::tie(mask.path, mask.band) = std::pair(stack.deliveries_[*delivery].quality, "1");
+    stack.deliveries_[*delivery].quality_is_taken = true;
+    paths_.push_back(mask.path);
   }
   if (mask.path.empty() && !mask.values.empty()) throw UsageError("--mask-values needs --mask or --mask-band");
   if (mask.path.empty() && !mask.bits.empty()) throw UsageError("--mask-bits needs --mask or --mask-band");
