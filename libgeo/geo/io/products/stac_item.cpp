@@ -126,9 +126,10 @@ class ItemReader {
   /// A field of a band, wherever STAC 1.0 or 1.1 puts it.
   static const Json& field(const Json& asset, std::size_t band, const std::string& extension, const std::string& name) {
     const Json& own = element(member(asset, "bands"), band);
+    const std::string prefixed = extension + ':' + name;
     for (const Json* value :
-         {&member(own, extension + ':' + name), &member(own, name),
-          &member(element(member(asset, extension + ":bands"), band), name), &member(asset, extension + ':' + name)}) {
+         {&member(own, prefixed), &member(own, name), &member(element(member(asset, extension + ":bands"), band), name),
+          &member(asset, prefixed)}) {
       if (!value->is_null()) return *value;
     }
     return member(asset, name == "nodata" ? name : "");
