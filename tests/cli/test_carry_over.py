@@ -97,7 +97,10 @@ def test_distances_stay_in_the_training_scenes_stored_units(landsift):
     assert read("b.tif") == pytest.approx(read("a.tif"), nan_ok=True, abs=0.01)
 
 
-@pytest.mark.parametrize(("name", "make"), [("2-landsat", lambda: landsat(7)), ("4-landsat", lambda: hls("S30"))])
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [("2-landsat", lambda: landsat(7)), ("2-context", lambda: landsat(8)), ("4-landsat", lambda: hls("S30"))],
+)
 def test_a_stored_model_of_a_product_gives_its_classes(landsift, name, make):
     expected = read(ROOT / f"tests/data/version-{name}-map.tif")
     assert (landsift.map(make(), "--model", ROOT / f"tests/data/version-{name}.model") == expected * CLEAR).all()

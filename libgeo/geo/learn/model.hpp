@@ -46,6 +46,7 @@ struct Model {
   std::optional<double> out_of_bag;          ///< a forest's accuracy on the samples that its trees left out
   std::vector<double> importances;           ///< of each feature, if the method tells
   std::vector<TrainingPoint> training_points;
+  bool filters_saw_clouds = false;        ///< it has filters, and is of a format from before clouds were hidden
   std::optional<std::uint32_t> checksum;  ///< of the file that it was read from
 
   /// Null unless there is an array of that name and type.

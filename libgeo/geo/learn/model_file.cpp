@@ -117,6 +117,7 @@ Model read_body(Reader& reader, int version) {
   json header = json::parse(reader.take<std::string>(reader.take_word()), shallow);
   upgrade_header(header, version);
   Model model = read_header(header);
+  model.filters_saw_clouds = version <= 3 && model.recipe.spatial != Spatial();
   for (const json& entry : header.at("arrays")) model.arrays[entry.at("name")] = read_array(entry, reader);
   if (reader.left() > 0) throw Malformed("it is longer than its header says");
   if (!method_of(model.recipe).accepts(model)) throw Malformed("its arrays do not fit its method");

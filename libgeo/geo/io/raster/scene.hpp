@@ -22,6 +22,7 @@ struct SceneOptions {
   bool keep_clouds = false;
   std::optional<double> scale;  ///< these two replace what the bands have
   std::optional<double> offset;
+  bool only_marks_clouds = false;  ///< they stay valid, for the caller to hide by the tiles' `sky`
 };
 
 /// The chosen bands of a stack, on the finest of their grids, without their products' clouds.
@@ -64,6 +65,7 @@ class Scene final : public RasterSource {
   std::vector<std::string> paths_;
   std::vector<std::unique_ptr<Mask>> masks_;  // the user's comes first, so that clouds count only within it
   const Mask* user_mask_ = nullptr;
+  bool only_marks_clouds_;
   mutable std::atomic<double> fill_of_all_bands_ = 0;
 };
 

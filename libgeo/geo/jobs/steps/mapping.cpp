@@ -45,6 +45,10 @@ void settle_units(io::BandStack& stack, int position, const ModelBand& trained) 
   }
 }
 
+void hide_clouds(Tile& map) {
+  for (std::size_t pixel = 0; pixel < map.sky.size(); ++pixel) map.valid[pixel] &= map.sky[pixel] == Sky::clear ? 1 : 0;
+}
+
 /// A window may well lie in a corner without data, or without clouds.
 void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warnings& warnings) {
   const std::uint64_t mapped = outputs.census().pixels();
@@ -101,7 +105,9 @@ OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, co
   stack.open(positions);
   for (std::size_t i = 0; i < positions.size() && !spec.reading.scale; ++i)
     settle_units(stack, positions[i], model.bands[i]);
-  return open_scene(job, std::move(stack), positions, spec.reading);
+  io::SceneOptions reading = spec.reading;
+  reading.only_marks_clouds = model.filters_saw_clouds;
+  return open_scene(job, std::move(stack), positions, reading);
 }
 
 Settings settings_with(const Job& job, const Model& model) {
@@ -158,7 +164,10 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
   outputs.open(classification_, info.grid, request.region, settings);
   const StageSeconds stages = job.run(
       "classifying", watched, {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
-      [&](const Tile& tile) { outputs.write(tile); },
+      [&](Tile& tile) {
+        if (model.filters_saw_clouds) hide_clouds(tile);
+        outputs.write(tile);
+      },
       held_bytes(job, classification_, request.region, outputs) + also_held);
   job.end_stage();
   outputs.finish();
