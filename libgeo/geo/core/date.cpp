@@ -21,6 +21,13 @@ std::optional<Date> find_date(std::string_view text) {
   return std::nullopt;
 }
 
+std::string find_time(std::string_view text) {
+  static const std::regex pattern(
+      R"((?:^|\D)(?:19|20)\d\d(?:[-_.]?\d\d[-_.]?\d\d|\d{3}(?=T))[Tt_]?([0-2]\d)[-:]?([0-5]\d)[-:]?([0-5]\d)(?!\d))");
+  std::cmatch found;
+  return std::regex_search(text.data(), text.data() + text.size(), found, pattern) ? found.format("$1$2$3") : "";
+}
+
 std::string date_text(Date date) {
   return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
                      static_cast<unsigned>(date.day()));

@@ -51,10 +51,12 @@ struct RasterInfo {
   std::string name;  ///< how messages refer to it
   Grid grid;
   std::vector<Band> bands;
-  Size block;                     ///< windows cut on this lattice decode nothing twice
-  std::size_t decoder_bytes = 0;  ///< what its readers hold, whatever the window
-  std::size_t mask_bytes = 0;     ///< what its masks take for each pixel of a window
-  bool reads_overlap = false;     ///< one window has too few blocks for all threads, so several are best read at once
+  Size block;                       ///< windows cut on this lattice decode nothing twice
+  std::size_t decoder_bytes = 0;    ///< what its readers hold, whatever the window
+  std::size_t mask_bytes = 0;       ///< what its masks take for each pixel of a window
+  bool reads_overlap = false;       ///< one window has too few blocks for all threads, so several are best read at once
+  std::size_t reading_bytes = 0;    ///< what it takes for each pixel of a window only while it reads that window
+  bool wants_whole_blocks = false;  ///< it has too many files for the cache, so a smaller window decodes blocks again
 };
 
 /// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.
@@ -84,7 +86,8 @@ class RasterSource {
 
   /// The memory that reading `window` takes, the tile included.
   virtual std::size_t bytes_to_read(const Window& window) const {
-    return window.pixels() * (pixel_bytes(info().bands) + info().mask_bytes) + info().decoder_bytes;
+    const RasterInfo& own = info();
+    return window.pixels() * (pixel_bytes(own.bands) + own.mask_bytes + own.reading_bytes) + own.decoder_bytes;
   }
 };
 

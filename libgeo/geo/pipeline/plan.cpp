@@ -26,7 +26,8 @@ std::size_t bytes_for(const TileWork& work, const TileNeeds& needs, Size tile) {
   const std::size_t input = intersection(work.kernel.input_window(middle), work.source.grid.window()).pixels();
   const std::size_t one = input * (pixel_bytes(work.source.bands) + work.source.mask_bytes) +
                           std::max(input, middle.pixels()) * needs.bytes_per_pixel;
-  return std::min<std::size_t>(tiles_in_flight, TilePlan{region, tile}.count()) * one +
+  const std::size_t in_flight = std::min<std::size_t>(tiles_in_flight, TilePlan{region, tile}.count());
+  return in_flight * one + (work.source.reads_overlap ? in_flight : 1) * input * work.source.reading_bytes +
          waiting_pixels(region, tile) * work.output_bytes + work.source.decoder_bytes;
 }
 
@@ -69,6 +70,11 @@ bool is_too_small(Size tile, const RasterInfo& raster) {
          Window{0, 0, tile.width, tile.height}.pixels() * most_tiles_per_huge_block < block;
 }
 
+bool is_one_wanted_block(Size tile, const RasterInfo& raster, Size region) {
+  return raster.wants_whole_blocks && tile.width == std::min(raster.block.width, region.width) &&
+         tile.height == std::min(raster.block.height, region.height);
+}
+
 std::size_t least_tile_bytes(const TileWork& work, std::optional<int> side) {
   const TileNeeds needs = work.kernel.needs();
   std::size_t least = ~std::size_t{0};
@@ -81,8 +87,13 @@ TilePlan plan_tiles(const TileWork& work, const Budget& budget) {
   const std::size_t least = budget.needed_for(least_tile_bytes(work, budget.tile));
   if (least > budget.most_bytes) budget.refuse(least);
   // If even the smallest tiles overrun a default budget, they would be slow and save little.
-  const std::size_t allowed = least <= budget.bytes ? budget.bytes : std::min(2 * least, budget.most_bytes);
+  std::size_t allowed = least <= budget.bytes ? budget.bytes : std::min(2 * least, budget.most_bytes);
   const std::vector<Size> sizes = sizes_to_try(work, needs, budget.tile);
+  for (const Size tile : sizes) {
+    const std::size_t bytes = budget.needed_for(bytes_for(work, needs, tile));
+    if (!is_one_wanted_block(tile, work.source, {work.region.width, work.region.height})) continue;
+    allowed = std::max(allowed, std::min(bytes, budget.most_bytes));
+  }
   return {work.region, *std::ranges::find_if(sizes, [&](Size tile) {
             return budget.needed_for(bytes_for(work, needs, tile)) <= allowed;
           })};

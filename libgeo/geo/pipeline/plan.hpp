@@ -33,6 +33,10 @@ bool shrink(Size& tile, Size block);
 /// so each tile pays for all of it again.
 bool is_too_small(Size tile, const RasterInfo& raster);
 
+/// Whether `tile` is the smallest with which such a raster decodes nothing twice. That is worth more memory than a
+/// default budget has.
+bool is_one_wanted_block(Size tile, const RasterInfo& raster, Size region);
+
 /// A kernel to run over `region` of its output.
 struct TileWork {
   const RasterInfo& source;

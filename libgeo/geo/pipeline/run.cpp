@@ -72,6 +72,7 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
   };
   const auto compute_stage = [&](std::size_t index) {
     const CancelScope scope(cancel);
+    if (dynamic_cast<const Identity*>(&kernel)) return index;
     computing.time([&] { slot(index) = compute(kernel, slot(index), plan[index]); });
     return index;
   };

@@ -13,6 +13,13 @@ struct StageSeconds {
   double write = 0;
 };
 
+/// For a job that writes its source's tiles as they are. The pipeline does not even copy them.
+class Identity final : public Kernel {
+ public:
+  TileNeeds needs() const override { return {}; }
+  Tile run(const Tile& input, const Window& /*output*/) const override { return input; }
+};
+
 /// The one way through: reads each tile of the plan with its halo, runs the kernel on it, and hands the results to
 /// `write` one at a time in the plan's order. A few tiles are under way at once, and each stage spreads its own
 /// work over all threads.

@@ -34,8 +34,12 @@ void scan(const Scan& pass, const Budget& budget, const std::function<void(const
           const Progress& progress) {
   budget.require(pass.least_bytes());
   // If even the smallest windows overrun a default budget, they would be slow and save little.
-  const std::size_t allowed = std::max(budget.bytes, (budget.is_limit ? 1 : 2) * budget.needed_for(pass.least_bytes()));
+  std::size_t allowed = std::max(budget.bytes, (budget.is_limit ? 1 : 2) * budget.needed_for(pass.least_bytes()));
   const std::vector<Size> sizes = sizes_of(pass);
+  for (const Size size : sizes) {
+    if (!budget.is_limit && is_one_wanted_block(size, pass.raster, pass.raster.grid.size()))
+      allowed = std::max(allowed, std::min(budget.needed_for(bytes_for(pass, size)), budget.most_bytes));
+  }
   const TilePlan plan{pass.raster.grid.window(), *std::ranges::find_if(sizes, [&](Size size) {
                         return budget.needed_for(bytes_for(pass, size)) <= allowed;
                       })};
