@@ -1,0 +1,50 @@
+#pragma once
+
+// The periods into which a series of acquisitions is divided.
+
+#include <vector>
+
+#include "geo/core/date.hpp"
+
+namespace geo {
+
+/// So many calendar months, or so many days; with neither, all of the time.
+struct PeriodLength {
+  int months = 0;
+  int days = 0;
+
+  bool operator==(const PeriodLength&) const = default;
+  bool is_all() const { return months == 0 && days == 0; }
+};
+
+/// Of "all", "month", "quarter", "year" or the like of "16d". Anything else is a `UsageError`.
+PeriodLength parse_period(const std::string& text);
+
+/// The value of `--from` or, if `is_end`, of `--to`. A year or a month stands for its first or its last day.
+Date parse_limit(const std::string& text, bool is_end);
+
+/// The periods from that of `from` to that of `to`. Days outside those two belong to none.
+struct Calendar {
+  PeriodLength length;
+  Date from;
+  Date to;
+
+  bool holds(Date date) const { return date >= from && date <= to; }
+  int count() const { return period_of(to) + 1; }
+  int period_of(Date date) const;
+  Date first_day(int period) const;
+  Date last_day(int period) const;
+  /// "2018-03", "2018-Q1", "2018", or the first of its days. All of the time has no name.
+  std::string name(int period) const;
+
+  /// As many periods, from another day on.
+  Calendar starting(Date day) const;
+  /// From the same month and day, in the year that takes in the most `dates`. Of equally good years it is its own,
+  /// or else the last.
+  Calendar in_best_year(const std::vector<Date>& dates) const;
+};
+
+/// Whether `word` is a name that `Calendar::name` could give.
+bool is_period_name(const std::string& word);
+
+}  // namespace geo
