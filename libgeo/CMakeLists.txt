@@ -10,6 +10,7 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(gdal REQUIRED IMPORTED_TARGET gdal>=3.6 proj)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 
 # Packets keep vectors in arrays and members, which SVE's sizeless types forbid; NEON serves those CPUs.
 set_property(TARGET PkgConfig::hwy APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
@@ -36,7 +37,7 @@ endfunction()
 geo_layer(core PUBLIC fmt::fmt PRIVATE PkgConfig::hwy TBB::tbb ICU::uc)
 geo_layer(math)
 geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
-geo_layer(scene PUBLIC geo_core)
+geo_layer(scene PUBLIC geo_core PRIVATE PkgConfig::hwy PkgConfig::muparser)
 geo_layer(image PUBLIC geo_math geo_pipeline geo_scene PRIVATE PkgConfig::hwy)
 geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nanoflann)
 geo_layer(learn PUBLIC geo_image geo_search

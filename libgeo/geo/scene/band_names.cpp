@@ -98,6 +98,18 @@ std::optional<int> choose_band(const std::vector<std::string>& names, std::strin
   return number && *number >= 1 && *number <= std::ssize(names) ? *number - 1 : find_band(names, typed);
 }
 
+std::vector<std::string> feature_labels(const std::vector<Band>& bands, const std::vector<int>& positions) {
+  std::vector<std::string> labels;
+  for (const Band& band : bands) {
+    const auto if_unique = [&](const std::string Band::*name) {
+      return std::ranges::count(bands, band.*name, name) == 1 ? band.*name : "";
+    };
+    const std::string common_name = if_unique(&Band::common_name);
+    labels.push_back(band_label(common_name.empty() ? if_unique(&Band::name) : common_name, positions[labels.size()]));
+  }
+  return labels;
+}
+
 std::string band_label(std::string_view name, int position) {
   return name.empty() ? "band " + std::to_string(position + 1) : std::string(name);
 }

@@ -44,6 +44,10 @@ std::optional<int> find_band(const std::vector<std::string>& names, std::string_
 /// The same for what a user types, which may also be a number from 1 up.
 std::optional<int> choose_band(const std::vector<std::string>& names, std::string_view typed);
 
+/// How composites and tables call `bands`, which lie at `positions` of their files: by their common names, which hold
+/// across sensors, or else by their own. No two are the same.
+std::vector<std::string> feature_labels(const std::vector<Band>& bands, const std::vector<int>& positions);
+
 /// How messages call a band.
 std::string band_label(std::string_view name, int position);
 

@@ -1,0 +1,169 @@
+#include "geo/scene/index.hpp"
+
+#include <muParser.h>
+
+#include <cmath>
+#include <map>
+#include <mutex>
+
+#include "geo/core/error.hpp"
+
+namespace geo {
+namespace {
+
+using Step = Index::Step;
+
+constexpr std::size_t longest_formula = 1000;
+
+const std::map<std::string, std::string> known_indices{
+    {"ndvi", "(nir - red) / (nir + red)"},
+    {"evi", "2.5 * (nir - red) / (nir + 6 * red - 7.5 * blue + 1)"},
+    {"savi", "1.5 * (nir - red) / (nir + red + 0.5)"},
+    {"ndwi", "(green - nir) / (green + nir)"},
+    {"mndwi", "(green - swir16) / (green + swir16)"},
+    {"ndmi", "(nir - swir16) / (nir + swir16)"},
+    {"nbr", "(nir - swir22) / (nir + swir22)"},
+    {"ndbi", "(swir16 - nir) / (swir16 + nir)"},
+};
+
+// muparser evaluates one pixel at a time. So it runs just once, with operators that record their steps instead of
+// computing, and those steps are then applied to runs of pixels. A number in a formula is never negative, since its
+// sign is an operator, which leaves the negative numbers to stand for steps.
+std::mutex recording_mutex;
+std::vector<Step> recorded;
+
+double record(Step step) {
+  recorded.push_back(step);
+  return -static_cast<double>(recorded.size());
+}
+
+std::size_t step_of(double operand) {
+  return static_cast<std::size_t>(-(operand < 0 ? operand : record({.value = operand}))) - 1;
+}
+
+template <Step::Operation Operation>
+double binary(double left, double right) {
+  return record({Operation, step_of(left), step_of(right)});
+}
+
+template <Step::Operation Operation>
+double unary(double operand) {
+  return binary<Operation>(operand, operand);
+}
+
+double negate(double operand) { return binary<Step::subtract>(0, operand); }
+
+void define_operations(mu::Parser& parser) {
+  parser.EnableBuiltInOprt(false);
+  parser.EnableOptimizer(false);
+  parser.ClearFun();
+  parser.ClearConst();
+  parser.DefineOprt("+", binary<Step::add>, mu::prADD_SUB);
+  parser.DefineOprt("-", binary<Step::subtract>, mu::prADD_SUB);
+  parser.DefineOprt("*", binary<Step::multiply>, mu::prMUL_DIV);
+  parser.DefineOprt("/", binary<Step::divide>, mu::prMUL_DIV);
+  for (const char* sign : {"^", "**"}) parser.DefineOprt(sign, binary<Step::power>, mu::prPOW, mu::oaRIGHT);
+  parser.DefineInfixOprt("-", negate);
+  parser.DefineFun("min", binary<Step::min>);
+  parser.DefineFun("max", binary<Step::max>);
+  parser.DefineFun("abs", unary<Step::abs>);
+  parser.DefineFun("sqrt", unary<Step::sqrt>);
+  parser.DefineFun("log", unary<Step::log>);
+  parser.DefineFun("exp", unary<Step::exp>);
+}
+
+void apply(const Step& step, const double* left, const double* right, int count, double* result) {
+  const auto each = [&](auto operation) { std::transform(left, left + count, right, result, operation); };
+  switch (step.operation) {
+    case Step::add: return each(std::plus());
+    case Step::subtract: return each(std::minus());
+    case Step::multiply: return each(std::multiplies());
+    case Step::divide: return each(std::divides());
+    case Step::power: return each([](double a, double b) { return b == 2 ? a * a : std::pow(a, b); });
+    case Step::min: return each([](double a, double b) { return std::isnan(b) ? b : std::min(a, b); });
+    case Step::max: return each([](double a, double b) { return std::isnan(b) ? b : std::max(a, b); });
+    case Step::abs: return each([](double a, double) { return std::abs(a); });
+    case Step::sqrt: return each([](double a, double) { return std::sqrt(a); });
+    case Step::log: return each([](double a, double) { return std::log(a); });
+    case Step::exp: return each([](double a, double) { return std::exp(a); });
+    default: std::fill_n(result, count, step.value);
+  }
+}
+
+}  // namespace
+
+Index::Index(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  const bool is_formula = equals != std::string::npos;
+  name_ = is_formula ? trim(text.substr(0, equals)) : casefold(text);
+  if (name_.empty() || (!is_formula && !known_indices.contains(name_))) {
+    std::vector<std::string> names;
+    names.reserve(known_indices.size());
+    for (const auto& [known, formula] : known_indices) names.push_back(known);
+    throw UsageError("--index takes one of {}, or NAME=FORMULA such as 'ratio=nir/red', not '{:.100}'", join(names),
+                     text);
+  }
+  if (text.size() > longest_formula)
+    throw UsageError("--index {:.40} is longer than the limit of {} letters", name_, with_commas(longest_formula));
+  try {
+    compile(is_formula ? text.substr(equals + 1) : known_indices.at(name_));
+  } catch (const mu::ParserError& error) {
+    throw UsageError(
+        "--index '{}' is no formula: {}; it may have bands, numbers, + - * / ^, brackets, min, max, abs, sqrt, log and "
+        "exp",
+        text, trim(error.GetMsg().substr(0, error.GetMsg().find_last_not_of('.') + 1)));
+  }
+  if (variables_.empty()) throw UsageError("--index '{}' uses no band", text);
+  text_ = is_formula ? name_ + '=' + join(split(text.substr(equals + 1), " "), "") : name_;
+}
+
+void Index::compile(const std::string& formula) {
+  const std::scoped_lock lock(recording_mutex);
+  recorded.clear();
+  mu::Parser parser;
+  define_operations(parser);
+  parser.SetExpr(formula);
+  for (const auto& [variable, address] : parser.GetUsedVar()) variables_.push_back(variable);
+  std::vector<double> operands(variables_.size());
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    operands[i] = record({Step::variable, i});
+    parser.DefineVar(variables_[i], &operands[i]);
+  }
+  const std::size_t result = step_of(parser.Eval());
+  if (parser.GetNumResults() > 1) throw mu::ParserError("a comma parts it in two, and decimals take a point");
+  steps_.assign(recorded.begin(), recorded.begin() + static_cast<std::ptrdiff_t>(result) + 1);
+}
+
+void Index::evaluate(std::span<const float* const> inputs, int count, float* result,
+                     std::vector<double>& scratch) const {
+  scratch.resize(std::max(scratch.size(), steps_.size() * count));
+  const auto values = [&](std::size_t step) { return &scratch[step * count]; };
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    const Step& step = steps_[i];
+    if (step.operation == Step::variable) {
+      std::copy_n(inputs[step.left], count, values(i));
+    } else {
+      apply(step, values(step.left), values(step.right), count, values(i));
+    }
+  }
+  std::transform(values(steps_.size() - 1), values(steps_.size() - 1) + count, result, [](double exact) {
+    const auto value = static_cast<float>(exact);
+    return std::abs(value) < HUGE_VALF ? value : NAN;
+  });
+}
+
+std::vector<Index> parse_indices(const std::vector<std::string>& texts) {
+  std::vector<Index> indices;
+  for (const std::string& text : texts) {
+    // Only a formula has commas of its own.
+    for (const std::string& one : text.find('=') == std::string::npos ? split(text, ",") : std::vector{text}) {
+      const Index index(one);
+      if (std::ranges::count(indices, index.name(), &Index::name) > 0)
+        throw UsageError("--index {} is given twice", index.name());
+      indices.push_back(index);
+    }
+  }
+  return indices;
+}
+
+}  // namespace geo
