@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "geo/scene/derived_source.hpp"
+#include "geo/scene/statistic.hpp"
+
+namespace geo {
+
+/// One acquisition, on the grid of its composite.
+struct Layer {
+  std::unique_ptr<RasterSource> source;
+  Window footprint;  ///< it has no pixel outside
+  int period = 0;
+};
+
+struct Compositing {
+  std::vector<std::string> periods;  ///< their names
+  std::vector<Statistic> statistics;
+  bool fills = true;
+  Gaps gaps = Gaps::hide_pixel;
+};
+
+/// Statistics of each pixel's clear values, period by period. Only a few periods' acquisitions are in hand at once, so
+/// memory follows the busiest period, and not the length of the series.
+class Composite final : public DerivedSource {
+ public:
+  /// `frame` has the name, the grid, and the names of the bands that all `layers` have. Those are in order of time.
+  Composite(const RasterInfo& frame, std::vector<Layer> layers, Compositing how);
+
+  Tile read_where(const Tile& wanted) const override;
+  void report(Warnings& warnings) const override;
+
+  /// For each period, the share of the pixels that had no clear value in it, among those that had one in any.
+  /// It is of what has been read since `forget_gaps`, and is empty if that is nothing.
+  std::vector<double> gap_shares() const;
+  void forget_gaps();
+
+ private:
+  /// Periods whose acquisitions are read side by side.
+  struct Group {
+    int first_period = 0;
+    int end_period = 0;
+    std::span<const Layer> layers;
+  };
+  /// The part of an acquisition that lies in a window.
+  struct Piece {
+    const Layer* layer = nullptr;
+    Tile tile;
+  };
+
+  /// Returns the most acquisitions that any group has at one pixel.
+  std::size_t form_groups();
+  std::size_t band_at(std::size_t period, std::size_t statistic, std::size_t band) const {
+    return (period * how_.statistics.size() + statistic) * bands_ + band;
+  }
+  static std::vector<Piece> read_pieces(const Group& group, const Tile& wanted);
+  void reduce(const Group& group, const std::vector<Piece>& pieces, const Window& part, Tile& result) const;
+  void complete(Tile& result, std::size_t begin, std::size_t end) const;
+
+  std::vector<Layer> layers_;
+  Compositing how_;
+  std::size_t bands_;  // of an acquisition
+  std::vector<Group> groups_;
+  mutable std::mutex mutex_;
+  mutable std::uint64_t clear_pixels_ = 0;
+  mutable std::vector<std::uint64_t> gap_pixels_;
+};
+
+}  // namespace geo
