@@ -51,11 +51,8 @@ class Placement {
 
 /// Null if none is needed.
 Reprojection reprojection_between(const std::string& from, const std::string& to) {
-  if (from.empty() || to.empty() || from == to) return nullptr;
-  const Srs source = to_srs(from);
-  const Srs target = to_srs(to);
-  if (OSRIsSame(source.get(), target.get())) return nullptr;
-  if (Reprojection found{OCTNewCoordinateTransformation(source.get(), target.get())}) return found;
+  if (from.empty() || to.empty() || is_same_crs(from, to)) return nullptr;
+  if (Reprojection found{OCTNewCoordinateTransformation(to_srs(from).get(), to_srs(to).get())}) return found;
   throw InputError("PROJ knows no way from {} to {}; assign the right CRS to the file that has the wrong one",
                    crs_name(from), crs_name(to));
 }
@@ -83,6 +80,10 @@ std::string crs_name(const std::string& wkt) {
   const std::string name = text_or_empty(OSRGetName(srs.get()));
   const char* code = OSRGetAuthorityCode(srs.get(), nullptr);
   return code ? fmt::format("{} ({}:{})", name, OSRGetAuthorityName(srs.get(), nullptr), code) : name;
+}
+
+bool is_same_crs(const std::string& wkt, const std::string& other) {
+  return wkt == other || (!wkt.empty() && !other.empty() && OSRIsSame(to_srs(wkt).get(), to_srs(other).get()));
 }
 
 double full_turn(const std::string& wkt) {
@@ -157,6 +158,13 @@ void PixelTransform::apply(std::span<Point> points) const {
     if (steps_->turn > 0) point.x -= steps_->turn * std::round((point.x - steps_->middle) / steps_->turn);
     point = steps_->to.move(point, true);
   }
+}
+
+double PixelTransform::pixel_side(Point corner) const {
+  Point images[] = {corner, {corner.x + 1, corner.y}, {corner.x, corner.y + 1}};
+  apply(images);
+  return std::sqrt(std::abs((images[1].x - images[0].x) * (images[2].y - images[0].y) -
+                            (images[2].x - images[0].x) * (images[1].y - images[0].y)));
 }
 
 PixelAreas pixel_areas(const Grid& grid) {

@@ -16,6 +16,8 @@ std::string parse_crs(const std::string& text);
 /// "WGS 84 / UTM zone 12N (EPSG:32612)", or "no CRS".
 std::string crs_name(const std::string& wkt);
 
+bool is_same_crs(const std::string& wkt, const std::string& other);
+
 /// 360 for a CRS in degrees, and 0 for one that is not geographic.
 double full_turn(const std::string& wkt);
 
@@ -48,6 +50,9 @@ class PixelTransform {
 
   /// Points that have no image become NaN. Any thread may call this.
   void apply(std::span<Point> points) const;
+
+  /// The side of a square as large as the image of the pixel at `corner`.
+  double pixel_side(Point corner) const;
 
  private:
   struct Steps;

@@ -93,6 +93,8 @@ void grow_cache(std::size_t bytes) {
   if (owns_cache && std::cmp_greater(bytes, GDALGetCacheMax64())) GDALSetCacheMax64(static_cast<GIntBig>(bytes));
 }
 
+int most_open_files() { return static_cast<int>(std::min(sysconf(_SC_OPEN_MAX) / 4, 2048L)); }
+
 std::string gdal_version() { return GDALVersionInfo("RELEASE_NAME"); }
 std::string proj_version() { return proj_info().version; }
 

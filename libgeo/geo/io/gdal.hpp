@@ -43,9 +43,6 @@ Dataset open_dataset(const std::string& path, unsigned kinds, const char* const*
 /// Throws the `InputError` for a read that failed. It calls the file damaged only if nothing else is at fault.
 [[noreturn]] void fail_to_read(const std::string& path, const GdalErrors& errors);
 
-/// Whether it lies on a server.
-bool is_remote(const std::string& path);
-
 /// An `InputError` if it is a raw file that is shorter than its header says. GDAL would read the rest as zeros.
 void check_raw_size(GDALDatasetH dataset, const std::string& path);
 

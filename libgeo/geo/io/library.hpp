@@ -25,6 +25,12 @@ void set_up_process(std::size_t cache_bytes);
 /// Lets that cache hold at least so much from now on. It does nothing unless `set_up_process` was called.
 void grow_cache(std::size_t bytes);
 
+/// How many files a scene may keep open: a quarter of what the process may, since a batch has up to four scenes open.
+int most_open_files();
+
+/// Whether it lies on a server.
+bool is_remote(const std::string& path);
+
 std::string gdal_version();
 std::string proj_version();
 

@@ -42,6 +42,20 @@ std::string read_text(const std::string& path, const std::string& encoding) {
   return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
+std::vector<std::string> read_paths(const std::string& file, const std::string& encoding) {
+  std::vector<std::string> paths;
+  for (std::string line : split(read_text(file, encoding), "\r\n")) {
+    if (line.starts_with('#')) continue;
+    // File managers put quotes round a path that they copy, and spreadsheets separators after it.
+    line.erase(line.find_last_not_of(",; \t") + 1);
+    if (line.size() > 1 && line.front() == line.back() && (line[0] == '"' || line[0] == '\''))
+      line = line.substr(1, line.size() - 2);
+    if (!line.empty()) paths.push_back(line);
+  }
+  if (paths.empty()) throw InputError("{} lists no scene", file);
+  return paths;
+}
+
 void write_bytes(const std::string& path, std::string_view bytes) {
   write_file(path, [&](std::ostream& file) { file << bytes; });
 }

@@ -4,6 +4,7 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace geo::io {
 
@@ -12,6 +13,9 @@ std::string read_bytes(const std::string& path, std::size_t limit = std::string:
 
 /// As UTF-8, without a byte-order mark. An empty `encoding` is UTF-8.
 std::string read_text(const std::string& path, const std::string& encoding = {});
+
+/// The scenes that a text file lists, one to a line.
+std::vector<std::string> read_paths(const std::string& file, const std::string& encoding);
 
 void write_bytes(const std::string& path, std::string_view bytes);
 

@@ -3,6 +3,8 @@
 // The readers of each kind of metadata. Each gives the files that the metadata lists, whether they exist or not.
 // What is damaged is an `InputError` that names the file.
 
+#include <functional>
+
 #include "geo/io/products/delivery.hpp"
 
 namespace geo::io {
@@ -19,6 +21,10 @@ inline double sentinel2_offset(double baseline) { return baseline >= 4 ? -1000 :
 /// None if the file, or the URL, is no STAC Item. Its paths are as GDAL opens them. With `follow_links` it reads the
 /// product's own metadata too, if the Item leaves the units open.
 std::optional<Delivery> read_stac_item(const std::string& path, bool follow_links);
+
+/// Each Item of an ItemCollection, or the one of an Item; none if it is neither. Links are followed only for some
+/// dates.
+std::vector<Delivery> read_stac_items(const std::string& path, const std::function<bool(Date)>& follows_links);
 
 /// Of any of those kinds; none if `path` is of another.
 std::optional<Delivery> read_metadata(const std::string& path);

@@ -22,7 +22,7 @@ using Json = nlohmann::ordered_json;
 constexpr std::string_view curl = "/vsicurl/";
 
 /// Null if it has none.
-const Json& member(const Json& object, const std::string& key) {
+const Json& member(const Json& object, std::string_view key) {
   static const Json none;
   return object.is_object() && object.contains(key) ? object[key] : none;
 }
@@ -221,23 +221,45 @@ class ItemReader {
   Delivery delivery_;
 };
 
-}  // namespace
-
-std::optional<Delivery> read_stac_item(const std::string& path, bool follow_links) try {
+/// Returns `use(items)` with the file's list of Items, which is empty if it is no STAC.
+template <class Use>
+auto with_items(const std::string& path, Use use) try {
   const std::string url = url_of(path);
   const std::string ending = ending_of(path);
   const bool is_api = url.find("/items/") != std::string::npos && !is_raster_name(url);
-  if (ending != ".json" && ending != ".geojson" && !is_api) return std::nullopt;
+  if (ending != ".json" && ending != ".geojson" && !is_api) return use(Json::array());
   // A catalogue's API serves no parts of a file.
-  const Json document = Json::parse(read_bytes(url.empty() ? path : "/vsicurl_streaming/" + url));
-  const Json& several = document.is_array() ? document : member(document, "features");
-  const Json& item = several.is_array() ? element(several, 0) : document;
-  if (member(item, "type") != "Feature" || !member(item, "assets").is_object()) return std::nullopt;
-  if (several.size() <= 1) return ItemReader(item, path, follow_links).read();
-  if (item["assets"].size() == 1) return std::nullopt;  // GDAL makes a mosaic of those
-  throw InputError("{} holds {} STAC Items; give one of them, or --period to combine them", path, several.size());
+  Json items = Json::parse(read_bytes(url.empty() ? path : "/vsicurl_streaming/" + url));
+  if (member(items, "features").is_array()) items = Json(std::move(items["features"]));
+  if (!items.is_array()) items = Json::array({std::move(items)});
+  const Json& first = element(items, 0);
+  if (member(first, "type") != "Feature" || !member(first, "assets").is_object()) items.clear();
+  return use(items);
 } catch (const Json::exception& error) {
   throw InputError("{} is truncated or damaged: {:.300}", path, std::strchr(error.what(), ' ') + 1);
+}
+
+}  // namespace
+
+std::optional<Delivery> read_stac_item(const std::string& path, bool follow_links) {
+  return with_items(path, [&](const Json& items) -> std::optional<Delivery> {
+    if (items.size() == 1) return ItemReader(items[0], path, follow_links).read();
+    if (items.empty() || items[0]["assets"].size() == 1) return std::nullopt;  // GDAL makes a mosaic of those
+    throw InputError("{} holds {} STAC Items; give one of them, or --period to combine them", path, items.size());
+  });
+}
+
+std::vector<Delivery> read_stac_items(const std::string& path, const std::function<bool(Date)>& follows_links) {
+  return with_items(path, [&](const Json& items) {
+    std::vector<Delivery> all;
+    for (const Json& item : items) {
+      Delivery& own = all.emplace_back(ItemReader(item, path, false).read());
+      if (!own.date || follows_links(*own.date)) own = ItemReader(item, path, true).read();
+      const std::string id = text_of(member(item, "id"));
+      if (items.size() > 1) own.name = fmt::format("{} in {}", id.empty() ? std::to_string(all.size()) : id, path);
+    }
+    return all;
+  });
 }
 
 }  // namespace geo::io

@@ -42,15 +42,19 @@ void gather(const Window& tile, const Window& cell, const GridMap::Lookup& looku
 }  // namespace
 
 AlignedRaster::AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest request, const RasterInfo& target,
-                             int readers, Warnings& warnings)
-    : file_(std::move(file)), request_(std::move(request)), map_(target, file_->info(), warnings) {
-  file_->set_readers(readers);
+                             Readers readers, Warnings& warnings)
+    : file_(std::move(file)),
+      request_(std::move(request)),
+      map_(target, file_->info(), warnings),
+      stays_open_(readers.stay_open) {
+  file_->set_readers(readers.count);
+  if (!stays_open_) file_->close(0);
   reader_mutexes_ = std::vector<std::mutex>(file_->readers());
   const RasterInfo& own = file_->info();
   cell_ = window_size(own, std::min(cell_pixels, cell_pixels * 16 / request_.bands.size()));
   if (!map_.shift()) {
     // Cells of a coarser file cover whole blocks of it, where the grids allow.
-    const int ratio = std::clamp((target.grid.width + own.grid.width / 2) / own.grid.width, 1, 6);
+    const int ratio = map_.coarseness();
     const bool striped = own.block.width >= own.grid.width;
     cell_ = striped ? Size{target.grid.width, std::clamp(static_cast<int>(cell_pixels / target.grid.width), 8, 256)}
                     : Size{cell_.width * ratio, cell_.height * ratio};
@@ -120,6 +124,7 @@ std::vector<std::function<void()>> AlignedRaster::read_tasks(Tile& tile, std::si
       for (const Window& cell : cells) {
         if (any_valid(tile, cell)) read_cell(reader, cell, tile, first_band);
       }
+      if (!stays_open_) file_->close(reader);
     });
   }
   return tasks;

@@ -5,14 +5,14 @@
 
 #include "geo/io/raster/grid_map.hpp"
 #include "geo/io/raster/raster_file.hpp"
+#include "geo/io/raster/readers.hpp"
 
 namespace geo::io {
 
 /// Bands of a file as seen on another grid, by nearest neighbour. Pixels beyond the file are invalid.
 class AlignedRaster {
  public:
-  /// `readers` threads decode at once.
-  AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest request, const RasterInfo& target, int readers,
+  AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest request, const RasterInfo& target, Readers readers,
                 Warnings& warnings);
 
   const RasterFile& file() const { return *file_; }
@@ -40,6 +40,7 @@ class AlignedRaster {
   std::unique_ptr<RasterFile> file_;
   BandRequest request_;
   GridMap map_;
+  bool stays_open_;
   Size cell_;
   int cells_across_;
   mutable std::vector<std::mutex> reader_mutexes_;

@@ -7,6 +7,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/archive.hpp"
+#include "geo/io/crs.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/scene/band_names.hpp"
 
@@ -27,11 +28,23 @@ std::string spectral_name(const std::string& stem) {
   return find_common_name(stem).value_or(CommonName{}).text;
 }
 
+/// Whether the pixels of `grid` are clearly smaller than those of `other`.
+bool is_finer(const Grid& grid, const Grid& other) {
+  if (!grid.georeferenced() || !other.georeferenced()) return grid.georeferenced();
+  if (grid.transform && other.transform && grid.crs == other.crs)
+    return std::abs(grid.transform->determinant() / other.transform->determinant()) < 0.99;
+  return std::pow(PixelTransform(grid, other).pixel_side({grid.width / 2.0, grid.height / 2.0}), 2) < 0.99;
+}
+
 }  // namespace
 
 BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands)
-    : name_(inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1)),
-      deliveries_(find_deliveries(inputs, not_bands)) {
+    : BandStack(
+          inputs.size() == 1 ? inputs[0] : fmt::format("the scene ({} and {} more)", inputs[0], inputs.size() - 1),
+          find_deliveries(inputs, not_bands)) {}
+
+BandStack::BandStack(std::string name, std::vector<Delivery> deliveries)
+    : name_(std::move(name)), deliveries_(std::move(deliveries)) {
   for (int delivery = 0; delivery < std::ssize(deliveries_); ++delivery) {
     const std::vector<BandFile>& sources = deliveries_[delivery].files;
     std::vector<std::unique_ptr<RasterFile>> opened(sources.size());
@@ -147,9 +160,39 @@ void BandStack::open(const std::vector<int>& positions) {
   }
 }
 
+void BandStack::close_files() const {
+  for (const File& file : files_) {
+    if (file.raster) file.raster->close(0);
+  }
+}
+
+const RasterInfo& BandStack::finest(const std::vector<int>& positions) const {
+  const RasterInfo* best = &file_of(std::ranges::min(positions)).info();
+  for (const int position : std::set(positions.begin(), positions.end())) {
+    const RasterInfo& other = file_of(position).info();
+    if (&other != best && is_finer(other.grid, best->grid)) best = &other;
+  }
+  return *best;
+}
+
+void BandStack::check_sizes(const std::vector<int>& positions) const {
+  std::set<const RasterFile*> checked;
+  for (const int position : positions) {
+    if (checked.insert(&file_of(position)).second) file_of(position).check_size();
+  }
+}
+
 void BandStack::set_units(int position, Units units, UnitsFrom source) {
   Band& band = bands_[position];
   std::tie(band.scale, band.offset, band.units_from) = std::tie(units.scale, units.offset, source);
+}
+
+void BandStack::override_units(const std::vector<int>& positions, std::optional<double> scale,
+                               std::optional<double> offset) {
+  for (const int position : scale || offset ? positions : std::vector<int>()) {
+    const Band& band = bands_[position];
+    set_units(position, {scale.value_or(band.scale), offset.value_or(band.offset)}, UnitsFrom::user);
+  }
 }
 
 void BandStack::keep_stored(int position) {

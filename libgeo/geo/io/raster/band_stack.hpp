@@ -17,6 +17,7 @@ class BandStack {
  public:
   /// `inputs` are as `find_deliveries` takes them.
   explicit BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands = {});
+  BandStack(std::string name, std::vector<Delivery> deliveries);
   BandStack(BandStack&&) noexcept;
   ~BandStack();
 
@@ -45,9 +46,16 @@ class BandStack {
                           Warnings& warnings);
 
   void open(const std::vector<int>& positions);
+  /// Gives back its files' descriptors. The bands stay open, in that all is known of them.
+  void close_files() const;
 
   // These are for bands that are open.
+  /// The raster with the smallest pixels; of those that are much alike, the first.
+  const RasterInfo& finest(const std::vector<int>& positions) const;
+  void check_sizes(const std::vector<int>& positions) const;
   void set_units(int position, Units units, UnitsFrom source);
+  /// With what the user gives, if anything.
+  void override_units(const std::vector<int>& positions, std::optional<double> scale, std::optional<double> offset);
   /// Takes the values as the file holds them: without units, and not decoded.
   void keep_stored(int position);
   /// The median of some of its positive values, if it has any.

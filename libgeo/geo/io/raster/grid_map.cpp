@@ -47,12 +47,15 @@ GridMap::GridMap(const RasterInfo& target, const RasterInfo& source, Warnings& w
     warnings.add("{} has no CRS; it is taken to be in {}", to.crs.empty() ? source.name : target.name,
                  crs_name(to.crs.empty() ? from.crs : to.crs));
   }
-  if (from.window() == to.window() && from.crs == to.crs && !from.transform &&
+  if (from.window() == to.window() && from.crs == to.crs && from.transform == to.transform &&
       from.control_points == to.control_points) {
     shift_ = Shift{};
     return;
   }
   transform_ = std::make_unique<PixelTransform>(from, to);
+  constexpr double most_coarseness = 6;
+  const double side = transform_->pixel_side({from.width / 2.0, from.height / 2.0});
+  if (side < 1) coarseness_ = static_cast<int>(std::lround(std::min(1 / side, most_coarseness)));
   if (!transform_->affine()) return;
 
   std::array<Point, 3> corners{Point{0.5, 0.5}, {from.width + 0.5, 0.5}, {0.5, from.height + 0.5}};
@@ -98,11 +101,11 @@ void GridMap::interpolate(const Window& piece, const Window& window, std::vector
 
 std::vector<Point> GridMap::positions(const Window& window) const {
   std::vector<Point> result(window.pixels());
-  if (transform_->affine()) {
+  if (!transform_ || transform_->affine()) {
     for (int y = window.row; y < window.end_row(); ++y) {
       for (int x = window.col; x < window.end_col(); ++x) result[window.offset(x, y)] = {x + 0.5, y + 0.5};
     }
-    transform_->apply(result);
+    if (transform_) transform_->apply(result);
   } else {
     for (const Window& piece : cut(window, {lattice, lattice})) interpolate(piece, window, result);
   }

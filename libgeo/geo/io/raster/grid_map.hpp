@@ -26,6 +26,9 @@ class GridMap {
   /// What to add to a target pixel to get its source pixel, if that is the same for all.
   const std::optional<Shift>& shift() const { return shift_; }
 
+  /// About how many target pixels lie along the side of a source pixel, from 1 to 6.
+  int coarseness() const { return coarseness_; }
+
   /// A target pixel's offset into `source` is that of its row plus its own. There is none if either is negative.
   struct Lookup {
     Window source;  ///< holds all the source pixels that are needed; may be empty
@@ -43,8 +46,9 @@ class GridMap {
   void interpolate(const Window& piece, const Window& window, std::vector<Point>& result) const;
 
   Window source_;
-  std::unique_ptr<PixelTransform> transform_;
+  std::unique_ptr<PixelTransform> transform_;  // null if the grids are the same
   std::optional<Shift> shift_;
+  int coarseness_ = 1;
   bool separable_ = false;  // a column has one source column, and a row one source row
 };
 

@@ -26,8 +26,8 @@ Image::Image(BandStack stack, const std::vector<int>& chosen, std::optional<doub
   colour_ = file->is_colour(chosen);
   masked_ = file->has_mask();
   check_alpha(*file, chosen, warnings);
-  raster_ = std::make_unique<AlignedRaster>(std::move(file), BandRequest{chosen, true, nodata}, info_, reader_count(),
-                                            warnings);
+  raster_ = std::make_unique<AlignedRaster>(std::move(file), BandRequest{chosen, true, nodata}, info_,
+                                            Readers{reader_count()}, warnings);
   info_.decoder_bytes = raster_->decoder_bytes();
   info_.bands = raster_->bands();
   for (Band& band : info_.bands) {

@@ -6,20 +6,12 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/io/raster/readers.hpp"
+#include "geo/scene/mask_spec.hpp"
 
 namespace geo::io {
 
 struct QualityLayer;
-
-/// Without values or bits, a raster hides the pixels where it is 0, nodata or absent, unless it is a known quality
-/// layer. Polygons count as 1 inside and 0 outside.
-struct MaskSpec {
-  std::string path;
-  std::vector<double> values;  ///< that hide a pixel
-  std::vector<int> bits;       ///< any of which does, counted from 0
-  std::string band;            ///< by number or name; without a path, one of the scene's
-  int buffer = 0;              ///< what values, bits or a quality layer hide grows by this many of the scene's pixels
-};
 
 class Mask {
  public:
@@ -59,10 +51,10 @@ class Mask {
   Window scene_;
 };
 
-std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Warnings& warnings);
+std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Readers readers, Warnings& warnings);
 
 /// The file at `path`, which is such a layer.
 std::unique_ptr<Mask> open_cloud_mask(const std::string& path, const QualityLayer& layer, int buffer,
-                                      const RasterInfo& scene, Warnings& warnings);
+                                      const RasterInfo& scene, Readers readers, Warnings& warnings);
 
 }  // namespace geo::io

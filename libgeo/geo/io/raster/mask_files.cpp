@@ -31,7 +31,7 @@ class RasterMask final : public Mask {
  public:
   /// The codes are those of `layer` if there is one, or else of `spec`.
   RasterMask(std::unique_ptr<RasterFile> file, int band, const MaskSpec& spec, const QualityLayer* layer,
-             const RasterInfo& scene, Warnings& warnings)
+             const RasterInfo& scene, Readers readers, Warnings& warnings)
       : Mask(scene.grid),
         name_(file->info().name),
         type_(file->info().bands[band].type),
@@ -46,11 +46,7 @@ class RasterMask final : public Mask {
     if (!has_codes_) hiding_.values = {0};
     buffer_ = has_codes_ ? spec.buffer : 0;
     is_cloud_mask_ = layer != nullptr;
-    if (size_of(type_) <= 2) {
-      for (auto code = static_cast<int>(lowest_of(type_)); code <= largest_of(type_); ++code)
-        table_.push_back(effect_of(code));
-    }
-    raster_.emplace(std::move(file), BandRequest{.bands = {band}, .file_nodata = !has_codes_}, scene, thread_count(),
+    raster_.emplace(std::move(file), BandRequest{.bands = {band}, .file_nodata = !has_codes_}, scene, readers,
                     warnings);
     if (raster_->map().may_overlap(scene.grid.window())) return;
     throw InputError("the mask {} ({}) does not overlap {} ({})", name_, describe_extent(raster_->file().info().grid),
@@ -79,7 +75,25 @@ class RasterMask final : public Mask {
   std::size_t code_bytes() const override { return size_of(type_); }
   std::size_t reader_bytes() const override { return raster_->decoder_bytes(); }
 
-  Effect effect_of(double code) const { return fill_.has(code) ? fill : hiding_.has(code) ? hidden : kept; }
+  /// Gives `effect` to the pixels that have one of `wanted`. Whole numbers go by vectors, a pass for each value.
+  template <class T>
+  static void mark(const T* codes, std::size_t count, const Codes& wanted, Effect effect, Effect* to) {
+    const auto where = [=](auto test) {
+      std::transform(codes, codes + count, to, to, [=](T code, Effect own) { return test(code) ? effect : own; });
+    };
+    if constexpr (std::is_floating_point_v<T>) {
+      where([&](T code) { return wanted.has(code); });
+    } else {
+      T bits = 0;
+      for (const int bit : wanted.bits) bits |= static_cast<T>(1U << bit);
+      if (bits != 0) where([=](T code) { return (code & bits) != 0; });
+      for (const double value : wanted.values) {
+        const auto own =
+            static_cast<T>(std::clamp<double>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
+        if (own == value) where([=](T code) { return code == own; });
+      }
+    }
+  }
 
   Buffer<Effect> effects(const Tile& wanted) const override {
     Tile mask(wanted.window, {{type_}});
@@ -90,15 +104,12 @@ class RasterMask final : public Mask {
       mask.bands[0].visit([&]<class T>(const T* codes) {
         const Effect absent = has_codes_ ? kept : hidden;
         const std::uint8_t* valid = mask.valid.data();
-        const Effect* table = table_.data();
         Effect* to = result.data();
-        for (std::size_t i = begin; i < end; ++i) {
-          if constexpr (sizeof(T) <= 2) {
-            to[i] = valid[i] ? table[codes[i] - std::numeric_limits<T>::lowest()] : absent;
-          } else {
-            to[i] = valid[i] ? effect_of(codes[i]) : absent;
-          }
-        }
+        std::fill(to + begin, to + end, kept);
+        mark(codes + begin, end - begin, hiding_, hidden, to + begin);
+        mark(codes + begin, end - begin, fill_, fill, to + begin);
+        std::transform(to + begin, to + end, valid + begin, to + begin,
+                       [=](Effect own, std::uint8_t is_there) { return is_there ? own : absent; });
         if (!is_watched_) return;
         Seen seen;
         for (std::size_t i = begin; i < end; ++i) {
@@ -117,9 +128,8 @@ class RasterMask final : public Mask {
   PixelType type_;
   Codes hiding_;
   Codes fill_;
-  bool has_codes_;             // then what the mask does not cover is kept
-  bool is_watched_;            // a mask that the user gave may be a mistake
-  std::vector<Effect> table_;  // for every code from the least, if they have 16 bits or fewer
+  bool has_codes_;   // then what the mask does not cover is kept
+  bool is_watched_;  // a mask that the user gave may be a mistake
   std::optional<AlignedRaster> raster_;
   mutable std::mutex mutex_;
   mutable Seen seen_;
@@ -177,7 +187,7 @@ class PolygonMask final : public Mask {
 
 }  // namespace
 
-std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Warnings& warnings) {
+std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Readers readers, Warnings& warnings) {
   if (is_vector_file(spec.path)) {
     if (!spec.bits.empty() || !spec.band.empty())
       throw UsageError("--mask-bits and --mask-band are for a raster, and {} is none", spec.path);
@@ -193,13 +203,13 @@ std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, W
     warnings.add("the mask {} is read as {}, to hide cloud and shadow; --mask-values or --mask-bits says otherwise",
                  spec.path, layer->name);
   }
-  return std::make_unique<RasterMask>(std::move(file), band, spec, layer, scene, warnings);
+  return std::make_unique<RasterMask>(std::move(file), band, spec, layer, scene, readers, warnings);
 }
 
 std::unique_ptr<Mask> open_cloud_mask(const std::string& path, const QualityLayer& layer, int buffer,
-                                      const RasterInfo& scene, Warnings& warnings) {
+                                      const RasterInfo& scene, Readers readers, Warnings& warnings) {
   return std::make_unique<RasterMask>(std::make_unique<RasterFile>(path), 0, MaskSpec{.buffer = buffer}, &layer, scene,
-                                      warnings);
+                                      readers, warnings);
 }
 
 }  // namespace geo::io

@@ -138,16 +138,16 @@ bool RasterFile::has_mask() const {
 
 bool RasterFile::is_colour(const std::vector<int>& bands) const {
   const auto is = [&](int place, GDALColorInterp colour) {
-    return GDALGetRasterColorInterpretation(GDALGetRasterBand(handles_->datasets[0].get(), bands[place] + 1)) == colour;
+    return GDALGetRasterColorInterpretation(GDALGetRasterBand(handle(0), bands[place] + 1)) == colour;
   };
   return bands.size() >= 3 && is(0, GCI_RedBand) && is(1, GCI_GreenBand) && is(2, GCI_BlueBand);
 }
 
 std::string RasterFile::metadata(const std::string& name) const {
-  return text_or_empty(GDALGetMetadataItem(handles_->datasets[0].get(), name.c_str(), nullptr));
+  return text_or_empty(GDALGetMetadataItem(handle(0), name.c_str(), nullptr));
 }
 
-Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(handles_->datasets[0].get(), 1), path_); }
+Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(handle(0), 1), path_); }
 
 void RasterFile::set_readers(int count) {
   // A reader of JPEG 2000 seeks through the file for each block, so there are no more than a row of blocks needs.
@@ -156,6 +156,14 @@ void RasterFile::set_readers(int count) {
 }
 
 int RasterFile::readers() const { return static_cast<int>(handles_->datasets.size()); }
+
+void RasterFile::close(int reader) const { handles_->datasets[reader].reset(); }
+
+void* RasterFile::handle(int reader) const {
+  Dataset& dataset = handles_->datasets[reader];
+  if (!dataset) dataset = open_dataset(handles_->inflated.empty() ? path_ : handles_->inflated, GDAL_OF_RASTER);
+  return dataset.get();
+}
 
 std::size_t RasterFile::inflated_bytes() const {
   const GdalSettings settings;
@@ -195,8 +203,7 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
     }
     return;
   }
-  Dataset& dataset = handles_->datasets[reader];
-  if (!dataset) dataset = open_dataset(handles_->inflated.empty() ? path_ : handles_->inflated, GDAL_OF_RASTER);
+  GDALDatasetH dataset = handle(reader);
   const GdalErrors errors;
   // OpenJPEG would start a thread for each core for each block, and the readers use all cores already.
   if (is_jpeg_2000_ && !CPLGetConfigOption("GDAL_NUM_THREADS", nullptr))
@@ -207,7 +214,7 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
                                          static_cast<GSpacing>(pitch) * static_cast<int>(size_of(type)), nullptr);
     if (result != CE_None || errors.failed()) fail_to_read(path_, errors);
   };
-  const auto band_at = [&](int index) { return GDALGetRasterBand(dataset.get(), index + 1); };
+  const auto band_at = [&](int index) { return GDALGetRasterBand(dataset, index + 1); };
   const Size size{window.width, window.height};
   const std::size_t pitch = tile.window.width;
   const auto keep_unmasked = [&](GDALRasterBandH mask, std::uint8_t* valid) {
@@ -246,6 +253,20 @@ void RasterFile::hide_invalid(const ValueBlock& block, const Band& band, const B
   if (is_integer(band.type) && (band.nodata || request.product_nodata)) return;
   const bool hide = request.hides_integer_fill || !is_integer(band.type);
   if (const auto fill = find_fill(block, hide)) (hide ? hidden_fill_ : kept_fill_) = *fill;
+}
+
+void RasterFile::check_size() const {
+  const GdalSettings settings;
+  VSIStatBufL about;
+  if (is_remote(path_) || is_in_archive(path_) || VSIStatL(path_.c_str(), &about) != 0) return;
+  GDALRasterBandH band = GDALGetRasterBand(handle(0), static_cast<int>(info_.bands.size()));
+  const auto number = [&](const char* name) {
+    const std::string key = fmt::format("BLOCK_{}_{}_{}", name, (info_.grid.width - 1) / info_.block.width,
+                                        (info_.grid.height - 1) / info_.block.height);
+    return std::strtoll(text_or_empty(GDALGetMetadataItem(band, key.c_str(), "TIFF")).c_str(), nullptr, 10);
+  };
+  if (const auto end = number("OFFSET") + number("SIZE"); end > about.st_size)
+    throw InputError("{} is truncated: it has {} bytes, and its header describes {}", path_, about.st_size, end);
 }
 
 void RasterFile::report(Warnings& warnings) const {

@@ -63,6 +63,8 @@ class RasterFile {
   /// it is first used.
   void set_readers(int count);
   int readers() const;
+  /// Until the reader is used again.
+  void close(int reader) const;
 
   /// What `inflate` would take; 0 if it would not help.
   std::size_t inflated_bytes() const;
@@ -78,6 +80,9 @@ class RasterFile {
   void read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
             std::size_t offset) const;
 
+  /// An `InputError` if it is a GeoTIFF on a disk that ends before its last block, as a broken download does.
+  void check_size() const;
+
   /// Of a fill value that was read.
   void report(Warnings& warnings) const;
 
@@ -90,6 +95,8 @@ class RasterFile {
  private:
   /// For a search that can mostly stop early: the first is small, and likely to have data.
   std::vector<Window> windows_to_search(int first_width) const;
+  /// The reader's `GDALDatasetH`, which it opens if need be.
+  void* handle(int reader) const;
   void hide_invalid(const ValueBlock& block, const Band& band, const BandRequest& request) const;
 
   struct Handles;

@@ -77,7 +77,7 @@ class RasterLabels final : public Labels {
       }
       request = {.bands = request.bands, .file_nodata = false};
     }
-    raster_.emplace(std::move(file), request, target, thread_count(), warnings);
+    raster_.emplace(std::move(file), request, target, Readers{thread_count()}, warnings);
     const PixelType own = raster_->bands()[0].type;
     const bool usable = !picture_ && is_integer(own) && own != PixelType::uint32;
     info_ = {spec.file.name(),

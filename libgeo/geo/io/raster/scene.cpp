@@ -1,7 +1,5 @@
 #include "geo/io/raster/scene.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
 #include <map>
 #include <set>
@@ -14,19 +12,6 @@
 
 namespace geo::io {
 namespace {
-
-/// A quarter of what the process may open, since a batch has up to four scenes open.
-int most_open_files() { return static_cast<int>(std::min(sysconf(_SC_OPEN_MAX) / 4, 2048L)); }
-
-/// Whether the pixels of `grid` are clearly smaller than those of `other`.
-bool is_finer(const Grid& grid, const Grid& other) {
-  if (!grid.georeferenced() || !other.georeferenced()) return grid.georeferenced();
-  const Point middle{grid.width / 2.0, grid.height / 2.0};
-  Point corners[] = {middle, {middle.x + 1, middle.y}, {middle.x, middle.y + 1}};
-  PixelTransform(grid, other).apply(corners);
-  return std::abs((corners[1].x - corners[0].x) * (corners[2].y - corners[0].y) -
-                  (corners[2].x - corners[0].x) * (corners[1].y - corners[0].y)) < 0.99;
-}
 
 void decode_embeddings(Plane& band) {
   const std::size_t pixels = band.bytes().size();
@@ -56,12 +41,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
     : read_order_(chosen.size()), only_marks_clouds_(options.only_marks_clouds) {
   if (options.scale && !std::isnormal(*options.scale)) throw UsageError("--band-scale cannot be 0");
   stack.open(chosen);
-  for (const int position : chosen) {
-    const Band& band = stack.bands()[position];
-    if (options.scale || options.offset)
-      stack.set_units(position, {options.scale.value_or(band.scale), options.offset.value_or(band.offset)},
-                      UnitsFrom::user);
-  }
+  stack.override_units(chosen, options.scale, options.offset);
   stack.report(chosen, warnings);
   MaskSpec mask = options.mask;
   if (const auto position = stack.mask_band(mask)) {
@@ -82,24 +62,26 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
         delivery.quality_layer && delivery.form != Delivery::Form::rasters && !delivery.quality_is_taken;
     if (only_marks_clouds_ && is_marked && !options.keep_clouds) stack.origins_[position].facts.nodata.reset();
   }
-  open_bands(stack, chosen, options.nodata, warnings);
-  if (!mask.path.empty()) user_mask_ = masks_.emplace_back(open_mask(mask, info_, warnings)).get();
+  open_bands(stack, chosen, options, warnings);
+  const Readers readers = options.readers.value_or(Readers{thread_count()});
+  if (!mask.path.empty()) user_mask_ = masks_.emplace_back(open_mask(mask, info_, readers, warnings)).get();
   for (const Delivery& delivery : stack.deliveries_) {
     if (!delivery.metadata.empty()) paths_.push_back(delivery.metadata);
-    if (!options.keep_clouds && !delivery.quality_is_taken) hide_clouds(delivery, mask.buffer, warnings);
+    if (!options.keep_clouds && !delivery.quality_is_taken) hide_clouds(delivery, mask.buffer, readers, warnings);
   }
   for (const auto& own : masks_) {
     info_.decoder_bytes += own->decoder_bytes();
     info_.mask_bytes += own->pixel_bytes();
   }
-  if (mask.buffer > 0 && std::ranges::none_of(masks_, [](const auto& own) { return own->buffer() > 0; }))
+  if (mask.buffer > 0 && !options.is_masked_later &&
+      std::ranges::none_of(masks_, [](const auto& own) { return own->buffer() > 0; }))
     warnings.add("--mask-buffer widens nothing: {} has no cloud mask, and no mask with values or bits", info_.name);
 }
 
-void Scene::hide_clouds(const Delivery& delivery, int buffer, Warnings& warnings) {
+void Scene::hide_clouds(const Delivery& delivery, int buffer, Readers readers, Warnings& warnings) {
   const bool is_loose = delivery.form == Delivery::Form::rasters;
   if (delivery.quality_layer && !is_loose) {
-    masks_.push_back(open_cloud_mask(delivery.quality, *delivery.quality_layer, buffer, info_, warnings));
+    masks_.push_back(open_cloud_mask(delivery.quality, *delivery.quality_layer, buffer, info_, readers, warnings));
     paths_.push_back(delivery.quality);
   } else if (user_mask_ && !user_mask_->is_outline()) {
     return;
@@ -113,10 +95,9 @@ void Scene::hide_clouds(const Delivery& delivery, int buffer, Warnings& warnings
   }
 }
 
-void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, std::optional<double> nodata,
+void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const SceneOptions& options,
                        Warnings& warnings) {
-  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = nodata, .hides_integer_fill = true});
-  const RasterInfo* finest = &stack.file_of(*std::ranges::min_element(chosen)).info();
+  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = options.nodata, .hides_integer_fill = true});
   for (int file = 0; file < std::ssize(requests); ++file) {
     for (int i = 0; i < std::ssize(chosen); ++i) {
       const BandStack::Origin& origin = stack.origins_[chosen[i]];
@@ -127,18 +108,21 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, std::op
       read_types_.push_back(stack.file_of(chosen[i]).info().bands[origin.band].type);
       if (origin.is_embedding) embeddings_.push_back(i);
     }
-    if (requests[file].bands.empty()) continue;
-    const RasterInfo& candidate = stack.files_[file].raster->info();
-    if (&candidate != finest && is_finer(candidate.grid, finest->grid)) finest = &candidate;
   }
-  const RasterInfo frame = *finest;
+  RasterInfo frame = stack.finest(chosen);
+  if (options.grid) {
+    // Strips stay strips.
+    if (frame.block.width >= frame.grid.width) frame.block.width = options.grid->width;
+    frame = {.name = "the grid", .grid = *options.grid, .block = frame.block};
+  }
   info_ = {.name = stack.name(), .grid = frame.grid, .block = frame.block};
   for (const int position : chosen) {
     info_.bands.push_back(stack.bands_[position]);
     band_sources_.push_back(stack.file_of(position).info().name);
   }
 
-  const int readers = std::clamp(most_open_files() / static_cast<int>(requests.size()), 1, reader_count());
+  const Readers readers = options.readers.value_or(
+      Readers{std::clamp(most_open_files() / static_cast<int>(requests.size()), 1, reader_count())});
   std::size_t resampling_bytes = 0;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
@@ -157,11 +141,22 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, std::op
     }
   }
   info_.decoder_bytes += resampling_bytes;
-  if (!info_.reads_overlap) return;
+  // With few threads, the scenes that are read side by side keep them all busy.
+  reads_files_at_once_ = info_.reads_overlap || (options.readers && thread_count() > 2 && parts_.size() > 1);
+  if (reads_files_at_once_) info_.mask_bytes += parts_.size();
+  if (!info_.reads_overlap || options.readers) return;
   const int blocks_in_tile =
       std::min(divide_up(thread_count(), tiles_in_flight), divide_up(frame.grid.width, frame.block.width));
   info_.block.width *= blocks_in_tile;
-  info_.mask_bytes += parts_.size();
+}
+
+Size Scene::largest_block() const {
+  const auto is_twice = [&](const auto& part) {
+    const RasterInfo& file = part->file().info();
+    return part->map().coarseness() == 2 && file.block.height == info_.block.height && !part->file().is_jpeg_2000();
+  };
+  const int factor = std::ranges::any_of(parts_, is_twice) ? 2 : 1;
+  return {info_.block.width * factor, info_.block.height * factor};
 }
 
 void Scene::prepare_pass(const Window& region, bool with_halo, std::size_t spare_bytes, int jobs) {
@@ -235,7 +230,7 @@ Tile Scene::fill(Tile tile) const {
     if (mask.get() != user_mask_) mask->apply(tile);
   }
   if (only_marks_clouds_) tile.valid = std::move(with_clouds);
-  if (info_.reads_overlap) {
+  if (reads_files_at_once_) {
     read_parts_at_once(tile);
   } else {
     for (std::size_t first_band = 0; const auto& part : parts_) {

@@ -23,6 +23,9 @@ struct SceneOptions {
   std::optional<double> scale;  ///< these two replace what the bands have
   std::optional<double> offset;
   bool only_marks_clouds = false;  ///< they stay valid, for the caller to hide by the tiles' `sky`
+  bool is_masked_later = false;    ///< so the buffer may be meant for that mask
+  std::optional<Grid> grid;        ///< in place of its own
+  std::optional<Readers> readers;  ///< of each file, if it is one of many scenes that are read side by side
 };
 
 /// The chosen bands of a stack, on the finest of their grids, without their products' clouds.
@@ -44,6 +47,8 @@ class Scene final : public RasterSource {
   /// Before a pass over `region`, takes up to `spare_bytes` more if that spares JPEG 2000 from being decoded or
   /// inflated twice. So many `jobs` share GDAL's cache.
   void prepare_pass(const Window& region, bool with_halo, std::size_t spare_bytes, int jobs);
+  /// The same as `info().block`, or twice that if some bands have half the resolution and blocks as large.
+  Size largest_block() const;
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 
@@ -51,8 +56,8 @@ class Scene final : public RasterSource {
   const std::vector<std::string>& paths() const { return paths_; }
 
  private:
-  void open_bands(BandStack& stack, const std::vector<int>& chosen, std::optional<double> nodata, Warnings& warnings);
-  void hide_clouds(const Delivery& delivery, int buffer, Warnings& warnings);
+  void open_bands(BandStack& stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings);
+  void hide_clouds(const Delivery& delivery, int buffer, Readers readers, Warnings& warnings);
   void read_parts_at_once(Tile& tile) const;
   Tile fill(Tile tile) const;
 
@@ -66,6 +71,7 @@ class Scene final : public RasterSource {
   std::vector<std::unique_ptr<Mask>> masks_;  // the user's comes first, so that clouds count only within it
   const Mask* user_mask_ = nullptr;
   bool only_marks_clouds_;
+  bool reads_files_at_once_ = false;
   mutable std::atomic<double> fill_of_all_bands_ = 0;
 };
 

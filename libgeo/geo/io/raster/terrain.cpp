@@ -1,0 +1,113 @@
+#include "geo/io/raster/terrain.hpp"
+
+#include <numbers>
+
+#include "geo/core/parallel.hpp"
+#include "geo/scene/time_series.hpp"
+
+namespace geo::io {
+namespace {
+
+constexpr int cell_side = 256;
+/// Of a much finer DEM, no more than this is held at once by a thread.
+constexpr std::size_t most_heights = 1 << 18;
+constexpr double degree = std::numbers::pi / 180;
+
+/// The rise from one pixel to the next, `along` apart in memory, as the weighted mean of three lines `across` apart.
+/// A line that lacks an end is taken from its middle, and one that lacks more is left out.
+double rise(const float* centre, std::ptrdiff_t along, std::ptrdiff_t across) {
+  double sum = 0;
+  double weights = 0;
+  for (const int line : {-1, 0, 1}) {
+    const float* middle = centre + line * across;
+    const double before = middle[-along];
+    const double after = middle[along];
+    const double step = std::isnan(before)  ? after - *middle
+                        : std::isnan(after) ? *middle - before
+                                            : (after - before) / 2;
+    if (std::isnan(step)) continue;
+    sum += step * (line == 0 ? 2 : 1);
+    weights += line == 0 ? 2 : 1;
+  }
+  return weights > 0 ? sum / weights : 0;
+}
+
+}  // namespace
+
+Terrain::Terrain(std::unique_ptr<RasterSource> dem, const RasterInfo& scene, Warnings& warnings)
+    : DerivedSource({dem->info().name, scene.grid, {computed_band("elevation"), computed_band("slope")}, scene.block}),
+      dem_(std::move(dem)),
+      map_(scene, dem_->info(), warnings),
+      areas_(pixel_areas(dem_->info().grid)),
+      in_degrees_(full_turn(dem_->info().grid.crs) > 0) {
+  const RasterInfo& own = dem_->info();
+  if (own.bands.size() > 1)
+    throw InputError("the DEM {} has {} bands, and should have one", own.name, own.bands.size());
+  if (areas_.square_metres.empty()) throw InputError("the DEM {} has no CRS, so its slope is unknown", own.name);
+  if (!map_.may_overlap(scene.grid.window())) {
+    throw InputError("the DEM {} ({}) does not overlap {} ({})", own.name, describe_extent(own.grid), scene.name,
+                     describe_extent(scene.grid));
+  }
+  info_.decoder_bytes =
+      own.decoder_bytes + thread_count() * most_heights * (pixel_bytes(own.bands) + 2 * sizeof(float));
+}
+
+Point Terrain::spacing_at(int col, int row) const {
+  const Affine& transform = dem_->info().grid.transform.value();
+  const double area = areas_.at(col, row);
+  double down = std::hypot(transform.terms[2], transform.terms[5]);
+  if (in_degrees_) {
+    down *= 111'133 - 560 * std::cos(2 * degree * transform({col + 0.5, row + 0.5}).y);  // a degree of latitude
+  } else {
+    down *= std::sqrt(area / std::abs(transform.determinant()));
+  }
+  return {area / down, down};
+}
+
+void Terrain::read_cell(const Window& cell, Tile& tile) const {
+  const GridMap::Lookup lookup = map_.look_up(cell);
+  if (lookup.source.pixels() > most_heights) {
+    for (const Window& part : cut(cell, {divide_up(cell.width, 2), divide_up(cell.height, 2)})) read_cell(part, tile);
+    return;
+  }
+  const Window around = lookup.source.grown(1);
+  std::vector<float> heights(around.pixels(), NAN);
+  if (!lookup.source.empty()) {
+    const Tile stored = dem_->read(intersection(around, dem_->info().grid.window()));
+    for (int row = stored.window.row; row < stored.window.end_row(); ++row) {
+      load_values(stored.bands[0], dem_->info().bands[0], stored.valid.data(),
+                  stored.window.offset(stored.window.col, row), stored.window.width,
+                  &heights[around.offset(stored.window.col, row)]);
+    }
+  }
+  for (int y = 0; y < cell.height; ++y) {
+    for (int x = 0; x < cell.width; ++x) {
+      const std::size_t pixel = tile.window.offset(cell.col + x, cell.row + y);
+      const std::int64_t own = lookup.offsets[y * lookup.pitch + x];
+      if (lookup.row_offsets[y] < 0 || own < 0) tile.valid[pixel] = 0;
+      if (!tile.valid[pixel]) continue;
+      const auto place = std::div(static_cast<int>(lookup.row_offsets[y] + own), lookup.source.width);
+      const int col = lookup.source.col + place.rem;
+      const int row = lookup.source.row + place.quot;
+      const float* height = &heights[around.offset(col, row)];
+      const Point spacing = spacing_at(col, row);
+      const double gradient =
+          std::hypot(rise(height, 1, around.width) / spacing.x, rise(height, around.width, 1) / spacing.y);
+      tile.valid[pixel] = std::isnan(*height) ? 0 : 1;
+      tile.bands[0].as<float>()[pixel] = *height;
+      tile.bands[1].as<float>()[pixel] = static_cast<float>(std::atan(gradient) / degree);
+    }
+  }
+}
+
+Tile Terrain::read_where(const Tile& wanted) const {
+  Tile tile(wanted.window, types_of(info_.bands));
+  std::ranges::copy(wanted.valid, tile.valid.begin());
+  const std::vector<Window> cells = cut(wanted.window, {cell_side, cell_side});
+  parallel_each(cells.size(), [&](std::size_t i) {
+    if (any_valid(wanted, cells[i])) read_cell(cells[i], tile);
+  });
+  return tile;
+}
+
+}  // namespace geo::io
