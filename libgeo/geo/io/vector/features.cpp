@@ -90,8 +90,8 @@ std::vector<FeatureTable> read_dataset(const std::string& path, const VectorSpec
       tables.emplace_back();  // only its name is wanted
     } else if (!are_tables) {
       tables.push_back(read_layer(layer, path));
-    } else if (const auto table = find_table(rows_of(layer), has_positions(spec.xy), path)) {
-      tables.push_back(features_of(*table, path, spec.xy));
+    } else if (auto table = find_table(rows_of(layer), header_test(spec), path)) {
+      tables.push_back(features_of(std::move(*table), path, spec));
     } else {
       continue;
     }
@@ -99,14 +99,14 @@ std::vector<FeatureTable> read_dataset(const std::string& path, const VectorSpec
   }
   if (errors.failed()) fail_to_read(path, errors);
   if (layers.empty()) throw InputError("{} has no layer with geometries", path);
-  if (tables.empty()) refuse_without_positions(path, spec.xy);
+  if (tables.empty()) refuse_without_header(path, spec);
   return tables;
 }
 
 FeatureTable read_csv(const std::string& path, const VectorSpec& spec) {
-  const auto table = parse_csv(read_text(path, spec.encoding), has_positions(spec.xy), path);
-  if (!table) refuse_without_positions(path, spec.xy);
-  FeatureTable features = features_of(*table, path, spec.xy);
+  auto table = parse_csv(read_text(path, spec.encoding), header_test(spec), path);
+  if (!table) refuse_without_header(path, spec);
+  FeatureTable features = features_of(std::move(*table), path, spec);
   // Beside a shapefile of the same name, it is that one's, and says nothing of columns that are in degrees.
   const auto beside = [&](const char* ending) { return fs::path(path).replace_extension(ending); };
   if (exists(beside(".prj")) && (features.crs.empty() || !exists(beside(".shp"))))

@@ -99,21 +99,43 @@ void refuse_swallowed_rows(const Table::Row& row, Pair columns, char separator, 
   }
 }
 
-}  // namespace
-
-HeaderTest has_positions(const std::vector<std::string>& xy) {
-  return [xy](const std::vector<std::string>& header) { return Positions(header, xy).found(); };
+FeatureTable without_positions(Table table, const std::string& name) {
+  FeatureTable features{.name = name, .crs_expected = false};
+  // R and pandas leave the title of their row numbers empty.
+  for (const std::string& title : table.header)
+    features.fields.push_back({.name = title, .is_automatic = title.empty()});
+  for (Table::Row& row : table.rows) {
+    for (std::string& cell : row.cells) {
+      if (cell.starts_with('\'') && defuse_formula(cell.substr(1)) == cell) cell.erase(0, 1);  // as extract writes it
+    }
+    features.features.push_back({{}, std::move(row.cells)});
+  }
+  return features;
 }
 
-void refuse_without_positions(const std::string& name, const std::vector<std::string>& xy) {
+}  // namespace
+
+HeaderTest header_test(const VectorSpec& spec) {
+  return [spec](const std::vector<std::string>& header) {
+    return spec.class_column.empty() ? Positions(header, spec.xy).found()
+                                     : header.size() > 1 && find_column(header, {spec.class_column});
+  };
+}
+
+void refuse_without_header(const std::string& name, const VectorSpec& spec) {
+  const std::vector<std::string>& xy = spec.xy;
+  if (!spec.class_column.empty())
+    throw UsageError("{} has no header row with the column {}; --field names the one that holds the classes", name,
+                     spec.class_column);
   if (!xy.empty()) throw UsageError("{} has no header row with the columns {} and {}", name, xy[0], xy[1]);
   throw InputError("{} has no header row with the columns x and y, longitude and latitude, or WKT; name them with --xy",
                    name);
 }
 
-FeatureTable features_of(const Table& table, const std::string& name, const std::vector<std::string>& xy) {
+FeatureTable features_of(Table table, const std::string& name, const VectorSpec& spec) {
+  if (!spec.class_column.empty()) return without_positions(std::move(table), name);
   const std::vector<std::string>& header = table.header;
-  const auto [pairs, geometry] = Positions(header, xy);
+  const auto [pairs, geometry] = Positions(header, spec.xy);
   if (pairs.size() > 1) {
     throw UsageError("{} has several pairs of coordinates; choose one, as --xy {},{} or --xy {},{}", name,
                      header[pairs[0].x], header[pairs[0].y], header[pairs[1].x], header[pairs[1].y]);

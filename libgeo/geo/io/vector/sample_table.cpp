@@ -1,0 +1,219 @@
+#include "geo/io/vector/sample_table.hpp"
+
+#include <map>
+#include <set>
+
+#include "geo/core/cancel.hpp"
+#include "geo/core/limits.hpp"
+#include "geo/io/table.hpp"
+#include "geo/io/vector/class_field.hpp"
+#include "geo/scene/band_names.hpp"
+
+namespace geo::io {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Whether a column's title says that it holds an id, a position or a class.
+bool is_no_band(const std::string& title) {
+  static const std::set<std::string> in_any_title{
+      "id",     "fid",    "objectid",  "uid",        "x",         "y",        "lon",    "long",
+      "lng",    "lat",    "longitude", "latitude",   "easting",   "northing", "utmx",   "utmy",
+      "xcoord", "ycoord", "class",     "classvalue", "classcode", "label",    "unnamed"};
+  static const std::set<std::string> as_whole_title{"group",        "row",  "col", "column", "index",
+                                                    "system:index", "cell", "cat", "oid"};
+  const Names words = words_of(title);
+  return as_whole_title.contains(casefold(title)) ||
+         std::ranges::any_of(words, [](const std::string& word) { return in_any_title.contains(word); });
+}
+
+std::optional<double> number_in(const std::string& cell) {
+  const auto plain = parse_number(cell);
+  return plain ? plain : parse_cell_number(cell);
+}
+
+/// Whether most of its first cells that are filled in are numbers.
+bool is_numeric(const FeatureTable& table, std::size_t field) {
+  constexpr int enough = 100;
+  int filled = 0;
+  int numbers = 0;
+  for (auto row = table.features.begin(); row != table.features.end() && filled < enough; ++row) {
+    if (is_missing(row->values[field])) continue;
+    ++filled;
+    numbers += number_in(row->values[field]) ? 1 : 0;
+  }
+  return 2 * numbers > filled;
+}
+
+Names usual_bands(const FeatureTable& table, const Names& taken) {
+  Names bands;
+  for (std::size_t field = 0; field < table.fields.size(); ++field) {
+    const std::string& title = table.fields[field].name;
+    if (table.fields[field].is_automatic || is_no_band(title) || find_column(taken, {title}) ||
+        !is_numeric(table, field))
+      continue;
+    if (find_column(bands, {title})) throw InputError("{} has two columns {}; rename one", table.name, title);
+    bands.push_back(title);
+  }
+  return bands;
+}
+
+Names chosen_bands(const FeatureTable& table, const Names& usual, const Names& words) {
+  Names bands;
+  for (const std::string& word : words) {
+    const Names ends = split(word, "-");
+    const auto first = choose_band(usual, ends.size() == 2 ? ends[0] : word);
+    const auto last = choose_band(usual, ends.size() == 2 ? ends[1] : word);
+    if (const auto field = table.find_field(word)) {
+      bands.push_back(table.fields[*field].name);
+    } else if (first && last && *first <= *last) {
+      bands.insert(bands.end(), usual.begin() + *first, usual.begin() + *last + 1);
+    } else {
+      throw UsageError("{} has no column {}; its bands are: {:.600}", table.name, word, join(usual));
+    }
+  }
+  if (std::set(bands.begin(), bands.end()).size() < bands.size()) throw UsageError("--bands lists a column twice");
+  return bands;
+}
+
+/// `taken` are the columns that serve another purpose.
+Names shared_bands(const std::vector<FeatureTable>& tables, const Names& words, const Names& taken,
+                   Warnings& warnings) {
+  Names bands = usual_bands(tables[0], taken);
+  if (!words.empty()) bands = chosen_bands(tables[0], bands, words);
+  for (const std::string& band : bands) {
+    if (find_column(taken, {band}))
+      throw UsageError("--bands lists {}, which holds the class, the group or a position", band);
+  }
+  std::set<std::string> unshared;
+  for (const FeatureTable& table : std::span(tables).subspan(1)) {
+    for (const std::string& own : words.empty() ? usual_bands(table, taken) : Names()) {
+      if (!find_column(bands, {own})) unshared.insert(own);
+    }
+    std::erase_if(bands, [&](const std::string& band) {
+      if (table.find_field(band)) return false;
+      if (!words.empty()) throw InputError("{} has no column {}", table.name, band);
+      unshared.insert(band);
+      return true;
+    });
+    if (bands.empty()) {
+      throw InputError("{} and {} have no band of the same name; rename their columns alike", tables[0].name,
+                       table.name);
+    }
+  }
+  if (bands.empty()) throw InputError("{} has no column of numbers but its class, ids and coordinates", tables[0].name);
+  if (bands.size() > limits::bands)
+    throw InputError("{} has {} bands; the limit is {}", tables[0].name, with_commas(static_cast<double>(bands.size())),
+                     with_commas(limits::bands));
+  if (!unshared.empty())
+    warnings.add("left out, since not all tables have them: {:.600}", join({unshared.begin(), unshared.end()}));
+  return bands;
+}
+
+/// Reads a table's numbers, and sees to it that their commas and points have only one meaning.
+class NumberReader {
+ public:
+  explicit NumberReader(std::string table) : table_(std::move(table)) {}
+
+  /// NaN if it is missing.
+  float read(const std::string& cell, const std::string& column) {
+    const auto number = is_missing(cell) ? NAN : number_in(cell);
+    if (!number) throw InputError("the column {} of {} holds '{:.40}', which is not a number", column, table_, cell);
+    if (const std::size_t mark = cell.find_last_of(".,"); mark != std::string::npos && !std::isnan(*number)) {
+      (cell[mark] == ',' ? with_comma_ : with_point_) = cell;
+      has_decimal_comma_ |= cell[mark] == ',' && (cell.size() != mark + 4 || std::abs(*number) < 1);
+    }
+    const auto value = static_cast<float>(*number);
+    return std::isfinite(value) ? value : NAN;
+  }
+
+  void check() const {
+    if (with_comma_.empty() || (with_point_.empty() && has_decimal_comma_)) return;
+    throw InputError(
+        "the comma of '{}' in {} could mark decimals or thousands{}; save the numbers without thousands marks",
+        with_comma_, table_, with_point_.empty() ? "" : fmt::format(", since it also has '{}'", with_point_));
+  }
+
+ private:
+  std::string table_;
+  std::string with_comma_;
+  std::string with_point_;
+  bool has_decimal_comma_ = false;
+};
+
+/// A class's code among the bands would score 100% here, and be absent from every scene.
+void warn_of_class_codes(const SampleTable& table, Warnings& warnings) {
+  constexpr std::size_t rows_per_class = 5;
+  for (int band = 0; band < table.values.columns && table.values.rows >= rows_per_class * table.legend.size(); ++band) {
+    std::map<ClassId, float> codes;
+    std::set<float> values;
+    std::size_t row = 0;
+    for (; row < table.values.rows; ++row) {
+      const float value = table.values.row(row)[band];
+      if (codes.emplace(table.classes[row], value).first->second != value) break;
+      values.insert(value);
+    }
+    if (row < table.values.rows || values.size() < 2) continue;
+    warnings.add("the column {} of {} has one value for each class; if it is no band, choose with --bands",
+                 table.bands[band], table.name);
+  }
+}
+
+SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const Names& bands, const std::string& group,
+                       Warnings& warnings) {
+  if (table.features.empty()) throw InputError("{} has no rows", table.name);
+  const FeatureClasses classes = read_classes(table, spec, warnings);
+  const auto group_field = table.find_field(group.empty() ? "group" : group);
+  if (!group.empty() && !group_field) throw UsageError("{} has no column {} for --group", table.name, group);
+  std::vector<std::size_t> fields;
+  for (const std::string& band : bands) fields.push_back(table.find_field(band).value());
+
+  SampleTable samples{table.name, bands, Matrix(table.features.size(), static_cast<int>(bands.size()))};
+  NumberReader numbers(table.name);
+  std::size_t unlabelled = 0;
+  for (std::size_t row = 0; row < table.features.size(); ++row) {
+    throw_if_cancelled();
+    const Names& cells = table.features[row].values;
+    const std::optional<ClassId> id = classes.ids[row];
+    unlabelled += id ? 0 : 1;
+    if (!id) continue;
+    const std::span values(samples.values.row(samples.classes.size()), bands.size());
+    for (std::size_t band = 0; band < bands.size(); ++band)
+      values[band] = numbers.read(cells[fields[band]], bands[band]);
+    if (std::ranges::any_of(values, [](float value) { return std::isnan(value); })) {
+      ++samples.incomplete;
+      continue;
+    }
+    samples.classes.push_back(*id);
+    if (!samples.legend.find(*id)) samples.legend.set(classes.legend.get(*id));
+    if (group_field) samples.groups.push_back(is_missing(cells[*group_field]) ? "" : cells[*group_field]);
+  }
+  numbers.check();
+  samples.values.values.resize((samples.values.rows = samples.classes.size()) * bands.size());
+  if (unlabelled > 0)
+    warnings.add("{} of {} no class, and left out", counted(unlabelled, "row"),
+                 table.name + (unlabelled == 1 ? " has" : " have"));
+  if (samples.classes.empty())
+    throw InputError("no row of {} has a class and all its bands; choose fewer with --bands", table.name);
+  if (samples.incomplete > 0)
+    warnings.add("{} of {} left out for a missing value", counted(samples.incomplete, "row"), table.name);
+  warn_of_class_codes(samples, warnings);
+  return samples;
+}
+
+}  // namespace
+
+std::vector<SampleTable> read_sample_tables(LabelSpec spec, const SampleColumns& columns, Warnings& warnings) {
+  if (spec.field.empty()) spec.field = "class";
+  spec.file.class_column = spec.field;
+  const std::vector<FeatureTable> tables = read_layers(spec.file);
+  Names taken = spec.file.xy;
+  taken.insert(taken.end(), {spec.field, columns.group});
+  const Names bands = shared_bands(tables, columns.bands, taken, warnings);
+  std::vector<SampleTable> all;
+  all.reserve(tables.size());
+  for (const FeatureTable& table : tables) all.push_back(read_table(table, spec, bands, columns.group, warnings));
+  return all;
+}
+
+}  // namespace geo::io
