@@ -25,7 +25,7 @@ bool has_common_names(const auto& bands) {
   return std::ranges::any_of(bands, [](const auto& band) { return !band.common_name.empty(); });
 }
 
-std::optional<std::vector<int>> match_by_name(const Model& model, const Candidates& candidates) {
+std::optional<std::vector<int>> match_by_name(const TrainedBands& model, const Candidates& candidates) {
   const std::vector<std::string> names = names_of(candidates.bands);
   std::vector<int> positions;
   for (const ModelBand& band : model.bands) {
@@ -39,7 +39,7 @@ std::optional<std::vector<int>> match_by_name(const Model& model, const Candidat
 
 class MatchByCommonName {
  public:
-  MatchByCommonName(const Model& model, const std::string& model_name, const OfferedBands& offered)
+  MatchByCommonName(const TrainedBands& model, const std::string& model_name, const OfferedBands& offered)
       : model_(model), model_name_(model_name), offered_(offered), candidates_(offered) {}
 
   std::vector<int> run(Warnings& warnings) const {
@@ -96,7 +96,7 @@ class MatchByCommonName {
                      model_.product.empty() ? "" : fmt::format(" ({} of {})", band.name, model_.product));
   }
 
-  const Model& model_;
+  const TrainedBands& model_;
   const std::string& model_name_;
   const OfferedBands& offered_;
   Candidates candidates_;
@@ -117,7 +117,7 @@ bool is_physical(double value, const ModelBand& trained) {
   return (value * value < stored * physical) == (physical < stored);
 }
 
-std::vector<int> match_bands(const Model& model, const std::string& model_name, const OfferedBands& offered,
+std::vector<int> match_bands(const TrainedBands& model, const std::string& model_name, const OfferedBands& offered,
                              Warnings& warnings) {
   if (has_common_names(offered.bands) && has_common_names(model.bands) && !(model.product + offered.product).empty())
     return MatchByCommonName(model, model_name, offered).run(warnings);

@@ -8,6 +8,13 @@
 
 namespace geo {
 
+/// The bands of a scene that a model was trained on.
+struct TrainedBands {
+  const std::vector<ModelBand>& bands;
+  int scene_bands;  ///< how many that scene had, chosen or not
+  const std::string& product;
+};
+
 struct OfferedBands {
   std::string scene;
   std::string product;          ///< may be empty
@@ -21,7 +28,7 @@ struct OfferedBands {
 
 /// The position of the band that stands for each of the model's. If either side is a known product and both have
 /// common names, those decide. Otherwise it is by name if the scene has them all, and else by position.
-std::vector<int> match_bands(const Model& model, const std::string& model_name, const OfferedBands& offered,
+std::vector<int> match_bands(const TrainedBands& model, const std::string& model_name, const OfferedBands& offered,
                              Warnings& warnings);
 
 /// Whether the samples of a band without units were physical values, and not such codes as `product_band` stores.

@@ -52,19 +52,43 @@ void deal(Groups& groups, const std::vector<double>& class_sizes, int folds) {
   }
 }
 
+/// Which group each sample is in: its own, or a square block.
+class Grouping {
+ public:
+  Grouping(const Samples& samples, const FoldOptions& options) : bounds_(bounds_of(samples.places)) {
+    const double fitting_side = std::sqrt(static_cast<double>(bounds_.pixels()) / (blocks_per_fold * options.count));
+    if (options.block || std::ranges::min(samples.places, {}, &SamplePlace::group).group < 0)
+      block = options.block.value_or(static_cast<int>(std::ceil(fitting_side)));
+  }
+
+  Groups::key_type operator()(const SamplePlace& place) const {
+    if (!block) return {0, place.group};
+    const std::uint64_t block_row = (place.row - bounds_.row) / *block;
+    return {place.source, block_row << 32 | (place.col - bounds_.col) / *block};
+  }
+
+  std::optional<int> block;  ///< its side
+
+ private:
+  Window bounds_;
+};
+
 }  // namespace
 
-Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& warnings) {
-  const Window bounds = bounds_of(samples.places);
-  const double fitting_side = std::sqrt(static_cast<double>(bounds.pixels()) / (blocks_per_fold * options.count));
-  const int side = options.block.value_or(static_cast<int>(std::ceil(fitting_side)));
-  const bool in_blocks = options.block || std::ranges::min(samples.places, {}, &SamplePlace::group).group < 0;
-  const auto key_of = [&](const SamplePlace& place) -> Groups::key_type {
-    if (!in_blocks) return {0, place.group};
-    const std::uint64_t block_row = (place.row - bounds.row) / side;
-    return {place.source, block_row << 32 | (place.col - bounds.col) / side};
-  };
+std::vector<int> number_groups(const Samples& samples, const FoldOptions& options) {
+  const Grouping key_of(samples, options);
+  std::map<Groups::key_type, int> numbers;
+  for (const SamplePlace& place : samples.places) numbers[key_of(place)];
+  for (int next = 0; auto& [key, number] : numbers) number = next++;
+  std::vector<int> groups(samples.places.size());
+  std::ranges::transform(samples.places, groups.begin(),
+                         [&](const SamplePlace& place) { return numbers[key_of(place)]; });
+  return groups;
+}
 
+Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& warnings) {
+  const Grouping key_of(samples, options);
+  const bool in_blocks = key_of.block.has_value();
   Groups groups;
   std::vector<double> class_sizes(samples.legend.size());
   for (std::size_t i = 0; i < samples.places.size(); ++i) {
@@ -75,10 +99,15 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
     ++group.size;
     ++class_sizes[samples.classes[i]];
   }
-  const std::string groups_text = counted(groups.size(), in_blocks ? "block" : "feature");
+  const std::string groups_text = counted(groups.size(), in_blocks ? "block" : samples.group_word());
   Folds folds{.count = std::min(options.count, static_cast<int>(groups.size())),
               .groups = groups.size(),
-              .block = in_blocks ? std::optional(side) : std::nullopt};
+              .block = key_of.block};
+  if (samples.from_tables && groups.size() == samples.places.size()) {
+    warnings.add(
+        "each row is a group by itself, so the accuracy is optimistic if rows lie near each other; --group names "
+        "the column that keeps them together");
+  }
   if (folds.count < options.count) warnings.add("the labels have only {}, so there are as many folds", groups_text);
   deal(groups, class_sizes, folds.count);
 
@@ -100,8 +129,8 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
   }
   if (!untestable.empty()) {
     warnings.add("{} in one {} only, and so cannot be tested; the accuracy leaves out: {:.300}",
-                 counted(untestable.size(), "class lies", "classes lie"), in_blocks ? "fold's blocks" : "feature",
-                 join(untestable));
+                 counted(untestable.size(), "class lies", "classes lie"),
+                 in_blocks ? "fold's blocks" : samples.group_word(), join(untestable));
   }
   return folds;
 }

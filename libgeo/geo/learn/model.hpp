@@ -5,6 +5,8 @@
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
 #include "geo/learn/recipe.hpp"
+#include "geo/scene/mask_spec.hpp"
+#include "geo/scene/scene_recipe.hpp"
 
 namespace geo {
 
@@ -20,6 +22,15 @@ struct ModelBand {
   bool calibrated = false;  ///< its scale and offset came from its product or from the user, rather than from its file
 
   bool has_units() const { return calibrated || scale != 1 || offset != 0; }
+};
+
+/// How a model's bands are made, if they are more than the bands of a scene's files.
+struct Preparation {
+  SceneRecipe recipe;
+  MaskSpec mask;                  ///< only one that each acquisition has for itself
+  std::vector<ModelBand> inputs;  ///< what is read of each acquisition; `low` and `high` are one typical value
+  int features = 0;               ///< so many of those are features themselves, and the rest only serve indices
+  int scene_bands = 0;            ///< how many bands the first acquisition had
 };
 
 struct ModelSize {
@@ -39,6 +50,7 @@ struct Model {
   std::vector<ModelBand> bands;
   int scene_bands = 0;  ///< how many the training scene had, chosen or not
   std::string product;  ///< of the training scene, such as "Landsat 8 Level-2"; empty if it is unknown
+  std::optional<Preparation> preparation;
   Legend legend;
   std::vector<std::size_t> class_sizes;      ///< how many samples each class had
   Scaling scaling;                           ///< of `inputs()`

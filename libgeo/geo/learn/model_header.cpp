@@ -7,6 +7,13 @@
 #include "geo/scene/band_names.hpp"
 
 namespace geo {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelBand, name, position, scale, offset, low, high, common_name, calibrated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneRecipe, period, from, to, statistics, fill, indices, extras, dem, grid, crs,
+                                   resolution, crop)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MaskSpec, path, values, bits, band, buffer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparation, recipe, mask, inputs, features, scene_bands)
+
 namespace {
 
 using nlohmann::json;
@@ -76,6 +83,25 @@ Scaling read_scaling(const json& header, std::size_t inputs) {
   return scaling;
 }
 
+/// The list `key` of `object`, which also says how many `scene_bands` they were among.
+std::vector<ModelBand> read_bands(const json& object, const char* key) {
+  const int scene_bands = whole(object, "scene_bands", 1, limits::bands);
+  std::vector<ModelBand> bands;
+  for (const json& band : list(object, key, 1, scene_bands)) {
+    whole(band, "position", 0, scene_bands - 1);
+    if (!std::isnormal(bands.emplace_back(band).scale)) throw Malformed("a band's scale is 0");
+  }
+  return bands;
+}
+
+/// Its recipe is checked when it is used, as if it had been typed.
+Preparation read_preparation(const json& object) {
+  whole(object, "features", 0, std::ssize(read_bands(object, "inputs")));
+  whole(object.at("mask"), "buffer", 0, limits::mask_buffer);
+  for (const json& bit : object.at("mask").at("bits")) whole_value(bit, "bits", 0, 31);
+  return object;
+}
+
 /// Format 1 had only knn, on the bands as they are.
 void upgrade_from_version_1(json& header) {
   header.update({{"denoise", 0},
@@ -136,17 +162,9 @@ json header_of(const Model& model) {
                  {"importances", model.importances},
                  {"scene_bands", model.scene_bands},
                  {"product", model.product},
+                 {"bands", model.bands},
+                 {"preparation", model.preparation ? json(*model.preparation) : json()},
                  {"training_points", json::array()}};
-  for (const ModelBand& band : model.bands) {
-    header["bands"].push_back({{"name", band.name},
-                               {"position", band.position},
-                               {"scale", band.scale},
-                               {"offset", band.offset},
-                               {"low", band.low},
-                               {"high", band.high},
-                               {"common_name", band.common_name},
-                               {"calibrated", band.calibrated}});
-  }
   for (const math::FeatureRule& rule : model.scaling.rules) {
     header["features"].push_back({{"band", rule.band}, {"centre", rule.centre}, {"factor", rule.factor}});
   }
@@ -165,14 +183,10 @@ json header_of(const Model& model) {
 
 Model read_header(const json& header) {
   Model model{.recipe = read_recipe(header),
+              .bands = read_bands(header, "bands"),
               .scene_bands = whole(header, "scene_bands", 1, limits::bands),
               .product = header.at("product")};
-  for (const json& band : list(header, "bands", 1, model.scene_bands)) {
-    model.bands.push_back({band.at("name"), whole(band, "position", 0, model.scene_bands - 1), band.at("scale"),
-                           band.at("offset"), band.at("low"), band.at("high"), band.at("common_name"),
-                           band.at("calibrated")});
-    if (!std::isnormal(model.bands.back().scale)) throw Malformed("a band's scale is 0");
-  }
+  if (!header.at("preparation").is_null()) model.preparation = read_preparation(header.at("preparation"));
   model.scaling = read_scaling(header, model.inputs().size());
   for (const json& share : list(header, "importances", 0, model.scaling.features())) model.importances.push_back(share);
   if (!header.at("out_of_bag").is_null()) model.out_of_bag = header.at("out_of_bag").get<double>();
@@ -193,6 +207,7 @@ void upgrade_header(json& header, int version) {
   if (version <= 1) upgrade_from_version_1(header);
   if (version <= 2) upgrade_from_version_2(header);
   if (version <= 3) upgrade_from_version_3(header);
+  if (version <= 4) header["preparation"] = nullptr;  // its bands were those of the scene's files
 }
 
 }  // namespace geo

@@ -36,7 +36,10 @@ struct Samples {
   std::vector<std::uint64_t> labelled;  ///< each class's valid pixels, before any were drawn
   std::uint64_t on_nodata = 0;          ///< labelled pixels that are not valid in the scene
   std::uint64_t zeros = 0;              ///< left out of a label raster that declares no nodata
+  bool from_tables = false;             ///< then their places hold only groups
 
+  /// What messages call a group.
+  const char* group_word() const { return from_tables ? "group" : "feature"; }
   static std::size_t bytes_for(std::size_t rows, std::size_t columns) {
     return rows * (columns * sizeof(float) + sizeof(std::uint16_t) + sizeof(SamplePlace));
   }

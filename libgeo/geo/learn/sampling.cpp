@@ -75,7 +75,7 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
     throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
   if (samples.legend.empty())
     throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
-  if (samples.legend.size() == 1) {
+  if (samples.legend.size() == 1 && options.needs_two_classes) {
     throw InputError("{} gives samples of only one class, {}; it takes at least two{}", name, samples.legend[0].label(),
                      count.zeros > 0 ? "; if 0 is a class, give --label-nodata none" : "");
   }

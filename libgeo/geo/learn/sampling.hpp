@@ -11,6 +11,7 @@ struct SampleOptions {
   std::uint64_t seed = 0;
   Budget budget;
   std::size_t most_labelled = 0;  ///< a bound on the labelled pixels, if one is known; it spares growing the lists
+  bool needs_two_classes = true;
 };
 
 /// The most that sampling holds beside its tiles, to draw `samples` from `labelled` pixels with these many bands.
@@ -20,7 +21,7 @@ std::size_t sampling_bytes(std::size_t samples, std::size_t labelled, std::size_
 Scan sampling_scan(const RasterSource& scene, const Labels* labels);
 
 /// Reads only the labelled parts of the scene, and holds only about twice as many pixels as it returns.
-/// Fewer than two classes are an `InputError`.
+/// No samples are an `InputError`.
 Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                         Warnings& warnings);
 

@@ -60,6 +60,7 @@ Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& re
   Model model = fit_model(samples, recipe, warnings, progress);
   model.scene_bands = origin.all_bands;
   model.product = origin.product;
+  model.preparation = origin.preparation;
   for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));
   std::vector<std::string> constant;
@@ -68,7 +69,7 @@ Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& re
   }
   if (!constant.empty()) warnings.add("left out as constant in the samples: {}", join(constant));
 
-  for (std::size_t i = 0; i < training_point_count; ++i) {
+  for (std::size_t i = 0; i < training_point_count && !samples.from_tables; ++i) {
     const std::size_t row = random_rank(0, i) % samples.values.rows;
     const SamplePlace& place = samples.places[row];
     const Affine& transform = samples.sources[place.source].transform;

@@ -12,6 +12,7 @@ struct SampleOrigin {
   std::vector<int> positions;  ///< of its bands, among all that its files have
   int all_bands = 0;
   std::string product;  ///< may be empty
+  std::optional<Preparation> preparation;
 };
 
 /// The part of a model that follows from the samples' values and classes. There are at least as many as the method
