@@ -37,7 +37,9 @@ Json recipe_of(const BatchOptions& options, const Model& model) {
 }
 
 JobInputs inputs_of(const BatchOptions& options, std::vector<std::string> scenes) {
-  return {std::move(scenes), {options.scenes.reading.mask.path}, {options.list, options.model, options.legend}};
+  JobInputs inputs = options.scenes.of(std::move(scenes)).inputs();
+  inputs.others.insert(inputs.others.end(), {options.scenes.list, options.model, options.legend});
+  return inputs;
 }
 
 class Batch {
@@ -113,13 +115,11 @@ class Batch {
 
   SceneOutcome bring_up_to_date(Engine& engine, const std::string& path, const MapSlot& slot) {
     Job job(engine, "batch", options_for(path), inputs_of(options_, {path}), slot.fresh_work_folder());
-    const OpenScene scene =
-        open_scene_for(job, {{path}, options_.scenes.bands, options_.scenes.reading}, model_, options_.model);
+    const OpenScene scene = open_scene_for(job, options_.scenes.of({path}), model_, options_.model);
     Json source = recipe_;
     std::vector<std::string> read;
-    for (const std::string& raster : scene.raster->paths())
-      std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
-    source["mask"] = stamps_of(job.files_behind(options_.scenes.reading.mask.path));
+    for (const std::string& raster : scene.paths) std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
+    source["mask"] = stamps_of(job.files_behind(options_.scenes.common_mask()));
     source["scene"] = stamps_of(read);
     if (!scene.origin.product.empty()) source["product"] = scene.origin.product;
     const MapFiles& files = slot.files();

@@ -14,8 +14,7 @@ struct Shard {
 
 struct BatchOptions {
   JobOptions job;    ///< a map is made again if the typed options that shape it have changed
-  SceneSpec scenes;  ///< each of its files is one scene
-  std::string list;  ///< or else a text file with a scene on each line
+  SceneSpec scenes;  ///< each of its files, or each line of its list, is one scene
   std::optional<Shard> shard;
   std::string model;
   std::string legend;

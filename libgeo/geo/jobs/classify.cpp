@@ -72,16 +72,29 @@ class ClassifyJob {
     reference_ = reference_on(scene_, job_.warnings());
   }
 
+  /// A mask file and an extent are for the scene that is mapped.
+  SceneSpec training_scene() const {
+    SceneSpec spec = options_.scene.of(options_.training_scene);
+    if (!spec.common_mask().empty()) spec.reading.mask = {.buffer = spec.reading.mask.buffer};
+    spec.recipe.grid = spec.recipe.crop = "";
+    return spec;
+  }
+
+  /// The dates are for the training scene, from which the model takes its periods to this one's year.
+  SceneSpec other_scene() const {
+    SceneSpec spec = options_.scene;
+    spec.recipe.from = spec.recipe.to = "";
+    return spec;
+  }
+
   void train() {
     const Recipe& recipe = options_.recipe;
     check_method(method_of(method_of(recipe).complete(recipe)), options_.rules, options_.files);
     const bool elsewhere = !options_.training_scene.empty();
-    SceneSpec trained_on = options_.scene;
-    if (elsewhere) trained_on.files = options_.training_scene;
-    if (elsewhere && !trained_on.reading.mask.path.empty())
-      trained_on.reading.mask = {.buffer = options_.scene.reading.mask.buffer};
-    scene_ = open_scene(job_, trained_on);
-    anticipate(elsewhere ? open_stack(job_, options_.scene.files).first_raster() : scene_.info());
+    scene_ = open_scene(job_, elsewhere ? training_scene() : options_.scene);
+    const bool is_one_stack = options_.scene.recipe == SceneRecipe() && !options_.scene.files.empty();
+    if (!elsewhere) anticipate(scene_.info());
+    if (elsewhere && is_one_stack) anticipate(open_stack(job_, options_.scene.files).first_raster());
 
     Samples samples;
     {
@@ -93,9 +106,10 @@ class ClassifyJob {
     result_.left_out = left_out_of(samples);
     if (!options_.reports.empty())
       signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
-    if (elsewhere) scene_ = open_scene_for(job_, options_.scene, result_.model, "the model");
+    if (elsewhere) scene_ = open_scene_for(job_, other_scene(), result_.model, "the model");
     reference_ = reference_on(scene_, job_.warnings());
-    if (options_.validation) validate(samples);
+    if (options_.validation)
+      validated_ = validate(job_, samples, result_.model, *options_.validation, options_.rules.search);
   }
 
   /// Starts the GPU, if a scene of this size will want it with a model of the usual size.
@@ -122,7 +136,7 @@ class ClassifyJob {
     } else {
       Engine silent(job_.engine(), 1);  // the scene's warnings come when it is opened for good
       Job trial(silent, "classify", {}, {.overlays = job_.not_bands()});
-      forecast_map(memory, outline, open_scene(trial, options_.scene));
+      forecast_map(memory, outline, open_scene(trial, other_scene()));
     }
     memory.check();
   }
@@ -138,18 +152,6 @@ class ClassifyJob {
     Warnings repeated;
     comparison_.forecast(memory, job_, map, {model.legend.size() + 1, map.grid.window().pixels()},
                          *reference_on(scene, repeated));
-  }
-
-  void validate(const Samples& samples) {
-    Validation validation(job_, samples, options_.validation.value(), options_.rules.search);
-    validation.test(samples, {result_.model.recipe}, job_.engine().begin_task("cross-validating"));
-    const Trial trial = validation.take_trials()[0];
-    Assessment& assessment = validated_.emplace(Classification{&result_.model}.map_legend(), trial.counts, "sample");
-    assessment.notes.insert(
-        assessment.notes.begin(),
-        fmt::format(
-            "Cross-validated in {}. From fold to fold, the overall accuracy has a standard deviation of {:.1f} points.",
-            validation.describe(), 100 * trial.overall.deviation));
   }
 
   void map() {
@@ -205,8 +207,9 @@ class ClassifyJob {
 ClassifyResult classify(Engine& engine, const ClassifyOptions& options) {
   if (options.training.has_value() != options.model.empty())
     throw UsageError("give either --labels to train on, or a --model");
-  JobInputs inputs{options.scene.files, {options.scene.reading.mask.path}, {options.model, options.legend}};
-  std::ranges::copy(options.training_scene, std::back_inserter(inputs.rasters));
+  JobInputs inputs = options.scene.inputs();
+  inputs.others.insert(inputs.others.end(), {options.model, options.legend});
+  std::ranges::copy(options.training_scene, std::back_inserter(inputs.others));
   if (options.training) options.training->labels.add_to(inputs);
   if (options.reference) options.reference->add_to(inputs);
   return run_job(engine, "classify", options.job, inputs, [&](Job& job) { return ClassifyJob(job, options).run(); });

@@ -54,7 +54,7 @@ ClusterResult map_clusters(Job& job, const ClusterSceneOptions& options) {
 }  // namespace
 
 ClusterResult cluster(Engine& engine, const ClusterSceneOptions& options) {
-  return run_job(engine, "cluster", options.job, {options.scene.files, {options.scene.reading.mask.path}},
+  return run_job(engine, "cluster", options.job, options.scene.inputs(),
                  [&](Job& job) { return map_clusters(job, options); });
 }
 

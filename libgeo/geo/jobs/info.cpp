@@ -44,16 +44,14 @@ std::vector<LayerInfo> vector_info(Job& job, const LabelOptions& file) {
 }
 
 RasterFileInfo raster_info(Job& job, const LabelOptions& file, const SceneSpec& spec) {
-  io::BandStack stack = open_stack(job, file.paths);
-  std::vector<Band> on_request;
-  for (const int position : spec.bands.empty() ? stack.on_request() : std::vector<int>())
-    on_request.push_back(stack.bands()[position]);
-  const std::vector<int> positions = choose_bands(job, stack, spec);
-  const OpenScene scene = open_scene(job, std::move(stack), positions, spec.reading);
-  RasterFileInfo info{scene.info().grid, scene.summary(scene.count_clouds(job.budget())), positions, on_request};
+  const OpenScene scene = open_scene(job, spec);
+  if (scene.series) scene.series->count_clear(job.budget());
+  RasterFileInfo info{scene.info().grid, scene.summary(scene.count_clouds(job.budget())), scene.origin.positions,
+                      scene.on_request};
   const std::vector<Band>& bands = info.scene.bands;
   const bool looks_like_labels = bands.size() == 1 || (bands.size() == 3 && bands[0].type == PixelType::uint8);
-  if (!looks_like_labels || info.scene.band_files[0] != without_secrets(file.paths[0])) return info;
+  if (!looks_like_labels || file.paths.empty() || info.scene.band_files[0] != without_secrets(file.paths[0]))
+    return info;
   try {
     const auto labels = io::open_labels(label_spec(job, file), scene.info(), job.warnings());
     const Census census = take_census(*labels, job.budget());
@@ -68,7 +66,8 @@ RasterFileInfo raster_info(Job& job, const LabelOptions& file, const SceneSpec& 
 }  // namespace
 
 FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file, const SceneSpec& scene) {
-  return run_job(engine, "info", options, {.overlays = {scene.reading.mask.path}}, [&](Job& job) -> FileInfo {
+  return run_job(engine, "info", options, {.overlays = scene.inputs().overlays}, [&](Job& job) -> FileInfo {
+    if (file.paths.empty()) return raster_info(job, file, scene);
     const std::string& path = file.paths[0];
     std::error_code missing;
     if (std::filesystem::is_regular_file(path, missing) && io::read_bytes(path, model_magic.size()) == model_magic)
@@ -77,7 +76,7 @@ FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions
     const bool holds_files = std::filesystem::is_directory(path, missing) || io::is_archive(path);
     const bool is_product = holds_files ? !io::rasters_in(path).empty() : io::read_metadata(path).has_value();
     if (!is_product && io::is_vector_file(path)) return vector_info(job, file);
-    return raster_info(job, file, scene);
+    return raster_info(job, file, scene.of(file.paths));
   });
 }
 

@@ -36,7 +36,7 @@ struct RasterFileInfo {
 using FileInfo = std::variant<Model, std::vector<LayerInfo>, RasterFileInfo>;
 
 /// What landsift makes of the model, vector file, raster or product that `file` names. `scene` says how to read it
-/// if it is a scene.
+/// if it is a scene. If `file` names none, it is of all the files of `scene` together.
 FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file, const SceneSpec& scene);
 
 struct MachineInfo {

@@ -1,5 +1,6 @@
 #include "geo/jobs/job.hpp"
 
+#include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/legends/legend_file.hpp"
 #include "geo/io/output/class_map.hpp"
@@ -61,9 +62,12 @@ const Legend& Job::legend(const std::string& name_or_path) const {
 }
 
 void Job::depend_on(const std::vector<std::string>& paths) {
-  for (const std::string& path : paths) {
-    if (!behind_.contains(path)) add_inputs(behind_[path] = io::files_behind(path));
-  }
+  std::vector<std::vector<std::string>> found(paths.size());
+  parallel_each(paths.size(), [&](std::size_t i) {
+    if (!behind_.contains(paths[i])) found[i] = io::files_behind(paths[i]);
+  });
+  for (std::size_t i = 0; i < paths.size(); ++i)
+    add_inputs(behind_.emplace(paths[i], std::move(found[i])).first->second);
 }
 
 void Job::add_inputs(const std::vector<std::string>& files) {

@@ -68,7 +68,9 @@ class Job {
   std::string stage_preview(const std::string& path);
   /// Adds the files behind these rasters or vector files to the inputs.
   void depend_on(const std::vector<std::string>& paths);
-  /// Those behind one of them.
+  /// Adds these very files.
+  void add_inputs(const std::vector<std::string>& files);
+  /// Those behind one that it depends on.
   const std::vector<std::string>& files_behind(const std::string& path) const { return behind_.at(path); }
 
   /// Takes `work` through the pipeline as a task of this name, within the budget less `held_bytes`.
@@ -80,8 +82,6 @@ class Job {
   void commit();
 
  private:
-  void add_inputs(const std::vector<std::string>& files);
-
   Stopwatch watch_;
   Engine& engine_;
   std::string command_;

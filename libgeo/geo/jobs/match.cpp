@@ -164,7 +164,7 @@ ReportedHit MatchResult::reported(std::size_t index) const {
 }
 
 MatchResult match(Engine& engine, const MatchOptions& options) {
-  JobInputs inputs{options.image.files, {options.image.reading.mask.path}};
+  JobInputs inputs = options.image.inputs();
   if (const auto* file = std::get_if<std::string>(&options.pattern)) inputs.others.push_back(*file);
   return run_job(engine, "match", options.job, inputs, [&](Job& job) { return find_matches(job, options); });
 }

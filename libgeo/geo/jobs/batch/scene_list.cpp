@@ -8,31 +8,14 @@
 #include "geo/jobs/batch/map_slot.hpp"
 
 namespace geo::jobs {
-namespace {
-
-/// File managers put quotes round a path that they copy, and spreadsheets separators after it.
-std::vector<std::string> read_paths(const std::string& file, const std::string& encoding) {
-  std::vector<std::string> paths;
-  for (std::string line : split(io::read_text(file, encoding), "\r\n")) {
-    if (line.starts_with('#')) continue;
-    line.erase(line.find_last_not_of(",; \t") + 1);
-    if (line.size() > 1 && line.front() == line.back() && (line[0] == '"' || line[0] == '\''))
-      line = line.substr(1, line.size() - 2);
-    if (!line.empty()) paths.push_back(line);
-  }
-  if (paths.empty()) throw InputError("{} lists no scene", file);
-  return paths;
-}
-
-}  // namespace
-
 std::vector<BatchScene> list_scenes(const BatchOptions& options) {
-  if (options.scenes.files.empty() == options.list.empty()) throw UsageError("give either scenes or a --list of them");
+  if (options.scenes.files.empty() == options.scenes.list.empty())
+    throw UsageError("give either scenes or a --list of them");
   const Shard shard = options.shard.value_or(Shard());
   std::vector<BatchScene> scenes;
   std::map<std::string, std::string> named;
   for (const std::string& path :
-       options.list.empty() ? options.scenes.files : read_paths(options.list, options.job.encoding)) {
+       options.scenes.list.empty() ? options.scenes.files : io::read_paths(options.scenes.list, options.job.encoding)) {
     const std::string name = io::scene_name(path);
     if (named.contains(name))
       throw UsageError("{} and {} have the same name, and would both become {}.tif", named[name], path, name);

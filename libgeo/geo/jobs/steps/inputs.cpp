@@ -1,46 +1,8 @@
 #include "geo/jobs/steps/inputs.hpp"
 
 #include "geo/core/text.hpp"
-#include "geo/pipeline/scan.hpp"
 
 namespace geo::jobs {
-
-CloudCount OpenScene::count_clouds(const Budget& budget) const {
-  CloudCount count;
-  if (raster->has_cloud_mask())
-    scan({info(), {raster.get()}}, budget.without_refusal(),
-         [&](const Window& window) { count.add(raster->read_masks(window)); });
-  return count;
-}
-
-io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {
-  if (files.empty()) throw UsageError("give a scene");
-  io::BandStack stack(files, job.not_bands());
-  job.depend_on(stack.paths());
-  return stack;
-}
-
-OpenScene open_scene(Job& job, io::BandStack stack, const std::vector<int>& positions,
-                     const io::SceneOptions& reading) {
-  const int all_bands = static_cast<int>(stack.bands().size());
-  const std::string product = stack.product();
-  const std::optional<Date> date = stack.date();
-  auto raster = std::make_unique<io::Scene>(std::move(stack), positions, reading, job.warnings());
-  const SampleOrigin origin{raster->info(), positions, all_bands, product};
-  return {std::move(raster), origin, date};
-}
-
-std::vector<int> choose_bands(Job& job, io::BandStack& stack, const SceneSpec& spec) {
-  if (spec.bands.empty()) stack.check_complete(job.warnings());
-  return stack.usable(stack.choose(spec.bands, spec.reading.mask), !spec.bands.empty(), spec.reading.nodata,
-                      job.warnings());
-}
-
-OpenScene open_scene(Job& job, const SceneSpec& spec) {
-  io::BandStack stack = open_stack(job, spec.files);
-  const std::vector<int> positions = choose_bands(job, stack, spec);
-  return open_scene(job, std::move(stack), positions, spec.reading);
-}
 
 void LabelOptions::add_to(JobInputs& inputs) const {
   inputs.overlays.insert(inputs.overlays.end(), paths.begin(), paths.end());

@@ -1,6 +1,5 @@
 #include "geo/jobs/steps/mapping.hpp"
 
-#include "geo/learn/band_match.hpp"
 #include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/scene_watch.hpp"
 #include "geo/learn/statistics.hpp"
@@ -32,19 +31,6 @@ std::size_t held_bytes(const Job& job, const Classification& classification, con
          outputs.held_bytes(classification, region);
 }
 
-/// If only one side has units, and those are not its file's own, the other holds either physical values or the same
-/// codes. Their size tells which.
-void settle_units(io::BandStack& stack, int position, const ModelBand& trained) {
-  const Band& band = stack.bands()[position];
-  if (band.units_from == UnitsFrom::product && !trained.has_units()) {
-    if (!was_physical(trained, band)) stack.keep_stored(position);
-  } else if (trained.calibrated && !band.has_units()) {
-    const auto value = is_integer(band.type) ? std::nullopt : stack.typical_value(position);
-    if (!value || !is_physical(*value, trained))
-      stack.set_units(position, {trained.scale, trained.offset}, UnitsFrom::file);
-  }
-}
-
 void hide_clouds(Tile& map) {
   for (std::size_t pixel = 0; pixel < map.sky.size(); ++pixel) map.valid[pixel] &= map.sky[pixel] == Sky::clear ? 1 : 0;
 }
@@ -59,10 +45,10 @@ void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warn
   if (mapped == 0)
     return warnings.add("every pixel is nodata or masked, so the map is empty{}", is_whole ? clouds : "");
   if (!is_whole) return;
-  const io::Mask* mask = request.scene.raster->mask();
+  const io::Mask* mask = request.scene.mask;
   if (mask) mask->report(warnings);
   const std::size_t all = request.region.pixels();
-  if (2 * mapped >= all || (mask && mask->is_outline())) return;
+  if (2 * mapped >= all || request.scene.is_cropped || (mask && mask->is_outline())) return;
   warnings.add("most of the map is nodata{}: it has {} of {} ({:.1f}%){}", mask || cloud_share > 0 ? " or masked" : "",
                with_commas(static_cast<double>(mapped)), counted(all, "pixel"),
                100.0 * static_cast<double>(mapped) / static_cast<double>(all), clouds);
@@ -93,21 +79,6 @@ Model open_model(const std::string& path, const Legend& legend) {
   Model model = load_model(path);
   model.legend = restyle(model.legend, legend);
   return model;
-}
-
-OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name) {
-  io::BandStack stack = open_stack(job, spec.files);
-  const auto [missing, missing_files] = stack.missing();
-  const OfferedBands offered{
-      stack.name(),       stack.product(),     stack.bands(), stack.choose(spec.bands, spec.reading.mask),
-      stack.on_request(), !spec.bands.empty(), missing,       missing_files};
-  const std::vector<int> positions = match_bands(model, model_name, offered, job.warnings());
-  stack.open(positions);
-  for (std::size_t i = 0; i < positions.size() && !spec.reading.scale; ++i)
-    settle_units(stack, positions[i], model.bands[i]);
-  io::SceneOptions reading = spec.reading;
-  reading.only_marks_clouds = model.filters_saw_clouds;
-  return open_scene(job, std::move(stack), positions, reading);
 }
 
 Settings settings_with(const Job& job, const Model& model) {
@@ -154,10 +125,7 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
                        std::size_t also_held) const {
   const Model& model = *classification_.model;
   const RasterInfo& info = request.scene.info();
-  if (const Budget& budget = job.budget(); !budget.is_limit) {
-    const bool has_halo = kernel_->input_window(request.region) != request.region;
-    request.scene.raster->prepare_pass(request.region, has_halo, budget.most_bytes / 2, budget.shares);
-  }
+  request.scene.prepare_pass(request.region, kernel_->input_window(request.region) != request.region, job.budget());
   const SceneWatch watched(*request.scene.raster, request.region);
   Settings settings = settings_with(job, model);
   settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));

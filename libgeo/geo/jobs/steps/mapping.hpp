@@ -32,8 +32,6 @@ void check_method(const Method& method, const MapRules& rules, const MapFiles& f
 
 /// A saved model, with the names and colours of `legend` if that is not empty.
 Model open_model(const std::string& path, const Legend& legend);
-/// With the bands that stand for the model's. `model_name` is for messages.
-OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name);
 
 /// The job's settings with the whole recipe, whether it was given or not.
 Settings settings_with(const Job& job, const Model& model);

@@ -41,13 +41,13 @@ std::vector<int> bands_like(const io::BandStack& stack, const OpenScene& image) 
 Tile template_from_file(Job& job, const std::string& path, const OpenScene& image, std::optional<double> nodata) {
   io::BandStack stack = open_stack(job, {path});
   const std::vector<int> bands = bands_like(stack, image);
-  const OpenScene file = open_scene(job, std::move(stack), bands, {nodata});
-  const RasterInfo& info = file.raster->info();
+  const io::Scene file(std::move(stack), bands, {nodata}, job.warnings());
+  const RasterInfo& info = file.info();
   if (info.grid.width != info.grid.height)
     throw InputError("the template {} is {} × {} pixels; it must be square", info.name, info.grid.width,
                      info.grid.height);
   check_side<InputError>(info.grid.width, "the template " + info.name);
-  return file.raster->read(info.grid.window());
+  return file.read(info.grid.window());
 }
 
 Tile template_from_image(const TemplateCut& at, const OpenScene& image) {

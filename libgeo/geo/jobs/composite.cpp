@@ -1,0 +1,25 @@
+#include "geo/jobs/composite.hpp"
+
+#include "geo/learn/cpu_backend.hpp"
+
+namespace geo::jobs {
+
+CompositeResult composite(Engine& engine, const CompositeOptions& options) {
+  SceneSpec scenes = options.scenes;
+  scenes.gaps = Gaps::keep;
+  return run_job(engine, "composite", options.job, scenes.inputs(), [&](Job& job) {
+    ImageWriter writer(job, options.output);
+    const OpenScene scene = open_scene(job, scenes);
+    const RasterInfo& info = scene.info();
+    scene.prepare_pass(info.grid.window(), false, job.budget());
+    const RasterResult written =
+        writer.write(*scene.raster, Identity(), cpu::backend(), {info.grid, info.grid.window(), info.bands});
+    CompositeResult result{scene.summary({}), written};
+    if (scene.mask) scene.mask->report(job.warnings());
+    if (!result.scene.series.value().periods[0].gap_share)
+      job.warnings().add("no pixel is clear on any date, so the composite is empty");
+    return result;
+  });
+}
+
+}  // namespace geo::jobs

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "geo/jobs/scenes/scene_spec.hpp"
+#include "geo/scene/extended_source.hpp"
+
+namespace geo::jobs {
+
+/// The rasters of `--extra` and then that of `--dem`, on the grid of `scene`.
+std::vector<ExtendedSource::Extra> open_extras(Job& job, const SceneRecipe& recipe, const RasterInfo& scene);
+
+}  // namespace geo::jobs

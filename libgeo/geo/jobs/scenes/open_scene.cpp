@@ -1,0 +1,278 @@
+#include "geo/jobs/scenes/open_scene.hpp"
+
+#include <numeric>
+
+#include "geo/core/limits.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/io/crs.hpp"
+#include "geo/io/products/band_files.hpp"
+#include "geo/io/raster/common_grid.hpp"
+#include "geo/jobs/scenes/extras.hpp"
+#include "geo/learn/band_match.hpp"
+#include "geo/pipeline/scan.hpp"
+
+namespace geo::jobs {
+namespace {
+
+std::vector<int> first_numbers(std::size_t count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+/// Whether a model that knows no recipe was trained on what this one makes, by way of `composite` or `extract`.
+bool has_computed_bands(const Model& model, const SceneRecipe& recipe) {
+  const std::string& name = model.bands[0].name;
+  return !model.preparation &&
+         (recipe.adds_bands() || (!recipe.period.empty() && find_statistic(name.substr(name.rfind(' ') + 1))));
+}
+
+/// Whether the scene is one file that `composite` has made as the model's recipe would, of whatever year.
+bool is_its_composite(const SceneSpec& spec, const Model& model) {
+  if (spec.files.size() != 1 || spec.recipe.adds_bands() || !spec.recipe.period.empty()) return false;
+  if (model.preparation.value().recipe.period.empty() || !io::is_raster_name(spec.files[0])) return false;
+  const auto without_period = [](const auto& band) {
+    const std::size_t space = band.name.find(' ');
+    return is_period_name(band.name.substr(0, space)) ? band.name.substr(space + 1) : band.name;
+  };
+  return std::ranges::equal(io::BandStack(spec.files).bands(), model.bands, {}, without_period, without_period);
+}
+
+class SceneOpener {
+ public:
+  /// `model` may be null.
+  SceneOpener(Job& job, const SceneSpec& spec, const Model* model, std::string model_name)
+      : job_(job),
+        model_(model),
+        model_name_(std::move(model_name)),
+        kept_(model && model->preparation && !is_its_composite(spec, *model) ? &*model->preparation : nullptr),
+        spec_(complete(job, spec, kept_, model_name_)),
+        recipe_(spec_.recipe) {}
+
+  OpenScene open() {
+    open_stacks();
+    const bool selects = model_ && has_computed_bands(*model_, recipe_);
+    plan_ =
+        model_ && !selects ? match_bands(stacks_, spec_, *model_, kept_, model_name_) : choose_bands(stacks_, spec_);
+    describe();
+    if (scene_.series) {
+      check_count(scene_.series->period_count() * recipe_.statistics.size() * (plan_.features + plan_.indices.size()));
+      scene_.raster = scene_.series->compose(job_, stacks_, plan_, grid());
+      scene_.paths = scene_.series->paths();
+    } else {
+      open_stacked();
+    }
+    report(stacks_, job_.warnings());
+    extend();
+    if (selects) select_bands();
+    if (model_ && !selects) check_bands();
+
+    SampleOrigin& origin = scene_.origin;
+    origin.scene = scene_.info();
+    scene_.band_files.resize(origin.scene.bands.size());
+    if (scene_.series || recipe_.adds_bands()) {
+      origin.positions = first_numbers(origin.scene.bands.size());
+      origin.all_bands = static_cast<int>(origin.positions.size());
+    }
+    return std::move(scene_);
+  }
+
+ private:
+  void open_stacks() {
+    if (!recipe_.period.empty()) {
+      scene_.series = std::make_unique<Series>(job_, spec_, kept_ ? &kept_->recipe : nullptr);
+      stacks_ = scene_.series->open_stacks(job_);
+      return;
+    }
+    std::vector<std::string> overlays = job_.not_bands();
+    if (io::MaskFiles::is_pattern(spec_.reading.mask.path)) {
+      io::Acquisition scene = io::find_acquisitions({spec_.files[0]}, overlays, [](Date) { return true; }).at(0);
+      overlays.push_back(own_mask_ = io::MaskFiles(spec_.reading.mask.path).of(scene));
+    }
+    io::BandStack files(spec_.files, overlays);
+    job_.depend_on(files.paths());
+    job_.depend_on({own_mask_});
+    stacks_.push_back(std::make_unique<Stack>(Stack{files.name(), std::move(files)}));
+  }
+
+  /// All that is to be learnt from the stacks, before their files are taken.
+  void describe() {
+    Stack& first = *stacks_[0];
+    std::vector<std::string> products;
+    for (const auto& stack : stacks_) {
+      const std::string product = stack->files.product();
+      if (!product.empty() && std::ranges::count(products, product) == 0) products.push_back(product);
+    }
+    scene_.origin = {{}, first.positions, static_cast<int>(first.files.bands().size()), join(products, " and ")};
+    if (!scene_.series) scene_.date = first.files.date();
+    for (const int position : spec_.bands.empty() ? first.files.on_request() : std::vector<int>())
+      scene_.on_request.push_back(first.files.bands()[position]);
+    if (model_ || recipe_ == SceneRecipe()) return;
+
+    Preparation& kept = scene_.origin.preparation.emplace(to_keep(spec_));
+    if (scene_.series) scene_.series->record_dates(kept.recipe);
+    first.files.override_units(first.positions, spec_.reading.scale, spec_.reading.offset);
+    kept.inputs = describe_inputs(first);
+    kept.features = static_cast<int>(plan_.features);
+    kept.scene_bands = scene_.origin.all_bands;
+  }
+
+  Grid grid() const {
+    std::vector<RasterInfo> rasters;
+    for (const auto& stack : stacks_) rasters.push_back({stack->name, stack->files.finest(stack->positions).grid});
+    return io::common_grid(rasters, recipe_, job_.warnings());
+  }
+
+  void open_stacked() {
+    Stack& stack = *stacks_[0];
+    io::SceneOptions reading = spec_.reading;
+    reading.only_marks_clouds = model_ && model_->filters_saw_clouds;
+    if (!own_mask_.empty()) reading.mask.path = own_mask_;
+    if (!(recipe_.grid + recipe_.crs + recipe_.resolution + recipe_.crop).empty()) reading.grid = grid();
+    if (const RasterInfo& own = stack.files.finest(stack.positions);
+        reading.grid && io::footprint_on(*reading.grid, own).empty()) {
+      throw InputError("{} ({}) does not overlap the grid ({})", stack.name, io::describe_extent(own.grid),
+                       io::describe_extent(*reading.grid));
+    }
+    feature_names(stack, plan_);  // refuses an index that has a band's name
+    auto files = std::make_unique<io::Scene>(std::move(stack.files), stack.positions, reading, stack.warnings);
+    scene_.stacked = files.get();
+    scene_.mask = files->mask();
+    scene_.paths = files->paths();
+    if (!own_mask_.empty()) scene_.paths.push_back(own_mask_);
+    scene_.band_files = files->band_sources();
+    scene_.band_files.resize(plan_.features);
+    scene_.raster = std::move(files);
+    if (!plan_.indices.empty())
+      scene_.raster =
+          std::make_unique<IndexedSource>(std::move(scene_.raster), std::make_shared<IndexPlan>(plan_), spec_.gaps);
+  }
+
+  /// Adds what is the same on every date: further rasters, the crop, and a series' common mask.
+  void extend() {
+    const RasterInfo info = scene_.info();
+    const io::Readers readers{thread_count()};
+    std::vector<std::shared_ptr<const io::Mask>> masks;
+    if (scene_.series && !spec_.common_mask().empty())
+      scene_.mask = masks.emplace_back(io::open_mask(spec_.reading.mask, info, readers, job_.warnings())).get();
+    scene_.is_cropped = !recipe_.crop.empty();
+    if (scene_.is_cropped) masks.push_back(io::open_mask({recipe_.crop}, info, readers, job_.warnings()));
+    std::ranges::copy(recipe_.files(), std::back_inserter(scene_.paths));
+    std::vector<ExtendedSource::Extra> extras = open_extras(job_, recipe_, info);
+    if (masks.empty() && extras.empty()) return check_count(info.bands.size());
+
+    std::size_t bytes = 0;
+    for (const auto& mask : masks) bytes += mask->pixel_bytes();
+    const auto hide = [masks](Tile& tile) {
+      for (const auto& mask : masks) mask->apply(tile);
+    };
+    scene_.raster =
+        std::make_unique<ExtendedSource>(std::move(scene_.raster), std::move(extras), hide, bytes, spec_.gaps);
+    extra_bands_ = scene_.info().bands.size() - info.bands.size();
+    check_count(scene_.info().bands.size());
+  }
+
+  void check_count(std::size_t features) const {
+    if (features <= limits::bands) return;
+    const std::string product =
+        scene_.series
+            ? fmt::format(" ({} × {} × {} bands and indices)", counted(scene_.series->period_count(), "period"),
+                          counted(recipe_.statistics.size(), "statistic"), plan_.features + plan_.indices.size())
+            : "";
+    throw UsageError("there would be {} features{}, and the limit is {}; take fewer --bands{}",
+                     with_commas(static_cast<double>(features)), product, with_commas(limits::bands),
+                     scene_.series ? " or statistics, or longer periods" : "");
+  }
+
+  void take(const std::vector<int>& positions) {
+    if (positions == first_numbers(scene_.info().bands.size())) return;
+    scene_.band_files.clear();
+    scene_.raster = std::make_unique<SelectedBands>(std::move(scene_.raster), positions);
+  }
+
+  void select_bands() {
+    const RasterInfo& info = scene_.info();
+    const OfferedBands offered{info.name, scene_.series ? "" : scene_.origin.product, info.bands,
+                               first_numbers(info.bands.size())};
+    const std::vector<int> positions =
+        geo::match_bands({model_->bands, model_->scene_bands, model_->product}, model_name_, offered, job_.warnings());
+    for (auto added = static_cast<int>(plan_.features); !scene_.series && added < std::ssize(info.bands); ++added) {
+      if (std::ranges::count(positions, added) == 0)
+        throw UsageError("{} was trained without {}; leave it out", model_name_, info.bands[added].name);
+    }
+    take(positions);
+  }
+
+  /// The bands were made as the model's were, but from files that the user may have given anew.
+  void check_bands() {
+    const std::vector<std::string> names = names_of(scene_.info().bands);
+    if (names.size() != model_->bands.size()) {
+      throw UsageError("{} was trained on {}, and these options make {}; {}", model_name_,
+                       counted(model_->bands.size(), "band"), names.size(),
+                       scene_.series && (!kept_ || kept_->recipe.period.empty())
+                           ? "it knows no periods, so it takes only --period all, with one statistic"
+                           : "give --extra the same bands as then");
+    }
+    std::vector<int> positions = first_numbers(names.size());
+    std::vector<std::string> trained;
+    const std::span extras = std::span(names).last(extra_bands_);
+    for (const ModelBand& band : std::span(model_->bands).last(extra_bands_)) trained.push_back(band.name);
+    if (!std::ranges::is_permutation(extras, trained)) {
+      return job_.warnings().add("{} was trained on {:.300}, and {:.300} take their places in this order", model_name_,
+                                 join(trained), join({extras.begin(), extras.end()}));
+    }
+    for (std::size_t i = 0, first = names.size() - extra_bands_; i < extra_bands_; ++i) {
+      if (extras[i] != trained[i])
+        positions[first + i] = static_cast<int>(first + (std::ranges::find(extras, trained[i]) - extras.begin()));
+    }
+    take(positions);
+  }
+
+  Job& job_;
+  const Model* model_;
+  std::string model_name_;
+  const Preparation* kept_;
+  const SceneSpec spec_;
+  const SceneRecipe& recipe_;
+  Stacks stacks_;
+  std::string own_mask_;  // of a single scene, among those of a pattern
+  IndexPlan plan_;
+  std::size_t extra_bands_ = 0;
+  OpenScene scene_;
+};
+
+}  // namespace
+
+SceneSummary OpenScene::summary(const CloudCount& clouds) const {
+  SceneSummary summary{info().grid.size(), info().bands, band_files, origin.product, date, clouds.share()};
+  if (series) summary.series = series->summary();
+  return summary;
+}
+
+CloudCount OpenScene::count_clouds(const Budget& budget) const {
+  CloudCount count;
+  if (stacked && stacked->has_cloud_mask())
+    scan({stacked->info(), {stacked}}, budget.without_refusal(),
+         [&](const Window& window) { count.add(stacked->read_masks(window)); });
+  return count;
+}
+
+void OpenScene::prepare_pass(const Window& region, bool with_halo, const Budget& budget) const {
+  const std::size_t spare_bytes = budget.is_limit ? 0 : budget.most_bytes / 2;
+  if (series) series->prepare_pass(with_halo, spare_bytes, budget.shares);
+  if (stacked) stacked->prepare_pass(region, with_halo, spare_bytes, budget.shares);
+}
+
+io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {
+  io::BandStack stack(files, job.not_bands());
+  job.depend_on(stack.paths());
+  return stack;
+}
+
+OpenScene open_scene(Job& job, const SceneSpec& spec) { return SceneOpener(job, spec, nullptr, "").open(); }
+
+OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name) {
+  return SceneOpener(job, spec, &model, model_name).open();
+}
+
+}  // namespace geo::jobs

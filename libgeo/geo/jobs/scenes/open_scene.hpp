@@ -1,0 +1,51 @@
+#pragma once
+
+// From what the user gives to a source: stacked or composited, with its indices and further rasters, on its grid.
+
+#include "geo/jobs/scenes/series.hpp"
+#include "geo/learn/train.hpp"
+#include "geo/pipeline/cloud_count.hpp"
+
+namespace geo::jobs {
+
+/// What results say of a scene.
+struct SceneSummary {
+  Size size;
+  std::vector<Band> bands;
+  std::vector<std::string> band_files;  ///< one for each band; empty for one that is computed
+  std::string product;                  ///< may be empty
+  std::optional<Date> date;
+  std::optional<double> cloud_share;  ///< if clouds are hidden
+  std::optional<SeriesSummary> series;
+  bool is_table = false;  ///< of samples, in place of a scene
+};
+
+struct OpenScene {
+  std::unique_ptr<RasterSource> raster;
+  SampleOrigin origin;
+  std::optional<Date> date;
+  std::vector<std::string> band_files;
+  std::vector<Band> on_request;    ///< those that its files have too, if they are asked for
+  std::vector<std::string> paths;  ///< all that it reads, as GDAL opens them, but for a common mask
+  bool is_cropped = false;
+
+  // These are parts of `raster`. It has either one stack of files or a series.
+  io::Scene* stacked = nullptr;
+  std::unique_ptr<Series> series;
+  const io::Mask* mask = nullptr;  ///< the user's, unless each acquisition has its own
+
+  const RasterInfo& info() const { return raster->info(); }
+  SceneSummary summary(const CloudCount& clouds) const;
+  /// For a job that does not read the whole scene anyway: a pass over its masks alone. A series counts none.
+  CloudCount count_clouds(const Budget& budget) const;
+  /// Before a pass over `region`, takes more memory if the budget is no limit and that spares decoding twice.
+  void prepare_pass(const Window& region, bool with_halo, const Budget& budget) const;
+};
+
+io::BandStack open_stack(Job& job, const std::vector<std::string>& files);
+
+OpenScene open_scene(Job& job, const SceneSpec& spec);
+/// With the bands that stand for the model's, made as those were. `model_name` is for messages.
+OpenScene open_scene_for(Job& job, const SceneSpec& spec, const Model& model, const std::string& model_name);
+
+}  // namespace geo::jobs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "geo/io/raster/scene.hpp"
+#include "geo/jobs/job.hpp"
+#include "geo/learn/model.hpp"
+#include "geo/scene/derived_source.hpp"
+
+namespace geo::jobs {
+
+struct SceneSpec {
+  std::vector<std::string> files;  ///< rasters or products: to be stacked or, with a period, one for each acquisition
+  std::vector<std::string> bands;  ///< by number or name; by default all but alpha
+  io::SceneOptions reading;
+  SceneRecipe recipe;
+  std::string list;  ///< in place of `files`, a text file that names them
+  Gaps gaps = Gaps::hide_pixel;
+
+  /// The same options, for other files.
+  SceneSpec of(std::vector<std::string> others) const;
+  JobInputs inputs() const;
+  /// The mask's file, unless each acquisition has its own.
+  std::string common_mask() const;
+};
+
+/// With its files listed, and its values checked and spelt in one way. What it leaves open is as `kept` by the model of
+/// this name, if that is not null. The dates stay as they are given.
+SceneSpec complete(Job& job, SceneSpec spec, const Preparation* kept, const std::string& model_name);
+
+/// What a model keeps of a complete `spec`, but for its bands and its dates.
+Preparation to_keep(const SceneSpec& spec);
+
+}  // namespace geo::jobs
