@@ -1,31 +1,52 @@
 #include "geo/jobs/train.hpp"
 
+#include "geo/jobs/steps/assessing.hpp"
+#include "geo/jobs/steps/mapping.hpp"
 #include "geo/learn/scene_watch.hpp"
+#include "geo/report/model_text.hpp"
 
 namespace geo::jobs {
+namespace {
+
+TrainResult save_trained(Job& job, const TrainOptions& options) {
+  const std::string staged = job.stage(options.output);
+  const Reports reports(job, options.reports);
+  const OpenScene scene = options.training.are_tables ? OpenScene() : open_scene(job, options.scene);
+  const TrainingData data(job, scene, options.training, options.scene.bands);
+  MemoryForecast memory(job.budget());
+  data.forecast(memory, options.recipe);
+  if (options.validation && job.budget().is_limit) {
+    memory.add_stage(data.decoder_bytes(), cross_validation_bytes(options.recipe, data.size(options.recipe.spatial),
+                                                                  options.validation->folds));
+  }
+  memory.check();
+
+  const Samples samples = data.read(options.recipe.spatial, job.warnings());
+  const RasterInfo& info = data.origin().scene;
+  warn_of_fill(samples.values, info.bands.size(), "what is labelled in " + info.name, job.warnings());
+  warn_of_negatives(samples.values, info, job.warnings());
+  TrainResult result{data.summary(), data.train(samples, options.recipe), left_out_of(samples)};
+  check_legend(job, options.training.labels.legend, result.model.legend);
+  if (options.validation) {
+    result.assessment = std::make_shared<Assessment>(validate(job, samples, result.model, *options.validation, {}));
+    reports.write(result.assessment, {.title = "Accuracy of " + options.output,
+                                      .settings = settings_with(job, result.model),
+                                      .signatures = in_physical_units(signatures_of(samples, info.bands), info.bands),
+                                      .out_of_bag = result.model.out_of_bag,
+                                      .importances = importances_of(result.model)});
+  }
+  save_model(result.model, staged);
+  result.seconds = job.seconds();
+  return result;
+}
+
+}  // namespace
 
 TrainResult train(Engine& engine, const TrainOptions& options) {
-  JobInputs inputs{options.scene.files, {options.scene.reading.mask.path}};
+  JobInputs inputs = options.scene.inputs();
   options.training.labels.add_to(inputs);
   method_of(options.recipe).complete(options.recipe);  // refuses a wrong one before any pixel is read
-  return run_job(engine, "train", options.job, inputs, [&](Job& job) {
-    const std::string staged = job.stage(options.output);
-    const OpenScene scene = open_scene(job, options.scene);
-    const TrainingData data(job, scene, options.training);
-    MemoryForecast memory(job.budget());
-    data.forecast(memory, options.recipe);
-    memory.check();
-
-    const CloudCount clouds = scene.count_clouds(job.budget());
-    const Samples samples = data.read(options.recipe.spatial, job.warnings());
-    warn_of_fill(samples.values, scene.info().bands.size(), "what is labelled in " + scene.info().name, job.warnings());
-    warn_of_negatives(samples.values, scene.info(), job.warnings());
-    TrainResult result{scene.summary(clouds), data.train(samples, options.recipe), left_out_of(samples)};
-    check_legend(job, options.training.labels.legend, result.model.legend);
-    save_model(result.model, staged);
-    result.seconds = job.seconds();
-    return result;
-  });
+  return run_job(engine, "train", options.job, inputs, [&](Job& job) { return save_trained(job, options); });
 }
 
 }  // namespace geo::jobs

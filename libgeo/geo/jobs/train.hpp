@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/training.hpp"
+#include "geo/jobs/steps/validation.hpp"
 
 namespace geo::jobs {
 
@@ -10,12 +10,15 @@ struct TrainOptions {
   TrainingOptions training;
   Recipe recipe;
   std::string output;  ///< the model
+  std::optional<ValidationOptions> validation;
+  std::vector<std::string> reports;  ///< of that
 };
 
 struct TrainResult {
   SceneSummary scene;
   Model model;
   LeftOut left_out;
+  std::shared_ptr<const Assessment> assessment;  ///< null unless it was validated
   double seconds = 0;
 };
 

@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t most_bands_for_context = 32;
 
 std::vector<Spatial> filters_to_try(const TuneOptions& options, std::size_t bands) {
+  if (options.training.are_tables) return {Spatial()};
   std::vector<std::vector<int>> contexts = options.contexts;
   if (contexts.empty()) {
     contexts.emplace_back();
@@ -42,12 +43,11 @@ void check_memory(const Job& job, const TrainingData& data, const TuneOptions& o
 
 TuneResult find_best(Job& job, const TuneOptions& options) {
   const std::string staged = job.stage(options.output);
-  const OpenScene scene = open_scene(job, options.scene);
-  const std::vector<Spatial> filters = filters_to_try(options, scene.info().bands.size());
-  const TrainingData data(job, scene, options.training);
+  const OpenScene scene = options.training.are_tables ? OpenScene() : open_scene(job, options.scene);
+  const TrainingData data(job, scene, options.training, options.scene.bands);
+  const std::vector<Spatial> filters = filters_to_try(options, data.origin().scene.bands.size());
   if (job.budget().is_limit) check_memory(job, data, options, filters);
 
-  const CloudCount clouds = scene.count_clouds(job.budget());
   // Filters change the samples' values, but not which pixels they are.
   Spatial in_hand = filters[0];
   Samples samples = data.read(in_hand, job.warnings());
@@ -74,7 +74,7 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
   });
 
   filter_by(trials[0].recipe.spatial);
-  TrainResult best{scene.summary(clouds), data.train(samples, trials[0].recipe), left_out_of(samples)};
+  TrainResult best{data.summary(), data.train(samples, trials[0].recipe), left_out_of(samples)};
   if (!staged.empty()) save_model(best.model, staged);
   best.seconds = job.seconds();
   return {std::move(best), std::move(trials), validation.folds(), validation.describe(), validation.device()};
@@ -83,7 +83,7 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
 }  // namespace
 
 TuneResult tune(Engine& engine, const TuneOptions& options) {
-  JobInputs inputs{options.scene.files, {options.scene.reading.mask.path}};
+  JobInputs inputs = options.scene.inputs();
   options.training.labels.add_to(inputs);
   return run_job(engine, "tune", options.job, inputs, [&](Job& job) { return find_best(job, options); });
 }

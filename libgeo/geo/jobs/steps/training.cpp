@@ -6,6 +6,7 @@
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/devices.hpp"
+#include "geo/jobs/steps/table_samples.hpp"
 #include "geo/learn/cpu_backend.hpp"
 #include "geo/learn/model_file.hpp"
 #include "geo/learn/sampling.hpp"
@@ -20,11 +21,19 @@ LeftOut left_out_of(const Samples& samples) {
           samples.zeros};
 }
 
-TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options)
-    : job_(job),
-      scene_(scene),
-      options_(options),
-      labels_(io::open_labels(label_spec(job, options.labels), scene.info(), job.warnings())) {
+TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
+                           const std::vector<std::string>& columns)
+    : job_(job), scene_(scene), options_(options), origin_(scene.origin) {
+  if (options.are_tables) {
+    rows_ = read_table_samples(job, options, columns);
+    origin_ = {{.name = io::VectorSpec{options.labels.paths}.name(), .bands = rows_.bands}};
+    for (; origin_.all_bands < rows_.values.columns; ++origin_.all_bands)
+      origin_.positions.push_back(origin_.all_bands);
+    classes_ = rows_.legend;
+    most_samples_ = rows_.values.rows;
+    return;
+  }
+  labels_ = io::open_labels(label_spec(job, options.labels), scene.info(), job.warnings());
   if (!job.budget().is_limit) return;
   const Census census = take_census(*labels_, job.budget().without_refusal());
   for (const auto& [id, cover] : census.classes()) {
@@ -34,6 +43,11 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
   labelled_ = census.pixels();
   most_samples_ = std::min(most_samples_, options.max_samples.value_or(limits::samples));
   job.end_stage();
+}
+
+SceneSummary TrainingData::summary() const {
+  if (labels_) return scene_.summary(scene_.count_clouds(job_.budget()));
+  return {.bands = rows_.bands, .band_files = std::vector(rows_.bands.size(), origin_.scene.name), .is_table = true};
 }
 
 std::unique_ptr<RasterSource> TrainingData::filtered(const Spatial& spatial) const {
@@ -49,8 +63,13 @@ std::size_t TrainingData::reading_bytes(const Spatial& spatial) const {
 }
 
 Samples TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
-  const SampleOptions options{options_.max_samples, options_.max_per_class, job_.seed(),
-                              job_.budget().holding(reading_bytes(spatial)), labelled_};
+  if (!labels_) return rows_;
+  const SampleOptions options{options_.max_samples,
+                              options_.max_per_class,
+                              job_.seed(),
+                              job_.budget().holding(reading_bytes(spatial)),
+                              labelled_,
+                              options_.needs_two_classes};
   const auto source = filtered(spatial);
   Samples samples = collect_samples(source ? *source : *scene_.raster, *labels_, options, warnings);
   job_.end_stage();
@@ -62,20 +81,23 @@ Model TrainingData::train(const Samples& samples, Recipe recipe) const {
   const Method& method = method_of(recipe);
   const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.values.rows));
   if (samples.values.rows < fewest)
-    throw InputError("{} gives only {} samples, fewer than -k {}", labels_->info().name, samples.values.rows, fewest);
-  Model model = geo::train(samples, scene_.origin, recipe, job_.warnings(), job_.engine().begin_task("training"));
+    throw InputError("{} gives only {} samples, fewer than -k {}", labels_ ? labels_->info().name : origin_.scene.name,
+                     samples.values.rows, fewest);
+  Model model = geo::train(samples, origin_, recipe, job_.warnings(), job_.engine().begin_task("training"));
   job_.end_stage();
   return model;
 }
 
 ModelSize TrainingData::size(const Spatial& spatial) const {
-  return {most_samples_, static_cast<int>(spatial.bands_after(scene_.info().bands).size()), classes_.size()};
+  return {most_samples_, static_cast<int>(spatial.bands_after(origin_.scene.bands).size()), classes_.size()};
 }
 
 void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const {
-  const auto source = filtered(recipe.spatial);
-  memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).least_bytes(),
-                   reading_bytes(recipe.spatial));
+  if (labels_) {
+    const auto source = filtered(recipe.spatial);
+    memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).least_bytes(),
+                     reading_bytes(recipe.spatial));
+  }
   const ModelSize bound = size(recipe.spatial);
   memory.add_stage(decoder_bytes(), Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
 }

@@ -12,6 +12,9 @@ struct TrainingOptions {
   LabelOptions labels;
   std::optional<std::size_t> max_samples = 1'000'000;  ///< none: all
   std::optional<std::size_t> max_per_class;
+  bool are_tables = false;  ///< the labels' rows hold their own bands, so there is no scene
+  std::string group;        ///< the column of such tables that keeps rows in one fold
+  bool needs_two_classes = true;
 };
 
 /// The labelled pixels that did not become samples.
@@ -23,10 +26,17 @@ struct LeftOut {
 
 LeftOut left_out_of(const Samples& samples);
 
-/// A scene with its labels. Under a memory limit it counts the labels first, to know what their samples will take.
+/// A scene with its labels, or tables of samples. Under a memory limit it counts the labels first, to know what their
+/// samples will take.
 class TrainingData {
  public:
-  TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options);
+  /// For tables `scene` is empty, and `columns` chooses their bands.
+  TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
+               const std::vector<std::string>& columns = {});
+
+  const SampleOrigin& origin() const { return origin_; }
+  /// Once the samples have been read. It takes a pass over the scene's cloud mask.
+  SceneSummary summary() const;
 
   /// The labelled pixels, as the filters of `spatial` leave them.
   Samples read(const Spatial& spatial, Warnings& warnings) const;
@@ -37,7 +47,9 @@ class TrainingData {
   ModelSize size(const Spatial& spatial) const;
   const Legend& classes() const { return classes_; }
   /// What the readers of the scene and the labels keep once they have been used.
-  std::size_t decoder_bytes() const { return scene_.info().decoder_bytes + labels_->info().decoder_bytes; }
+  std::size_t decoder_bytes() const {
+    return labels_ ? scene_.info().decoder_bytes + labels_->info().decoder_bytes : 0;
+  }
   /// Adds the reading of the samples and the fitting of the model.
   void forecast(MemoryForecast& memory, const Recipe& recipe) const;
 
@@ -49,7 +61,9 @@ class TrainingData {
   Job& job_;
   const OpenScene& scene_;
   TrainingOptions options_;
-  std::unique_ptr<Labels> labels_;
+  SampleOrigin origin_;
+  std::unique_ptr<Labels> labels_;  // null for tables
+  Samples rows_;                    // of tables
   Legend classes_;
   std::size_t labelled_ = 0;
   std::size_t most_samples_ = 0;

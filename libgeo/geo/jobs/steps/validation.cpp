@@ -1,6 +1,7 @@
 #include "geo/jobs/steps/validation.hpp"
 
 #include "geo/core/text.hpp"
+#include "geo/learn/classification.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -14,6 +15,7 @@ Validation::Validation(Job& job, const Samples& samples, const ValidationOptions
                        std::optional<SearchKind> search)
     : job_(job),
       search_(search),
+      group_word_(samples.group_word()),
       folds_(make_folds(samples, {options.folds, options.block, job.seed()}, job.warnings())) {}
 
 void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
@@ -37,8 +39,22 @@ std::vector<Trial> Validation::take_trials() {
 std::string Validation::describe() const {
   const std::string groups = folds_.block
                                  ? fmt::format("{} of {} pixels a side", counted(folds_.groups, "block"), *folds_.block)
-                                 : counted(folds_.groups, "feature");
+                                 : counted(folds_.groups, group_word_);
   return fmt::format("{} folds of {}", folds_.count, groups);
+}
+
+Assessment validate(Job& job, const Samples& samples, const Model& model, const ValidationOptions& options,
+                    std::optional<SearchKind> search) {
+  Validation validation(job, samples, options, search);
+  validation.test(samples, {model.recipe}, job.engine().begin_task("cross-validating"));
+  const Trial trial = validation.take_trials()[0];
+  Assessment assessment(Classification{&model}.map_legend(), trial.counts, "sample");
+  assessment.notes.insert(
+      assessment.notes.begin(),
+      fmt::format(
+          "Cross-validated in {}. From fold to fold, the overall accuracy has a standard deviation of {:.1f} points.",
+          validation.describe(), 100 * trial.overall.deviation));
+  return assessment;
 }
 
 }  // namespace geo::jobs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/accuracy/assessment.hpp"
 #include "geo/jobs/steps/training.hpp"
 #include "geo/learn/cross_validation.hpp"
 
@@ -29,9 +30,14 @@ class Validation {
  private:
   Job& job_;
   std::optional<SearchKind> search_;
+  const char* group_word_;
   Folds folds_;
   std::string device_;
   std::vector<Trial> trials_;
 };
+
+/// The cross-validated accuracy of the recipe of `model`, which was trained on `samples`.
+Assessment validate(Job& job, const Samples& samples, const Model& model, const ValidationOptions& options,
+                    std::optional<SearchKind> search);
 
 }  // namespace geo::jobs

@@ -1,0 +1,105 @@
+#include "geo/jobs/extract.hpp"
+
+#include <ostream>
+
+#include "geo/core/cancel.hpp"
+#include "geo/io/output/point_writer.hpp"
+#include "geo/io/table.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/learn/folds.hpp"
+#include "geo/report/text_table.hpp"
+#include "geo/scene/band_names.hpp"
+
+namespace geo::jobs {
+namespace {
+
+using io::PointLayer;
+
+std::vector<PointLayer::Field> fields_of(const SampleOrigin& origin) {
+  using enum PointLayer::Type;
+  std::vector<PointLayer::Field> fields{
+      {"lon", real}, {"lat", real}, {"class", integer}, {"class_name", text}, {"group", integer}};
+  std::vector<std::string> taken{"lon", "lat", "class", "class_name", "group", "fid", "geom"};
+  for (std::string& name : feature_labels(origin.scene.bands, origin.positions)) {
+    if (io::find_column(taken, {name})) name = band_label("", origin.positions[fields.size() - 5]);
+    fields.push_back({taken.emplace_back(name), real});
+  }
+  return fields;
+}
+
+/// OGR would add the columns X and Y.
+void write_csv(const PointLayer& layer, std::ostream& file) {
+  std::vector<std::string> cells;
+  for (const PointLayer::Field& field : layer.fields) cells.push_back(csv_text(field.name));
+  file << join(cells, ",") << '\n';
+  for (std::size_t row = 0; row < layer.count; ++row) {
+    throw_if_cancelled();
+    cells.clear();
+    for (const PointLayer::Value& value : layer.record(row).values) {
+      const auto* number = std::get_if<double>(&value);
+      const auto* text = std::get_if<std::string>(&value);
+      cells.push_back(number ? fmt::format("{}", *number) : text ? csv_text(*text) : "");
+    }
+    file << join(cells, ",") << '\n';
+  }
+}
+
+void write_samples(const std::string& path, const Samples& samples, const std::vector<int>& groups,
+                   const SampleOrigin& origin) {
+  const Grid& grid = origin.scene.grid;
+  const io::PixelTransform to_degrees(grid, {.crs = io::parse_crs("EPSG:4326")});
+  const auto record = [&](std::size_t row) {
+    const LandClass& own = samples.legend[samples.classes[row]];
+    PointLayer::Record result{{samples.places[row].col + 0.5, samples.places[row].row + 0.5}};
+    Point place = result.pixel;
+    to_degrees.apply({&place, 1});
+    for (const double degrees : {place.x, place.y}) {
+      constexpr double steps_per_degree = 1e8;  // about a millimetre
+      const bool is_known = !grid.crs.empty() && grid.georeferenced() && std::isfinite(degrees);
+      result.values.push_back(is_known ? PointLayer::Value(std::round(degrees * steps_per_degree) / steps_per_degree)
+                                       : PointLayer::Value());
+    }
+    result.values.insert(result.values.end(), {static_cast<double>(own.id), own.name, groups[row] + 1.0});
+    for (int column = 0; const Band& band : origin.scene.bands) {
+      // With no more digits than tell the float apart.
+      const auto value = static_cast<float>(samples.values.row(row)[column++] * band.scale + band.offset);
+      result.values.emplace_back(parse_number(fmt::format("{}", value)).value_or(value));
+    }
+    return result;
+  };
+  const PointLayer layer{fields_of(origin), samples.values.rows, record};
+  if (ending_of(path) != ".csv") return io::write_points(path, layer, grid);
+  io::write_file(path, [&](std::ostream& file) { write_csv(layer, file); });
+}
+
+ExtractResult write_table(Job& job, const ExtractOptions& options) {
+  io::check_vector_format(options.output);
+  if (ending_of(options.output) == ".shp")
+    throw UsageError("a shapefile would cut the bands' names short; write a .csv or a .gpkg");
+  const std::string staged = job.stage(options.output);
+  const OpenScene scene = open_scene(job, options.scene);
+  TrainingOptions training = options.training;
+  training.needs_two_classes = false;
+  const TrainingData data(job, scene, training);
+  const Samples samples = data.read({}, job.warnings());
+  const std::vector<int> groups = number_groups(samples, {.block = options.block});
+  write_samples(staged, samples, groups, scene.origin);
+
+  ExtractResult result{
+      data.summary(), {}, samples.values.rows, std::ranges::max(groups) + std::size_t{1}, left_out_of(samples)};
+  for (const LandClass& land_class : samples.legend) result.classes.push_back({land_class});
+  for (const std::uint16_t index : samples.classes) ++result.classes[index].samples;
+  check_legend(job, training.labels.legend, samples.legend);
+  result.seconds = job.seconds();
+  return result;
+}
+
+}  // namespace
+
+ExtractResult extract(Engine& engine, const ExtractOptions& options) {
+  JobInputs inputs = options.scene.inputs();
+  options.training.labels.add_to(inputs);
+  return run_job(engine, "extract", options.job, inputs, [&](Job& job) { return write_table(job, options); });
+}
+
+}  // namespace geo::jobs

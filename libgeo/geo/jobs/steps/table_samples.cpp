@@ -1,0 +1,91 @@
+#include "geo/jobs/steps/table_samples.hpp"
+
+#include <numeric>
+
+#include "geo/core/random.hpp"
+#include "geo/io/vector/sample_table.hpp"
+#include "geo/scene/band_names.hpp"
+
+namespace geo::jobs {
+namespace {
+
+/// Tables number their classes each for itself, so an id that clashes with an `earlier` table's yields to the name.
+Samples to_samples(io::SampleTable& table, Legend& earlier) {
+  Samples samples{.values = std::move(table.values), .sources = {{table.name}}, .on_nodata = table.incomplete};
+  for (const std::string& name : table.bands) {
+    samples.bands.push_back({.name = name, .type = PixelType::float32, .common_name = as_common_name(name)});
+  }
+  for (LandClass own : table.legend) {
+    const LandClass* same_name = earlier.find_name(own.name);
+    const LandClass* same_id = earlier.find(own.id);
+    own.id_is_made_up |= !own.name.empty() && same_name != same_id && (same_name || !same_id->name.empty());
+    samples.legend.set(own);
+  }
+  for (const LandClass& own : samples.legend) {
+    if (!earlier.find(own.id) && !earlier.find_name(own.name)) earlier.set(own);
+  }
+  samples.labelled.resize(samples.legend.size());
+  for (const ClassId id : table.classes) ++samples.labelled[samples.classes.emplace_back(samples.legend.index_of(id))];
+  samples.places.resize(samples.classes.size());
+  return samples;
+}
+
+/// Keeps those of lowest random rank, in each class and then in all, as for the pixels of a scene.
+void draw(Samples& samples, const TrainingOptions& options, std::uint64_t seed) {
+  std::vector<std::size_t> rows(samples.values.rows);
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::sort(rows, {}, [&](std::size_t row) { return random_rank(seed, row); });
+  std::vector<std::size_t> taken(samples.legend.size());
+  std::vector<std::size_t> kept;
+  for (const std::size_t row : rows) {
+    if (kept.size() != options.max_samples &&
+        ++taken[samples.classes[row]] <= options.max_per_class.value_or(rows.size()))
+      kept.push_back(row);
+  }
+  std::ranges::sort(kept);
+  for (std::size_t row = 0; row < kept.size(); ++row) {
+    if (kept[row] != row) std::copy_n(samples.values.row(kept[row]), samples.values.columns, samples.values.row(row));
+    samples.classes[row] = samples.classes[kept[row]];
+    samples.places[row] = samples.places[kept[row]];
+  }
+  samples.values.values.resize((samples.values.rows = kept.size()) * samples.values.columns);
+  samples.classes.resize(kept.size());
+  samples.places.resize(kept.size());
+  if (const auto lost = std::ranges::find(taken, 0U); lost != taken.end()) {
+    throw UsageError("--max-samples {} leaves the class {} no sample; give more, or --max-per-class", kept.size(),
+                     samples.legend[lost - taken.begin()].label());
+  }
+}
+
+}  // namespace
+
+Samples read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
+  std::vector<io::SampleTable> tables =
+      io::read_sample_tables(label_spec(job, options.labels), {bands, options.group}, job.warnings());
+  std::vector<Samples> parts;
+  Legend earlier;
+  parts.reserve(tables.size());
+  for (io::SampleTable& table : tables) parts.push_back(to_samples(table, earlier));
+  Samples samples = pool(parts);
+  samples.from_tables = true;
+  samples.legend = with_natural_colours(samples.legend);
+  if (samples.legend.size() < 2)
+    throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, samples.legend[0].label());
+
+  std::map<std::string, int> groups;
+  for (int row = 0; const io::SampleTable& table : tables) {
+    for (std::size_t own = 0; own < table.classes.size(); ++own, ++row) {
+      const bool is_alone = table.groups.empty() || table.groups[own].empty();
+      samples.places[row].group = is_alone ? row : groups.emplace(table.groups[own], row).first->second;
+    }
+  }
+  const std::size_t rows = samples.values.rows;
+  draw(samples, options, job.seed());
+  if (samples.values.rows == options.max_samples && samples.values.rows < rows) {
+    job.warnings().add("{} of the {} were drawn at random; --max-samples changes that",
+                       counted(samples.values.rows, "sample"), counted(rows, "row"));
+  }
+  return samples;
+}
+
+}  // namespace geo::jobs
