@@ -36,6 +36,7 @@ table{border-collapse:collapse;font-variant-numeric:tabular-nums}tr{break-inside
 .dense{font-size:min(12px,calc(400px/var(--n)))}.dense td{padding:.4em .1em;min-width:2.2em;text-align:center}
 .dense td:not([colspan]){border:1px solid #eee}.dense .hit{font-weight:400}
 .spectra{display:grid;grid-template-columns:repeat(auto-fill,minmax(210px,1fr));gap:6px 14px;font-size:.9em}
+.courses{grid-template-columns:repeat(auto-fill,minmax(300px,1fr))}
 svg{width:100%;font-size:9px;fill:#555}
 @media print{body{font-size:11px;padding:0}.scroll{overflow:visible}.dense{font-size:min(9px,calc(215px/var(--n)))}}
 @media screen and (max-width:700px){.maps{grid-template-columns:1fr}}
@@ -161,7 +162,9 @@ std::string report_html(const Assessment& assessment, const ReportContext& conte
   html += heat_map(assessment.matrix) + class_table(assessment);
   if (assessment.adjusted) html += adjusted_table(*assessment.adjusted, assessment.matrix.classes());
   if (assessment.census) html += area_table(*assessment.census, assessment.map_legend);
-  if (!context.signatures.classes.empty()) {
+  if (const std::string courses = course_charts(context.signatures); !courses.empty()) {
+    html += "<h2>Classes through time</h2><p>The mean of each class's training samples in each period.</p>" + courses;
+  } else if (!context.signatures.classes.empty()) {
     html +=
         "<h2>Spectral signatures</h2><p>The mean of each class's training samples in each band, and one standard "
         "deviation.</p>";

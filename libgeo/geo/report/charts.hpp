@@ -21,4 +21,8 @@ std::string heat_map(const ErrorMatrix& matrix);
 /// A small chart for each class: its mean and one standard deviation, on shared axes.
 std::string signature_charts(const Signatures& signatures);
 
+/// If the bands are those of several periods, as "2018-03 red median": a chart for each band or index, with each
+/// class's mean through time. Else empty.
+std::string course_charts(const Signatures& signatures);
+
 }  // namespace geo
