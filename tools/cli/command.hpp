@@ -26,6 +26,8 @@ struct Command {
 
 Command classify_command();
 Command train_command();
+Command composite_command();
+Command extract_command();
 Command assess_command();
 Command sample_command();
 Command tune_command();
@@ -39,10 +41,10 @@ Command info_command();
 Command describe_command();
 
 inline const std::vector<Command>& commands() {
-  static const std::vector<Command> all{classify_command(), train_command(),   assess_command(), sample_command(),
-                                        tune_command(),     cluster_command(), batch_command(),  join_command(),
-                                        filter_command(),   zoom_command(),    match_command(),  info_command(),
-                                        describe_command()};
+  static const std::vector<Command> all{classify_command(), train_command(),  composite_command(), extract_command(),
+                                        assess_command(),   sample_command(), tune_command(),      cluster_command(),
+                                        batch_command(),    join_command(),   filter_command(),    zoom_command(),
+                                        match_command(),    info_command(),   describe_command()};
   return all;
 }
 

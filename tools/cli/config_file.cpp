@@ -59,7 +59,8 @@ bool is_for(const std::string& section, const Command& command) {
   if (std::ranges::count(commands(), section, &Command::name) > 0) return section == command.name;
   constexpr std::size_t short_name = 5;
   for (const Command& other : commands()) {
-    if (section.size() < 2 * other.name.size() &&
+    // [extra] and [extras] are headings of their own, though near to "extract".
+    if (section.size() < 2 * other.name.size() && section != "extra" && section != "extras" &&
         typos_between(section, other.name) <= (other.name.size() > short_name ? 2 : 1))
       throw geo::UsageError("[{}] is no command, and would apply to all; is [{}] meant?", section, other.name);
   }

@@ -7,15 +7,14 @@
 namespace landsift {
 namespace {
 
-const Option scenes{
-    .name = "scene",
-    .kind = Kind::raster,
-    .value_name = "SCENE",
-    .help = "Each is one scene: a multiband file, or a product's folder, archive, metadata or STAC Item",
-    .arity = Arity::many,
-    .positional = true};
-const Option list{
-    .name = "list", .kind = Kind::file, .value_name = "FILE", .help = "A text file with a scene on each line"};
+const Option scenes{.name = "scene",
+                    .kind = Kind::raster,
+                    .value_name = "SCENE",
+                    .help =
+                        "Each is one scene: a multiband file, or a product's folder, archive, metadata or STAC Item; "
+                        "for a series, an ItemCollection or a .txt list",
+                    .arity = Arity::many,
+                    .positional = true};
 const Option shard{.name = "shard",
                    .kind = Kind::text,
                    .value_name = "I/N",
@@ -42,9 +41,9 @@ std::optional<jobs::Shard> given_shard(const Arguments& args) {
 
 Summary run_batch(jobs::Engine& engine, const Arguments& args) {
   const jobs::BatchResult result =
-      jobs::batch(engine, {job_options(args), scene_spec(args, scenes), args.text(list), given_shard(args),
-                           args.text(opt::model), args.text(opt::legend), map_rules(args), raster_format(args),
-                           args.text(out_dir), args.given(confidence), args.given(preview)});
+      jobs::batch(engine, {job_options(args), scene_spec(args, scenes), given_shard(args), args.text(opt::model),
+                           args.text(opt::legend), map_rules(args), raster_format(args), args.text(out_dir),
+                           args.given(confidence), args.given(preview)});
   using enum jobs::SceneOutcome::Status;
   const auto count = [&](jobs::SceneOutcome::Status status) {
     return std::ranges::count(result.scenes, status, &jobs::SceneOutcome::status);
@@ -64,7 +63,7 @@ Summary run_batch(jobs::Engine& engine, const Arguments& args) {
 Command batch_command() {
   return {"batch", "Classify many scenes with one model, skipping those that are up to date",
           "landsift batch scenes/*.tif --model landcover.model --out-dir maps",
-          Options{&scenes, &list, &opt::model, &out_dir, &shard} + opt::scene_reading + opt::map_cleaning +
+          Options{&scenes, &opt::model, &out_dir, &shard} + opt::scene_reading + opt::map_cleaning +
               opt::legend_reading + Options{&opt::search, &confidence, &preview, &opt::format, &opt::creation},
           run_batch};
 }

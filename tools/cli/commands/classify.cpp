@@ -8,7 +8,7 @@ namespace landsift {
 namespace {
 
 const Option output = opt::output(Kind::raster_output, "The class map");
-const Option labels = opt::labels.optional();
+const Option& labels = opt::optional_labels;
 const Option model_file = opt::model.optional();
 const Option train_scene{.name = "train-scene",
                          .kind = Kind::raster,

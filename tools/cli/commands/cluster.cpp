@@ -111,7 +111,8 @@ Command cluster_command() {
       "cluster", "Map a scene's spectral clusters, without labels",
       "landsift cluster scene.tif --classes 8 -o clusters.tif",
       Options{&opt::scene, &output, &classes, &method, &scale, &max_samples, &split, &merge, &min_share, &save_model} +
-          opt::scene_reading + Options{&opt::majority, &opt::distance, &opt::preview, &opt::format, &opt::creation},
+          opt::scene_reading +
+          Options{&opt::encoding, &opt::majority, &opt::distance, &opt::preview, &opt::format, &opt::creation},
       run_cluster};
 }
 

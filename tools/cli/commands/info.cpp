@@ -6,12 +6,14 @@
 namespace landsift {
 namespace {
 
-const Option files{.name = "file",
-                   .kind = Kind::file,
-                   .value_name = "FILE",
-                   .help = "Scenes, products, labels or models; without any, this machine",
-                   .arity = Arity::many,
-                   .positional = true};
+const Option files{
+    .name = "file",
+    .kind = Kind::file,
+    .value_name = "FILE",
+    .help =
+        "Scenes, products, labels or models; with --period, the acquisitions of one series; without any, this machine",
+    .arity = Arity::many,
+    .positional = true};
 
 Summary summarise_machine(const jobs::MachineInfo& machine) {
   const geo::GpuInventory& gpus = machine.gpus;
@@ -39,8 +41,14 @@ Summary summarise_machine(const jobs::MachineInfo& machine) {
 }
 
 Summary run_info(jobs::Engine& engine, const Arguments& args) {
-  if (!args.given(files)) return summarise_machine(jobs::machine_info(engine));
+  if (!args.given(files) && !args.given(opt::list)) return summarise_machine(jobs::machine_info(engine));
   Summary summary;
+  if (args.given(opt::period) || args.given(opt::list)) {
+    const jobs::FileInfo whole = jobs::file_info(engine, job_options(args), {}, scene_spec(args, files));
+    summary = summarise_file(geo::without_secrets(args.text(args.given(files) ? files : opt::list)), whole);
+    summary.json = {{"files", Json::array({summary.json})}};
+    return summary;
+  }
   for (const std::string& path : args.texts(files)) {
     const Summary file = summarise_file(
         geo::without_secrets(path),

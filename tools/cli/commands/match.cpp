@@ -14,8 +14,7 @@ const Option image{.name = "image",
                    .value_name = "IMAGE",
                    .help = opt::scene.help,
                    .arity = Arity::many,
-                   .positional = true,
-                   .required = true};
+                   .positional = true};
 const Option output =
     opt::output(Kind::vector_output, "The hits, as .gpkg, .shp, .geojson, .csv or another format of GDAL's");
 const Option template_file{.name = "template",
@@ -135,7 +134,8 @@ Command match_command() {
           "landsift match airfield.tif --template-at 410 220 32 -o hits.gpkg --preview hits.png",
           Options{&image, &output, &template_file, &template_at, &angles, &scales, &measure, &top, &min_score,
                   &min_separation} +
-              opt::scene_reading + Options{&score_map, &angle_map, &preview, &opt::format, &opt::creation},
+              opt::scene_reading +
+              Options{&opt::encoding, &score_map, &angle_map, &preview, &opt::format, &opt::creation},
           run_match};
 }
 

@@ -44,7 +44,7 @@ const Option contexts{.name = "context",
 jobs::TuneOptions tune_options(const Arguments& args) {
   jobs::TuneOptions options{.job = job_options(args),
                             .scene = scene_spec(args),
-                            .training = training_options(args),
+                            .training = labels_or_samples(args),
                             .validation = validation_options(args),
                             .grid = {args.texts(methods)},
                             .balanced = args.text(optimise) == "balanced",
@@ -104,9 +104,9 @@ Summary run_tune(jobs::Engine& engine, const Arguments& args) {
 Command tune_command() {
   return {"tune", "Find the best recipe by spatial cross-validation, and save its model",
           "landsift tune scene.tif --labels training.gpkg --field class -o best.model",
-          Options{&opt::scene, &opt::labels, &output} + opt::scene_reading + opt::label_reading + opt::sampling +
-              Options{&opt::folds, &opt::block, &optimise, &methods} + addresses(of_methods) +
-              Options{&medians, &contexts, &opt::search},
+          Options{&opt::scene, &opt::optional_labels, &output, &opt::samples, &opt::group} + opt::scene_reading +
+              opt::label_reading + opt::sampling + Options{&opt::folds, &opt::block, &optimise, &methods} +
+              addresses(of_methods) + Options{&medians, &contexts, &opt::search},
           run_tune};
 }
 

@@ -10,7 +10,9 @@ jobs::SceneSpec scene_spec(const Arguments& args, const Option& files) {
             args.text(opt::mask_band), args.number<int>(opt::mask_buffer).value_or(0)},
            args.text(opt::clouds) == "keep",
            args.number<double>(opt::band_scale),
-           args.number<double>(opt::band_offset)}};
+           args.number<double>(opt::band_offset)},
+          scene_recipe(args),
+          args.text(opt::list)};
 }
 
 jobs::ImageSpec image_spec(const Arguments& args) {

@@ -2,7 +2,7 @@
 
 #include "geo/jobs/steps/images.hpp"
 #include "geo/jobs/steps/inputs.hpp"
-#include "options/common.hpp"
+#include "options/series.hpp"
 
 namespace landsift {
 
@@ -12,10 +12,11 @@ inline const Option scene{
     .name = "scene",
     .kind = Kind::raster,
     .value_name = "SCENE",
-    .help = "Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item",
+    .help =
+        "Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item. "
+        "With --period, each is one acquisition",
     .arity = Arity::many,
-    .positional = true,
-    .required = true};
+    .positional = true};
 inline const Option bands{.name = "bands",
                           .kind = Kind::band,
                           .value_name = "BAND",
@@ -30,7 +31,9 @@ inline const Option nodata{.name = "nodata",
 inline const Option mask{.name = "mask",
                          .kind = Kind::raster_or_vector,
                          .value_name = "FILE",
-                         .help = "Use only the pixels where this raster is not 0, or inside these polygons"};
+                         .help =
+                             "Use only the pixels where this raster is not 0, or inside these polygons; a * in its "
+                             "name stands for each acquisition's date"};
 inline const Option mask_values{.name = "mask-values",
                                 .kind = Kind::number,
                                 .value_name = "V",
@@ -69,8 +72,9 @@ inline const Option band_offset{.name = "band-offset",
                                 .kind = Kind::number,
                                 .value_name = "O",
                                 .help = "The O of --band-scale, such as -0.1 for recent Sentinel-2 band files"};
-inline const Options scene_reading{&bands, &band_scale,  &band_offset, &nodata,    &clouds,
-                                   &mask,  &mask_values, &mask_bits,   &mask_band, &mask_buffer};
+inline const Options band_reading{&bands, &band_scale,  &band_offset, &nodata,    &clouds,
+                                  &mask,  &mask_values, &mask_bits,   &mask_band, &mask_buffer};
+inline const Options scene_reading = Options{&list} + band_reading + scene_recipe;
 
 inline const Option image{.name = "image",
                           .kind = Kind::raster,

@@ -9,6 +9,23 @@ jobs::TrainingOptions training_options(const Arguments& args) {
           args.number<std::size_t>(opt::max_per_class)};
 }
 
+jobs::TrainingOptions labels_or_samples(const Arguments& args) {
+  if (args.given(opt::labels) == args.given(opt::samples))
+    throw geo::UsageError("give either a scene and its --labels, or --samples");
+  jobs::TrainingOptions options = training_options(args);
+  if (args.given(opt::labels)) {
+    args.refuse({&opt::group}, "is for --samples; the groups of --labels are its features, or blocks");
+    return options;
+  }
+  Options for_scenes = opt::scene_reading + Options{&opt::scene, &opt::denoise, &opt::context, &opt::block};
+  std::erase(for_scenes, &opt::bands);
+  args.refuse(for_scenes, "has no meaning with --samples, whose rows hold their own bands");
+  options.labels.paths = args.texts(opt::samples);
+  options.are_tables = true;
+  options.group = args.text(opt::group);
+  return options;
+}
+
 geo::Recipe given_recipe(const Arguments& args) {
   geo::Recipe recipe{args.text(opt::method),
                      {},

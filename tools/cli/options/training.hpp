@@ -15,6 +15,19 @@ inline const Option labels{.name = "labels",
                                "files that are given in turn are pooled",
                            .arity = Arity::repeated,
                            .required = true};
+inline const Option optional_labels = labels.optional();
+inline const Option samples{.name = "samples",
+                            .kind = Kind::file,
+                            .value_name = "FILE",
+                            .help =
+                                "In place of a scene and labels: tables with a row for each sample and a column for "
+                                "each band, as extract writes them",
+                            .arity = Arity::many};
+inline const Option group{
+    .name = "group",
+    .kind = Kind::text,
+    .value_name = "NAME",
+    .help = "The column of --samples whose rows stay within one fold; by default group, if there is one"};
 inline const Option max_samples{.name = "max-samples",
                                 .kind = Kind::integer,
                                 .value_name = "N|all",
@@ -98,6 +111,8 @@ inline const Options recipe = Options{&method} + addresses(of_methods) + Options
 
 /// `--labels`, with the options of `opt::label_reading` and `opt::sampling`.
 jobs::TrainingOptions training_options(const Arguments& args);
+/// The same, or else `--samples`, with which the options for a scene are refused.
+jobs::TrainingOptions labels_or_samples(const Arguments& args);
 /// What the options of `opt::recipe` ask for.
 geo::Recipe given_recipe(const Arguments& args);
 /// None for "auto".

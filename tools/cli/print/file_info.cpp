@@ -5,6 +5,7 @@
 #include "geo/report/text_table.hpp"
 #include "geo/scene/band_names.hpp"
 #include "print/model.hpp"
+#include "print/series.hpp"
 
 namespace landsift {
 
@@ -20,6 +21,7 @@ Summary summarise(const std::string& path, const geo::Model& model) {
   Summary summary{{{"file", path}, {"kind", "model"}}, fmt::format("{}: a model\n", path)};
   summary.json["product"] = model.product.empty() ? Json() : Json(model.product);
   if (!model.product.empty()) summary.text += fmt::format("Product:  {}\n", model.product);
+  if (model.preparation) summarise_preparation(summary, *model.preparation);
   geo::TextRows rows{{"band", "position", "samples from", "to"}};
   for (const geo::ModelBand& band : model.bands) {
     summary.json["bands"].push_back({{"name", band.name},
@@ -84,9 +86,10 @@ Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
                    {"height", grid.height},
                    {"crs", geo::io::crs_name(grid.crs)},
                    {"transform", grid.transform ? Json(grid.transform->terms) : Json()}}};
+  const auto& series = info.scene.series;
   summary.text =
-      fmt::format("{}: a scene of {} × {} pixels and {}\n{}\n", path, grid.width, grid.height,
-                  geo::counted(info.scene.bands.size(), "band"),
+      fmt::format("{} of {} × {} pixels and {}\n{}\n", series ? "A series" : path + ": a scene", grid.width,
+                  grid.height, geo::counted(info.scene.bands.size(), "band"),
                   grid.georeferenced() ? "It covers " + geo::io::describe_extent(grid) : "It has no georeferencing");
   if (const auto& transform = grid.transform) {
     const auto& terms = transform->terms;
@@ -106,7 +109,12 @@ Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
                     geo::name_of(band.type), nodata, units_text(band),
                     std::filesystem::path(info.scene.band_files[i]).filename()});
   }
-  summary.text += geo::align_columns(rows, 6);
+  if (series) {
+    summary.text += fmt::format("Bands{}\n", band_list(info.scene));
+    summarise_series(summary, *series, true);
+  } else {
+    summary.text += geo::align_columns(rows, 6);
+  }
   for (const geo::Band& band : info.on_request)
     summary.text += fmt::format("{} is used only if --bands or a model asks for it\n",
                                 with_common_name(band.name, band.common_name));

@@ -12,17 +12,6 @@ constexpr std::size_t printed_importances = 10;
 
 std::string count_text(std::uint64_t count) { return geo::with_commas(static_cast<double>(count)); }
 
-void summarise_left_out(Summary& summary, const jobs::LeftOut& left_out) {
-  summary.json["left_out"] = {{"on_nodata", left_out.on_nodata}, {"not_drawn", left_out.not_drawn}};
-  summary.json["zeros_left_out"] = left_out.zeros;
-  std::vector<std::string> reasons;
-  if (left_out.zeros > 0) reasons.push_back(geo::counted(left_out.zeros, "pixel") + " of 0 in the labels");
-  if (left_out.on_nodata > 0)
-    reasons.push_back(geo::counted(left_out.on_nodata, "labelled pixel") + " on nodata or masked");
-  if (left_out.not_drawn > 0) reasons.push_back(geo::counted(left_out.not_drawn, "labelled pixel") + " not drawn");
-  if (!reasons.empty()) summary.text += fmt::format("Left out: {}\n", geo::join(reasons));
-}
-
 void summarise_forest(Summary& summary, const geo::Model& model) {
   summary.json["out_of_bag_accuracy"] = geo::or_null(model.out_of_bag);
   summary.text +=
@@ -53,6 +42,22 @@ std::string class_table(const std::vector<geo::ClassEntry>& classes, const geo::
 
 }  // namespace
 
+void summarise_left_out(Summary& summary, const jobs::LeftOut& left_out) {
+  summary.json["left_out"] = {{"on_nodata", left_out.on_nodata}, {"not_drawn", left_out.not_drawn}};
+  summary.json["zeros_left_out"] = left_out.zeros;
+  std::vector<std::string> reasons;
+  if (left_out.zeros > 0) reasons.push_back(geo::counted(left_out.zeros, "pixel") + " of 0 in the labels");
+  if (left_out.on_nodata > 0)
+    reasons.push_back(geo::counted(left_out.on_nodata, "labelled pixel") + " on nodata or masked");
+  if (left_out.not_drawn > 0) reasons.push_back(geo::counted(left_out.not_drawn, "labelled pixel") + " not drawn");
+  if (!reasons.empty()) summary.text += fmt::format("Left out: {}\n", geo::join(reasons));
+}
+
+void summarise_classes(Summary& summary, const std::vector<geo::ClassEntry>& classes, const geo::Census* census) {
+  summary.json["classes"] = geo::classes_json(classes);
+  summary.text += (summary.text.ends_with("\n\n") ? "" : "\n") + class_table(classes, census) + '\n';
+}
+
 void summarise_model(Summary& summary, const geo::Model& model, const std::optional<jobs::LeftOut>& left_out,
                      const jobs::MapSummary* map) {
   summary.json.update(geo::recipe_json(model.recipe));
@@ -63,9 +68,7 @@ void summarise_model(Summary& summary, const geo::Model& model, const std::optio
   if (left_out) summarise_left_out(summary, *left_out);
 
   const geo::Census* census = map ? &map->census : nullptr;
-  const std::vector<geo::ClassEntry> classes = geo::class_entries(model, map ? map->legend : model.legend, census);
-  summary.json["classes"] = geo::classes_json(classes);
-  summary.text += '\n' + class_table(classes, census) + '\n';
+  summarise_classes(summary, geo::class_entries(model, map ? map->legend : model.legend, census), census);
 }
 
 Summary summarise_map(const std::string& output, const jobs::MapSummary& map, const geo::Model& model,

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "geo/jobs/steps/mapping.hpp"
+#include "geo/report/model_text.hpp"
 #include "print/scene.hpp"
 
 namespace landsift {
 
-/// Adds the scene's size, `bands`, and the files that they come from.
+void summarise_left_out(Summary& summary, const jobs::LeftOut& left_out);
+/// Adds `classes`, with their areas unless `census` is null.
+void summarise_classes(Summary& summary, const std::vector<geo::ClassEntry>& classes,
+                       const geo::Census* census = nullptr);
 
 /// Adds the recipe, `samples` and `classes`, with what they cover of `map` unless that is null.
 void summarise_model(Summary& summary, const geo::Model& model, const std::optional<jobs::LeftOut>& left_out,

@@ -4,6 +4,7 @@
 
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
+#include "print/series.hpp"
 
 namespace landsift {
 namespace {
@@ -12,7 +13,14 @@ constexpr std::size_t widest_band_list = 60;
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-/// As many of the bands' names as fit a short line, or of their files'.
+std::string units_of_all(const std::vector<geo::Band>& bands) {
+  const std::string first = units_text(bands[0]);
+  const bool are_alike = std::ranges::all_of(bands, [&](const geo::Band& band) { return units_text(band) == first; });
+  return "values " + first + (are_alike ? "" : " in the first band");
+}
+
+}  // namespace
+
 std::string band_list(const jobs::SceneSummary& scene) {
   const std::vector<std::string>& files = scene.band_files;
   const bool one_file = std::ranges::count(files, files[0]) == std::ssize(files);
@@ -29,14 +37,6 @@ std::string band_list(const jobs::SceneSummary& scene) {
   return "";
 }
 
-std::string units_of_all(const std::vector<geo::Band>& bands) {
-  const std::string first = units_text(bands[0]);
-  const bool are_alike = std::ranges::all_of(bands, [&](const geo::Band& band) { return units_text(band) == first; });
-  return "values " + first + (are_alike ? "" : " in the first band");
-}
-
-}  // namespace
-
 std::string units_text(const geo::Band& band) {
   if (band.scale == 1 && band.offset == 0)
     return band.units_from == geo::UnitsFrom::product ? "in physical units" : "as stored";
@@ -49,7 +49,7 @@ Json band_json(const jobs::SceneSummary& scene, std::size_t band) {
           {"common_name", text_or_null(own.common_name)},
           {"scale", own.scale},
           {"offset", own.offset},
-          {"file", scene.band_files[band]}};
+          {"file", text_or_null(scene.band_files[band])}};
 }
 
 void summarise_product(Summary& summary, const jobs::SceneSummary& scene) {
@@ -59,16 +59,22 @@ void summarise_product(Summary& summary, const jobs::SceneSummary& scene) {
                        {"cloud_share", geo::or_null(scene.cloud_share)}});
   if (scene.product.empty() && !scene.cloud_share) return;
   summary.text += fmt::format("Product:  {}{}; {}{}\n", scene.product.empty() ? "unknown" : scene.product,
-                              date.empty() ? "" : ", " + date, units_of_all(scene.bands),
+                              date.empty() ? "" : ", " + date,
+                              scene.series ? "values in physical units" : units_of_all(scene.bands),
                               scene.cloud_share ? "; " + geo::percent(scene.cloud_share) + " hidden as cloud" : "");
 }
 
 void summarise_scene(Summary& summary, const jobs::SceneSummary& scene) {
-  summary.json.update({{"scene_width", scene.size.width}, {"scene_height", scene.size.height}});
   for (std::size_t band = 0; band < scene.bands.size(); ++band) summary.json["bands"].push_back(band_json(scene, band));
-  summary.text += fmt::format("Scene:    {} × {} pixels, {}{}\n", scene.size.width, scene.size.height,
-                              geo::counted(scene.bands.size(), "band"), band_list(scene));
+  const std::string bands = geo::counted(scene.bands.size(), "band") + band_list(scene);
+  if (scene.is_table) {
+    summary.text += fmt::format("Table:    {}\n", bands);
+    return;
+  }
+  summary.json.update({{"scene_width", scene.size.width}, {"scene_height", scene.size.height}});
+  summary.text += fmt::format("Scene:    {} × {} pixels, {}\n", scene.size.width, scene.size.height, bands);
   summarise_product(summary, scene);
+  if (scene.series) summarise_series(summary, *scene.series, false);
 }
 
 }  // namespace landsift

@@ -1,0 +1,45 @@
+#include "geo/jobs/composite.hpp"
+#include "options/inputs.hpp"
+#include "print/scene.hpp"
+
+namespace landsift {
+namespace {
+
+const Option scenes{.name = "scene",
+                    .kind = Kind::raster,
+                    .value_name = "SCENE",
+                    .help =
+                        "Each is one acquisition: a product, a folder of band files or a multiband file; a STAC "
+                        "ItemCollection stands for its Items",
+                    .arity = Arity::many,
+                    .positional = true};
+const Option output =
+    opt::output(Kind::raster_output, "The composite, with a band for each period, statistic and band");
+const Option period{.name = "period",
+                    .kind = Kind::text,
+                    .value_name = "PERIOD",
+                    .help = "all, month, quarter, year, or a number of days such as 16d",
+                    .fallback = "all"};
+
+Summary run_composite(jobs::Engine& engine, const Arguments& args) {
+  jobs::CompositeOptions options{job_options(args), scene_spec(args, scenes), {args.text(output), raster_format(args)}};
+  options.scenes.recipe.period = args.text(period);
+  const auto [scene, raster] = jobs::composite(engine, options);
+  Summary summary = summarise_raster(args.text(output), raster, describe_image(raster));
+  const std::string ending = std::exchange(summary.text, "");
+  summarise_scene(summary, scene);
+  summary.text += ending;
+  return summary;
+}
+
+}  // namespace
+
+Command composite_command() {
+  return {"composite", "Combine many dates, or tiles, into one raster without clouds",
+          "landsift composite S2*_2024*.zip --period month -o cube.tif",
+          Options{&scenes, &output, &opt::list, &period} + opt::compositing + opt::features_and_grid +
+              opt::band_reading + Options{&opt::encoding, &opt::format, &opt::creation},
+          run_composite};
+}
+
+}  // namespace landsift

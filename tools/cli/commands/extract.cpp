@@ -1,0 +1,42 @@
+#include "geo/jobs/extract.hpp"
+#include "options/training.hpp"
+#include "print/model.hpp"
+
+namespace landsift {
+namespace {
+
+const Option output = opt::output(Kind::vector_output, "The samples, as .csv, .gpkg or another format of GDAL's");
+const Option block{
+    .name = "block",
+    .kind = Kind::integer,
+    .value_name = "PIXELS",
+    .help =
+        "Group the samples in squares of this side; by default by feature, or in about forty squares of a label raster",
+    .minimum = opt::block.minimum,
+    .maximum = opt::block.maximum};
+
+Summary run_extract(jobs::Engine& engine, const Arguments& args) {
+  const std::string path = args.text(output);
+  const jobs::ExtractResult result = jobs::extract(
+      engine, {job_options(args), scene_spec(args), training_options(args), args.number<int>(block), path});
+  Summary summary{{{"output", path}, {"samples", result.samples}, {"groups", result.groups}}};
+  summarise_scene(summary, result.scene);
+  summarise_left_out(summary, result.left_out);
+  summarise_classes(summary, result.classes);
+  summary.json["seconds"] = {{"total", result.seconds}};
+  summary.text += fmt::format("Wrote {}: {} in {} in {:.2f} s\n", path, geo::counted(result.samples, "sample"),
+                              geo::counted(result.groups, "group"), result.seconds);
+  return summary;
+}
+
+}  // namespace
+
+Command extract_command() {
+  return {"extract", "Write the training samples as a table",
+          "landsift extract scene.tif --labels training.gpkg --field class -o samples.csv",
+          Options{&opt::scene, &opt::labels, &output} + opt::scene_reading + opt::label_reading + opt::sampling +
+              Options{&block},
+          run_extract};
+}
+
+}  // namespace landsift

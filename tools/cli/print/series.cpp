@@ -1,0 +1,117 @@
+#include "print/series.hpp"
+
+#include <fmt/ranges.h>
+
+#include "geo/report/accuracy_report.hpp"
+#include "geo/report/text_table.hpp"
+
+namespace landsift {
+namespace {
+
+using Period = jobs::SeriesSummary::Period;
+
+constexpr std::size_t most_listed_periods = 60;
+
+Json date_or_null(const std::optional<geo::Date>& date) { return date ? Json(geo::date_text(*date)) : Json(); }
+std::string label_of(const Period& period) { return period.name.empty() ? "all" : period.name; }
+
+Json period_json(const Period& period, bool fills) {
+  const std::optional<double> filled = fills || !period.gap_share ? period.gap_share : 0;
+  Json json = {{"name", label_of(period)},
+               {"from", date_or_null(period.from)},
+               {"to", date_or_null(period.to)},
+               {"empty_share", geo::or_null(period.gap_share)},
+               {"filled_share", geo::or_null(filled)},
+               {"acquisitions", Json::array()}};
+  for (const auto& [name, date, clear_share] : period.acquisitions) {
+    json["acquisitions"].push_back(
+        {{"scene", name}, {"date", date_or_null(date)}, {"clear_share", geo::or_null(clear_share)}});
+  }
+  return json;
+}
+
+std::string acquisition_table(const std::vector<Period>& periods) {
+  geo::TextRows rows{{"period", "date", "scene", "clear"}};
+  for (const Period& period : periods) {
+    if (period.acquisitions.empty()) rows.push_back({label_of(period), "none", "", ""});
+    for (const auto& own : period.acquisitions) {
+      rows.push_back({&own == period.acquisitions.data() ? label_of(period) : "",
+                      own.date ? geo::date_text(*own.date) : "", own.name,
+                      own.clear_share ? geo::percent(own.clear_share) : "no mask"});
+    }
+  }
+  return geo::align_columns(rows, 3);
+}
+
+/// Of very many periods, those with the most gaps.
+std::string period_table(std::vector<Period> periods, bool fills) {
+  const std::size_t count = periods.size();
+  if (count > most_listed_periods) {
+    std::ranges::stable_sort(periods, std::greater(), &Period::gap_share);
+    periods.resize(most_listed_periods / 4);
+  }
+  geo::TextRows rows{{"period", "acquisitions", fills ? "filled" : "empty"}};
+  for (const Period& period : periods)
+    rows.push_back({label_of(period), std::to_string(period.acquisitions.size()), geo::percent(period.gap_share)});
+  return geo::align_columns(rows, 1) +
+         (count > periods.size() ? fmt::format("and {} with fewer gaps\n", count - periods.size()) : "");
+}
+
+}  // namespace
+
+void summarise_series(Summary& summary, const jobs::SeriesSummary& series, bool in_detail) {
+  const bool fills = series.recipe.fill != "none";
+  std::size_t acquisitions = 0;
+  for (const Period& period : series.periods) {
+    summary.json["periods"].push_back(period_json(period, fills));
+    acquisitions += period.acquisitions.size();
+  }
+  summary.json.update({{"acquisitions", acquisitions}, {"acquisitions_left_out", series.left_out}});
+  const auto& from = series.periods.front().from;
+  const auto& to = series.periods.back().to;
+  summary.text += fmt::format("Series:   {} in {}{}; {}{}\n", geo::counted(acquisitions, "acquisition"),
+                              geo::counted(series.periods.size(), "period"),
+                              from && to ? fmt::format(", {} to {}", geo::date_text(*from), geo::date_text(*to)) : "",
+                              geo::join(series.recipe.statistics),
+                              series.left_out > 0 ? fmt::format("; {} left out", series.left_out) : "");
+  if (in_detail) {
+    summary.text += acquisition_table(series.periods);
+  } else if (series.periods.size() > 1) {
+    summary.text += '\n' + period_table(series.periods, fills) + '\n';
+  }
+}
+
+void summarise_preparation(Summary& summary, const geo::Preparation& kept) {
+  std::vector<std::string> typed;
+  summary.json["kept_options"] = Json::object();
+  const auto add = [&](const char* option, const auto& value) {
+    if (value.empty()) return;
+    summary.json["kept_options"][option] = value;
+    if constexpr (std::is_convertible_v<decltype(value), std::string>) {
+      typed.push_back(fmt::format("--{} {}", option, value));
+    } else {
+      typed.push_back(fmt::format("--{} {}", option, fmt::join(value, ",")));
+    }
+  };
+  const geo::SceneRecipe& recipe = kept.recipe;
+  add("period", recipe.period);
+  add("from", recipe.from);
+  add("to", recipe.to);
+  add("statistic", recipe.statistics);
+  add("fill", recipe.fill);
+  add("index", recipe.indices);
+  add("extra", recipe.extras);
+  add("dem", recipe.dem);
+  add("grid", recipe.grid);
+  add("crs", recipe.crs);
+  add("resolution", recipe.resolution);
+  add("crop", recipe.crop);
+  add("mask", kept.mask.path);
+  add("mask-band", kept.mask.band);
+  add("mask-values", kept.mask.values);
+  add("mask-bits", kept.mask.bits);
+  add("mask-buffer", kept.mask.buffer > 0 ? std::to_string(kept.mask.buffer) : "");
+  summary.text += fmt::format("It keeps: {}\n", geo::join(typed, " "));
+}
+
+}  // namespace landsift
