@@ -4,6 +4,7 @@ the Python functions, or the commands of the QGIS plugin."""
 
 import argparse
 import json
+import keyword
 import re
 import subprocess
 import textwrap
@@ -98,11 +99,15 @@ def python_type(option: Record) -> str:
     return {"one": one, "fixed": f"Sequence[{one}]"}.get(option["arity"], f"{one} | Sequence[{one}]")
 
 
+def python_name(option: str) -> str:
+    return option.replace("-", "_") + "_" * keyword.iskeyword(option)
+
+
 def python(commands: list[Record]) -> list[str]:
     lines = [PYTHON_HEAD]
     for command in commands:
         options = [option for option in command["options"] if option["name"] not in ("json", "quiet")]
-        names = {option["name"]: option["name"].replace("-", "_") for option in options}
+        names = {option["name"]: python_name(option["name"]) for option in options}
         lines += ["", f"def {command['name']}("]
         for option in options:
             if option["flag"] and "    *," not in lines[lines.index(f"def {command['name']}(") :]:
@@ -112,7 +117,7 @@ def python(commands: list[Record]) -> list[str]:
         lines += [") -> Result:", f'    """{command["summary"]}.', ""]
         for option in options_of(command, False):
             meaning: str = option["help"]
-            meaning = re.sub("--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), meaning)
+            meaning = re.sub("--([a-z-]+)", lambda flag: python_name(flag[1]), meaning)
             text = f"{names[option['name']]}: {meaning}."
             lines += textwrap.wrap(text, 116, initial_indent="    ", subsequent_indent="        ")
         positional = json.dumps([names[option["name"]] for option in options if not option["flag"]])

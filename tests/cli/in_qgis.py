@@ -29,6 +29,8 @@ def every_command():
     scene, training = [here("scene.tif")], {"SCENE": [here("scene.tif")], "LABELS_RASTER": here("labels.tif")}
     calls = {
         "train": {**training, "OUTPUT": here("m.model"), "K": 3, "CONTEXT": "3,5"},
+        "composite": {"SCENE": scene, "INDEX": "a = b1 / b2; b=b3", "EXTRA": scene, "OUTPUT": here("cube.tif")},
+        "extract": training,
         "classify": {"SCENE": scene, "MODEL": here("m.model"), "OUTPUT": here("qgis.tif"), "WINDOW": "0 0 40 30"},
         "join": {"PART": [here("qgis.tif")]},
         "assess": {"MAP": here("qgis.tif"), "REFERENCE_RASTER": here("truth.tif"), "REPORT": here("report.html")},

@@ -8,9 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import landsift as package
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from landsift.distributed import _GpuRanks, classify_mosaic, classify_scenes
+from series import Series
 from support import ROOT, about, make_scene, read, write
 
 
@@ -90,6 +92,20 @@ def test_a_mosaic_survives_the_loss_of_a_worker(landsift, mosaic, client):
     assert about("whole.tif")["metadata"]["IMAGE_STRUCTURE"]["LAYOUT"] == "COG"
     assert about("whole.tif")["geoTransform"] == about("big.tif")["geoTransform"]
     assert Path("whole.qml").read_text() == Path("map.qml").read_text()
+
+
+def test_a_series_is_mapped_window_by_window_to_the_same_pixels(landsift, client):
+    first, later = Series(range(0, 90, 9)), Series(range(0, 90, 9), 2022, seed=1)
+    for date in later.dates:
+        write(f"masks/{date}.tif", np.eye(30, 40, date.day, np.uint8))
+    write("dem.tif", np.random.default_rng(0).random((30, 40), np.float32))
+    recipe = ["--period", "month", "--index", "ndvi", "--dem", "dem.tif", "--context", 3]
+    landsift("train", *first.files, *recipe, "--labels", "labels.tif", "-o", "m.model")
+    options = {"model": "m.model", "mask": "masks/*.tif", "mask_values": 1, "dem": "dem.tif", "from_": "2022-01-01"}
+    package.classify(first.files + later.files, output="map.tif", **options)
+    client.run(os.chdir, "/")
+    assert classify_mosaic(client, later.files, output="whole.tif", window_size=16, **options)["windows"] == 6
+    assert (read("whole.tif") == read("map.tif")).all()
 
 
 def test_a_worker_that_joins_late_is_used(landsift, mosaic, client):

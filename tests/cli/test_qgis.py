@@ -37,6 +37,7 @@ def test_every_command_is_an_algorithm_that_runs(landsift):
     assert sorted(in_qgis("every_command")) == sorted(command["name"] for command in landsift("describe")["commands"])
     assert (read("qgis.tif") == landsift.map("scene.tif", "--labels", "labels.tif", "-k", 3, "--context", "3,5")).all()
     assert read("median.tif").shape == (2, 30, 40)
+    assert read("cube.tif").shape == (4 + 2 + 4, 30, 40)
 
 
 def test_it_takes_layers_as_qgis_has_them_and_styles_the_map(landsift, scene):

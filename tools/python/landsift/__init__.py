@@ -1,6 +1,22 @@
 """Land-cover maps from multiband scenes. Each function runs the command of its name, and returns its JSON."""
 
-from ._commands import assess, batch, classify, cluster, describe, filter, info, join, match, sample, train, tune, zoom
+from ._commands import (
+    assess,
+    batch,
+    classify,
+    cluster,
+    composite,
+    describe,
+    extract,
+    filter,
+    info,
+    join,
+    match,
+    sample,
+    train,
+    tune,
+    zoom,
+)
 from ._program import InputError, LandsiftError, LandsiftWarning, OutputError, UsageError
 
 __all__ = [
@@ -13,7 +29,9 @@ __all__ = [
     "batch",
     "classify",
     "cluster",
+    "composite",
     "describe",
+    "extract",
     "filter",
     "info",
     "join",

@@ -9,12 +9,13 @@ from ._program import File, Result, call
 
 
 def classify(
-    scene: File | Sequence[File],
+    scene: File | Sequence[File] | None = None,
     *,
     output: File,
     labels: File | Sequence[File] | None = None,
     model: File | None = None,
     train_scene: File | Sequence[File] | None = None,
+    list: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
@@ -25,6 +26,18 @@ def classify(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
     window: Sequence[int] | None = None,
     field: str | None = None,
     layer: str | None = None,
@@ -74,22 +87,40 @@ def classify(
     """Make a land-cover map of a scene, from training labels or a model.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
     output: The class map.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     model: A model from train, tune or cluster.
     train_scene: The scene that the labels belong to, if it is another; mask does not apply to it.
+    list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
-    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
     window: Map only this part of the scene.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
@@ -136,10 +167,13 @@ def classify(
 
 
 def train(
-    scene: File | Sequence[File],
+    scene: File | Sequence[File] | None = None,
     *,
-    labels: File | Sequence[File],
+    labels: File | Sequence[File] | None = None,
     output: File,
+    samples: File | Sequence[File] | None = None,
+    group: str | None = None,
+    list: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
@@ -150,6 +184,18 @@ def train(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
     field: str | None = None,
     layer: str | None = None,
     xy: str | None = None,
@@ -168,6 +214,10 @@ def train(
     trees: int | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
+    validate: bool = False,
+    folds: int | None = None,
+    block: int | None = None,
+    report: File | Sequence[File] | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -179,20 +229,41 @@ def train(
     """Save a model, to classify other scenes with.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The model.
+    samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
+        extract writes them.
+    group: The column of samples whose rows stay within one fold; by default group, if there is one.
+    list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
-    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
@@ -212,8 +283,186 @@ def train(
     trees: The size of a random forest.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
+    validate: Report the cross-validated accuracy.
+    folds: Folds of the cross-validation.
+    block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
+        a label raster.
+    report: Write the accuracy report as .html, .csv, .json or .txt; may be given again.
     """
     return call("train", locals(), ["scene"], [])
+
+
+def composite(
+    scene: File | Sequence[File] | None = None,
+    *,
+    output: File,
+    list: File | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
+    nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
+    mask_buffer: int | None = None,
+    encoding: str | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Combine many dates, or tiles, into one raster without clouds.
+
+    scene: Each is one acquisition: a product, a folder of band files or a multiband file; a STAC ItemCollection
+        stands for its Items.
+    output: The composite, with a band for each period, statistic and band.
+    list: A text file with a scene on each line.
+    period: all, month, quarter, year, or a number of days such as 16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("composite", locals(), ["scene"], [])
+
+
+def extract(
+    scene: File | Sequence[File] | None = None,
+    *,
+    labels: File | Sequence[File],
+    output: File,
+    list: File | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
+    nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
+    mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
+    field: str | None = None,
+    layer: str | None = None,
+    xy: str | None = None,
+    label_nodata: float | Literal["none"] | None = None,
+    label_crs: str | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    max_samples: int | Literal["all"] | None = None,
+    max_per_class: int | None = None,
+    block: int | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Write the training samples as a table.
+
+    scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
+        in turn are pooled.
+    output: The samples, as .csv, .gpkg or another format of GDAL's.
+    list: A text file with a scene on each line.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
+    field: The field that holds the classes, if there are several fields.
+    layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    max_samples: Of more labelled pixels, this many are drawn at random.
+    max_per_class: At most this many samples of each class.
+    block: Group the samples in squares of this side; by default by feature, or in about forty squares of a label
+        raster.
+    """
+    return call("extract", locals(), ["scene"], [])
 
 
 def assess(
@@ -289,10 +538,13 @@ def sample(
 
 
 def tune(
-    scene: File | Sequence[File],
+    scene: File | Sequence[File] | None = None,
     *,
-    labels: File | Sequence[File],
+    labels: File | Sequence[File] | None = None,
     output: File | None = None,
+    samples: File | Sequence[File] | None = None,
+    group: str | None = None,
+    list: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
@@ -303,6 +555,18 @@ def tune(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
     field: str | None = None,
     layer: str | None = None,
     xy: str | None = None,
@@ -336,20 +600,41 @@ def tune(
     """Find the best recipe by spatial cross-validation, and save its model.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The best model, trained on all the samples.
+    samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
+        extract writes them.
+    group: The column of samples whose rows stay within one fold; by default group, if there is one.
+    list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
-    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
@@ -378,7 +663,7 @@ def tune(
 
 
 def cluster(
-    scene: File | Sequence[File],
+    scene: File | Sequence[File] | None = None,
     *,
     output: File,
     classes: int,
@@ -389,6 +674,7 @@ def cluster(
     merge_distance: float | None = None,
     min_share: float | None = None,
     save_model: File | None = None,
+    list: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
@@ -399,6 +685,19 @@ def cluster(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
+    encoding: str | None = None,
     majority: int | Literal["none"] | None = None,
     distance: File | None = None,
     preview: File | None = None,
@@ -415,6 +714,7 @@ def cluster(
     """Map a scene's spectral clusters, without labels.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
     output: The map of clusters.
     classes: How many clusters; ISODATA ends with half to twice as many.
     method: k-means, or ISODATA, which also splits and merges clusters.
@@ -424,17 +724,35 @@ def cluster(
     merge_distance: ISODATA merges clusters whose means are within this many of the scene's standard deviations.
     min_share: ISODATA dissolves a cluster with a smaller share of the pixels.
     save_model: Save the clusters as a model, for classify and batch.
+    list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
-    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     majority: Pass the map through a majority filter of this size.
     distance: Write the distance to the nearest sample, or to the winning class, after scale.
     preview: Write a picture of the map with its legend.
@@ -447,10 +765,10 @@ def cluster(
 def batch(
     scene: File | Sequence[File] | None = None,
     *,
-    list: File | None = None,
     model: File,
     out_dir: File,
     shard: str | None = None,
+    list: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
@@ -461,6 +779,18 @@ def batch(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
     majority: int | Literal["none"] | None = None,
     reject_distance: float | None = None,
     reject_level: float | None = None,
@@ -482,22 +812,39 @@ def batch(
 ) -> Result:
     """Classify many scenes with one model, skipping those that are up to date.
 
-    scene: Each is one scene: a multiband file, or a product's folder, archive, metadata or STAC Item.
-    list: A text file with a scene on each line.
+    scene: Each is one scene: a multiband file, or a product's folder, archive, metadata or STAC Item; for a series,
+        an ItemCollection or a .txt list.
     model: A model from train, tune or cluster.
     out_dir: Where the maps and the summary go.
     shard: Do only every N-th scene, from the I-th on; I counts from 1.
+    list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
-    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
     majority: Pass the map through a majority filter of this size.
     reject_distance: Leave a pixel Unclassified beyond this distance.
     reject_level: For max-likelihood and mahalanobis: leave a pixel Unclassified if less than this share of its
@@ -619,7 +966,7 @@ def zoom(
 
 
 def match(
-    image: File | Sequence[File],
+    image: File | Sequence[File] | None = None,
     *,
     output: File,
     template: File | None = None,
@@ -630,6 +977,7 @@ def match(
     top: int | None = None,
     min_score: float | None = None,
     min_separation: float | None = None,
+    list: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
@@ -640,6 +988,19 @@ def match(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
+    encoding: str | None = None,
     score_map: File | None = None,
     angle_map: File | None = None,
     preview: File | None = None,
@@ -656,6 +1017,7 @@ def match(
     """Find objects that look like a template, at any heading.
 
     image: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
     output: The hits, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
     template: A square picture of the object; its nodata, mask or alpha hides background.
     template_at: Cut the template from the image, around this pixel.
@@ -665,17 +1027,35 @@ def match(
     top: Keep at most this many hits.
     min_score: Keep only hits that score at least this; 1 is a perfect match.
     min_separation: A hit has the best score within this distance; by default half the template's side.
+    list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
-    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     score_map: Write the best score at each position.
     angle_map: Write the angle that gave it.
     preview: Write a picture of the image with the hits and their headings.
@@ -688,6 +1068,7 @@ def match(
 def info(
     file: File | Sequence[File] | None = None,
     *,
+    list: File | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
@@ -698,6 +1079,18 @@ def info(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
     field: str | None = None,
     layer: str | None = None,
     xy: str | None = None,
@@ -715,18 +1108,36 @@ def info(
 ) -> Result:
     """Say what landsift makes of a scene, labels or a model; or list the devices and versions.
 
-    file: Scenes, products, labels or models; without any, this machine.
+    file: Scenes, products, labels or models; with period, the acquisitions of one series; without any, this
+        machine.
+    list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
-    mask: Use only the pixels where this raster is not 0, or inside these polygons.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
     mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.

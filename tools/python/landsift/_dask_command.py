@@ -29,7 +29,9 @@ def parse() -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True)
     scenes = commands.add_parser("scenes", parents=[common], allow_abbrev=False, help="each SCENE to its own map")
     scenes.add_argument("--out-dir", required=True)
-    mosaic = commands.add_parser("mosaic", parents=[common], allow_abbrev=False, help="one scene, window by window")
+    mosaic = commands.add_parser(
+        "mosaic", parents=[common], allow_abbrev=False, help="one scene or series, window by window"
+    )
     mosaic.add_argument("-o", "--output", required=True, help="a .vrt, or else a COG")
     mosaic.add_argument("--window-size", type=int, default=8192)
     return parser.parse_args()

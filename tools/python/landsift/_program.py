@@ -64,7 +64,7 @@ def call(command: str, values: Mapping[str, object], positional: Sequence[str], 
     options: list[str] = []
     inputs: list[str] = []
     for name, value in values.items():
-        flag = "--" + name.replace("_", "-")
+        flag = "--" + name.removesuffix("_").replace("_", "-")  # from_ is --from
         if value is None or value is False:
             continue
         if name in positional:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import collections
 import functools
+import glob
 import json
 import os
 import shutil
@@ -108,10 +109,16 @@ def _absolute(options: dict[str, Any]) -> dict[str, Any]:
     """Workers have working directories of their own. What names no local file, such as a URL, stays as it is."""
 
     def placed(value: File) -> str:
-        return os.path.abspath(value) if os.path.exists(value) else os.fspath(value)
+        name = os.fspath(value)
+        is_pattern = "*" in name and glob.glob(glob.escape(name).replace("[*]", "*"))  # a mask for each date
+        return os.path.abspath(name) if os.path.exists(name) or is_pattern else name
 
-    found = {name: placed(options[name]) for name in ("model", "mask", "legend", "config") if options.get(name)}
-    return {**options, **found, "scene": [placed(scene) for scene in words_of(options["scene"])]}
+    single = ("model", "mask", "legend", "config", "dem", "grid", "crop")
+    found = {name: placed(options[name]) for name in single if options.get(name)}
+    lists = {
+        name: [*map(placed, words_of(options[name]))] for name in ("scene", "extra") if options.get(name) is not None
+    }
+    return {**options, **found, **lists}
 
 
 def _warn(results: list[Result]) -> list[str]:
@@ -171,7 +178,8 @@ def classify_mosaic(
     overwrite: bool = False,
     **options: Any,
 ) -> Result:
-    """Classifies one scene window by window. It takes the options of `landsift.classify` that shape the map.
+    """Classifies one scene, or one series, window by window. It takes the options of `landsift.classify` that shape the
+    map.
 
     An `output` that ends in .vrt refers to the windows, which stay in a folder beside it; any other is a COG.
     """
@@ -184,6 +192,7 @@ def classify_mosaic(
         "confidence",
         "probabilities",
         "distance",
+        "list",
         "preview",
         "reference",
         "report",

@@ -65,7 +65,7 @@ class Algorithm(core.QgsProcessingAlgorithm):
         elif values.get(key):
             many = (
                 self.parameterAsLayerList
-                if option["arity"] == "many"
+                if option["arity"] != "one"
                 else lambda *call: [self.parameterAsRasterLayer(*call)]
             )
             paths += [raster_file(layer, context) for layer in many(values, key, context)]
@@ -103,7 +103,7 @@ class Algorithm(core.QgsProcessingAlgorithm):
             words = (
                 text.replace(",", " ").split()
                 if option["arity"] == "fixed"
-                else text.split()
+                else text.split(";" if "=" in text and key == "INDEX" else None)  # a formula may have spaces
                 if option["arity"] == "repeated"
                 else [text]
             )

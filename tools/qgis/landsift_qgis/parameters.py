@@ -28,6 +28,10 @@ IN_FRONT = {
     "min-pixels",
     "list",
     "context",
+    "period",
+    "index",
+    "dem",
+    "samples",
 }
 FILE_FILTERS = {"report": "HTML (*.html);;CSV (*.csv);;JSON (*.json);;Text (*.txt)", "preview": "PNG (*.png)"}
 LARGEST_INTEGER = 2**31 - 1
@@ -117,7 +121,12 @@ def plain(option: Record, command: Record, key: str, label: str, optional: bool)
         return core.QgsProcessingParameterCrs(key, label, optional=True)
     if kind == "choice" and option["arity"] == "one":
         return core.QgsProcessingParameterEnum(
-            key, label, option["choices"], defaultValue=default, usesStaticStrings=True
+            key,
+            label,
+            option["choices"],
+            defaultValue=default,
+            optional=optional and not default,
+            usesStaticStrings=True,
         )
     if kind == "field":
         source = first_of(
