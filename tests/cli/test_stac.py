@@ -138,3 +138,26 @@ def test_an_item_with_any_value_of_a_wrong_type_is_read_or_refused(landsift):
         parent[key] = dice.choice([None, 1, "", [], {}, [[]], True])
         path.write_text(json.dumps(item))
         assert landsift.run("info", path).returncode in (0, 3), item
+
+
+def test_an_item_collection_stands_for_its_items(landsift):
+    items = []
+    for month, offset in ((7, 0), (5, -0.1), (6, 0)):
+        path = Path(
+            sentinel(
+                offset,
+                {"datetime": f"2019-0{month}-02T10:00:00Z", "earthsearch:boa_offset_applied": not offset},
+                base=f"{month}/",
+            )
+        )
+        items.append(json.loads(path.read_text()) | {"id": f"S2A_33SWA_{month}_L2A"})
+        Path("in").rename(str(month))
+    Path("all.json").write_text(json.dumps({"type": "FeatureCollection", "features": items}))
+    Path("7/B04.tif").unlink()
+    call = ["composite", "all.json", "--period", "month", "--bands", "red", "-o", "cube.tif"]
+    assert "7/B04.tif" in landsift.fails(3, *call)
+    periods = landsift(*call, "--to", "2019-06")["periods"]
+    assert [period["acquisitions"][0]["scene"] for period in periods] == [
+        f"S2A_33SWA_{m}_L2A in all.json" for m in (5, 6)
+    ]
+    np.testing.assert_allclose(read("cube.tif"), [np.where(CLEAR, REFLECTANCE["red"], np.nan)] * 2, rtol=1e-6)
