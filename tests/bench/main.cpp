@@ -8,6 +8,7 @@
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/pipeline/run.hpp"
+#include "plain_gdal.hpp"
 #include "workload.hpp"
 
 namespace {
@@ -28,8 +29,8 @@ const std::map<std::string, Preset> presets{
 void run(int count, char** words) {
   po::options_description options("landsift-bench; the --benchmark_ options of Google Benchmark work too");
   auto add = options.add_options();
-  add("scene", po::value<std::string>()->required(), "the scene to make the mosaic of");
-  add("labels", po::value<std::string>()->required(), "its label raster");
+  add("scene", po::value<std::string>(), "the scene to make the mosaic of");
+  add("labels", po::value<std::string>(), "its label raster");
   add("workload", po::value<std::string>()->default_value("landsat"),
       "landsat, sentinel, patch100, patch300 or patch500");
   add("width", po::value<int>(), "in place of the workload's");
@@ -40,6 +41,9 @@ void run(int count, char** words) {
   add("write", po::value<std::string>(), "write the mosaic to this GeoTIFF, and time nothing");
   add("co", po::value<std::vector<std::string>>()->default_value({}, ""), "a creation option for it");
   add("write-folds", po::value<std::string>(), "write the samples and their folds to this CSV file, and time nothing");
+  add("decode", po::value<std::vector<std::string>>()->multitoken(),
+      "only print the seconds that GDAL decodes these files in");
+  add("rewrite", po::value<std::vector<std::string>>()->multitoken(), "SOURCE TARGET: the same for writing a raster");
   if (count == 1) {
     std::cout << options;
     return;
@@ -56,6 +60,13 @@ void run(int count, char** words) {
   if (given.count("samples") > 0) preset.samples = given["samples"].as<std::vector<std::size_t>>();
   const auto allowed = geo::set_process_threads(given["threads"].as<int>());
   geo::with_threads(given["threads"].as<int>(), [&] {
+    if (given.count("decode") + given.count("rewrite") > 0) {
+      const auto files = given[given.count("decode") > 0 ? "decode" : "rewrite"].as<std::vector<std::string>>();
+      std::cout << (given.count("decode") > 0 ? bench::decoding_seconds(files)
+                                              : bench::writing_seconds(files.at(0), files.at(1)));
+      return;
+    }
+    if (given.count("scene") + given.count("labels") < 2) throw po::error("give --scene and --labels");
     const bench::Workload workload(given["scene"].as<std::string>(), given["labels"].as<std::string>(), preset.size);
     if (given.count("write") > 0)
       return workload.write(given["write"].as<std::string>(), given["co"].as<std::vector<std::string>>());

@@ -15,6 +15,7 @@ import images
 import learning
 import scenes
 import searches
+import year
 from harness import Bench
 
 SECTIONS = {
@@ -22,7 +23,7 @@ SECTIONS = {
     for run in (
         searches.search, searches.patch, searches.hyperspectral, searches.scaling, searches.auto,
         scenes.files, scenes.layouts, scenes.corner, scenes.memory, scenes.batch,
-        deliveries.landsat_tar, deliveries.sentinel_safe,
+        deliveries.landsat_tar, deliveries.sentinel_safe, year.year,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.assess, learning.tune,
     )
@@ -53,6 +54,8 @@ def main():
     parser.add_argument("labels", help="its label raster")
     parser.add_argument("--sentinel", nargs=2, metavar=("SCENE", "LABELS"), help="16-bit bands")
     parser.add_argument("--hyperspectral", nargs=2, metavar=("SCENE", "LABELS"))
+    parser.add_argument("--year", metavar="FOLDER", help="a year of small Sentinel-2 acquisitions, each a dated folder")
+    parser.add_argument("--year-side", type=int, default=4096, help="the pixels a side that they are enlarged to")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--chart", help="draw the searches' rates to this PNG")
     args = parser.parse_args()
