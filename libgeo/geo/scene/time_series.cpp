@@ -92,9 +92,12 @@ class Dates {
       }
     }
     for (int i = 0; i < count_; ++i) {
-      const float share = place[i] - static_cast<float>(static_cast<int>(place[i]));
-      const float between = above[i] == to[i] ? to[i] : to[i] * (1 - share) + above[i] * share;
-      to[i] = known_[i] > 0 ? between : NAN;
+      const float low = to[i];
+      const float high = above[i];
+      const float share = place[i] - std::floor(place[i]);
+      const float between = low * (1 - share) + high * share;
+      const float value = high == low ? low : between;
+      to[i] = known_[i] > 0 ? value : NAN;
     }
   }
 

@@ -23,14 +23,30 @@ void invalidate_outside(Tile& tile, const Window& part, const Window& kept) {
   }
 }
 
+/// Whether each source column serves two of the target's, as those of Sentinel-2's 20 m bands do.
+bool doubles_columns(const GridMap::Lookup& lookup) {
+  std::int64_t col = 0;
+  return lookup.pitch == 0 && lookup.offsets.size() % 2 == 0 &&
+         std::ranges::all_of(lookup.offsets, [&](std::int64_t offset) { return offset == col++ / 2; });
+}
+
+template <class T>
+void double_each(const T* __restrict from, std::size_t count, T* __restrict to) {
+  for (std::size_t i = 0; i < count; ++i) to[2 * i] = to[2 * i + 1] = from[i];
+}
+
 /// Calls `use(offset in the tile, values)` with each row of `cell` as the lookup takes it `from` its source: 0 where
 /// that has no pixel. Rows that repeat, as those of a coarser band do, are gathered once.
 template <class T, class Use>
 void gather(const Window& tile, const Window& cell, const GridMap::Lookup& lookup, const T* from, Use use) {
   std::vector<T> values(cell.width);
+  const bool doubles = doubles_columns(lookup);
   for (int row = 0; row < cell.height; ++row) {
     const std::int64_t start = lookup.row_offsets[row];
-    if (row == 0 || lookup.pitch > 0 || start != lookup.row_offsets[row - 1]) {
+    const bool is_new = row == 0 || lookup.pitch > 0 || start != lookup.row_offsets[row - 1];
+    if (is_new && doubles && start >= 0) {
+      double_each(from + start, values.size() / 2, values.data());
+    } else if (is_new) {
       const std::int64_t* offsets = &lookup.offsets[row * lookup.pitch];
       std::transform(offsets, offsets + cell.width, values.begin(),
                      [=](std::int64_t offset) { return start < 0 || offset < 0 ? T{} : from[start + offset]; });
