@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/scene/alike_warnings.hpp"
 #include "geo/scene/time_series.hpp"
@@ -47,13 +48,16 @@ Composite::Composite(const RasterInfo& frame, std::vector<Layer> layers, Composi
     }
   }
   const std::size_t depth = form_groups();
+  // A tile's steps wait for each other, which would leave a third of 16 threads idle.
+  info_.reads_overlap = thread_count() > tiles_in_flight;
   for (const Layer& layer : layers_) {
     const RasterInfo& own = layer.source->info();
     const std::size_t bytes = pixel_bytes(own.bands) + own.mask_bytes + own.reading_bytes;
     info_.reading_bytes = std::max(info_.reading_bytes, depth * bytes);
     info_.decoder_bytes = std::max(info_.decoder_bytes, own.decoder_bytes);
+    info_.reads_overlap &= own.block.height > 1;  // the rows of one large strip must be read in order
   }
-  info_.decoder_bytes *= std::min<std::size_t>(depth, thread_count());
+  info_.decoder_bytes *= std::min<std::size_t>(depth * (info_.reads_overlap ? tiles_in_flight : 1), thread_count());
   info_.wants_whole_blocks = true;
 }
 
