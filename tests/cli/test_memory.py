@@ -70,6 +70,17 @@ def test_learning_from_many_samples(within, call):
     within(20, *call.split())
 
 
+def test_a_longer_series_needs_no_more_when_its_periods_are_as_full(within):
+    one = Path(write("one.tif", np.ones((1024, 1024), np.uint16), options=["TILED=YES"]))
+    dates = [
+        Path(f"{year}{month:02}{day}.tif") for year in range(2010, 2020) for month in range(1, 13) for day in (10, 20)
+    ]
+    for file in dates:
+        file.hardlink_to(one)
+    for files in (dates[:24], dates):
+        assert within(120, "composite", *files, "--period", "month", "--overwrite", "-o", "cube.tif") == 120
+
+
 def test_many_threads(within):
     write("scene.tif", np.tile(noise(7, 100, 8000), (1, 15, 1)), options=["TILED=YES"])
     write("labels.tif", noise(10, 100, high=4))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 from series import BANDS, Series
-from support import box, read, warned, write, write_vector
+from support import ROOT, box, read, warned, write, write_vector
 
 DAYS = range(5, 180, 11)
 MONTHLY = ["--period", "month", "--index", "ndvi"]
@@ -75,6 +75,24 @@ def test_a_model_serves_the_year_that_has_the_most_acquisitions(landsift, series
     np.testing.assert_array_equal(elsewhere, expected)
 
 
+def test_a_version_5_model_opens_whole(landsift, series):
+    summary = landsift.classify(*series.files, "--model", ROOT / "tests/data/version-5-series.model")
+    assert (read("map.tif") == read(ROOT / "tests/data/version-5-series-map.tif")).all()
+    assert [band["name"] for band in summary["bands"][:4]] == [
+        f"2021-Q1 {band} {statistic}" for statistic in ("median", "p10") for band in ("red", "ratio")
+    ]
+
+
+def test_a_month_that_is_unlike_the_training_year_is_named_without_blaming_the_units(landsift, series):
+    landsift("train", *series.files, "--period", "month", *LABELS, "-o", "m.model")
+    later = Series(DAYS, year=2022)
+    for file in later.files[:3]:
+        write(file, read(file) * 4, nodata=0, names=BANDS)
+    summary = landsift.classify(*later.files, "--model", "m.model")
+    assert warned(summary, "snow", "01 red median")
+    assert not warned(summary, "units")
+
+
 def test_a_season_may_cross_the_new_year(landsift):
     season = ["--period", "month", "--from", "2021-11-15", "--to", "2022-02-28"]
     landsift("train", *Series(range(300, 440, 10)).files, *season, *LABELS, "-o", "m.model")
@@ -124,7 +142,7 @@ def test_batch_maps_a_series_for_each_list(landsift, series):
 def test_training_reads_only_the_blocks_that_hold_labels(landsift):
     options = ["TILED=YES", "COMPRESS=DEFLATE", "INTERLEAVE=BAND"]
     files = [
-        write(f"{day}.tif", np.random.default_rng(day).random((256, 1024), np.float32), options=options)
+        write(f"{day}.tif", np.random.default_rng(day).random((256, 2048), np.float32), options=options)
         for day in (0, 1)
     ]
     for file in map(Path, files):

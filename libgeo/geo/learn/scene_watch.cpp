@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "geo/scene/band_names.hpp"
+#include "geo/scene/calendar.hpp"
 
 namespace geo {
 namespace {
@@ -91,7 +92,14 @@ void SceneWatch::compare(const Model& model, Warnings& warnings) const {
     far.push_back(fmt::format("{} spans {:.6g} to {:.6g}, its samples {:.6g} to {:.6g}", name, physical(values[tail]),
                               physical(values[values.size() - 1 - tail]), physical(band.low), physical(band.high)));
   }
-  if (!far.empty()) {
+  // Wrong units would show in every period.
+  const std::string& first = model.bands[0].name;
+  if (!far.empty() && 2 * std::ssize(far) < seen.columns && is_period_name(first.substr(0, first.find(' ')))) {
+    warnings.add(
+        "{} is unlike the training data in some periods, so the map may be wrong; was there snow, unmasked cloud or "
+        "other weather? {:.900}",
+        info().name, join(far, "; "));
+  } else if (!far.empty()) {
     warnings.add(
         "{} lies far from the training data, so the map may be wrong; check its units and offset, which --band-scale "
         "and --band-offset set: {:.900}",
