@@ -140,8 +140,5 @@ class Bench:
         )
 
     def same(self, first, second):
-        return (
-            "the same map"
-            if (self.folder / first).read_bytes() == (self.folder / second).read_bytes()
-            else "ANOTHER MAP"
-        )
+        maps = [tifffile.imread(self.folder / name) for name in (first, second)]
+        return "the same map" if np.array_equal(*maps) else "ANOTHER MAP"

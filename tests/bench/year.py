@@ -23,18 +23,23 @@ def write(path, values, metres):
     tifffile.imwrite(path, values, tile=(256, 256), compression="zlib", predictor=True, extratags=[*place, keys])
 
 
-def clearest_two_of_each_month(source):
+def two_of_each_month(source):
+    """The clearest, by their new names. A month that has none borrows those of the month before."""
+
     def cloud_share(folder):
         return np.isin(tifffile.imread(next(folder.glob("*SCL*"))), CLOUD).mean()
 
-    months = [sorted(Path(source).glob(f"????{month:02}*"), key=cloud_share)[:2] for month in range(1, 13)]
-    return [folder for month in months for folder in sorted(month)]
+    chosen, clearest = {}, []
+    for month in range(1, 13):
+        clearest = sorted(Path(source).glob(f"????{month:02}*"), key=cloud_share)[:2] or clearest
+        chosen |= {f"2018{month:02}{day}": folder for day, folder in zip((10, 20), clearest, strict=True)}
+    return chosen
 
 
 def write_year(bench, side):
     """Returns the acquisitions. Each copy of the source has its own gain, and each value noise."""
 
-    def enlarge(seed, file):
+    def enlarge(seed, date, file):
         random, small = np.random.default_rng(seed), tifffile.imread(file)
         metres = int(file.stem[-3:-1])
         copies = side * 10 // metres // len(small)
@@ -45,11 +50,13 @@ def write_year(bench, side):
             )
             noise = random.standard_normal(values.shape, np.float32) * np.float32(small.mean() / 100)
             values = np.clip(values * gain + noise, 1, 65_000).astype(np.uint16)
-        write(bench.folder / f"year-{side}" / file.parent.name / file.name, values, metres)
+        write(bench.folder / f"year-{side}" / date / file.name.replace(file.parent.name, date), values, metres)
 
-    files = [file for folder in clearest_two_of_each_month(bench.args.year) for file in sorted(folder.iterdir())]
+    files = [
+        (date, file) for date, folder in two_of_each_month(bench.args.year).items() for file in sorted(folder.iterdir())
+    ]
     with ThreadPoolExecutor(bench.threads) as pool:
-        list(pool.map(enlarge, range(len(files)), files))
+        list(pool.map(enlarge, range(len(files)), *zip(*files, strict=True)))
     return sorted((bench.folder / f"year-{side}").iterdir())
 
 
@@ -91,7 +98,9 @@ def script(bench, side):
     from sklearn.preprocessing import scale
 
     pixels = cubes[0].reshape(len(cubes[0]), -1).T
-    pixels = scale(np.nan_to_num(np.random.default_rng(0).choice(pixels, SAMPLES + PEER_PIXELS, replace=False)))
+    pixels = scale(
+        np.nan_to_num(np.random.default_rng(0).choice(pixels, SAMPLES + PEER_PIXELS, replace=False)).astype(float)
+    )
     labels = KMeans(9, n_init=1, random_state=0).fit_predict(pixels[:SAMPLES])
     for peer in (KNeighborsClassifier(15, n_jobs=-1), RandomForestClassifier(n_jobs=-1, random_state=0)):
         peer.fit(pixels[:SAMPLES], labels)
