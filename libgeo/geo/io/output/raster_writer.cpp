@@ -1,8 +1,11 @@
 #include "geo/io/output/raster_writer.hpp"
 
 #include <cpl_string.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include <filesystem>
+#include <future>
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
@@ -86,9 +89,38 @@ bool is_whole(const std::string& path) {
 
 /// A block that some of its pixels have reached.
 struct OpenBlock {
-  std::vector<Plane> bands;
+  Window whole;
+  std::vector<std::optional<Plane>> bands;
   std::vector<std::uint8_t> mask;
   std::size_t missing = 0;
+};
+
+/// One band of the part of a tile that lies in one block, in the file's pixels.
+struct Piece {
+  Window window;
+  OpenBlock* block = nullptr;
+  int band = 0;
+};
+
+/// Sends a growing file to the disk meanwhile, so that the flush at its end has little to wait for.
+class EarlyFlush {
+ public:
+  void add(const std::string& path, std::size_t bytes) {
+    constexpr std::size_t bytes_per_flush = 64 << 20;
+    const bool is_busy = flush_.valid() && flush_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+    if ((waiting_ += bytes) < bytes_per_flush || is_busy) return;
+    waiting_ = 0;
+    flush_ = std::async(std::launch::async, [path] {
+      const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+      if (descriptor < 0) return;
+      sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);  // which leaves any error to the last flush
+      close(descriptor);
+    });
+  }
+
+ private:
+  std::size_t waiting_ = 0;
+  std::future<void> flush_;
 };
 
 }  // namespace
@@ -125,7 +157,8 @@ struct RasterWriter::State {
   RasterFormat format;
   Dataset dataset;
   Size block;
-  std::map<std::pair<int, int>, OpenBlock> open_blocks;  // by block row and column
+  std::map<std::pair<int, int>, OpenBlock> open_blocks;  // by their first row and column
+  EarlyFlush early_flush;
 
   std::string first_path() const { return format.cloud_optimised ? path + ".plain.tif" : path; }
 
@@ -139,47 +172,69 @@ struct RasterWriter::State {
     throw OutputError("cannot write {}; is the disk full?", std::filesystem::path(path).filename().string());
   }
 
-  /// `piece` is in the file's pixels, and lies within one block. If it completes the block, each band is written and
-  /// freed in turn: with thousands of bands, the block of them all would take gigabytes.
-  void add_piece(const Tile& tile, std::size_t first_band, const Window& piece, const GdalErrors& errors) {
-    const int col = piece.col / block.width;
-    const int row = piece.row / block.height;
-    const Window whole{col * block.width, row * block.height, block.width, block.height};
-    OpenBlock& target = open_blocks[{row, col}];
-    const bool is_new = target.bands.empty();
-    if (is_new) target.missing = intersection(whole, {0, 0, layout.region.width, layout.region.height}).pixels();
-    if (is_new && layout.masked) target.mask.assign(whole.pixels(), 255);
-    target.missing -= piece.pixels();
-
-    for (int band = 0; band < std::ssize(layout.bands); ++band) {
-      if (is_new) target.bands.emplace_back(layout.bands[band].type, whole.pixels());
-      copy_band(tile, first_band, band, piece, whole, target, is_new);
-      if (target.missing > 0) continue;
-      Plane full = std::move(target.bands[band]);
-      check(errors,
-            GDALWriteBlock(GDALGetRasterBand(dataset.get(), band + 1), col, row, full.bytes().data()) == CE_None);
+  std::vector<Piece> pieces_of(const Tile& tile) {
+    const Window& region = layout.region;
+    std::vector<Piece> pieces;
+    for (const Window& part :
+         cut({tile.window.col - region.col, tile.window.row - region.row, tile.window.width, tile.window.height},
+             block)) {
+      const Window whole{part.col - part.col % block.width, part.row - part.row % block.height, block.width,
+                         block.height};
+      OpenBlock& target = open_blocks[{whole.row, whole.col}];
+      if (target.bands.empty()) {
+        target = {whole, std::vector<std::optional<Plane>>(layout.bands.size()),
+                  std::vector<std::uint8_t>(layout.masked ? whole.pixels() : 0, 255),
+                  intersection(whole, {0, 0, region.width, region.height}).pixels()};
+      }
+      target.missing -= part.pixels();
+      for (int band = 0; band < std::ssize(layout.bands); ++band) pieces.push_back({part, &target, band});
     }
-    if (target.missing > 0) return;
-    if (layout.masked) {
-      GDALRasterBandH mask = GDALGetMaskBand(GDALGetRasterBand(dataset.get(), 1));
-      check(errors, GDALWriteBlock(mask, col, row, target.mask.data()) == CE_None);
-    }
-    open_blocks.erase({row, col});
+    return pieces;
   }
 
-  void copy_band(const Tile& tile, std::size_t first_band, int band, const Window& piece, const Window& whole,
-                 OpenBlock& target, bool is_new) const {
-    target.bands[band].visit([&]<class T>(T* pixels) {
-      const auto nodata = static_cast<T>(layout.bands[band].nodata.value_or(0));
-      if (is_new && piece != whole) std::fill_n(pixels, whole.pixels(), nodata);
-      for (int row = piece.row; row < piece.end_row(); ++row) {
-        const std::size_t start = tile.window.offset(piece.col + layout.region.col, row + layout.region.row);
-        const std::size_t at = whole.offset(piece.col, row);
-        copy_row(tile, first_band + band, start, piece.width, nodata, target.bands[band], at);
-        const std::uint8_t* valid = layout.masked ? tile.mask_of(first_band + band) : nullptr;
-        for (int i = 0; valid && i < piece.width; ++i) target.mask[at + i] *= valid[start + i];
+  std::size_t offset_in(const Tile& tile, int col, int row) const {
+    return tile.window.offset(col + layout.region.col, row + layout.region.row);
+  }
+
+  void copy_values(const Tile& tile, std::size_t first_band, const Piece& piece) const {
+    const Band& own = layout.bands[piece.band];
+    const Window& whole = piece.block->whole;
+    std::optional<Plane>& stored = piece.block->bands[piece.band];
+    const bool has_gaps = !stored && piece.window != whole;
+    Plane& plane = stored ? *stored : stored.emplace(own.type, whole.pixels());
+    plane.visit([&]<class T>(T* pixels) {
+      const auto nodata = static_cast<T>(own.nodata.value_or(0));
+      if (has_gaps) std::fill_n(pixels, whole.pixels(), nodata);
+      for (int row = piece.window.row; row < piece.window.end_row(); ++row) {
+        copy_row(tile, first_band + piece.band, offset_in(tile, piece.window.col, row), piece.window.width, nodata,
+                 plane, whole.offset(piece.window.col, row));
       }
     });
+  }
+
+  void copy_mask(const Tile& tile, std::size_t first_band, const Piece& piece) const {
+    const std::uint8_t* valid = layout.masked ? tile.mask_of(first_band + piece.band) : nullptr;
+    const Window& part = piece.window;
+    for (int row = part.row; valid && row < part.end_row(); ++row) {
+      std::uint8_t* mask = &piece.block->mask[piece.block->whole.offset(part.col, row)];
+      std::transform(mask, mask + part.width, valid + offset_in(tile, part.col, row), mask, std::multiplies());
+    }
+  }
+
+  /// Whole blocks go straight to the compressor. In GDAL's cache, a reading thread might be the one to flush them.
+  void write_if_complete(const Piece& piece, const GdalErrors& errors) {
+    OpenBlock& target = *piece.block;
+    if (target.missing > 0) return;
+    const auto write = [&](GDALRasterBandH band, void* values) {
+      check(errors,
+            GDALWriteBlock(band, target.whole.col / block.width, target.whole.row / block.height, values) == CE_None);
+    };
+    Plane full = std::exchange(target.bands[piece.band], std::nullopt).value();
+    write(GDALGetRasterBand(dataset.get(), piece.band + 1), full.bytes().data());
+    early_flush.add(first_path(), full.bytes().size());
+    if (piece.band + 1 < std::ssize(target.bands)) return;
+    if (layout.masked) write(GDALGetMaskBand(GDALGetRasterBand(dataset.get(), 1)), target.mask.data());
+    open_blocks.erase({target.whole.row, target.whole.col});
   }
 
   /// A COG's overviews come before its pixels, so it can only be copied from a finished file.
@@ -230,14 +285,18 @@ RasterWriter::~RasterWriter() = default;
 
 void RasterWriter::write(const Tile& tile, std::size_t first_band) {
   State& state = *state_;
-  const Window& region = state.layout.region;
-  const std::vector<Window> pieces = cut(
-      {tile.window.col - region.col, tile.window.row - region.row, tile.window.width, tile.window.height}, state.block);
+  const std::vector<Piece> pieces = state.pieces_of(tile);
   const GdalErrors errors;
-  // Whole blocks go straight to the compressor. In GDAL's cache, a reading thread might be the one to flush them.
-  for (const Window& piece : pieces) {
-    throw_if_cancelled();
-    state.add_piece(tile, first_band, piece, errors);
+  // A few at a time, since with thousands of bands the blocks of them all would take gigabytes.
+  constexpr std::size_t pixels_at_once = 1 << 21;
+  const std::size_t at_once = 1 + pixels_at_once / Window{0, 0, state.block.width, state.block.height}.pixels();
+  for (std::size_t first = 0; first < pieces.size(); first += at_once) {
+    const auto some = std::span(pieces).subspan(first, std::min(at_once, pieces.size() - first));
+    parallel_each(some.size(), [&](std::size_t i) { state.copy_values(tile, first_band, some[i]); });
+    for (const Piece& piece : some) {
+      state.copy_mask(tile, first_band, piece);
+      state.write_if_complete(piece, errors);
+    }
   }
 }
 
