@@ -92,6 +92,12 @@ def test_a_workbook_and_a_choice_of_bands(landsift):
     assert samples_by_class(summary) == {1: 7, 2: 7}
 
 
+def test_dates_are_no_bands_however_they_are_spelled(landsift):
+    Path("s.csv").write_text("class,seen,start,red\na,14.09.2013,41531,1.234.567\nb,1.2.14,41671,4\n")
+    summary = landsift("train", "--samples", "s.csv", "-k", 1, *MODEL)
+    assert [band["name"] for band in summary["bands"]] == ["red"]
+
+
 def test_tables_are_pooled_by_the_names_of_classes_and_bands(landsift):
     Path("a.csv").write_text("class,class_name,red,nir,blue\n1,forest,1,2,0\n2,water,3,4,0\n")
     Path("b.csv").write_text("NIR,red,class_name,class\n4,3,Water,1\n4,3,water,1\n6,5,crop,2\n")

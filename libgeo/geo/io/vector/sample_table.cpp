@@ -14,14 +14,15 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// Whether a column's title says that it holds an id, a position or a class.
+/// Whether a column's title says that it holds an id, a position, a date or a class.
 bool is_no_band(const std::string& title) {
   static const std::set<std::string> in_any_title{
       "id",     "fid",    "objectid",  "uid",        "x",         "y",        "lon",    "long",
       "lng",    "lat",    "longitude", "latitude",   "easting",   "northing", "utmx",   "utmy",
       "xcoord", "ycoord", "class",     "classvalue", "classcode", "label",    "unnamed"};
-  static const std::set<std::string> as_whole_title{"group",        "row",  "col", "column", "index",
-                                                    "system:index", "cell", "cat", "oid"};
+  static const std::set<std::string> as_whole_title{"group",        "row",  "col",        "column",  "index",
+                                                    "system:index", "cell", "cat",        "oid",     "date",
+                                                    "start",        "end",  "start_date", "end_date"};
   const Names words = words_of(title);
   return as_whole_title.contains(casefold(title)) ||
          std::ranges::any_of(words, [](const std::string& word) { return in_any_title.contains(word); });
@@ -29,7 +30,8 @@ bool is_no_band(const std::string& title) {
 
 std::optional<double> number_in(const std::string& cell) {
   const auto plain = parse_number(cell);
-  return plain ? plain : parse_cell_number(cell);
+  const bool is_date = std::ranges::count(cell, '.') == 2 && cell.rfind('.') - cell.find('.') <= 3;  // 14.09.2013
+  return plain || is_date ? plain : parse_cell_number(cell);
 }
 
 /// Whether most of its first cells that are filled in are numbers.
