@@ -20,7 +20,7 @@ void load(const Plane& stored, double scale, double offset, const std::uint8_t* 
     float* __restrict values = to;
     for (int i = 0; i < count; ++i) {
       const auto value = static_cast<float>(from[i] * scale + offset);
-      values[i] = (is_valid[i] != 0) & (std::abs(value) < HUGE_VALF) ? value : NAN;
+      values[i] = ((is_valid[i] != 0) & (std::abs(value) < HUGE_VALF)) ? value : NAN;
     }
   });
 }

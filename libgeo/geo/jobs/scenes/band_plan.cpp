@@ -59,7 +59,7 @@ std::optional<int> counterpart(const io::BandStack& first, int position, const i
   if (const auto found = find_band(other.band_names(), band.name)) return found;
   if (first.bands().size() != other.bands().size()) return std::nullopt;
   // Bands without names, or with their dates in them, go by their places.
-  const auto undated = [](std::string name) {
+  const auto undated = [](const std::string& name) {
     static const std::regex date(R"((19|20)\d\d[-_.]?\d\d[-_.]?\d\d?(T?\d{6})?)");
     return std::regex_replace(name, date, "");
   };
