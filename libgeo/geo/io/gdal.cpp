@@ -93,6 +93,14 @@ void grow_cache(std::size_t bytes) {
   if (owns_cache && std::cmp_greater(bytes, GDALGetCacheMax64())) GDALSetCacheMax64(static_cast<GIntBig>(bytes));
 }
 
+std::uintmax_t block_end(GDALRasterBandH band, int block_col, int block_row) {
+  const auto number = [&](const char* name) {
+    const std::string key = fmt::format("BLOCK_{}_{}_{}", name, block_col, block_row);
+    return std::strtoull(text_or_empty(GDALGetMetadataItem(band, key.c_str(), "TIFF")).c_str(), nullptr, 10);
+  };
+  return number("OFFSET") + number("SIZE");
+}
+
 int most_open_files() { return static_cast<int>(std::min(sysconf(_SC_OPEN_MAX) / 4, 2048L)); }
 
 std::string gdal_version() { return GDALVersionInfo("RELEASE_NAME"); }

@@ -46,6 +46,9 @@ Dataset open_dataset(const std::string& path, unsigned kinds, const char* const*
 /// An `InputError` if it is a raw file that is shorter than its header says. GDAL would read the rest as zeros.
 void check_raw_size(GDALDatasetH dataset, const std::string& path);
 
+/// Where a GeoTIFF's directory says that this block ends in the file; 0 in other formats.
+std::uintmax_t block_end(GDALRasterBandH band, int block_col, int block_row);
+
 /// Signed bytes are `GDT_Byte` before GDAL 3.7.
 GDALDataType to_gdal(PixelType type);
 

@@ -75,7 +75,7 @@ class ClassifyJob {
   /// A mask file and an extent are for the scene that is mapped.
   SceneSpec training_scene() const {
     SceneSpec spec = options_.scene.of(options_.training_scene);
-    if (!spec.common_mask().empty()) spec.reading.mask = {.buffer = spec.reading.mask.buffer};
+    spec.reading.mask = spec.own_mask();
     spec.recipe.grid = spec.recipe.crop = "";
     return spec;
   }

@@ -93,8 +93,7 @@ void SceneWatch::compare(const Model& model, Warnings& warnings) const {
                               physical(values[values.size() - 1 - tail]), physical(band.low), physical(band.high)));
   }
   // Wrong units would show in every period.
-  const std::string& first = model.bands[0].name;
-  if (!far.empty() && 2 * std::ssize(far) < seen.columns && is_period_name(first.substr(0, first.find(' ')))) {
+  if (!far.empty() && 2 * std::ssize(far) < seen.columns && !split_period(model.bands[0].name).period.empty()) {
     warnings.add(
         "{} is unlike the training data in some periods, so the map may be wrong; was there snow, unmasked cloud or "
         "other weather? {:.900}",

@@ -22,13 +22,16 @@ ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int 
     std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(n));
     return values[n];
   };
-  const Band& band = origin.scene.bands[column];
   const std::size_t tail = values.size() / 100;
-  return {band.name, origin.positions[column],      band.scale,       band.offset,
-          nth(tail), nth(values.size() - 1 - tail), band.common_name, band.units_from != UnitsFrom::file};
+  return to_model_band(origin.scene.bands[column], origin.positions[column], nth(tail), nth(values.size() - 1 - tail));
 }
 
 }  // namespace
+
+ModelBand to_model_band(const Band& band, int position, double low, double high) {
+  return {band.name, position, band.scale,       band.offset,
+          low,       high,     band.common_name, band.units_from != UnitsFrom::file};
+}
 
 Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress) {
   const Method& method = method_of(recipe);

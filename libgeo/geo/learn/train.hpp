@@ -15,6 +15,9 @@ struct SampleOrigin {
   std::optional<Preparation> preparation;
 };
 
+/// What a model keeps of a scene's band, whose values run from `low` to `high`.
+ModelBand to_model_band(const Band& band, int position, double low, double high);
+
 /// The part of a model that follows from the samples' values and classes. There are at least as many as the method
 /// needs.
 Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress);

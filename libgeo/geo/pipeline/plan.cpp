@@ -90,9 +90,8 @@ TilePlan plan_tiles(const TileWork& work, const Budget& budget) {
   std::size_t allowed = least <= budget.bytes ? budget.bytes : std::min(2 * least, budget.most_bytes);
   const std::vector<Size> sizes = sizes_to_try(work, needs, budget.tile);
   for (const Size tile : sizes) {
-    const std::size_t bytes = budget.needed_for(bytes_for(work, needs, tile));
-    if (!is_one_wanted_block(tile, work.source, {work.region.width, work.region.height})) continue;
-    allowed = std::max(allowed, std::min(bytes, budget.most_bytes));
+    if (is_one_wanted_block(tile, work.source, {work.region.width, work.region.height}))
+      allowed = std::max(allowed, std::min(budget.needed_for(bytes_for(work, needs, tile)), budget.most_bytes));
   }
   return {work.region, *std::ranges::find_if(sizes, [&](Size tile) {
             return budget.needed_for(bytes_for(work, needs, tile)) <= allowed;

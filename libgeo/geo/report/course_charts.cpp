@@ -24,10 +24,8 @@ struct Course {
 std::vector<Course> courses_of(const std::vector<std::string>& bands) {
   std::vector<Course> courses;
   for (std::size_t band = 0; band < bands.size(); ++band) {
-    const std::size_t space = bands[band].find(' ');
-    const std::string period = bands[band].substr(0, space);
-    if (space == std::string::npos || !is_period_name(period)) continue;
-    const std::string name = bands[band].substr(space + 1);
+    const auto [period, name] = split_period(bands[band]);
+    if (name == bands[band]) continue;
     auto course = std::ranges::find(courses, name, &Course::name);
     if (course == courses.end()) course = courses.insert(course, {name});
     course->periods.push_back(period);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <numeric>
 
 #include "geo/core/legend.hpp"
 #include "geo/core/text.hpp"
@@ -96,6 +97,12 @@ std::optional<int> find_band(const std::vector<std::string>& names, std::string_
 std::optional<int> choose_band(const std::vector<std::string>& names, std::string_view typed) {
   const auto number = to_class_id(parse_number(typed).value_or(0));
   return number && *number >= 1 && *number <= std::ssize(names) ? *number - 1 : find_band(names, typed);
+}
+
+std::vector<int> all_positions(std::size_t bands) {
+  std::vector<int> positions(bands);
+  std::iota(positions.begin(), positions.end(), 0);
+  return positions;
 }
 
 std::vector<std::string> feature_labels(const std::vector<Band>& bands, const std::vector<int>& positions) {

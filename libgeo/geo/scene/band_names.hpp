@@ -44,6 +44,9 @@ std::optional<int> find_band(const std::vector<std::string>& names, std::string_
 /// The same for what a user types, which may also be a number from 1 up.
 std::optional<int> choose_band(const std::vector<std::string>& names, std::string_view typed);
 
+/// The positions of so many bands, from 0 up.
+std::vector<int> all_positions(std::size_t bands);
+
 /// How composites and tables call `bands`, which lie at `positions` of their files: by their common names, which hold
 /// across sensors, or else by their own. No two are the same.
 std::vector<std::string> feature_labels(const std::vector<Band>& bands, const std::vector<int>& positions);

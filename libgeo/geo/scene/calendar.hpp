@@ -44,7 +44,11 @@ struct Calendar {
   Calendar in_best_year(const std::vector<Date>& dates) const;
 };
 
-/// Whether `word` is a name that `Calendar::name` could give.
-bool is_period_name(const std::string& word);
+/// A band's name in two parts, as "2018-03" and "red median".
+struct PeriodBand {
+  std::string period;  ///< empty unless the first word is one that `Calendar::name` could give
+  std::string rest;    ///< the whole name, unless more follows such a word
+};
+PeriodBand split_period(const std::string& band);
 
 }  // namespace geo

@@ -66,13 +66,10 @@ void copy_row(const Tile& tile, std::size_t band, std::size_t start, int count, 
 bool blocks_end_within(GDALRasterBandH band, std::uintmax_t file_size) {
   Size block;
   GDALGetBlockSize(band, &block.width, &block.height);
-  const auto number = [&](const char* name, const Window& piece) {
-    const std::string key = fmt::format("BLOCK_{}_{}_{}", name, piece.col / block.width, piece.row / block.height);
-    return std::strtoull(text_or_empty(GDALGetMetadataItem(band, key.c_str(), "TIFF")).c_str(), nullptr, 10);
-  };
-  return std::ranges::all_of(
-      cut({0, 0, GDALGetRasterBandXSize(band), GDALGetRasterBandYSize(band)}, block),
-      [&](const Window& piece) { return number("OFFSET", piece) + number("SIZE", piece) <= file_size; });
+  return std::ranges::all_of(cut({0, 0, GDALGetRasterBandXSize(band), GDALGetRasterBandYSize(band)}, block),
+                             [&](const Window& piece) {
+                               return block_end(band, piece.col / block.width, piece.row / block.height) <= file_size;
+                             });
 }
 
 /// Whether the file holds all the blocks that its directory lists. Newer versions of GDAL, such as 3.13, only print

@@ -260,12 +260,9 @@ void RasterFile::check_size() const {
   VSIStatBufL about;
   if (is_remote(path_) || is_in_archive(path_) || VSIStatL(path_.c_str(), &about) != 0) return;
   GDALRasterBandH band = GDALGetRasterBand(handle(0), static_cast<int>(info_.bands.size()));
-  const auto number = [&](const char* name) {
-    const std::string key = fmt::format("BLOCK_{}_{}_{}", name, (info_.grid.width - 1) / info_.block.width,
-                                        (info_.grid.height - 1) / info_.block.height);
-    return std::strtoll(text_or_empty(GDALGetMetadataItem(band, key.c_str(), "TIFF")).c_str(), nullptr, 10);
-  };
-  if (const auto end = number("OFFSET") + number("SIZE"); end > about.st_size)
+  const auto end =
+      block_end(band, (info_.grid.width - 1) / info_.block.width, (info_.grid.height - 1) / info_.block.height);
+  if (std::cmp_greater(end, about.st_size))
     throw InputError("{} is truncated: it has {} bytes, and its header describes {}", path_, about.st_size, end);
 }
 

@@ -9,6 +9,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
+#include "geo/scene/derived_source.hpp"
 
 namespace geo::io {
 namespace {
@@ -190,8 +191,7 @@ bool Scene::has_cloud_mask() const {
 }
 
 Tile Scene::read_masks(const Window& window) const {
-  Tile tile(window, {});
-  std::ranges::fill(tile.valid, 1);
+  Tile tile = all_of(window);
   for (const auto& mask : masks_) mask->apply(tile);
   return tile;
 }

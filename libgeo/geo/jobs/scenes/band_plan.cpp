@@ -1,9 +1,9 @@
 #include "geo/jobs/scenes/band_plan.hpp"
 
-#include <numeric>
 #include <regex>
 
 #include "geo/learn/band_match.hpp"
+#include "geo/learn/train.hpp"
 #include "geo/scene/band_names.hpp"
 
 namespace geo::jobs {
@@ -34,8 +34,7 @@ std::optional<int> find_operand(const std::vector<Band>& bands, const std::vecto
 /// Adds the bands that only the indices need to the positions of `first`.
 void find_operands(IndexPlan& plan, Stack& first) {
   const std::vector<Band>& bands = first.files.bands();
-  std::vector<int> all(bands.size());
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<int> all = all_positions(bands.size());
   for (const Index& index : plan.indices) {
     std::vector<int>& operands = plan.operands.emplace_back();
     for (const std::string& word : index.variables()) {
@@ -241,10 +240,8 @@ std::vector<ModelBand> describe_inputs(const Stack& stack) {
   std::vector<ModelBand> inputs(stack.positions.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const int position = stack.positions[i];
-    const Band& band = stack.files.bands()[position];
     const double value = stack.files.typical_value(position).value_or(0);
-    inputs[i] = {band.name, position, band.scale,       band.offset,
-                 value,     value,    band.common_name, band.units_from != UnitsFrom::file};
+    inputs[i] = to_model_band(stack.files.bands()[position], position, value, value);
   }
   return inputs;
 }

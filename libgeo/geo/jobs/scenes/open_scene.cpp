@@ -1,7 +1,5 @@
 #include "geo/jobs/scenes/open_scene.hpp"
 
-#include <numeric>
-
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/crs.hpp"
@@ -10,15 +8,10 @@
 #include "geo/jobs/scenes/extras.hpp"
 #include "geo/learn/band_match.hpp"
 #include "geo/pipeline/scan.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace geo::jobs {
 namespace {
-
-std::vector<int> first_numbers(std::size_t count) {
-  std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
 
 /// Whether a model that knows no recipe was trained on what this one makes, by way of `composite` or `extract`.
 bool has_computed_bands(const Model& model, const SceneRecipe& recipe) {
@@ -31,10 +24,7 @@ bool has_computed_bands(const Model& model, const SceneRecipe& recipe) {
 bool is_its_composite(const SceneSpec& spec, const Model& model) {
   if (spec.files.size() != 1 || spec.recipe.adds_bands() || !spec.recipe.period.empty()) return false;
   if (model.preparation.value().recipe.period.empty() || !io::is_raster_name(spec.files[0])) return false;
-  const auto without_period = [](const auto& band) {
-    const std::size_t space = band.name.find(' ');
-    return is_period_name(band.name.substr(0, space)) ? band.name.substr(space + 1) : band.name;
-  };
+  const auto without_period = [](const auto& band) { return split_period(band.name).rest; };
   return std::ranges::equal(io::BandStack(spec.files).bands(), model.bands, {}, without_period, without_period);
 }
 
@@ -71,7 +61,7 @@ class SceneOpener {
     origin.scene = scene_.info();
     scene_.band_files.resize(origin.scene.bands.size());
     if (scene_.series || recipe_.adds_bands()) {
-      origin.positions = first_numbers(origin.scene.bands.size());
+      origin.positions = all_positions(origin.scene.bands.size());
       origin.all_bands = static_cast<int>(origin.positions.size());
     }
     return std::move(scene_);
@@ -185,7 +175,7 @@ class SceneOpener {
   }
 
   void take(const std::vector<int>& positions) {
-    if (positions == first_numbers(scene_.info().bands.size())) return;
+    if (positions == all_positions(scene_.info().bands.size())) return;
     scene_.band_files.clear();
     scene_.raster = std::make_unique<SelectedBands>(std::move(scene_.raster), positions);
   }
@@ -193,7 +183,7 @@ class SceneOpener {
   void select_bands() {
     const RasterInfo& info = scene_.info();
     const OfferedBands offered{info.name, scene_.series ? "" : scene_.origin.product, info.bands,
-                               first_numbers(info.bands.size())};
+                               all_positions(info.bands.size())};
     const std::vector<int> positions =
         geo::match_bands({model_->bands, model_->scene_bands, model_->product}, model_name_, offered, job_.warnings());
     for (auto added = static_cast<int>(plan_.features); !scene_.series && added < std::ssize(info.bands); ++added) {
@@ -213,7 +203,7 @@ class SceneOpener {
                            ? "it knows no periods, so it takes only --period all, with one statistic"
                            : "give --extra the same bands as then");
     }
-    std::vector<int> positions = first_numbers(names.size());
+    std::vector<int> positions = all_positions(names.size());
     std::vector<std::string> trained;
     const std::span extras = std::span(names).last(extra_bands_);
     for (const ModelBand& band : std::span(model_->bands).last(extra_bands_)) trained.push_back(band.name);

@@ -104,6 +104,10 @@ std::string SceneSpec::common_mask() const {
   return io::MaskFiles::is_pattern(reading.mask.path) ? "" : reading.mask.path;
 }
 
+MaskSpec SceneSpec::own_mask() const {
+  return common_mask().empty() ? reading.mask : MaskSpec{.buffer = reading.mask.buffer};
+}
+
 JobInputs SceneSpec::inputs() const {
   // What lies behind the files is looked up when they are opened, which not all of a series are.
   JobInputs all{.overlays = {common_mask(), recipe.dem}, .others = files};
@@ -145,8 +149,7 @@ Preparation to_keep(const SceneSpec& spec) {
       path = io::is_remote(path) || path[0] == '~' ? without_secrets(path)
                                                    : fs::absolute(path).lexically_normal().string();
   };
-  Preparation kept{spec.recipe, spec.reading.mask};
-  if (!spec.common_mask().empty()) kept.mask = {.buffer = kept.mask.buffer};
+  Preparation kept{spec.recipe, spec.own_mask()};
   for (std::string* path : {&kept.recipe.dem, &kept.recipe.grid, &kept.recipe.crop, &kept.mask.path}) place(*path);
   std::ranges::for_each(kept.recipe.extras, place);
   return kept;

@@ -20,6 +20,8 @@ struct SceneSpec {
   JobInputs inputs() const;
   /// The mask's file, unless each acquisition has its own.
   std::string common_mask() const;
+  /// The mask's options without those of a common mask, but for its buffer, which also widens clouds.
+  MaskSpec own_mask() const;
 };
 
 /// With its files listed, and its values checked and spelt in one way. What it leaves open is as `kept` by the model of

@@ -95,8 +95,8 @@ std::unique_ptr<Composite> Series::compose(Job& job, const Stacks& stacks, const
     if (member.footprint.empty()) return;
     io::SceneOptions reading = spec_.reading;
     std::tie(reading.grid, reading.readers) = std::tie(grid, readers[i]);
+    reading.mask = spec_.own_mask();
     reading.mask.path = member.mask;
-    if (!spec_.common_mask().empty()) reading.mask = {.buffer = reading.mask.buffer};
     reading.is_masked_later = !spec_.common_mask().empty();
     auto scene =
         std::make_unique<io::Scene>(std::move(stacks[i]->files), stacks[i]->positions, reading, stacks[i]->warnings);

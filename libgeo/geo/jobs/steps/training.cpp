@@ -11,6 +11,7 @@
 #include "geo/learn/model_file.hpp"
 #include "geo/learn/sampling.hpp"
 #include "geo/pipeline/chain.hpp"
+#include "geo/scene/band_names.hpp"
 #include "geo/scene/filtered_source.hpp"
 #include "geo/search/choice.hpp"
 
@@ -26,9 +27,9 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     : job_(job), scene_(scene), options_(options), origin_(scene.origin) {
   if (options.are_tables) {
     rows_ = read_table_samples(job, options, columns);
-    origin_ = {{.name = io::VectorSpec{options.labels.paths}.name(), .bands = rows_.bands}};
-    for (; origin_.all_bands < rows_.values.columns; ++origin_.all_bands)
-      origin_.positions.push_back(origin_.all_bands);
+    origin_ = {{.name = io::VectorSpec{options.labels.paths}.name(), .bands = rows_.bands},
+               all_positions(rows_.bands.size()),
+               rows_.values.columns};
     classes_ = rows_.legend;
     most_samples_ = rows_.values.rows;
     return;
