@@ -46,7 +46,6 @@ std::size_t search_bytes(std::size_t samples, int features) {
 
 std::unique_ptr<cpu::Search> cpu::make_search(const Matrix& samples, const SearchSpec& spec) {
   switch (spec.kind) {
-    case SearchKind::brute: return make_brute_search(samples, spec);
     case SearchKind::kdtree: return make_nanoflann_search(samples, spec, nanoflann_leaf_size);
     default: return make_packet_search(samples, spec);
   }

@@ -4,13 +4,11 @@
 
 #include "geo/math/tree_view.hpp"
 #include "geo/search/cpu_search.hpp"
+#include "geo/search/pixel_order.hpp"
 
 namespace geo::cpu {
 
 inline constexpr int packet_leaf_size = 32;
-
-/// A pixel's packet key in the high half, its row in the low half.
-using PacketEntry = std::uint64_t;
 
 struct PacketJob {
   math::TreeView tree;
