@@ -3,6 +3,7 @@
 // The search of one warp: a pixel in each lane, walking the tree together.
 
 #include "cuda/launch.cuh"
+#include "geo/math/heap.hpp"
 #include "geo/math/neighbour.hpp"
 #include "geo/math/tree_view.hpp"
 
@@ -11,52 +12,12 @@ namespace geo::gpu {
 using math::Metric;
 using math::Neighbour;
 
-/// One lane's k nearest samples so far: a heap with the farthest on top.
-class Nearest {
- public:
-  using Keys = math::Strided<Neighbour, warp_size>;
+/// One lane's k nearest samples so far.
+using Nearest = math::LeastKeys<Neighbour, warp_size>;
 
-  __device__ Nearest(Keys keys, int k) : keys_(keys), k_(k) {
-    for (int i = 0; i < k; ++i) keys_[i] = math::no_neighbour;
-  }
-
-  __device__ float worst() const { return math::sum_of(top_); }
-
-  __device__ void offer(Neighbour key) {
-    if (key >= top_) return;
-    sink(key, k_);
-    top_ = keys_[0];
-  }
-
-  /// Ends the heap.
-  __device__ Keys sorted() {
-    for (int size = k_ - 1; size > 0; --size) {
-      const Neighbour last = keys_[size];
-      keys_[size] = keys_[0];
-      sink(last, size);
-    }
-    return keys_;
-  }
-
- private:
-  /// Puts `key` in place of the top of the first `size` keys.
-  __device__ void sink(Neighbour key, int size) {
-    int at = 0;
-    for (int child = 1; child < size; child = 2 * at + 1) {
-      const Neighbour left = keys_[child];
-      const Neighbour right = child + 1 < size ? keys_[child + 1] : 0;
-      const Neighbour larger = max(left, right);
-      if (larger <= key) break;
-      keys_[at] = larger;
-      at = right > left ? child + 1 : child;
-    }
-    keys_[at] = key;
-  }
-
-  Keys keys_;
-  int k_;
-  Neighbour top_ = math::no_neighbour;
-};
+__device__ inline float reach_of(const Nearest& nearest, int width) {
+  return math::reach_of(math::sum_of(nearest.top()), width);
+}
 
 template <Metric M>
 __device__ inline float add_quickly(float sum, float difference) {
@@ -67,6 +28,22 @@ template <Metric M>
 __device__ inline void add_gaps(float value, float4 box, float& first, float& second) {
   first = add_quickly<M>(first, value - fminf(fmaxf(value, box.x), box.y));
   second = add_quickly<M>(second, value - fminf(fmaxf(value, box.z), box.w));
+}
+
+/// Offers `nearest` the exact key of each of a leaf's `slots`.
+template <Metric M>
+__device__ inline void score_slots(const math::TreeView& tree, int leaf, unsigned slots, const float* pixel, int width,
+                                   Nearest& nearest) {
+  const float* values = tree.values + static_cast<std::size_t>(leaf) * (width * warp_size);
+  while (slots != 0) {
+    const int slot = 31 - __clz(static_cast<int>(slots));
+    slots ^= 1U << slot;
+    const std::uint32_t index = __ldg(tree.samples + leaf * warp_size + slot);
+    float sum = 0;
+#pragma unroll
+    for (int i = 0; i < width; ++i) sum = math::add_term<M>(sum, pixel[i] - __ldg(values + i * warp_size + slot));
+    nearest.offer(math::neighbour_key(sum, index));
+  }
 }
 
 /// For features that fit in registers. Only about a third of a packet's pixels want any one leaf, so at a leaf the
@@ -115,17 +92,9 @@ class NarrowPacket {
     } while (wanting != 0);
     if (!__any_sync(whole_warp, near != 0)) return;
 
-    while (near != 0) {
-      const int slot = 31 - __clz(static_cast<int>(near));
-      near ^= 1U << slot;
-      const std::uint32_t index = __ldg(tree_.samples + leaf * warp_size + slot);
-      float sum = 0;
-#pragma unroll
-      for (int i = 0; i < Width; ++i) sum = math::add_term<M>(sum, pixel_[i] - __ldg(values + i * warp_size + slot));
-      nearest.offer(math::neighbour_key(sum, index));
-    }
+    score_slots<M>(tree_, leaf, near, pixel_, Width, nearest);
     __syncwarp();
-    shared_[lane_ * shared_floats + Width] = math::reach_of(nearest.worst(), Width);
+    shared_[lane_ * shared_floats + Width] = reach_of(nearest, Width);
     __syncwarp();
   }
 
@@ -136,59 +105,61 @@ class NarrowPacket {
   float pixel_[Width];
 };
 
-/// For any number of features, in fours: each lane sums its pixel's distances to all of a leaf's samples at once.
+/// For any number of features, in fours: each lane sums its pixel's distances to all of a leaf's samples at once. The
+/// samples pass through shared memory, which broadcasts them faster than the cache does.
 template <Metric M>
 class WidePacket {
  public:
-  static constexpr int shared_floats = 0;
+  static constexpr int shared_floats = 4;
 
-  __device__ WidePacket(const math::TreeView& tree, const float* pixel, float* /*shared*/)
-      : tree_(tree), pixel_(pixel) {}
+  __device__ WidePacket(const math::TreeView& tree, const float* pixel, float* shared)
+      : tree_(tree), pixel_(pixel), shared_(reinterpret_cast<float4*>(shared)) {}
 
   __device__ void bound_children(math::NodeRef node, float& first, float& second) const {
     const auto* boxes = reinterpret_cast<const float4*>(tree_.boxes_of(node));
-    for_each_feature([&](int i, float value) { add_gaps<M>(value, __ldg(boxes + i), first, second); });
+    for (int i = 0; i < tree_.width; i += 4) {
+      const Four values = Four::load(pixel_ + i);
+#pragma unroll
+      for (int j = 0; j < 4; ++j) add_gaps<M>(values.at[j], __ldg(boxes + i + j), first, second);
+    }
   }
 
   __device__ void scan(int leaf, unsigned /*wanting*/, Nearest& nearest) {
-    const auto* values = reinterpret_cast<const float4*>(tree_.values_of(leaf));
+    const int lane = threadIdx.x % warp_size;
+    const auto* staged = reinterpret_cast<const float*>(shared_);
+    const auto* values = reinterpret_cast<const float4*>(tree_.values_of(leaf)) + lane;
     float sums[warp_size] = {};
-    for_each_feature([&](int i, float value) {
+    for (int i = 0; i < tree_.width; i += 4, values += warp_size) {
+      const Four own = Four::load(pixel_ + i);
+      const float4 next = __ldg(values);
+      __syncwarp();
+      shared_[lane] = next;
+      __syncwarp();
 #pragma unroll
-      for (int slot = 0; slot < warp_size; slot += 4) {
-        const float4 samples = __ldg(values + (i * warp_size + slot) / 4);
-        sums[slot] = math::add_term<M>(sums[slot], value - samples.x);
-        sums[slot + 1] = math::add_term<M>(sums[slot + 1], value - samples.y);
-        sums[slot + 2] = math::add_term<M>(sums[slot + 2], value - samples.z);
-        sums[slot + 3] = math::add_term<M>(sums[slot + 3], value - samples.w);
+      for (int at = 0; at < 4 * warp_size; at += 4) {
+        const Four samples = Four::load(staged + at);
+#pragma unroll
+        for (int j = 0; j < 4; ++j)
+          sums[at % warp_size + j] = add_quickly<M>(sums[at % warp_size + j], own.at[at / warp_size] - samples.at[j]);
       }
-    });
+    }
+    const float reach = reach_of(nearest, tree_.width);
+    float least = sums[0];
+#pragma unroll
+    for (int slot = 1; slot < warp_size; ++slot) least = fminf(least, sums[slot]);
+    if (least > reach) return;
     unsigned near = 0;
 #pragma unroll
-    for (int slot = 0; slot < warp_size; ++slot) near |= (sums[slot] <= nearest.worst() ? 1U : 0U) << slot;
-    for (; near != 0; near &= near - 1) {
-      const int slot = __ffs(static_cast<int>(near)) - 1;
-      float sum = 0;
-#pragma unroll  // A run-time index would move the sums out of their registers.
-      for (int other = 0; other < warp_size; ++other) sum = other == slot ? sums[other] : sum;
-      nearest.offer(math::neighbour_key(sum, __ldg(tree_.samples + leaf * warp_size + slot)));
-    }
+    for (int slot = 0; slot < warp_size; ++slot) near |= (sums[slot] <= reach ? 1U : 0U) << slot;
+    score_slots<M>(tree_, leaf, near, pixel_, tree_.width, nearest);
   }
 
  private:
-  template <class Body>
-  __device__ void for_each_feature(Body body) const {
-    for (int i = 0; i < tree_.width; i += 4) {
-      const float4 values = __ldg(reinterpret_cast<const float4*>(pixel_ + i));
-      body(i, values.x);
-      body(i + 1, values.y);
-      body(i + 2, values.z);
-      body(i + 3, values.w);
-    }
-  }
+  using Four = PixelRun<float, 4>;
 
   const math::TreeView& tree_;
   const float* pixel_;
+  float4* shared_;
 };
 
 /// Depth first, into the child that more lanes are nearer to. A lane that is not `live` wants nothing.
@@ -203,7 +174,7 @@ __device__ void walk(const math::TreeView& tree, Packet& packet, bool live, Near
   for (math::NodeRef ref = tree.root;;) {
     if (ref < 0) {
       packet.scan(~ref, wanting, nearest);
-      if (live) reach = math::reach_of(nearest.worst(), tree.width);
+      if (live) reach = reach_of(nearest, tree.width);
     } else {
       const int2 children = __ldg(reinterpret_cast<const int2*>(tree.nodes[ref].child));
       float first = 0;

@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(block_threads)
   float* pixels = reinterpret_cast<float*>(shared);
   Neighbour* heaps = SharedHeap ? reinterpret_cast<Neighbour*>(pixels + block_threads * Packet::shared_floats)
                                 : slice.heaps + static_cast<std::size_t>(blockIdx.x) * block_threads * slice.k;
-  Nearest nearest({heaps + warp_start * slice.k + lane}, slice.k);
+  Nearest nearest({heaps + warp_start * slice.k + lane}, slice.k, math::no_neighbour);
   Packet packet(tree, query.features + row * tree.width, pixels + warp_start * Packet::shared_floats);
   if (Brute) {
     for (int leaf = 0; leaf < tree.leaves; ++leaf) packet.scan(leaf, whole_warp, nearest);
