@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "geo/core/matrix.hpp"
+#include "geo/math/screen.hpp"
+
+namespace geo {
+
+/// Owns the arrays of a `math::ScreenView`.
+struct ScreenIndex {
+  struct Blocks {
+    int points = 0;
+    Buffer<std::uint32_t> codes;
+    Buffer<std::int32_t> terms;
+  };
+
+  int words = 0;
+  float scale = 0;
+  float rounding = 0;
+  std::vector<float> origins;
+  Blocks samples;
+  Blocks centres;
+  std::vector<float> radii;
+  std::vector<std::uint32_t> rows;
+
+  /// Whether the steps are too coarse to tell near samples apart. The samples then vary in few features, as when one
+  /// has a far larger unit than the rest, and there the kd-tree prunes well.
+  bool is_coarse() const;
+
+  /// `place` gives the address at which each array will be read. `values` are the samples that it was built from.
+  template <class Place>
+  math::ScreenView view(const Matrix& values, Place place) const {
+    const auto blocks = [&](const Blocks& own) {
+      return math::CodeBlocks{own.points, words, place(own.codes), place(own.terms)};
+    };
+    const math::Coding coding{static_cast<int>(origins.size()), scale, place(origins)};
+    return {coding,       rounding,    blocks(samples),      blocks(centres),
+            place(radii), place(rows), place(values.values), values.columns};
+  }
+  math::ScreenView view(const Matrix& values) const {
+    return view(values, [](const auto& array) { return array.data(); });
+  }
+};
+
+/// An index that serves searches for up to `k` neighbours.
+ScreenIndex build_screen_index(const Matrix& samples, math::Metric metric, int k, math::CodeLayout layout);
+
+}  // namespace geo
