@@ -1,0 +1,215 @@
+#include "geo/search/code_sums.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "geo/search/code_sums.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace geo::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+using math::block_size;
+using math::Metric;
+
+constexpr hn::CappedTag<std::int32_t, 16> ints;
+constexpr hn::RebindToFloat<decltype(ints)> floats;
+constexpr int lanes = hn::MaxLanes(ints);
+using Ints = hn::Vec<decltype(ints)>;
+
+// Each load of samples serves this many pixels, and the sums of so many vectors of samples stay in registers.
+constexpr int pixels_at_once = 4;
+constexpr int vectors_at_once = lanes == 16 ? 2 : 1;
+
+template <int Count, class Body>
+HWY_INLINE void unrolled(Body body) {
+#pragma GCC unroll 16
+  for (int i = 0; i < Count; ++i) body(i);
+}
+
+HWY_INLINE Ints load(const std::uint32_t* words) {
+  return hn::Load(ints, reinterpret_cast<const std::int32_t*>(words));
+}
+
+// Each of these structs adds up `words` words of a pixel and of a vector of samples at a time, in `parts` vectors.
+
+#if HWY_TARGET == HWY_SCALAR
+
+struct Differences {
+  static constexpr Metric metric = Metric::manhattan;
+  static constexpr int words = 2;
+  static constexpr int parts = 1;
+
+  static HWY_INLINE Ints add(Ints sum, const std::uint32_t* pixel, const std::uint32_t* codes, int slot, int /*part*/) {
+    const auto* own = reinterpret_cast<const std::uint8_t*>(pixel);
+    const auto* other = reinterpret_cast<const std::uint8_t*>(codes + place_of(code_layout(metric), 0, slot));
+    for (int i = 0; i < 8; ++i) sum.raw += std::abs(own[i] - other[i]);
+    return sum;
+  }
+  static HWY_INLINE Ints total(const Ints* sums) { return sums[0]; }
+};
+
+HWY_INLINE Ints add_products(Ints sum, Ints samples, Ints pixel) {
+  for (int shift = 0; shift < 32; shift += 8)
+    sum.raw += static_cast<std::uint8_t>(samples.raw >> shift) * static_cast<std::int8_t>(pixel.raw >> shift);
+  return sum;
+}
+
+#else
+
+constexpr hn::Repartition<std::uint8_t, decltype(ints)> bytes;
+constexpr hn::Repartition<std::int16_t, decltype(ints)> shorts;
+constexpr hn::Repartition<std::uint64_t, decltype(ints)> longs;
+using Bytes = hn::Vec<decltype(bytes)>;
+
+HWY_INLINE hn::Vec<decltype(longs)> differences_of_8(Bytes a, Bytes b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {_mm512_sad_epu8(a.raw, b.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return {_mm256_sad_epu8(a.raw, b.raw)};
+#elif HWY_TARGET == HWY_SSE4
+  return {_mm_sad_epu8(a.raw, b.raw)};
+#else
+  return hn::SumsOf8(hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a)));
+#endif
+}
+
+/// One part is for the even slots and one for the odd, whose sums then fill each other's upper halves.
+struct Differences {
+  static constexpr Metric metric = Metric::manhattan;
+  static constexpr int words = 2;
+  static constexpr int parts = 2;
+
+  static HWY_INLINE Ints add(Ints sum, const std::uint32_t* pixel, const std::uint32_t* codes, int slot, int part) {
+    std::uint64_t own = 0;
+    std::memcpy(&own, pixel, sizeof own);
+    const Bytes samples = hn::BitCast(bytes, load(codes + part * block_size + slot));
+    return sum + hn::BitCast(ints, differences_of_8(hn::BitCast(bytes, hn::Set(longs, own)), samples));
+  }
+  static HWY_INLINE Ints total(const Ints* sums) {
+    return sums[0] + hn::BitCast(ints, hn::ShiftLeft<32>(hn::BitCast(longs, sums[1])));
+  }
+};
+
+/// In each lane, four unsigned bytes of `samples` times four signed ones of `pixel`.
+HWY_INLINE Ints add_products(Ints sum, Ints samples, Ints pixel) {
+  const auto a = hn::BitCast(shorts, samples);
+  const auto b = hn::BitCast(shorts, pixel);
+  const auto low_byte = hn::Set(shorts, 0xff);
+  const auto high_a = hn::BitCast(shorts, hn::ShiftRight<8>(hn::BitCast(hn::RebindToUnsigned<decltype(shorts)>(), a)));
+  Ints rest = hn::Zero(ints);
+  Ints products = hn::Zero(ints);
+  products = hn::ReorderWidenMulAccumulate(ints, a & low_byte, hn::ShiftRight<8>(hn::ShiftLeft<8>(b)), products, rest);
+  products = hn::ReorderWidenMulAccumulate(ints, high_a, hn::ShiftRight<8>(b), products, rest);
+  return sum + hn::RearrangeToOddPlusEven(products, rest);
+}
+
+#endif
+
+template <bool Vnni>
+struct Products {
+  static constexpr Metric metric = Metric::euclidean;
+  static constexpr int words = 1;
+  static constexpr int parts = 1;
+
+  static HWY_INLINE Ints add(Ints sum, const std::uint32_t* pixel, const std::uint32_t* codes, int slot, int /*part*/) {
+    const Ints own = hn::Set(ints, static_cast<std::int32_t>(*pixel));
+    if constexpr (Vnni) {
+      // Highway 1.0 has no target that allows this instruction's intrinsic.
+      auto raw = sum.raw;
+      asm("vpdpbusd %2, %1, %0" : "+v"(raw) : "v"(load(codes + slot).raw), "v"(own.raw));
+      return Ints{raw};
+    } else {
+      return add_products(sum, load(codes + slot), own);
+    }
+  }
+  static HWY_INLINE Ints total(const Ints* sums) { return sums[0]; }
+};
+
+/// A bit for each lane whose sum is within `reach`.
+template <Metric M>
+HWY_INLINE std::uint32_t within(Ints sums, hn::Vec<decltype(floats)> reach) {
+  std::uint8_t bits[8] = {};
+  hn::StoreMaskBits(floats, hn::ConvertTo(floats, sums) <= (M == Metric::manhattan ? reach : reach * reach), bits);
+  return bits[0] | (lanes > 8 ? bits[1] << 8 : 0);
+}
+
+template <class Sum, bool Balls>
+HWY_INLINE PixelSet compare_block(CodePacket& packet, PixelSet wanting, const math::CodeBlocks& blocks, int block,
+                                  const float* radii) {
+  constexpr int per_pixel = vectors_at_once * Sum::parts;
+  const int words = blocks.words;
+  const std::int32_t* terms = blocks.terms + block * block_size;
+  const std::uint32_t used = blocks.slots_of(block);
+  PixelSet found = 0;
+  while (wanting != 0) {
+    int pixels[pixels_at_once];  // spare places repeat the last
+    const std::uint32_t* own[pixels_at_once];
+    std::uint32_t near[pixels_at_once] = {};
+    const PixelSet last = std::bit_floor(wanting);
+    unrolled<pixels_at_once>([&](int p) HWY_ATTR {
+      pixels[p] = std::countr_zero(wanting | last);
+      own[p] = packet.codes.data() + pixels[p] * words;
+      wanting &= wanting - 1;
+    });
+    for (int first = 0; first < block_size; first += vectors_at_once * lanes) {
+      Ints sums[pixels_at_once * per_pixel];
+      unrolled<pixels_at_once * per_pixel>([&](int i) HWY_ATTR { sums[i] = hn::Zero(ints); });
+      const std::uint32_t* codes = blocks.codes_of(block);
+      std::ptrdiff_t word = 0;
+      do {
+        unrolled<pixels_at_once * per_pixel>([&](int i) HWY_ATTR {
+          const int slot = first + i % per_pixel / Sum::parts * lanes;
+          sums[i] = Sum::add(sums[i], own[i / per_pixel] + word, codes, slot, i % Sum::parts);
+        });
+        codes += Sum::words * block_size;
+      } while ((word += Sum::words) < words);
+      unrolled<pixels_at_once * vectors_at_once>([&](int i) HWY_ATTR {
+        const int pixel = pixels[i / vectors_at_once];
+        const int slot = first + i % vectors_at_once * lanes;
+        Ints total = Sum::total(sums + i * Sum::parts);
+        if (Sum::metric == Metric::euclidean)
+          total = hn::Load(ints, terms + slot) + hn::Set(ints, packet.terms[pixel]) - total - total;
+        hn::Store(total, ints, packet.sums[pixel] + slot);
+        const auto reach = hn::Set(floats, packet.reaches[pixel]);
+        near[i / vectors_at_once] |= within<Sum::metric>(total, Balls ? reach + hn::LoadU(floats, radii + slot) : reach)
+                                     << slot;
+      });
+    }
+    unrolled<pixels_at_once>([&](int p) HWY_ATTR {
+      packet.near[pixels[p]] = near[p] & used;
+      found |= PixelSet{near[p] != 0} << pixels[p];
+    });
+  }
+  return found;
+}
+
+template <class Sum>
+PixelSet compare(CodePacket& packet, PixelSet wanting, const math::CodeBlocks& blocks, int block, const float* radii) {
+  return radii ? compare_block<Sum, true>(packet, wanting, blocks, block, radii)
+               : compare_block<Sum, false>(packet, wanting, blocks, block, radii);
+}
+
+CompareBlock block_comparison(Metric metric) {
+  if (metric == Metric::manhattan) return compare<Differences>;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if (__builtin_cpu_supports("avx512vnni")) return compare<Products<true>>;
+#endif
+  return compare<Products<false>>;
+}
+
+}  // namespace geo::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace geo::cpu {
+
+HWY_EXPORT(block_comparison);
+
+CompareBlock block_comparison(math::Metric metric) { return HWY_DYNAMIC_DISPATCH(block_comparison)(metric); }
+
+}  // namespace geo::cpu
+#endif
