@@ -23,7 +23,7 @@ inline constexpr std::array<std::string_view, 2> enum_names<math::Weights>{"dist
 template <>
 inline constexpr std::array<std::string_view, 3> enum_names<ScaleKind>{"standard", "none", "lda"};
 template <>
-inline constexpr std::array<std::string_view, 3> enum_names<SearchKind>{"packets", "brute", "kdtree"};
+inline constexpr std::array<std::string_view, 4> enum_names<SearchKind>{"packets", "brute", "kdtree", "screened"};
 
 template <class Enum>
 std::string enum_name(Enum value) {

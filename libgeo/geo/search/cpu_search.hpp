@@ -31,7 +31,7 @@ class Search : public NeighbourSearch {
   SearchSpec spec_;
 };
 
-/// The search that `spec` names.
+/// The search that `spec` names. `samples` must outlive it.
 std::unique_ptr<Search> make_search(const Matrix& samples, const SearchSpec& spec);
 
 }  // namespace geo::cpu

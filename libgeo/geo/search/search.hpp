@@ -7,7 +7,7 @@
 
 namespace geo {
 
-enum class SearchKind : std::uint8_t { packets, brute, kdtree };
+enum class SearchKind : std::uint8_t { packets, brute, kdtree, screened };
 
 struct SearchSpec {
   SearchKind kind = SearchKind::packets;

@@ -112,8 +112,8 @@ class NearestNeighbours final : public Method {
     const Recipe widest = std::ranges::max(recipes, {}, [](const Recipe& recipe) { return recipe.integer("k"); });
     const SearchSpec spec = search_spec(widest, search.kind);
     const Scaling scaling = fit_scaling(training.values, training.classes, widest.choice<ScaleKind>("scale"));
-    const auto nearest =
-        search.backend->make_search(scaling.apply(training.values), spec)->neighbours(scaling.apply(values));
+    const Matrix samples = scaling.apply(training.values);
+    const auto nearest = search.backend->make_search(samples, spec)->neighbours(scaling.apply(values));
     parallel_each(recipes.size(), [&](std::size_t index) {
       const math::VoteRule rule = vote_rule(recipes[index], training.classes.data());
       std::vector<std::uint16_t> best(values.rows);
