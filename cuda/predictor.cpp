@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cuda/padding.hpp"
 #include "geo/core/error.hpp"
 #include "geo/learn/methods.hpp"
 
@@ -23,9 +24,7 @@ Scores Predictor::predict(const Matrix& features, bool with_probabilities) const
 
   for (std::size_t first = 0; first < features.rows; first += chunk) {
     const std::size_t count = std::min(chunk, features.rows - first);
-    std::vector<float> padded(count * width);
-    for (std::size_t i = 0; i < count; ++i) std::copy_n(features.row(first + i), features.columns, &padded[i * width]);
-    const auto values = stream->upload(padded);
+    const auto values = stream->upload(padded_rows(features, first, count, static_cast<int>(width)).values);
     const auto valid = stream->upload(std::vector<std::uint8_t>(count, 1));
     const auto best = stream->allocate<std::uint16_t>(count);
     const auto shares = stream->upload(std::vector<float>(planes * count));

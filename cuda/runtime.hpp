@@ -57,6 +57,13 @@ class Stream {
     return DeviceArray<T>(static_cast<T*>(memory), {stream_});
   }
 
+  template <class T>
+  DeviceArray<T> allocate_zeros(std::size_t count) const {
+    DeviceArray<T> array = allocate<T>(count);
+    check(cudaMemsetAsync(array.get(), 0, count * sizeof(T), stream_));
+    return array;
+  }
+
   /// `host` may change as soon as this returns.
   template <class Range>
   auto upload(const Range& host) {

@@ -3,9 +3,9 @@
 #include <bit>
 
 #include "cuda/kernels.hpp"
+#include "cuda/padding.hpp"
 #include "cuda/search/packet_walk.cuh"
 #include "cuda/sort.cuh"
-#include "geo/core/cancel.hpp"
 #include "geo/search/tree.hpp"
 
 namespace geo::gpu {
@@ -22,7 +22,8 @@ using NarrowWidths = std::integer_sequence<int, 3, 4, 6, 7, 10, 13, 16, 24, 36>;
 template <int... Widths>
 int padded_width(int features, SearchKind kind, std::integer_sequence<int, Widths...>) {
   for (const int width : {Widths...}) {
-    if (kind == SearchKind::packets && width >= features) return width;
+    const bool suits = kind == SearchKind::packets || (kind == SearchKind::screened && width % 4 == 0);
+    if (suits && width >= features) return width;
   }
   return round_up(features, 4);
 }
@@ -32,7 +33,7 @@ __global__ void make_keys(math::TreeView tree, Query query, std::uint32_t invali
   const std::size_t row = thread_index();
   if (row >= query.pixels) return;
   rows[row] = static_cast<std::uint32_t>(row);
-  if (query.valid && !query.valid[row]) {
+  if (!query.wants(row)) {
     keys[row] = invalid_key;
     return;
   }
@@ -60,7 +61,7 @@ __global__ void __launch_bounds__(block_threads)
   const int position = slice.first + static_cast<int>(thread_index());
   const int last = min(position, slice.end - 1);
   const std::size_t row = Brute ? last : slice.order[last];
-  const bool live = position < slice.end && (!query.valid || query.valid[row]);
+  const bool live = position < slice.end && query.wants(row);
   if (!__any_sync(whole_warp, live)) return;
 
   float* pixels = reinterpret_cast<float*>(shared);
@@ -73,14 +74,7 @@ __global__ void __launch_bounds__(block_threads)
   } else {
     walk(tree, packet, live, nearest);
   }
-  if (!live) return;
-
-  const Nearest::Keys keys = nearest.sorted();
-  if (query.neighbours) {
-    for (int i = 0; i < slice.k; ++i) query.neighbours[row * slice.k + i] = keys[i];
-  } else {
-    query.decider.store_vote(row, query.rule, keys);
-  }
+  if (live) query.store(row, nearest.sorted(), slice.k);
 }
 
 template <class Packet, bool Brute>
@@ -109,12 +103,14 @@ void launch_for_width(const math::TreeView& tree, const Query& query, const Slic
 
 Search::Search(const Matrix& samples, const SearchSpec& spec, const Device& device) : spec_(spec), device_(device) {
   const int width = padded_width(samples.columns, spec.kind, NarrowWidths());
-  const Tree tree = build_tree(samples, spec.k, {warp_size, width, spec.kind == SearchKind::packets});
+  const Tree tree = build_tree(samples, spec.k, {warp_size, width, spec.kind != SearchKind::brute});
   tree_ = tree.view([&](const auto& host) { return arrays_.add(device.keep(host)); });
+  if (spec.kind == SearchKind::screened) screen_.emplace(samples, spec, width, device);
 }
 
 std::size_t Search::scratch_bytes_per_pixel() const {
-  return RowSorter::bytes_per_row + (spec_.k > largest_shared_heap ? spec_.k * sizeof(Neighbour) : 0);
+  return RowSorter::bytes_per_row + (screen_ ? Screen::bytes_per_pixel : 0) +
+         (spec_.k > largest_shared_heap ? spec_.k * sizeof(Neighbour) : 0);
 }
 
 DeviceArray<std::uint32_t> Search::packet_order(const Query& query, Stream& stream) const {
@@ -126,27 +122,32 @@ DeviceArray<std::uint32_t> Search::packet_order(const Query& query, Stream& stre
 }
 
 void Search::find(const Query& query, Stream& stream) const {
+  if (!screen_ || !screen_->is_usable()) return walk_tree(query, stream);
+  const DeviceArray<std::uint8_t> unproven = screen_->find(query, stream);
+  Query rest = query;
+  rest.valid = unproven.get();
+  walk_tree(rest, stream);
+}
+
+void Search::walk_tree(const Query& query, Stream& stream) const {
   const bool brute = spec_.kind == SearchKind::brute;
   const DeviceArray<std::uint32_t> order = brute ? nullptr : packet_order(query, stream);
 
-  // A launch cannot be interrupted, so each is kept to some tenths of a second. With few features the tree spares
-  // most of the samples.
+  // With few features the tree spares most of the samples.
   const double samples = static_cast<double>(tree_.leaves) * warp_size;
   const double terms_per_pixel = tree_.width * (brute || tree_.width > 16 ? samples : std::min(samples, 4e3 * spec_.k));
-  const int step = static_cast<int>(std::clamp(2e12 / terms_per_pixel, 65536.0, 1e8));
+  const int step = pixels_per_launch(terms_per_pixel);
   const std::size_t heap_count =
       spec_.k > largest_shared_heap ? round_up(std::min(step, query.pixels), block_threads) : 0;
   const auto heaps = stream.allocate<Neighbour>(heap_count * spec_.k);
-  for (int first = 0; first < query.pixels; first += step) {
-    if (first > 0) stream.wait();
-    throw_if_cancelled();
-    const Slice slice{order.get(), first, std::min(query.pixels, first + step), spec_.k, heaps.get()};
+  in_launches(query.pixels, step, stream, [&](int first, int end) {
+    const Slice slice{order.get(), first, end, spec_.k, heaps.get()};
     if (spec_.metric == Metric::manhattan) {
       launch_for_width<Metric::manhattan>(tree_, query, slice, stream.handle(), NarrowWidths());
     } else {
       launch_for_width<Metric::euclidean>(tree_, query, slice, stream.handle(), NarrowWidths());
     }
-  }
+  });
 }
 
 Buffer<Neighbour> Search::neighbours(const Matrix& pixels) const {
@@ -156,9 +157,7 @@ Buffer<Neighbour> Search::neighbours(const Matrix& pixels) const {
   Buffer<Neighbour> keys(pixels.rows * spec_.k);
   for (std::size_t first = 0; first < pixels.rows; first += chunk) {
     const std::size_t count = std::min(chunk, pixels.rows - first);
-    std::vector<float> padded(count * width());
-    for (std::size_t i = 0; i < count; ++i) std::copy_n(pixels.row(first + i), pixels.columns, &padded[i * width()]);
-    const auto features = stream->upload(padded);
+    const auto features = stream->upload(padded_rows(pixels, first, count, width()).values);
     const auto found = stream->allocate<Neighbour>(count * spec_.k);
     find({.features = features.get(), .pixels = static_cast<int>(count), .neighbours = found.get()}, *stream);
     stream->download(found.get(), std::span(keys).subspan(first * spec_.k, count * spec_.k));

@@ -1,25 +1,14 @@
 #pragma once
 
-#include <vector>
+#include <optional>
 
-#include "cuda/launch.cuh"
-#include "geo/math/decider.hpp"
+#include "cuda/search/screen.cuh"
 #include "geo/math/tree_view.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo::gpu {
 
-/// Pixels to search for, and what becomes of their neighbours. All pointers are the device's.
-struct Query {
-  const float* features = nullptr;      ///< [pixel][Search::width()]
-  const std::uint8_t* valid = nullptr;  ///< null if all are
-  int pixels = 0;
-  math::Neighbour* neighbours = nullptr;  ///< [pixel][k]; if null, they vote instead
-  math::VoteRule rule;
-  math::Decider decider;
-};
-
-/// Packets, and brute force, over samples in device memory.
+/// Any kind of search but nanoflann's, over samples in device memory.
 class Search final : public NeighbourSearch {
  public:
   Search(const Matrix& samples, const SearchSpec& spec, const Device& device);
@@ -37,11 +26,13 @@ class Search final : public NeighbourSearch {
 
  private:
   DeviceArray<std::uint32_t> packet_order(const Query& query, Stream& stream) const;
+  void walk_tree(const Query& query, Stream& stream) const;
 
   SearchSpec spec_;
   const Device& device_;
   math::TreeView tree_;
   DeviceArrays arrays_;
+  std::optional<Screen> screen_;
 };
 
 }  // namespace geo::gpu
