@@ -74,7 +74,11 @@ def test_no_setting_of_the_machine_changes_a_pixel(landsift, recipe):
         return [landsift.map(*call, *more, **options), read("c.tif"), read("p.tif"), read("d.tif")]
 
     first, machine = outputs("--device", "cpu"), landsift("info")
-    variations = [["--search", "brute"], ["--search", "kdtree"], ["--threads", 1], ["--threads", 5, "--tile", 16]]
+    variations = [
+        *(["--search", kind] for kind in ("screened", "brute", "kdtree")),
+        ["--threads", 1],
+        ["--threads", 5, "--tile", 16],
+    ]
     for more in [
         *variations,
         ["--tile", 257],
@@ -84,6 +88,19 @@ def test_no_setting_of_the_machine_changes_a_pixel(landsift, recipe):
         np.testing.assert_equal(outputs(*more), first, err_msg=str(more))
     for name in machine["instruction_sets"]:
         np.testing.assert_equal(outputs("--device", "cpu", env={**os.environ, "LANDSIFT_SIMD": name}), first)
+
+
+def test_many_features_are_screened_with_the_same_result(landsift):
+    values, classes = make_scene()
+    call = [write("s.tif", values), "--labels", write("l.tif", classes), "--context", "3,5,9"]
+    call += ["--probabilities", "p.tif", "--distance", "d.tif", "-o", "m.tif", "--overwrite"]
+
+    def outputs(*more):
+        return landsift("classify", *call, *more)["search"], [read(name) for name in ("m.tif", "p.tif", "d.tif")]
+
+    chosen, screened = outputs()
+    assert chosen == "screened"
+    np.testing.assert_equal(screened, outputs("--search", "brute")[1])
 
 
 def test_one_value_in_most_pixels_and_samples_and_a_cloud(landsift):

@@ -65,7 +65,7 @@ TEST_P(Classify, GivesTheBaselinesPixelsInEveryOutput) {
     job.scene_bands[1].scale = 0.7;
     job.scene_bands[1].offset = 0.3;
     const Tile expected = cpu::make_kernel(job)->run(scene.whole(), scene.whole().window);
-    for (const SearchKind kind : {SearchKind::packets, SearchKind::brute}) {
+    for (const SearchKind kind : {SearchKind::packets, SearchKind::screened, SearchKind::brute}) {
       job.search = kind;
       EXPECT_TRUE(same_pixels(kernel_for(job)->run(scene.whole(), scene.whole().window), expected));
     }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "geo/search/screen_index.hpp"
 #include "geo/search/tree.hpp"
 #include "support.hpp"
 
@@ -23,6 +24,15 @@ Matrix random_matrix(std::size_t rows, int columns, const Draw& draw, unsigned s
   std::mt19937 random(seed);
   Matrix matrix(rows, columns);
   for (float& value : matrix.values) value = draw(random);
+  return matrix;
+}
+
+/// Each row is one of `centres`, plus noise.
+Matrix scattered(std::size_t rows, const Matrix& centres, const Draw& noise, unsigned seed) {
+  Matrix matrix = random_matrix(rows, centres.columns, noise, seed);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (int i = 0; i < centres.columns; ++i) matrix.row(row)[i] += centres.row(row % centres.rows)[i];
+  }
   return matrix;
 }
 
@@ -50,13 +60,20 @@ class Search : public OnEachDevice {
   void expect_exact(const Matrix& samples, const Matrix& pixels, int k) {
     for (const Metric metric : {Metric::manhattan, Metric::euclidean}) {
       const auto expected = obvious_neighbours(samples, pixels, metric, k);
-      for (const SearchKind kind : {SearchKind::packets, SearchKind::brute, SearchKind::kdtree}) {
+      for (const SearchKind kind : {SearchKind::packets, SearchKind::screened, SearchKind::brute, SearchKind::kdtree}) {
         if (on_gpu() && kind == SearchKind::kdtree) continue;
         EXPECT_TRUE(backend().make_search(samples, {kind, metric, k})->neighbours(pixels) == expected)
             << samples.rows << " samples, " << samples.columns << " features, k " << k << ", metric "
             << static_cast<int>(metric) << ", search " << static_cast<int>(kind);
       }
     }
+  }
+
+  /// Makes sure too that the screened search does not hand the whole problem to the tree.
+  void expect_exactly_screened(const Matrix& samples, const Matrix& pixels, int k) {
+    for (const Metric metric : {Metric::manhattan, Metric::euclidean})
+      EXPECT_FALSE(build_screen_index(samples, metric, k, math::CodeLayout::single).is_coarse());
+    expect_exact(samples, pixels, k);
   }
 
   void expect_exact(std::size_t samples, int features, int k, const Draw& draw) {
@@ -110,12 +127,89 @@ TEST_P(Search, IsExactOnRandomProblems) {
   }
 }
 
+TEST_P(Search, ScreensAnyNumberOfFeaturesForAnyK) {
+  for (const auto& [features, k] :
+       {std::pair{17, 1}, {18, 255}, {35, 15}, {64, 33}, {138, 2}, {1023, 15}, {1024, 255}}) {
+    const Matrix centres = random_matrix(12, features, normal(0, 1), 3);
+    const std::size_t samples = features > 1000 ? 300 : 2500;
+    expect_exactly_screened(scattered(samples, centres, normal(0, 0.4F), 1), scattered(70, centres, normal(0, 0.4F), 2),
+                            k);
+  }
+}
+
+TEST_P(Search, ScreensTiesDuplicatesAndLargeValues) {
+  expect_exactly_screened(random_matrix(3000, 20, whole_numbers(2), 1), random_matrix(70, 20, whole_numbers(2), 2), 15);
+  const Matrix distinct = random_matrix(400, 24, whole_numbers(900, 30000), 3);
+  for (const int k : {1, 4, 9})
+    expect_exactly_screened(scattered(2000, distinct, whole_numbers(1), 1),
+                            scattered(70, distinct, whole_numbers(2), 2), k);
+}
+
+TEST_P(Search, ScreensConstantFeaturesAndFarOutliers) {
+  Matrix samples = random_matrix(3000, 30, normal(0, 1), 1);
+  Matrix pixels = random_matrix(200, 30, normal(0, 1), 2);
+  for (std::size_t row = 0; row < samples.rows; ++row) samples.row(row)[7] = 5;
+  const float outliers[] = {6, -9, 40, 1e4F, -1e15F};
+  for (std::size_t i = 0; i < 100; ++i) {
+    samples.row(i * 30)[i % 30] = outliers[i % 5];
+    std::fill_n(pixels.row(i) + i % 30, i % 30 == 0 ? 30 : 1, outliers[i % 7 % 5]);
+  }
+  for (const int k : {1, 15}) expect_exactly_screened(samples, pixels, k);
+}
+
+/// A third of the samples share one code, which fills the lists of the pixels among them again and again.
+TEST_P(Search, ScreensACrowdThatOverflowsTheLists) {
+  for (const std::size_t crowd : {600, 2000}) {
+    Matrix samples = random_matrix(3 * crowd, 20, normal(0, 1), 1);
+    Matrix pixels = random_matrix(70, 20, normal(0, 1), 2);
+    for (std::size_t i = 0; i < crowd * 20; ++i) samples.values[i] *= 1e-4F;
+    for (std::size_t i = 0; i < pixels.values.size() / 2; ++i) pixels.values[i] *= 1e-4F;
+    expect_exactly_screened(samples, pixels, 5);
+  }
+}
+
+/// The worst case for the bounds. Pixels lie a float's step to either side of the edge between two codes, and the
+/// samples near them lie likewise, so that rounding hides the nearest ones and flatters their rivals.
+TEST_P(Search, ScreensPairsThatDifferByOneRoundingStep) {
+  std::mt19937 random(11);
+  for (int round = 0; round < 12; ++round) {
+    const auto features = static_cast<int>(17 + random() % 50);
+    const auto k = static_cast<int>(1 + random() % 6);
+    // Enough values are 0 and 255 for a step to be 1.
+    Matrix samples = random_matrix(1500, features, whole_numbers(256), random());
+    std::fill(samples.row(0), samples.row(4), 0);
+    std::fill(samples.row(4), samples.row(8), 255);
+    Matrix pixels = random_matrix(40, features, whole_numbers(240, 8.5F), random());
+    const auto nudged = [](float value, float direction) { return std::nextafter(value, direction * HUGE_VALF); };
+    for (std::size_t pixel = 0; pixel < pixels.rows; ++pixel) {
+      for (int i = 0; i < features; ++i) {
+        const float edge = pixels.row(pixel)[i];
+        const float side = random() % 2 == 0 ? 1 : -1;
+        const auto apart = static_cast<float>((pixel + i) % 3 == 0 ? pixel % 4 : 0);
+        pixels.row(pixel)[i] = nudged(edge, side);
+        for (std::size_t rival = 0; rival < 16; ++rival) {
+          const bool hidden = rival % 2 == 0;
+          const float place = hidden ? edge - side * apart : edge + side * (apart + (random() % 8 < rival / 2 ? 1 : 0));
+          samples.row(8 + pixel * 16 + rival)[i] = nudged(place, hidden || place != edge ? -side : side);
+        }
+      }
+    }
+    expect_exactly_screened(samples, pixels, k);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, Search, all_devices(), device_suffix);
 
 TEST(Tree, KeepsOnlyTheFirstKCopiesOfASample) {
   Matrix samples(7, 1);
   std::ranges::copy(std::vector<float>{5, 5, 1, 5, 1, 1, 2}, samples.values.begin());
   EXPECT_EQ(eligible_samples(samples, 2), (std::vector<std::uint32_t>{0, 1, 2, 4, 6}));
+}
+
+TEST(ScreenIndex, IsCoarseWhenOneFeatureOutweighsTheRest) {
+  Matrix samples = random_matrix(3000, 20, normal(0, 1), 1);
+  for (std::size_t row = 0; row < samples.rows; ++row) samples.row(row)[3] *= 1000;
+  EXPECT_TRUE(build_screen_index(samples, Metric::manhattan, 5, math::CodeLayout::single).is_coarse());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "geo/jobs/devices.hpp"
 #include "geo/jobs/steps/assessing.hpp"
 #include "geo/report/model_text.hpp"
+#include "geo/search/choice.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -116,7 +117,8 @@ class ClassifyJob {
   void anticipate(const RasterInfo& scene) {
     const ModelSize usual{usual_samples, static_cast<int>(options_.recipe.spatial.bands_after(scene.bands).size()),
                           usual_classes};
-    job_.devices().anticipate(core_seconds(options_.recipe, SearchKind::packets, usual, region_of(scene).pixels()));
+    const SearchKind search = choose_search(options_.rules.search, usual.samples, usual.features);
+    job_.devices().anticipate(core_seconds(options_.recipe, search, usual, region_of(scene).pixels()));
   }
 
   void check_memory(const TrainingData& data) {

@@ -5,12 +5,17 @@
 
 #include "geo/search/nanoflann_search.hpp"
 #include "geo/search/packet_search.hpp"
+#include "geo/search/screened_search.hpp"
 
 namespace geo {
 namespace {
 
 /// With so few, sorting the pixels into packets costs more than it saves.
 constexpr std::size_t most_samples_for_brute_force = 64;
+
+/// With more features boxes prune too little, and with more samples too the screen repays coding the pixels.
+constexpr int most_features_for_packets = 16;
+constexpr std::size_t most_samples_for_packets = 256;
 
 constexpr int nanoflann_leaf_size = 24;
 
@@ -24,28 +29,40 @@ double walk_seconds(const SearchSpec& spec, double samples, int features) {
   return spec.metric == math::Metric::manhattan ? manhattan_slowdown * euclidean : euclidean;
 }
 
+/// The same for the screened search.
+double screen_seconds(const SearchSpec& spec, double samples, int features) {
+  return features * (2e-9 * spec.k + 5e-12 * samples);
+}
+
 }  // namespace
 
-SearchKind choose_search(std::optional<SearchKind> wanted, std::size_t samples) {
-  return wanted.value_or(samples <= most_samples_for_brute_force ? SearchKind::brute : SearchKind::packets);
+SearchKind choose_search(std::optional<SearchKind> wanted, std::size_t samples, int features) {
+  if (wanted) return *wanted;
+  if (samples <= most_samples_for_brute_force) return SearchKind::brute;
+  const bool screen = features > most_features_for_packets && samples > most_samples_for_packets;
+  return screen ? SearchKind::screened : SearchKind::packets;
 }
 
 double search_seconds(const SearchSpec& spec, std::size_t samples, int features) {
   const auto count = static_cast<double>(samples);
   const double brute = seconds_per_term * count * features;
-  const double search = spec.kind == SearchKind::brute ? brute : std::min(walk_seconds(spec, count, features), brute);
+  const double indexed = (spec.kind == SearchKind::screened ? screen_seconds : walk_seconds)(spec, count, features);
+  const double search = spec.kind == SearchKind::brute ? brute : std::min(indexed, brute);
   return seconds_to_scale_and_sort + seconds_per_pair_of_votes * spec.k * spec.k + search;
 }
 
 std::size_t search_bytes(std::size_t samples, int features) {
-  constexpr std::size_t index_bytes =
-      24;  // a sample's number, its key while the tree is built, and its share of the nodes
+  // A sample's number, its key while the tree is built, and its share of the nodes.
+  constexpr std::size_t index_bytes = 24;
   const std::size_t values = samples * features * sizeof(float);
-  return values + values / 8 + samples * index_bytes;  // the boxes take an eighth
+  const std::size_t tree = values + values / 8 + samples * index_bytes;  // the boxes take an eighth
+  const std::size_t screen = values / 4 + values / 32 + samples * sizeof(math::Neighbour);
+  return features > most_features_for_packets ? tree + screen : tree;
 }
 
 std::unique_ptr<cpu::Search> cpu::make_search(const Matrix& samples, const SearchSpec& spec) {
   switch (spec.kind) {
+    case SearchKind::screened: return make_screened_search(samples, spec);
     case SearchKind::kdtree: return make_nanoflann_search(samples, spec, nanoflann_leaf_size);
     default: return make_packet_search(samples, spec);
   }

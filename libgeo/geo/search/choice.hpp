@@ -10,8 +10,8 @@ namespace geo {
 /// One subtraction and addition, in a vectorised loop.
 inline constexpr double seconds_per_term = 5e-11;
 
-/// `wanted`, or else the quickest for so many samples.
-SearchKind choose_search(std::optional<SearchKind> wanted, std::size_t samples);
+/// `wanted`, or else the quickest for so many samples and features.
+SearchKind choose_search(std::optional<SearchKind> wanted, std::size_t samples, int features);
 
 /// About how long one core takes to find a pixel's neighbours and count their votes.
 double search_seconds(const SearchSpec& spec, std::size_t samples, int features);

@@ -114,7 +114,7 @@ double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& si
 
 SearchChoice place_search(Job& job, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
                           std::size_t pixels) {
-  const SearchKind kind = choose_search(wanted, size.samples);
+  const SearchKind kind = choose_search(wanted, size.samples, size.features);
   if (kind != SearchKind::kdtree) return {&job.backend_for(core_seconds(recipe, kind, size, pixels)), kind};
   if (job.devices().insists_on_gpu()) throw UsageError("--search kdtree runs on the CPU only");
   return {&cpu::backend(), kind};
