@@ -32,6 +32,9 @@ GEO_HOST_DEVICE inline float reach_of(float worst, int features) {
   return worst * (1 + rounding_margin(features)) + 1e-37F;
 }
 
+/// Covers the rounding of a length in steps of a code, which is below 2⁻¹³ of it with 1,024 features.
+inline constexpr float length_margin = 1 + 0x1p-10F;
+
 /// A distance sum and a sample's index. Non-negative floats sort like their bits, so the k smallest keys are
 /// the same in any visiting order.
 using Neighbour = std::uint64_t;

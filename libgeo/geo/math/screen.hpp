@@ -11,9 +11,6 @@ namespace geo::math {
 inline constexpr int block_size = 32;
 inline constexpr int largest_code = 255;
 
-/// Covers the rounding of any length here, which is below 2⁻¹³ of it with 1,024 features.
-inline constexpr float length_margin = 1 + 0x1p-10F;
-
 template <Metric M>
 GEO_HOST_DEVICE inline float sum_of_length(float length) {
   return M == Metric::manhattan ? length : length * length;

@@ -7,28 +7,17 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geo/search/code_sums.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "geo/search/vectors_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace geo::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 using math::block_size;
 using math::Metric;
-
-constexpr hn::CappedTag<std::int32_t, 16> ints;
-constexpr hn::RebindToFloat<decltype(ints)> floats;
-constexpr int lanes = hn::MaxLanes(ints);
-using Ints = hn::Vec<decltype(ints)>;
 
 // Each load of samples serves this many pixels, and the sums of so many vectors of samples stay in registers.
 constexpr int pixels_at_once = 4;
 constexpr int vectors_at_once = lanes == 16 ? 2 : 1;
-
-template <int Count, class Body>
-HWY_INLINE void unrolled(Body body) {
-#pragma GCC unroll 16
-  for (int i = 0; i < Count; ++i) body(i);
-}
 
 HWY_INLINE Ints load(const std::uint32_t* words) {
   return hn::Load(ints, reinterpret_cast<const std::int32_t*>(words));
@@ -61,8 +50,6 @@ HWY_INLINE Ints add_products(Ints sum, Ints samples, Ints pixel) {
 #else
 
 constexpr hn::Repartition<std::uint8_t, decltype(ints)> bytes;
-constexpr hn::Repartition<std::int16_t, decltype(ints)> shorts;
-constexpr hn::Repartition<std::uint64_t, decltype(ints)> longs;
 using Bytes = hn::Vec<decltype(bytes)>;
 
 HWY_INLINE hn::Vec<decltype(longs)> differences_of_8(Bytes a, Bytes b) {
@@ -100,11 +87,8 @@ HWY_INLINE Ints add_products(Ints sum, Ints samples, Ints pixel) {
   const auto b = hn::BitCast(shorts, pixel);
   const auto low_byte = hn::Set(shorts, 0xff);
   const auto high_a = hn::BitCast(shorts, hn::ShiftRight<8>(hn::BitCast(hn::RebindToUnsigned<decltype(shorts)>(), a)));
-  Ints rest = hn::Zero(ints);
-  Ints products = hn::Zero(ints);
-  products = hn::ReorderWidenMulAccumulate(ints, a & low_byte, hn::ShiftRight<8>(hn::ShiftLeft<8>(b)), products, rest);
-  products = hn::ReorderWidenMulAccumulate(ints, high_a, hn::ShiftRight<8>(b), products, rest);
-  return sum + hn::RearrangeToOddPlusEven(products, rest);
+  return sum + pair_products(a & low_byte, hn::ShiftRight<8>(hn::ShiftLeft<8>(b))) +
+         pair_products(high_a, hn::ShiftRight<8>(b));
 }
 
 #endif
@@ -131,10 +115,8 @@ struct Products {
 
 /// A bit for each lane whose sum is within `reach`.
 template <Metric M>
-HWY_INLINE std::uint32_t within(Ints sums, hn::Vec<decltype(floats)> reach) {
-  std::uint8_t bits[8] = {};
-  hn::StoreMaskBits(floats, hn::ConvertTo(floats, sums) <= (M == Metric::manhattan ? reach : reach * reach), bits);
-  return bits[0] | (lanes > 8 ? bits[1] << 8 : 0);
+HWY_INLINE std::uint32_t within(Ints sums, Floats reach) {
+  return lanes_where(hn::ConvertTo(floats, sums) <= (M == Metric::manhattan ? reach : reach * reach));
 }
 
 template <class Sum, bool Balls>

@@ -15,45 +15,7 @@ namespace {
 using math::block_size;
 using math::Metric;
 
-constexpr std::size_t samples_for_ranges = 20'000;
 constexpr std::size_t blocks_per_task = 64;
-/// Keeps every position finite.
-constexpr float largest_scale = 1e16F;
-
-struct Range {
-  float low;
-  float high;
-};
-
-/// The range of a feature without its outliers, which would make the step coarse for all the other samples. It leaves
-/// out one value in 1,000 at each end, and whatever is far beyond the middle 98%.
-Range usual_range(const Matrix& samples, int feature) {
-  std::vector<float> values;
-  for (std::size_t row = 0; row < samples.rows; row += samples.rows / samples_for_ranges + 1)
-    values.push_back(samples.row(row)[feature]);
-  const auto without = [&](std::size_t at_each_end) {
-    const auto low = values.begin() + static_cast<std::ptrdiff_t>(at_each_end);
-    const auto high = values.end() - static_cast<std::ptrdiff_t>(at_each_end) - 1;
-    std::nth_element(values.begin(), low, values.end());
-    const float least = *low;
-    std::nth_element(low, high, values.end());
-    return Range{least, *high};
-  };
-  const Range most = without(values.size() / 1000);
-  const Range middle = without(values.size() / 100);
-  const float far = 3 * (middle.high - middle.low);
-  return {std::max(most.low, middle.low - far), std::min(most.high, middle.high + far)};
-}
-
-/// The widest feature spans the codes, and the others lie in their middle.
-void choose_coding(const Matrix& samples, ScreenIndex& index) {
-  std::vector<Range> ranges(samples.columns);
-  parallel_each(ranges.size(), [&](std::size_t i) { ranges[i] = usual_range(samples, static_cast<int>(i)); });
-  float width = math::largest_code / largest_scale;
-  for (const Range& range : ranges) width = std::max(width, range.high - range.low);
-  index.scale = math::largest_code / width;
-  for (const Range& range : ranges) index.origins.push_back((range.low + range.high - width) / 2);
-}
 
 /// Also notes the largest rounding error in `index`.
 template <Metric M>
@@ -93,8 +55,8 @@ ScreenIndex::Blocks in_blocks(const CodeRows& points, const std::vector<std::uin
 
 template <Metric M>
 ScreenIndex build(const Matrix& samples, int k, math::CodeLayout layout) {
-  ScreenIndex index{.words = round_up(divide_up(samples.columns, 4), static_cast<int>(layout))};
-  choose_coding(samples, index);
+  ScreenIndex index{code_range(samples, math::largest_code, 1),
+                    round_up(divide_up(samples.columns, 4), static_cast<int>(layout))};
   const std::vector<std::uint32_t> eligible = eligible_samples(samples, k);
   const CodeRows points = encode<M>(samples, eligible, index);
   const std::vector<std::uint32_t> order = cluster_order(points, block_size);

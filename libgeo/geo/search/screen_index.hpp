@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "geo/core/matrix.hpp"
 #include "geo/math/screen.hpp"
+#include "geo/search/code_range.hpp"
 
 namespace geo {
 
 /// Owns the arrays of a `math::ScreenView`.
-struct ScreenIndex {
+struct ScreenIndex : CodeRange {
   struct Blocks {
     int points = 0;
     Buffer<std::uint32_t> codes;
@@ -16,9 +16,7 @@ struct ScreenIndex {
   };
 
   int words = 0;
-  float scale = 0;
   float rounding = 0;
-  std::vector<float> origins;
   Blocks samples;
   Blocks centres;
   std::vector<float> radii;
