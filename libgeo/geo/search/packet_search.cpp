@@ -36,7 +36,8 @@ class PacketSearch final : public Search {
   PacketSearch(const Matrix& samples, const SearchSpec& spec)
       : Search(spec),
         tree_(build_tree(samples, spec.k, {packet_leaf_size, samples.columns, spec.kind != SearchKind::brute})),
-        half_sums_(half_sums_of(tree_.view())) {}
+        half_sums_(half_sums_of(tree_.view())),
+        short_tree_(tree_.shape.sorted ? build_short_tree(samples, tree_, spec.metric) : std::nullopt) {}
 
   void find(const Matrix& pixels, const std::uint8_t* valid, const Found& found) const override {
     Buffer<PacketEntry> entries = valid_entries(pixels.rows, valid);
@@ -45,7 +46,8 @@ class PacketSearch final : public Search {
         work(std::span(entries).subspan(begin, end - begin));
       });
     };
-    const PacketJob job{tree_.view(), half_sums_.data(), spec(), &pixels, &found};
+    const PacketJob job{tree_.view(), half_sums_.data(), short_tree_ ? &*short_tree_ : nullptr,
+                        spec(),       &pixels,           &found};
     if (tree_.shape.sorted) {
       in_tasks([&](std::span<PacketEntry> part) { add_keys(job.tree, pixels, part); });
       parallel_radix_sort(entries, static_cast<PacketEntry>(tree_.leaves) << tree_.side_bits);
@@ -56,6 +58,7 @@ class PacketSearch final : public Search {
  private:
   Tree tree_;
   Buffer<float> half_sums_;
+  std::optional<ShortTree> short_tree_;
 };
 
 }  // namespace

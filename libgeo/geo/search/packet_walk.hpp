@@ -5,6 +5,7 @@
 #include "geo/math/tree_view.hpp"
 #include "geo/search/cpu_search.hpp"
 #include "geo/search/pixel_order.hpp"
+#include "geo/search/short_tree.hpp"
 
 namespace geo::cpu {
 
@@ -13,6 +14,7 @@ inline constexpr int packet_leaf_size = 32;
 struct PacketJob {
   math::TreeView tree;
   const float* half_sums;
+  const ShortTree* short_tree;  ///< may be null
   SearchSpec spec;
   const Matrix* pixels;
   const Found* found;
