@@ -7,6 +7,7 @@ namespace {
 
 constexpr int output_block = 256;
 constexpr int smallest_side = 16;
+constexpr int tallest_narrow_tile = 512;
 constexpr std::size_t huge_block_pixels = 1 << 20;
 constexpr std::size_t most_tiles_per_huge_block = 64;
 
@@ -51,8 +52,10 @@ std::vector<Size> sizes_to_try(const TileWork& work, const TileNeeds& needs, std
 bool shrink(Size& tile, Size block) {
   const auto halve = [](int& side, int unit) { side = side > unit ? round_up(side / 2, unit) : divide_up(side, 2); };
   const bool striped = block.width >= tile.width && block.height < smallest_side * 4;
-  const bool narrower_first = tile.height <= block.height && tile.width > smallest_side &&
-                              (tile.width > block.width || (tile.width >= tile.height && !striped));
+  // Tiles as tall as a block follow each other through it. Lower ones come back to it, and may decode it again.
+  const bool may_narrow = !striped && (tile.width >= tile.height || tile.height <= tallest_narrow_tile);
+  const bool narrower_first =
+      tile.height <= block.height && tile.width > smallest_side && (tile.width > block.width || may_narrow);
   if (!narrower_first && tile.height > std::min(block.height, striped ? 1 : smallest_side)) {
     halve(tile.height, block.height);
   } else if (narrower_first || tile.width > output_block) {
