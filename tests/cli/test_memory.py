@@ -122,3 +122,10 @@ def test_a_million_hits(within):
     every_position = ["--angles", 1, "--min-separation", 0, "--top", 1_000_000]
     assert within(50, "match", "image.tif", "--template-at", 9, 9, 3, *every_position, "-o", "hits.csv", "--json") == 50
     assert Path("hits.csv").read_text().count("\n") == 1 + 1_000_000
+
+
+@pytest.mark.parametrize("layout", ["TILED=YES", "TILED=NO"])
+def test_many_bands_interleaved_by_pixel(within, layout):
+    write("s.tif", noise(400, 256, 1024), options=[layout, "INTERLEAVE=PIXEL"])
+    write("l.tif", noise(8, 8, high=2))
+    within(100, "classify", "s.tif", "--labels", "l.tif", "--method", "min-distance", "-o", "map.tif", threads=8)

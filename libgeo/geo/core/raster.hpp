@@ -56,7 +56,7 @@ struct RasterInfo {
   std::size_t mask_bytes = 0;       ///< what its masks take for each pixel of a window
   bool reads_overlap = false;       ///< one window has too few blocks for all threads, so several are best read at once
   std::size_t reading_bytes = 0;    ///< what it takes for each pixel of a window only while it reads that window
-  bool wants_whole_blocks = false;  ///< it has too many files for the cache, so a smaller window decodes blocks again
+  bool wants_whole_blocks = false;  ///< it has too many bands for the cache, so a smaller window decodes blocks again
 };
 
 /// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.

@@ -12,6 +12,7 @@
 #include "geo/io/georeference.hpp"
 #include "geo/io/legends/band_legend.hpp"
 #include "geo/io/products/band_files.hpp"
+#include "geo/io/raster/interleaved_tiff.hpp"
 
 namespace geo::io {
 namespace {
@@ -58,8 +59,9 @@ BlockBytes measure_block(GDALDatasetH dataset, const RasterInfo& info) {
       text_or_empty(GDALGetMetadataItem(GDALGetRasterBand(dataset, 1), "BLOCK_SIZE_0_0", "TIFF"));
   const bool interleaved = structure("INTERLEAVE") != "BAND" && info.bands.size() > 1;
   const std::size_t pixel = interleaved ? pixel_bytes(info.bands) - 1 : size_of(info.bands[0].type);
+  constexpr std::size_t wide_pixel = 128;
   return {std::strtoull(stored.c_str(), nullptr, 10), pixel * info.block.width * info.block.height,
-          !structure("COMPRESSION").empty(), interleaved};
+          !structure("COMPRESSION").empty(), interleaved, structure("INTERLEAVE") == "PIXEL" && pixel >= wide_pixel};
 }
 
 [[noreturn]] void refuse_container(GDALDatasetH dataset, const std::string& path) {
@@ -87,16 +89,21 @@ struct RasterFile::Handles {
   Handles(const Handles&) = delete;
   Handles& operator=(const Handles&) = delete;
   ~Handles() {
-    datasets.clear();
+    readers.clear();
     if (!inflated.empty()) VSIUnlink(inflated.c_str());
   }
 
-  std::vector<Dataset> datasets;
+  struct Reader {
+    Dataset dataset;
+    std::unique_ptr<InterleavedTiff> tiff;
+  };
+
+  std::vector<Reader> readers = std::vector<Reader>(1);
   std::string inflated;  // the name of the copy in memory, if there is one
 };
 
 RasterFile::RasterFile(const std::string& path) : path_(unpacked(path)), handles_(std::make_unique<Handles>()) {
-  GDALDatasetH dataset = handles_->datasets.emplace_back(open_dataset(path_, GDAL_OF_RASTER)).get();
+  GDALDatasetH dataset = handle(0);
   const int count = GDALGetRasterCount(dataset);
   if (count == 0) refuse_container(dataset, path);
   if (count > limits::bands)
@@ -116,7 +123,10 @@ RasterFile::RasterFile(const std::string& path) : path_(unpacked(path)), handles
     if (mask_flags_.back() == (GMF_PER_DATASET | GMF_NODATA)) info_.bands.back().nodata.reset();
   }
   block_bytes_ = measure_block(dataset, info_);
-  is_jpeg_2000_ = text_or_empty(GDALGetDriverShortName(GDALGetDatasetDriver(dataset))).starts_with("JP2");
+  const std::string driver = text_or_empty(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)));
+  is_jpeg_2000_ = driver.starts_with("JP2");
+  uses_libtiff_ =
+      driver == "GTiff" && block_bytes_.many_bands && !is_remote(path_) && std::ranges::count(alpha_, true) == 0;
   const auto good = split(text_or_empty(GDALGetMetadataItem(dataset, "bbl", "ENVI")), "{}, ");
   for (int band = 0; band < count; ++band) bad_.push_back(std::ssize(good) == count && parse_number(good[band]) == 0);
 }
@@ -152,15 +162,18 @@ Legend RasterFile::legend() const { return read_band_legend(GDALGetRasterBand(ha
 void RasterFile::set_readers(int count) {
   // A reader of JPEG 2000 seeks through the file for each block, so there are no more than a row of blocks needs.
   if (is_jpeg_2000_) count = std::min(count, divide_up(info_.grid.width, info_.block.width));
-  handles_->datasets.resize(block_bytes_.is_row_of_strip() ? 1 : count);
+  // Each reader holds a block, and a tile has room for few so large.
+  constexpr std::size_t most_decoded = std::size_t{512} << 20;
+  if (block_bytes_.many_bands) count = std::clamp<std::size_t>(most_decoded / block_bytes_.decoded, 1, count);
+  handles_->readers.resize(block_bytes_.is_row_of_strip() ? 1 : count);
 }
 
-int RasterFile::readers() const { return static_cast<int>(handles_->datasets.size()); }
+int RasterFile::readers() const { return static_cast<int>(handles_->readers.size()); }
 
-void RasterFile::close(int reader) const { handles_->datasets[reader].reset(); }
+void RasterFile::close(int reader) const { handles_->readers[reader] = {}; }
 
 void* RasterFile::handle(int reader) const {
-  Dataset& dataset = handles_->datasets[reader];
+  Dataset& dataset = handles_->readers[reader].dataset;
   if (!dataset) dataset = open_dataset(handles_->inflated.empty() ? path_ : handles_->inflated, GDAL_OF_RASTER);
   return dataset.get();
 }
@@ -178,8 +191,8 @@ void RasterFile::inflate() {
   if (!VSIIngestFile(nullptr, path_.c_str(), &bytes, &size, -1)) fail_to_read(path_, errors);
   handles_->inflated = fmt::format("/vsimem/{}.jp2", fmt::ptr(this));
   VSIFCloseL(VSIFileFromMemBuffer(handles_->inflated.c_str(), bytes, size, TRUE));
-  for (Dataset& dataset : handles_->datasets) dataset.reset();
-  handles_->datasets[0] = open_dataset(handles_->inflated, GDAL_OF_RASTER);
+  for (int reader = 0; reader < readers(); ++reader) close(reader);
+  handle(0);
 }
 
 std::size_t RasterFile::decoder_bytes() const {
@@ -195,19 +208,23 @@ std::size_t RasterFile::decoder_bytes() const {
 
 void RasterFile::read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
                       std::size_t offset) const {
-  // Going back a row for the next band would decode the strip again from its start.
-  if (block_bytes_.is_row_of_strip() && block_bytes_.interleaved && window.height > 1) {
-    for (int row = 0; row < window.height; ++row) {
-      read(reader, {window.col, window.row + row, window.width, 1}, request, tile, first_band,
-           offset + static_cast<std::size_t>(row) * tile.window.width);
-    }
-    return;
-  }
-  GDALDatasetH dataset = handle(reader);
+  handle(reader);
   const GdalErrors errors;
   // OpenJPEG would start a thread for each core for each block, and the readers use all cores already.
   if (is_jpeg_2000_ && !CPLGetConfigOption("GDAL_NUM_THREADS", nullptr))
     CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", "1");
+  // Going back to a block for the next band would decode it again, or the whole strip of which it is a row.
+  const bool by_blocks = block_bytes_.many_bands || (block_bytes_.interleaved && block_bytes_.is_row_of_strip());
+  for (const Window& part : by_blocks ? cut(window, info_.block) : std::vector{window}) {
+    const std::size_t rows_down = part.row - window.row;
+    read_part(reader, part, request, tile, first_band, offset + rows_down * tile.window.width + (part.col - window.col),
+              errors);
+  }
+}
+
+void RasterFile::read_part(int reader, const Window& window, const BandRequest& request, Tile& tile,
+                           std::size_t first_band, std::size_t offset, const GdalErrors& errors) const {
+  GDALDatasetH dataset = handle(reader);
   const auto fetch = [&](GDALRasterBandH band, PixelType type, void* to, std::size_t pitch) {
     const CPLErr result = GDALRasterIOEx(band, GF_Read, window.col, window.row, window.width, window.height, to,
                                          window.width, window.height, to_gdal(type), 0,
@@ -227,12 +244,16 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
     }
   };
 
+  std::unique_ptr<InterleavedTiff>& tiff = handles_->readers[reader].tiff;
+  if (uses_libtiff_ && !tiff) tiff = std::make_unique<InterleavedTiff>(path_, info_);
+  const bool has_values =
+      tiff && tiff->read(window, request.bands, std::span(tile.bands).subspan(first_band), offset, pitch);
   for (std::size_t i = 0; i < request.bands.size(); ++i) {
     const int index = request.bands[i];
     const Band& band = info_.bands[index];
     Plane& plane = tile.bands[first_band + i];
     std::uint8_t* valid = (plane.valid.empty() ? tile.valid : plane.valid).data();
-    plane.visit([&](auto* values) { fetch(band_at(index), band.type, values + offset, pitch); });
+    if (!has_values) plane.visit([&](auto* values) { fetch(band_at(index), band.type, values + offset, pitch); });
     const int flags = mask_flags_[index];
     const bool shared_mask = (flags & GMF_PER_DATASET) && !(flags & GMF_ALPHA);
     if (flags == 0) keep_unmasked(GDALGetMaskBand(band_at(index)), valid);

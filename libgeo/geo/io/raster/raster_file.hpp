@@ -12,6 +12,8 @@
 
 namespace geo::io {
 
+class GdalErrors;
+
 /// Which bands to read, and what besides their values' not being finite makes a pixel invalid.
 struct BandRequest {
   std::vector<int> bands;  ///< from 0
@@ -27,6 +29,7 @@ struct BlockBytes {
   std::size_t decoded = 0;
   bool compressed = false;
   bool interleaved = false;  ///< it holds several bands, pixel by pixel
+  bool many_bands = false;   ///< and so many that GDAL's cache does not keep the others while it reads one
 
   /// GDAL hands out a long 8-bit strip row by row, as if each were a block. A reader holds all of the stored strip,
   /// and decodes it from its start.
@@ -53,6 +56,9 @@ class RasterFile {
 
   /// Its blocks are few, large and many times as slow to decode as a GeoTIFF's.
   bool is_jpeg_2000() const { return is_jpeg_2000_; }
+
+  /// Its blocks hold so many bands that a tile has room for few, and its readers could decode several at once.
+  bool has_deep_blocks() const { return block_bytes_.many_bands && readers() > 1; }
 
   std::string metadata(const std::string& name) const;
 
@@ -97,6 +103,9 @@ class RasterFile {
   std::vector<Window> windows_to_search(int first_width) const;
   /// The reader's `GDALDatasetH`, which it opens if need be.
   void* handle(int reader) const;
+  /// `read`, for a window whose bands can be fetched one after another.
+  void read_part(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
+                 std::size_t offset, const GdalErrors& errors) const;
   void hide_invalid(const ValueBlock& block, const Band& band, const BandRequest& request) const;
 
   struct Handles;
@@ -108,6 +117,7 @@ class RasterFile {
   std::vector<int> mask_flags_;
   BlockBytes block_bytes_;
   bool is_jpeg_2000_ = false;
+  bool uses_libtiff_ = false;
   mutable std::atomic<double> hidden_fill_ = 0;
   mutable std::atomic<double> kept_fill_ = 0;
   std::unique_ptr<Handles> handles_;

@@ -125,6 +125,7 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
   const Readers readers = options.readers.value_or(
       Readers{std::clamp(most_open_files() / static_cast<int>(requests.size()), 1, reader_count())});
   std::size_t resampling_bytes = 0;
+  bool has_jpeg_2000 = false;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
     const RasterFile& file = *stack.files_[i].raster;
@@ -134,7 +135,9 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
         std::make_unique<AlignedRaster>(std::move(stack.files_[i].raster), requests[i], frame, readers, warnings));
     info_.decoder_bytes += file.decoder_bytes();
     resampling_bytes = std::max(resampling_bytes, parts_.back()->resampling_bytes());
-    info_.reads_overlap |= file.is_jpeg_2000();
+    has_jpeg_2000 |= file.is_jpeg_2000();
+    info_.reads_overlap |= file.is_jpeg_2000() || file.has_deep_blocks();
+    info_.wants_whole_blocks |= file.has_deep_blocks();
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {
       throw InputError(
           "{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked as with --period",
@@ -143,9 +146,9 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
   }
   info_.decoder_bytes += resampling_bytes;
   // With few threads, the scenes that are read side by side keep them all busy.
-  reads_files_at_once_ = info_.reads_overlap || (options.readers && thread_count() > 2 && parts_.size() > 1);
+  reads_files_at_once_ = has_jpeg_2000 || (options.readers && thread_count() > 2 && parts_.size() > 1);
   if (reads_files_at_once_) info_.mask_bytes += parts_.size();
-  if (!info_.reads_overlap || options.readers) return;
+  if (!has_jpeg_2000 || options.readers) return;
   const int blocks_in_tile =
       std::min(divide_up(thread_count(), tiles_in_flight), divide_up(frame.grid.width, frame.block.width));
   info_.block.width *= blocks_in_tile;

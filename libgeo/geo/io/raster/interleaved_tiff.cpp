@@ -1,0 +1,136 @@
+#include "geo/io/raster/interleaved_tiff.hpp"
+
+#include <cpl_vsi.h>
+#include <tiffio.h>
+
+#include "geo/core/handle.hpp"
+#include "geo/core/parallel.hpp"
+
+namespace geo::io {
+namespace {
+
+using Tiff = Handle<TIFF*, TIFFClose>;
+
+/// So many pixels stay in the processor's cache while each band is taken from them.
+constexpr int run_pixels = 256;
+constexpr std::size_t values_per_task = 1 << 21;
+
+VSILFILE* file_of(thandle_t handle) { return static_cast<VSILFILE*>(handle); }
+
+tmsize_t read_file(thandle_t handle, void* to, tmsize_t bytes) { return VSIFReadL(to, 1, bytes, file_of(handle)); }
+
+toff_t seek_file(thandle_t handle, toff_t offset, int origin) {
+  return VSIFSeekL(file_of(handle), offset, origin) == 0 ? VSIFTellL(file_of(handle)) : ~toff_t{0};
+}
+
+toff_t measure_file(thandle_t handle) {
+  const toff_t here = VSIFTellL(file_of(handle));
+  const toff_t size = seek_file(handle, 0, SEEK_END);
+  seek_file(handle, here, SEEK_SET);
+  return size;
+}
+
+/// Through GDAL's file systems, so that it may lie in an archive. Any error sets `failed`, and nothing is printed.
+Tiff open_tiff(const std::string& path, bool& failed) {
+  VSILFILE* file = VSIFOpenL(path.c_str(), "rb");
+  if (!file) return nullptr;
+  const TIFFErrorHandlerExtR note = [](TIFF*, void* flag, const char*, const char*, va_list) {
+    if (flag) *static_cast<bool*>(flag) = true;
+    return 1;
+  };
+  const Handle<TIFFOpenOptions*, TIFFOpenOptionsFree> options(TIFFOpenOptionsAlloc());
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &failed);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, nullptr);
+  Tiff tiff(TIFFClientOpenExt(
+      path.c_str(), "rmO", file, read_file, [](thandle_t, void*, tmsize_t) { return tmsize_t{0}; }, seek_file,
+      [](thandle_t handle) { return VSIFCloseL(file_of(handle)); }, measure_file, nullptr, nullptr, options.get()));
+  if (!tiff) VSIFCloseL(file);
+  return tiff;
+}
+
+template <class T>
+T field(TIFF* tiff, std::uint32_t tag) {
+  T value = 0;
+  TIFFGetFieldDefaulted(tiff, tag, &value);
+  return value;
+}
+
+/// Whether its blocks are those of `raster`, and decode to the very values that GDAL gives.
+bool is_stored_as(TIFF* tiff, const RasterInfo& raster) {
+  const auto word = [&](std::uint32_t tag) { return field<std::uint16_t>(tiff, tag); };
+  const auto side = [&](std::uint32_t tag) {
+    return static_cast<int>(std::min(field<std::uint32_t>(tiff, tag), 1U << 30));
+  };
+  const PixelType type = raster.bands[0].type;
+  const Size block = TIFFIsTiled(tiff)
+                         ? Size{side(TIFFTAG_TILEWIDTH), side(TIFFTAG_TILELENGTH)}
+                         : Size{side(TIFFTAG_IMAGEWIDTH), std::min(side(TIFFTAG_ROWSPERSTRIP), raster.grid.height)};
+  return block.width == raster.block.width && block.height == raster.block.height &&
+         word(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG && word(TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_RGB &&
+         word(TIFFTAG_SAMPLESPERPIXEL) == raster.bands.size() && word(TIFFTAG_BITSPERSAMPLE) == 8 * size_of(type) &&
+         (word(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) != is_integer(type);
+}
+
+template <class T>
+void copy_band(const T* __restrict from, std::size_t stride, int count, T* __restrict to) {
+#pragma GCC unroll 8
+  for (int i = 0; i < count; ++i) to[i] = from[i * stride];
+}
+
+}  // namespace
+
+struct InterleavedTiff::State {
+  const RasterInfo& raster;
+  bool failed = false;
+  Tiff tiff;
+  std::optional<Plane> values;  // of one block
+  std::optional<std::uint32_t> decoded;
+
+  bool decode(std::uint32_t block) {
+    if (decoded == block) return true;
+    decoded.reset();
+    failed = false;
+    if (TIFFGetStrileByteCount(tiff.get(), block) == 0) return false;
+    if (!values) values.emplace(raster.bands[0].type, raster.bands.size() * raster.block.width * raster.block.height);
+    const auto read = TIFFIsTiled(tiff.get()) ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    if (read(tiff.get(), block, values->bytes().data(), std::ssize(values->bytes())) < 0 || failed) return false;
+    decoded = block;
+    return true;
+  }
+};
+
+InterleavedTiff::InterleavedTiff(const std::string& path, const RasterInfo& raster) : state_(new State{raster}) {
+  state_->tiff = open_tiff(path, state_->failed);
+  if (state_->tiff && !is_stored_as(state_->tiff.get(), raster)) state_->tiff.reset();
+}
+
+InterleavedTiff::~InterleavedTiff() = default;
+
+bool InterleavedTiff::read(const Window& window, std::span<const int> bands, std::span<Plane> planes,
+                           std::size_t offset, std::size_t pitch) {
+  const RasterInfo& raster = state_->raster;
+  const Size size = raster.block;
+  const std::uint32_t across = divide_up(raster.grid.width, size.width);
+  if (!state_->tiff || !state_->decode(window.row / size.height * across + window.col / size.width)) return false;
+
+  const Window block{window.col - window.col % size.width, window.row - window.row % size.height, size.width,
+                     size.height};
+  const std::size_t stride = raster.bands.size();
+  const auto copy_row = [&]<class T>(const T* values, std::size_t row) {
+    for (int col = 0; col < window.width; col += run_pixels) {
+      const T* pixel = values + block.offset(window.col + col, window.row + row) * stride;
+      for (std::size_t i = 0; i < bands.size(); ++i) {
+        copy_band(pixel + bands[i], stride, std::min(run_pixels, window.width - col),
+                  planes[i].as<T>() + offset + row * pitch + col);
+      }
+    }
+  };
+  parallel_ranges(window.height, 1 + values_per_task / (stride * window.width),
+                  [&](std::size_t begin, std::size_t end) {
+                    for (std::size_t row = begin; row < end; ++row)
+                      state_->values->visit([&](const auto* values) { copy_row(values, row); });
+                  });
+  return true;
+}
+
+}  // namespace geo::io
