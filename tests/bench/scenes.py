@@ -1,5 +1,6 @@
 """Whole runs of classify, file to file."""
 
+import itertools
 import json
 import shutil
 import sys
@@ -68,6 +69,41 @@ def layouts(bench):
             f"{name}, plain, {samples} samples",
             bench.classify(scene, *PLAIN, "--nodata", 0, samples=samples, repeats=3),
         )
+
+
+def interleave(bench):
+    """Noise of 1024 × 512 × 1000, mapped by the cheapest method, so that reading takes most of the time."""
+    values = np.random.default_rng(0).integers(1, 200, (1000, 512, 1024), np.uint16)
+    classes = np.zeros(values.shape[1:], np.uint8)
+    classes[:8, :8], classes[8:16, :8] = 1, 2
+    labels, model = bench.folder / "deep-labels.tif", bench.folder / "deep.model"
+    tifffile.imwrite(labels, classes)
+    scenes = {"separate": bench.folder / "by-band.tif", "contig": bench.folder / "by-pixel.tif"}
+
+    def classify(scene):
+        words = ["--model", model, "--device", "cpu", "-o", scene.with_suffix(".map.tif"), "--overwrite", "-q"]
+        return run("landsift", "classify", scene, *words, repeats=3)
+
+    for layout, compression in itertools.product(["tiled", "striped"], [None, "zlib"]):
+        for order, path in scenes.items():
+            tifffile.imwrite(
+                path,
+                values if order == "separate" else np.moveaxis(values, 0, -1),
+                photometric="minisblack",
+                planarconfig=order,
+                compression=compression,
+                compressionargs={"level": 1} if compression else None,
+                **{"tile": (256, 256)} if layout == "tiled" else {"rowsperstrip": 4 if order == "separate" else 1},
+            )
+        for bands in ("1-1000", "1-100"):
+            training = ["--labels", labels, "--bands", bands, "--method", "min-distance"]
+            run("landsift", "train", scenes["separate"], *training, "-o", model, "--overwrite")
+            by_band, by_pixel = map(classify, scenes.values())
+            yield (
+                f"{layout}, {compression or 'uncompressed'}, bands {bands}",
+                f"{by_pixel} by pixel, {by_pixel.seconds / by_band.seconds:.1f} times as long as by band, "
+                + bench.same("by-band.map.tif", "by-pixel.map.tif"),
+            )
 
 
 def corner(bench):
