@@ -1,7 +1,7 @@
 #pragma once
 
-// These keys differ in few bits, which a radix sort exploits. With it a forest on 50,000 samples grows in half the time
-// that it takes with std::sort, Highway's VQSort or Boost's spreadsort, and a median of 15 is 12% quicker or more.
+// These keys differ in few bits, which a radix sort exploits. With it a median of 15 is at least 12% quicker than with
+// std::sort, Highway's VQSort or Boost's spreadsort.
 
 #include <cstdint>
 #include <span>

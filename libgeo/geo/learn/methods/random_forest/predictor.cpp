@@ -17,7 +17,7 @@ constexpr int group_pixels = 256;
 struct Batch {
   ForestView forest;
   int features;
-  Buffer<float> values;              // [pixel][feature]
+  const float* values;               // [pixel][feature]
   std::vector<std::uint16_t> votes;  // [pixel][class]
 };
 
@@ -48,7 +48,7 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
       const auto link = hn::GatherIndex(ints, links, place + place);
       const auto threshold = hn::GatherIndex(floats, thresholds, place + place);
       const auto feature = hn::And(link, hn::Set(ints, (1 << bits) - 1));
-      const auto value = hn::GatherIndex(floats, batch.values.data(), pixel * hn::Set(ints, batch.features) + feature);
+      const auto value = hn::GatherIndex(floats, batch.values, pixel * hn::Set(ints, batch.features) + feature);
       const auto child = hn::BitCast(ints, hn::ShiftRightSame(hn::BitCast(words, link), bits)) -
                          hn::BitCast(ints, hn::VecFromMask(floats, value > threshold));
       const auto live = hn::FirstN(ints, left - i);
@@ -73,7 +73,7 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
     return;
   }
   const ForestView forest = batch.forest;
-  const float* values = batch.values.data();
+  const float* values = batch.values;
   std::uint32_t starts[group_pixels];  // of each pixel's features
   std::uint32_t places[group_pixels] = {};
   std::int32_t pixels[group_pixels];
@@ -106,13 +106,19 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
 }
 #endif
 
+void vote_in_groups(Batch& batch, int tree, std::span<const std::int32_t> pixels) {
+  for (std::size_t i = 0; i < pixels.size(); i += group_pixels)
+    vote(batch, batch.forest.tree(tree), pixels.subspan(i, std::min<std::size_t>(group_pixels, pixels.size() - i)));
+}
+
 /// Tree by tree, so that each is read into the cache once for the whole batch.
 void score_by_forest(const ForestView& forest, const Features& source, std::size_t first, int count,
                      const math::Decider& decider) {
   const int features = source.count();
-  Batch batch{forest, features, Buffer<float>(static_cast<std::size_t>(count) * features),
+  Buffer<float> values(static_cast<std::size_t>(count) * features);
+  Batch batch{forest, features, values.data(),
               std::vector<std::uint16_t>(static_cast<std::size_t>(count) * forest.classes)};
-  source.copy_rows(first, count, batch.values.data());
+  source.copy_rows(first, count, values.data());
   std::vector<std::int32_t> open;
   for (int pixel = 0; pixel < count; ++pixel) {
     if (source.valid()[first + pixel]) open.push_back(pixel);
@@ -121,11 +127,27 @@ void score_by_forest(const ForestView& forest, const Features& source, std::size
     throw_if_cancelled();
     if (!decider.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
       std::erase_if(open, [&](int pixel) { return forest.is_decided(&batch.votes[pixel * forest.classes], tree); });
-    for (std::size_t i = 0; i < open.size(); i += group_pixels)
-      vote(batch, forest.tree(tree), std::span(open).subspan(i, std::min<std::size_t>(group_pixels, open.size() - i)));
+    vote_in_groups(batch, tree, open);
   }
   for (int pixel = 0; pixel < count; ++pixel)
     forest.store_prediction(decider, first + pixel, &batch.votes[pixel * forest.classes]);
+}
+
+std::vector<std::uint16_t> vote_out_of_bag(const ForestView& forest, std::span<const GrownTree> trees,
+                                           const Matrix& samples, std::size_t first, int count) {
+  Batch batch{forest, samples.columns, samples.row(first),
+              std::vector<std::uint16_t>(static_cast<std::size_t>(count) * forest.classes)};
+  std::vector<std::int32_t> left_out(count);
+  for (int tree = 0; tree < forest.trees; ++tree) {
+    throw_if_cancelled();
+    std::size_t end = 0;
+    for (int row = 0; row < count; ++row) {
+      left_out[end] = row;
+      end += trees[tree].in_bag[first + row] ? 0 : 1;
+    }
+    vote_in_groups(batch, tree, std::span(left_out).first(end));
+  }
+  return std::move(batch.votes);
 }
 
 }  // namespace geo::cpu::HWY_NAMESPACE
@@ -135,6 +157,7 @@ HWY_AFTER_NAMESPACE();
 namespace geo::cpu {
 
 HWY_EXPORT(score_by_forest);
+HWY_EXPORT(vote_out_of_bag);
 
 namespace {
 
@@ -160,6 +183,11 @@ class ForestPredictor final : public Predictor {
 };
 
 }  // namespace
+
+std::vector<std::uint16_t> out_of_bag_votes(const ForestView& forest, std::span<const GrownTree> trees,
+                                            const Matrix& samples, std::size_t first, int count) {
+  return HWY_DYNAMIC_DISPATCH(vote_out_of_bag)(forest, trees, samples, first, count);
+}
 
 std::unique_ptr<Predictor> make_forest_predictor(const Model& model) {
   return std::make_unique<ForestPredictor>(model);

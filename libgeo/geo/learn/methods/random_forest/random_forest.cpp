@@ -6,6 +6,7 @@
 #include "geo/learn/method_list.hpp"
 #include "geo/learn/methods/random_forest/forest.hpp"
 #include "geo/learn/methods/random_forest/parts.hpp"
+#include "geo/learn/methods/random_forest/split_search.hpp"
 
 namespace geo {
 namespace {
@@ -16,7 +17,9 @@ constexpr double seconds_per_step = 3e-9;
 /// A tree has at most two nodes for each different sample that it draws, which is about two thirds of them.
 constexpr std::size_t node_bytes_per_sample = 11;
 /// The lists that a thread keeps while it grows a tree, and that tree as it doubles.
-constexpr std::size_t grower_bytes_per_sample = 48;
+constexpr std::size_t grower_bytes_per_sample = 60;
+/// And for each feature that a node tries.
+constexpr std::size_t trial_bytes_per_sample = 3;
 
 constexpr MethodOption trees_option{.name = "trees",
                                     .kind = MethodOption::Kind::integer,
@@ -72,8 +75,12 @@ class RandomForest final : public Method {
   /// Growing holds the features, their ranks and their distinct values, and a bit for each sample and tree.
   MethodMemory memory(const Recipe& recipe, const ModelSize& size) const override {
     const std::size_t trees = recipe.integer("trees");
+    const std::size_t histogram =
+        most_bins(size.samples) * (std::min(size.classes, most_classes) + 2) * sizeof(std::int32_t);
     const std::size_t per_thread =
-        size.samples * grower_bytes_per_sample + out_of_bag_rows * size.classes * sizeof(std::uint16_t);
+        size.samples * grower_bytes_per_sample +
+        features_to_try(size.features) * (size.samples * trial_bytes_per_sample + histogram) +
+        out_of_bag_rows * size.classes * sizeof(std::uint16_t);
     return {.model = trees * size.samples * node_bytes_per_sample,
             .fitting = 3 * size.matrix_bytes() + trees * size.samples / 8 + thread_count() * per_thread};
   }
