@@ -10,6 +10,7 @@ find_package(Eigen3 REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(gdal REQUIRED IMPORTED_TARGET gdal>=3.6 proj)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 
@@ -46,7 +47,8 @@ geo_layer(learn PUBLIC geo_image geo_search
 # The speed of the statistical methods otherwise varies by an eighth with where their loops happen to start.
 target_compile_options(geo_learn PRIVATE -falign-loops=64)
 geo_layer(accuracy PUBLIC geo_pipeline)
-geo_layer(io PUBLIC geo_pipeline geo_scene PRIVATE PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
+geo_layer(io PUBLIC geo_pipeline geo_scene
+  PRIVATE PkgConfig::deflate PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 geo_layer(jobs PUBLIC geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")

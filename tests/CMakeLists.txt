@@ -1,11 +1,12 @@
 find_package(PkgConfig REQUIRED)
 find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(landsift-tests ${unit_sources})
-target_link_libraries(landsift-tests PRIVATE geo_gpu geo_jobs maps GTest::gtest_main)
+target_link_libraries(landsift-tests PRIVATE geo_gpu geo_jobs maps GTest::gtest_main ZLIB::ZLIB)
 target_compile_options(landsift-tests PRIVATE -O1)
 add_test(NAME unit COMMAND landsift-tests --gtest_brief=1)
 

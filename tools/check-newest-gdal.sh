@@ -9,8 +9,8 @@ newest=$(micromamba search -c conda-forge gdal | awk '$1 == "Version" && !seen++
 [[ -d $environment ]] && action=install || action=create
 micromamba "$action" -y -p "$environment" -c conda-forge "gdal=$newest" \
   c-compiler cxx-compiler cmake ninja pkg-config libboost-devel nanoflann libhwy tbb-devel fmt nlohmann_json eigen icu \
-  muparser libtiff zlib cairo freetype expat xorg-xorgproto gtest benchmark scipy scikit-learn distributed pytest \
-  pytest-xdist
+  muparser libtiff libdeflate zlib cairo freetype expat xorg-xorgproto gtest benchmark scipy scikit-learn \
+  distributed pytest pytest-xdist
 # These drivers are packages of their own, which can lag behind GDAL. Those of another version do not load.
 micromamba install -y -p "$environment" -c conda-forge "libgdal-jp2openjpeg=$newest" "libgdal-netcdf=$newest" ||
   echo "GDAL $newest has no JPEG 2000 or NetCDF driver yet, so their tests are skipped."

@@ -17,7 +17,7 @@ install_missing() {
 
 install_missing g++ python3 cmake ninja-build pkg-config libgdal-dev libproj-dev libnanoflann-dev \
   libboost-program-options-dev libhwy-dev libtbb-dev libfmt-dev nlohmann-json3-dev libicu-dev libcairo2-dev \
-  libeigen3-dev libmuparser-dev libtiff-dev zlib1g-dev fonts-dejavu-core "$@"
+  libeigen3-dev libmuparser-dev libtiff-dev libdeflate-dev zlib1g-dev fonts-dejavu-core "$@"
 
 if command -v nvcc >/dev/null || [[ -x ${CUDA_HOME:-/usr/local/cuda}/bin/nvcc ]]; then exit 0; fi
 if [[ -e /proc/driver/nvidia/version ]] || command -v nvidia-smi >/dev/null; then
