@@ -13,6 +13,8 @@
 #include "geo/core/text.hpp"
 #include "geo/io/georeference.hpp"
 #include "geo/io/legends/band_legend.hpp"
+#include "geo/io/output/block_store.hpp"
+#include "geo/io/output/deflate.hpp"
 #include "geo/io/output/other_formats.hpp"
 
 namespace geo::io {
@@ -152,21 +154,23 @@ struct RasterWriter::State {
   std::string path;
   RasterLayout layout;
   RasterFormat format;
-  Dataset dataset;
+  Dataset dataset;  // null if there is a store
+  std::optional<BlockStore> store;
   Size block;
   std::map<std::pair<int, int>, OpenBlock> open_blocks;  // by their first row and column
   EarlyFlush early_flush;
 
   std::string first_path() const { return format.cloud_optimised ? path + ".plain.tif" : path; }
+  std::string name() const { return std::filesystem::path(path).filename(); }
 
   void check(const GdalErrors& errors, bool succeeded = true) const {
     if (succeeded && !errors.failed()) return;
-    throw OutputError("cannot write {}: {}", std::filesystem::path(path).filename().string(), errors.failure());
+    throw OutputError("cannot write {}: {}", name(), errors.failure());
   }
 
   void check_whole(const std::string& file) const {
     if (is_whole(file)) return;
-    throw OutputError("cannot write {}; is the disk full?", std::filesystem::path(path).filename().string());
+    throw OutputError("cannot write {}; is the disk full?", name());
   }
 
   std::vector<Piece> pieces_of(const Tile& tile) {
@@ -228,10 +232,30 @@ struct RasterWriter::State {
     };
     Plane full = std::exchange(target.bands[piece.band], std::nullopt).value();
     write(GDALGetRasterBand(dataset.get(), piece.band + 1), full.bytes().data());
-    early_flush.add(first_path(), full.bytes().size());
-    if (piece.band + 1 < std::ssize(target.bands)) return;
-    if (layout.masked) write(GDALGetMaskBand(GDALGetRasterBand(dataset.get(), 1)), target.mask.data());
-    open_blocks.erase({target.whole.row, target.whole.col});
+    if (layout.masked && piece.band + 1 == std::ssize(target.bands))
+      write(GDALGetMaskBand(GDALGetRasterBand(dataset.get(), 1)), target.mask.data());
+  }
+
+  void write_by_gdal(const Tile& tile, std::size_t first_band, std::span<const Piece> pieces) {
+    parallel_each(pieces.size(), [&](std::size_t i) { copy_values(tile, first_band, pieces[i]); });
+    const GdalErrors errors;
+    for (const Piece& piece : pieces) {
+      copy_mask(tile, first_band, piece);
+      write_if_complete(piece, errors);
+    }
+  }
+
+  /// Each block is compressed while it is in the cache of the core that copied it.
+  void write_to_store(const Tile& tile, std::size_t first_band, std::span<const Piece> pieces) {
+    std::vector<CompressedBlock> blocks(pieces.size());
+    parallel_each(pieces.size(), [&](std::size_t i) {
+      const auto& [window, target, band] = pieces[i];
+      copy_values(tile, first_band, pieces[i]);
+      if (target->missing == 0)
+        blocks[i] = {target->whole, band, deflate_block(std::exchange(target->bands[band], std::nullopt).value())};
+    });
+    std::erase_if(blocks, [](const CompressedBlock& own) { return own.bytes.empty(); });
+    store->add(std::move(blocks));
   }
 
   /// A COG's overviews come before its pixels, so it can only be copied from a finished file.
@@ -275,6 +299,11 @@ RasterWriter::RasterWriter(const std::string& path, RasterLayout layout, const R
   if (!own.legend.empty()) embed_legend(GDALGetRasterBand(dataset, 1), own.legend);
   GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &state_->block.width, &state_->block.height);
   state_->check(errors);
+  if (own.masked || !(format.cloud_optimised || format.creation_options.empty())) return;
+  state_->dataset.reset();
+  state_->check(errors);
+  state_->check_whole(state_->first_path());
+  state_->store.emplace(state_->first_path(), state_->name());
 }
 
 RasterWriter::RasterWriter(RasterWriter&&) noexcept = default;
@@ -283,25 +312,23 @@ RasterWriter::~RasterWriter() = default;
 void RasterWriter::write(const Tile& tile, std::size_t first_band) {
   State& state = *state_;
   const std::vector<Piece> pieces = state.pieces_of(tile);
-  const GdalErrors errors;
   // A few at a time, since with thousands of bands the blocks of them all would take gigabytes.
   constexpr std::size_t pixels_at_once = 1 << 21;
-  const std::size_t at_once = 1 + pixels_at_once / Window{0, 0, state.block.width, state.block.height}.pixels();
+  const std::size_t block_pixels = Window{0, 0, state.block.width, state.block.height}.pixels();
+  const std::size_t at_once = std::max<std::size_t>(1, pixels_at_once / block_pixels);
   for (std::size_t first = 0; first < pieces.size(); first += at_once) {
     const auto some = std::span(pieces).subspan(first, std::min(at_once, pieces.size() - first));
-    parallel_each(some.size(), [&](std::size_t i) { state.copy_values(tile, first_band, some[i]); });
-    for (const Piece& piece : some) {
-      state.copy_mask(tile, first_band, piece);
-      state.write_if_complete(piece, errors);
-    }
+    state.store ? state.write_to_store(tile, first_band, some) : state.write_by_gdal(tile, first_band, some);
+    state.early_flush.add(state.first_path(), some.size() * block_pixels * size_of(state.layout.bands[0].type));
   }
+  std::erase_if(state.open_blocks, [](const auto& entry) { return entry.second.missing == 0; });
 }
 
 void RasterWriter::finish() {
   const GdalErrors errors;  // GDAL 3.6 reports a failure to close in no other way
   state_->dataset.reset();
   state_->check(errors, state_->open_blocks.empty());
-  state_->check_whole(state_->first_path());
+  state_->store ? state_->store->finish() : state_->check_whole(state_->first_path());
   if (state_->format.cloud_optimised) state_->copy_as_cog();
 }
 

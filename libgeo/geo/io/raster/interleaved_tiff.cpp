@@ -1,15 +1,12 @@
 #include "geo/io/raster/interleaved_tiff.hpp"
 
 #include <cpl_vsi.h>
-#include <tiffio.h>
 
-#include "geo/core/handle.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/io/tiff.hpp"
 
 namespace geo::io {
 namespace {
-
-using Tiff = Handle<TIFF*, TIFFClose>;
 
 /// So many pixels stay in the processor's cache while each band is taken from them.
 constexpr int run_pixels = 256;
@@ -30,20 +27,14 @@ toff_t measure_file(thandle_t handle) {
   return size;
 }
 
-/// Through GDAL's file systems, so that it may lie in an archive. Any error sets `failed`, and nothing is printed.
+/// Through GDAL's file systems, so that it may lie in an archive.
 Tiff open_tiff(const std::string& path, bool& failed) {
   VSILFILE* file = VSIFOpenL(path.c_str(), "rb");
   if (!file) return nullptr;
-  const TIFFErrorHandlerExtR note = [](TIFF*, void* flag, const char*, const char*, va_list) {
-    if (flag) *static_cast<bool*>(flag) = true;
-    return 1;
-  };
-  const Handle<TIFFOpenOptions*, TIFFOpenOptionsFree> options(TIFFOpenOptionsAlloc());
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &failed);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, nullptr);
   Tiff tiff(TIFFClientOpenExt(
       path.c_str(), "rmO", file, read_file, [](thandle_t, void*, tmsize_t) { return tmsize_t{0}; }, seek_file,
-      [](thandle_t handle) { return VSIFCloseL(file_of(handle)); }, measure_file, nullptr, nullptr, options.get()));
+      [](thandle_t handle) { return VSIFCloseL(file_of(handle)); }, measure_file, nullptr, nullptr,
+      quiet_tiff_options(failed).get()));
   if (!tiff) VSIFCloseL(file);
   return tiff;
 }
