@@ -1,6 +1,7 @@
 #include "geo/io/raster/raster_file.hpp"
 
 #include <cpl_string.h>
+#include <gdal_priv.h>
 
 #include <cmath>
 
@@ -62,6 +63,18 @@ BlockBytes measure_block(GDALDatasetH dataset, const RasterInfo& info) {
   constexpr std::size_t wide_pixel = 128;
   return {std::strtoull(stored.c_str(), nullptr, 10), pixel * info.block.width * info.block.height,
           !structure("COMPRESSION").empty(), interleaved, structure("INTERLEAVE") == "PIXEL" && pixel >= wide_pixel};
+}
+
+/// The next blocks then reuse their memory. Filling the cache instead doubles the peak of mapping a Landsat scene, and
+/// costs page faults and a slower exit.
+void drop_whole_blocks(GDALDatasetH dataset, const RasterInfo& info, const Window& window) {
+  for (const Window& part : cut(window, info.block)) {
+    const int col = part.col / info.block.width;
+    const int row = part.row / info.block.height;
+    const Window block{col * info.block.width, row * info.block.height, info.block.width, info.block.height};
+    if (part != intersection(block, info.grid.window())) continue;
+    for (GDALRasterBand* band : GDALDataset::FromHandle(dataset)->GetBands()) band->FlushBlock(col, row);
+  }
 }
 
 [[noreturn]] void refuse_container(GDALDatasetH dataset, const std::string& path) {
@@ -208,7 +221,7 @@ std::size_t RasterFile::decoder_bytes() const {
 
 void RasterFile::read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
                       std::size_t offset) const {
-  handle(reader);
+  GDALDatasetH dataset = handle(reader);
   const GdalErrors errors;
   // OpenJPEG would start a thread for each core for each block, and the readers use all cores already.
   if (is_jpeg_2000_ && !CPLGetConfigOption("GDAL_NUM_THREADS", nullptr))
@@ -220,6 +233,7 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
     read_part(reader, part, request, tile, first_band, offset + rows_down * tile.window.width + (part.col - window.col),
               errors);
   }
+  if (reads_once_ && !uses_libtiff_) drop_whole_blocks(dataset, info_, window);
 }
 
 void RasterFile::read_part(int reader, const Window& window, const BandRequest& request, Tile& tile,

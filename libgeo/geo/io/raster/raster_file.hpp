@@ -72,6 +72,9 @@ class RasterFile {
   /// Until the reader is used again.
   void close(int reader) const;
 
+  /// If no pixel will be read twice, a block that was read whole leaves GDAL's cache at once.
+  void set_reads_once(bool once) { reads_once_ = once; }
+
   /// What `inflate` would take; 0 if it would not help.
   std::size_t inflated_bytes() const;
   /// From now on the readers share a copy in memory. JPEG 2000 is walked from its start for each block, and within a
@@ -118,6 +121,7 @@ class RasterFile {
   BlockBytes block_bytes_;
   bool is_jpeg_2000_ = false;
   bool uses_libtiff_ = false;
+  bool reads_once_ = false;
   mutable std::atomic<double> hidden_fill_ = 0;
   mutable std::atomic<double> kept_fill_ = 0;
   std::unique_ptr<Handles> handles_;

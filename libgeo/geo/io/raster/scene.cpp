@@ -167,6 +167,7 @@ void Scene::prepare_pass(const Window& region, bool with_halo, std::size_t spare
   std::size_t row_of_blocks = 0;
   for (const auto& part : parts_) {
     const RasterInfo& file = part->file().info();
+    part->file().set_reads_once(!with_halo && part->map().shift());
     if (part->file().is_jpeg_2000())
       row_of_blocks += Window{0, 0, file.grid.width, file.block.height}.pixels() * (pixel_bytes(part->bands()) - 1);
   }

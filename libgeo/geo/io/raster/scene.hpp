@@ -45,7 +45,7 @@ class Scene final : public RasterSource {
   /// A tile without bands.
   Tile read_masks(const Window& window) const;
   /// Before a pass over `region`, takes up to `spare_bytes` more if that spares JPEG 2000 from being decoded or
-  /// inflated twice. So many `jobs` share GDAL's cache.
+  /// inflated twice. So many `jobs` share GDAL's cache, which keeps no finished block unless there is a halo.
   void prepare_pass(const Window& region, bool with_halo, std::size_t spare_bytes, int jobs);
   /// The same as `info().block`, or twice that if some bands have half the resolution and blocks as large.
   Size largest_block() const;
