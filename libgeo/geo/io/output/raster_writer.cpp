@@ -105,7 +105,7 @@ struct Piece {
 class EarlyFlush {
  public:
   void add(const std::string& path, std::size_t bytes) {
-    constexpr std::size_t bytes_per_flush = 64 << 20;
+    constexpr std::size_t bytes_per_flush = 8 << 20;
     const bool is_busy = flush_.valid() && flush_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
     if ((waiting_ += bytes) < bytes_per_flush || is_busy) return;
     waiting_ = 0;
