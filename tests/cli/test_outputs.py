@@ -1,3 +1,4 @@
+import os
 import resource
 import signal
 import subprocess
@@ -95,6 +96,15 @@ def test_creation_options_apply_unless_they_would_change_classes(landsift, expec
     assert about("map.tif")["metadata"]["IMAGE_STRUCTURE"]["COMPRESSION"] == "LZW"
     assert "change the classes" in landsift.refuses(2, *TRAINED, "--co", "COMPRESS=JPEG")
     assert "NONSENSE" in landsift.refuses(2, *TRAINED, "--co", "NONSENSE=1")
+
+
+@pytest.mark.parametrize("environment", [{}, {"GDAL_TIFF_ENDIANNESS": "INVERTED"}])
+def test_probabilities_are_those_that_gdal_would_store(landsift, scene, environment):
+    large = write("large.tif", make_scene(height=300, width=600, seed=1, spread=60)[0])
+    call = [large, "--train-scene", *TRAINED, "--probabilities"]
+    landsift.classify(*call, "gdal.tif", "--co", "COMPRESS=LZW")
+    landsift.classify(*call, "own.tif", "--tile", 200, env=os.environ | environment)
+    assert np.array_equal(read("own.tif"), read("gdal.tif"))
 
 
 def test_a_preview_shows_the_classes_colours(landsift, scene):

@@ -33,10 +33,12 @@ CPLStringList options_from(const std::vector<std::string>& defaults, const std::
 }
 
 /// DEFLATE's lowest level is seven times as quick as its default, for a map about 15% larger. The last two options
-/// write every block as it comes, and spare an abandoned file from being filled up when it is closed.
+/// write every block as it comes, and spare an abandoned file from being filled up when it is closed. The byte order
+/// is named since the environment could change it, and a `BlockStore` swaps no bytes.
 CPLStringList geotiff_options(const RasterLayout& layout, const std::vector<std::string>& chosen) {
-  CPLStringList options =
-      options_from({"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER"}, chosen);
+  CPLStringList options = options_from(
+      {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER", "ENDIANNESS=NATIVE"},
+      chosen);
   if (layout.bands.size() > 1 && !options.FetchNameValue("PHOTOMETRIC"))
     options.SetNameValue("PHOTOMETRIC", layout.colour ? "RGB" : "MINISBLACK");
   if (layout.bands[0].type == PixelType::int8 && to_gdal(PixelType::int8) == GDT_Byte)
