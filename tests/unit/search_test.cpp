@@ -1,5 +1,6 @@
 #include "geo/search/cpu_search.hpp"
 
+#include <atomic>
 #include <functional>
 
 #include "geo/search/screen_index.hpp"
@@ -195,6 +196,44 @@ TEST_P(Search, ScreensPairsThatDifferByOneRoundingStep) {
       }
     }
     expect_exactly_screened(samples, pixels, k);
+  }
+}
+
+TEST_P(Search, IsExactAtTheEdgesOfSixteenBitCodes) {
+  std::mt19937 random(5);
+  for (const int features : {3, 4, 6, 7, 10, 13, 16}) {
+    // Many samples in each step of the codes, and pixels up to and beyond the end of their range.
+    const Matrix centres = random_matrix(300, features, whole_numbers(1000), random());
+    Matrix pixels = scattered(320, centres, normal(0, 0.2F), random());
+    for (std::size_t row = 200; row < pixels.rows; ++row) pixels.row(row)[row % features] += 4.0F * (row - 200);
+    expect_exact(scattered(3000, centres, normal(0, 0.2F), random()), pixels, 4);
+  }
+}
+
+TEST_P(Search, FindsTheSameWinnersWhenItStopsEarly) {
+  if (on_gpu()) GTEST_SKIP() << "it never does";
+  std::mt19937 random(3);
+  for (const int k : {1, 2, 6, 15, 70}) {
+    const Matrix samples = random_matrix(4000, 4, k == 6 ? whole_numbers(12) : normal(6, 3), random());
+    const Matrix pixels = random_matrix(1500, 4, k == 6 ? whole_numbers(12) : normal(6, 3), random());
+    std::vector<std::uint16_t> classes(samples.rows);  // three slabs, and a few strays
+    for (std::size_t row = 0; row < samples.rows; ++row)
+      classes[row] = random() % 100 == 0 ? random() % 3 : (samples.row(row)[0] > 3) + (samples.row(row)[0] > 8);
+    for (const auto& [metric, weights] :
+         {std::pair{Metric::manhattan, math::Weights::distance}, {Metric::euclidean, math::Weights::uniform}}) {
+      const math::VoteRule rule{k, metric, weights, classes.data()};
+      const auto winner = [&](math::Neighbour* keys) {
+        return math::vote(rule, keys, [](std::uint32_t, float) {}).winner;
+      };
+      auto nearest = obvious_neighbours(samples, pixels, metric, k);
+      std::atomic<int> stopped_early = 0;
+      cpu::make_search(samples, {SearchKind::packets, metric, k})
+          ->find_winners(pixels, nullptr, rule, [&](std::size_t row, math::Neighbour* keys) {
+            if (!std::equal(keys, keys + k, &nearest[row * k])) ++stopped_early;
+            EXPECT_EQ(winner(keys), winner(&nearest[row * k]));
+          });
+      EXPECT_GT(stopped_early, 0) << k;
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "geo/math/vote.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo::cpu {
@@ -19,6 +20,12 @@ class Search : public NeighbourSearch {
 
   /// Searches for the rows of `pixels` where `valid` is not 0, or for all if it is null, on all threads.
   virtual void find(const Matrix& pixels, const std::uint8_t* valid, const Found& found) const = 0;
+
+  /// The same, but it may stop early with keys that are not the nearest, and yet have the same winner in `vote`.
+  virtual void find_winners(const Matrix& pixels, const std::uint8_t* valid, const math::VoteRule& /*vote*/,
+                            const Found& found) const {
+    find(pixels, valid, found);
+  }
 
   Buffer<math::Neighbour> neighbours(const Matrix& pixels) const final {
     Buffer<math::Neighbour> keys(pixels.rows * spec_.k);

@@ -31,6 +31,20 @@ void add_keys(const math::TreeView& tree, const Matrix& pixels, std::span<Packet
   }
 }
 
+/// Sets `sole[ref]` for `ref` and every node below it, and returns the first.
+std::uint16_t note_sole_classes(const math::TreeView& tree, math::NodeRef ref, const std::uint16_t* classes,
+                                std::uint16_t* sole) {
+  if (ref >= 0) {
+    const std::uint16_t first = note_sole_classes(tree, tree.nodes[ref].child[0], classes, sole);
+    const std::uint16_t second = note_sole_classes(tree, tree.nodes[ref].child[1], classes, sole);
+    return sole[ref] = first == second ? first : math::no_class;
+  }
+  const std::span samples(tree.samples + static_cast<std::size_t>(~ref) * tree.leaf_size, tree.leaf_size);
+  const std::uint16_t first = classes[samples[0]];
+  const auto agrees = [&](std::uint32_t sample) { return sample == math::no_sample || classes[sample] == first; };
+  return sole[ref] = std::ranges::all_of(samples, agrees) ? first : math::no_class;
+}
+
 class PacketSearch final : public Search {
  public:
   PacketSearch(const Matrix& samples, const SearchSpec& spec)
@@ -40,14 +54,33 @@ class PacketSearch final : public Search {
         short_tree_(tree_.shape.sorted ? build_short_tree(samples, tree_, spec.metric) : std::nullopt) {}
 
   void find(const Matrix& pixels, const std::uint8_t* valid, const Found& found) const override {
+    run(job_for(pixels, found), valid);
+  }
+
+  void find_winners(const Matrix& pixels, const std::uint8_t* valid, const math::VoteRule& vote,
+                    const Found& found) const override {
+    if (!tree_.shape.sorted || std::cmp_less(pixels.rows, tree_.leaves)) return find(pixels, valid, found);
+    std::vector<std::uint16_t> sole(static_cast<std::size_t>(2) * tree_.leaves);
+    PacketJob job = job_for(pixels, found);
+    job.vote = &vote;
+    job.sole_classes = &sole[tree_.leaves];
+    note_sole_classes(job.tree, job.tree.root, vote.classes, &sole[tree_.leaves]);
+    run(job, valid);
+  }
+
+ private:
+  PacketJob job_for(const Matrix& pixels, const Found& found) const {
+    return {tree_.view(), half_sums_.data(), short_tree_ ? &*short_tree_ : nullptr, spec(), &pixels, &found};
+  }
+
+  void run(const PacketJob& job, const std::uint8_t* valid) const {
+    const Matrix& pixels = *job.pixels;
     Buffer<PacketEntry> entries = valid_entries(pixels.rows, valid);
     const auto in_tasks = [&](auto work) {
       parallel_ranges(entries.size(), task_size(entries.size()), [&](std::size_t begin, std::size_t end) {
         work(std::span(entries).subspan(begin, end - begin));
       });
     };
-    const PacketJob job{tree_.view(), half_sums_.data(), short_tree_ ? &*short_tree_ : nullptr,
-                        spec(),       &pixels,           &found};
     if (tree_.shape.sorted) {
       in_tasks([&](std::span<PacketEntry> part) { add_keys(job.tree, pixels, part); });
       parallel_radix_sort(entries, static_cast<PacketEntry>(tree_.leaves) << tree_.side_bits);
@@ -55,7 +88,6 @@ class PacketSearch final : public Search {
     in_tasks([&](std::span<PacketEntry> part) { walk_packets(job, part); });
   }
 
- private:
   Tree tree_;
   Buffer<float> half_sums_;
   std::optional<ShortTree> short_tree_;

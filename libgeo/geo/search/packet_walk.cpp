@@ -88,19 +88,54 @@ class Packet {
     reach_ = bounds.set_reach(hn::MulAdd(nearest_.worst(), factor, hn::Set(floats, math::reach_of(0, 0))));
   }
 
-  /// Depth first. A step goes down two levels, since it waits longer for the one before than it takes to bound
-  /// their boxes.
+  /// If only the winner of a vote is wanted, and the first leaf has one class, other nodes with only that class are put
+  /// off. Their samples could only add to its share, so a lane where it has a majority without them is done.
   template <class Bounds>
   HWY_NOINLINE void walk(Bounds& bounds) {
-    Waiting waiting;
-    int count = 1;
-    waiting.refs[0] = tree_.root;
-    waiting.gaps[0] = hn::Zero(floats);
+    Waiting later;
+    int put_off = 0;
+    std::uint16_t favourite = math::no_class;
+    bool at_first_leaf = job_.vote != nullptr;
     update_reach(bounds);
-    while (count > 0) {
+    descend(bounds, tree_.root, hn::Zero(floats), all_lanes, [&](math::NodeRef ref, Floats gaps) HWY_ATTR {
+      if (at_first_leaf && ref < 0) {
+        favourite = job_.sole_classes[ref];
+        at_first_leaf = false;
+      }
+      if (favourite == math::no_class || job_.sole_classes[ref] != favourite) return false;
+      if (put_off == Waiting::most || hn::GetLane(nearest_.worst()) == HUGE_VALF) return false;
+      later.refs[put_off] = ref;
+      later.gaps[put_off++] = gaps;
+      return true;
+    });
+    const std::uint32_t undecided = put_off > 0 ? lanes_without_majority(favourite) : 0;
+    for (int i = 0; undecided != 0 && i < put_off; ++i)
+      descend(bounds, later.refs[i], later.gaps[i], undecided, [](math::NodeRef, Floats) HWY_ATTR { return false; });
+  }
+
+  std::uint32_t lanes_without_majority(std::uint16_t favourite) const {
+    constexpr float clear_majority = 0.501F;  // whatever the rounding
+    std::uint32_t without = 0;
+    math::Neighbour keys[limits::neighbours];
+    for (int lane = 0; lane < lanes; ++lane) {
+      nearest_.copy(lane, keys);
+      const math::Prediction result = math::vote(*job_.vote, &keys[0], [](std::uint32_t, float) {});
+      if (result.winner != favourite || result.confidence < clear_majority) without |= 1U << lane;
+    }
+    return without;
+  }
+
+  /// Searches below `top` for the lanes `live`, depth first, but for the nodes that `skip(ref, gaps)` takes. A step
+  /// goes down two levels, since it waits longer for the one before than it takes to bound their boxes.
+  template <class Bounds, class Skip>
+  HWY_INLINE void descend(Bounds& bounds, math::NodeRef top, Floats gaps, std::uint32_t live, Skip skip) {
+    Waiting waiting;
+    waiting.refs[0] = top;
+    waiting.gaps[0] = gaps;
+    for (int count = 1; count > 0;) {
       const math::NodeRef ref = waiting.refs[--count];
-      const std::uint32_t wanting = lanes_where(waiting.gaps[count] <= reach_);
-      if (wanting == 0) continue;
+      const std::uint32_t wanting = live & lanes_where(waiting.gaps[count] <= reach_);
+      if (wanting == 0 || skip(ref, waiting.gaps[count])) continue;
       if (ref < 0) {
         scan(bounds, ~ref, wanting);
       } else {

@@ -18,6 +18,9 @@ struct PacketJob {
   SearchSpec spec;
   const Matrix* pixels;
   const Found* found;
+  const math::VoteRule* vote = nullptr;  ///< if only its winner is wanted
+  const std::uint16_t* sole_classes =
+      nullptr;  ///< for a vote, by `math::NodeRef`: the class of all samples there, or none
 };
 
 /// Minus half the sum of each slot's features, with which Manhattan distances are screened.

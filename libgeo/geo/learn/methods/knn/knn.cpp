@@ -45,8 +45,9 @@ class NeighbourPredictor final : public cpu::Predictor {
     parallel_ranges(rows.rows, pixels_per_task, [&](std::size_t begin, std::size_t end) {
       features.copy_rows(begin, static_cast<int>(end - begin), rows.row(begin));
     });
-    search_->find(rows, features.valid(),
-                  [&](std::size_t pixel, math::Neighbour* nearest) { decider.store_vote(pixel, rule_, nearest); });
+    const auto store = [&](std::size_t pixel, math::Neighbour* nearest) { decider.store_vote(pixel, rule_, nearest); };
+    if (decider.wants_shares() || decider.wants_distance()) return search_->find(rows, features.valid(), store);
+    search_->find_winners(rows, features.valid(), rule_, store);
   }
 
  private:
