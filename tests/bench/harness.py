@@ -68,6 +68,10 @@ def gpu_seconds(work, repeats=3):
     return seconds(lambda: (work(), cupy.cuda.Device().synchronize()), repeats + 1)
 
 
+def listed(rates):
+    return "; ".join(f"{name} {rate:.3g}" for name, rate in rates.items())
+
+
 def pixels_of(path):
     """A row for each pixel."""
     with tifffile.TiffFile(path) as file:
@@ -87,6 +91,7 @@ class Bench:
             "sentinel": args.sentinel,
             "hyperspectral": args.hyperspectral,
         }
+        self.programs = {"landsift": "landsift"} | ({"baseline": args.baseline} if args.baseline else {})
         self.charted = {}
         self.mosaic = functools.cache(self.mosaic)
 
@@ -114,7 +119,9 @@ class Bench:
         rows = np.loadtxt(self.folder / "samples.csv", np.float32, delimiter=",")
         return np.ascontiguousarray(rows[:, 2:]), rows[:, 1].astype(int), rows[:, 0]
 
-    def classify(self, scene, *words, source="landsat", samples=249_000, repeats=1, output="map.tif"):
+    def classify(
+        self, scene, *words, source="landsat", samples=249_000, repeats=1, output="map.tif", program="landsift"
+    ):
         """File to file, training included."""
         training = [
             "--train-scene",
@@ -126,7 +133,7 @@ class Bench:
         ]
         scenes = scene if isinstance(scene, list) else [scene]
         return run(
-            "landsift",
+            program,
             "classify",
             *scenes,
             *training,

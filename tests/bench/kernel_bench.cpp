@@ -61,7 +61,7 @@ void add(const std::string& name, const std::function<Run(bool)>& prepare) {
 
 /// A corner of the mosaic's first band, repeated, as an image without nodata. Wider types hold 200 times its values.
 geo::Tile band_of(const Workload& workload, geo::Size size, PixelType type) {
-  static const geo::Tile whole = workload.mosaic().read({0, 0, 2048, 2048});
+  static const geo::Tile whole = workload.pixels().read({0, 0, 2048, 2048});
   geo::Tile tile({0, 0, size.width, size.height}, {{type}});
   tile.valid.clear();
   tile.bands[0].visit([&]<class T>(T* values) {
@@ -129,11 +129,11 @@ void add_method_benchmarks(const Workload& workload, std::size_t samples) {
     const auto model = std::make_shared<std::optional<geo::Model>>();
     add(fmt::format("method/{}", method.name), [&workload, &method, samples, model](bool on_gpu) {
       if (!*model) *model = workload.model(samples, {method.name});
-      const geo::RasterInfo& info = workload.mosaic().info();
+      const geo::RasterInfo& info = workload.pixels().info();
       const geo::Window strip =
           intersection(info.grid.window(), {0, 0, info.grid.width, (on_gpu ? 1 << 22 : 1 << 21) / info.grid.width});
       return Run{backend(on_gpu).make_kernel(geo::Classification{&model->value(), info.bands}),
-                 workload.mosaic().read(strip), strip};
+                 workload.pixels().read(strip), strip};
     });
   }
 }

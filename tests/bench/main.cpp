@@ -31,6 +31,7 @@ void run(int count, char** words) {
   auto add = options.add_options();
   add("scene", po::value<std::string>(), "the scene to make the mosaic of");
   add("labels", po::value<std::string>(), "its label raster");
+  add("pixels", po::value<std::string>()->default_value(""), "a raster to classify in place of the mosaic");
   add("workload", po::value<std::string>()->default_value("landsat"),
       "landsat, sentinel, patch100, patch300 or patch500");
   add("width", po::value<int>(), "in place of the workload's");
@@ -67,7 +68,8 @@ void run(int count, char** words) {
       return;
     }
     if (given.count("scene") + given.count("labels") < 2) throw po::error("give --scene and --labels");
-    const bench::Workload workload(given["scene"].as<std::string>(), given["labels"].as<std::string>(), preset.size);
+    const bench::Workload workload(given["scene"].as<std::string>(), given["labels"].as<std::string>(),
+                                   given["pixels"].as<std::string>(), preset.size);
     if (given.count("write") > 0)
       return workload.write(given["write"].as<std::string>(), given["co"].as<std::vector<std::string>>());
     if (given.count("write-folds") > 0)

@@ -15,6 +15,7 @@ import images
 import learning
 import scenes
 import searches
+import wide
 import year
 from harness import Bench
 
@@ -22,7 +23,9 @@ SECTIONS = {
     run.__name__: run
     for run in (
         searches.search, searches.patch, searches.hyperspectral, searches.scaling, searches.auto,
-        scenes.files, scenes.layouts, scenes.corner, scenes.memory, scenes.batch,
+        wide.embedding, wide.series,
+        scenes.files, scenes.options, scenes.polygons, scenes.layouts, scenes.interleave,
+        scenes.corner, scenes.memory, scenes.batch,
         deliveries.landsat_tar, deliveries.sentinel_safe, year.year,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.assess, learning.tune,
@@ -54,6 +57,10 @@ def main():
     parser.add_argument("labels", help="its label raster")
     parser.add_argument("--sentinel", nargs=2, metavar=("SCENE", "LABELS"), help="16-bit bands")
     parser.add_argument("--hyperspectral", nargs=2, metavar=("SCENE", "LABELS"))
+    parser.add_argument("--polygons", nargs=2, metavar=("FILE", "FIELD"), help="training polygons on the landsat scene")
+    parser.add_argument("--embedding", metavar="CSV", help="a table of AlphaEarth codes")
+    parser.add_argument("--series", metavar="CSV", help="a table with a class, and columns such as red_t00")
+    parser.add_argument("--baseline", metavar="PROGRAM", help="another build of landsift, to run beside this one")
     parser.add_argument("--year", metavar="FOLDER", help="a year of small Sentinel-2 acquisitions, each a dated folder")
     parser.add_argument("--year-side", type=int, default=4096, help="the pixels a side that they are enlarged to")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))

@@ -54,6 +54,38 @@ def files(bench):
                 yield f"{source}, {recipe}, {device}", f"{result}{same} ({stages(result)})"
 
 
+def side_by_side(bench, case, scene, *words, **options):
+    for label, program in bench.programs.items():
+        result = bench.classify(scene, *words, output=f"{label}.tif", program=program, **options)
+        same = f", {bench.same('landsift.tif', 'baseline.tif')}" if label == "baseline" else ""
+        yield f"{case}, {label}", f"{result}{same} ({stages(result)})"
+
+
+def options(bench):
+    """The options that cost most, on the GPU."""
+    cases = {
+        "default": ([], 5),
+        "probabilities": (["--probabilities", bench.folder / "probabilities.tif"], 3),
+        "a forest with context": (["--method", "random-forest", "--context", "5,15"], 3),
+        "context": (["--context", "5,15"], 1),
+    }
+    for case, (words, repeats) in cases.items() if bench.has_gpu else ():
+        yield from side_by_side(bench, case, bench.mosaic(*LANDSAT), *words, "--device", "gpu", repeats=repeats)
+
+
+def polygons(bench):
+    """Clean labels, with which most votes are decided early. A confidence needs every neighbour."""
+    if not bench.args.polygons:
+        return
+    path, field = bench.args.polygons
+    bench.sources["polygons"] = bench.args.scene, path
+    confidence = ["--confidence", bench.folder / "confidence.tif"]
+    for device in bench.devices:
+        for case, words in {device: [], f"{device}, with a confidence": confidence}.items():
+            call = ["--field", field, "--device", device, *words]
+            yield from side_by_side(bench, case, bench.mosaic(*LANDSAT), *call, source="polygons")
+
+
 def layouts(bench):
     values = pixels_of(bench.mosaic(*LANDSAT)).reshape(7000, 8000, -1)
     bands = [bench.folder / f"band{index}.tif" for index in range(values.shape[2])]

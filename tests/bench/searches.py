@@ -2,9 +2,8 @@
 
 import json
 
-import numpy as np
-from harness import PLAIN, gpu_seconds, has, pixels_of, run, seconds
-from scipy.spatial import cKDTree
+from harness import PLAIN, gpu_seconds, has, listed, pixels_of, run
+from peers import flat_rates, tree_rates
 
 TEXTBOOK_KERNEL = """
 extern "C" __global__ void nearest(const float* pixels, const float* samples, int count, int* found) {
@@ -34,48 +33,8 @@ extern "C" __global__ void nearest(const float* pixels, const float* samples, in
 }"""
 
 
-def peer_rates(bench, samples, pixels, trees=True):
-    """Million pixels a second for 5 Euclidean neighbours, with the index built beforehand."""
-
-    def rate(count, query, clock=seconds, place=np.ascontiguousarray):
-        part = place(pixels[:: max(1, len(pixels) // count)].astype(np.float32))
-        return len(part) / clock(lambda: query(part), 2) / 1e6
-
-    if trees:
-        tree = cKDTree(samples)
-        yield "SciPy cKDTree", rate(25_000 * bench.threads, lambda part: tree.query(part, 5, workers=bench.threads))
-    if trees and has("sklearn"):
-        from sklearn.neighbors import NearestNeighbors
-
-        yield (
-            "scikit-learn",
-            rate(10_000 * bench.threads, NearestNeighbors(n_neighbors=5, n_jobs=bench.threads).fit(samples).kneighbors),
-        )
-    if has("faiss"):
-        import faiss
-
-        flat = faiss.IndexFlatL2(samples.shape[1])
-        flat.add(samples)
-        yield "FAISS flat", rate(5_000 if trees else 20_000, lambda part: flat.search(part, 5))
-    if bench.has_gpu and trees and has("cupy"):
-        import cupy
-        from cupyx.scipy.spatial import KDTree
-
-        device_tree = KDTree(cupy.asarray(samples))
-        yield "CuPy KDTree", rate(200_000, lambda part: device_tree.query(part, 5), gpu_seconds, cupy.asarray)
-    if bench.has_gpu and has("cupy") and has("torch"):
-        import torch
-
-        resident = torch.from_numpy(samples).cuda()
-
-        def top(part):
-            return [torch.cdist(piece, resident).topk(5, largest=False) for piece in part.split(2**30 // len(samples))]
-
-        yield "PyTorch cdist + topk", rate(100_000, top, gpu_seconds, lambda part: torch.from_numpy(part).cuda())
-
-
 def search(bench):
-    found = bench.kernels("^search", "--benchmark_min_time=1")
+    found = bench.kernels("(plain|default)/(.pu-packets|.pu-brute|nanoflann)", "--benchmark_min_time=1")
     pixels = pixels_of(bench.mosaic("landsat", 2000, 2000))
     for count in (249_000, 10_000):
         for recipe in ("plain", "default"):
@@ -85,13 +44,11 @@ def search(bench):
                 "nanoflann": baseline
             }
             if recipe == "plain":
-                rates |= peer_rates(bench, bench.samples(count)[0], pixels[pixels.all(1)])
+                problem = bench, bench.samples(count)[0], pixels[pixels.all(1)], 5
+                rates |= dict(tree_rates(*problem)) | dict(flat_rates(*problem))
             if (count, recipe) == (249_000, "plain"):
                 bench.charted |= rates
-            yield (
-                f"{count} samples, {recipe}, Mpixel/s",
-                "; ".join(f"{name} {rate:.3g}" for name, rate in rates.items()),
-            )
+            yield f"{count} samples, {recipe}, Mpixel/s", listed(rates)
             yield "CPU packets over nanoflann", f"{rates['landsift CPU packets'] / baseline:.1f} times"
 
 
@@ -99,7 +56,7 @@ def patch(bench):
     """The classic comparison. The CPU's times are scaled up from a share of the pixels."""
     for side in (100, 300, 500):
         count, words = side * side, ["--workload", f"patch{side}", "--threads", 1, "--benchmark_min_time=0.1"]
-        found = bench.kernels("plain/(gpu|cpu-packets|nanoflann-24)", *words)
+        found = bench.kernels("plain/(gpu-brute|.pu-packets|nanoflann-24)", *words)
         found |= bench.kernels("plain/cpu-brute", *words, "--simd", bench.machine["instruction_sets"][-1])
         yield (
             f"{side}², ms",
@@ -132,8 +89,8 @@ def hyperspectral(bench):
         for name, row in bench.kernels("plain/.pu-", *size, source="hyperspectral").items()
     }
     pixels = pixels_of(bench.mosaic("hyperspectral", 725, 725))
-    rates |= peer_rates(bench, bench.samples(10_000, "hyperspectral")[0], pixels, trees=False)
-    yield f"{pixels.shape[1]} bands, Mpixel/s", "; ".join(f"{name} {rate:.3g}" for name, rate in rates.items())
+    rates |= flat_rates(bench, bench.samples(10_000, "hyperspectral")[0], pixels, 5)
+    yield f"{pixels.shape[1]} bands, Mpixel/s", listed(rates)
 
 
 def scaling(bench):
@@ -168,6 +125,7 @@ def auto(bench):
             run("landsift", "cluster", bench.sources[source][0], "--classes", 7, "-o", labels, "--overwrite")
         scene = bench.mosaic(source if source == "hyperspectral" else "landsat", side, side)
         kinds = ["packets", "brute"] if count <= 300 or source == "hyperspectral" else ["packets"]
+        kinds += ["screened"] if source == "hyperspectral" or "--context" in extra else []
         runs = {
             choice: bench.classify(
                 scene,

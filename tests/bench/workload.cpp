@@ -6,6 +6,7 @@
 #include "geo/io/text_file.hpp"
 #include "geo/learn/folds.hpp"
 #include "geo/learn/sampling.hpp"
+#include "mosaic.hpp"
 
 namespace bench {
 namespace {
@@ -24,8 +25,10 @@ std::unique_ptr<geo::Labels> open_labels(const std::string& path, const geo::Ras
 
 }  // namespace
 
-Workload::Workload(const std::string& scene, const std::string& labels, geo::Size size)
-    : scene_(open_scene(scene)), labels_(open_labels(labels, scene_->info())), mosaic_(*scene_, size) {}
+Workload::Workload(const std::string& scene, const std::string& labels, const std::string& pixels, geo::Size size)
+    : scene_(open_scene(scene)),
+      labels_(open_labels(labels, scene_->info())),
+      pixels_(pixels.empty() ? std::make_unique<Mosaic>(*scene_, size) : open_scene(pixels)) {}
 
 geo::Samples Workload::samples(std::size_t count) const {
   geo::Warnings unheard;
@@ -40,11 +43,11 @@ geo::Model Workload::model(std::size_t count, const geo::Recipe& recipe) const {
 }
 
 void Workload::write(const std::string& path, std::vector<std::string> creation_options) const {
-  const geo::RasterInfo& info = mosaic_.info();
+  const geo::RasterInfo& info = pixels_->info();
   creation_options.insert(creation_options.begin(), {"ZLEVEL=6", "INTERLEAVE=PIXEL"});
   geo::io::RasterWriter writer(path, {info.grid, info.grid.window(), info.bands}, {false, creation_options});
   for (const geo::Window& strip : geo::cut(info.grid.window(), {info.grid.width, 256}))
-    writer.write(mosaic_.read(strip));
+    writer.write(pixels_->read(strip));
   writer.finish();
 }
 

@@ -4,16 +4,16 @@
 #include <string>
 
 #include "geo/learn/train.hpp"
-#include "mosaic.hpp"
 
 namespace bench {
 
-/// A mosaic of a real scene, and samples from that scene itself.
+/// Samples from a real scene, and pixels to classify: a mosaic of that scene, or another raster.
 class Workload {
  public:
-  Workload(const std::string& scene, const std::string& labels, geo::Size size);
+  /// Without a file of `pixels`, they are a mosaic of `size`.
+  Workload(const std::string& scene, const std::string& labels, const std::string& pixels, geo::Size size);
 
-  const Mosaic& mosaic() const { return mosaic_; }
+  const geo::RasterSource& pixels() const { return *pixels_; }
 
   /// `count` samples, or all if there are fewer.
   geo::Samples samples(std::size_t count) const;
@@ -28,10 +28,10 @@ class Workload {
  private:
   std::unique_ptr<geo::RasterSource> scene_;
   std::unique_ptr<geo::Labels> labels_;
-  Mosaic mosaic_;
+  std::unique_ptr<geo::RasterSource> pixels_;
 };
 
-/// The searches, for each count of samples and both recipes.
+/// The searches, for each count of samples and each recipe.
 void add_search_benchmarks(const Workload& workload, const std::vector<std::size_t>& sample_counts);
 
 /// The other methods, with `samples`.
