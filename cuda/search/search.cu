@@ -103,8 +103,9 @@ void launch_for_width(const math::TreeView& tree, const Query& query, const Slic
 
 Search::Search(const Matrix& samples, const SearchSpec& spec, const Device& device) : spec_(spec), device_(device) {
   const int width = padded_width(samples.columns, spec.kind, NarrowWidths());
-  const Tree tree = build_tree(samples, spec.k, {warp_size, width, spec.kind != SearchKind::brute});
-  tree_ = tree.view([&](const auto& host) { return arrays_.add(device.keep(host)); });
+  tree_ = build_tree(samples, spec.k, {warp_size, width, spec.kind != SearchKind::brute}).view([&](const auto& host) {
+    return arrays_.add(device.keep(host));
+  });
   if (spec.kind == SearchKind::screened) screen_.emplace(samples, spec, width, device);
 }
 

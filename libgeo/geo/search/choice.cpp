@@ -56,8 +56,8 @@ std::size_t search_bytes(std::size_t samples, int features) {
   constexpr std::size_t index_bytes = 24;
   const std::size_t values = samples * features * sizeof(float);
   const std::size_t tree = values + values / 8 + samples * index_bytes;  // the boxes take an eighth
-  const std::size_t screen = values / 4 + values / 32 + samples * sizeof(math::Neighbour);
-  return features > most_features_for_packets ? tree + screen : tree;
+  // Codes take a byte for each of many features, or two for each of few, and a few words beside.
+  return tree + values / (features > most_features_for_packets ? 3 : 2) + samples * 3 * sizeof(std::uint32_t);
 }
 
 std::unique_ptr<cpu::Search> cpu::make_search(const Matrix& samples, const SearchSpec& spec) {

@@ -93,25 +93,29 @@ HWY_INLINE Ints add_products(Ints sum, Ints samples, Ints pixel) {
 
 #endif
 
-template <bool Vnni>
 struct Products {
   static constexpr Metric metric = Metric::euclidean;
   static constexpr int words = 1;
   static constexpr int parts = 1;
 
   static HWY_INLINE Ints add(Ints sum, const std::uint32_t* pixel, const std::uint32_t* codes, int slot, int /*part*/) {
-    const Ints own = hn::Set(ints, static_cast<std::int32_t>(*pixel));
-    if constexpr (Vnni) {
-      // Highway 1.0 has no target that allows this instruction's intrinsic.
-      auto raw = sum.raw;
-      asm("vpdpbusd %2, %1, %0" : "+v"(raw) : "v"(load(codes + slot).raw), "v"(own.raw));
-      return Ints{raw};
-    } else {
-      return add_products(sum, load(codes + slot), own);
-    }
+    return add_products(sum, load(codes + slot), hn::Set(ints, static_cast<std::int32_t>(*pixel)));
   }
   static HWY_INLINE Ints total(const Ints* sums) { return sums[0]; }
 };
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+struct VnniProducts : Products {
+  static HWY_INLINE Ints add(Ints sum, const std::uint32_t* pixel, const std::uint32_t* codes, int slot, int /*part*/) {
+    // Highway 1.0 has no target that allows this instruction's intrinsic.
+    auto raw = sum.raw;
+    asm("vpdpbusd %2, %1, %0"
+        : "+v"(raw)
+        : "v"(load(codes + slot).raw), "v"(hn::Set(ints, static_cast<std::int32_t>(*pixel)).raw));
+    return Ints{raw};
+  }
+};
+#endif
 
 /// A bit for each lane whose sum is within `reach`.
 template <Metric M>
@@ -178,9 +182,9 @@ PixelSet compare(CodePacket& packet, PixelSet wanting, const math::CodeBlocks& b
 CompareBlock block_comparison(Metric metric) {
   if (metric == Metric::manhattan) return compare<Differences>;
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  if (__builtin_cpu_supports("avx512vnni")) return compare<Products<true>>;
+  if (__builtin_cpu_supports("avx512vnni")) return compare<VnniProducts>;
 #endif
-  return compare<Products<false>>;
+  return compare<Products>;
 }
 
 }  // namespace geo::cpu::HWY_NAMESPACE
