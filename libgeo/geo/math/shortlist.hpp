@@ -38,7 +38,9 @@ class Shortlist {
         candidates_(storage.candidates),
         worth_scoring_(4 * (capacity + k) + screen.samples.points / samples_for_one_score),
         rounding_(error.rounding + screen.rounding),
-        allowance_(rounding_ + error.clamping + likely_error(screen.coding.features)) {}
+        allowance_(rounding_ + error.clamping + likely_error(screen.coding.features)) {
+    if (error.clamping > far_in_roundings * screen.rounding) stop();
+  }
 
   /// No length is within the reach of a search that has stopped.
   GEO_HOST_DEVICE float reach() const { return reach_; }
@@ -97,6 +99,8 @@ class Shortlist {
   static constexpr int unlimited = 1 << 30;
   /// The packet search passes about so many samples in the time that scoring one candidate takes.
   static constexpr int samples_for_one_score = 32;
+  /// A pixel so far outside the codes' range, such as a cloud, would list most samples.
+  static constexpr float far_in_roundings = 64;
 
   /// Three standard deviations of the error in a length between codes. With less, more proofs fail.
   GEO_HOST_DEVICE static float likely_error(int features) {

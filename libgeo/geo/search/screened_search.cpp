@@ -58,6 +58,7 @@ class ScreenedPacket {
           {&least_sums_[pixel * k_]}, {&nearest_[pixel * k_]}, {&candidates_[pixel * Shortlist::capacity]}};
       lists_.emplace_back(screen_, values, error, k_, storage);
     });
+    for_each_bit(searching_, [&](int pixel) { note_reach(pixel); });
     const int home = static_cast<int>(entries[entries.size() / 2] >> (32 + math::ScreenView::sum_bits));
     while (searching_ != 0) {
       math::visit_outwards(home / block_size, screen_.centres.blocks(), [&](int block) {
