@@ -24,7 +24,7 @@ constexpr double seconds_per_pair_of_votes = 4e-10;
 
 /// A curve fitted to the packet search's times.
 double walk_seconds(const SearchSpec& spec, double samples, int features) {
-  const double euclidean = 3.1e-10 * std::cbrt(samples) * std::pow(spec.k + 4, 0.75) * std::pow(features, 1.5);
+  const double euclidean = 2.2e-10 * std::cbrt(samples) * std::pow(spec.k + 4, 0.75) * std::pow(features, 1.5);
   constexpr double manhattan_slowdown = 1.25;
   return spec.metric == math::Metric::manhattan ? manhattan_slowdown * euclidean : euclidean;
 }
