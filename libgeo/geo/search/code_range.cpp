@@ -22,16 +22,16 @@ Range usual_range(const Matrix& samples, int feature) {
   std::vector<float> values;
   for (std::size_t row = 0; row < samples.rows; row += samples.rows / samples_for_ranges + 1)
     values.push_back(samples.row(row)[feature]);
-  const auto without = [&](std::size_t at_each_end) {
-    const auto low = values.begin() + static_cast<std::ptrdiff_t>(at_each_end);
-    const auto high = values.end() - static_cast<std::ptrdiff_t>(at_each_end) - 1;
-    std::nth_element(values.begin(), low, values.end());
-    const float least = *low;
-    std::nth_element(low, high, values.end());
-    return Range{least, *high};
+  const std::size_t hundredth = values.size() / 100;
+  const auto tail = [&](auto before) {
+    std::vector<float> outermost(hundredth + 1);
+    std::partial_sort_copy(values.begin(), values.end(), outermost.begin(), outermost.end(), before);
+    return outermost;
   };
-  const Range most = without(values.size() / 1000);
-  const Range middle = without(values.size() / 100);
+  const std::vector<float> low = tail(std::less());
+  const std::vector<float> high = tail(std::greater());
+  const Range most{low[hundredth / 10], high[hundredth / 10]};
+  const Range middle{low[hundredth], high[hundredth]};
   const float far = 3 * (middle.high - middle.low);
   return {std::max(most.low, middle.low - far), std::min(most.high, middle.high + far)};
 }
