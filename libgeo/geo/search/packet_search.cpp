@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "geo/core/parallel.hpp"
 #include "geo/core/radix_sort.hpp"
 #include "geo/search/packet_walk.hpp"
 #include "geo/search/tree.hpp"
@@ -76,16 +75,11 @@ class PacketSearch final : public Search {
   void run(const PacketJob& job, const std::uint8_t* valid) const {
     const Matrix& pixels = *job.pixels;
     Buffer<PacketEntry> entries = valid_entries(pixels.rows, valid);
-    const auto in_tasks = [&](auto work) {
-      parallel_ranges(entries.size(), task_size(entries.size()), [&](std::size_t begin, std::size_t end) {
-        work(std::span(entries).subspan(begin, end - begin));
-      });
-    };
     if (tree_.shape.sorted) {
-      in_tasks([&](std::span<PacketEntry> part) { add_keys(job.tree, pixels, part); });
+      in_tasks(entries, [&](std::span<PacketEntry> part) { add_keys(job.tree, pixels, part); });
       parallel_radix_sort(entries, static_cast<PacketEntry>(tree_.leaves) << tree_.side_bits);
     }
-    in_tasks([&](std::span<PacketEntry> part) { walk_packets(job, part); });
+    in_tasks(entries, [&](std::span<PacketEntry> part) { walk_packets(job, part); });
   }
 
   Tree tree_;

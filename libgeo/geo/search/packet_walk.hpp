@@ -19,8 +19,8 @@ struct PacketJob {
   const Matrix* pixels;
   const Found* found;
   const math::VoteRule* vote = nullptr;  ///< if only its winner is wanted
-  const std::uint16_t* sole_classes =
-      nullptr;  ///< for a vote, by `math::NodeRef`: the class of all samples there, or none
+  /// For a vote, by `math::NodeRef`: the class of all samples there, or none.
+  const std::uint16_t* sole_classes = nullptr;
 };
 
 /// Minus half the sum of each slot's features, with which Manhattan distances are screened.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "geo/core/buffer.hpp"
 #include "geo/core/parallel.hpp"
@@ -24,9 +25,13 @@ inline Buffer<PacketEntry> valid_entries(std::size_t rows, const std::uint8_t* v
   return entries;
 }
 
-/// Few enough of so many entries to share out evenly, and whole packets on every instruction set.
-inline std::size_t task_size(std::size_t entries) {
-  return std::clamp<std::size_t>(entries / thread_count() / 1024 * 64, 64, 2048);
+/// Calls `work(part)` on all threads. Parts are small enough to share out evenly, and whole packets on every
+/// instruction set.
+template <class Work>
+void in_tasks(std::span<PacketEntry> entries, Work work) {
+  const std::size_t grain = std::clamp<std::size_t>(entries.size() / thread_count() / 1024 * 64, 64, 2048);
+  parallel_ranges(entries.size(), grain,
+                  [&](std::size_t begin, std::size_t end) { work(entries.subspan(begin, end - begin)); });
 }
 
 }  // namespace geo::cpu

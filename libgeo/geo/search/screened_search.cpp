@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "geo/core/cancel.hpp"
-#include "geo/core/parallel.hpp"
 #include "geo/core/radix_sort.hpp"
 #include "geo/math/shortlist.hpp"
 #include "geo/search/code_sums.hpp"
@@ -152,11 +151,11 @@ class ScreenedSearch final : public Search {
     if (index_.is_coarse()) return fallback_->find(pixels, valid, found);
     Buffer<PacketEntry> entries = valid_entries(pixels.rows, valid);
     const auto in_packets = [&](auto work) {
-      parallel_ranges(entries.size(), task_size(entries.size()), [&](std::size_t begin, std::size_t end) {
+      in_tasks(entries, [&](std::span<PacketEntry> task) {
         ScreenedPacket<M> packet(screen_, pixels, spec().k);
-        for (std::size_t at = begin; at < end; at += CodePacket::size) {
+        for (std::size_t at = 0; at < task.size(); at += CodePacket::size) {
           throw_if_cancelled();
-          work(packet, std::span(entries).subspan(at, std::min<std::size_t>(CodePacket::size, end - at)));
+          work(packet, task.subspan(at, std::min<std::size_t>(CodePacket::size, task.size() - at)));
         }
       });
     };
