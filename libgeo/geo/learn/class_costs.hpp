@@ -10,7 +10,7 @@
 //     static float distance(own, pixel, features, float cost);  to the winner
 
 #include "geo/learn/model.hpp"
-#include "geo/math/decider.hpp"
+#include "geo/math/probabilities.hpp"
 
 namespace geo {
 
@@ -40,14 +40,9 @@ GEO_INLINE void store_prediction(const math::Decider& decider, std::size_t at, c
     prediction.distance = Cost::distance(costs.of(winner), pixel, costs.features, least);
   if (!(least < HUGE_VALF) || std::isnan(prediction.distance)) prediction = {math::no_class, 0, NAN};
   if (Cost::probabilities && decider.wants_shares() && prediction.winner != math::no_class) {
-    const auto odds = [&](int index) {
+    prediction.confidence = math::store_shares(decider, at, costs.classes, winner, [&](int index) {
       return math::exp_of_negative((static_cast<double>(cost_of(index)) - least) / 2);
-    };
-    double total = 0;
-    for (int index = 0; index < costs.classes; ++index) total += odds(index);
-    prediction.confidence = static_cast<float>(1 / total);
-    for (int index = 0; decider.probabilities && index < costs.classes; ++index)
-      decider.store_probability(at, index, static_cast<float>(odds(index) / total));
+    });
   }
   decider.store(at, prediction);
 }

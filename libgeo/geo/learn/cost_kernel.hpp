@@ -14,9 +14,10 @@ namespace geo::cpu::HWY_NAMESPACE {
 
 using Floats = Lanes<float, GEO_VECTOR_BYTES>;
 
-/// `all_costs` is scratch for a vector of each class. `costs` and `decider` are copies, to stay in registers.
-static HWY_NOINLINE void score_piece(ClassCosts costs, const float* planes, std::size_t first, int count,
-                                     float* all_costs, math::Decider decider) {
+/// `costs` and `decider` are copies, to stay in registers.
+static void score_by_costs(ClassCosts costs, const float* planes, std::size_t first, int count, math::Decider decider) {
+  Scratch<float> scratch(static_cast<std::size_t>(costs.classes) * Floats::count);
+  float* all_costs = scratch.data();
   constexpr int pitch = Features::piece_pitch;
   for (int start = 0; start < count; start += Floats::count) {
     Floats::Vector least = Floats::Vector{} + HUGE_VALF;
@@ -37,18 +38,6 @@ static HWY_NOINLINE void score_piece(ClassCosts costs, const float* planes, std:
   }
 }
 
-static void score_by_costs(const ClassCosts& costs, const Features& features, std::size_t first, int count,
-                           const math::Decider& decider) {
-  std::vector<float> planes(static_cast<std::size_t>(costs.features) * Features::piece_pitch);
-  Scratch<float> all_costs(static_cast<std::size_t>(costs.classes) * Floats::count);
-  for (std::size_t start = first; start < first + count; start += Features::piece_pixels) {
-    const int size = static_cast<int>(std::min<std::size_t>(Features::piece_pixels, first + count - start));
-    if (!std::memchr(features.valid() + start, 1, size)) continue;
-    features.copy_planes(start, size, planes.data(), Features::piece_pitch);
-    score_piece(costs, planes.data(), start, size, all_costs.data(), decider);
-  }
-}
-
 }  // namespace geo::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -59,8 +48,8 @@ HWY_EXPORT(score_by_costs);
 
 static constexpr CostKernel cost_kernel{
     GEO_COST::terms,
-    [](const ClassCosts& costs, const Features& features, std::size_t first, int count, const math::Decider& decider) {
-      HWY_DYNAMIC_DISPATCH(score_by_costs)(costs, features, first, count, decider);
+    [](const ClassCosts& costs, const float* planes, std::size_t first, int count, const math::Decider& decider) {
+      HWY_DYNAMIC_DISPATCH(score_by_costs)(costs, planes, first, count, decider);
     },
     GEO_COST::probabilities, GEO_COST::abstains};
 

@@ -1,13 +1,12 @@
 #include "geo/learn/cost_method.hpp"
 
-#include "geo/core/parallel.hpp"
 #include "geo/learn/statistics.hpp"
 #include "geo/search/choice.hpp"
 
 namespace geo {
 namespace {
 
-constexpr std::size_t pixels_per_task = 8192;
+constexpr int pieces_per_task = 16;
 
 class CostPredictor final : public cpu::Predictor {
  public:
@@ -15,8 +14,8 @@ class CostPredictor final : public cpu::Predictor {
 
   void score(const cpu::Features& features, const math::Decider& decider) const override {
     const ClassCosts costs(model(), model().array<Matrix>("parameters").row(0));
-    parallel_ranges(features.pixels(), pixels_per_task, [&](std::size_t begin, std::size_t end) {
-      kernel_.score(costs, features, begin, static_cast<int>(end - begin), decider);
+    features.for_each_piece(pieces_per_task, [&](const float* planes, std::size_t first, int count) {
+      kernel_.score(costs, planes, first, count, decider);
     });
   }
 

@@ -8,8 +8,8 @@ namespace geo {
 /// What cost_kernel.hpp makes of a `Cost`.
 struct CostKernel {
   int (*terms)(int features);
-  /// Scores `count` pixels from `first` on.
-  void (*score)(const ClassCosts&, const cpu::Features&, std::size_t first, int count, const math::Decider&);
+  /// Scores a piece of `cpu::Features`.
+  void (*score)(const ClassCosts&, const float* planes, std::size_t first, int count, const math::Decider&);
   bool probabilities;
   bool abstains;
 };

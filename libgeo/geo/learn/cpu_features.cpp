@@ -1,5 +1,6 @@
 #include "geo/learn/cpu_features.hpp"
 
+#include "geo/core/parallel.hpp"
 #include "geo/image/cpu/patch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -76,6 +77,18 @@ void Features::copy_rows(std::size_t first, int pixels, float* rows) const {
       for (int i = 0; i < features; ++i) *rows++ = planes[i * piece_pitch + n];
     }
   }
+}
+
+void Features::for_each_piece(int pieces_per_task, const PieceWork& work) const {
+  parallel_ranges(pixels(), pieces_per_task * piece_pixels, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> planes(static_cast<std::size_t>(count()) * piece_pitch);
+    for (std::size_t first = begin; first < end; first += piece_pixels) {
+      const int size = static_cast<int>(std::min<std::size_t>(piece_pixels, end - first));
+      if (!std::memchr(valid() + first, 1, size)) continue;
+      copy_planes(first, size, planes.data(), piece_pitch);
+      work(planes.data(), first, size);
+    }
+  });
 }
 
 }  // namespace geo::cpu

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "geo/core/tile.hpp"
 #include "geo/learn/scaling.hpp"
 
@@ -26,6 +28,12 @@ class Features {
 
   /// The same goes to `rows[n × count() + i]`.
   void copy_rows(std::size_t first, int pixels, float* rows) const;
+
+  /// Is handed the planes of the pixels from `first` on, `piece_pitch` apart. They have numbers up to `piece_pixels`.
+  using PieceWork = std::function<void(const float* planes, std::size_t first, int pixels)>;
+
+  /// Works on each piece that has a valid pixel, on all threads. A thread takes so many pieces at a time.
+  void for_each_piece(int pieces_per_task, const PieceWork& work) const;
 
  private:
   const Tile* tile_ = nullptr;
