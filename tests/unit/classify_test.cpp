@@ -130,8 +130,8 @@ TEST_P(Classify, PredictingAMatrixGivesTheClassesAndProbabilitiesOfTheMap) {
 TEST(Methods, CompleteARecipeAndRefuseWhatTheyDoNotTake) {
   const Method& knn = methods::knn();
   const OptionValues expected{{"k", "4"}, {"metric", "euclidean"}, {"scale", "standard"}, {"weights", "distance"}};
-  EXPECT_EQ(knn.complete({"knn", {{"metric", "Euclidean"}}}, 4).options, expected);
-  EXPECT_EQ(knn.complete({"knn", {{"k", "7.0"}}}, 4).options.at("k"), "7");
+  EXPECT_EQ(knn.complete({"knn", {{"metric", "Euclidean"}}}, {24, 5, 3}).options, expected);
+  EXPECT_EQ(knn.complete({"knn", {{"k", "7.0"}}}, {24, 5, 3}).options.at("k"), "7");
   for (const OptionValues& wrong : {OptionValues{{"k", "0"}}, {{"k", "1.5"}}, {{"metric", "x"}}, {{"trees", "9"}}})
     EXPECT_THROW(knn.complete({"knn", wrong}), UsageError);
 }

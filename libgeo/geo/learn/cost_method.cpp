@@ -59,4 +59,9 @@ double CostMethod::seconds_per_pixel(const Recipe& /*recipe*/, SearchKind /*sear
   return seconds_per_term * kernel_.terms(size.features) * static_cast<double>(size.classes);
 }
 
+double CostMethod::seconds_to_fit(const Recipe& /*recipe*/, const ModelSize& size) const {
+  constexpr double seconds_to_sum_term = 2e-9;
+  return seconds_to_sum_term * kernel_.terms(size.features) * static_cast<double>(size.samples);
+}
+
 }  // namespace geo

@@ -23,6 +23,7 @@ class CostMethod : public Method {
   bool accepts(const Model& model) const final;
   std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind search) const final;
   double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const final;
+  double seconds_to_fit(const Recipe& recipe, const ModelSize& size) const final;
   MethodMemory memory(const Recipe& recipe, const ModelSize& size) const override;
 
  protected:

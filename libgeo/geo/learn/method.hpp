@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "geo/core/limits.hpp"
 #include "geo/core/progress.hpp"
 #include "geo/learn/cpu_predictor.hpp"
 #include "geo/learn/method_option.hpp"
@@ -39,9 +40,9 @@ class Method {
   /// Null if it has no such option.
   const MethodOption* find_option(std::string_view name) const;
 
-  /// `given` with every option of the method, in standard spelling, for training on so many samples.
+  /// `given` with every option of the method, in standard spelling, for a model of this size.
   /// An option that the method does not have, or a value that it does not take, is a `UsageError`.
-  Recipe complete(Recipe given, std::size_t samples = ~std::size_t{0}) const;
+  Recipe complete(Recipe given, const ModelSize& size = {limits::samples, 1, 1}) const;
 
   /// Adds the model's arrays. The rest of it is there already. `features` are the samples' values after scaling.
   /// A method that takes long tells `progress`, from one thread at a time.
@@ -56,10 +57,12 @@ class Method {
 
   /// About how long one core takes for a pixel, by which a job chooses its device. A factor of two does no harm.
   virtual double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const = 0;
+  /// And to fit the model, by which tuning tells its time.
+  virtual double seconds_to_fit(const Recipe& recipe, const ModelSize& size) const = 0;
   virtual MethodMemory memory(const Recipe& recipe, const ModelSize& size) const = 0;
 
-  /// The default of an option, if it depends on the number of samples.
-  virtual std::string fallback(const MethodOption& option, std::size_t /*samples*/) const {
+  /// The default of an option, if it depends on the samples.
+  virtual std::string fallback(const MethodOption& option, const ModelSize& /*size*/) const {
     return std::string(option.fallback);
   }
 

@@ -11,13 +11,14 @@ namespace geo {
 
 /// An option of one or more methods. The command line, tuning, the summaries and the model file all go by this.
 struct MethodOption {
-  enum class Kind { choice, integer, number };
+  enum class Kind { choice, integer, number, integers };
+  static constexpr std::size_t most_items = 4;  ///< of `integers`, which lie between commas
 
   std::string_view name;
   Kind kind = Kind::choice;
   std::string_view help;
-  std::string_view fallback;  ///< the default, as it would be typed
-  std::span<const std::string_view> choices;
+  std::string_view fallback;  ///< the default, as it would be typed; empty if `Method::fallback` always chooses it
+  std::span<const std::string_view> choices;  ///< for a number, the words allowed in its place
   double minimum = 0;
   double maximum = 0;
   std::string_view tuned_over;  ///< the values that tuning tries by default, between commas; none if it takes just one

@@ -19,4 +19,14 @@ Spatial make_spatial(int denoise, std::vector<int> context) {
   return {denoise, std::move(context)};
 }
 
+std::vector<int> Recipe::integers(const std::string& option) const {
+  std::vector<int> numbers;
+  for (const std::string& item : split(options.at(option), ",")) numbers.push_back(std::stoi(item));
+  return numbers;
+}
+
+std::optional<double> Recipe::number(const std::string& option) const {
+  return options.contains(option) ? parse_number(options.at(option)) : std::nullopt;
+}
+
 }  // namespace geo

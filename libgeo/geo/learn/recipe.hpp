@@ -50,6 +50,9 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 
   int integer(const std::string& option) const { return std::stoi(options.at(option)); }
+  std::vector<int> integers(const std::string& option) const;
+  /// None if it has a word in place of a number, or is no option of the method.
+  std::optional<double> number(const std::string& option) const;
 
   template <class Enum>
   Enum choice(const std::string& option) const {

@@ -6,6 +6,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
+#include "geo/learn/model.hpp"
 #include "geo/learn/signature.hpp"
 
 namespace geo {
@@ -38,6 +39,7 @@ struct Samples {
   std::uint64_t zeros = 0;              ///< left out of a label raster that declares no nodata
   bool from_tables = false;             ///< then their places hold only groups
 
+  ModelSize size() const { return {values.rows, values.columns, legend.size()}; }
   /// What messages call a group.
   const char* group_word() const { return from_tables ? "group" : "feature"; }
   static std::size_t bytes_for(std::size_t rows, std::size_t columns) {

@@ -35,7 +35,7 @@ ModelBand to_model_band(const Band& band, int position, double low, double high)
 
 Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress) {
   const Method& method = method_of(recipe);
-  Model model{.recipe = method.complete(recipe, samples.values.rows),
+  Model model{.recipe = method.complete(recipe, samples.size()),
               .legend = samples.legend,
               .class_sizes = std::vector<std::size_t>(samples.legend.size())};
   for (const std::uint16_t index : samples.classes) ++model.class_sizes[index];

@@ -80,7 +80,7 @@ Samples TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
 Model TrainingData::train(const Samples& samples, Recipe recipe) const {
   recipe.seed = job_.seed();
   const Method& method = method_of(recipe);
-  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.values.rows));
+  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.size()));
   if (samples.values.rows < fewest)
     throw InputError("{} gives only {} samples, fewer than -k {}", labels_ ? labels_->info().name : origin_.scene.name,
                      samples.values.rows, fewest);
@@ -109,7 +109,7 @@ void save_model(const Model& model, const std::string& path) {
 
 double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels) {
   const Method& method = method_of(recipe);
-  return method.seconds_per_pixel(method.complete(recipe), search, size) * static_cast<double>(pixels);
+  return method.seconds_per_pixel(method.complete(recipe, size), search, size) * static_cast<double>(pixels);
 }
 
 SearchChoice place_search(Job& job, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,

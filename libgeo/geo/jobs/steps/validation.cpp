@@ -19,12 +19,10 @@ Validation::Validation(Job& job, const Samples& samples, const ValidationOptions
       folds_(make_folds(samples, {options.folds, options.block, job.seed()}, job.warnings())) {}
 
 void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
-  const std::size_t count = samples.values.rows;
   const Recipe widest =
       std::ranges::max(recipes, {}, [](const Recipe& own) { return method_of(own).fewest_samples(own); });
-  const SearchChoice search =
-      place_search(job_, widest, search_, {count, samples.values.columns, samples.legend.size()},
-                   count * std::min(recipes.size(), most_separate_recipes));
+  const SearchChoice search = place_search(job_, widest, search_, samples.size(),
+                                           samples.values.rows * std::min(recipes.size(), most_separate_recipes));
   device_ = search.backend->name();
   std::ranges::move(cross_validate(samples, folds_, recipes, search, progress), std::back_inserter(trials_));
   job_.end_stage();

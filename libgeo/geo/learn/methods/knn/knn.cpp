@@ -11,10 +11,11 @@ namespace geo {
 namespace {
 
 constexpr std::size_t pixels_per_task = 8192;
+constexpr double seconds_to_index_value = 1e-7;
 
 constexpr MethodOption k_option{.name = "k",
                                 .kind = MethodOption::Kind::integer,
-                                .help = "How many neighbours vote; by default no more than there are samples",
+                                .help = "How many neighbours vote; by default fewer if the samples are few",
                                 .fallback = "15",
                                 .minimum = 1,
                                 .maximum = limits::neighbours,
@@ -64,9 +65,12 @@ class NearestNeighbours final : public Method {
                 .distance = true,
                 .searches = true}) {}
 
-  std::string fallback(const MethodOption& option, std::size_t samples) const override {
+  /// With more neighbours than half a class has samples, the large classes would outvote the small ones everywhere.
+  std::string fallback(const MethodOption& option, const ModelSize& size) const override {
+    if (&option != &k_option) return Method::fallback(option, size);
     const auto usual = static_cast<std::size_t>(std::stoi(std::string(k_option.fallback)));
-    return &option == &k_option ? std::to_string(std::min(usual, samples)) : Method::fallback(option, samples);
+    return std::to_string(
+        std::clamp<std::size_t>(size.samples / (2 * std::max<std::size_t>(size.classes, 1)), 1, usual));
   }
 
   std::size_t fewest_samples(const Recipe& recipe) const override { return recipe.integer("k"); }
@@ -92,6 +96,11 @@ class NearestNeighbours final : public Method {
 
   double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const override {
     return search_seconds(search_spec(recipe, search), size.samples, size.features);
+  }
+
+  /// With the building of the search.
+  double seconds_to_fit(const Recipe& /*recipe*/, const ModelSize& size) const override {
+    return seconds_to_index_value * static_cast<double>(size.samples) * size.features;
   }
 
   /// The scaled samples are the model. A pixel takes a row of features, and a key to sort by.

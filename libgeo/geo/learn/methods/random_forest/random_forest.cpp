@@ -13,6 +13,8 @@ namespace {
 
 /// For one pixel to go one level down one tree.
 constexpr double seconds_per_step = 3e-9;
+/// For one sample to go one level down a growing tree, for each feature that is tried.
+constexpr double seconds_per_trial = 6e-9;
 
 /// A tree has at most two nodes for each different sample that it draws, which is about two thirds of them.
 constexpr std::size_t node_bytes_per_sample = 11;
@@ -70,6 +72,11 @@ class RandomForest final : public Method {
 
   double seconds_per_pixel(const Recipe& recipe, SearchKind /*search*/, const ModelSize& size) const override {
     return seconds_per_step * recipe.integer("trees") * std::log2(size.samples + 1);
+  }
+
+  double seconds_to_fit(const Recipe& recipe, const ModelSize& size) const override {
+    return seconds_per_trial * recipe.integer("trees") * std::log2(size.samples + 1) *
+           static_cast<double>(size.samples * (features_to_try(size.features) + 1));
   }
 
   /// Growing holds the features, their ranks and their distinct values, and a bit for each sample and tree.
