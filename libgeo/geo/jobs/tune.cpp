@@ -30,7 +30,7 @@ void check_memory(const Job& job, const TrainingData& data, const TuneOptions& o
                   const std::vector<Spatial>& filters) {
   std::vector<Recipe> recipes;
   for (const Spatial& spatial : filters)
-    std::ranges::move(options.grid.recipes(spatial, job.seed()), std::back_inserter(recipes));
+    std::ranges::move(options.grid.recipes(spatial, data.size(spatial), job.seed()), std::back_inserter(recipes));
   // The trials and the folds stay while the samples are read again.
   MemoryForecast memory(job.budget().holding(trial_bytes(data.size({}), recipes.size())));
   for (const Recipe& recipe : recipes) {
@@ -64,7 +64,7 @@ TuneResult find_best(Job& job, const TuneOptions& options) {
   const Progress progress = job.engine().begin_task("cross-validating");
   for (double done = 0; const Spatial& spatial : filters) {
     filter_by(spatial);
-    validation.test(samples, options.grid.recipes(spatial, job.seed()),
+    validation.test(samples, options.grid.recipes(spatial, samples.size(), job.seed()),
                     [&](double share) { progress((done + share * work_of(spatial)) / all); });
     done += work_of(spatial);
   }

@@ -7,15 +7,16 @@
 
 namespace geo {
 
-std::vector<Recipe> RecipeGrid::recipes(const Spatial& spatial, std::uint64_t seed) const {
+std::vector<Recipe> RecipeGrid::recipes(const Spatial& spatial, const ModelSize& size, std::uint64_t seed) const {
   std::vector<Recipe> all;
   for (const Method* method : all_methods()) {
     if (std::ranges::count(methods, method->about.name) + std::ranges::count(methods, "all") == 0) continue;
     std::vector<Recipe> own{{method->about.name, {}, spatial, seed}};
     for (const MethodOption* option : method->about.options) {
       const std::string name(option->name);
-      const std::vector<std::string> tried = values.contains(name) ? values.at(name) : split(option->tuned_over, ",");
-      if (tried.empty()) continue;
+      const std::string list = values.contains(name) ? values.at(name) : std::string(option->tuned_over);
+      if (list.empty()) continue;
+      const std::vector<std::string> tried = option->tuned_over.empty() ? std::vector{list} : split(list, ",");
       for (Recipe recipe : std::exchange(own, {})) {
         for (const std::string& value : tried) {
           recipe.options[name] = value;
@@ -24,7 +25,7 @@ std::vector<Recipe> RecipeGrid::recipes(const Spatial& spatial, std::uint64_t se
       }
     }
     for (const Recipe& given : own) {
-      const Recipe recipe = method->complete(given);
+      const Recipe recipe = method->complete(given, size);
       const bool wanted = values.contains("scale") || method->tunes_scale(recipe.choice<ScaleKind>("scale"), spatial);
       if (wanted && std::ranges::count(all, recipe) == 0) all.push_back(recipe);
     }

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "geo/learn/recipe.hpp"
+#include "geo/learn/model.hpp"
 
 namespace geo {
 
 /// What tuning tries.
 struct RecipeGrid {
   std::vector<std::string> methods{"knn"};  ///< "all" stands for every one
-  /// By the option's name. One that is not here has the values of its `MethodOption::tuned_over`.
-  std::map<std::string, std::vector<std::string>> values;
+  /// Those to try, between commas. An option that is not here has the values of its `MethodOption::tuned_over`.
+  OptionValues values;
 
   /// Each method with each combination of its own options' values, all complete and different.
-  std::vector<Recipe> recipes(const Spatial& spatial, std::uint64_t seed) const;
+  std::vector<Recipe> recipes(const Spatial& spatial, const ModelSize& size, std::uint64_t seed) const;
 };
 
 }  // namespace geo

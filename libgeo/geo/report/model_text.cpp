@@ -33,7 +33,9 @@ Json recipe_json(const Recipe& recipe) {
   for (const MethodOption* option : method_of(recipe).about.options) {
     const std::string name(option->name);
     const std::string& value = recipe.options.at(name);
-    json[name] = option->kind == MethodOption::Kind::choice ? Json(value) : Json::parse(value);
+    json[name] = option->kind == MethodOption::Kind::integers ? Json(recipe.integers(name))
+                 : recipe.number(name)                        ? Json::parse(value)
+                                                              : Json(value);
   }
   json["denoise"] = recipe.spatial.denoise > 0 ? Json(recipe.spatial.denoise) : Json();
   json["context"] = recipe.spatial.context;

@@ -51,7 +51,7 @@ jobs::TuneOptions tune_options(const Arguments& args) {
                             .search = given_search(args),
                             .output = args.text(output)};
   for (const Option& option : of_methods) {
-    if (args.given(option)) options.grid.values[option.name] = args.texts(option);
+    if (args.given(option)) options.grid.values[option.name] = geo::join(args.texts(option), ",");
   }
   for (const std::string& median : args.given(medians) ? args.texts(medians) : std::vector<std::string>())
     options.medians.push_back(static_cast<int>(geo::parse_number(median).value_or(0)));

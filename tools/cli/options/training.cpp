@@ -31,7 +31,7 @@ geo::Recipe given_recipe(const Arguments& args) {
                      {},
                      geo::make_spatial(args.number<int>(opt::denoise).value_or(0), args.integers(opt::context))};
   for (const Option& option : opt::of_methods) {
-    if (args.given(option)) recipe.options[option.name] = args.text(option);
+    if (args.given(option)) recipe.options[option.name] = geo::join(args.texts(option), ",");
   }
   if (recipe.method == "nn") {
     recipe.method = "knn";

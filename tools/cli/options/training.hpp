@@ -64,9 +64,11 @@ inline Option to_option(const geo::MethodOption& own) {
                 .fallback = std::string(own.fallback),
                 .choices = {own.choices.begin(), own.choices.end()}};
   if (own.kind == geo::MethodOption::Kind::choice) return option;
-  const bool whole = own.kind == geo::MethodOption::Kind::integer;
+  const bool whole = own.kind != geo::MethodOption::Kind::number;
   option.kind = whole ? Kind::integer : Kind::number;
   option.value_name = whole ? "N" : "V";
+  if (!own.choices.empty()) option.value_name += '|' + geo::join(option.choices, "|");
+  if (own.kind == geo::MethodOption::Kind::integers) option.arity = Arity::list;
   option.minimum = own.minimum;
   option.maximum = own.maximum;
   return option;
