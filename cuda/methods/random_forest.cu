@@ -27,9 +27,9 @@ __global__ void key_by_leaf(const ForestView forest, const Features features, st
   const std::size_t at = thread_index();
   if (at >= features.pixels) return;
   rows[at] = static_cast<std::uint32_t>(at);
-  const ForestNode* root = forest.tree(0);
+  const TreeNode* root = forest.tree(0);
   std::uint32_t path = 0;
-  ForestNode node = *root;
+  TreeNode node = *root;
   for (int bit = 30; bit >= 0 && node.link != 0; --bit) {
     const std::uint32_t side = features[at][forest.feature_of(node.link)] > node.threshold ? 1 : 0;
     path |= side << bit;
@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(block_threads)
     const math::Strided<float, block_threads> near{shared + threadIdx.x};
     for (int i = 0; Shared && i < count; ++i) near[i] = features[at][i];
     for (int tree = first_tree; tree < end; ++tree)
-      ++votes[Shared ? forest.vote(forest.tree(tree), near) : forest.vote(forest.tree(tree), features[at])];
+      ++votes[Shared ? forest.vote(tree, near) : forest.vote(tree, features[at])];
   }
   if (end == forest.trees) forest.store_prediction(decider, at, votes);
 }

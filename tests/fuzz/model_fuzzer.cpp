@@ -44,7 +44,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const geo::ForestView forest(model, model.array<geo::Buffer<std::uint32_t>>("nodes").data());
     const std::vector<float> pixel(model.scaling.features(), 0.5F);
     for (int tree = 0; tree < forest.trees; ++tree)
-      static_cast<void>(model.class_sizes.at(forest.vote(forest.tree(tree), pixel.data())));
+      static_cast<void>(model.class_sizes.at(forest.vote(tree, pixel.data())));
   }
   const std::string written = encode(model);
   if (encode(decode(written)) != written) std::abort();

@@ -13,7 +13,6 @@
 namespace geo {
 namespace {
 
-constexpr std::size_t most_nodes = 1U << 30;
 constexpr std::uint32_t nodes_between_releases = 1U << 22;
 
 std::optional<double> out_of_bag_accuracy(const ForestView& forest, const Matrix& samples,
@@ -53,10 +52,10 @@ void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint1
 
   std::size_t count = trees.size() + 1;
   for (const GrownTree& tree : trees) count += tree.nodes.size();
-  if (count > most_nodes)
+  if (count > most_tree_nodes)
     throw InputError("the forest would take more than 8 GB; give fewer --trees or a smaller --max-samples");
   auto& words = model.arrays["nodes"].emplace<Buffer<std::uint32_t>>(2 * count);
-  auto* nodes = reinterpret_cast<ForestNode*>(words.data());
+  auto* nodes = reinterpret_cast<TreeNode*>(words.data());
   nodes[0] = {0, static_cast<std::uint32_t>(trees.size() + 1)};
   model.importances.assign(samples.columns, 0);
   std::uint32_t released = 0;
@@ -66,7 +65,7 @@ void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint1
       release_spare_memory();
       released = nodes[index].link;
     }
-    const Buffer<ForestNode> own = std::move(trees[index].nodes);
+    const Buffer<TreeNode> own = std::move(trees[index].nodes);
     std::ranges::copy(own, nodes + nodes[index].link);
     nodes[index + 1] = {0, static_cast<std::uint32_t>(nodes[index].link + own.size())};
     const std::vector<double>& gains = trees[index].importances;

@@ -24,7 +24,7 @@ struct Batch {
 // `vote` takes all the pixels one level down at a time, and drops those that have reached a leaf. Vectors pay only
 // where the instruction set can pack their lanes.
 #if HWY_TARGET <= HWY_AVX3
-void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+void vote(Batch& batch, const TreeNode* root, std::span<const std::int32_t> chosen) {
   namespace hn = hwy::HWY_NAMESPACE;
   constexpr hn::ScalableTag<float> floats;
   constexpr hn::ScalableTag<std::int32_t> ints;
@@ -66,7 +66,7 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
 }
 
 #else
-void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> chosen) {
+void vote(Batch& batch, const TreeNode* root, std::span<const std::int32_t> chosen) {
   if (root->link == 0) {
     for (const std::int32_t pixel : chosen)
       ++batch.votes[pixel * batch.forest.classes + static_cast<int>(root->threshold)];
@@ -86,12 +86,12 @@ void vote(Batch& batch, const ForestNode* root, std::span<const std::int32_t> ch
     constexpr int later_levels = 6;
     for (int level = 0; level < (done == 0 ? first_levels : later_levels); ++level) {
       for (std::size_t i = 0; i < left; ++i) {
-        const ForestNode node = root[places[i]];
+        const TreeNode node = root[places[i]];
         const std::uint32_t above = values[starts[i] + forest.feature_of(node.link)] > node.threshold ? 1 : 0;
         places[i] = math::greater(places[i], (node.link >> forest.feature_bits) + above);
       }
     }
-    ForestNode reached[group_pixels];
+    TreeNode reached[group_pixels];
     for (std::size_t i = 0; i < left; ++i) reached[i] = root[places[i]];
     for (std::size_t i = 0; i < left; ++i) {
       const std::uint32_t onward = reached[i].link != 0 ? 1 : 0;

@@ -1,7 +1,6 @@
 // Breiman's random forest: each tree is grown in full on a bootstrap sample, by Gini impurity, trying the square root
 // of the number of features at each node.
 
-#include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/learn/method_list.hpp"
 #include "geo/learn/methods/random_forest/forest.hpp"
@@ -23,13 +22,6 @@ constexpr std::size_t grower_bytes_per_sample = 60;
 /// And for each feature that a node tries.
 constexpr std::size_t trial_bytes_per_sample = 3;
 
-constexpr MethodOption trees_option{.name = "trees",
-                                    .kind = MethodOption::Kind::integer,
-                                    .help = "The size of a random forest",
-                                    .fallback = "100",
-                                    .minimum = 1,
-                                    .maximum = limits::trees};
-
 class RandomForest final : public Method {
  public:
   RandomForest()
@@ -45,25 +37,8 @@ class RandomForest final : public Method {
 
   /// Whether every path ends in a class.
   bool accepts(const Model& model) const override {
-    const auto* words = model.find<Buffer<std::uint32_t>>("nodes");
-    if (!words) return false;
-    const ForestView forest(model, words->data());
-    const std::size_t count = words->size() / 2;
-    if (count <= static_cast<std::size_t>(forest.trees)) return false;
-    for (int index = 0; index < forest.trees; ++index) {
-      const std::uint32_t start = forest.nodes[index].link;
-      const std::uint32_t end = forest.nodes[index + 1].link;
-      if (start >= end || end > count) return false;
-      for (std::uint32_t at = 0; at < end - start; ++at) {
-        const ForestNode node = forest.nodes[start + at];
-        const std::uint32_t child = node.link >> forest.feature_bits;
-        const bool leaf = node.link == 0 && node.threshold >= 0 && node.threshold < static_cast<float>(forest.classes);
-        const bool fork = child > at && child < end - start - 1 &&
-                          static_cast<int>(forest.feature_of(node.link)) < model.scaling.features();
-        if (!leaf && !fork) return false;
-      }
-    }
-    return true;
+    return has_sound_trees(model, model.recipe.integer("trees"),
+                           [&](float value) { return value >= 0 && value < static_cast<float>(model.legend.size()); });
   }
 
   std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind /*search*/) const override {

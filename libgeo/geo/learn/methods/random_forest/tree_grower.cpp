@@ -37,7 +37,7 @@ class TreeGrower {
     node_.copies.resize(drawn_.size() + spare_lanes);
     node_.ranks.resize(tried_.size());
     for (auto& ranks : node_.ranks) ranks.resize(drawn_.size() + spare_lanes);
-    tree_ = {Buffer<ForestNode>(1), std::vector<bool>(classes.size()), std::vector<double>(features_.size())};
+    tree_ = {Buffer<TreeNode>(1), std::vector<bool>(classes.size()), std::vector<double>(features_.size())};
     for (const Drawn& sample : drawn_) tree_.in_bag[sample.row] = true;
   }
 

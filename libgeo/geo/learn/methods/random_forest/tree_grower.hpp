@@ -25,7 +25,7 @@ class RankedSamples {
 };
 
 struct GrownTree {
-  Buffer<ForestNode> nodes;
+  Buffer<TreeNode> nodes;
   std::vector<bool> in_bag;
   std::vector<double> importances;
 };
