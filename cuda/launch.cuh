@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/runtime.hpp"
+#include "geo/core/cancel.hpp"
 #include "geo/core/window.hpp"
 
 namespace geo::gpu {
@@ -17,6 +18,21 @@ inline unsigned blocks_for(std::size_t threads, unsigned block) {
 }
 
 __device__ inline std::size_t thread_index() { return static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x; }
+
+/// A launch cannot be interrupted, so each is kept to some tenths of a second.
+inline int pixels_per_launch(double terms_per_pixel) {
+  return static_cast<int>(std::clamp(2e12 / terms_per_pixel, 65536.0, 1e8));
+}
+
+/// Calls `launch(first, end)` for each `step` pixels, and honours cancelling in between.
+template <class Launch>
+void in_launches(int pixels, int step, Stream& stream, Launch launch) {
+  for (int first = 0; first < pixels; first += step) {
+    if (first > 0) stream.wait();
+    throw_if_cancelled();
+    launch(first, std::min(pixels, first + step));
+  }
+}
 
 /// Gives each block of a one-dimensional grid a rectangle of a window, which may reach beyond its right and bottom.
 struct Blocks {
