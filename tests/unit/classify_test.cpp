@@ -50,6 +50,13 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
   return train(samples, {scene.info(), std::vector<int>(scene.info().bands.size()), 1}, recipe, unheard);
 }
 
+/// Its sizes fill no whole number of vectors or blocks.
+Recipe quick_recipe(const Method& method) {
+  Recipe recipe{method.about.name, {{"trees", "23"}, {"hidden", "37,19"}, {"epochs", "3"}}};
+  std::erase_if(recipe.options, [&](const auto& option) { return !method.find_option(option.first); });
+  return recipe;
+}
+
 using Classify = OnEachDevice;
 
 TEST_P(Classify, GivesTheBaselinesPixelsInEveryOutput) {
@@ -81,8 +88,9 @@ TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
     for (const auto& [scale, spatial] : {std::pair(ScaleKind::standard, Spatial()),
                                          {ScaleKind::lda, {3, {3, 5}}},
                                          {ScaleKind::none, {0, {3, 5, 7, 9}}}}) {
-      Recipe recipe{method.name, {{"scale", enum_name(scale)}}, spatial};
-      if (each->find_option("trees")) recipe.options["trees"] = "25";
+      Recipe recipe = quick_recipe(*each);
+      recipe.options["scale"] = enum_name(scale);
+      recipe.spatial = spatial;
       const Model model = model_from(training, recipe, 1);
       const Classification plain{.model = &model, .scene_bands = scene.info().bands, .majority = 3};
       const Classification full{&model,
@@ -110,7 +118,7 @@ TEST_P(Classify, PredictingAMatrixGivesTheClassesAndProbabilitiesOfTheMap) {
   for (std::size_t i = 0; i < values.values.size(); ++i) values.values[i] = scene.bands[i % 4].bytes()[i / 4];
 
   for (const Method* method : all_methods()) {
-    const Model model = model_from(training, {method->about.name}, 1);
+    const Model model = model_from(training, quick_recipe(*method), 1);
     const bool shares = method->about.probabilities;
     const Classification job{.model = &model, .scene_bands = training.info().bands, .probabilities = shares};
     const Tile map = cpu::make_kernel(job)->run(scene, scene.window);

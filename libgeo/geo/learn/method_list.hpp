@@ -9,7 +9,8 @@
   METHOD(max_likelihood)    \
   METHOD(parallelepiped)    \
   METHOD(spectral_angle)    \
-  METHOD(random_forest)
+  METHOD(random_forest)     \
+  METHOD(mlp)
 
 namespace geo {
 

@@ -6,6 +6,12 @@
 
 namespace geo {
 
+bool Model::has_matrix(const std::string& name, std::size_t rows, std::size_t columns) const {
+  const auto* matrix = find<Matrix>(name);
+  return matrix && matrix->rows == rows && static_cast<std::size_t>(matrix->columns) == columns &&
+         std::ranges::all_of(matrix->values, [](float value) { return std::abs(value) <= math::largest_feature; });
+}
+
 std::vector<Band> Model::inputs() const {
   std::vector<Band> own;
   own.reserve(bands.size());

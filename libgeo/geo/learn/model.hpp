@@ -72,6 +72,9 @@ struct Model {
     return std::get<Array>(arrays.at(name));
   }
 
+  /// Whether there is one of this name and shape, whose values are no larger than features.
+  bool has_matrix(const std::string& name, std::size_t rows, std::size_t columns) const;
+
   /// The training scene's bands after the recipe's filters.
   std::vector<Band> inputs() const;
   std::vector<std::string> feature_names() const;
