@@ -10,7 +10,8 @@
   METHOD(parallelepiped)    \
   METHOD(spectral_angle)    \
   METHOD(random_forest)     \
-  METHOD(mlp)
+  METHOD(mlp)               \
+  METHOD(boosting)
 
 namespace geo {
 

@@ -1,0 +1,68 @@
+#include "cuda/launch.cuh"
+#include "cuda/predictor.hpp"
+#include "geo/learn/methods/boosting/boosted_trees.hpp"
+#include "geo/math/probabilities.hpp"
+
+namespace geo::gpu {
+namespace {
+
+constexpr int block_threads = 128;
+constexpr int most_shared_features = 96;
+/// A tree takes about as long as so many terms of a distance.
+constexpr double terms_per_tree = 100;
+
+/// `scratch` has a plane of logits for each class.
+template <bool Shared>
+__global__ void __launch_bounds__(block_threads)
+    sum_trees(const BoostedTrees trees, const Features features, int count, std::size_t first, std::size_t end,
+              float* scratch, const math::Decider decider) {
+  extern __shared__ float shared[];
+  const std::size_t at = first + thread_index();
+  if (at >= end || !features.valid[at]) return;
+  const math::Strided<float, block_threads> near{shared + threadIdx.x};
+  for (int i = 0; Shared && i < count; ++i) near[i] = features[at][i];
+  const Features::Pixel logits{scratch + (at - first), end - first};
+  for (int index = 0; index < trees.classes; ++index) {
+    float sum = 0;
+    for (int tree = index * trees.rounds; tree < (index + 1) * trees.rounds; ++tree)
+      sum += Shared ? trees.leaf_value(tree, near) : trees.leaf_value(tree, features[at]);
+    logits[index] = sum;
+  }
+  math::store_softmax(decider, at, trees.classes, logits);
+}
+
+class BoostingPredictor final : public Predictor {
+ public:
+  BoostingPredictor(const Model& model, const Device& device)
+      : Predictor(model, device),
+        nodes_(device.keep(model.array<Buffer<std::uint32_t>>("nodes"))),
+        trees_(model, nodes_.get()),
+        count_(model.scaling.features()) {}
+
+  std::size_t scratch_bytes_per_pixel() const override { return trees_.classes * sizeof(float); }
+
+  void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
+    const int step = std::min(pixels_per_launch(terms_per_tree * trees_.trees), features.pixels);
+    const auto scratch = stream.allocate<float>(static_cast<std::size_t>(step) * trees_.classes);
+    const std::size_t shared = count_ <= most_shared_features ? count_ * block_threads * sizeof(float) : 0;
+    const auto kernel = shared > 0 ? sum_trees<true> : sum_trees<false>;
+    in_launches(features.pixels, step, stream, [&](int first, int end) {
+      kernel<<<blocks_for(end - first, block_threads), block_threads, shared, stream.handle()>>>(
+          trees_, features, count_, first, end, scratch.get(), decider);
+      check_launch();
+    });
+  }
+
+ private:
+  DeviceArray<std::uint32_t> nodes_;
+  BoostedTrees trees_;
+  int count_;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> methods::boosting(const Model& model, SearchKind /*search*/, const Device& device) {
+  return std::make_unique<BoostingPredictor>(model, device);
+}
+
+}  // namespace geo::gpu
