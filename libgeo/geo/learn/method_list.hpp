@@ -11,7 +11,8 @@
   METHOD(spectral_angle)    \
   METHOD(random_forest)     \
   METHOD(mlp)               \
-  METHOD(boosting)
+  METHOD(boosting)          \
+  METHOD(svm)
 
 namespace geo {
 
