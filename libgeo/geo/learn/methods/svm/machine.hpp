@@ -73,17 +73,14 @@ struct Machines {
     }
   }
 
-  /// From the decision values, by Price et al. (1995): 1 over the sum of every class's odds against this one.
+  /// From the decision values: a class's log odds against the likeliest class are those of its worst contest. So a
+  /// class that beats all the others wins, as it would a vote.
   template <class F, class Sums>
-  GEO_INLINE F odds(const Sums& sums, int own) const {
-    F total = F{} + 1.0F;
-    for (int other = 0; other < classes; ++other) {
-      if (other == own) continue;
-      const F lead = other < own ? -sums[pair_index(other, own)] : sums[pair_index(own, other)];
-      const F weaker = decay<F>(math::magnitude(lead));
-      total += lead < 0 ? 1 / weaker : weaker;
-    }
-    return 1 / total;
+  GEO_INLINE F logit(const Sums& sums, int own) const {
+    F worst{};
+    for (int other = 0; other < own; ++other) worst = math::lesser<F>(-sums[pair_index(other, own)], worst);
+    for (int other = own + 1; other < classes; ++other) worst = math::lesser<F>(sums[pair_index(own, other)], worst);
+    return worst;
   }
 };
 

@@ -24,14 +24,14 @@ void decide_piece(Machines machine, const float* planes, int count, float* value
 void score_by_machines(Machines machines, const float* planes, std::size_t first, int count,
                        const math::Decider& decider) {
   Scratch<float> scratch((machines.classes + pair_count(machines.classes)) * Floats::count);
-  auto* odds = reinterpret_cast<Floats::Vector*>(scratch.data());
-  Floats::Vector* sums = odds + machines.classes;
+  auto* logits = reinterpret_cast<Floats::Vector*>(scratch.data());
+  Floats::Vector* sums = logits + machines.classes;
   for (int start = 0; start < count; start += Floats::count) {
     machines.decide<Floats::Vector>(Pixels{planes + start}, sums);
-    for (int index = 0; index < machines.classes; ++index) odds[index] = machines.odds<Floats::Vector>(sums, index);
+    for (int index = 0; index < machines.classes; ++index) logits[index] = machines.logit<Floats::Vector>(sums, index);
     for (int lane = 0; lane < std::min(Floats::count, count - start); ++lane) {
-      math::store_likeliest(decider, first + start + lane, machines.classes,
-                            [&](int index) -> double { return scratch[index * Floats::count + lane]; });
+      math::store_softmax(decider, first + start + lane, machines.classes,
+                          math::Strided<const float, Floats::count>{&scratch[lane]});
     }
   }
 }
