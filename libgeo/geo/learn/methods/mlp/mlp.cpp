@@ -19,7 +19,7 @@ constexpr int strip_pixels = 32;
 /// By default training takes this many steps for the root of samples × classes. Longer, it learns the training areas by
 /// heart, and does worse elsewhere.
 constexpr double steps_per_root = 1.6;
-constexpr double fewest_steps = 200;
+constexpr double fewest_steps = 300;
 
 constexpr MethodOption hidden_option{.name = "hidden",
                                      .kind = MethodOption::Kind::integers,
