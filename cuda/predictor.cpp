@@ -4,6 +4,7 @@
 
 #include "cuda/padding.hpp"
 #include "geo/core/error.hpp"
+#include "geo/learn/blend.hpp"
 #include "geo/learn/methods.hpp"
 
 namespace geo::gpu {
@@ -11,6 +12,13 @@ namespace {
 
 constexpr std::size_t fewest_rows = 1024;
 constexpr std::size_t most_rows = std::size_t{1} << 22;
+
+std::unique_ptr<Predictor> predictor_of_method(const Model& model, SearchKind search, const Device& device) {
+#define GEO_MAKE_PREDICTOR(name) \
+  if (&method_of(model.recipe) == &geo::methods::name()) return methods::name(model, search, device);
+  GEO_METHODS(GEO_MAKE_PREDICTOR)
+  throw DeviceError("{} does not run on the GPU", model.recipe.method);
+}
 
 }  // namespace
 
@@ -42,10 +50,10 @@ Scores Predictor::predict(const Matrix& features, bool with_probabilities) const
 }
 
 std::unique_ptr<Predictor> make_predictor(const Model& model, SearchKind search, const Device& device) {
-#define GEO_MAKE_PREDICTOR(name) \
-  if (&method_of(model.recipe) == &geo::methods::name()) return methods::name(model, search, device);
-  GEO_METHODS(GEO_MAKE_PREDICTOR)
-  throw DeviceError("{} does not run on the GPU", model.recipe.method);
+  if (!is_blended(model.recipe)) return predictor_of_method(model, search, device);
+  std::vector<std::unique_ptr<Predictor>> parts;
+  for (const Model* part : parts_of(model)) parts.push_back(predictor_of_method(*part, search, device));
+  return make_blend(model, std::move(parts), device);
 }
 
 }  // namespace geo::gpu

@@ -44,6 +44,10 @@ class Predictor : public geo::Predictor {
 
 std::unique_ptr<Predictor> make_predictor(const Model& model, SearchKind search, const Device& device);
 
+/// `parts` are the predictors of `parts_of(model)`.
+std::unique_ptr<Predictor> make_blend(const Model& model, std::vector<std::unique_ptr<Predictor>> parts,
+                                      const Device& device);
+
 namespace methods {
 #define GEO_DECLARE_PREDICTOR(name) \
   std::unique_ptr<Predictor> name(const Model& model, SearchKind search, const Device& device);

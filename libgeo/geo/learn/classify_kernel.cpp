@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "geo/image/cpu/kernels.hpp"
+#include "geo/learn/blend.hpp"
 #include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/pipeline/chain.hpp"
@@ -19,8 +20,8 @@ class ClassifyKernel final : public Kernel {
 
   TileNeeds needs() const override {
     const Model& model = *job_.model;
-    return {.bytes_per_pixel =
-                pixel_bytes(bands_) + method_of(model.recipe).memory(model.recipe, model.size()).per_pixel};
+    return {.bytes_per_pixel = pixel_bytes(bands_) + blend_bytes_per_pixel(model.recipe, model.legend.size()) +
+                               method_of(model.recipe).memory(model.recipe, model.size()).per_pixel};
   }
 
   Tile run(const Tile& input, const Window& output) const override {
@@ -58,7 +59,7 @@ std::unique_ptr<Kernel> make_chain(const Classification& job, std::unique_ptr<Pr
 }  // namespace
 
 std::unique_ptr<Kernel> make_kernel(const Classification& job) {
-  return make_chain(job, method_of(job.model->recipe).make_predictor(*job.model, job.search));
+  return make_chain(job, make_predictor(*job.model, job.search));
 }
 
 std::unique_ptr<Kernel> make_outline_kernel(const Classification& job) { return make_chain(job, nullptr); }

@@ -2,7 +2,7 @@
 
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/classify_kernel.hpp"
-#include "geo/learn/methods.hpp"
+#include "geo/learn/cpu_predictor.hpp"
 #include "geo/search/cpu_search.hpp"
 
 namespace geo::cpu {
@@ -21,7 +21,7 @@ class CpuBackend final : public Backend {
   }
 
   std::unique_ptr<geo::Predictor> make_predictor(const Model& model, SearchKind search) const override {
-    return method_of(model.recipe).make_predictor(model, search);
+    return cpu::make_predictor(model, search);
   }
 };
 

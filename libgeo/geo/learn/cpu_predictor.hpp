@@ -28,4 +28,7 @@ class Predictor : public geo::Predictor {
   const Model& model_;
 };
 
+/// That of the model's method, or a blend.
+std::unique_ptr<Predictor> make_predictor(const Model& model, SearchKind search);
+
 }  // namespace geo::cpu

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "geo/learn/blend.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/train.hpp"
 
@@ -142,8 +143,9 @@ std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, 
   const Recipe whole = method.complete(recipe);
   const MethodMemory own = method.memory(whole, size);
   // Each sample is in every fold's list of rows, and may be tested: it then has its neighbours and its class.
-  const std::size_t per_sample =
-      2 * folds * sizeof(std::uint32_t) + (method.fewest_samples(whole) + 2) * sizeof(math::Neighbour);
+  const std::size_t per_sample = 2 * folds * sizeof(std::uint32_t) +
+                                 (method.fewest_samples(whole) + 2) * sizeof(math::Neighbour) +
+                                 blend_bytes_per_pixel(whole, size.classes);
   return 2 * Samples::bytes_for(size.samples, size.features) + size.samples * per_sample + own.model +
          std::max(fitting_bytes(whole, size), own.predictor + size.matrix_bytes());
 }

@@ -6,6 +6,15 @@
 #include "geo/learn/train.hpp"
 
 namespace geo {
+namespace {
+
+Method::About with_balance(Method::About facts) {
+  std::erase(facts.options, &balance_option);
+  if (facts.probabilities) facts.options.push_back(&balance_option);
+  return facts;
+}
+
+}  // namespace
 
 std::string MethodOption::checked(const std::string& value) const {
   if (std::ranges::count(choices, casefold(value)) > 0) return casefold(value);
@@ -25,6 +34,8 @@ std::string MethodOption::checked(const std::string& value) const {
   return join(items, ",");
 }
 
+Method::Method(About facts) : about(with_balance(std::move(facts))) {}
+
 const MethodOption* Method::find_option(std::string_view name) const {
   const auto found = std::ranges::find(about.options, name, &MethodOption::name);
   return found == about.options.end() ? nullptr : *found;
@@ -43,11 +54,18 @@ Recipe Method::complete(Recipe given, const ModelSize& size) const {
 
 void Method::test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes,
                   const SearchChoice& search, const Tested& tested, const Progress& progress) const {
+  Warnings ignored;
+  Model model = fit_model(training, recipes[0], ignored, progress);
+  const Matrix features = model.scaling.apply(values);
   for (std::size_t index = 0; index < recipes.size(); ++index) {
-    Warnings ignored;
-    const Model model = fit_model(training, recipes[index], ignored, part_of(progress, index, recipes.size()));
-    tested(index, search.backend->make_predictor(model, search.kind)->predict(model.scaling.apply(values), false).best);
+    model.recipe = recipes[index];
+    tested(index, search.backend->make_predictor(model, search.kind)->predict(features, false).best);
   }
+}
+
+Recipe Method::shared_work(Recipe recipe) const {
+  recipe.options.erase("balance");
+  return recipe;
 }
 
 }  // namespace geo

@@ -34,7 +34,7 @@ class Method {
   };
   const About about;
 
-  explicit Method(About facts) : about(std::move(facts)) {}
+  explicit Method(About facts);
   virtual ~Method() = default;
 
   /// Null if it has no such option.
@@ -52,7 +52,7 @@ class Method {
   /// Whether the arrays of a model from a file are safe to predict with.
   virtual bool accepts(const Model& model) const = 0;
 
-  /// For the CPU. Its CUDA file makes the one for the GPU.
+  /// For the CPU, without balancing. Its CUDA file makes the one for the GPU.
   virtual std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind search) const = 0;
 
   /// About how long one core takes for a pixel, by which a job chooses its device. A factor of two does no harm.
@@ -84,7 +84,7 @@ class Method {
                     const SearchChoice& search, const Tested& tested, const Progress& progress) const;
 
   /// The part of a recipe that decides whether `test` can serve it together with another.
-  virtual Recipe shared_work(Recipe recipe) const { return recipe; }
+  virtual Recipe shared_work(Recipe recipe) const;
 };
 
 }  // namespace geo

@@ -42,4 +42,15 @@ inline constexpr MethodOption scale_option{
     .tuned_over = "standard,none,lda",
     .tuning_help = "The scalings to try"};
 
+/// Every method that gives probabilities has this one.
+inline constexpr MethodOption balance_option{
+    .name = "balance",
+    .kind = MethodOption::Kind::number,
+    .help = "Favour rare classes: divide each probability by its class's share of the samples to this power",
+    .fallback = "0",
+    .minimum = 0,
+    .maximum = 1,
+    .tuned_over = "0",
+    .tuning_help = "The balancings to try; with --optimise balanced, by default 0, 0.5 and 1"};
+
 }  // namespace geo

@@ -1,6 +1,20 @@
 #include "geo/learn/methods.hpp"
 
+#include <mutex>
+
+#include "geo/learn/joined_methods.hpp"
+
 namespace geo {
+namespace {
+
+const Method& single_method(const std::string& name) {
+  for (const Method* method : all_methods()) {
+    if (method->about.name == name) return *method;
+  }
+  throw UsageError("there is no method '{}'", name);
+}
+
+}  // namespace
 
 const std::vector<const Method*>& all_methods() {
 #define GEO_ADDRESS(name) &methods::name(),
@@ -8,9 +22,9 @@ const std::vector<const Method*>& all_methods() {
   return all;
 }
 
-std::vector<const MethodOption*> all_method_options() {
+std::vector<const MethodOption*> options_of(const std::vector<const Method*>& methods) {
   std::vector<const MethodOption*> options;
-  for (const Method* method : all_methods()) {
+  for (const Method* method : methods) {
     for (const MethodOption* option : method->about.options) {
       if (std::ranges::count(options, option->name, &MethodOption::name) == 0) options.push_back(option);
     }
@@ -18,16 +32,22 @@ std::vector<const MethodOption*> all_method_options() {
   return options;
 }
 
-const Method* find_method(std::string_view name) {
-  for (const Method* method : all_methods()) {
-    if (method->about.name == name) return method;
-  }
-  return nullptr;
-}
-
 const Method& method_of(const Recipe& recipe) {
-  if (const Method* method = find_method(recipe.method)) return *method;
-  throw UsageError("there is no method '{}'", recipe.method);
+  if (recipe.method.find('+') == std::string::npos) return single_method(recipe.method);
+  std::vector<const Method*> members;
+  for (const std::string& name : recipe.method_names()) {
+    const Method* member = &single_method(name);
+    if (!member->about.probabilities) throw UsageError("{} gives no probabilities, so + cannot join it", name);
+    if (std::ranges::count(members, member) > 0) throw UsageError("--method lists {} twice", name);
+    members.push_back(member);
+  }
+  if (members.size() < 2) throw UsageError("there is no method '{}'", recipe.method);
+  // Like the single methods, these have no state, and last as long as the program.
+  static std::map<std::vector<const Method*>, std::unique_ptr<Method>> joined;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (!joined.contains(members)) joined[members] = join_methods(members);
+  return *joined[members];
 }
 
 }  // namespace geo

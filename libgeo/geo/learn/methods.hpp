@@ -7,13 +7,13 @@ namespace geo {
 
 const std::vector<const Method*>& all_methods();
 
-/// The options of all methods, each once.
-std::vector<const MethodOption*> all_method_options();
+/// The pair that forms offer, and that tuning tries with all the others.
+inline constexpr const char* usual_joined_methods = "mlp+random-forest";
 
-/// Null if there is none of that name.
-const Method* find_method(std::string_view name);
+/// Each once.
+std::vector<const MethodOption*> options_of(const std::vector<const Method*>& methods);
 
-/// A `UsageError` if the recipe names none.
+/// The one that the recipe names, or several joined. A `UsageError` if there is none, or they cannot be joined.
 const Method& method_of(const Recipe& recipe);
 
 }  // namespace geo

@@ -55,8 +55,9 @@ struct Model {
   std::vector<std::size_t> class_sizes;      ///< how many samples each class had
   Scaling scaling;                           ///< of `inputs()`
   std::map<std::string, ModelArray> arrays;  ///< what the method has learnt, under names of its own
-  std::optional<double> out_of_bag;          ///< a forest's accuracy on the samples that its trees left out
-  std::vector<double> importances;           ///< of each feature, if the method tells
+  std::vector<Model> members;        ///< of joined methods, which hold the arrays; they have no bands of their own
+  std::optional<double> out_of_bag;  ///< a forest's accuracy on the samples that its trees left out
+  std::vector<double> importances;   ///< of each feature, if the method tells
   std::vector<TrainingPoint> training_points;
   bool filters_saw_clouds = false;        ///< it has filters, and is of a format from before clouds were hidden
   std::optional<std::uint32_t> checksum;  ///< of the file that it was read from

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "geo/learn/joined_methods.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/model_header.hpp"
 
@@ -109,6 +110,25 @@ ModelArray read_array(const json& entry, Reader& reader) {
   return matrix;
 }
 
+/// The name of a member's array starts with this.
+std::string prefix_of(const Model& member) { return member.recipe.method + '/'; }
+
+ModelArray& array_called(const std::string& name, Model& model) {
+  for (Model& member : model.members) {
+    if (name.starts_with(prefix_of(member))) return member.arrays[name.substr(prefix_of(member).size())];
+  }
+  return model.arrays[name];
+}
+
+std::map<std::string, const ModelArray*> all_arrays(const Model& model) {
+  std::map<std::string, const ModelArray*> arrays;
+  for (const auto& [name, array] : model.arrays) arrays[name] = &array;
+  for (const Model& member : model.members) {
+    for (const auto& [name, array] : member.arrays) arrays[prefix_of(member) + name] = &array;
+  }
+  return arrays;
+}
+
 Model read_body(Reader& reader, int version) {
   const auto shallow = [](int depth, json::parse_event_t /*event*/, const json& /*value*/) {
     if (depth > deepest_header) throw Malformed("its header is nested too deeply");
@@ -118,7 +138,8 @@ Model read_body(Reader& reader, int version) {
   upgrade_header(header, version);
   Model model = read_header(header);
   model.filters_saw_clouds = version <= 3 && model.recipe.spatial != Spatial();
-  for (const json& entry : header.at("arrays")) model.arrays[entry.at("name")] = read_array(entry, reader);
+  add_members(model);
+  for (const json& entry : header.at("arrays")) array_called(entry.at("name"), model) = read_array(entry, reader);
   if (reader.left() > 0) throw Malformed("it is longer than its header says");
   if (!method_of(model.recipe).accepts(model)) throw Malformed("its arrays do not fit its method");
 
@@ -135,10 +156,10 @@ Model read_body(Reader& reader, int version) {
 std::uint32_t write_model(const Model& model, std::ostream& file) {
   json header = header_of(model);
   header["arrays"] = json::array();
-  for (const auto& [name, array] : model.arrays) {
+  for (const auto& [name, array] : all_arrays(model)) {
     header["arrays"].push_back({{"name", name},
-                                {"type", type_names[array.index()]},
-                                {"shape", std::visit([](const auto& own) { return shape_of(own); }, array)}});
+                                {"type", type_names[array->index()]},
+                                {"shape", std::visit([](const auto& own) { return shape_of(own); }, *array)}});
   }
   const std::string text = header.dump(-1, ' ', false, json::error_handler_t::replace);
   Writer writer(file);
@@ -146,7 +167,7 @@ std::uint32_t write_model(const Model& model, std::ostream& file) {
   writer.put_word(format_version);
   writer.put_word(text.size());
   writer.put(text);
-  for (const auto& [name, array] : model.arrays) std::visit([&](const auto& own) { writer.put(own); }, array);
+  for (const auto& [name, array] : all_arrays(model)) std::visit([&](const auto& own) { writer.put(own); }, *array);
   const std::uint32_t checksum = writer.checksum();
   writer.put_word(checksum);
   return checksum;

@@ -61,7 +61,6 @@ Recipe read_recipe(const json& header) {
                 header.at("seed")};
   for (const json& size : list(header, "context", 0, limits::context_windows))
     recipe.spatial.context.push_back(window(size, "context"));
-  if (!find_method(recipe.method)) throw Malformed("its method is unknown; is it from a newer landsift?");
   try {
     return method_of(recipe).complete(recipe);
   } catch (const UsageError& error) {

@@ -19,6 +19,8 @@ Spatial make_spatial(int denoise, std::vector<int> context) {
   return {denoise, std::move(context)};
 }
 
+std::vector<std::string> Recipe::method_names() const { return split(method, "+"); }
+
 std::vector<int> Recipe::integers(const std::string& option) const {
   std::vector<int> numbers;
   for (const std::string& item : split(options.at(option), ",")) numbers.push_back(std::stoi(item));

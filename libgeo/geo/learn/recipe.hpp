@@ -49,6 +49,9 @@ struct Recipe {
 
   bool operator==(const Recipe&) const = default;
 
+  /// More than one if they are joined, as in "mlp+random-forest".
+  std::vector<std::string> method_names() const;
+
   int integer(const std::string& option) const { return std::stoi(options.at(option)); }
   std::vector<int> integers(const std::string& option) const;
   /// None if it has a word in place of a number, or is no option of the method.

@@ -20,6 +20,12 @@ ClassId pooled_id(LandClass own, Legend& pooled) {
 
 }  // namespace
 
+std::vector<std::size_t> Samples::class_sizes() const {
+  std::vector<std::size_t> sizes(legend.size());
+  for (const std::uint16_t index : classes) ++sizes[index];
+  return sizes;
+}
+
 Samples pool(const std::vector<Samples>& parts) {
   Samples all{.bands = parts.at(0).bands, .sources = {}};
   std::size_t rows = 0;

@@ -40,6 +40,7 @@ struct Samples {
   bool from_tables = false;             ///< then their places hold only groups
 
   ModelSize size() const { return {values.rows, values.columns, legend.size()}; }
+  std::vector<std::size_t> class_sizes() const;
   /// What messages call a group.
   const char* group_word() const { return from_tables ? "group" : "feature"; }
   static std::size_t bytes_for(std::size_t rows, std::size_t columns) {

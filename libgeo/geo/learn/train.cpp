@@ -37,8 +37,7 @@ Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings
   const Method& method = method_of(recipe);
   Model model{.recipe = method.complete(recipe, samples.size()),
               .legend = samples.legend,
-              .class_sizes = std::vector<std::size_t>(samples.legend.size())};
-  for (const std::uint16_t index : samples.classes) ++model.class_sizes[index];
+              .class_sizes = samples.class_sizes()};
   model.scaling = fit_scaling(samples.values, samples.classes, model.recipe.choice<ScaleKind>("scale"));
   for (std::size_t i = 0; method.about.physical && i < samples.bands.size(); ++i) {
     // Relative to the first band's scale, so that bands of one scale and no offset stay as they are.

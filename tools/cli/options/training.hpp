@@ -77,7 +77,7 @@ inline Option to_option(const geo::MethodOption& own) {
 /// An option for each of the methods' own.
 inline std::vector<Option> from_methods(Option (*convert)(const geo::MethodOption&)) {
   std::vector<Option> options;
-  for (const geo::MethodOption* own : geo::all_method_options()) options.push_back(convert(*own));
+  for (const geo::MethodOption* own : geo::options_of(geo::all_methods())) options.push_back(convert(*own));
   return options;
 }
 

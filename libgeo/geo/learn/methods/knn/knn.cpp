@@ -2,6 +2,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/learn/blend.hpp"
 #include "geo/learn/method.hpp"
 #include "geo/learn/method_list.hpp"
 #include "geo/search/choice.hpp"
@@ -110,11 +111,11 @@ class NearestNeighbours final : public Method {
             .per_pixel = size.features * sizeof(float) + sizeof(std::uint64_t)};
   }
 
-  /// Recipes that differ only in k and weights share one search at their largest k.
+  /// Recipes that differ only in k, weights and balance share one search at their largest k.
   Recipe shared_work(Recipe recipe) const override {
     recipe.options.erase("k");
     recipe.options.erase("weights");
-    return recipe;
+    return Method::shared_work(recipe);
   }
 
   void test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes, const SearchChoice& search,
@@ -126,11 +127,16 @@ class NearestNeighbours final : public Method {
     const auto nearest = search.backend->make_search(samples, spec)->neighbours(scaling.apply(values));
     parallel_each(recipes.size(), [&](std::size_t index) {
       const math::VoteRule rule = vote_rule(recipes[index], training.classes.data());
+      const bool is_balanced = is_blended(recipes[index]);
+      const std::vector<double> weights = balancing_weights(recipes[index], training.class_sizes());
       std::vector<std::uint16_t> best(values.rows);
       math::Neighbour keys[limits::neighbours];
       for (std::size_t row = 0; row < best.size(); ++row) {
         std::copy_n(&nearest[row * spec.k], rule.k, keys);
-        best[row] = math::vote(rule, &keys[0], [](std::uint32_t, float) {}).winner;
+        std::pair<double, int> likeliest;  // the odds, and the index negated so that the first wins a tie
+        const auto weigh = [&](int own, float share) { likeliest = std::max(likeliest, {share * weights[own], -own}); };
+        const std::uint16_t winner = math::vote(rule, &keys[0], weigh).winner;
+        best[row] = is_balanced ? -likeliest.second : winner;
       }
       tested(index, best);
     });
