@@ -33,6 +33,10 @@ std::string expectation(const Option& option) {
 std::string checked(const Option& option, const std::string& word) {
   if (word.empty()) throw geo::UsageError("{} needs a value", option.spelling());
   if (std::ranges::count(option.choices, geo::casefold(word)) > 0) return geo::casefold(word);
+  if (std::vector<std::string> parts = geo::split(word, "+"); option.joins && parts.size() > 1) {
+    for (std::string& part : parts) part = checked(option, part);
+    return geo::join(parts, "+");
+  }
   if (option.kind != Kind::choice && option.kind != Kind::integer && option.kind != Kind::number) return word;
   const auto number = option.kind == Kind::choice ? std::nullopt : geo::parse_number(word);
   const bool unbounded = option.kind == Kind::number && std::isinf(option.minimum);

@@ -50,6 +50,7 @@ struct Option {
   bool positional = false;
   bool required = false;
   bool odd = false;
+  bool joins = false;  ///< a value may be several choices joined by +
 
   /// How messages refer to it.
   std::string spelling() const {

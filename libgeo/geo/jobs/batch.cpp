@@ -49,10 +49,10 @@ class Batch {
         options_(options),
         scenes_(std::move(scenes)),
         legend_(io::load_legend(options.legend, options.job.encoding)),
-        model_(open_model(options.model, legend_)),
+        model_(open_model(options.model, legend_, options.balance)),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
-    check_method(method_of(model_.recipe), options.rules, {.confidence = options.confidence ? "wanted" : ""});
+    check_method(model_.recipe, options.rules, {.confidence = options.confidence ? "wanted" : ""});
     recipe_ = recipe_of(options, model_);
   }
 

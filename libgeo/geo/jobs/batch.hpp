@@ -18,6 +18,7 @@ struct BatchOptions {
   std::optional<Shard> shard;
   std::string model;
   std::string legend;
+  std::string balance;  ///< in place of the model's; may be empty
   MapRules rules;
   io::RasterFormat format;
   std::string out_dir;

@@ -64,8 +64,8 @@ class ClassifyJob {
   }
 
   void load() {
-    result_.model = open_model(options_.model, job_.legend(options_.legend));
-    check_method(method_of(result_.model.recipe), options_.rules, options_.files);
+    result_.model = open_model(options_.model, job_.legend(options_.legend), options_.balance);
+    check_method(result_.model.recipe, options_.rules, options_.files);
     scene_ = open_scene_for(job_, options_.scene, result_.model, options_.model);
     MemoryForecast memory(job_.budget());
     if (job_.budget().is_limit) forecast_map(memory, result_.model, scene_);
@@ -90,7 +90,7 @@ class ClassifyJob {
 
   void train() {
     const Recipe& recipe = options_.recipe;
-    check_method(method_of(method_of(recipe).complete(recipe)), options_.rules, options_.files);
+    check_method(method_of(recipe).complete(recipe), options_.rules, options_.files);
     const bool elsewhere = !options_.training_scene.empty();
     scene_ = open_scene(job_, elsewhere ? training_scene() : options_.scene);
     const bool is_one_stack = options_.scene.recipe == SceneRecipe() && !options_.scene.files.empty();

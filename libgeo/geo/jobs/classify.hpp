@@ -11,9 +11,10 @@ struct ClassifyOptions {
   SceneSpec scene;
   std::optional<Window> window;  ///< the part of it to map
 
-  /// Either a saved model, and perhaps a legend for it,
+  /// Either a saved model, and perhaps a legend and another balance for it,
   std::string model;
   std::string legend;
+  std::string balance;
   /// or labels to train on.
   std::optional<TrainingOptions> training;
   Recipe recipe;

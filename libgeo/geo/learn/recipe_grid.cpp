@@ -7,11 +7,23 @@
 
 namespace geo {
 
+std::vector<std::string> RecipeGrid::method_names() const {
+  std::vector<std::string> names;
+  for (const Method* method : all_methods()) {
+    if (has_all() || std::ranges::count(methods, method->about.name) > 0) names.push_back(method->about.name);
+  }
+  if (has_all()) names.emplace_back(usual_joined_methods);
+  for (const std::string& name : methods) {
+    if (name != "all" && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
+}
+
 std::vector<Recipe> RecipeGrid::recipes(const Spatial& spatial, const ModelSize& size, std::uint64_t seed) const {
   std::vector<Recipe> all;
-  for (const Method* method : all_methods()) {
-    if (std::ranges::count(methods, method->about.name) + std::ranges::count(methods, "all") == 0) continue;
-    std::vector<Recipe> own{{method->about.name, {}, spatial, seed}};
+  for (const std::string& method_name : method_names()) {
+    const Method* method = &method_of({method_name});
+    std::vector<Recipe> own{{method_name, {}, spatial, seed}};
     for (const MethodOption* option : method->about.options) {
       const std::string name(option->name);
       const std::string list = values.contains(name) ? values.at(name) : std::string(option->tuned_over);

@@ -10,6 +10,10 @@ struct RecipeGrid {
   /// Those to try, between commas. An option that is not here has the values of its `MethodOption::tuned_over`.
   OptionValues values;
 
+  bool has_all() const { return std::ranges::count(methods, "all") > 0; }
+  /// Those that are not joined come first, in the order of the help.
+  std::vector<std::string> method_names() const;
+
   /// Each method with each combination of its own options' values, all complete and different.
   std::vector<Recipe> recipes(const Spatial& spatial, const ModelSize& size, std::uint64_t seed) const;
 };

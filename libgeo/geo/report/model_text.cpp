@@ -22,7 +22,7 @@ std::string describe_recipe(const Recipe& recipe) {
   std::vector<std::string> parts;
   const Json settings = recipe_json(recipe);
   for (const auto& [name, value] : settings.items()) {
-    if (value.is_null() || value.empty()) continue;
+    if (value.is_null() || value.empty() || (name == "balance" && value == 0)) continue;
     parts.push_back((name == "method" || name == "metric" ? "" : name == "k" ? "k = " : name + ' ') + plain(value));
   }
   return join(parts);

@@ -27,6 +27,12 @@ const Option out_dir{.name = "out-dir",
                      .required = true};
 const Option confidence{.name = "confidence", .help = "Write each map's confidence too, as NAME-confidence.tif"};
 const Option preview{.name = "preview", .help = "Write a picture of each map too, as NAME-preview.png"};
+const Option balance = [] {
+  Option option = opt::balance;
+  option.help += "; by default the model's";
+  option.fallback.clear();
+  return option;
+}();
 
 std::optional<jobs::Shard> given_shard(const Arguments& args) {
   if (!args.given(shard)) return std::nullopt;
@@ -42,8 +48,8 @@ std::optional<jobs::Shard> given_shard(const Arguments& args) {
 Summary run_batch(jobs::Engine& engine, const Arguments& args) {
   const jobs::BatchResult result =
       jobs::batch(engine, {job_options(args), scene_spec(args, scenes), given_shard(args), args.text(opt::model),
-                           args.text(opt::legend), map_rules(args), raster_format(args), args.text(out_dir),
-                           args.given(confidence), args.given(preview)});
+                           args.text(opt::legend), args.text(balance), map_rules(args), raster_format(args),
+                           args.text(out_dir), args.given(confidence), args.given(preview)});
   using enum jobs::SceneOutcome::Status;
   const auto count = [&](jobs::SceneOutcome::Status status) {
     return std::ranges::count(result.scenes, status, &jobs::SceneOutcome::status);
@@ -63,7 +69,7 @@ Summary run_batch(jobs::Engine& engine, const Arguments& args) {
 Command batch_command() {
   return {"batch", "Classify many scenes with one model, skipping those that are up to date",
           "landsift batch scenes/*.tif --model landcover.model --out-dir maps",
-          Options{&scenes, &opt::model, &out_dir, &shard} + opt::scene_reading + opt::map_cleaning +
+          Options{&scenes, &opt::model, &out_dir, &shard} + opt::scene_reading + Options{&balance} + opt::map_cleaning +
               opt::legend_reading + Options{&opt::search, &confidence, &preview, &opt::format, &opt::creation},
           run_batch};
 }

@@ -30,9 +30,9 @@ const Option cross_validate{.name = "validate", .help = "Report the cross-valida
 void check_call(const Arguments& args) {
   if (args.given(labels) == args.given(model_file))
     throw geo::UsageError("give either --labels to train on, or a --model");
-  if (args.given(model_file))
-    args.refuse(opt::recipe + opt::sampling + Options{&train_scene, &cross_validate},
-                "belongs to training, and --model is trained already");
+  Options of_training = opt::recipe + opt::sampling + Options{&train_scene, &cross_validate};
+  std::erase_if(of_training, [](const Option* option) { return option->name == opt::balance.name; });
+  if (args.given(model_file)) args.refuse(of_training, "belongs to training, and --model is trained already");
   if (args.given(reference)) args.refuse({&cross_validate}, "is for runs without --reference");
   if (!args.given(reference))
     args.refuse({&opt::area_adjusted, &reference_field, &reference_layer}, "needs --reference");
@@ -58,6 +58,7 @@ jobs::ClassifyOptions classify_options(const Arguments& args) {
                                 .scene = scene_spec(args),
                                 .model = args.text(model_file),
                                 .legend = args.text(opt::legend),
+                                .balance = args.given(opt::balance) ? args.text(opt::balance) : "",
                                 .recipe = given_recipe(args),
                                 .training_scene = args.texts(train_scene),
                                 .rules = map_rules(args),

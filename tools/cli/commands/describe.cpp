@@ -23,6 +23,7 @@ Json describe_option(const Option& option) {
           {"required", option.required},
           {"default", option.fallback.empty() ? Json() : Json(option.fallback)},
           {"choices", option.choices},
+          {"joins", option.joins},
           {"minimum", bound(option.minimum)},
           {"maximum", bound(option.maximum)},
           {"common", std::ranges::count(opt::every_command, &option) > 0},

@@ -47,14 +47,17 @@ inline std::vector<std::string> method_names() {
   std::vector<std::string> names;
   for (const geo::Method* known : geo::all_methods()) names.push_back(known->about.name);
   names.insert(names.begin() + 1, "nn");
+  names.emplace_back(geo::usual_joined_methods);
   return names;
 }
 
-inline const Option method{.name = "method",
-                           .kind = Kind::choice,
-                           .help = "The classifier; knn is the vote of the k nearest samples",
-                           .fallback = "knn",
-                           .choices = method_names()};
+inline const Option method{
+    .name = "method",
+    .kind = Kind::choice,
+    .help = "The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by +",
+    .fallback = "knn",
+    .choices = method_names(),
+    .joins = true};
 
 inline Option to_option(const geo::MethodOption& own) {
   Option option{.name = std::string(own.name),
@@ -82,6 +85,7 @@ inline std::vector<Option> from_methods(Option (*convert)(const geo::MethodOptio
 }
 
 inline const std::vector<Option> of_methods = from_methods(to_option);
+inline const Option balance = to_option(geo::balance_option);
 inline const Option denoise = window_option("denoise", "Pass the bands through a median of this size first");
 inline const Option context = window_option(
     "context", "Add each band's mean and standard deviation over these windows as features, such as 5,15", Arity::list);

@@ -56,7 +56,8 @@ void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warn
 
 }  // namespace
 
-void check_method(const Method& method, const MapRules& rules, const MapFiles& files) {
+void check_method(const Recipe& recipe, const MapRules& rules, const MapFiles& files) {
+  const Method& method = method_of(recipe);
   const auto refuse = [&](bool given, const char* option, const char* instead) {
     if (given) throw UsageError("{} has no meaning for {}{}", option, method.about.name, instead);
   };
@@ -72,12 +73,20 @@ void check_method(const Method& method, const MapRules& rules, const MapFiles& f
     refuse(rules.reject_distance.has_value(), "--reject-distance", instead);
   }
   refuse(rules.reject_level && !method.about.chi_square, "--reject-level", "");
+  if (method.about.chi_square && recipe.number("balance") > 0) {
+    const char* instead = " with --balance, which may choose a class whose distance is not kept; use --priors equal";
+    refuse(!files.distance.empty(), "--distance", instead);
+    refuse(rules.reject_distance.has_value(), "--reject-distance", instead);
+    refuse(rules.reject_level.has_value(), "--reject-level", instead);
+  }
   if (rules.reject_level && rules.reject_distance) throw UsageError("--reject-level is in place of --reject-distance");
 }
 
-Model open_model(const std::string& path, const Legend& legend) {
+Model open_model(const std::string& path, const Legend& legend, const std::string& balance) {
   Model model = load_model(path);
   model.legend = restyle(model.legend, legend);
+  if (!balance.empty()) model.recipe.options["balance"] = balance;
+  model.recipe = method_of(model.recipe).complete(model.recipe);
   return model;
 }
 

@@ -28,10 +28,10 @@ struct MapSummary {
 };
 
 /// A `UsageError` if the rules or the files ask for what the method does not give.
-void check_method(const Method& method, const MapRules& rules, const MapFiles& files);
+void check_method(const Recipe& recipe, const MapRules& rules, const MapFiles& files);
 
-/// A saved model, with the names and colours of `legend` if that is not empty.
-Model open_model(const std::string& path, const Legend& legend);
+/// A saved model, with the names and colours of `legend` and with `balance`, if those are not empty.
+Model open_model(const std::string& path, const Legend& legend, const std::string& balance);
 
 /// The job's settings with the whole recipe, whether it was given or not.
 Settings settings_with(const Job& job, const Model& model);
