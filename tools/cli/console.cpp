@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "geo/report/text_table.hpp"
 #include "signals.hpp"
 
 namespace landsift {
@@ -18,13 +19,6 @@ void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 void put_line(const std::string& text) { put(geo::printable(geo::without_secrets(text)) + '\n'); }
 
-std::string duration(double seconds) {
-  const long whole = std::lround(std::ceil(seconds));
-  if (whole < 60) return fmt::format("{} s", whole);
-  return whole < 3600 ? fmt::format("{} min {} s", whole / 60, whole % 60)
-                      : fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
-}
-
 }  // namespace
 
 Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
@@ -37,6 +31,10 @@ void Console::item_ended(const std::string& status, const std::string& error, co
   if (!quiet_) put_line(status);
   if (!error.empty()) print("error", error);
   flush(warnings);
+}
+
+void Console::announced(const std::string& plan) {
+  if (!quiet_) put_line(plan);
 }
 
 void Console::folder_made(const std::string& folder) { remove_if_stuck(folder); }
@@ -61,7 +59,7 @@ void Console::progressed(double share, const geo::Warnings& warnings) {
   since_shown_ = {};
   flush(warnings);
   const std::string status =
-      fmt::format("{:3.0f}%, {} left", 100 * share, duration(task_watch_.seconds() * (1 - share) / share));
+      fmt::format("{:3.0f}%, {} left", 100 * share, geo::duration_text(task_watch_.seconds() * (1 - share) / share));
   if (!terminal_) return put(fmt::format("{} {}\n", task_, status));
   put(fmt::format("{} [{:<{}}] {}", task_, std::string(std::lround(share * bar_width), '#'), bar_width, status));
   bar_shown_ = true;

@@ -19,6 +19,7 @@ class Console final : public geo::jobs::Listener {
   /// A bar with the time left on a terminal; elsewhere a plain line now and then.
   void progressed(double share, const geo::Warnings& warnings) override;
   void item_ended(const std::string& status, const std::string& error, const geo::Warnings& warnings) override;
+  void announced(const std::string& plan) override;
   void folder_made(const std::string& folder) override;
 
   /// Prints those not printed yet. They wait for this, or for a run to prove long, so that a failure is one line.

@@ -20,6 +20,8 @@ class Listener {
   virtual void progressed(double share, const Warnings& warnings) = 0;
   /// A job of many items, such as a batch, has dealt with one. `error` is empty unless it failed.
   virtual void item_ended(const std::string& status, const std::string& error, const Warnings& warnings) = 0;
+  /// A long job says what it is about to do.
+  virtual void announced(const std::string& /*plan*/) {}
   /// An output is being made in this folder, which the job removes unless the process is ended under it.
   virtual void folder_made(const std::string& /*folder*/) {}
 };

@@ -9,6 +9,11 @@
 namespace geo {
 namespace {
 
+/// Into a fold, and through its scaling.
+constexpr double seconds_to_copy_value = 1e-8;
+/// To put one sample's class into one recipe's error matrix.
+constexpr double seconds_to_count = 2e-7;
+
 /// Those of `rows`, with a legend of their own classes.
 Samples select(const Samples& samples, const std::vector<std::uint32_t>& rows) {
   Samples part{.values = Matrix(rows.size(), samples.values.columns), .bands = samples.bands};
@@ -136,6 +141,22 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
   std::vector<Trial> trials(cards.size());
   std::ranges::transform(cards, trials.begin(), &Scorecard::finish);
   return trials;
+}
+
+double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize& size, int folds, SearchKind search) {
+  const ModelSize training{size.samples - size.samples / folds, size.features, size.classes};
+  std::vector<Scorecard> cards(recipes.begin(), recipes.end());
+  double seconds = 0;
+  for (const RecipeGroup& group : group_recipes(cards)) {
+    const Recipe& recipe = group.recipes.back();
+    const Method& method = method_of(recipe);
+    const double passes = method.about.searches ? 1 : static_cast<double>(group.recipes.size());
+    const double per_sample = passes * method.seconds_per_pixel(recipe, search, training) +
+                              seconds_to_copy_value * folds * size.features +
+                              seconds_to_count * static_cast<double>(group.recipes.size());
+    seconds += folds * method.seconds_to_fit(recipe, training) + per_sample * static_cast<double>(size.samples);
+  }
+  return seconds;
 }
 
 std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, int folds) {

@@ -30,6 +30,9 @@ struct Trial {
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const std::function<void(double)>& progress);
 
+/// About how long one core takes for that.
+double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize& size, int folds, SearchKind search);
+
 /// The most that it takes for one recipe, with the samples and a fold's model but without the trials.
 std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, int folds);
 /// The most that so many trials take, with the folds.

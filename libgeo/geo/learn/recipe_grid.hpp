@@ -14,8 +14,9 @@ struct RecipeGrid {
   /// Those that are not joined come first, in the order of the help.
   std::vector<std::string> method_names() const;
 
-  /// Each method with each combination of its own options' values, all complete and different.
-  std::vector<Recipe> recipes(const Spatial& spatial, const ModelSize& size, std::uint64_t seed) const;
+  /// The method with each combination of its own options' values, all complete and different.
+  std::vector<Recipe> recipes(const std::string& method_name, const Spatial& spatial, const ModelSize& size,
+                              std::uint64_t seed) const;
 };
 
 }  // namespace geo

@@ -52,6 +52,17 @@ std::vector<std::pair<std::string, std::string>> model_settings(const Model& mod
   return settings;
 }
 
+std::vector<std::string> typed_recipe(const Model& model) {
+  const Json usual = recipe_json(method_of(model.recipe).complete({model.recipe.method}, model.size()));
+  const Json own = recipe_json(model.recipe);
+  std::vector<std::string> words;
+  for (const auto& [name, value] : own.items()) {
+    if (name == "method" || value != usual.at(name))
+      words.insert(words.end(), {MethodOption{name}.spelling(), plain(value)});
+  }
+  return words;
+}
+
 std::vector<std::pair<std::string, double>> importances_of(const Model& model) {
   const std::vector<std::string> names = model.feature_names();
   std::vector<std::pair<std::string, double>> shares(model.importances.size());

@@ -15,6 +15,8 @@ std::string describe_recipe(const Recipe& recipe);
 Json recipe_json(const Recipe& recipe);
 /// The recipe and the number of samples, as they would be typed.
 std::vector<std::pair<std::string, std::string>> model_settings(const Model& model);
+/// The words of a command line that ask for its recipe, without the options that are as by default.
+std::vector<std::string> typed_recipe(const Model& model);
 
 /// Each feature's name and share, the most important first; empty if the method does not tell.
 std::vector<std::pair<std::string, double>> importances_of(const Model& model);

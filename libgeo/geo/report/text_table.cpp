@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "geo/core/text.hpp"
 
 namespace geo {
@@ -23,6 +27,13 @@ std::string align_columns(const TextRows& rows, std::size_t text_columns) {
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
+}
+
+std::string duration_text(double seconds) {
+  const long whole = std::lround(std::ceil(seconds));
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole >= 3600) return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+  return fmt::format("{} min", whole / 60) + (whole % 60 == 0 ? "" : fmt::format(" {} s", whole % 60));
 }
 
 std::string csv_text(const std::string& text) {

@@ -10,6 +10,9 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// Lines up `rows`: the first `text_columns` to the left, the others to the right.
 std::string align_columns(const TextRows& rows, std::size_t text_columns);
 
+/// "45 s", "3 min 20 s" or "2 h 5 min", rounded up to a second.
+std::string duration_text(double seconds);
+
 /// A CSV cell that stays text.
 std::string csv_text(const std::string& text);
 

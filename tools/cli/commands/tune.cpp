@@ -35,11 +35,13 @@ const std::vector<Option> of_methods = opt::from_methods([](const geo::MethodOpt
   return values_to_try(opt::to_option(own), std::string(own.tuned_over), std::string(own.tuning_help));
 });
 const Option medians = values_to_try(opt::denoise, "none,3", "The medians to try first");
-const Option contexts{.name = "context",
-                      .kind = Kind::text,
-                      .value_name = "N,...|none",
-                      .help = "Windows of context to try; may be given again. By default none and 5,15",
-                      .arity = Arity::repeated};
+const Option contexts{
+    .name = "context",
+    .kind = Kind::text,
+    .value_name = "N,...|none",
+    .help =
+        "Windows of context to try; may be given again. By default none and 5,15, and with all the methods 3,7,15,31",
+    .arity = Arity::repeated};
 
 jobs::TuneOptions tune_options(const Arguments& args) {
   jobs::TuneOptions options{.job = job_options(args),
@@ -83,6 +85,36 @@ void summarise_trials(Summary& summary, const std::vector<geo::Trial>& trials) {
                               trials.size(), geo::align_columns(rows, 2));
 }
 
+/// As a POSIX shell takes it.
+std::string quoted(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) || std::strchr("_-+.,/:=@%", letter); };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string text = "'";
+  for (const char letter : word) text += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return text + "'";
+}
+
+/// The command that trains this model on the same inputs, and maps the scene if there is one.
+std::string command_for(const geo::Model& model, const Arguments& args) {
+  const bool has_scene = !args.given(opt::samples);
+  std::vector<std::string> words{"landsift", has_scene ? "classify" : "train"};
+  for (const std::string& file : args.texts(opt::scene)) words.push_back(file.starts_with('-') ? "./" + file : file);
+  for (const Option* option : Options{&opt::labels, &opt::samples, &opt::group} + opt::scene_reading +
+                                  opt::label_reading + opt::sampling + Options{&opt::seed}) {
+    if (!args.given(*option)) continue;
+    std::vector<std::string> values = args.texts(*option);
+    if (option->arity == Arity::list) values = {geo::join(values, ",")};
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      if (index == 0 || option->arity == Arity::repeated) words.push_back(option->spelling());
+      words.push_back(values[index]);
+    }
+  }
+  std::ranges::move(geo::typed_recipe(model), std::back_inserter(words));
+  words.insert(words.end(), {"-o", has_scene ? "map.tif" : "landcover.model"});
+  for (std::string& word : words) word = quoted(geo::without_secrets(word));
+  return geo::join(words, " ");
+}
+
 Summary run_tune(jobs::Engine& engine, const Arguments& args) {
   const jobs::TuneResult result = jobs::tune(engine, tune_options(args));
   Summary summary{{{"output", args.given(output) ? Json(args.text(output)) : Json()},
@@ -96,6 +128,10 @@ Summary run_tune(jobs::Engine& engine, const Arguments& args) {
   summary.json["seconds"] = {{"total", result.best.seconds}};
   summary.text += fmt::format("{} in {:.2f} s ({})\n", args.given(output) ? "Wrote " + args.text(output) : "Done",
                               result.best.seconds, result.device);
+  if (result.time_limit) summary.json["seconds"]["limit"] = *result.time_limit;
+  const std::string command = command_for(result.best.model, args);
+  summary.json["command"] = command;
+  summary.text += fmt::format("The winner is\n  {}\n", command);
   return summary;
 }
 
