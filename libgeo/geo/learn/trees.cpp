@@ -5,7 +5,7 @@ namespace geo {
 bool has_sound_trees(const Model& model, int trees, const std::function<bool(float)>& is_leaf_value) {
   const auto* words = model.find<Buffer<std::uint32_t>>("nodes");
   if (!words) return false;
-  const TreeView view(model, words->data(), trees);
+  const DecisionTrees view(model, words->data(), trees);
   const std::size_t count = words->size() / 2;
   if (count <= static_cast<std::size_t>(trees)) return false;
   for (int index = 0; index < trees; ++index) {

@@ -28,12 +28,12 @@ struct __attribute__((may_alias, aligned(8))) TreeNode {
 
 /// The nodes, in host or device memory. They begin with a node for each tree and one more, whose links say where the
 /// trees start and where the last ends.
-struct TreeView {
+struct DecisionTrees {
   const TreeNode* nodes = nullptr;
   int trees = 0;
   int feature_bits = 0;
 
-  TreeView(const Model& model, const std::uint32_t* words, int count)
+  DecisionTrees(const Model& model, const std::uint32_t* words, int count)
       : nodes(reinterpret_cast<const TreeNode*>(words)), trees(count) {
     while (1 << feature_bits < model.scaling.features()) ++feature_bits;
   }

@@ -62,7 +62,7 @@ class TreeGrower {
       : samples_(samples),
         slopes_(slopes),
         fewest_(fewest_in_leaf(model.size())),
-        feature_bits_(TreeView(model, nullptr, 0).feature_bits),
+        feature_bits_(DecisionTrees(model, nullptr, 0).feature_bits),
         rows_(samples.rows),
         spare_rows_(samples.rows),
         gathered_(samples.rows) {

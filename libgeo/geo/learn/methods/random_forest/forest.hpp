@@ -6,11 +6,11 @@
 namespace geo {
 
 /// Trees whose leaves hold a class's index.
-struct ForestView : TreeView {
+struct ForestView : DecisionTrees {
   int classes = 0;
 
   ForestView(const Model& model, const std::uint32_t* words)
-      : TreeView(model, words, model.recipe.integer("trees")), classes(static_cast<int>(model.legend.size())) {}
+      : DecisionTrees(model, words, model.recipe.integer("trees")), classes(static_cast<int>(model.legend.size())) {}
 
   template <class Pixel>
   GEO_INLINE int vote(int index, const Pixel& pixel) const {
