@@ -34,6 +34,61 @@ std::string heat_cell(const ErrorMatrix& matrix, std::size_t row, std::size_t co
       dense ? compact(count) : with_commas(count));
 }
 
+/// Bands along the bottom, and up the side the range of all the spectra with their deviations.
+class SpectrumAxes {
+ public:
+  explicit SpectrumAxes(const Signatures& signatures) : bands_(signatures.bands) {
+    for (const auto& spectrum : signatures.classes) {
+      for (std::size_t band = 0; band < bands_.size(); ++band) {
+        low_ = std::min(low_, spectrum.mean[band] - spectrum.deviation[band]);
+        high_ = std::max(high_, spectrum.mean[band] + spectrum.deviation[band]);
+      }
+    }
+  }
+
+  std::string line(const Signatures::Spectrum& spectrum) const {
+    std::string points;
+    for (std::size_t band = 0; band < bands_.size(); ++band) points += point(spectrum, band, 0);
+    return fmt::format(R"(<polyline points="{}" fill="none" stroke="#222" stroke-width="1.4"/>)", points);
+  }
+
+  std::string ribbon(const Signatures::Spectrum& spectrum) const {
+    std::string points;
+    for (std::size_t band = 0; band < bands_.size(); ++band)
+      points = point(spectrum, band, 1).append(points).append(point(spectrum, band, -1));
+    return fmt::format(R"(<polygon points="{0}" fill="{1}" stroke="{1}" opacity=".55"/>)", points,
+                       to_hex(spectrum.land_class.shade()));
+  }
+
+  std::string figure(const std::string& caption, const std::string& shapes) const {
+    std::string axes = R"(<path d="M44 4V102H222" fill="none" stroke="#888"/>)";
+    for (const double value : {low_, (low_ + high_) / 2, high_}) {
+      axes += fmt::format(R"(<text x="40" y="{:.0f}" text-anchor="end">{}</text>)", y(value) + 3,
+                          with_commas(value, high_ - low_ < 10 ? 2 : 0));
+    }
+    for (std::size_t band = 0; band < bands_.size(); band += (bands_.size() + 12) / 13) {
+      axes += fmt::format(R"svg(<text transform="translate({:.0f} 110) rotate(-40)" text-anchor="end">{}</text>)svg",
+                          x(band) + 3, escape_markup(fmt::format("{:.14}", bands_[band])));
+    }
+    return fmt::format(
+        R"(<figure><figcaption>{}</figcaption><svg viewBox="0 0 226 152" role="img">{}{}</svg></figure>)", caption,
+        axes, shapes);
+  }
+
+ private:
+  double x(std::size_t band) const {
+    return 44 + 176 * (static_cast<double>(band) + 0.5) / static_cast<double>(bands_.size());
+  }
+  double y(double value) const { return 100 - 94 * (high_ > low_ ? (value - low_) / (high_ - low_) : 0.5); }
+  std::string point(const Signatures::Spectrum& spectrum, std::size_t band, double deviations) const {
+    return fmt::format("{:.1f},{:.1f} ", x(band), y(spectrum.mean[band] + deviations * spectrum.deviation[band]));
+  }
+
+  const std::vector<std::string>& bands_;
+  double low_ = HUGE_VAL;
+  double high_ = -HUGE_VAL;
+};
+
 }  // namespace
 
 std::string swatch(Colour colour, const std::string& text) {
@@ -82,48 +137,21 @@ std::string heat_map(const ErrorMatrix& matrix) {
 }
 
 std::string signature_charts(const Signatures& signatures) {
-  double low = HUGE_VAL;
-  double high = -HUGE_VAL;
-  const std::size_t bands = signatures.bands.size();
-  for (const auto& spectrum : signatures.classes) {
-    for (std::size_t band = 0; band < bands; ++band) {
-      low = std::min(low, spectrum.mean[band] - spectrum.deviation[band]);
-      high = std::max(high, spectrum.mean[band] + spectrum.deviation[band]);
-    }
-  }
-  const auto x = [&](std::size_t band) {
-    return 44 + 176 * (static_cast<double>(band) + 0.5) / static_cast<double>(bands);
-  };
-  const auto y = [&](double value) { return 100 - 94 * (high > low ? (value - low) / (high - low) : 0.5); };
-
-  std::string axes = R"(<path d="M44 4V102H222" fill="none" stroke="#888"/>)";
-  for (const double value : {low, (low + high) / 2, high}) {
-    axes += fmt::format(R"(<text x="40" y="{:.0f}" text-anchor="end">{}</text>)", y(value) + 3,
-                        with_commas(value, high - low < 10 ? 2 : 0));
-  }
-  for (std::size_t band = 0; band < bands; band += (bands + 12) / 13) {
-    axes += fmt::format(R"svg(<text transform="translate({:.0f} 110) rotate(-40)" text-anchor="end">{}</text>)svg",
-                        x(band) + 3, escape_markup(fmt::format("{:.14}", signatures.bands[band])));
-  }
+  const SpectrumAxes axes(signatures);
   std::string html = R"(<div class="spectra">)";
   for (const auto& spectrum :
        std::span(signatures.classes).first(std::min(signatures.classes.size(), most_drawn_classes))) {
-    std::string line;
-    std::string ribbon;
-    for (std::size_t band = 0; band < bands; ++band) {
-      const auto point = [&](double deviations) {
-        return fmt::format("{:.1f},{:.1f} ", x(band), y(spectrum.mean[band] + deviations * spectrum.deviation[band]));
-      };
-      line += point(0);
-      ribbon = point(1).append(ribbon).append(point(-1));
-    }
-    const Colour colour = spectrum.land_class.shade();
-    html += fmt::format(
-        R"(<figure><figcaption>{0}</figcaption><svg viewBox="0 0 226 152" role="img">{1}<polygon points="{2}" fill="{3}" )"
-        R"(opacity=".55"/><polyline points="{4}" fill="none" stroke="#222" stroke-width="1.4"/></svg></figure>)",
-        swatch(colour, spectrum.land_class.label()), axes, ribbon, to_hex(colour), line);
+    html += axes.figure(swatch(spectrum.land_class.shade(), spectrum.land_class.label()),
+                        axes.ribbon(spectrum) + axes.line(spectrum));
   }
   return html + "</div>";
+}
+
+std::string comparison_chart(const std::string& caption, const Signatures& signatures) {
+  const SpectrumAxes axes(signatures);
+  std::string shapes;
+  for (const auto& spectrum : std::span(signatures.classes).subspan(1)) shapes += axes.ribbon(spectrum);
+  return axes.figure(caption, shapes + axes.line(signatures.classes[0]));
 }
 
 }  // namespace geo

@@ -1,6 +1,6 @@
 #pragma once
 
-// The figures of the HTML report.
+// The figures of the HTML reports.
 
 #include <string>
 
@@ -20,6 +20,9 @@ std::string heat_map(const ErrorMatrix& matrix);
 
 /// A small chart for each class: its mean and one standard deviation, on shared axes.
 std::string signature_charts(const Signatures& signatures);
+
+/// One chart of the first spectrum as a line, over the others' ribbons. `caption` is HTML.
+std::string comparison_chart(const std::string& caption, const Signatures& signatures);
 
 /// If the bands are those of several periods, as "2018-03 red median": a chart for each band or index, with each
 /// class's mean through time. Else empty.

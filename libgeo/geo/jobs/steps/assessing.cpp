@@ -1,39 +1,19 @@
 #include "geo/jobs/steps/assessing.hpp"
 
-#include "geo/core/text.hpp"
 #include "geo/io/output/class_map.hpp"
-#include "geo/io/text_file.hpp"
 #include "geo/report/preview.hpp"
 
 namespace geo::jobs {
-
-Reports::Reports(Job& job, const std::vector<std::string>& paths) : job_(job) {
-  for (const std::string& path : paths) {
-    std::string ending = ending_of(path);
-    if (ending == ".htm") ending = ".html";
-    if (ending != ".html" && ending != ".csv" && ending != ".json" && ending != ".txt")
-      throw UsageError("a report ends in .html, .csv, .json or .txt, and {} does not", path);
-    files_.emplace_back(ending, job.stage(path));
-  }
-}
-
-bool Reports::want_pictures() const {
-  return std::ranges::any_of(files_, [](const auto& file) { return file.first == ".html"; });
-}
 
 void Reports::write(const std::shared_ptr<const Assessment>& assessment, ReportContext about) const {
   about.warnings = job_.warnings().texts();
   if (!assessment->map_picture.pixels.empty()) about.map_url = to_data_url(assessment->map_picture);
   if (!assessment->disagreement_picture.pixels.empty())
     about.disagreement_url = to_data_url(assessment->disagreement_picture);
-  for (const auto& [ending, path] : files_) {
-    io::write_file(path, [&, &ending = ending](std::ostream& file) {
-      if (ending == ".html") file << report_html(*assessment, about);
-      if (ending == ".csv") write_csv(*assessment, about, file);
-      if (ending == ".txt") write_text(*assessment, about, file);
-      if (ending == ".json") write_json(assessment, about, file);
-    });
-  }
+  files_.write(".html", [&](std::ostream& file) { file << report_html(*assessment, about); });
+  files_.write(".csv", [&](std::ostream& file) { write_csv(*assessment, about, file); });
+  files_.write(".txt", [&](std::ostream& file) { write_text(*assessment, about, file); });
+  files_.write(".json", [&](std::ostream& file) { write_json(assessment, about, file); });
 }
 
 LabelBounds bounds_of(const Labels& labels, const Budget& budget) {

@@ -4,21 +4,23 @@
 
 #include "geo/jobs/steps/forecast.hpp"
 #include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/steps/report_files.hpp"
 #include "geo/report/accuracy_report.hpp"
 
 namespace geo::jobs {
 
-/// The report files of a job, reserved before any work. Each one's extension says what it holds.
+/// The files of an accuracy report.
 class Reports {
  public:
-  Reports(Job& job, const std::vector<std::string>& paths);
+  Reports(Job& job, const std::vector<std::string>& paths)
+      : job_(job), files_(job, paths, {".html", ".csv", ".json", ".txt"}) {}
 
-  bool want_pictures() const;
+  bool want_pictures() const { return files_.has(".html"); }
   void write(const std::shared_ptr<const Assessment>& assessment, ReportContext about) const;
 
  private:
   Job& job_;
-  std::vector<std::pair<std::string, std::string>> files_;  // each one's extension, and where it is staged
+  ReportFiles files_;
 };
 
 /// Bounds on what a map or a reference holds.

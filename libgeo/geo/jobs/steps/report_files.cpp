@@ -1,0 +1,24 @@
+#include "geo/jobs/steps/report_files.hpp"
+
+#include "geo/io/text_file.hpp"
+
+namespace geo::jobs {
+
+ReportFiles::ReportFiles(Job& job, const std::vector<std::string>& paths, std::vector<std::string> endings) {
+  for (const std::string& path : paths) {
+    const std::string ending = ending_of(path) == ".htm" ? ".html" : ending_of(path);
+    if (std::ranges::count(endings, ending) == 0) {
+      throw UsageError("a report ends in {} or {}, and {} does not", join({endings.begin(), endings.end() - 1}),
+                       endings.back(), path);
+    }
+    staged_.emplace(ending, job.stage(path));
+  }
+}
+
+void ReportFiles::write(const std::string& ending, const std::function<void(std::ostream&)>& fill) const {
+  for (const auto& [own, path] : staged_) {
+    if (own == ending) io::write_file(path, fill);
+  }
+}
+
+}  // namespace geo::jobs

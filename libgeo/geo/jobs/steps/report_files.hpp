@@ -1,0 +1,23 @@
+#pragma once
+
+#include <iosfwd>
+
+#include "geo/jobs/job.hpp"
+
+namespace geo::jobs {
+
+/// The report files of a job, reserved before any work. Each one's ending says what it holds.
+class ReportFiles {
+ public:
+  /// A path without one of `endings` is a `UsageError`.
+  ReportFiles(Job& job, const std::vector<std::string>& paths, std::vector<std::string> endings);
+
+  bool has(const std::string& ending) const { return staged_.contains(ending); }
+  /// Fills those that have this ending.
+  void write(const std::string& ending, const std::function<void(std::ostream&)>& fill) const;
+
+ private:
+  std::multimap<std::string, std::string> staged_;
+};
+
+}  // namespace geo::jobs
