@@ -33,11 +33,12 @@ struct Samples {
   std::vector<SamplePlace> places;
   std::vector<Band> bands;  ///< of the columns, for their units; may be empty
   std::vector<SampleSource> sources = std::vector<SampleSource>(1);
-  Legend legend;                        ///< the classes that have samples
-  std::vector<std::uint64_t> labelled;  ///< each class's valid pixels, before any were drawn
-  std::uint64_t on_nodata = 0;          ///< labelled pixels that are not valid in the scene
-  std::uint64_t zeros = 0;              ///< left out of a label raster that declares no nodata
-  bool from_tables = false;             ///< then their places hold only groups
+  Legend legend;                         ///< the classes that have samples
+  std::vector<std::uint64_t> labelled;   ///< each class's valid pixels, before any were drawn
+  std::uint64_t on_nodata = 0;           ///< labelled pixels that are not valid in the scene
+  std::uint64_t zeros = 0;               ///< left out of a label raster that declares no nodata
+  bool from_tables = false;              ///< then their places hold only groups
+  std::vector<std::string> group_names;  ///< of tables, by number; a row that stands alone is called by its line
 
   ModelSize size() const { return {values.rows, values.columns, legend.size()}; }
   std::vector<std::size_t> class_sizes() const;

@@ -4,12 +4,14 @@
 #include <ogr_api.h>
 
 #include <filesystem>
+#include <set>
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/georeference.hpp"
+#include "geo/io/vector/ogr.hpp"
 
 namespace geo::io {
 namespace {
@@ -29,13 +31,21 @@ GDALDriverH driver_for(const std::filesystem::path& path) {
                    path.filename().string());
 }
 
-CPLStringList layer_options(const std::string& format, OGRSpatialReferenceH srs) {
+CPLStringList layer_options(const std::string& format, OGRSpatialReferenceH srs, OGRwkbGeometryType type) {
   CPLStringList options;
-  if (format == "CSV") options.AddString("GEOMETRY=AS_XY");
+  if (format == "CSV" && type != wkbNone) options.AddString(type == wkbPoint ? "GEOMETRY=AS_XY" : "GEOMETRY=AS_WKT");
   if (format == "ESRI Shapefile") options.AddString("ENCODING=UTF-8");
   // GeoJSON can name a CRS only by its code; any other must become longitude and latitude.
   if (format == "GeoJSON" && srs && !OSRGetAuthorityCode(srs, nullptr)) options.AddString("RFC7946=YES");
   return options;
+}
+
+OGRwkbGeometryType geometry_type(const PointLayer& layer) {
+  if (layer.geometries != PointLayer::Geometries::shapes)
+    return layer.geometries == PointLayer::Geometries::points ? wkbPoint : wkbNone;
+  std::set<OGRwkbGeometryType> types;
+  for (std::size_t index = 0; index < layer.count; ++index) types.insert(collection_type(layer.record(index).shapes));
+  return types.size() == 1 ? *types.begin() : wkbUnknown;
 }
 
 /// In all its layers.
@@ -64,13 +74,15 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
   Dataset dataset(GDALCreate(driver, path.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
   check(dataset != nullptr);
   const Srs srs = grid.crs.empty() ? nullptr : to_srs(grid.crs);
-  OGRLayerH target = GDALDatasetCreateLayer(dataset.get(), file.stem().c_str(), srs.get(), wkbPoint,
-                                            layer_options(format, srs.get()).List());
+  const OGRwkbGeometryType type = geometry_type(layer);
+  OGRLayerH target = GDALDatasetCreateLayer(dataset.get(), file.stem().c_str(), srs.get(), type,
+                                            layer_options(format, srs.get(), type).List());
   check(target != nullptr);
   // A workbook has no geometries.
   const bool is_workbook = format == "XLSX" || format == "ODS";
   std::vector<PointLayer::Field> fields = layer.fields;
-  if (is_workbook) fields.insert(fields.begin(), {{"X", PointLayer::Type::real}, {"Y", PointLayer::Type::real}});
+  const bool has_xy = is_workbook && type != wkbNone;
+  if (has_xy) fields.insert(fields.begin(), {{"X", PointLayer::Type::real}, {"Y", PointLayer::Type::real}});
   for (const PointLayer::Field& field : fields) {
     constexpr OGRFieldType types[] = {OFTInteger, OFTReal, OFTString};
     const Handle<OGRFieldDefnH, OGR_Fld_Destroy> definition(
@@ -83,7 +95,7 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
   for (std::size_t index = 0; index < layer.count; ++index) {
     throw_if_cancelled();
     const PointLayer::Record record = layer.record(index);
-    const Handle<OGRFeatureH, OGR_F_Destroy> feature(OGR_F_Create(OGR_L_GetLayerDefn(target)));
+    const OgrFeature feature(OGR_F_Create(OGR_L_GetLayerDefn(target)));
     for (std::size_t i = 0; i < record.values.size(); ++i) {
       const int field = OGR_F_GetFieldIndex(feature.get(), layer.fields[i].name.c_str());
       if (const auto* number = std::get_if<double>(&record.values[i])) {
@@ -97,13 +109,15 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
     }
     Point position = record.pixel;
     to_map.apply({&position, 1});
-    if (is_workbook) {
+    if (has_xy) {
       OGR_F_SetFieldDouble(feature.get(), 0, position.x);
       OGR_F_SetFieldDouble(feature.get(), 1, position.y);
     }
-    OGRGeometryH point = OGR_G_CreateGeometry(wkbPoint);
-    OGR_G_SetPoint_2D(point, 0, position.x, position.y);
-    OGR_F_SetGeometryDirectly(feature.get(), point);
+    if (type == wkbPoint) {
+      OGR_F_SetGeometryDirectly(feature.get(), to_geometry({Shape::Kind::point, {{record.pixel}}}, to_map).release());
+    } else if (type != wkbNone && !is_workbook) {
+      OGR_F_SetGeometryDirectly(feature.get(), to_collection(record.shapes, to_map).release());
+    }
     check(OGR_L_CreateFeature(target, feature.get()) == OGRERR_NONE);
   }
   check(OGR_L_CommitTransaction(target) == OGRERR_NONE);

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "geo/core/grid.hpp"
+#include "geo/io/vector/rasterise.hpp"
 
 namespace geo::io {
 
@@ -20,11 +20,14 @@ struct PointLayer {
   struct Record {
     Point pixel;  ///< in the grid's pixel coordinates
     std::vector<Value> values;
+    std::vector<Shape> shapes;  ///< in the same coordinates, if the layer has `shapes`
   };
 
   std::vector<Field> fields;
   std::size_t count = 0;
   std::function<Record(std::size_t)> record;  ///< makes each as it is written
+  /// The records may have lines or polygons in place of their points, or have no place at all.
+  enum class Geometries { points, shapes, none } geometries = Geometries::points;
 };
 
 /// A `UsageError` unless GDAL writes a vector format with this file's extension.

@@ -60,10 +60,10 @@ FeatureTable read_layer(OGRLayerH layer, const std::string& path) {
 
   while (const OgrFeature source{OGR_L_GetNextFeature(layer)}) {
     throw_if_cancelled();
-    Feature& feature = table.features.emplace_back();
+    Feature& feature = table.features.emplace_back(Feature{.id = OGR_F_GetFID(source.get())});
     add_shapes(OGR_F_GetGeometryRef(source.get()), feature.shapes);
     for (int i = 0; i < field_count; ++i) feature.values.push_back(trim(OGR_F_GetFieldAsString(source.get(), i)));
-    if (with_id) feature.values.push_back(std::to_string(OGR_F_GetFID(source.get())));
+    if (with_id) feature.values.push_back(std::to_string(feature.id));
   }
   return table;
 }

@@ -27,6 +27,8 @@ struct VectorSpec {
 struct Feature {
   std::vector<Shape> shapes;        ///< none if it has no geometry
   std::vector<std::string> values;  ///< one for each field; empty if null
+  std::int64_t id = 0;              ///< its FID, or its line in a table
+  std::string layer;                ///< if it has been pooled with those of others
 };
 
 struct Field {
@@ -41,6 +43,7 @@ struct FeatureTable {
   std::string layer;  ///< empty in a CSV file
   std::string crs;
   bool crs_expected = true;  ///< false for a format that has no place for one
+  bool is_table = false;
   std::vector<Field> fields;
   std::vector<Feature> features;
 

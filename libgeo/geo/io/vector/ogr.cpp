@@ -30,6 +30,36 @@ void add_shapes(OGRGeometryH geometry, std::vector<Shape>& shapes) {
   }
 }
 
+Geometry to_geometry(Shape shape, const PixelTransform& transform) {
+  const auto path_as = [&](OGRwkbGeometryType type, std::vector<Point>& path) {
+    transform.apply(path);
+    Geometry geometry(OGR_G_CreateGeometry(type));
+    for (const Point point : path) OGR_G_AddPoint_2D(geometry.get(), point.x, point.y);
+    return geometry;
+  };
+  if (shape.kind != Shape::Kind::polygon)
+    return path_as(shape.kind == Shape::Kind::point ? wkbPoint : wkbLineString, shape.paths[0]);
+  Geometry polygon(OGR_G_CreateGeometry(wkbPolygon));
+  for (std::vector<Point>& ring : shape.paths)
+    OGR_G_AddGeometryDirectly(polygon.get(), path_as(wkbLinearRing, ring).release());
+  OGR_G_CloseRings(polygon.get());
+  return polygon;
+}
+
+OGRwkbGeometryType collection_type(const std::vector<Shape>& shapes) {
+  constexpr OGRwkbGeometryType types[] = {wkbMultiPoint, wkbMultiLineString, wkbMultiPolygon};
+  const bool are_alike =
+      !shapes.empty() && std::ranges::count(shapes, shapes[0].kind, &Shape::kind) == std::ssize(shapes);
+  return are_alike ? types[static_cast<int>(shapes[0].kind)] : wkbGeometryCollection;
+}
+
+Geometry to_collection(const std::vector<Shape>& shapes, const PixelTransform& transform) {
+  Geometry collection(OGR_G_CreateGeometry(collection_type(shapes)));
+  for (const Shape& shape : shapes)
+    OGR_G_AddGeometryDirectly(collection.get(), to_geometry(shape, transform).release());
+  return collection;
+}
+
 std::vector<Table::Row> rows_of(OGRLayerH layer) {
   OGRFeatureDefnH definition = OGR_L_GetLayerDefn(layer);
   const int columns = OGR_FD_GetFieldCount(definition);

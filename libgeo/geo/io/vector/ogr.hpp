@@ -1,9 +1,10 @@
 #pragma once
 
-// From OGR's objects to plain data.
+// Between OGR's objects and plain data.
 
 #include <ogr_api.h>
 
+#include "geo/io/crs.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/vector/rasterise.hpp"
@@ -15,6 +16,13 @@ using OgrFeature = Handle<OGRFeatureH, OGR_F_Destroy>;
 
 /// Appends the parts of `geometry`, which may be null. Curves become lines.
 void add_shapes(OGRGeometryH geometry, std::vector<Shape>& shapes);
+
+/// With its points taken through `transform`.
+Geometry to_geometry(Shape shape, const PixelTransform& transform);
+
+/// Such as a multipolygon, or a geometry collection if the shapes are of several kinds.
+OGRwkbGeometryType collection_type(const std::vector<Shape>& shapes);
+Geometry to_collection(const std::vector<Shape>& shapes, const PixelTransform& transform);
 
 /// The names of the fields, and then each feature's values.
 std::vector<Table::Row> rows_of(OGRLayerH layer);

@@ -100,7 +100,7 @@ void refuse_swallowed_rows(const Table::Row& row, Pair columns, char separator, 
 }
 
 FeatureTable without_positions(Table table, const std::string& name) {
-  FeatureTable features{.name = name, .crs_expected = false};
+  FeatureTable features{.name = name, .crs_expected = false, .is_table = true};
   // R and pandas leave the title of their row numbers empty.
   for (const std::string& title : table.header)
     features.fields.push_back({.name = title, .is_automatic = title.empty()});
@@ -108,7 +108,7 @@ FeatureTable without_positions(Table table, const std::string& name) {
     for (std::string& cell : row.cells) {
       if (cell.starts_with('\'') && defuse_formula(cell.substr(1)) == cell) cell.erase(0, 1);  // as extract writes it
     }
-    features.features.push_back({{}, std::move(row.cells)});
+    features.features.push_back({{}, std::move(row.cells), row.line});
   }
   return features;
 }
@@ -141,7 +141,8 @@ FeatureTable features_of(Table table, const std::string& name, const VectorSpec&
                      header[pairs[0].x], header[pairs[0].y], header[pairs[1].x], header[pairs[1].y]);
   }
   const bool degrees = geometry ? header[*geometry] == ".geo" : affixes_of(header[pairs[0].x], longitudes).has_value();
-  FeatureTable features{.name = name, .crs = degrees ? parse_crs("EPSG:4326") : "", .crs_expected = false};
+  FeatureTable features{
+      .name = name, .crs = degrees ? parse_crs("EPSG:4326") : "", .crs_expected = false, .is_table = true};
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < header.size(); ++i) {
     if (header[i].empty() || (geometry ? i == *geometry : i == pairs[0].x || i == pairs[0].y)) continue;
@@ -152,7 +153,7 @@ FeatureTable features_of(Table table, const std::string& name, const VectorSpec&
   for (const Table::Row& row : table.rows) {
     if (!geometry) refuse_swallowed_rows(row, pairs[0], table.separator, name);
     Feature& feature = features.features.emplace_back(
-        Feature{geometry ? geometry_in(row, *geometry, name) : point_in(row, pairs[0], name)});
+        Feature{geometry ? geometry_in(row, *geometry, name) : point_in(row, pairs[0], name), {}, row.line});
     for (const std::size_t i : kept) feature.values.push_back(row.cells[i]);
   }
   return features;

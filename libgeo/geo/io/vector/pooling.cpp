@@ -64,6 +64,7 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
     if (spec.field.empty() && own_fields(layer) != own_fields(layers[0])) refuse("whose fields differ");
   }
   pooled.fields = all_fields(layers);
+  pooled.is_table = std::ranges::all_of(layers, &FeatureTable::is_table);
   const std::string chosen = pooled.fields[choose_field(pooled, spec)].name;
 
   bool mixed = false;
@@ -79,7 +80,7 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
     std::vector<std::optional<std::size_t>> places;
     for (const Field& wanted : pooled.fields) places.push_back(layer.find_field(wanted.name));
     for (Feature& feature : layer.features) {
-      Feature& copy = pooled.features.emplace_back(Feature{std::move(feature.shapes)});
+      Feature& copy = pooled.features.emplace_back(Feature{std::move(feature.shapes), {}, feature.id, title_of(layer)});
       for (std::size_t i = 0; i < places.size(); ++i) {
         const std::optional<std::size_t> place = places[i];
         copy.values.push_back(place ? feature.values[*place] : pooled.fields[i].name == "layer" ? title_of(layer) : "");
@@ -89,6 +90,22 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
   if (mixed && layers.size() > spec.file.paths.size())
     warnings.add("all layers of {} are used; --layer chooses one: {:.300}", pooled.name, join(titles));
   return pooled;
+}
+
+PlacedFeatures read_onto(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings) {
+  std::vector<FeatureTable> layers = read_layers(spec.file);
+  Extent extent;
+  std::string crs;
+  for (FeatureTable& layer : layers) {
+    if (extent.empty()) std::tie(extent, crs) = std::pair(layer.extent(), layer.crs);
+    layer.move_onto(target, warnings);
+  }
+  const auto explain_miss = [extent, crs, name = spec.file.name(), target_name = target.name, grid = target.grid] {
+    return fmt::format("{} labels no pixel of {}: it covers {}, against {}{}", name, target_name,
+                       describe_extent(extent, crs), describe_extent(grid),
+                       crs.empty() ? "; if it is in another CRS, give that with --label-crs" : "");
+  };
+  return {pool_layers(std::move(layers), spec, warnings), explain_miss};
 }
 
 }  // namespace geo::io

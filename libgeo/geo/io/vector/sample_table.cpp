@@ -187,6 +187,7 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
       continue;
     }
     samples.classes.push_back(*id);
+    samples.ids.push_back(table.features[row].id);
     if (!samples.legend.find(*id)) samples.legend.set(classes.legend.get(*id));
     if (group_field) samples.groups.push_back(is_missing(cells[*group_field]) ? "" : cells[*group_field]);
   }

@@ -13,6 +13,7 @@ struct SampleTable {
   Matrix values;
   std::vector<ClassId> classes;
   std::vector<std::string> groups;  ///< empty if the table has none; a row's is empty if it stands alone
+  std::vector<std::int64_t> ids;    ///< each row's line, or its FID
   Legend legend;
   std::size_t incomplete = 0;  ///< rows that are left out for a missing value
 };

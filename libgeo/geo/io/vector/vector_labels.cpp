@@ -24,12 +24,8 @@ class VectorLabels final : public Labels {
   VectorLabels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings)
       : info_{spec.file.name(), target.grid, {{.type = PixelType::int32}, {.type = PixelType::int32}}, target.block},
         target_name_(target.name) {
-    std::vector<FeatureTable> layers = read_layers(spec.file);
-    for (FeatureTable& layer : layers) {
-      if (extent_.empty()) std::tie(extent_, crs_) = std::pair(layer.extent(), layer.crs);
-      layer.move_onto(target, warnings);
-    }
-    const FeatureTable table = pool_layers(std::move(layers), spec, warnings);
+    const auto [table, explanation] = read_onto(spec, target, warnings);
+    explain_miss_ = explanation;
     classes_ = read_classes(table, spec, warnings);
     add_features(table, spec.as_reference, warnings);
     std::ranges::sort(runs_);
@@ -49,11 +45,7 @@ class VectorLabels final : public Labels {
     return touches;
   }
 
-  std::string explain_miss() const override {
-    return fmt::format("{} labels no pixel of {}: it covers {}, against {}{}", info_.name, target_name_,
-                       describe_extent(extent_, crs_), describe_extent(info_.grid),
-                       crs_.empty() ? "; if it is in another CRS, give that with --label-crs" : "");
-  }
+  std::string explain_miss() const override { return explain_miss_(); }
 
   Tile read(const Window& window) const override {
     Tile tile(window, types_of(info_.bands));
@@ -145,8 +137,7 @@ class VectorLabels final : public Labels {
 
   RasterInfo info_;
   std::string target_name_;
-  Extent extent_;
-  std::string crs_;
+  std::function<std::string()> explain_miss_;
   FeatureClasses classes_;
   std::vector<Run> runs_;
   std::vector<LabelPoint> points_;

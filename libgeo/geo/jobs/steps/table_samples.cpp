@@ -77,6 +77,7 @@ Samples read_table_samples(Job& job, const TrainingOptions& options, const std::
     for (std::size_t own = 0; own < table.classes.size(); ++own, ++row) {
       const bool is_alone = table.groups.empty() || table.groups[own].empty();
       samples.places[row].group = is_alone ? row : groups.emplace(table.groups[own], row).first->second;
+      samples.group_names.push_back(is_alone ? std::to_string(table.ids[own]) : table.groups[own]);
     }
   }
   const std::size_t rows = samples.values.rows;
