@@ -107,7 +107,7 @@ std::vector<RecipeGroup> group_recipes(std::vector<Scorecard>& cards) {
 }  // namespace
 
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
-                                  const SearchChoice& search, const std::function<void(double)>& progress) {
+                                  const SearchChoice& search, const Progress& progress) {
   std::vector<FoldRows> splits;
   std::size_t fewest = samples.values.rows;
   for (int fold = 0; fold < folds.count; ++fold) {
@@ -141,6 +141,32 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
   std::vector<Trial> trials(cards.size());
   std::ranges::transform(cards, trials.begin(), &Scorecard::finish);
   return trials;
+}
+
+std::vector<std::optional<std::uint16_t>> predict_held_out(const Samples& samples, const Folds& folds,
+                                                           const Recipe& recipe, const SearchChoice& search,
+                                                           const Progress& progress) {
+  const Method& method = method_of(recipe);
+  std::vector<std::optional<std::uint16_t>> classes(samples.values.rows);
+  for (int fold = 0; fold < folds.count; ++fold) {
+    const FoldRows rows = rows_of_fold(samples, folds, fold, 2 * recipe.spatial.halo());
+    if (rows.test.empty()) continue;
+    if (rows.training.size() < method.fewest_samples(recipe)) refuse_small_fold();
+    const Samples training = select(samples, rows.training);
+    const auto keep = [&](std::size_t /*recipe*/, std::span<const std::uint16_t> best) {
+      for (std::size_t i = 0; i < best.size(); ++i)
+        classes[rows.test[i]] =
+            best[i] == math::no_class ? best[i] : samples.legend.index_of(training.legend[best[i]].id);
+    };
+    const Progress step = part_of(progress, fold, folds.count);
+    method.test(training, select(samples, rows.test).values, {&recipe, 1}, search, keep, step);
+    step(1);
+  }
+  return classes;
+}
+
+void refuse_small_fold() {
+  throw InputError("a fold has too few samples to train on; give a smaller -k, or smaller windows");
 }
 
 double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize& size, int folds, SearchKind search) {

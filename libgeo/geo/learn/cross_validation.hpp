@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <map>
 
+#include "geo/core/progress.hpp"
 #include "geo/learn/folds.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/learn/recipe.hpp"
@@ -28,9 +28,16 @@ struct Trial {
 /// overlap those of its test samples. Each fold is scaled by its own training samples alone. The recipes are complete.
 /// Those for which some fold has too few training samples are left out of the result.
 std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
-                                  const SearchChoice& search, const std::function<void(double)>& progress);
+                                  const SearchChoice& search, const Progress& progress);
 
-/// About how long one core takes for that.
+/// Each sample's class, as an index or `math::no_class`, by a model without its fold. None where that cannot be tested.
+std::vector<std::optional<std::uint16_t>> predict_held_out(const Samples& samples, const Folds& folds,
+                                                           const Recipe& recipe, const SearchChoice& search,
+                                                           const Progress& progress);
+
+[[noreturn]] void refuse_small_fold();
+
+/// About how long one core takes to cross-validate.
 double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize& size, int folds, SearchKind search);
 
 /// The most that it takes for one recipe, with the samples and a fold's model but without the trials.

@@ -75,6 +75,10 @@ class Grouping {
 
 }  // namespace
 
+std::optional<int> block_side(const Samples& samples, const FoldOptions& options) {
+  return Grouping(samples, options).block;
+}
+
 std::vector<int> number_groups(const Samples& samples, const FoldOptions& options) {
   const Grouping key_of(samples, options);
   std::map<Groups::key_type, int> numbers;

@@ -20,6 +20,9 @@ struct Folds {
   std::vector<bool> testable;  ///< for each class: whether more than one fold has it
 };
 
+/// None if the samples' own groups are kept together.
+std::optional<int> block_side(const Samples& samples, const FoldOptions& options);
+
 /// The number of each sample's group, from 0, as `make_folds` keeps them together.
 std::vector<int> number_groups(const Samples& samples, const FoldOptions& options);
 

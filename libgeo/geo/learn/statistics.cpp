@@ -29,6 +29,20 @@ void add_ridge(MatrixXd& covariance) {
   covariance.diagonal().array() += ridge_share * (mean_variance > least_variance ? mean_variance : 1);
 }
 
+/// Gives it a ridge if it is singular, and returns whether it was.
+bool regularise(MatrixXd& covariance, double degrees_of_freedom) {
+  const Eigen::LLT<MatrixXd> factors(covariance);
+  const bool is_singular = degrees_of_freedom < static_cast<double>(covariance.rows()) ||
+                           factors.info() != Eigen::Success ||
+                           factors.matrixLLT().diagonal().minCoeff() < std::sqrt(least_variance);
+  if (is_singular) add_ridge(covariance);
+  return is_singular;
+}
+
+double log_determinant(const Eigen::LLT<MatrixXd>& factors) {
+  return 2 * factors.matrixLLT().diagonal().array().log().sum();
+}
+
 MatrixXd inverse_root(const Eigen::LLT<MatrixXd>& factors) {
   return factors.matrixL().solve(MatrixXd::Identity(factors.rows(), factors.rows()));
 }
@@ -105,20 +119,35 @@ std::vector<float> discriminant_axes(const ClassStatistics& statistics) {
 
 Whitening whiten(const Square& scatter, double degrees_of_freedom, int features) {
   MatrixXd covariance = covariance_of(scatter, degrees_of_freedom, features);
-  Eigen::LLT<MatrixXd> factors(covariance);
-  Whitening result;
-  result.regularised = degrees_of_freedom < features || factors.info() != Eigen::Success ||
-                       factors.matrixLLT().diagonal().minCoeff() < std::sqrt(least_variance);
-  if (result.regularised) {
-    add_ridge(covariance);
-    factors.compute(covariance);
-  }
+  Whitening result{.regularised = regularise(covariance, degrees_of_freedom)};
+  const Eigen::LLT<MatrixXd> factors(covariance);
   const MatrixXd whitening = inverse_root(factors);
   for (int i = 0; i < features; ++i) {
     for (int j = 0; j <= i; ++j) result.triangle.push_back(whitening(i, j));
     result.log_determinant -= 2 * std::log(whitening(i, i));
   }
   return result;
+}
+
+Normal normal_of(const ClassStatistics& statistics, int index) {
+  const double degrees_of_freedom = static_cast<double>(statistics.rows(index).size()) - 1;
+  MatrixXd covariance = covariance_of(statistics.scatter(index), degrees_of_freedom, statistics.features());
+  const bool regularised = regularise(covariance, degrees_of_freedom);
+  return {statistics.mean(index),
+          {covariance.data(), covariance.data() + covariance.size()},
+          log_determinant(Eigen::LLT<MatrixXd>(covariance)),
+          regularised};
+}
+
+double bhattacharyya_distance(const Normal& first, const Normal& second) {
+  const auto size = static_cast<Eigen::Index>(first.mean.size());
+  const MatrixXd mean_covariance =
+      (MatrixXd::Map(first.covariance.data(), size, size) + MatrixXd::Map(second.covariance.data(), size, size)) / 2;
+  const Eigen::LLT<MatrixXd> factors(mean_covariance);
+  const Eigen::VectorXd step =
+      Eigen::VectorXd::Map(first.mean.data(), size) - Eigen::VectorXd::Map(second.mean.data(), size);
+  const double spread = log_determinant(factors) - (first.log_determinant + second.log_determinant) / 2;
+  return std::max(inverse_root(factors).lazyProduct(step).squaredNorm() / 8 + spread / 2, 0.0);
 }
 
 double chi_square_distance(double share, int features) {

@@ -51,6 +51,16 @@ struct Whitening {
 };
 Whitening whiten(const Square& scatter, double degrees_of_freedom, int features);
 
+/// A class as a normal distribution. A singular covariance has been given a ridge, as for whitening.
+struct Normal {
+  std::vector<double> mean;
+  Square covariance;
+  double log_determinant = 0;
+  bool regularised = false;
+};
+Normal normal_of(const ClassStatistics& statistics, int index);
+double bhattacharyya_distance(const Normal& first, const Normal& second);
+
 /// The Mahalanobis distance that this share of a normal class's own pixels exceeds.
 double chi_square_distance(double share, int features);
 

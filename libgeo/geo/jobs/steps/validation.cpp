@@ -29,8 +29,7 @@ void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes
 }
 
 std::vector<Trial> Validation::take_trials() {
-  if (trials_.empty())
-    throw InputError("a fold has too few samples to train on; give a smaller -k, or smaller windows");
+  if (trials_.empty()) refuse_small_fold();
   return std::move(trials_);
 }
 

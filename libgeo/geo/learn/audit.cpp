@@ -1,0 +1,144 @@
+#include "geo/learn/audit.hpp"
+
+#include <numeric>
+
+#include "geo/core/parallel.hpp"
+#include "geo/learn/statistics.hpp"
+
+namespace geo {
+namespace {
+
+constexpr std::size_t most_compared_classes = 256;
+/// Of pairs × features³, which is some seconds' work.
+constexpr double most_comparison_work = 2e10;
+
+bool can_compare(const ModelSize& size) {
+  return size.classes <= most_compared_classes &&
+         std::pow(size.classes, 2) / 2 * std::pow(size.features, 3) <= most_comparison_work;
+}
+
+Matrix standardised(const Samples& samples) {
+  return fit_scaling(samples.values, samples.classes, ScaleKind::standard).apply(samples.values);
+}
+
+void count_votes(AuditedFeature& feature, std::span<const std::optional<std::uint16_t>> held_out) {
+  if (!held_out[feature.rows[0]]) return;
+  std::map<std::uint16_t, double> counts;
+  for (const std::uint32_t row : feature.rows) ++counts[held_out[row].value()];
+  const auto total = static_cast<double>(feature.rows.size());
+  feature.agreement = counts[feature.own] / total;
+  for (const auto& [index, count] : counts) {
+    if (index == math::no_class || count / total <= std::max(*feature.agreement, feature.likelier_share)) continue;
+    feature.likelier = index;
+    feature.likelier_share = count / total;
+  }
+}
+
+/// Tells which of two features that contradict each other is the odd one, which the vote of their pixels cannot.
+class Oddness {
+ public:
+  Oddness(const Samples& samples, const std::vector<AuditedFeature>& features)
+      : values_(standardised(samples)), members_(samples.legend.size()) {
+    for (const AuditedFeature& feature : features) {
+      if (members_[feature.own].size() < most_members)
+        members_[feature.own].emplace_back(feature.group, mean_of(feature));
+    }
+  }
+
+  /// From 0 to 1: how far it lies from the rest of its class, beside its distance from the likelier class.
+  double operator()(const AuditedFeature& feature) const {
+    if (!feature.likelier) return 0;
+    const double own = distance(feature, feature.own);
+    const double other = distance(feature, *feature.likelier);
+    return own > 0 ? own / (own + other) : 0;
+  }
+
+ private:
+  static constexpr std::size_t most_members = 200;
+
+  std::vector<double> mean_of(const AuditedFeature& feature) const {
+    std::vector<double> mean(values_.columns);
+    for (const std::uint32_t row : feature.rows) {
+      for (int i = 0; i < values_.columns; ++i)
+        mean[i] += values_.row(row)[i] / static_cast<double>(feature.rows.size());
+    }
+    return mean;
+  }
+
+  /// The median of those to the class's other features, which one wrong label among them hardly moves.
+  double distance(const AuditedFeature& feature, std::uint16_t index) const {
+    const std::vector<double> mean = mean_of(feature);
+    std::vector<double> distances;
+    for (const auto& [group, other] : members_[index]) {
+      if (group == feature.group) continue;
+      const auto square = [](double a, double b) { return (a - b) * (a - b); };
+      distances.push_back(
+          std::sqrt(std::inner_product(mean.begin(), mean.end(), other.begin(), 0.0, std::plus(), square)));
+    }
+    std::ranges::sort(distances);
+    return distances.empty() ? 0 : (distances[(distances.size() - 1) / 2] + distances[distances.size() / 2]) / 2;
+  }
+
+  Matrix values_;
+  std::vector<std::vector<std::pair<int, std::vector<double>>>> members_;  // of each class: groups and their means
+};
+
+}  // namespace
+
+std::vector<AuditedFeature> audit_features(const Samples& samples, std::span<const int> groups,
+                                           std::span<const std::optional<std::uint16_t>> held_out) {
+  std::map<std::pair<int, std::uint16_t>, std::vector<std::uint32_t>> rows;
+  for (std::uint32_t row = 0; row < groups.size(); ++row) rows[{groups[row], samples.classes[row]}].push_back(row);
+  std::vector<AuditedFeature> features;
+  for (auto& [key, own] : rows)
+    count_votes(features.emplace_back(AuditedFeature{key.first, key.second, std::move(own)}), held_out);
+
+  const Oddness oddness(samples, features);
+  std::vector<std::tuple<double, double, std::size_t>> order(features.size());
+  parallel_ranges(features.size(), 256, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      order[i] = {features[i].agreement.value_or(HUGE_VAL), -oddness(features[i]), i};
+  });
+  std::ranges::sort(order);
+  std::vector<AuditedFeature> ranked(features.size());
+  std::ranges::transform(order, ranked.begin(), [&](const auto& key) { return std::move(features[std::get<2>(key)]); });
+  return ranked;
+}
+
+std::vector<Separability> separabilities(const Samples& samples, Warnings& warnings) {
+  if (!can_compare(samples.size())) {
+    warnings.add("{} classes of {} features are too many to tell their separability", samples.legend.size(),
+                 samples.values.columns);
+    return {};
+  }
+  const Matrix values = standardised(samples);
+  const ClassStatistics statistics(values, samples.classes);
+  std::vector<Normal> normals;
+  std::vector<Separability> pairs;
+  std::vector<std::string> singular;
+  for (std::size_t second = 0; second < samples.legend.size(); ++second) {
+    if (normals.emplace_back(normal_of(statistics, static_cast<int>(second))).regularised)
+      singular.push_back(samples.legend[second].label());
+    for (std::size_t first = 0; first < second; ++first)
+      pairs.push_back({static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(second)});
+  }
+  if (!singular.empty()) {
+    warnings.add("{} a singular covariance, and may seem more separable than it is: {:.300}",
+                 counted(singular.size(), "class has", "classes have"), join(singular));
+  }
+  parallel_each(pairs.size(), [&](std::size_t index) {
+    Separability& pair = pairs[index];
+    pair.distance = 2 * (1 - std::exp(-bhattacharyya_distance(normals[pair.first], normals[pair.second])));
+  });
+  std::ranges::stable_sort(pairs, {}, &Separability::distance);
+  return pairs;
+}
+
+std::size_t audit_bytes(const ModelSize& size) {
+  constexpr std::size_t bytes_per_sample = 40;
+  const std::size_t covariances =
+      size.classes * size.features * size.features * sizeof(double) + thread_count() * covariance_bytes(size.features);
+  return size.matrix_bytes() + size.samples * bytes_per_sample + (can_compare(size) ? covariances : 0);
+}
+
+}  // namespace geo
