@@ -31,6 +31,7 @@ Command extract_command();
 Command assess_command();
 Command sample_command();
 Command tune_command();
+Command audit_command();
 Command cluster_command();
 Command batch_command();
 Command join_command();
@@ -42,9 +43,9 @@ Command describe_command();
 
 inline const std::vector<Command>& commands() {
   static const std::vector<Command> all{classify_command(), train_command(),  composite_command(), extract_command(),
-                                        assess_command(),   sample_command(), tune_command(),      cluster_command(),
-                                        batch_command(),    join_command(),   filter_command(),    zoom_command(),
-                                        match_command(),    info_command(),   describe_command()};
+                                        assess_command(),   sample_command(), tune_command(),      audit_command(),
+                                        cluster_command(),  batch_command(),  join_command(),      filter_command(),
+                                        zoom_command(),     match_command(),  info_command(),      describe_command()};
   return all;
 }
 

@@ -62,6 +62,13 @@ struct Option {
     copy.required = false;
     return copy;
   }
+  /// The same option as another command means it, without the default.
+  Option with_help(const std::string& text) const {
+    Option copy = *this;
+    copy.help = text;
+    copy.fallback.clear();
+    return copy;
+  }
   unsigned words() const { return arity == Arity::fixed ? std::ranges::count(value_name, ' ') + 1 : 1; }
   bool takes_several() const { return arity != Arity::one; }
   bool is_output() const { return kind >= Kind::raster_output; }

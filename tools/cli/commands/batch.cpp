@@ -27,12 +27,7 @@ const Option out_dir{.name = "out-dir",
                      .required = true};
 const Option confidence{.name = "confidence", .help = "Write each map's confidence too, as NAME-confidence.tif"};
 const Option preview{.name = "preview", .help = "Write a picture of each map too, as NAME-preview.png"};
-const Option balance = [] {
-  Option option = opt::balance;
-  option.help += "; by default the model's";
-  option.fallback.clear();
-  return option;
-}();
+const Option balance = opt::balance.with_help(opt::balance.help + "; by default the model's");
 
 std::optional<jobs::Shard> given_shard(const Arguments& args) {
   if (!args.given(shard)) return std::nullopt;

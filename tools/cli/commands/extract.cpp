@@ -6,14 +6,8 @@ namespace landsift {
 namespace {
 
 const Option output = opt::output(Kind::vector_output, "The samples, as .csv, .gpkg or another format of GDAL's");
-const Option block{
-    .name = "block",
-    .kind = Kind::integer,
-    .value_name = "PIXELS",
-    .help =
-        "Group the samples in squares of this side; by default by feature, or in about forty squares of a label raster",
-    .minimum = opt::block.minimum,
-    .maximum = opt::block.maximum};
+const Option block = opt::block.with_help(
+    "Group the samples in squares of this side; by default by feature, or in about forty squares of a label raster");
 
 Summary run_extract(jobs::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);

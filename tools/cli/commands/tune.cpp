@@ -11,9 +11,9 @@ namespace {
 constexpr std::size_t printed_trials = 15;
 
 Option values_to_try(Option option, const std::string& fallback, const std::string& help) {
+  option = option.with_help(help);
   option.arity = Arity::list;
   option.fallback = fallback;
-  option.help = help;
   return option;
 }
 
