@@ -9,6 +9,10 @@
 
 namespace geo::io {
 
+/// Points that were chosen for their low confidence have this field and value.
+inline constexpr const char* sampling_field = "sampling";
+inline constexpr const char* uncertain_sampling = "uncertain";
+
 struct LabelSpec {
   VectorSpec file;
   std::string field;

@@ -13,6 +13,7 @@ struct SampleMapOptions {
   std::optional<std::size_t> per_class;
   std::optional<std::size_t> count;
   std::optional<double> nodata;  ///< of the map, besides its own
+  std::string uncertain;         ///< the map's confidence, to take the `count` least confident pixels instead
 };
 
 struct SampleResult {
@@ -26,7 +27,7 @@ struct SampleResult {
   std::size_t points = 0;
 };
 
-/// Draws a stratified random sample of a map, as points to label.
+/// Draws a stratified random sample of a map, or its most doubtful pixels, as points to label.
 SampleResult sample_map(Engine& engine, const SampleMapOptions& options);
 
 }  // namespace geo::jobs

@@ -21,12 +21,18 @@ const Option count{.name = "count",
                    .help = "Draw this many in all, in proportion to the classes' sizes but at least two of each",
                    .minimum = 1,
                    .maximum = 1e6};
+const Option uncertain{
+    .name = "uncertain",
+    .kind = Kind::raster,
+    .value_name = "FILE",
+    .help = "The map's confidence: take the --count least confident pixels, spread apart, to label for training"};
 
 Summary run_sample(jobs::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);
-  const jobs::SampleResult result = jobs::sample_map(
-      engine, {job_options(args), args.text(opt::map), args.text(opt::legend), path,
-               args.number<std::size_t>(per_class), args.number<std::size_t>(count), args.number<double>(opt::nodata)});
+  const jobs::SampleResult result =
+      jobs::sample_map(engine, {job_options(args), args.text(opt::map), args.text(opt::legend), path,
+                                args.number<std::size_t>(per_class), args.number<std::size_t>(count),
+                                args.number<double>(opt::nodata), args.text(uncertain)});
   Summary summary{{{"output", path}, {"count", result.points}}};
   geo::TextRows rows{{"id", "class", "pixels", "points"}};
   for (const auto& [land_class, pixels, points] : result.strata) {
@@ -35,19 +41,21 @@ Summary run_sample(jobs::Engine& engine, const Arguments& args) {
     rows.push_back({std::to_string(land_class.id), land_class.name, geo::with_commas(static_cast<double>(pixels)),
                     std::to_string(points)});
   }
-  summary.text = fmt::format(
-      "{}\nWrote {} to {}. Fill in each one's 'reference' with a class's id or name, then run\n  landsift assess {} "
-      "--reference {} --area-adjusted\n",
-      geo::align_columns(rows, 2), geo::counted(result.points, "point"), path, args.text(opt::map), path);
+  const std::string next =
+      args.given(uncertain)
+          ? "add them to the training labels.\nThey are no probability sample, so they cannot tell the map's accuracy."
+          : fmt::format("run\n  landsift assess {} --reference {} --area-adjusted", args.text(opt::map), path);
+  summary.text = fmt::format("{}\nWrote {} to {}. Fill in each one's 'reference' with a class's id or name, then {}\n",
+                             geo::align_columns(rows, 2), geo::counted(result.points, "point"), path, next);
   return summary;
 }
 
 }  // namespace
 
 Command sample_command() {
-  return {"sample", "Draw a stratified random sample of a map, as points to label for assess",
+  return {"sample", "Draw a stratified random sample of a map, or its doubtful pixels, as points to label",
           "landsift sample map.tif --per-class 50 -o points.gpkg",
-          Options{&opt::map, &output, &per_class, &count, &opt::nodata} + opt::legend_reading, run_sample};
+          Options{&opt::map, &output, &per_class, &count, &opt::nodata, &uncertain} + opt::legend_reading, run_sample};
 }
 
 }  // namespace landsift

@@ -18,6 +18,18 @@ bool lies_within(const Feature& feature, const Grid& grid) {
          feature.shapes[0].kind == Shape::Kind::polygon;
 }
 
+void warn_if_chosen_for_doubt(const FeatureTable& table, Warnings& warnings) {
+  const auto field = table.find_field(sampling_field);
+  if (!field) return;
+  const auto is_chosen = [&](const Feature& feature) { return feature.values[*field] == uncertain_sampling; };
+  if (const std::size_t count = std::ranges::count_if(table.features, is_chosen); count > 0) {
+    warnings.add(
+        "{} holds {} of sample --uncertain, and so is no probability sample: the accuracy is too low, and the areas "
+        "are biased",
+        table.name, counted(count, "point"));
+  }
+}
+
 /// Features as runs of pixels, so that reading costs in proportion to the labelled area.
 class VectorLabels final : public Labels {
  public:
@@ -27,6 +39,7 @@ class VectorLabels final : public Labels {
     const auto [table, explanation] = read_onto(spec, target, warnings);
     explain_miss_ = explanation;
     classes_ = read_classes(table, spec, warnings);
+    if (spec.as_reference) warn_if_chosen_for_doubt(table, warnings);
     add_features(table, spec.as_reference, warnings);
     std::ranges::sort(runs_);
     if (const std::size_t disputed = settle_overlaps(); disputed > 0) {
