@@ -55,15 +55,15 @@ class ClassifyKernel final : public TileKernel {
     DeviceTile result(output, types_of(bands_), stream);
     result.valid = crop_mask(input.valid, input.window, output, stream);
     const std::size_t pixels = output.pixels();
-    std::vector<float*> shares;
+    std::vector<float*> listed;
     for (std::size_t band = 0; band < bands_.size(); ++band) {
       std::uint8_t* plane = result.bands[band].bytes.get();
       check(cudaMemsetAsync(plane, 0, pixels * size_of(bands_[band].type), stream.handle()));
-      if (band >= job_.first_probability()) shares.push_back(reinterpret_cast<float*>(plane));
+      if (band >= job_.first_listed_band()) listed.push_back(reinterpret_cast<float*>(plane));
     }
     std::vector<FeatureSource> sources;
     for (const math::FeatureRule& rule : scaling_.rules) sources.push_back({rule, input.view(rule.band)});
-    const auto resident_shares = stream.upload(shares);
+    const auto resident_listed = stream.upload(listed);
     const auto resident_sources = stream.upload(sources);
 
     const auto values = stream.allocate<float>(pixels * width());
@@ -74,7 +74,7 @@ class ClassifyKernel final : public TileKernel {
         resident_sources.get(), static_cast<int>(sources.size()), axes_.get(), scaling_.features(),
         static_cast<int>(width()), features);
     check_launch();
-    predictor_->queue(features, job_.decider(result.planes(), ids_.get(), resident_shares.get()), stream);
+    predictor_->queue(features, job_.decider(result.planes(), ids_.get(), resident_listed.get()), stream);
     return result;
   }
 

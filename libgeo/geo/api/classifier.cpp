@@ -50,7 +50,7 @@ struct Classifier::State {
 
 Classifier::Classifier(const std::string& model_file) {
   const auto state = std::make_shared<State>();
-  state->model = load_model(model_file);
+  state->model = load_classifier(model_file);
   state->job = {&state->model, state->model.inputs()};
   state->job.scene_bands.resize(state->model.bands.size());
   state->kernel = cpu::make_kernel(state->job);

@@ -42,11 +42,17 @@ std::vector<std::int32_t> Classification::class_ids() const {
 }
 
 std::vector<Band> Classification::output_bands() const {
-  const MapCoding map = coding();
-  std::vector<Band> bands{{.name = "class", .type = map.type, .nodata = map.nodata}};
+  std::vector<Band> bands;
   const auto add = [&](const std::string& name) {
     bands.push_back({.name = name, .type = PixelType::float32, .nodata = std::nan("")});
   };
+  if (!model->quantities.empty()) {
+    std::ranges::for_each(model->quantities, add);
+    if (deviations) std::ranges::for_each(model->quantities, add);
+    return bands;
+  }
+  const MapCoding map = coding();
+  bands.push_back({.name = "class", .type = map.type, .nodata = map.nodata});
   if (confidence) add("confidence");
   if (distance) add("distance");
   if (probabilities) {
@@ -56,7 +62,9 @@ std::vector<Band> Classification::output_bands() const {
 }
 
 math::Decider Classification::decider(std::span<void* const> planes, const std::int32_t* ids,
-                                      float* const* shares) const {
+                                      float* const* listed) const {
+  if (const std::size_t count = model->quantities.size())
+    return {.estimates = listed, .deviations = deviations ? listed + count : nullptr};
   const MapCoding map = coding();
   return {.map = planes[0],
           .map_bytes = static_cast<int>(size_of(map.type)),
@@ -66,7 +74,7 @@ math::Decider Classification::decider(std::span<void* const> planes, const std::
           .min_confidence = min_confidence.value_or(0),
           .confidence = confidence ? static_cast<float*>(planes[1]) : nullptr,
           .distance = distance ? static_cast<float*>(planes[confidence ? 2 : 1]) : nullptr,
-          .probabilities = probabilities ? shares : nullptr};
+          .probabilities = probabilities ? listed : nullptr};
 }
 
 }  // namespace geo

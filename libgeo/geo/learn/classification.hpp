@@ -11,7 +11,8 @@ namespace geo {
 
 /// A model applied to scenes of one kind, as plain data from which each device makes its kernel: the recipe's filters,
 /// the prediction on each pixel, and a majority filter. The kernel's bands are the map, then the confidence, the
-/// distance and the probabilities that are asked for.
+/// distance and the probabilities that are asked for. With a model of quantities they are the estimates, and then
+/// their deviations if those are asked for.
 struct Classification {
   const Model* model = nullptr;
   std::vector<Band> scene_bands;  ///< those that stand for the model's, in its order
@@ -22,6 +23,7 @@ struct Classification {
   std::optional<float> reject_distance;
   std::optional<float> min_confidence;
   int majority = 0;  ///< the side of its window, or 0
+  bool deviations = false;
 
   std::vector<Filtering> filters_before() const { return model->recipe.spatial.filters(scene_bands); }
   std::vector<Filtering> filters_after() const;
@@ -39,12 +41,14 @@ struct Classification {
   std::vector<std::int32_t> class_ids() const;
   std::vector<Band> output_bands() const;
 
-  /// Where the probabilities start among the output bands.
-  std::size_t first_probability() const { return 1 + (confidence ? 1 : 0) + (distance ? 1 : 0); }
+  /// Where the output bands of each class, or of each quantity, start.
+  std::size_t first_listed_band() const {
+    return model->quantities.empty() ? 1 + (confidence ? 1 : 0) + (distance ? 1 : 0) : 0;
+  }
 
-  /// Predictions go to `planes`, one for each output band. The kernel that writes them reads `ids` and `shares`, its
-  /// own copies of `class_ids()` and of the planes from `first_probability()` on.
-  math::Decider decider(std::span<void* const> planes, const std::int32_t* ids, float* const* shares) const;
+  /// Predictions go to `planes`, one for each output band. The kernel that writes them reads `ids` and `listed`, its
+  /// own copies of `class_ids()` and of the planes from `first_listed_band()` on.
+  math::Decider decider(std::span<void* const> planes, const std::int32_t* ids, float* const* listed) const;
 };
 
 }  // namespace geo

@@ -28,15 +28,15 @@ class ClassifyKernel final : public Kernel {
     Tile result(output, types_of(bands_));
     std::ranges::copy(input.valid, result.valid.begin());
     std::vector<void*> planes;
-    std::vector<float*> shares;
+    std::vector<float*> listed;
     for (Plane& plane : result.bands) {
-      if (planes.size() >= job_.first_probability()) {
+      if (planes.size() >= job_.first_listed_band()) {
         std::ranges::fill(plane.bytes(), 0);
-        shares.push_back(plane.as<float>());
+        listed.push_back(plane.as<float>());
       }
       planes.push_back(plane.bytes().data());
     }
-    predictor_->score({input, scaling_}, job_.decider(planes, ids_.data(), shares.data()));
+    predictor_->score({input, scaling_}, job_.decider(planes, ids_.data(), listed.data()));
     return result;
   }
 

@@ -52,12 +52,13 @@ struct Model {
   std::string product;  ///< of the training scene, such as "Landsat 8 Level-2"; empty if it is unknown
   std::optional<Preparation> preparation;
   Legend legend;
-  std::vector<std::size_t> class_sizes;      ///< how many samples each class had
+  std::vector<std::size_t> class_sizes;      ///< how many samples each class had, or all if there is none
   Scaling scaling;                           ///< of `inputs()`
   std::map<std::string, ModelArray> arrays;  ///< what the method has learnt, under names of its own
-  std::vector<Model> members;        ///< of joined methods, which hold the arrays; they have no bands of their own
-  std::optional<double> out_of_bag;  ///< a forest's accuracy on the samples that its trees left out
-  std::vector<double> importances;   ///< of each feature, if the method tells
+  std::vector<Model> members;           ///< of joined methods, which hold the arrays; they have no bands of their own
+  std::vector<std::string> quantities;  ///< what it estimates, if it does; it then has no classes
+  std::optional<double> out_of_bag;     ///< a forest's accuracy on the samples that its trees left out
+  std::vector<double> importances;      ///< of each feature, if the method tells
   std::vector<TrainingPoint> training_points;
   bool filters_saw_clouds = false;        ///< it has filters, and is of a format from before clouds were hidden
   std::optional<std::uint32_t> checksum;  ///< of the file that it was read from

@@ -18,7 +18,7 @@ static_assert(std::endian::native == std::endian::little, "model files are littl
 
 using nlohmann::json;
 
-constexpr std::uint32_t format_version = 5;
+constexpr std::uint32_t format_version = 6;
 constexpr int deepest_header = 8;
 constexpr std::size_t chunk_bytes = std::size_t{1} << 18;
 
@@ -147,7 +147,8 @@ Model read_body(Reader& reader, int version) {
     model.class_sizes.assign(model.legend.size(), 0);
     for (const std::uint16_t index : *classes) ++model.class_sizes[index];
   }
-  if (model.class_sizes.size() != model.legend.size()) throw Malformed("it does not count the samples of each class");
+  if (model.class_sizes.size() != std::max<std::size_t>(model.legend.size(), 1))
+    throw Malformed("it does not count the samples of each class");
   return model;
 }
 
@@ -208,6 +209,13 @@ Model load_model(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError("cannot read {}: {}", path, std::strerror(errno));
   return read_model(file, path);
+}
+
+Model load_classifier(const std::string& path) {
+  Model model = load_model(path);
+  if (model.quantities.empty()) return model;
+  throw UsageError("{} estimates {:.200} and has no classes; give it to landsift estimate", path,
+                   join(model.quantities));
 }
 
 }  // namespace geo

@@ -22,5 +22,7 @@ std::uint32_t checksum_of(const Model& model);
 Model read_model(std::istream& file, const std::string& name);
 
 Model load_model(const std::string& path);
+/// A `UsageError` if it is a model of quantities.
+Model load_classifier(const std::string& path);
 
 }  // namespace geo

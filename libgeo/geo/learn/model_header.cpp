@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "geo/core/limits.hpp"
+#include "geo/learn/blend.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/scene/band_names.hpp"
 
@@ -161,6 +162,8 @@ json header_of(const Model& model) {
                  {"importances", model.importances},
                  {"scene_bands", model.scene_bands},
                  {"product", model.product},
+                 {"quantities", model.quantities},
+                 {"classes", json::array()},
                  {"bands", model.bands},
                  {"preparation", model.preparation ? json(*model.preparation) : json()},
                  {"training_points", json::array()}};
@@ -191,7 +194,11 @@ Model read_header(const json& header) {
   if (!header.at("out_of_bag").is_null()) model.out_of_bag = header.at("out_of_bag").get<double>();
   for (const json& size : list(header, "class_sizes", 0, limits::classes))
     model.class_sizes.push_back(whole_value(size, "class_sizes", 0, limits::samples));
-  for (const json& entry : list(header, "classes", 1, limits::classes)) {
+  for (const json& name : list(header, "quantities", 0, limits::bands)) model.quantities.push_back(name);
+  const bool estimates = !model.quantities.empty();
+  if (estimates && (model.recipe.method != "knn" || is_blended(model.recipe)))
+    throw Malformed("its method cannot estimate quantities; is it from a newer landsift?");
+  for (const json& entry : list(header, "classes", estimates ? 0 : 1, estimates ? 0 : limits::classes)) {
     const ClassId id = class_id(entry);
     if (model.legend.index_of(id) != model.legend.size()) throw Malformed("its classes are out of order");
     model.legend.set(
@@ -207,6 +214,7 @@ void upgrade_header(json& header, int version) {
   if (version <= 2) upgrade_from_version_2(header);
   if (version <= 3) upgrade_from_version_3(header);
   if (version <= 4) header["preparation"] = nullptr;  // its bands were those of the scene's files
+  if (version <= 5) header["quantities"] = json::array();
 }
 
 }  // namespace geo

@@ -19,6 +19,9 @@ struct Decider {
   float* confidence = nullptr;
   float* distance = nullptr;
   float* const* probabilities = nullptr;  ///< a plane for each class, filled with 0 beforehand
+  /// A model of quantities has these in place of all the others: a plane for each quantity.
+  float* const* estimates = nullptr;
+  float* const* deviations = nullptr;
 
   GEO_HOST_DEVICE bool wants_distance() const { return distance || reject_distance < HUGE_VALF; }
   GEO_HOST_DEVICE bool wants_shares() const { return confidence || probabilities || min_confidence > 0; }

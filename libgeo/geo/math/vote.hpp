@@ -23,20 +23,22 @@ struct VoteRule {
   const std::uint16_t* classes = nullptr;  ///< of each sample
 };
 
+/// 1/d times the `closest` distance, which cannot overflow, and leaves the vote to those at 0 if there are any.
+GEO_HOST_DEVICE inline float weight_of(const VoteRule& rule, Neighbour key, float closest) {
+  if (rule.weights == Weights::uniform) return 1;
+  const float distance = distance_of_sum(sum_of(key), rule.metric);
+  return distance > 0 ? closest / distance : 1;
+}
+
 /// Counts the votes of `nearest`, k keys in rising order, and overwrites them as it goes.
 /// `share(class, value)` is told the share of each class that has a neighbour.
 template <class Keys, class Share>
 GEO_HOST_DEVICE inline Prediction vote(const VoteRule& rule, const Keys& nearest, Share share) {
   const float closest = distance_of_sum(sum_of(nearest[0]), rule.metric);
-  // Each key becomes (weight, class). Weights are 1/d times the nearest distance, which cannot overflow, and
-  // leaves the vote to those at 0 if there are any.
+  // Each key becomes (weight, class).
   float total = 0;
   for (int i = 0; i < rule.k; ++i) {
-    float weight = 1;
-    if (rule.weights == Weights::distance) {
-      const float distance = distance_of_sum(sum_of(nearest[i]), rule.metric);
-      if (distance > 0) weight = closest / distance;
-    }
+    const float weight = weight_of(rule, nearest[i], closest);
     total += weight;
     nearest[i] = neighbour_key(weight, rule.classes[sample_of(nearest[i])]);
   }

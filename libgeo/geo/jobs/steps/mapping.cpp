@@ -83,7 +83,7 @@ void check_method(const Recipe& recipe, const MapRules& rules, const MapFiles& f
 }
 
 Model open_model(const std::string& path, const Legend& legend, const std::string& balance) {
-  Model model = load_model(path);
+  Model model = load_classifier(path);
   model.legend = restyle(model.legend, legend);
   if (!balance.empty()) model.recipe.options["balance"] = balance;
   model.recipe = method_of(model.recipe).complete(model.recipe);

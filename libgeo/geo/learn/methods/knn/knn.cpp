@@ -35,6 +35,14 @@ constexpr MethodOption weights_option{.name = "weights",
                                       .tuned_over = "distance,uniform",
                                       .tuning_help = "The weightings to try"};
 
+Matrix rows_of(const cpu::Features& features) {
+  Matrix rows(features.pixels(), features.count());
+  parallel_ranges(rows.rows, pixels_per_task, [&](std::size_t begin, std::size_t end) {
+    features.copy_rows(begin, static_cast<int>(end - begin), rows.row(begin));
+  });
+  return rows;
+}
+
 class NeighbourPredictor final : public cpu::Predictor {
  public:
   NeighbourPredictor(const Model& model, SearchKind kind)
@@ -43,10 +51,7 @@ class NeighbourPredictor final : public cpu::Predictor {
         rule_(vote_rule(model.recipe, model.array<Buffer<std::uint16_t>>("classes").data())) {}
 
   void score(const cpu::Features& features, const math::Decider& decider) const override {
-    Matrix rows(features.pixels(), features.count());
-    parallel_ranges(rows.rows, pixels_per_task, [&](std::size_t begin, std::size_t end) {
-      features.copy_rows(begin, static_cast<int>(end - begin), rows.row(begin));
-    });
+    const Matrix rows = rows_of(features);
     const auto store = [&](std::size_t pixel, math::Neighbour* nearest) { decider.store_vote(pixel, rule_, nearest); };
     if (decider.wants_shares() || decider.wants_distance()) return search_->find(rows, features.valid(), store);
     search_->find_winners(rows, features.valid(), rule_, store);
@@ -55,6 +60,24 @@ class NeighbourPredictor final : public cpu::Predictor {
  private:
   std::unique_ptr<cpu::Search> search_;
   math::VoteRule rule_;
+};
+
+class NeighbourEstimator final : public cpu::Predictor {
+ public:
+  NeighbourEstimator(const Model& model, SearchKind kind)
+      : Predictor(model),
+        search_(cpu::make_search(model.array<Matrix>("samples"), search_spec(model.recipe, kind))),
+        rule_(estimate_rule(model, model.array<Matrix>("values").row(0))) {}
+
+  void score(const cpu::Features& features, const math::Decider& decider) const override {
+    search_->find(rows_of(features), features.valid(), [&](std::size_t pixel, math::Neighbour* nearest) {
+      rule_.store(pixel, nearest, decider.estimates, decider.deviations);
+    });
+  }
+
+ private:
+  std::unique_ptr<cpu::Search> search_;
+  math::EstimateRule rule_;
 };
 
 class NearestNeighbours final : public Method {
@@ -84,14 +107,16 @@ class NearestNeighbours final : public Method {
 
   bool accepts(const Model& model) const override {
     const auto* samples = model.find<Matrix>("samples");
+    if (!samples || !model.has_matrix("samples", samples->rows, model.scaling.features()) ||
+        samples->rows < fewest_samples(model.recipe) || samples->rows > limits::samples)
+      return false;
+    if (!model.quantities.empty()) return model.has_matrix("values", samples->rows, model.quantities.size());
     const auto* classes = model.find<Buffer<std::uint16_t>>("classes");
-    return samples && classes && samples->columns == model.scaling.features() && samples->rows == classes->size() &&
-           samples->rows >= fewest_samples(model.recipe) && samples->rows <= limits::samples &&
-           std::ranges::max(*classes) < model.legend.size() &&
-           std::ranges::all_of(samples->values, [](float value) { return std::abs(value) <= math::largest_feature; });
+    return classes && classes->size() == samples->rows && std::ranges::max(*classes) < model.legend.size();
   }
 
   std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind search) const override {
+    if (!model.quantities.empty()) return std::make_unique<NeighbourEstimator>(model, search);
     return std::make_unique<NeighbourPredictor>(model, search);
   }
 

@@ -1,0 +1,122 @@
+#include "geo/learn/regression.hpp"
+
+#include <numeric>
+
+#include "geo/core/limits.hpp"
+#include "geo/learn/methods/knn/knn.hpp"
+
+namespace geo {
+namespace {
+
+constexpr std::size_t rows_per_search = 1 << 16;
+
+using Rows = std::vector<std::uint32_t>;
+
+Matrix select(const Matrix& matrix, std::span<const std::uint32_t> rows) {
+  Matrix part(rows.size(), matrix.columns);
+  for (std::size_t i = 0; i < rows.size(); ++i) std::copy_n(matrix.row(rows[i]), matrix.columns, part.row(i));
+  return part;
+}
+
+class HeldOut {
+ public:
+  HeldOut(const Model& model, std::span<const int> groups, const SearchChoice& search)
+      : estimates(model.quantities.size(), static_cast<int>(groups.size())),
+        samples_(model.array<Matrix>("samples")),
+        groups_(groups),
+        search_(search),
+        rule_(estimate_rule(model, model.array<Matrix>("values").row(0))) {
+    for (std::size_t index = 0; index < estimates.rows; ++index) planes_.push_back(estimates.row(index));
+  }
+
+  /// Finds `k` neighbours `among` some plots for each of `rows`, and passes over those of its own group. Returns the
+  /// rows that are then left with too few.
+  Rows estimate(std::span<const std::uint32_t> rows, const Rows& among, int k) {
+    const Matrix candidates = select(samples_, among);
+    const auto search = search_.make_search(candidates, rule_.vote.metric, k);
+    Rows wanting;
+    for (std::size_t first = 0; first < rows.size(); first += rows_per_search) {
+      const auto part = rows.subspan(first, std::min(rows_per_search, rows.size() - first));
+      Buffer<math::Neighbour> keys = search->neighbours(select(samples_, part));
+      for (std::size_t i = 0; i < part.size(); ++i) {
+        const std::span own(&keys[i * k], k);
+        int kept = 0;
+        for (const math::Neighbour key : own) {
+          const std::uint32_t other = among[math::sample_of(key)];
+          if (groups_[other] != groups_[part[i]]) own[kept++] = math::neighbour_key(math::sum_of(key), other);
+        }
+        if (kept >= rule_.vote.k) rule_.store(part[i], own.data(), planes_.data(), nullptr);
+        if (kept < rule_.vote.k) wanting.push_back(part[i]);
+      }
+    }
+    return wanting;
+  }
+
+  Matrix estimates;
+
+ private:
+  const Matrix& samples_;
+  std::span<const int> groups_;
+  SearchChoice search_;
+  math::EstimateRule rule_;
+  std::vector<float*> planes_;
+};
+
+}  // namespace
+
+Model train_regression(const Plots& plots, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings) {
+  Model model = train(plots.samples, origin, recipe, warnings);
+  model.legend = {};
+  model.training_points.clear();
+  model.arrays.erase("classes");
+  model.arrays["values"] = plots.values;
+  model.quantities = plots.quantities;
+  return model;
+}
+
+Matrix estimate_held_out(const Model& model, std::span<const int> groups, const SearchChoice& search,
+                         const Progress& progress) {
+  std::map<int, std::size_t> sizes;
+  std::size_t largest = 0;
+  for (const int group : groups) largest = std::max(largest, ++sizes[group]);
+  const int k = model.recipe.integer("k");
+  if (groups.size() < largest + k) {
+    throw InputError("leaving out {} leaves {}, fewer than -k {}; give a smaller -k{}", counted(largest, "plot"),
+                     groups.size() - largest, k, largest > 1 ? ", or smaller blocks or groups" : "");
+  }
+  // One search with neighbours to spare serves nearly all. A group that is too large for it gets one of its own.
+  Rows all(groups.size());
+  std::iota(all.begin(), all.end(), 0);
+  HeldOut held_out(model, groups, search);
+  std::map<int, Rows> wanting;
+  for (const std::uint32_t row :
+       held_out.estimate(all, all, static_cast<int>(std::min<std::size_t>(k + largest, limits::neighbours))))
+    wanting[groups[row]].push_back(row);
+  for (double done = 0; const auto& entry : wanting) {
+    Rows others = all;
+    std::erase_if(others, [&](std::uint32_t row) { return groups[row] == entry.first; });
+    held_out.estimate(entry.second, others, k);
+    progress(++done / static_cast<double>(wanting.size()));
+  }
+  return std::move(held_out.estimates);
+}
+
+RegressionScore score_estimates(const Plots& plots, const Matrix& estimates, int quantity) {
+  const auto count = static_cast<double>(plots.values.rows);
+  double sum = 0;
+  for (std::size_t row = 0; row < plots.values.rows; ++row) sum += plots.values.row(row)[quantity];
+  double errors = 0;
+  double squared_errors = 0;
+  double squared_deviations = 0;
+  for (std::size_t row = 0; row < plots.values.rows; ++row) {
+    const double observed = plots.values.row(row)[quantity];
+    const double error = estimates.row(quantity)[row] - observed;
+    errors += error;
+    squared_errors += error * error;
+    squared_deviations += (observed - sum / count) * (observed - sum / count);
+  }
+  return {std::sqrt(squared_errors / count), errors / count, sum / count,
+          squared_deviations > 0 ? std::optional(1 - squared_errors / squared_deviations) : std::nullopt};
+}
+
+}  // namespace geo

@@ -1,0 +1,34 @@
+#pragma once
+
+// Nearest-neighbour regression: a model of knn whose samples have values in place of classes.
+
+#include "geo/learn/train.hpp"
+#include "geo/search/search.hpp"
+
+namespace geo {
+
+/// Places where quantities were measured.
+struct Plots {
+  Samples samples;  ///< a row for each, all of one class
+  std::vector<std::string> quantities;
+  Matrix values;                 ///< plots × quantities
+  std::vector<std::string> ids;  ///< how the user knows each
+};
+
+/// The recipe is one of knn.
+Model train_regression(const Plots& plots, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings);
+
+/// Each plot's estimates by the model that was trained on them, from the plots of other groups: quantities × plots.
+Matrix estimate_held_out(const Model& model, std::span<const int> groups, const SearchChoice& search,
+                         const Progress& progress);
+
+struct RegressionScore {
+  double rmse = 0;
+  double bias = 0;           ///< the mean of the estimates less that of the observations
+  double mean = 0;           ///< of the observations
+  std::optional<double> r2;  ///< none if they are all the same
+};
+
+RegressionScore score_estimates(const Plots& plots, const Matrix& estimates, int quantity);
+
+}  // namespace geo
