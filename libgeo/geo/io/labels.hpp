@@ -16,11 +16,12 @@ inline constexpr const char* uncertain_sampling = "uncertain";
 struct LabelSpec {
   VectorSpec file;
   std::string field;
-  std::optional<double> nodata;  ///< is unlabelled, besides a raster's own nodata and in place of 0
-  bool no_nodata = false;        ///< every value is a class
-  Legend legend;                 ///< names and colours that take precedence over the file's
-  bool as_reference = false;     ///< points are kept apart, and a field called "reference" is the default
-  bool is_map = false;           ///< so 0 is a class; in labels it is one only if there is another nodata value
+  std::optional<double> nodata;         ///< is unlabelled, besides a raster's own nodata and in place of 0
+  bool no_nodata = false;               ///< every value is a class
+  Legend legend;                        ///< names and colours that take precedence over the file's
+  bool as_reference = false;            ///< points are kept apart, and a field called "reference" is the default
+  bool is_map = false;                  ///< so 0 is a class; in labels it is one only if there is another nodata value
+  std::vector<std::string> quantities;  ///< fields of measurements in place of classes; `field` is the first
 };
 
 /// A raster or a vector file, as labels on the grid of `target`.

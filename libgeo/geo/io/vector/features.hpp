@@ -29,6 +29,9 @@ struct Feature {
   std::vector<std::string> values;  ///< one for each field; empty if null
   std::int64_t id = 0;              ///< its FID, or its line in a table
   std::string layer;                ///< if it has been pooled with those of others
+
+  /// How messages refer to it.
+  std::string title() const { return std::to_string(id) + (layer.empty() ? "" : " of " + layer); }
 };
 
 struct Field {

@@ -125,8 +125,8 @@ HeaderTest header_test(const VectorSpec& spec) {
 void refuse_without_header(const std::string& name, const VectorSpec& spec) {
   const std::vector<std::string>& xy = spec.xy;
   if (!spec.class_column.empty())
-    throw UsageError("{} has no header row with the column {}; --field names the one that holds the classes", name,
-                     spec.class_column);
+    throw UsageError("{} has no header row with the column {}; --field names the one that holds the classes or values",
+                     name, spec.class_column);
   if (!xy.empty()) throw UsageError("{} has no header row with the columns {} and {}", name, xy[0], xy[1]);
   throw InputError("{} has no header row with the columns x and y, longitude and latitude, or WKT; name them with --xy",
                    name);

@@ -7,6 +7,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/vector/class_field.hpp"
+#include "geo/io/vector/numbers.hpp"
 #include "geo/scene/band_names.hpp"
 
 namespace geo::io {
@@ -26,12 +27,6 @@ bool is_no_band(const std::string& title) {
   const Names words = words_of(title);
   return as_whole_title.contains(casefold(title)) ||
          std::ranges::any_of(words, [](const std::string& word) { return in_any_title.contains(word); });
-}
-
-std::optional<double> number_in(const std::string& cell) {
-  const auto plain = parse_number(cell);
-  const bool is_date = std::ranges::count(cell, '.') == 2 && cell.rfind('.') - cell.find('.') <= 3;  // 14.09.2013
-  return plain || is_date ? plain : parse_cell_number(cell);
 }
 
 /// Whether most of its first cells that are filled in are numbers.
@@ -112,37 +107,6 @@ Names shared_bands(const std::vector<FeatureTable>& tables, const Names& words, 
   return bands;
 }
 
-/// Reads a table's numbers, and sees to it that their commas and points have only one meaning.
-class NumberReader {
- public:
-  explicit NumberReader(std::string table) : table_(std::move(table)) {}
-
-  /// NaN if it is missing.
-  float read(const std::string& cell, const std::string& column) {
-    const auto number = is_missing(cell) ? NAN : number_in(cell);
-    if (!number) throw InputError("the column {} of {} holds '{:.40}', which is not a number", column, table_, cell);
-    if (const std::size_t mark = cell.find_last_of(".,"); mark != std::string::npos && !std::isnan(*number)) {
-      (cell[mark] == ',' ? with_comma_ : with_point_) = cell;
-      has_decimal_comma_ |= cell[mark] == ',' && (cell.size() != mark + 4 || std::abs(*number) < 1);
-    }
-    const auto value = static_cast<float>(*number);
-    return std::isfinite(value) ? value : NAN;
-  }
-
-  void check() const {
-    if (with_comma_.empty() || (with_point_.empty() && has_decimal_comma_)) return;
-    throw InputError(
-        "the comma of '{}' in {} could mark decimals or thousands{}; save the numbers without thousands marks",
-        with_comma_, table_, with_point_.empty() ? "" : fmt::format(", since it also has '{}'", with_point_));
-  }
-
- private:
-  std::string table_;
-  std::string with_comma_;
-  std::string with_point_;
-  bool has_decimal_comma_ = false;
-};
-
 /// A class's code among the bands would score 100% here, and be absent from every scene.
 void warn_of_class_codes(const SampleTable& table, Warnings& warnings) {
   constexpr std::size_t rows_per_class = 5;
@@ -161,23 +125,32 @@ void warn_of_class_codes(const SampleTable& table, Warnings& warnings) {
   }
 }
 
+FeatureClasses one_class(const Quantities& quantities) {
+  FeatureClasses classes;
+  for (const bool is_complete : quantities.is_complete)
+    classes.ids.push_back(is_complete ? std::optional(1) : std::nullopt);
+  return classes;
+}
+
 SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const Names& bands, const std::string& group,
                        Warnings& warnings) {
   if (table.features.empty()) throw InputError("{} has no rows", table.name);
-  const FeatureClasses classes = read_classes(table, spec, warnings);
+  const Quantities quantities = read_quantities(table, spec, warnings);
+  const FeatureClasses classes = spec.quantities.empty() ? read_classes(table, spec, warnings) : one_class(quantities);
   const auto group_field = table.find_field(group.empty() ? "group" : group);
   if (!group.empty() && !group_field) throw UsageError("{} has no column {} for --group", table.name, group);
   std::vector<std::size_t> fields;
   for (const std::string& band : bands) fields.push_back(table.find_field(band).value());
 
   SampleTable samples{table.name, bands, Matrix(table.features.size(), static_cast<int>(bands.size()))};
+  samples.quantity_names = quantities.names;
   NumberReader numbers(table.name);
   std::size_t unlabelled = 0;
   for (std::size_t row = 0; row < table.features.size(); ++row) {
     throw_if_cancelled();
     const Names& cells = table.features[row].values;
     const std::optional<ClassId> id = classes.ids[row];
-    unlabelled += id ? 0 : 1;
+    unlabelled += id || !spec.quantities.empty() ? 0 : 1;
     if (!id) continue;
     const std::span values(samples.values.row(samples.classes.size()), bands.size());
     for (std::size_t band = 0; band < bands.size(); ++band)
@@ -188,6 +161,7 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
     }
     samples.classes.push_back(*id);
     samples.ids.push_back(table.features[row].id);
+    samples.quantities.insert(samples.quantities.end(), quantities.values.row(row), quantities.values.row(row + 1));
     if (!samples.legend.find(*id)) samples.legend.set(classes.legend.get(*id));
     if (group_field) samples.groups.push_back(is_missing(cells[*group_field]) ? "" : cells[*group_field]);
   }
@@ -197,7 +171,8 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
     warnings.add("{} of {} no class, and left out", counted(unlabelled, "row"),
                  table.name + (unlabelled == 1 ? " has" : " have"));
   if (samples.classes.empty())
-    throw InputError("no row of {} has a class and all its bands; choose fewer with --bands", table.name);
+    throw InputError("no row of {} has {} and all its bands; choose fewer with --bands", table.name,
+                     spec.quantities.empty() ? "a class" : "its values");
   if (samples.incomplete > 0)
     warnings.add("{} of {} left out for a missing value", counted(samples.incomplete, "row"), table.name);
   warn_of_class_codes(samples, warnings);
@@ -212,6 +187,7 @@ std::vector<SampleTable> read_sample_tables(LabelSpec spec, const SampleColumns&
   const std::vector<FeatureTable> tables = read_layers(spec.file);
   Names taken = spec.file.xy;
   taken.insert(taken.end(), {spec.field, columns.group});
+  taken.insert(taken.end(), spec.quantities.begin(), spec.quantities.end());
   const Names bands = shared_bands(tables, columns.bands, taken, warnings);
   std::vector<SampleTable> all;
   all.reserve(tables.size());

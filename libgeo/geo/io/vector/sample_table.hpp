@@ -15,7 +15,10 @@ struct SampleTable {
   std::vector<std::string> groups;  ///< empty if the table has none; a row's is empty if it stands alone
   std::vector<std::int64_t> ids;    ///< each row's line, or its FID
   Legend legend;
-  std::size_t incomplete = 0;  ///< rows that are left out for a missing value
+  /// If the spec asks for quantities, all rows are of one class.
+  std::vector<std::string> quantity_names;
+  std::vector<float> quantities;  ///< row by row
+  std::size_t incomplete = 0;     ///< rows that are left out for a missing value
 };
 
 struct SampleColumns {

@@ -27,10 +27,11 @@ io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
   if (!options.xy.empty() && options.xy.size() != 2) throw UsageError("--xy takes the names of two columns, as X,Y");
   const std::string crs = options.crs.empty() ? "" : io::parse_crs(options.crs);
   return {.file = io::VectorSpec{options.paths, options.layer, crs, options.xy, job.encoding()},
-          .field = options.field,
+          .field = options.quantities.empty() ? options.field : options.quantities[0],
           .nodata = options.nodata,
           .no_nodata = options.no_nodata,
-          .legend = job.legend(options.legend)};
+          .legend = job.legend(options.legend),
+          .quantities = options.quantities};
 }
 
 }  // namespace geo::jobs

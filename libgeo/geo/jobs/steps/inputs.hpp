@@ -14,8 +14,9 @@ struct LabelOptions {
   std::string crs;  ///< as users type one
   std::optional<double> nodata;
   bool no_nodata = false;
-  std::string legend;           ///< a file, or the name of a built-in legend
-  std::vector<std::string> xy;  ///< the columns of a table that hold its coordinates
+  std::string legend;                   ///< a file, or the name of a built-in legend
+  std::vector<std::string> xy;          ///< the columns of a table that hold its coordinates
+  std::vector<std::string> quantities;  ///< fields of measurements, in place of `field`
 
   /// Adds its files to a job's.
   void add_to(JobInputs& inputs) const;

@@ -57,11 +57,13 @@ void draw(Samples& samples, const TrainingOptions& options, std::uint64_t seed) 
   }
 }
 
-}  // namespace
+std::vector<io::SampleTable> read_tables(Job& job, const TrainingOptions& options,
+                                         const std::vector<std::string>& bands) {
+  return io::read_sample_tables(label_spec(job, options.labels), {bands, options.group}, job.warnings());
+}
 
-Samples read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
-  std::vector<io::SampleTable> tables =
-      io::read_sample_tables(label_spec(job, options.labels), {bands, options.group}, job.warnings());
+/// It takes the tables' values.
+Samples pool_tables(std::vector<io::SampleTable>& tables) {
   std::vector<Samples> parts;
   Legend earlier;
   parts.reserve(tables.size());
@@ -69,9 +71,6 @@ Samples read_table_samples(Job& job, const TrainingOptions& options, const std::
   Samples samples = pool(parts);
   samples.from_tables = true;
   samples.legend = with_natural_colours(samples.legend);
-  if (samples.legend.size() < 2)
-    throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, samples.legend[0].label());
-
   std::map<std::string, int> groups;
   for (int row = 0; const io::SampleTable& table : tables) {
     for (std::size_t own = 0; own < table.classes.size(); ++own, ++row) {
@@ -80,6 +79,16 @@ Samples read_table_samples(Job& job, const TrainingOptions& options, const std::
       samples.group_names.push_back(is_alone ? std::to_string(table.ids[own]) : table.groups[own]);
     }
   }
+  return samples;
+}
+
+}  // namespace
+
+Samples read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
+  std::vector<io::SampleTable> tables = read_tables(job, options, bands);
+  Samples samples = pool_tables(tables);
+  if (samples.legend.size() < 2)
+    throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, samples.legend[0].label());
   const std::size_t rows = samples.values.rows;
   draw(samples, options, job.seed());
   if (samples.values.rows == options.max_samples && samples.values.rows < rows) {
@@ -87,6 +96,29 @@ Samples read_table_samples(Job& job, const TrainingOptions& options, const std::
                        counted(samples.values.rows, "sample"), counted(rows, "row"));
   }
   return samples;
+}
+
+Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
+  std::vector<io::SampleTable> tables = read_tables(job, options, bands);
+  Plots plots{pool_tables(tables), tables[0].quantity_names};
+  plots.values = Matrix(plots.samples.values.rows, static_cast<int>(plots.quantities.size()));
+  for (const io::SampleTable& table : tables) {
+    std::ranges::copy(table.quantities, plots.values.row(plots.ids.size()));
+    for (const std::int64_t id : table.ids)
+      plots.ids.push_back(io::Feature{.id = id, .layer = tables.size() > 1 ? table.name : ""}.title());
+  }
+  return plots;
+}
+
+SampleOrigin table_origin(const LabelOptions& tables, const Samples& samples) {
+  return {{.name = io::VectorSpec{tables.paths}.name(), .bands = samples.bands},
+          all_positions(samples.bands.size()),
+          samples.values.columns};
+}
+
+SceneSummary table_summary(const SampleOrigin& origin) {
+  const RasterInfo& info = origin.scene;
+  return {.bands = info.bands, .band_files = std::vector(info.bands.size(), info.name), .is_table = true};
 }
 
 }  // namespace geo::jobs

@@ -1,11 +1,19 @@
 #pragma once
 
 #include "geo/jobs/steps/training.hpp"
+#include "geo/learn/regression.hpp"
 
 namespace geo::jobs {
 
 /// The samples of the tables that `options` names, pooled by the names of their classes and bands. `bands` chooses
 /// among the columns. A group is the same in all tables, so that a place that two years share stays in one fold.
 Samples read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
+
+/// The same of tables whose rows have `labels.quantities` in place of a class.
+Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
+
+/// What stands for the scene of such samples.
+SampleOrigin table_origin(const LabelOptions& tables, const Samples& samples);
+SceneSummary table_summary(const SampleOrigin& origin);
 
 }  // namespace geo::jobs

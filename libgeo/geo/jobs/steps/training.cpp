@@ -22,14 +22,20 @@ LeftOut left_out_of(const Samples& samples) {
           samples.zeros};
 }
 
+std::unique_ptr<RasterSource> filtered(const OpenScene& scene, const Spatial& spatial) {
+  if (spatial == Spatial()) return nullptr;
+  const std::vector<Band>& bands = scene.info().bands;
+  auto filters = std::make_unique<ChainKernel>();
+  for (const Filtering& filter : spatial.filters(bands)) filters->add(cpu::make_kernel(filter));
+  return std::make_unique<FilteredSource>(*scene.raster, std::move(filters), spatial.bands_after(bands));
+}
+
 TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
                            const std::vector<std::string>& columns)
     : job_(job), scene_(scene), options_(options), origin_(scene.origin) {
   if (options.are_tables) {
     rows_ = read_table_samples(job, options, columns);
-    origin_ = {{.name = io::VectorSpec{options.labels.paths}.name(), .bands = rows_.bands},
-               all_positions(rows_.bands.size()),
-               rows_.values.columns};
+    origin_ = table_origin(options.labels, rows_);
     classes_ = rows_.legend;
     most_samples_ = rows_.values.rows;
     return;
@@ -48,15 +54,7 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
 
 SceneSummary TrainingData::summary() const {
   if (labels_) return scene_.summary(scene_.count_clouds(job_.budget()));
-  return {.bands = rows_.bands, .band_files = std::vector(rows_.bands.size(), origin_.scene.name), .is_table = true};
-}
-
-std::unique_ptr<RasterSource> TrainingData::filtered(const Spatial& spatial) const {
-  if (spatial == Spatial()) return nullptr;
-  const std::vector<Band>& bands = scene_.info().bands;
-  auto filters = std::make_unique<ChainKernel>();
-  for (const Filtering& filter : spatial.filters(bands)) filters->add(cpu::make_kernel(filter));
-  return std::make_unique<FilteredSource>(*scene_.raster, std::move(filters), spatial.bands_after(bands));
+  return table_summary(origin_);
 }
 
 std::size_t TrainingData::reading_bytes(const Spatial& spatial) const {
@@ -71,7 +69,7 @@ Samples TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
                               job_.budget().holding(reading_bytes(spatial)),
                               labelled_,
                               options_.needs_two_classes};
-  const auto source = filtered(spatial);
+  const auto source = filtered(scene_, spatial);
   Samples samples = collect_samples(source ? *source : *scene_.raster, *labels_, options, warnings);
   job_.end_stage();
   return samples;
@@ -79,11 +77,7 @@ Samples TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
 
 Model TrainingData::train(const Samples& samples, Recipe recipe) const {
   recipe.seed = job_.seed();
-  const Method& method = method_of(recipe);
-  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.size()));
-  if (samples.values.rows < fewest)
-    throw InputError("{} gives only {} samples, fewer than -k {}", labels_ ? labels_->info().name : origin_.scene.name,
-                     samples.values.rows, fewest);
+  check_sample_count(recipe, samples, labels_ ? labels_->info().name : origin_.scene.name);
   Model model = geo::train(samples, origin_, recipe, job_.warnings(), job_.engine().begin_task("training"));
   job_.end_stage();
   return model;
@@ -95,12 +89,19 @@ ModelSize TrainingData::size(const Spatial& spatial) const {
 
 void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const {
   if (labels_) {
-    const auto source = filtered(recipe.spatial);
+    const auto source = filtered(scene_, recipe.spatial);
     memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).least_bytes(),
                      reading_bytes(recipe.spatial));
   }
   const ModelSize bound = size(recipe.spatial);
   memory.add_stage(decoder_bytes(), Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
+}
+
+void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name) {
+  const Method& method = method_of(recipe);
+  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.size()));
+  if (samples.values.rows < fewest)
+    throw InputError("{} gives only {} samples, fewer than -k {}", name, samples.values.rows, fewest);
 }
 
 void save_model(const Model& model, const std::string& path) {

@@ -26,6 +26,9 @@ struct LeftOut {
 
 LeftOut left_out_of(const Samples& samples);
 
+/// Null if `spatial` has no filters.
+std::unique_ptr<RasterSource> filtered(const OpenScene& scene, const Spatial& spatial);
+
 /// A scene with its labels, or tables of samples. Under a memory limit it counts the labels first, to know what their
 /// samples will take.
 class TrainingData {
@@ -54,8 +57,6 @@ class TrainingData {
   void forecast(MemoryForecast& memory, const Recipe& recipe) const;
 
  private:
-  /// Null if `spatial` has no filters.
-  std::unique_ptr<RasterSource> filtered(const Spatial& spatial) const;
   std::size_t reading_bytes(const Spatial& spatial) const;
 
   Job& job_;
@@ -68,6 +69,9 @@ class TrainingData {
   std::size_t labelled_ = 0;
   std::size_t most_samples_ = 0;
 };
+
+/// An `InputError` if they are too few for the recipe. `name` is that of their labels.
+void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name);
 
 void save_model(const Model& model, const std::string& path);
 
