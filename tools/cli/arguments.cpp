@@ -10,7 +10,7 @@ namespace {
 
 std::vector<std::string> items_of(const Option& option, const std::vector<std::string>& words) {
   if (option.arity != Arity::list) return words;
-  return geo::split(geo::join(words, ","), option.kind == Kind::band ? ",;" : ",; ");
+  return geo::split(geo::join(words, ","), option.kind == Kind::band || option.kind == Kind::field ? ",;" : ",; ");
 }
 
 std::string expectation(const Option& option) {

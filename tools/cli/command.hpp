@@ -32,6 +32,7 @@ Command assess_command();
 Command sample_command();
 Command tune_command();
 Command audit_command();
+Command estimate_command();
 Command cluster_command();
 Command batch_command();
 Command join_command();
@@ -42,10 +43,10 @@ Command info_command();
 Command describe_command();
 
 inline const std::vector<Command>& commands() {
-  static const std::vector<Command> all{classify_command(), train_command(),  composite_command(), extract_command(),
-                                        assess_command(),   sample_command(), tune_command(),      audit_command(),
-                                        cluster_command(),  batch_command(),  join_command(),      filter_command(),
-                                        zoom_command(),     match_command(),  info_command(),      describe_command()};
+  static const std::vector<Command> all{
+      classify_command(), train_command(), composite_command(), extract_command(), assess_command(),  sample_command(),
+      tune_command(),     audit_command(), estimate_command(),  cluster_command(), batch_command(),   join_command(),
+      filter_command(),   zoom_command(),  match_command(),     info_command(),    describe_command()};
   return all;
 }
 

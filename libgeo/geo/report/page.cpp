@@ -36,7 +36,7 @@ table{border-collapse:collapse;font-variant-numeric:tabular-nums}tr{break-inside
 .dense{font-size:min(12px,calc(400px/var(--n)))}.dense td{padding:.4em .1em;min-width:2.2em;text-align:center}
 .dense td:not([colspan]){border:1px solid #eee}.dense .hit{font-weight:400}
 .spectra{display:grid;grid-template-columns:repeat(auto-fill,minmax(210px,1fr));gap:6px 14px;font-size:.9em}
-.courses{grid-template-columns:repeat(auto-fill,minmax(300px,1fr))}
+.courses{grid-template-columns:repeat(auto-fill,minmax(300px,1fr))}.scatter{grid-template-columns:repeat(auto-fill,minmax(min(380px,100%),1fr))}
 .list .word{text-align:left;white-space:normal;overflow-wrap:anywhere}
 svg{width:100%;font-size:9px;fill:#555}
 @media print{body{font-size:11px;padding:0}.scroll{overflow:visible}.dense{font-size:min(9px,calc(215px/var(--n)))}}

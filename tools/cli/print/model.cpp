@@ -67,6 +67,11 @@ void summarise_model(Summary& summary, const geo::Model& model, const std::optio
   if (!model.importances.empty()) summarise_forest(summary, model);
   if (left_out) summarise_left_out(summary, *left_out);
 
+  if (!model.quantities.empty()) {
+    summary.json["fields"] = model.quantities;
+    summary.text += fmt::format("Fields:   {}\n\n", geo::join(model.quantities));
+    return;
+  }
   const geo::Census* census = map ? &map->census : nullptr;
   summarise_classes(summary, geo::class_entries(model, map ? map->legend : model.legend, census), census);
 }

@@ -11,7 +11,8 @@ void summarise_left_out(Summary& summary, const jobs::LeftOut& left_out);
 void summarise_classes(Summary& summary, const std::vector<geo::ClassEntry>& classes,
                        const geo::Census* census = nullptr);
 
-/// Adds the recipe, `samples` and `classes`, with what they cover of `map` unless that is null.
+/// Adds the recipe, `samples` and `classes`, with what they cover of `map` unless that is null. A model of
+/// quantities has `fields` in place of classes.
 void summarise_model(Summary& summary, const geo::Model& model, const std::optional<jobs::LeftOut>& left_out,
                      const jobs::MapSummary* map = nullptr);
 

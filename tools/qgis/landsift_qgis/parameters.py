@@ -133,7 +133,11 @@ def plain(option: Record, command: Record, key: str, label: str, optional: bool)
             command, "raster_or_vector", *(["reference"] if key == "REFERENCE_FIELD" else ["labels", "reference"])
         )
         return core.QgsProcessingParameterField(
-            key, label, parentLayerParameterName=key_of(source) if source else "", optional=True
+            key,
+            label,
+            parentLayerParameterName=key_of(source) if source else "",
+            allowMultiple=option["arity"] == "list",
+            optional=True,
         )
     if kind == "band" and raster and raster["arity"] == "one":
         return core.QgsProcessingParameterBand(key, label, None, key_of(raster), optional=True, allowMultiple=True)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "geo/learn/regression.hpp"
+#include "geo/report/json.hpp"
+#include "geo/report/page.hpp"
+
+namespace geo {
+
+/// The plots, and what each was estimated as while it was left out.
+struct EstimateValidation {
+  Plots plots;
+  Matrix estimates;    ///< quantities × plots
+  std::string method;  ///< "each of 97 plots"
+};
+
+Json validation_json(const EstimateValidation& validation);
+std::string validation_text(const EstimateValidation& validation);
+std::string validation_html(const EstimateValidation& validation, const PageFrame& frame);
+/// A row for each plot.
+void write_csv(const EstimateValidation& validation, std::ostream& out);
+
+}  // namespace geo

@@ -1,0 +1,130 @@
+#include "geo/jobs/estimate.hpp"
+#include "options/mapping.hpp"
+#include "options/reports.hpp"
+#include "print/model.hpp"
+
+namespace landsift {
+namespace {
+
+const Option output = opt::output(Kind::raster_output, "The estimates, a Float32 band for each field", false);
+const Option plots = opt::optional_labels.with_help(
+    "The plots: points, or polygons whose pixels are averaged; files that are given in turn are pooled");
+const Option samples =
+    opt::samples.with_help("In place of labels: tables with a row for each plot, and a column for each band and field");
+const Option group =
+    opt::group.with_help("The column of --samples whose rows are left out together; by default group, if there is one");
+const Option model_file = opt::model.optional().with_help("A model from --save-model");
+const Option fields{.name = "field",
+                    .kind = Kind::field,
+                    .value_name = "NAME",
+                    .help = "The fields that hold the measurements",
+                    .arity = Arity::list};
+const Option missing{.name = "label-nodata",
+                     .kind = Kind::number,
+                     .value_name = "V",
+                     .help = "A value that means not measured, such as -9999"};
+const Option deviation{.name = "deviation",
+                       .kind = Kind::raster_output,
+                       .value_name = "FILE",
+                       .help = "Write the weighted standard deviation of the neighbours' values"};
+const Option save_model{.name = "save-model",
+                        .kind = Kind::file_output,
+                        .value_name = "FILE",
+                        .help = "Write the model, to estimate other scenes with"};
+const Option validate{.name = "validate", .help = "Report the errors, from leaving out each plot in turn"};
+const Option block = opt::block.with_help("Leave out the plots of each square of this side together");
+const Option report =
+    opt::report.with_help("Validate, and write a page as .html, or each plot's estimates as .csv; may be given again");
+
+/// Those of knn that do not need classes.
+const std::vector<Option> of_knn = [] {
+  std::vector<Option> options;
+  for (const geo::MethodOption* own : geo::methods::knn().about.options) {
+    if (own == &geo::balance_option) continue;
+    Option& option = options.emplace_back(opt::to_option(*own));
+    if (own != &geo::scale_option) continue;
+    std::erase(option.choices, "lda");
+    option.help = "Standardise each band by the plots' mean and standard deviation, or leave it";
+  }
+  return options;
+}();
+
+const Options training = Options{&fields, &opt::layer, &opt::xy, &missing, &opt::label_crs} + addresses(of_knn) +
+                         Options{&opt::denoise, &opt::context, &save_model, &validate, &block, &group, &report};
+
+void check_call(const Arguments& args) {
+  if (args.given(plots) + args.given(samples) + args.given(model_file) != 1)
+    throw geo::UsageError("give one of --labels, --samples and --model");
+  if (args.given(model_file)) {
+    args.refuse(training, "belongs to training, and --model is trained already");
+  } else if (!args.given(fields)) {
+    throw geo::UsageError("say with --field which fields hold the measurements, as in --field volume,height");
+  }
+  if (args.given(plots)) args.refuse({&group}, "is for --samples; with --labels, give --block");
+  if (args.given(samples))
+    args.refuse({&opt::denoise, &opt::context, &block},
+                "has no meaning with --samples, whose rows hold their own bands");
+  if (!args.given(validate) && !args.given(report)) args.refuse({&block}, "needs --validate");
+  if (args.given(output)) return;
+  args.refuse({&deviation, &model_file, &opt::format, &opt::creation}, "needs -o, for the estimates");
+  if (args.given(samples)) args.refuse({&opt::scene, &opt::list}, "needs -o, for its estimates");
+  if (args.given(plots) && !args.given(validate) && !args.given(report) && !args.given(save_model))
+    throw geo::UsageError("give -o, --validate or --save-model");
+}
+
+jobs::EstimateOptions estimate_options(const Arguments& args) {
+  check_call(args);
+  jobs::EstimateOptions options{
+      .job = job_options(args),
+      .scene = scene_spec(args),
+      .model = args.text(model_file),
+      .recipe = given_recipe(args),
+      .saved_model = args.text(save_model),
+      .estimates = {args.text(output), raster_format(args)},
+      .deviations = args.text(deviation),
+      .search = given_search(args),
+      .validate = args.given(validate) || args.given(report) || !(args.given(output) || args.given(save_model)),
+      .block = args.number<int>(block),
+      .reports = args.texts(report)};
+  if (args.given(model_file)) return options;
+  options.plots = {.labels = label_options(args, args.texts(args.given(plots) ? plots : samples)),
+                   .are_tables = args.given(samples),
+                   .group = args.text(group)};
+  options.plots->labels.quantities = args.texts(fields);
+  return options;
+}
+
+Summary run_estimate(jobs::Engine& engine, const Arguments& args) {
+  const jobs::EstimateResult result = jobs::estimate(engine, estimate_options(args));
+  const bool has_searched = !result.device.empty();
+  Summary summary{{{"output", args.given(output) ? Json(args.text(output)) : Json()},
+                   {"device", has_searched ? result.device : "cpu"},
+                   {"search", has_searched ? Json(geo::enum_name(result.search)) : Json()},
+                   {"pixels", result.pixels}}};
+  summarise_scene(summary, result.scene);
+  summarise_model(summary, result.model, std::nullopt);
+  if (result.validation) {
+    summary.json["validation"] = geo::validation_json(*result.validation);
+    summary.text += geo::validation_text(*result.validation);
+  }
+  if (args.given(save_model)) summary.text += fmt::format("Saved {}\n", args.text(save_model));
+  summary.json["seconds"] = {{"total", result.seconds}};
+  if (args.given(output)) {
+    conclude(summary, "estimate",
+             {args.text(output), geo::counted(result.pixels, "pixel"),
+              result.device + ", " + geo::enum_name(result.search), result.stages, result.seconds});
+  }
+  return summary;
+}
+
+}  // namespace
+
+Command estimate_command() {
+  return {"estimate", "Map quantities that were measured at plots, from each pixel's nearest plots",
+          "landsift estimate scene.tif --labels plots.gpkg --field volume,height --validate -o estimates.tif",
+          Options{&opt::scene, &output, &plots, &samples, &model_file} + opt::scene_reading + training +
+              Options{&opt::encoding, &opt::search, &deviation, &opt::format, &opt::creation},
+          run_estimate};
+}
+
+}  // namespace landsift
