@@ -34,53 +34,73 @@ void count_votes(AuditedFeature& feature, std::span<const std::optional<std::uin
   }
 }
 
-/// Tells which of two features that contradict each other is the odd one, which the vote of their pixels cannot.
+/// 0 of none.
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values.empty() ? 0 : (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+/// Tells which of two features that contradict each other is the odd one, which the vote of their pixels cannot. It
+/// compares features by their mean spectra.
 class Oddness {
  public:
   Oddness(const Samples& samples, const std::vector<AuditedFeature>& features)
-      : values_(standardised(samples)), members_(samples.legend.size()) {
+      : values_(standardised(samples)), members_(samples.legend.size()), spacings_(members_.size()) {
     for (const AuditedFeature& feature : features) {
-      if (members_[feature.own].size() < most_members)
-        members_[feature.own].emplace_back(feature.group, mean_of(feature));
+      if (members_[feature.own].size() < most_members) members_[feature.own].push_back(member_of(feature));
     }
+    parallel_each(members_.size(), [&](std::size_t index) {
+      std::vector<double> gaps;
+      for (const Member& member : members_[index]) gaps.push_back(nearest(member, index));
+      spacings_[index] = median_of(gaps);
+    });
   }
 
-  /// From 0 to 1: how far it lies from the rest of its class, beside its distance from the likelier class.
+  /// Its distance from the rest of its class, over the usual one within that class plus that from the likelier class.
   double operator()(const AuditedFeature& feature) const {
     if (!feature.likelier) return 0;
-    const double own = distance(feature, feature.own);
-    const double other = distance(feature, *feature.likelier);
-    return own > 0 ? own / (own + other) : 0;
+    const Member member = member_of(feature);
+    const double gap = nearest(member, feature.own);
+    return gap > 0 ? gap / (spacings_[feature.own] + median_of(distances(member, *feature.likelier))) : 0;
   }
 
  private:
   static constexpr std::size_t most_members = 200;
 
-  std::vector<double> mean_of(const AuditedFeature& feature) const {
+  struct Member {
+    int group;
+    std::vector<double> mean;
+  };
+
+  Member member_of(const AuditedFeature& feature) const {
     std::vector<double> mean(values_.columns);
     for (const std::uint32_t row : feature.rows) {
       for (int i = 0; i < values_.columns; ++i)
         mean[i] += values_.row(row)[i] / static_cast<double>(feature.rows.size());
     }
-    return mean;
+    return {feature.group, mean};
   }
 
-  /// The median of those to the class's other features, which one wrong label among them hardly moves.
-  double distance(const AuditedFeature& feature, std::uint16_t index) const {
-    const std::vector<double> mean = mean_of(feature);
-    std::vector<double> distances;
-    for (const auto& [group, other] : members_[index]) {
-      if (group == feature.group) continue;
-      const auto square = [](double a, double b) { return (a - b) * (a - b); };
-      distances.push_back(
-          std::sqrt(std::inner_product(mean.begin(), mean.end(), other.begin(), 0.0, std::plus(), square)));
+  /// To the other features of a class.
+  std::vector<double> distances(const Member& own, std::size_t index) const {
+    const auto square = [](double a, double b) { return (a - b) * (a - b); };
+    std::vector<double> all;
+    for (const Member& other : members_[index]) {
+      if (other.group == own.group) continue;
+      all.push_back(std::sqrt(
+          std::inner_product(own.mean.begin(), own.mean.end(), other.mean.begin(), 0.0, std::plus(), square)));
     }
-    std::ranges::sort(distances);
-    return distances.empty() ? 0 : (distances[(distances.size() - 1) / 2] + distances[distances.size() / 2]) / 2;
+    return all;
+  }
+
+  double nearest(const Member& own, std::size_t index) const {
+    const std::vector<double> all = distances(own, index);
+    return all.empty() ? 0 : std::ranges::min(all);
   }
 
   Matrix values_;
-  std::vector<std::vector<std::pair<int, std::vector<double>>>> members_;  // of each class: groups and their means
+  std::vector<std::vector<Member>> members_;  // of each class
+  std::vector<double> spacings_;
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ struct Axis {
   int steps;
 
   Axis(double least, double most) {
-    const double rough = most > least ? (most - least) / 4 : 1;
+    const double rough = most > least ? (most - least) / 7 : 1;
     const double power = std::pow(10, std::floor(std::log10(rough)));
     step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
     low = std::floor(least / step) * step;
