@@ -36,4 +36,19 @@ void Bins::find(std::span<const float> values, std::uint8_t* bins) const {
   }
 }
 
+std::vector<std::vector<float>> thresholds_of(const Model& model) {
+  const BoostedTrees view(model, model.array<Buffer<std::uint32_t>>("nodes").data());
+  std::vector<std::vector<float>> thresholds(model.scaling.features());
+  for (int tree = 0; tree < view.trees; ++tree) {
+    for (const TreeNode node : view.nodes_of(tree)) {
+      if (node.link != 0) thresholds[view.feature_of(node.link)].push_back(math::bounded(node.threshold));
+    }
+  }
+  for (std::vector<float>& own : thresholds) {
+    std::ranges::sort(own);
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+  }
+  return thresholds;
+}
+
 }  // namespace geo

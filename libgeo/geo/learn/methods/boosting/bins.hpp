@@ -25,4 +25,7 @@ class Bins {
   std::array<float, BoostedTrees::most_thresholds> thresholds_;  // infinite after the last
 };
 
+/// Each feature's different thresholds, rising.
+std::vector<std::vector<float>> thresholds_of(const Model& model);
+
 }  // namespace geo

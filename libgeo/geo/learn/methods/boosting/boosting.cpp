@@ -4,6 +4,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/learn/method_list.hpp"
 #include "geo/learn/methods/boosting/parts.hpp"
+#include "geo/learn/softmax.hpp"
 
 namespace geo {
 namespace {
@@ -29,33 +30,21 @@ constexpr MethodOption learning_rate_option{.name = "learning-rate",
 
 std::size_t tree_count(const Recipe& recipe, const ModelSize& size) { return recipe.integer("trees") * size.classes; }
 
-/// Both have a row for each class, and a column for each sample.
-void softmax(const Matrix& logits, Matrix& probabilities) {
-  parallel_ranges(logits.columns, rows_per_task, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t n = begin; n < end; ++n) {
-      float largest = logits.row(0)[n];
-      for (std::size_t i = 0; i < logits.rows; ++i) largest = std::max(largest, logits.row(i)[n]);
-      float total = 0;
-      for (std::size_t i = 0; i < logits.rows; ++i)
-        total += probabilities.row(i)[n] = static_cast<float>(math::exp_of_negative(largest - logits.row(i)[n]));
-      for (std::size_t i = 0; i < logits.rows; ++i) probabilities.row(i)[n] /= total;
-    }
-  });
-}
-
 /// Class by class. The first of each also holds the log of the class's size, at which its logit starts.
 std::vector<std::vector<TreeNode>> boost(const Model& model, const BinnedSamples& samples,
                                          std::span<const std::uint16_t> classes, const Progress& progress) {
   const std::size_t rounds = model.recipe.integer("trees");
   Matrix logits(model.legend.size(), static_cast<int>(samples.rows));
-  Matrix probabilities(logits.rows, logits.columns);
   const auto start_of = [&](std::size_t index) { return static_cast<float>(std::log(model.class_sizes[index])); };
   for (std::size_t index = 0; index < logits.rows; ++index)
     std::fill_n(logits.row(index), samples.rows, start_of(index));
 
   std::vector<std::vector<TreeNode>> trees(rounds * logits.rows, std::vector<TreeNode>(1));
   for (std::size_t round = 0; round < rounds; ++round) {
-    softmax(logits, probabilities);
+    Matrix probabilities = logits;
+    parallel_ranges(samples.rows, rows_per_task, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) softmax(probabilities.row(0) + row, logits.rows, samples.rows);
+    });
     parallel_each(logits.rows, [&](std::size_t index) {
       if (index == 0 && logits.rows <= 2) return;  // it would only mirror the other class's tree
       Scratch<Slopes> slopes(samples.rows);

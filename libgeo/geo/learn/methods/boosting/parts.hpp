@@ -28,9 +28,6 @@ std::vector<TreeNode> grow_boosted_tree(const Model& model, const BinnedSamples&
 /// What one such call takes.
 std::size_t boosted_tree_bytes(const ModelSize& size);
 
-/// Each feature's different thresholds, rising.
-std::vector<std::vector<float>> thresholds_of(const Model& model);
-
 namespace cpu {
 
 /// Pixels at `node` go to `child`, or to the next node if the feature's bin has a greater code.

@@ -61,24 +61,7 @@ void sum_trees(const ByteTrees& trees, int first, int end, const std::int8_t* co
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace geo {
-
-std::vector<std::vector<float>> thresholds_of(const Model& model) {
-  const BoostedTrees view(model, model.array<Buffer<std::uint32_t>>("nodes").data());
-  std::vector<std::vector<float>> thresholds(model.scaling.features());
-  for (int tree = 0; tree < view.trees; ++tree) {
-    for (const TreeNode node : view.nodes_of(tree)) {
-      if (node.link != 0) thresholds[view.feature_of(node.link)].push_back(math::bounded(node.threshold));
-    }
-  }
-  for (std::vector<float>& own : thresholds) {
-    std::ranges::sort(own);
-    own.erase(std::unique(own.begin(), own.end()), own.end());
-  }
-  return thresholds;
-}
-
-namespace cpu {
+namespace geo::cpu {
 
 HWY_EXPORT(sum_trees);
 
@@ -137,6 +120,5 @@ std::unique_ptr<Predictor> make_boosting_predictor(const Model& model) {
   return std::make_unique<BoostingPredictor>(model);
 }
 
-}  // namespace cpu
-}  // namespace geo
+}  // namespace geo::cpu
 #endif

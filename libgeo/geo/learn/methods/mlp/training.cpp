@@ -9,6 +9,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/core/random.hpp"
 #include "geo/learn/methods/mlp/product.hpp"
+#include "geo/learn/softmax.hpp"
 
 namespace geo {
 namespace {
@@ -102,15 +103,9 @@ class Piece {
 
   /// Turns the logits into the slopes of the loss: each probability, less 1 for the true class.
   void compare(std::span<const std::uint16_t> classes, const std::uint32_t* rows) {
-    const int count = layers_.back().units;
     for (int n = 0; n < piece_samples; ++n) {
-      const math::Strided<float, piece_samples> own{&errors_[n]};
-      float largest = own[0];
-      for (int i = 0; i < count; ++i) largest = std::max(largest, own[i]);
-      float total = 0;
-      for (int i = 0; i < count; ++i) total += own[i] = static_cast<float>(math::exp_of_negative(largest - own[i]));
-      for (int i = 0; i < count; ++i) own[i] = own[i] < negligible ? 0 : own[i] / total;
-      own[classes[rows[n]]] -= 1;
+      softmax(&errors_[n], layers_.back().units, piece_samples);
+      errors_[classes[rows[n]] * piece_samples + n] -= 1;
     }
   }
 
