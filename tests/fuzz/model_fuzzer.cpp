@@ -46,6 +46,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (int tree = 0; tree < forest.trees; ++tree)
       static_cast<void>(model.class_sizes.at(forest.vote(tree, pixel.data())));
   }
+  if (!geo::method_of(model.recipe).about.searches) {
+    geo::Matrix pixel(1, model.scaling.features());
+    std::ranges::fill(pixel.values, 0.5F);
+    geo::cpu::make_predictor(model, {})->predict(pixel, true);
+  }
   const std::string written = encode(model);
   if (encode(decode(written)) != written) std::abort();
   return 0;

@@ -1,4 +1,9 @@
+#include <numeric>
+
+#include "geo/core/parallel.hpp"
 #include "geo/learn/methods.hpp"
+#include "geo/learn/methods/mlp/product.hpp"
+#include "geo/learn/model_file.hpp"
 #include "geo/learn/train.hpp"
 #include "support.hpp"
 
@@ -135,9 +140,94 @@ TEST_P(Classify, PredictingAMatrixGivesTheClassesAndProbabilitiesOfTheMap) {
   }
 }
 
+TEST_P(Classify, BlendsToTheWeightedMeanOfTheMethodsProbabilities) {
+  const MemorySource training(random_tile({31, 3}, {20, PixelType::uint8}, 9, 0, 1));  // classes of 18 and of 19
+  const Tile scene = random_tile({43, 25}, {20, PixelType::uint8}, 10, 9, 2);
+  const auto map_of = [&](const Recipe& recipe, const Backend& device) {
+    const Model model = model_from(training, recipe, 1);
+    return device
+        .make_kernel(Classification{.model = &model, .scene_bands = training.info().bands, .probabilities = true})
+        ->run(scene, scene.window);
+  };
+  Recipe joined = quick_recipe(method_of({"random-forest+knn+mlp+svm+boosting+mahalanobis"}));
+  joined.options["balance"] = "0.7";
+  const Tile actual = map_of(joined, backend());
+  EXPECT_TRUE(same_pixels(actual, map_of(joined, cpu::backend())));
+  std::vector<Tile> parts;
+  for (const std::string& name : joined.method_names())
+    parts.push_back(map_of(quick_recipe(method_of({name})), cpu::backend()));
+  for (std::size_t pixel = 0; pixel < scene.valid.size(); ++pixel) {
+    if (!scene.valid[pixel]) continue;
+    std::array<double, 5> odds{};
+    for (int index = 0; index < 5; ++index) {
+      for (const Tile& part : parts)
+        odds[index] += part.bands[1 + index].at(pixel) / std::pow(index < 3 ? 19 : 18, 0.7);
+    }
+    ASSERT_EQ(actual.bands[0].at(pixel), 1 + std::ranges::max_element(odds) - odds.begin());
+    for (int index = 0; index < 5; ++index)
+      ASSERT_NEAR(actual.bands[1 + index].at(pixel), odds[index] / std::reduce(odds.begin(), odds.end()), 1e-6);
+  }
+}
+
+TEST_P(Classify, EstimatesAsTheBaselineDoes) {
+  for (const std::size_t bands : {3, 40}) {
+    const MemorySource training(random_tile({30, 20}, {bands, PixelType::uint8}, 9, 0, 1));
+    const Tile scene = random_tile({43, 25}, {bands, PixelType::uint8}, 10, 9, 2);
+    Model model = model_from(training, {}, 1);
+    model.legend = {};
+    model.quantities = {"height", "volume"};
+    Matrix& values = model.arrays["values"].emplace<Matrix>(600, 2);
+    std::ranges::generate(values.values,
+                          [random = std::mt19937()]() mutable { return static_cast<float>(random() % 999) / 7; });
+    Classification job{
+        .model = &model, .scene_bands = training.info().bands, .search = SearchKind::kdtree, .deviations = true};
+    const Tile expected = cpu::make_kernel(job)->run(scene, scene.window);
+    ASSERT_EQ(expected.bands.size(), 4U);
+    for (const SearchKind kind : {SearchKind::packets, SearchKind::screened, SearchKind::brute}) {
+      job.search = kind;
+      EXPECT_TRUE(same_pixels(kernel_for(job)->run(scene, scene.window), expected));
+    }
+  }
+}
+
+TEST_P(Classify, TrainsOneModelOnAnyInstructionSetAndThreads) {
+  const MemorySource training(random_tile({30, 20}, {5, PixelType::uint8}, 50, 0, 1));
+  for (const Method* method : {&methods::mlp(), &methods::boosting(), &methods::svm()}) {
+    cpu::use_instruction_set(on_gpu() ? "" : GetParam());
+    const std::uint32_t own = checksum_of(model_from(training, quick_recipe(*method), 1));
+    cpu::use_instruction_set("");
+    with_threads(
+        1, [&] { EXPECT_EQ(own, checksum_of(model_from(training, quick_recipe(*method), 1))) << method->about.name; });
+  }
+}
+
+TEST_P(Classify, MultipliesAsFusedMultiplyAddsInOrder) {
+  std::mt19937 random(1);
+  for (int rows = 1; rows < 14; ++rows) {
+    constexpr int terms = 9;
+    constexpr int columns = 48;
+    // With 13 bits each, many sums fall exactly half way between two floats; a tiny first term then decides.
+    const auto draw = [&] { return static_cast<float>(static_cast<int>(random() % 16384) - 8192); };
+    std::vector<float> left(rows * terms);
+    std::vector<float> right(terms * columns);
+    std::ranges::generate(left, draw);
+    std::ranges::generate(right, draw);
+    for (int row = 0; row < rows; ++row) left[row * terms] *= 1e-20F;
+    std::vector<float> result(rows * columns);
+    cpu::multiply({left.data(), terms, 1, right.data(), result.data(), rows, terms, columns});
+    for (int cell = 0; cell < rows * columns; ++cell) {
+      float sum = 0;
+      for (int i = 0; i < terms; ++i)
+        sum = std::fma(left[cell / columns * terms + i], right[i * columns + cell % columns], sum);
+      ASSERT_EQ(result[cell], sum);
+    }
+  }
+}
+
 TEST(Methods, CompleteARecipeAndRefuseWhatTheyDoNotTake) {
   const Method& knn = methods::knn();
-  const OptionValues expected{{"k", "4"}, {"metric", "euclidean"}, {"scale", "standard"}, {"weights", "distance"}};
+  const OptionValues expected{
+      {"balance", "0"}, {"k", "4"}, {"metric", "euclidean"}, {"scale", "standard"}, {"weights", "distance"}};
   EXPECT_EQ(knn.complete({"knn", {{"metric", "Euclidean"}}}, {24, 5, 3}).options, expected);
   EXPECT_EQ(knn.complete({"knn", {{"k", "7.0"}}}, {24, 5, 3}).options.at("k"), "7");
   for (const OptionValues& wrong : {OptionValues{{"k", "0"}}, {{"k", "1.5"}}, {{"metric", "x"}}, {{"trees", "9"}}})
