@@ -72,6 +72,13 @@ def scene(landsift):
 
 
 @pytest.fixture
+def blobs(landsift):
+    from blobs import Blobs  # scikit-learn takes a second to import
+
+    return Blobs()
+
+
+@pytest.fixture
 def expected(landsift, scene):
     """The map of scene.tif and labels.tif."""
     return landsift.map("scene.tif", "--labels", "labels.tif")

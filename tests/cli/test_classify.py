@@ -180,7 +180,7 @@ def test_max_per_class_caps_each_class(landsift):
 
 def test_k_shrinks_to_the_samples_unless_it_is_given(landsift):
     call = [write("s.tif", [1, 2, 9]), "--labels", write("l.tif", [1, 1, 2])]
-    assert landsift.classify(*call)["k"] == 3
+    assert landsift.classify(*call)["k"] == 1
     assert "only 3 samples, fewer than -k 4" in landsift.refuses(3, *call, "-k", 4)
 
 

@@ -1,3 +1,5 @@
+import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +9,7 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict, cross_v
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import box, make_scene, warned, write, write_vector
+from support import about, box, make_scene, warned, write, write_vector
 
 TRAINED = ["scene.tif", "--labels", "labels.tif"]
 UNFILTERED = ["--context", "none", "--denoise", "none"]
@@ -55,6 +57,7 @@ def test_the_saved_model_is_the_best_recipes(landsift, scene, goal):
     best = summary["candidates"][0]
     assert best[f"{goal}_accuracy"] == max(c[f"{goal}_accuracy"] for c in summary["candidates"])
     recipe = ["-k", best["k"], "--metric", best["metric"], "--scale", best["scale"], "--weights", best["weights"]]
+    recipe += ["--balance", best["balance"]]
     recipe += ["--denoise", best["denoise"] or "none", "--context", ",".join(map(str, best["context"])) or "none"]
     landsift("train", *TRAINED, *recipe, "-o", "same.model")
     assert Path("best.model").read_bytes() == Path("same.model").read_bytes()
@@ -75,3 +78,27 @@ def test_a_class_with_one_polygon_cannot_be_tested(landsift, scene):
     summary = landsift("tune", "scene.tif", "--labels", write_vector("l.gpkg", features), "-o", "m.model")
     assert warned(summary, "cannot be tested", "rare")
     assert len(summary["classes"]) == 3
+
+
+def test_all_methods_are_tried_within_a_stated_time_and_the_winner_can_be_run(landsift, scene):
+    Path("scene.tif").rename("it's a scene.tif")
+    words = ["it's a scene.tif", "--labels", "labels.tif", "--bands", "1,2,4", "--seed", 3, "--max-samples", 400]
+    result = landsift.run("tune", *words, "--method", "all", "--hidden", 16, "--trees", 5, "-o", "best.model")
+    assert re.match(r"Trying \d+ recipes on 400 samples within \d+ min", result.stderr)
+    assert all(f"  {method}, " in result.stdout for method in ("mlp", "boosting", "svm", "mlp+random-forest"))
+    assert landsift.run(*shlex.split(result.stdout.splitlines()[-1])[1:]).returncode == 0
+    landsift("classify", words[0], "--model", "best.model", "-o", "best.tif")
+    assert (
+        about("map.tif")["metadata"][""]["LANDSIFT_MODEL_CHECKSUM"]
+        == about("best.tif")["metadata"][""]["LANDSIFT_MODEL_CHECKSUM"]
+    )
+
+
+def test_recipes_that_share_their_training_score_as_they_do_alone(landsift, blobs):
+    words = ["--method", "knn,svm", "-k", 9, "--scale", "standard", "--cost", 1, "--optimise", "balanced", *UNFILTERED]
+    candidates = landsift("tune", *TRAINED, *words, "--metric", "manhattan", "--weights", "distance")["candidates"]
+    assert sorted(found["balance"] for found in candidates) == [0, 0, 0.5, 0.5, 1, 1]
+    for found in candidates:
+        recipe = ["--method", found["method"], "--balance", found["balance"], *(["-k", 9] if "k" in found else [])]
+        alone = landsift.classify(*TRAINED, *recipe, "--validate")["assessment"]
+        assert alone["overall_accuracy"] == pytest.approx(found["overall_accuracy"])
