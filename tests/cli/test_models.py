@@ -123,10 +123,18 @@ def test_training_options_are_not_ignored_beside_a_model(landsift, train):
         ("2-gaussian", {"method": "max-likelihood", "priors": "samples", "context": [3, 7], "scale": "lda"}),
         ("3-knn", {"method": "knn", "k": 5, "metric": "euclidean", "scale": "lda", "samples": 150}),
         ("3-forest", {"method": "random-forest", "trees": 4, "context": [3]}),
+        ("6-joined", {"method": "mlp+boosting+svm", "hidden": [12, 8], "trees": 3, "gamma": "auto", "balance": 0.5}),
     ],
 )
-def test_a_version_2_or_3_model_opens_whole(landsift, name, recipe):
+def test_a_stored_model_opens_whole(landsift, name, recipe):
     model = ROOT / f"tests/data/version-{name}.model"
     summary = landsift.classify(ROOT / "sample_scenes/scene.tif", "--model", model, "--window", 0, 0, 120, 120)
     assert (read("map.tif") == read(ROOT / f"tests/data/version-{name}-map.tif")).all()
     assert recipe.items() <= summary.items()
+
+
+def test_a_stored_model_of_quantities_opens_whole(landsift):
+    gdal.Translate("part.tif", str(ROOT / "sample_scenes/scene.tif"), srcWin=(100, 100, 24, 24))
+    summary = landsift("estimate", "part.tif", "--model", ROOT / "tests/data/version-6-estimate.model", "-o", "e.tif")
+    assert np.array_equal(read("e.tif"), read(ROOT / "tests/data/version-6-estimate-map.tif"), equal_nan=True)
+    assert (summary["fields"], summary["k"]) == (["volume", "height"], 4)
