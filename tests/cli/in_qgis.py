@@ -36,6 +36,8 @@ def every_command():
         "assess": {"MAP": here("qgis.tif"), "REFERENCE_RASTER": here("truth.tif"), "REPORT": here("report.html")},
         "sample": {"MAP": here("qgis.tif"), "PER_CLASS": 5},
         "tune": {**training, "K": "3,5", "METHOD": "knn,min-distance"},
+        "audit": {**training, "METHOD": "mlp+random-forest", "HIDDEN": "8,8", "FOLDS": 2, "REPORT": here("audit.html")},
+        "estimate": {"SCENE": scene, "LABELS": here("plots.gpkg"), "FIELD": ["volume", "height"], "VALIDATE": True},
         "cluster": {"SCENE_PRODUCT": scene[0], "CLASSES": 3, "METHOD": "isodata"},
         "batch": {"SCENE": scene, "MODEL": here("m.model"), "OUT_DIR": here("maps")},
         "filter": {"FILTER": "median", "IMAGE": scene[0], "BANDS": [3, 1], "SIZE": 5, "OUTPUT": here("median.tif")},

@@ -34,6 +34,7 @@ def in_qgis(name):
 
 
 def test_every_command_is_an_algorithm_that_runs(landsift):
+    write_vector("plots.gpkg", [(box(i, i, 2, 2), 1.5 * i, i) for i in range(9)], fields=("volume", "height"))
     assert sorted(in_qgis("every_command")) == sorted(command["name"] for command in landsift("describe")["commands"])
     assert (read("qgis.tif") == landsift.map("scene.tif", "--labels", "labels.tif", "-k", 3, "--context", "3,5")).all()
     assert read("median.tif").shape == (2, 30, 40)

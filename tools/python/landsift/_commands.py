@@ -48,13 +48,20 @@ def classify(
     encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none", "lda"] | None = None,
     weights: Literal["distance", "uniform"] | None = None,
+    balance: float | None = None,
     priors: Literal["equal", "samples"] | None = None,
     trees: int | None = None,
+    hidden: int | Sequence[int] | None = None,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    cost: float | None = None,
+    gamma: float | Literal["auto"] | None = None,
+    svm_samples: int | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     majority: int | Literal["none"] | None = None,
@@ -131,14 +138,22 @@ def classify(
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
-    method: The classifier; knn is the vote of the k nearest samples.
-    k: How many neighbours vote; by default no more than there are samples.
+    method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
+        +.
+    k: How many neighbours vote; by default fewer if the samples are few.
     metric: The distance between spectra.
     scale: Standardise each band by the samples' mean and standard deviation; leave it; or also project on the
         linear discriminants.
     weights: A neighbour's vote counts 1/distance, or 1.
+    balance: Favour rare classes: divide each probability by its class's share of the samples to this power.
     priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
-    trees: The size of a random forest.
+    trees: The size of a random forest, or the rounds of boosting.
+    hidden: For mlp: the units of each hidden layer.
+    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    learning_rate: For boosting: the share of the full step that each tree takes.
+    cost: For svm: the penalty C for a sample on the wrong side of the margin.
+    gamma: For svm: the kernel is exp(-gamma × squared distance); auto is 1 over the sum of the features' variances.
+    svm_samples: For svm, whose time grows with their square: at most this many samples.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
     majority: Pass the map through a majority filter of this size.
@@ -205,13 +220,20 @@ def train(
     encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none", "lda"] | None = None,
     weights: Literal["distance", "uniform"] | None = None,
+    balance: float | None = None,
     priors: Literal["equal", "samples"] | None = None,
     trees: int | None = None,
+    hidden: int | Sequence[int] | None = None,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    cost: float | None = None,
+    gamma: float | Literal["auto"] | None = None,
+    svm_samples: int | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     validate: bool = False,
@@ -273,14 +295,22 @@ def train(
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
-    method: The classifier; knn is the vote of the k nearest samples.
-    k: How many neighbours vote; by default no more than there are samples.
+    method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
+        +.
+    k: How many neighbours vote; by default fewer if the samples are few.
     metric: The distance between spectra.
     scale: Standardise each band by the samples' mean and standard deviation; leave it; or also project on the
         linear discriminants.
     weights: A neighbour's vote counts 1/distance, or 1.
+    balance: Favour rare classes: divide each probability by its class's share of the samples to this power.
     priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
-    trees: The size of a random forest.
+    trees: The size of a random forest, or the rounds of boosting.
+    hidden: For mlp: the units of each hidden layer.
+    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    learning_rate: For boosting: the share of the full step that each tree takes.
+    cost: For svm: the penalty C for a sample on the wrong side of the margin.
+    gamma: For svm: the kernel is exp(-gamma × squared distance); auto is 1 over the sum of the features' variances.
+    svm_samples: For svm, whose time grows with their square: at most this many samples.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
     validate: Report the cross-validated accuracy.
@@ -514,6 +544,7 @@ def sample(
     per_class: int | None = None,
     count: int | None = None,
     nodata: float | None = None,
+    uncertain: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     device: str | None = None,
@@ -524,13 +555,14 @@ def sample(
     overwrite: bool = False,
     config: File | None = None,
 ) -> Result:
-    """Draw a stratified random sample of a map, as points to label for assess.
+    """Draw a stratified random sample of a map, or its doubtful pixels, as points to label.
 
     map: A class map.
     output: The points, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
     per_class: Draw this many points from each class.
     count: Draw this many in all, in proportion to the classes' sizes but at least two of each.
     nodata: A value that is nodata, besides the files' own.
+    uncertain: The map's confidence: take the count least confident pixels, spread apart, to label for training.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
@@ -579,13 +611,20 @@ def tune(
     folds: int | None = None,
     block: int | None = None,
     optimise: Literal["overall", "balanced"] | None = None,
-    method: Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"] | Sequence[Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest"]] | None = None,
+    method: Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | Sequence[Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str] | None = None,
     k: int | Sequence[int] | None = None,
     metric: Literal["manhattan", "euclidean"] | Sequence[Literal["manhattan", "euclidean"]] | None = None,
     scale: Literal["standard", "none", "lda"] | Sequence[Literal["standard", "none", "lda"]] | None = None,
     weights: Literal["distance", "uniform"] | Sequence[Literal["distance", "uniform"]] | None = None,
+    balance: float | Sequence[float] | None = None,
     priors: Literal["equal", "samples"] | Sequence[Literal["equal", "samples"]] | None = None,
     trees: int | None = None,
+    hidden: int | Sequence[int] | None = None,
+    epochs: int | None = None,
+    learning_rate: float | Sequence[float] | None = None,
+    cost: float | Sequence[float] | None = None,
+    gamma: float | Literal["auto"] | Sequence[float | Literal["auto"]] | None = None,
+    svm_samples: int | None = None,
     denoise: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     context: str | Sequence[str] | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
@@ -653,13 +692,279 @@ def tune(
     metric: The metrics to try.
     scale: The scalings to try.
     weights: The weightings to try.
+    balance: The balancings to try; with optimise balanced, by default 0, 0.5 and 1.
     priors: The priors to try.
-    trees: The size of a random forest.
+    trees: The size of a random forest, or the rounds of boosting.
+    hidden: For mlp: the units of each hidden layer.
+    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    learning_rate: For boosting: the learning rates to try.
+    cost: For svm: the costs to try.
+    gamma: For svm: the values of gamma to try.
+    svm_samples: For svm, whose time grows with their square: at most this many samples.
     denoise: The medians to try first.
-    context: Windows of context to try; may be given again. By default none and 5,15.
+    context: Windows of context to try; may be given again. By default none and 5,15, and with all the methods
+        3,7,15,31.
     search: How neighbours are found; all give the same result.
     """
     return call("tune", locals(), ["scene"], [])
+
+
+def audit(
+    scene: File | Sequence[File] | None = None,
+    *,
+    labels: File | Sequence[File] | None = None,
+    output: File | None = None,
+    report: File | Sequence[File] | None = None,
+    samples: File | Sequence[File] | None = None,
+    group: str | None = None,
+    list: File | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
+    nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
+    mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
+    field: str | None = None,
+    layer: str | None = None,
+    xy: str | None = None,
+    label_nodata: float | Literal["none"] | None = None,
+    label_crs: str | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    max_samples: int | Literal["all"] | None = None,
+    max_per_class: int | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
+    k: int | None = None,
+    metric: Literal["manhattan", "euclidean"] | None = None,
+    scale: Literal["standard", "none", "lda"] | None = None,
+    weights: Literal["distance", "uniform"] | None = None,
+    balance: float | None = None,
+    priors: Literal["equal", "samples"] | None = None,
+    trees: int | None = None,
+    hidden: int | Sequence[int] | None = None,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
+    cost: float | None = None,
+    gamma: float | Literal["auto"] | None = None,
+    svm_samples: int | None = None,
+    denoise: int | Literal["none"] | None = None,
+    context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
+    folds: int | None = None,
+    block: int | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Find the labels that are likely wrong, and the classes that cannot be told apart.
+
+    scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
+    labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
+        in turn are pooled.
+    output: The features with their agreement, the worst first.
+    report: Write the suspects and the classes' separability as .html, or the features as .csv; may be given again.
+    samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
+        extract writes them.
+    group: The column of samples whose rows stay within one fold; by default group, if there is one.
+    list: A text file with a scene on each line.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
+    field: The field that holds the classes, if there are several fields.
+    layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    max_samples: Of more labelled pixels, this many are drawn at random.
+    max_per_class: At most this many samples of each class.
+    method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
+        +.
+    k: How many neighbours vote; by default fewer if the samples are few.
+    metric: The distance between spectra.
+    scale: Standardise each band by the samples' mean and standard deviation; leave it; or also project on the
+        linear discriminants.
+    weights: A neighbour's vote counts 1/distance, or 1.
+    balance: Favour rare classes: divide each probability by its class's share of the samples to this power.
+    priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
+    trees: The size of a random forest, or the rounds of boosting.
+    hidden: For mlp: the units of each hidden layer.
+    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    learning_rate: For boosting: the share of the full step that each tree takes.
+    cost: For svm: the penalty C for a sample on the wrong side of the margin.
+    gamma: For svm: the kernel is exp(-gamma × squared distance); auto is 1 over the sum of the features' variances.
+    svm_samples: For svm, whose time grows with their square: at most this many samples.
+    denoise: Pass the bands through a median of this size first.
+    context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
+    folds: Hold the features out in so many folds; by default each in turn, or in 10 if there are over 100.
+    block: Test squares of this side in place of features, as for a label raster.
+    """
+    return call("audit", locals(), ["scene"], [])
+
+
+def estimate(
+    scene: File | Sequence[File] | None = None,
+    *,
+    output: File | None = None,
+    labels: File | Sequence[File] | None = None,
+    samples: File | Sequence[File] | None = None,
+    model: File | None = None,
+    list: File | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
+    nodata: float | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
+    mask: File | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
+    mask_buffer: int | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | None = None,
+    field: str | Sequence[str] | None = None,
+    layer: str | None = None,
+    xy: str | None = None,
+    label_nodata: float | None = None,
+    label_crs: str | None = None,
+    k: int | None = None,
+    metric: Literal["manhattan", "euclidean"] | None = None,
+    scale: Literal["standard", "none"] | None = None,
+    weights: Literal["distance", "uniform"] | None = None,
+    denoise: int | Literal["none"] | None = None,
+    context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
+    save_model: File | None = None,
+    validate: bool = False,
+    block: int | None = None,
+    group: str | None = None,
+    report: File | Sequence[File] | None = None,
+    encoding: str | None = None,
+    search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
+    deviation: File | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Map quantities that were measured at plots, from each pixel's nearest plots.
+
+    scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
+        With period, each is one acquisition.
+    output: The estimates, a Float32 band for each field.
+    labels: The plots: points, or polygons whose pixels are averaged; files that are given in turn are pooled.
+    samples: In place of labels: tables with a row for each plot, and a column for each band and field.
+    model: A model from save_model.
+    list: A text file with a scene on each line.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    nodata: A value that is nodata, besides the files' own.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
+    mask_values: Hide the pixels where the mask has these codes instead, such as 3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
+    to: The last day to use; by default that of the last.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
+    field: The fields that hold the measurements.
+    layer: The layer to read, if the file has several.
+    xy: The columns of a table that hold its coordinates, if their names do not tell.
+    label_nodata: A value that means not measured, such as -9999.
+    label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    k: How many neighbours vote; by default fewer if the samples are few.
+    metric: The distance between spectra.
+    scale: Standardise each band by the plots' mean and standard deviation, or leave it.
+    weights: A neighbour's vote counts 1/distance, or 1.
+    denoise: Pass the bands through a median of this size first.
+    context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
+    save_model: Write the model, to estimate other scenes with.
+    validate: Report the errors, from leaving out each plot in turn.
+    block: Leave out the plots of each square of this side together.
+    group: The column of samples whose rows are left out together; by default group, if there is one.
+    report: Validate, and write a page as .html, or each plot's estimates as .csv; may be given again.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    search: How neighbours are found; all give the same result.
+    deviation: Write the weighted standard deviation of the neighbours' values.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("estimate", locals(), ["scene"], [])
 
 
 def cluster(
@@ -791,6 +1096,7 @@ def batch(
     crs: str | None = None,
     resolution: float | None = None,
     crop: File | None = None,
+    balance: float | None = None,
     majority: int | Literal["none"] | None = None,
     reject_distance: float | None = None,
     reject_level: float | None = None,
@@ -845,6 +1151,8 @@ def batch(
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
     crop: Cut the grid to these polygons.
+    balance: Favour rare classes: divide each probability by its class's share of the samples to this power; by
+        default the model's.
     majority: Pass the map through a majority filter of this size.
     reject_distance: Leave a pixel Unclassified beyond this distance.
     reject_level: For max-likelihood and mahalanobis: leave a pixel Unclassified if less than this share of its
