@@ -3,6 +3,7 @@
 import json
 import sys
 
+import numpy as np
 from harness import has, pixels_of, run, seconds
 from scenes import LANDSAT, stages
 
@@ -78,6 +79,77 @@ def forest(bench):
     theirs = len(pixels) / seconds(lambda: peer.predict(pixels), 1) / 1e6
     for name, row in bench.kernels("^method/random-forest").items():
         yield name, f"{row['Mpixel']:.3g} Mpixel/s; scikit-learn {theirs:.3g}; {row['Mpixel'] / theirs:.1f} times"
+
+
+def trained(bench, method, *words):
+    training = [bench.args.scene, "--labels", bench.args.labels, "--max-samples", 50_000, "--method", method, *words]
+    return run("landsift", "train", *training, "-o", bench.folder / "m.model", "--overwrite", repeats=3)
+
+
+def against(bench, method, peer, rate):
+    """The kernels of a model of 50,000 samples, beside a peer's rate on the CPU, or None."""
+    for name, row in bench.kernels(f"^method/{method}/", "--samples", "50000").items():
+        beside = f"; {peer} {rate:.3g}; {row['Mpixel'] / rate:.1f} times" if rate and "gpu" not in name else ""
+        yield name, f"{row['Mpixel']:.3g} Mpixel/s{beside}"
+
+
+def some_pixels(bench, count):
+    return np.ascontiguousarray(pixels_of(bench.mosaic("landsat", 2000, 2000))[:count], np.float32)
+
+
+def network(bench):
+    yield (
+        "training",
+        f"{trained(bench, 'mlp')}; with --context 3,7,15,31 {trained(bench, 'mlp', '--context', '3,7,15,31')}",
+    )
+    rate = None
+    if has("torch"):
+        import torch
+        from torch import nn
+
+        torch.set_num_threads(bench.threads)
+        pixels = torch.from_numpy(some_pixels(bench, 2_000_000))
+        classes = len(set(bench.samples(50_000)[1]))
+        peer = nn.Sequential(
+            nn.Linear(pixels.shape[1], 128), nn.ReLU(True), nn.Linear(128, 128), nn.ReLU(True), nn.Linear(128, classes)
+        )
+        with torch.inference_mode():
+            times = [
+                seconds(lambda size=size: [peer(part).argmax(1) for part in pixels.split(size)])
+                for size in (1024, 4096, 16384, 65536)
+            ]
+        rate = len(pixels) / min(times) / 1e6
+    yield from against(bench, "mlp", "PyTorch at its best batch size", rate)
+
+
+def boosting(bench):
+    result, rate = f"{trained(bench, 'boosting')}", None
+    if has("xgboost"):
+        from xgboost import XGBClassifier
+
+        values, classes, _ = bench.samples(50_000)
+        peer = XGBClassifier(
+            learning_rate=0.1, max_depth=0, max_leaves=31, grow_policy="lossguide", n_jobs=bench.threads
+        )
+        result += f"; XGBoost {seconds(lambda: peer.fit(values, np.unique(classes, return_inverse=True)[1]), 1):.2f} s"
+        pixels = some_pixels(bench, 100_000 * bench.threads)
+        rate = len(pixels) / seconds(lambda: peer.get_booster().inplace_predict(pixels, predict_type="margin")) / 1e6
+    yield "training", result
+    yield from against(bench, "boosting", "XGBoost", rate)
+
+
+def svm(bench):
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVC
+
+    values, classes, _ = bench.samples(20_000)
+    peer = make_pipeline(StandardScaler(), SVC())
+    yield "training", f"{trained(bench, 'svm')}; scikit-learn {seconds(lambda: peer.fit(values, classes), 1):.1f} s"
+    pixels = some_pixels(bench, 5000)
+    yield from against(
+        bench, "svm", "scikit-learn on its one thread", len(pixels) / seconds(lambda: peer.predict(pixels), 1) / 1e6
+    )
 
 
 def assess(bench):

@@ -28,7 +28,8 @@ SECTIONS = {
         scenes.corner, scenes.memory, scenes.batch,
         deliveries.landsat_tar, deliveries.sentinel_safe, year.year,
         images.filters, images.filter_files, images.match,
-        learning.methods, learning.forest, learning.assess, learning.tune,
+        learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
+        learning.assess, learning.tune,
     )
 }  # fmt: skip
 
