@@ -16,7 +16,7 @@ constexpr double seconds_to_count = 2e-7;
 
 /// Those of `rows`, with a legend of their own classes.
 Samples select(const Samples& samples, const std::vector<std::uint32_t>& rows) {
-  Samples part{.values = Matrix(rows.size(), samples.values.columns), .bands = samples.bands};
+  Samples part{.values = select_rows(samples.values, rows), .bands = samples.bands};
   std::vector<bool> present(samples.legend.size());
   for (const std::uint32_t row : rows) present[samples.classes[row]] = true;
   std::vector<std::uint16_t> renumbered(present.size());
@@ -24,10 +24,7 @@ Samples select(const Samples& samples, const std::vector<std::uint32_t>& rows) {
     renumbered[index] = part.legend.size();
     if (present[index]) part.legend.set(samples.legend[index]);
   }
-  for (const std::uint32_t row : rows) {
-    std::copy_n(samples.values.row(row), samples.values.columns, part.values.row(part.classes.size()));
-    part.classes.push_back(renumbered[samples.classes[row]]);
-  }
+  for (const std::uint32_t row : rows) part.classes.push_back(renumbered[samples.classes[row]]);
   return part;
 }
 
@@ -159,7 +156,7 @@ std::vector<std::optional<std::uint16_t>> predict_held_out(const Samples& sample
             best[i] == math::no_class ? best[i] : samples.legend.index_of(training.legend[best[i]].id);
     };
     const Progress step = part_of(progress, fold, folds.count);
-    method.test(training, select(samples, rows.test).values, {&recipe, 1}, search, keep, step);
+    method.test(training, select_rows(samples.values, rows.test), {&recipe, 1}, search, keep, step);
     step(1);
   }
   return classes;

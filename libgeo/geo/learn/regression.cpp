@@ -12,12 +12,6 @@ constexpr std::size_t rows_per_search = 1 << 16;
 
 using Rows = std::vector<std::uint32_t>;
 
-Matrix select(const Matrix& matrix, std::span<const std::uint32_t> rows) {
-  Matrix part(rows.size(), matrix.columns);
-  for (std::size_t i = 0; i < rows.size(); ++i) std::copy_n(matrix.row(rows[i]), matrix.columns, part.row(i));
-  return part;
-}
-
 class HeldOut {
  public:
   HeldOut(const Model& model, std::span<const int> groups, const SearchChoice& search)
@@ -32,12 +26,12 @@ class HeldOut {
   /// Finds `k` neighbours `among` some plots for each of `rows`, and passes over those of its own group. Returns the
   /// rows that are then left with too few.
   Rows estimate(std::span<const std::uint32_t> rows, const Rows& among, int k) {
-    const Matrix candidates = select(samples_, among);
+    const Matrix candidates = select_rows(samples_, among);
     const auto search = search_.make_search(candidates, rule_.vote.metric, k);
     Rows wanting;
     for (std::size_t first = 0; first < rows.size(); first += rows_per_search) {
       const auto part = rows.subspan(first, std::min(rows_per_search, rows.size() - first));
-      Buffer<math::Neighbour> keys = search->neighbours(select(samples_, part));
+      Buffer<math::Neighbour> keys = search->neighbours(select_rows(samples_, part));
       for (std::size_t i = 0; i < part.size(); ++i) {
         const std::span own(&keys[i * k], k);
         int kept = 0;

@@ -26,6 +26,12 @@ std::vector<std::size_t> Samples::class_sizes() const {
   return sizes;
 }
 
+Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows) {
+  Matrix part(rows.size(), matrix.columns);
+  for (std::size_t i = 0; i < rows.size(); ++i) std::copy_n(matrix.row(rows[i]), matrix.columns, part.row(i));
+  return part;
+}
+
 Samples pool(const std::vector<Samples>& parts) {
   Samples all{.bands = parts.at(0).bands, .sources = {}};
   std::size_t rows = 0;

@@ -49,6 +49,8 @@ struct Samples {
   }
 };
 
+Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows);
+
 /// One set of all the `parts`, which have the same columns. Classes are the same if their ids are or, where the labels
 /// gave no ids, their names. Groups of different parts stay apart.
 Samples pool(const std::vector<Samples>& parts);

@@ -44,7 +44,7 @@ constexpr MethodOption samples_option{.name = "svm-samples",
                                       .minimum = most_classes,
                                       .maximum = 1e6};
 
-using Rows = std::vector<std::size_t>;
+using Rows = std::vector<std::uint32_t>;
 
 /// Each class's rows, of a random draw in which no class is lost.
 std::vector<Rows> draw(const Model& model, std::span<const std::uint16_t> classes) {
@@ -99,13 +99,10 @@ std::vector<PairSolution> solve_pairs(const Matrix& samples, const std::vector<R
   std::vector<PairSolution> solutions(pairs.size());
   parallel_each(pairs.size(), [&](std::size_t pair) {
     const auto [first, second] = pairs[pair];
-    Matrix both(first->size() + second->size(), samples.columns);
-    float* next = both.row(0);
-    for (const Rows* rows : {first, second}) {
-      for (const std::size_t row : *rows) next = std::copy_n(samples.row(row), samples.columns, next);
-    }
+    Rows both = *first;
+    both.insert(both.end(), second->begin(), second->end());
     double reached = 0;
-    solutions[pair] = solve_pair(both, first->size(), cost, gamma, [&](double share) {
+    solutions[pair] = solve_pair(select_rows(samples, both), first->size(), cost, gamma, [&](double share) {
       if (share <= reached) return;
       const std::scoped_lock lock(mutex);
       done += (share - std::exchange(reached, share)) * work[pair];
