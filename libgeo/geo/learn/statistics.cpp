@@ -29,14 +29,22 @@ void add_ridge(MatrixXd& covariance) {
   covariance.diagonal().array() += ridge_share * (mean_variance > least_variance ? mean_variance : 1);
 }
 
-/// Gives it a ridge if it is singular, and returns whether it was.
-bool regularise(MatrixXd& covariance, double degrees_of_freedom) {
-  const Eigen::LLT<MatrixXd> factors(covariance);
+struct Factorised {
+  Eigen::LLT<MatrixXd> factors;
+  bool regularised = false;
+};
+
+/// Gives it a ridge first if it is singular.
+Factorised factorise(MatrixXd& covariance, double degrees_of_freedom) {
+  Eigen::LLT<MatrixXd> factors(covariance);
   const bool is_singular = degrees_of_freedom < static_cast<double>(covariance.rows()) ||
                            factors.info() != Eigen::Success ||
                            factors.matrixLLT().diagonal().minCoeff() < std::sqrt(least_variance);
-  if (is_singular) add_ridge(covariance);
-  return is_singular;
+  if (is_singular) {
+    add_ridge(covariance);
+    factors.compute(covariance);
+  }
+  return {std::move(factors), is_singular};
 }
 
 double log_determinant(const Eigen::LLT<MatrixXd>& factors) {
@@ -119,8 +127,8 @@ std::vector<float> discriminant_axes(const ClassStatistics& statistics) {
 
 Whitening whiten(const Square& scatter, double degrees_of_freedom, int features) {
   MatrixXd covariance = covariance_of(scatter, degrees_of_freedom, features);
-  Whitening result{.regularised = regularise(covariance, degrees_of_freedom)};
-  const Eigen::LLT<MatrixXd> factors(covariance);
+  const auto [factors, regularised] = factorise(covariance, degrees_of_freedom);
+  Whitening result{.regularised = regularised};
   const MatrixXd whitening = inverse_root(factors);
   for (int i = 0; i < features; ++i) {
     for (int j = 0; j <= i; ++j) result.triangle.push_back(whitening(i, j));
@@ -132,10 +140,10 @@ Whitening whiten(const Square& scatter, double degrees_of_freedom, int features)
 Normal normal_of(const ClassStatistics& statistics, int index) {
   const double degrees_of_freedom = static_cast<double>(statistics.rows(index).size()) - 1;
   MatrixXd covariance = covariance_of(statistics.scatter(index), degrees_of_freedom, statistics.features());
-  const bool regularised = regularise(covariance, degrees_of_freedom);
+  const auto [factors, regularised] = factorise(covariance, degrees_of_freedom);
   return {statistics.mean(index),
           {covariance.data(), covariance.data() + covariance.size()},
-          log_determinant(Eigen::LLT<MatrixXd>(covariance)),
+          log_determinant(factors),
           regularised};
 }
 

@@ -107,9 +107,9 @@ void write_points(const std::string& path, const PointLayer& layer, const Grid& 
         OGR_F_SetFieldNull(feature.get(), field);
       }
     }
-    Point position = record.pixel;
-    to_map.apply({&position, 1});
     if (has_xy) {
+      Point position = record.pixel;
+      to_map.apply({&position, 1});
       OGR_F_SetFieldDouble(feature.get(), 0, position.x);
       OGR_F_SetFieldDouble(feature.get(), 1, position.y);
     }

@@ -43,6 +43,14 @@ Matrix rows_of(const cpu::Features& features) {
   return rows;
 }
 
+/// As a blend chooses it: a tie goes to the first class.
+std::uint16_t balanced_winner(const math::VoteRule& rule, math::Neighbour* nearest,
+                              const std::vector<double>& weights) {
+  std::pair<double, int> best;  // the odds, and the index negated
+  math::vote(rule, nearest, [&](int own, float share) { best = std::max(best, {share * weights[own], -own}); });
+  return -best.second;
+}
+
 class NeighbourPredictor final : public cpu::Predictor {
  public:
   NeighbourPredictor(const Model& model, SearchKind kind)
@@ -150,18 +158,17 @@ class NearestNeighbours final : public Method {
     const Scaling scaling = fit_scaling(training.values, training.classes, widest.choice<ScaleKind>("scale"));
     const Matrix samples = scaling.apply(training.values);
     const auto nearest = search.backend->make_search(samples, spec)->neighbours(scaling.apply(values));
+    const std::vector<std::size_t> class_sizes = training.class_sizes();
     parallel_each(recipes.size(), [&](std::size_t index) {
       const math::VoteRule rule = vote_rule(recipes[index], training.classes.data());
       const bool is_balanced = is_blended(recipes[index]);
-      const std::vector<double> weights = balancing_weights(recipes[index], training.class_sizes());
+      const std::vector<double> weights = balancing_weights(recipes[index], class_sizes);
       std::vector<std::uint16_t> best(values.rows);
       math::Neighbour keys[limits::neighbours];
       for (std::size_t row = 0; row < best.size(); ++row) {
         std::copy_n(&nearest[row * spec.k], rule.k, keys);
-        std::pair<double, int> likeliest;  // the odds, and the index negated so that the first wins a tie
-        const auto weigh = [&](int own, float share) { likeliest = std::max(likeliest, {share * weights[own], -own}); };
-        const std::uint16_t winner = math::vote(rule, &keys[0], weigh).winner;
-        best[row] = is_balanced ? -likeliest.second : winner;
+        best[row] = is_balanced ? balanced_winner(rule, keys, weights)
+                                : math::vote(rule, &keys[0], [](std::uint32_t, float) {}).winner;
       }
       tested(index, best);
     });
