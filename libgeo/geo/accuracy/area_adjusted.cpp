@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numeric>
 
 namespace geo {
 namespace {
@@ -14,58 +13,138 @@ Estimate estimate(double value, double variance) {
   return {defined(value), std::isfinite(value) ? defined(z95 * std::sqrt(variance)) : std::nullopt};
 }
 
+/// A share of a stratum's points: of those that are in the `whole`, the `part`.
+struct Tally {
+  double size = 0;  // of the stratum
+  double points = 0;
+  double part = 0;
+  double whole = 0;
+};
+
+/// The ratio of the parts' estimated total to the wholes', with the variance of its linear approximation.
+Estimate ratio_of(const std::vector<Tally>& tallies) {
+  double top = 0;
+  double bottom = 0;
+  for (const auto& [size, points, part, whole] : tallies) {
+    top += size * part / points;
+    bottom += size * whole / points;
+  }
+  const double ratio = top / bottom;
+  double variance = 0;
+  for (const auto& [size, points, part, whole] : tallies) {
+    const double squares = part * std::pow(1 - ratio, 2) + (whole - part) * ratio * ratio;
+    const double spread = std::max(0.0, squares - std::pow(part - ratio * whole, 2) / points);
+    variance += points > 1 ? size * size * spread / (points - 1) / points : NAN;
+  }
+  return estimate(ratio, variance / (bottom * bottom));
+}
+
+/// The points of one stratum, by class.
+struct StratumCounts {
+  struct Class {
+    double right = 0;
+    double in_reference = 0;
+    double in_map = 0;
+  };
+
+  std::size_t index = 0;
+  double size = 0;
+  double points = 0;
+  double compared = 0;
+  double right = 0;
+  std::map<ClassId, Class> classes;
+
+  void add(ClassId reference, ClassId map, double count) {
+    compared += count;
+    classes[reference].in_reference += count;
+    classes[map].in_map += count;
+    if (reference != map) return;
+    right += count;
+    classes[map].right += count;
+  }
+};
+
+AreaAdjusted::Class estimate_class(ClassId id, const std::vector<StratumCounts>& strata,
+                                   std::optional<std::size_t> own_stratum, Measure hectares) {
+  std::vector<Tally> shares;
+  std::vector<Tally> areas;
+  std::vector<Tally> users;
+  std::vector<Tally> producers;
+  for (const StratumCounts& stratum : strata) {
+    const auto found = stratum.classes.find(id);
+    const StratumCounts::Class own = found == stratum.classes.end() ? StratumCounts::Class{} : found->second;
+    shares.push_back({stratum.size, stratum.points, own.in_reference, stratum.compared});
+    areas.push_back({stratum.size, stratum.points, own.in_reference, stratum.points});
+    producers.push_back({stratum.size, stratum.points, own.right, own.in_reference});
+    if (own_stratum.value_or(stratum.index) == stratum.index)
+      users.push_back({stratum.size, stratum.points, own.right, own.in_map});
+  }
+  const Estimate area = ratio_of(areas);
+  const auto scaled = [&](Measure share) { return share && hectares ? Measure(*share * *hectares) : std::nullopt; };
+  return {ratio_of(shares), {scaled(area.value), scaled(area.ci95)}, ratio_of(users), ratio_of(producers)};
+}
+
+AreaAdjusted::Weighted weigh(const Legend& classes, const std::vector<StratumCounts>& strata,
+                             const std::vector<PairCounts>& pairs) {
+  double compared = 0;
+  for (const StratumCounts& stratum : strata) compared += stratum.size * stratum.compared / stratum.points;
+  ErrorMatrix shares(classes);
+  for (const StratumCounts& stratum : strata) {
+    for (const auto& [pair, count] : pairs[stratum.index]) {
+      shares.add(classes.index_of(pair.first), classes.index_of(pair.second),
+                 stratum.size * static_cast<double>(count) / stratum.points / compared);
+    }
+  }
+  Accuracy accuracy = measure_accuracy(shares);
+  accuracy.kappa_variance.reset();
+  return {std::move(shares), accuracy};
+}
+
 }  // namespace
 
-AreaAdjusted adjust_for_area(const ErrorMatrix& matrix, const Census& census, std::vector<std::string>& notes) {
-  std::vector<double> sizes;
-  for (std::size_t j = 0; j < matrix.size(); ++j) {
-    const LandClass& stratum = matrix.classes()[j];
-    const Census::Cover cover = census.of(stratum.id);
-    sizes.push_back(census.knows_areas() ? cover.hectares : static_cast<double>(cover.pixels));
-    if (cover.pixels == 0 || matrix.in_map(j) > 1) continue;
-    notes.push_back(
-        matrix.in_map(j) == 0
-            ? fmt::format("The stratum {} has no reference point, so the estimates that span all strata are undefined.",
-                          stratum.label())
-            : fmt::format("The stratum {} has one reference point, so the intervals that depend on it are undefined.",
-                          stratum.label()));
+StratifiedSample sample_of_map(const Legend& classes, const PairCounts& pairs, const Census& census) {
+  StratifiedSample sample{{}, std::vector<PairCounts>(classes.size()), true};
+  for (const LandClass& land_class : classes) {
+    const Census::Cover cover = census.of(land_class.id);
+    sample.strata.push_back({land_class.label(), static_cast<double>(cover.pixels),
+                             census.knows_areas() ? Measure(cover.hectares) : std::nullopt});
   }
-  if (!census.knows_areas()) notes.emplace_back("The map has no CRS, so its areas are undefined.");
-  const double whole = std::reduce(sizes.begin(), sizes.end());
-
-  // The estimated share of the whole map that is class i on the ground and class j on the map, and its variance.
-  const auto share = [&](std::size_t i, std::size_t j) {
-    return sizes[j] == 0 ? 0 : sizes[j] / whole * matrix(i, j) / matrix.in_map(j);
-  };
-  const auto variance_within = [&](std::size_t i, std::size_t j) {
-    const double part = matrix(i, j) / matrix.in_map(j);
-    return part * (1 - part) / (matrix.in_map(j) - 1);
-  };
-  const auto variance = [&](std::size_t i, std::size_t j) {
-    return sizes[j] == 0 ? 0 : std::pow(sizes[j] / whole, 2) * variance_within(i, j);
-  };
-
-  AreaAdjusted adjusted;
-  double overall = 0;
-  double overall_variance = 0;
-  for (std::size_t i = 0; i < matrix.size(); ++i) {
-    double area = 0;
-    double elsewhere_variance = 0;
-    for (std::size_t j = 0; j < matrix.size(); ++j) {
-      area += share(i, j);
-      if (j != i) elsewhere_variance += variance(i, j);
-    }
-    overall += share(i, i);
-    overall_variance += variance(i, i);
-    const double producers = share(i, i) / area;
-    const double hectares = census.knows_areas() ? whole : NAN;
-    adjusted.classes.push_back({estimate(area * hectares, (variance(i, i) + elsewhere_variance) * hectares * hectares),
-                                estimate(matrix(i, i) / matrix.in_map(i), variance_within(i, i)),
-                                estimate(producers, (std::pow(1 - producers, 2) * variance(i, i) +
-                                                     producers * producers * elsewhere_variance) /
-                                                        (area * area))});
+  for (const auto& [pair, count] : pairs) {
+    sample.pairs[classes.index_of(pair.second)][pair] = count;
+    sample.strata[classes.index_of(pair.second)].points += count;
   }
-  adjusted.overall = estimate(overall, overall_variance);
+  return sample;
+}
+
+AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& sample, std::vector<std::string>& notes) {
+  const bool knows_areas =
+      std::ranges::all_of(sample.strata, [](const Stratum& own) { return own.hectares.has_value(); });
+  std::vector<StratumCounts> strata;
+  std::vector<Tally> overall;
+  double whole = 0;
+  for (std::size_t index = 0; index < sample.strata.size(); ++index) {
+    const Stratum& stratum = sample.strata[index];
+    if (stratum.pixels == 0) continue;
+    StratumCounts& counts = strata.emplace_back(
+        StratumCounts{index, knows_areas ? *stratum.hectares : stratum.pixels, static_cast<double>(stratum.points)});
+    for (const auto& [pair, count] : sample.pairs[index])
+      counts.add(pair.first, pair.second, static_cast<double>(count));
+    overall.push_back({counts.size, counts.points, counts.right, counts.compared});
+    whole += counts.size;
+    if (stratum.points > 1) continue;
+    notes.push_back(fmt::format("The stratum {} has {} are undefined.", stratum.name,
+                                stratum.points == 0 ? "no reference point, so the estimates that span all strata"
+                                                    : "one reference point, so the intervals that depend on it"));
+  }
+  if (!knows_areas) notes.emplace_back("The map has no CRS, so its areas are undefined.");
+
+  AreaAdjusted adjusted{ratio_of(overall)};
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    adjusted.classes.push_back(estimate_class(classes[i].id, strata,
+                                              sample.strata_are_map_classes ? std::optional(i) : std::nullopt,
+                                              knows_areas ? Measure(whole) : std::nullopt));
+  }
+  if (adjusted.overall.value) adjusted.weighted = weigh(classes, strata, sample.pairs);
   return adjusted;
 }
 

@@ -12,19 +12,37 @@ struct Estimate {
   Measure ci95;  ///< half the width of the 95% interval
 };
 
-/// Stratified estimates, with the map's classes as strata (Olofsson et al. 2014, Remote Sensing of Environment 148).
+/// What a stratified random sample found.
+struct StratifiedSample {
+  std::vector<Stratum> strata;
+  /// Of each stratum. A point beyond the map or on its nodata is in none, but still stands for its part of the stratum.
+  std::vector<PairCounts> pairs;
+  bool strata_are_map_classes = false;  ///< and then in the order of the classes
+};
+
+/// The sample that `pairs` are, if they were drawn from the classes of this very map.
+StratifiedSample sample_of_map(const Legend& classes, const PairCounts& pairs, const Census& census);
+
+/// Estimates for the whole map from a stratified sample (Stehman 2014, International Journal of Remote Sensing 35).
+/// With the map's classes as strata they are those of Olofsson et al. (2014, Remote Sensing of Environment 148).
 struct AreaAdjusted {
   struct Class {
+    Estimate share;  ///< of the area
     Estimate hectares;
     Estimate users;
     Estimate producers;
   };
+  struct Weighted {
+    ErrorMatrix shares;  ///< of the area
+    Accuracy accuracy;   ///< without the variance of kappa
+  };
 
   Estimate overall;
-  std::vector<Class> classes;  ///< in the matrix's order
+  std::vector<Class> classes;        ///< in the order of the legend
+  std::optional<Weighted> weighted;  ///< none if a stratum has no point
 };
 
-/// The matrix lists every class of the census. The reason for each undefined estimate goes to `notes`.
-AreaAdjusted adjust_for_area(const ErrorMatrix& matrix, const Census& census, std::vector<std::string>& notes);
+/// `classes` has every id of the sample. The reason for each undefined estimate goes to `notes`.
+AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& sample, std::vector<std::string>& notes);
 
 }  // namespace geo

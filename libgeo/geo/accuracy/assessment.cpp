@@ -13,6 +13,8 @@ namespace {
 constexpr int picture_side = 900;
 /// A reference that holds one in so many of the training points, or more, is taken for the training data.
 constexpr std::size_t reused_one_in = 10;
+/// A sample's strata cover the map if their areas differ by less than this share.
+constexpr double same_coverage = 0.005;
 
 bool holds(const Window& window, const LabelPoint& point) {
   return !intersection(window, {point.col, point.row, 1, 1}).empty();
@@ -31,7 +33,10 @@ bool has_class_zero(const Tile& map) {
 class Comparison {
  public:
   Comparison(const Labels& map, const Labels& reference, const AssessOptions& options)
-      : map_(map), reference_(reference), points_(reference.points().begin(), reference.points().end()) {
+      : pairs_by_stratum(reference.strata().size()),
+        map_(map),
+        reference_(reference),
+        points_(reference.points().begin(), reference.points().end()) {
     std::ranges::stable_sort(points_, {}, &LabelPoint::row);
     const Grid& grid = map.info().grid;
     if (options.area_adjusted || options.pictures) census.emplace(options.areas);
@@ -70,11 +75,12 @@ class Comparison {
   }
 
   PairCounts pairs;
+  std::vector<PairCounts> pairs_by_stratum;
   Legend reference_classes;  // those of the pairs
   Legend map_classes;
   std::uint64_t on_nodata = 0;
   std::uint64_t points_counted = 0;
-  std::uint64_t in_other_strata = 0;
+  std::uint64_t of_other_maps = 0;
   bool map_has_zero = false;  // known only if the reference has zeros that are left out
   std::vector<std::pair<ClassId, ClassId>>
       on_training_points;  // (reference class, training class) where both label a pixel
@@ -103,7 +109,8 @@ class Comparison {
     const auto id = static_cast<ClassId>(mapped.bands[0].at(pixel));
     ++found[{point.id, id}];
     ++points_counted;
-    if (point.stratum && point.stratum != id) ++in_other_strata;
+    if (!pairs_by_stratum.empty()) ++pairs_by_stratum[point.stratum][{point.id, id}];
+    if (point.map_class && point.map_class != id) ++of_other_maps;
     if (disagreement) disagreement->add(point, id);
     for (const LabelPoint& training_point : training_points_) {
       if (training_point.col == point.col && training_point.row == point.row)
@@ -117,13 +124,51 @@ class Comparison {
   std::vector<LabelPoint> training_points_;
 };
 
-/// The classes that the map names or was seen to hold; a palette alone lists values that are no classes.
-Legend real_classes(const Labels& map, const Comparison& comparison) {
-  Legend classes = comparison.map_classes;
-  for (const LandClass& land_class : map.legend()) {
-    if (!land_class.name.empty() && !comparison.map_classes.find_name(land_class.name)) classes.set(land_class);
+using Matches = std::map<ClassId, LandClass>;
+
+/// With the reference's classes under the map's ids.
+PairCounts matched(const PairCounts& pairs, const Matches& matches) {
+  PairCounts result;
+  for (const auto& [pair, count] : pairs) result[{matches.at(pair.first).id, pair.second}] += count;
+  return result;
+}
+
+/// The strata that the points carry. Those without hectares are taken to be in pixels like this map's.
+StratifiedSample own_strata(const Labels& reference, const Comparison& comparison, const Matches& matches,
+                            const Census& census, Warnings& warnings) {
+  StratifiedSample sample{{reference.strata().begin(), reference.strata().end()}};
+  const auto pixels = static_cast<double>(census.pixels());
+  const double hectares = census.total().hectares;
+  double covered = 0;
+  for (Stratum& stratum : sample.strata) {
+    if (!stratum.hectares && census.knows_areas()) stratum.hectares = stratum.pixels * hectares / pixels;
+    covered += census.knows_areas() ? *stratum.hectares / hectares : stratum.pixels / pixels;
   }
-  return classes;
+  for (const PairCounts& pairs : comparison.pairs_by_stratum) sample.pairs.push_back(matched(pairs, matches));
+  if (std::abs(covered - 1) > same_coverage) {
+    warnings.add(
+        "the strata of {} add up to {:.1f}% of this map's area; the estimates are for the land that both cover",
+        reference.info().name, 100 * covered);
+  }
+  return sample;
+}
+
+/// The map's classes, for a reference that gives no strata.
+StratifiedSample map_strata(const Labels& reference, const Comparison& comparison, const PairCounts& pairs,
+                            const Assessment& assessment, const Census& census, Warnings& warnings) {
+  const std::string& name = reference.info().name;
+  if (comparison.of_other_maps > 0) {
+    warnings.add(
+        "the map_class of {} in {} is not this map's, so they were drawn from another map, and these estimates are "
+        "biased; give each point that map's class as 'stratum', and the class's size as 'stratum_pixels'",
+        counted(comparison.of_other_maps, "point"), name);
+  }
+  if (assessment.unit != "point") {
+    warnings.add(
+        "{} is polygons or a raster, not a probability sample of points, so the area-adjusted intervals are too narrow",
+        name);
+  }
+  return sample_of_map(assessment.matrix.classes(), pairs, census);
 }
 
 }  // namespace
@@ -146,11 +191,12 @@ Assessment::Assessment(const Legend& classes, const PairCounts& pairs, std::stri
     notes.emplace_back("Kappa is undefined, since the map and the reference hold one and the same class.");
 }
 
-std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_classes, std::size_t compared) {
+std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_classes, std::size_t compared,
+                             int matrices) {
   // A pair is a node of a std::map: in its thread's counts, in its window's, and in those of the whole map.
   constexpr std::size_t bytes_per_pair = 4 * 64;
   const std::size_t side = reference_classes + map_classes;
-  return side * side * sizeof(double) + std::min(reference_classes * map_classes, compared) * bytes_per_pair;
+  return matrices * side * side * sizeof(double) + std::min(reference_classes * map_classes, compared) * bytes_per_pair;
 }
 
 std::size_t assessment_picture_bytes(const Window& map) { return 2 * picture_bytes(map, picture_side); }
@@ -166,8 +212,8 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   if (comparison.pairs.empty() && comparison.on_nodata == 0) throw InputError("{}", reference.explain_miss());
   if (comparison.pairs.empty()) throw InputError("all of {} lies on the nodata of {}", name, map.info().name);
 
-  const std::map<ClassId, LandClass> matches =
-      match_classes(comparison.reference_classes, real_classes(map, comparison), warnings);
+  const Matches matches =
+      match_classes(comparison.reference_classes, with_named(comparison.map_classes, map.legend()), warnings);
   if (std::ranges::none_of(matches, [&](const auto& match) { return comparison.map_classes.find(match.second.id); }))
     warnings.add(
         "{} and the map have no class in common where they meet; if they number them differently, name them with "
@@ -175,12 +221,9 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
         name);
   Legend classes = comparison.map_classes;
   for (const auto& [id, match] : matches) classes.set(match);
-  PairCounts pairs;
+  const PairCounts pairs = matched(comparison.pairs, matches);
   std::uint64_t total = 0;
-  for (const auto& [pair, count] : comparison.pairs) {
-    pairs[{matches.at(pair.first).id, pair.second}] += count;
-    total += count;
-  }
+  for (const auto& [pair, count] : pairs) total += count;
   Legend map_legend;
   for (const Census census = comparison.census.value_or(Census()); const auto& [id, cover] : census.classes()) {
     map_legend.set(classes.find(id) ? classes.get(id) : map.legend().get(id));
@@ -213,20 +256,14 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
                  name, reused, options.training_points.size());
   }
   if (options.area_adjusted && assessment.census) {
-    assessment.notes.emplace_back(
-        "Area-adjusted estimates hold only for a probability sample, with the map's classes as strata.");
-    assessment.adjusted = adjust_for_area(assessment.matrix, *assessment.census, assessment.notes);
-    if (comparison.in_other_strata > 0) {
-      warnings.add(
-          "the map_class of {} in {} is not this map's, so they were drawn from another map; its classes are their "
-          "strata, and these estimates are biased",
-          counted(comparison.in_other_strata, "point"), name);
-    }
-    if (!only_points)
-      warnings.add(
-          "{} is polygons or a raster, not a probability sample of points, so the area-adjusted intervals are too "
-          "narrow",
-          name);
+    const Census& census = *assessment.census;
+    const bool has_strata = only_points && !reference.strata().empty();
+    assessment.notes.push_back(
+        fmt::format("Area-adjusted estimates hold only for a probability sample, with {}.",
+                    has_strata ? "the strata that its points give" : "the map's classes as strata"));
+    const StratifiedSample sample = has_strata ? own_strata(reference, comparison, matches, census, warnings)
+                                               : map_strata(reference, comparison, pairs, assessment, census, warnings);
+    assessment.adjusted = adjust_for_area(classes, sample, assessment.notes);
   }
   return assessment;
 }

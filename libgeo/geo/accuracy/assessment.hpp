@@ -37,7 +37,8 @@ struct AssessOptions {
 };
 
 /// The most that `assess` holds beside its tiles, for so many classes and compared pixels, and for its pictures.
-std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_classes, std::size_t compared);
+std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_classes, std::size_t compared,
+                             int matrices = 1);
 std::size_t assessment_picture_bytes(const Window& map);
 
 /// Streams both through memory; `reference` is on the map's grid. Without pictures or areas it reads only the

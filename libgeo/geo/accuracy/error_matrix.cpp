@@ -28,12 +28,13 @@ double kappa_variance(const ErrorMatrix& matrix, double overall, double chance) 
 
 ErrorMatrix::ErrorMatrix(Legend classes, const PairCounts& pairs)
     : classes_(std::move(classes)), counts_(size() * size()), row_sums_(size()), column_sums_(size()) {
-  for (const auto& [pair, count] : pairs) {
-    const std::size_t row = classes_.index_of(pair.first);
-    const std::size_t column = classes_.index_of(pair.second);
-    for (double* sum : {&counts_[row * size() + column], &row_sums_[row], &column_sums_[column], &total_})
-      *sum += static_cast<double>(count);
-  }
+  for (const auto& [pair, count] : pairs)
+    add(classes_.index_of(pair.first), classes_.index_of(pair.second), static_cast<double>(count));
+}
+
+void ErrorMatrix::add(std::size_t reference, std::size_t map, double amount) {
+  for (double* sum : {&counts_[reference * size() + map], &row_sums_[reference], &column_sums_[map], &total_})
+    *sum += amount;
 }
 
 Accuracy measure_accuracy(const ErrorMatrix& matrix) {
@@ -53,7 +54,7 @@ Accuracy measure_accuracy(const ErrorMatrix& matrix) {
   }
   accuracy.overall = right / n;
   accuracy.quantity_disagreement = surplus / n;
-  accuracy.allocation_disagreement = (n - right - surplus) / n;
+  accuracy.allocation_disagreement = std::max(0.0, n - right - surplus) / n;
   accuracy.kappa = ratio(accuracy.overall - chance, 1 - chance);
   if (accuracy.kappa) accuracy.kappa_variance = kappa_variance(matrix, accuracy.overall, chance);
   return accuracy;

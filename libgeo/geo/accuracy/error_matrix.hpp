@@ -15,7 +15,9 @@ using PairCounts = std::map<std::pair<ClassId, ClassId>, std::uint64_t>;
 class ErrorMatrix {
  public:
   /// `classes` has every id of `pairs`.
-  ErrorMatrix(Legend classes, const PairCounts& pairs);
+  explicit ErrorMatrix(Legend classes, const PairCounts& pairs = {});
+
+  void add(std::size_t reference, std::size_t map, double amount);
 
   const Legend& classes() const { return classes_; }
   std::size_t size() const { return classes_.size(); }

@@ -11,7 +11,16 @@ struct LabelPoint {
   int col = 0;
   int row = 0;
   ClassId id = 0;
-  std::optional<ClassId> stratum;  ///< its class in the map that it was drawn from
+  std::optional<ClassId> map_class;  ///< its class in the map that it was drawn from
+  std::size_t stratum = 0;           ///< among `Labels::strata()`, if there are any
+};
+
+/// A part of a map from which points were drawn at random.
+struct Stratum {
+  std::string name;
+  double pixels = 0;
+  std::optional<double> hectares;
+  std::size_t points = 0;  ///< those that have a label, on this grid or not
 };
 
 /// The map position and class of a training sample. A few travel with each model and map, so that an assessment
@@ -50,6 +59,8 @@ class Labels : public RasterSource {
   /// Points that were asked to be kept apart, because each counts even where several share a pixel.
   /// They are in no tile.
   virtual std::span<const LabelPoint> points() const { return {}; }
+  /// The strata of those points, if they were asked for and the file gives them.
+  virtual std::span<const Stratum> strata() const { return {}; }
 };
 
 }  // namespace geo

@@ -9,10 +9,6 @@
 
 namespace geo::io {
 
-/// Points that were chosen for their low confidence have this field and value.
-inline constexpr const char* sampling_field = "sampling";
-inline constexpr const char* uncertain_sampling = "uncertain";
-
 struct LabelSpec {
   VectorSpec file;
   std::string field;
@@ -22,6 +18,7 @@ struct LabelSpec {
   bool as_reference = false;            ///< points are kept apart, and a field called "reference" is the default
   bool is_map = false;                  ///< so 0 is a class; in labels it is one only if there is another nodata value
   std::vector<std::string> quantities;  ///< fields of measurements in place of classes; `field` is the first
+  bool with_strata = false;             ///< a reference's points are weighted by their strata
 };
 
 /// A raster or a vector file, as labels on the grid of `target`.

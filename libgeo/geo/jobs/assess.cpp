@@ -10,7 +10,7 @@ std::shared_ptr<const Assessment> assess_map(Engine& engine, const AssessMapOpti
   return run_job(engine, "assess", options.job, inputs, [&](Job& job) {
     const Reports reports(job, options.reports);
     const auto map = io::open_map(options.map, job.legend(options.reference.legend), job.warnings(), options.nodata);
-    const auto reference = open_reference(job, options.reference, map->info(), job.warnings());
+    const auto reference = open_reference(job, options.reference, map->info(), options.area_adjusted, job.warnings());
     Comparison comparison{options.area_adjusted, reports.want_pictures()};
     if (job.budget().is_limit) {
       MemoryForecast memory(job.budget());

@@ -60,7 +60,8 @@ class ClassifyJob {
 
   /// Null if there is none.
   std::unique_ptr<Labels> reference_on(const OpenScene& scene, Warnings& warnings) const {
-    return options_.reference ? open_reference(job_, *options_.reference, map_raster(scene.info()), warnings) : nullptr;
+    if (!options_.reference) return nullptr;
+    return open_reference(job_, *options_.reference, map_raster(scene.info()), options_.area_adjusted, warnings);
   }
 
   void load() {

@@ -5,6 +5,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/output/point_writer.hpp"
 #include "geo/io/raster/grid_map.hpp"
+#include "geo/io/vector/sample_design.hpp"
 #include "geo/jobs/steps/images.hpp"
 #include "geo/jobs/steps/inputs.hpp"
 
@@ -16,7 +17,7 @@ void write_sample(const std::string& path, const std::vector<LabelPoint>& points
                   const Labels& map) {
   using enum io::PointLayer::Type;
   std::vector<io::PointLayer::Field> fields{{"map_class", integer}, {"map_name", text}, {"reference", text}};
-  if (!confidences.empty()) fields.insert(fields.end(), {{"confidence", real}, {io::sampling_field, text}});
+  if (!confidences.empty()) fields.insert(fields.end(), {{"confidence", real}, {io::design_field::sampling, text}});
   const auto record = [&](std::size_t index) {
     const LabelPoint& point = points[index];
     io::PointLayer::Record own{{point.col + 0.5, point.row + 0.5},

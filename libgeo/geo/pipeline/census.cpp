@@ -1,6 +1,7 @@
 #include "geo/pipeline/census.hpp"
 
 #include <array>
+#include <set>
 
 #include "geo/core/error.hpp"
 #include "geo/core/limits.hpp"
@@ -47,6 +48,15 @@ Counts count_classes(const T* ids, const Tile& tile, const Window& piece) {
 
 }  // namespace
 
+double PixelAreas::hectares(int row, int begin, int end) const {
+  double sum = 0;
+  for (int next = 0; known() && begin < end; begin = next) {
+    next = std::min(end, region.col + round_up(begin - region.col + 1, cell.width));
+    sum += (next - begin) * at(begin, row);
+  }
+  return sum / square_metres_per_hectare;
+}
+
 void Census::add(const Tile& tile) {
   const Window& window = tile.window;
   const Window& region = areas_.region;
@@ -69,19 +79,34 @@ void Census::add(const Tile& tile) {
   }
 }
 
-std::uint64_t Census::pixels() const {
-  std::uint64_t total = 0;
-  for (const auto& [id, cover] : classes_) total += cover.pixels;
-  return total;
+Census::Cover Census::total() const {
+  Cover sum;
+  for (const auto& [id, cover] : classes_) sum = {sum.pixels + cover.pixels, sum.hectares + cover.hectares};
+  return sum;
 }
 
-Census take_census(const Labels& labels, const Budget& budget) {
-  Census census;
+Census take_census(const Labels& labels, const Budget& budget, PixelAreas areas) {
+  Census census(std::move(areas));
   scan(scan_of(labels), budget, [&](const Window& window) {
     if (labels.may_touch(window)) census.add(labels.read(window));
     check_class_count(census.classes().size(), labels);
   });
   return census;
+}
+
+Legend classes_in(const Census& census, const Labels& labels) {
+  Legend classes;
+  for (const auto& [id, cover] : census.classes()) classes.set(labels.legend().get(id));
+  return classes;
+}
+
+Legend with_named(Legend seen, const Legend& legend) {
+  std::set<std::string> names;
+  for (const LandClass& land_class : seen) names.insert(casefold(land_class.name));
+  for (const LandClass& land_class : legend) {
+    if (!land_class.name.empty() && !names.contains(casefold(land_class.name))) seen.set(land_class);
+  }
+  return seen;
 }
 
 void check_class_count(std::size_t classes, const Labels& labels) {

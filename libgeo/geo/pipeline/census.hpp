@@ -18,6 +18,9 @@ struct PixelAreas {
     const std::size_t across = divide_up(region.width, cell.width);
     return square_metres[(row - region.row) / cell.height * across + (col - region.col) / cell.width];
   }
+  bool known() const { return !square_metres.empty(); }
+  /// Of the pixels [begin, end) of a row; 0 if the areas are unknown.
+  double hectares(int row, int begin, int end) const;
 };
 
 /// How much of a map each class covers.
@@ -33,10 +36,11 @@ class Census {
   /// Counts the valid pixels of band 0.
   void add(const Tile& tile);
 
-  bool knows_areas() const { return !areas_.square_metres.empty(); }
+  bool knows_areas() const { return areas_.known(); }
   const std::map<ClassId, Cover>& classes() const { return classes_; }
   Cover of(ClassId id) const { return classes_.contains(id) ? classes_.at(id) : Cover{}; }
-  std::uint64_t pixels() const;
+  Cover total() const;
+  std::uint64_t pixels() const { return total().pixels; }
 
  private:
   PixelAreas areas_;
@@ -47,7 +51,13 @@ class Census {
 inline Scan scan_of(const Labels& labels) { return {labels.info(), {&labels}}; }
 
 /// More classes than the limit are an `InputError`.
-Census take_census(const Labels& labels, const Budget& budget);
+Census take_census(const Labels& labels, const Budget& budget, PixelAreas areas = {});
+
+/// The classes that were counted, as `labels` name and colour them.
+Legend classes_in(const Census& census, const Labels& labels);
+
+/// `seen`, and the other classes that `legend` names. A palette alone lists values that are no classes.
+Legend with_named(Legend seen, const Legend& legend);
 
 /// That `InputError`, if there are more.
 void check_class_count(std::size_t classes, const Labels& labels);

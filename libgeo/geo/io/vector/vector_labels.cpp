@@ -4,6 +4,7 @@
 #include "geo/io/table.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/io/vector/pooling.hpp"
+#include "geo/io/vector/sample_design.hpp"
 
 namespace geo::io {
 namespace {
@@ -18,18 +19,6 @@ bool lies_within(const Feature& feature, const Grid& grid) {
          feature.shapes[0].kind == Shape::Kind::polygon;
 }
 
-void warn_if_chosen_for_doubt(const FeatureTable& table, Warnings& warnings) {
-  const auto field = table.find_field(sampling_field);
-  if (!field) return;
-  const auto is_chosen = [&](const Feature& feature) { return feature.values[*field] == uncertain_sampling; };
-  if (const std::size_t count = std::ranges::count_if(table.features, is_chosen); count > 0) {
-    warnings.add(
-        "{} holds {} of sample --uncertain, and so is no probability sample: the accuracy is too low, and the areas "
-        "are biased",
-        table.name, counted(count, "point"));
-  }
-}
-
 /// Features as runs of pixels, so that reading costs in proportion to the labelled area.
 class VectorLabels final : public Labels {
  public:
@@ -39,7 +28,7 @@ class VectorLabels final : public Labels {
     const auto [table, explanation] = read_onto(spec, target, warnings);
     explain_miss_ = explanation;
     classes_ = read_classes(table, spec, warnings);
-    if (spec.as_reference) warn_if_chosen_for_doubt(table, warnings);
+    if (spec.as_reference) design_ = read_design(table, spec.with_strata, warnings);
     add_features(table, spec.as_reference, warnings);
     std::ranges::sort(runs_);
     if (const std::size_t disputed = settle_overlaps(); disputed > 0) {
@@ -51,6 +40,7 @@ class VectorLabels final : public Labels {
   const RasterInfo& info() const override { return info_; }
   const Legend& legend() const override { return classes_.legend; }
   std::span<const LabelPoint> points() const override { return points_; }
+  std::span<const Stratum> strata() const override { return design_.strata; }
 
   bool may_touch(const Window& window) const override {
     bool touches = false;
@@ -79,7 +69,7 @@ class VectorLabels final : public Labels {
     std::size_t without_geometry = 0;
     std::size_t too_small = 0;
     std::size_t outside = 0;
-    const auto stratum = table.find_field("map_class");
+    const auto map_class = table.find_field(design_field::map_class);
     for (int index = 0; index < std::ssize(table.features); ++index) {
       throw_if_cancelled();
       const Feature& feature = table.features[index];
@@ -88,12 +78,15 @@ class VectorLabels final : public Labels {
         continue;
       }
       const std::size_t before = runs_.size() + points_.size();
+      const std::size_t stratum = design_.strata.empty() ? 0 : design_.of_features[index];
+      if (!design_.strata.empty()) design_.strata[stratum].points += feature.shapes.size();
       for (const Shape& shape : feature.shapes) {
         const std::size_t count = runs_.size();
         rasterise(shape, info_.grid.window(), index, runs_);
         if (points_apart && shape.kind == Shape::Kind::point && runs_.size() > count) {
-          points_.push_back({runs_.back().begin, runs_.back().row, class_of(index)});
-          if (stratum) points_.back().stratum = to_class_id(parse_cell_number(feature.values[*stratum]).value_or(NAN));
+          points_.push_back({runs_.back().begin, runs_.back().row, class_of(index), {}, stratum});
+          if (map_class)
+            points_.back().map_class = to_class_id(parse_cell_number(feature.values[*map_class]).value_or(NAN));
           runs_.pop_back();
         }
       }
@@ -152,6 +145,7 @@ class VectorLabels final : public Labels {
   std::string target_name_;
   std::function<std::string()> explain_miss_;
   FeatureClasses classes_;
+  SampleDesign design_;
   std::vector<Run> runs_;
   std::vector<LabelPoint> points_;
 };

@@ -25,8 +25,9 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
 }
 
 std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
-                                       Warnings& warnings) {
+                                       bool with_strata, Warnings& warnings) {
   io::LabelSpec spec = label_spec(job, options);
+  spec.with_strata = with_strata;
   spec.as_reference = true;
   return io::open_labels(spec, map, warnings);
 }
@@ -34,8 +35,9 @@ std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& optio
 void Comparison::forecast(MemoryForecast& memory, const Job& job, const RasterInfo& map, const LabelBounds& mapped,
                           const Labels& reference) {
   const LabelBounds truth = bounds_of(reference, job.budget());
-  held_bytes = assessment_bytes(truth.classes, mapped.classes, std::min(truth.pixels, mapped.pixels)) +
-               (pictures ? assessment_picture_bytes(map.grid.window()) : 0);
+  held_bytes =
+      assessment_bytes(truth.classes, mapped.classes, std::min(truth.pixels, mapped.pixels), area_adjusted ? 2 : 1) +
+      (pictures ? assessment_picture_bytes(map.grid.window()) : 0);
   const Scan pass{map, {&reference}, pixel_bytes(map.bands)};
   memory.add_stage(pass.least_bytes() + map.decoder_bytes, held_bytes);
 }
