@@ -96,7 +96,7 @@ def python_type(option: Record) -> str:
     one = plain.get(option["type"], "str" if option["type"] in ("text", "field", "layer", "crs") else "File")
     if option["choices"] and option["type"] != "choice":
         one += f" | {words}"
-    if option["joins"]:
+    if option["joins"] or option["by_class"]:
         one += " | str"
     return {"one": one, "fixed": f"Sequence[{one}]"}.get(option["arity"], f"{one} | Sequence[{one}]")
 

@@ -10,7 +10,8 @@ namespace {
 
 std::vector<std::string> items_of(const Option& option, const std::vector<std::string>& words) {
   if (option.arity != Arity::list) return words;
-  return geo::split(geo::join(words, ","), option.kind == Kind::band || option.kind == Kind::field ? ",;" : ",; ");
+  return geo::split(geo::join(words, ","),
+                    option.kind == Kind::band || option.kind == Kind::field || option.by_class ? ",;" : ",; ");
 }
 
 std::string expectation(const Option& option) {
@@ -37,6 +38,8 @@ std::string checked(const Option& option, const std::string& word) {
     for (std::string& part : parts) part = checked(option, part);
     return geo::join(parts, "+");
   }
+  if (const std::size_t equals = word.rfind('='); option.by_class && equals != std::string::npos)
+    return word.substr(0, equals + 1) + checked(option, geo::trim(word.substr(equals + 1)));
   if (option.kind != Kind::choice && option.kind != Kind::integer && option.kind != Kind::number) return word;
   const auto number = option.kind == Kind::choice ? std::nullopt : geo::parse_number(word);
   const bool unbounded = option.kind == Kind::number && std::isinf(option.minimum);

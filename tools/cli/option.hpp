@@ -50,7 +50,8 @@ struct Option {
   bool positional = false;
   bool required = false;
   bool odd = false;
-  bool joins = false;  ///< a value may be several choices joined by +
+  bool joins = false;     ///< a value may be several choices joined by +
+  bool by_class = false;  ///< an item of its list may be CLASS=VALUE
 
   /// How messages refer to it.
   std::string spelling() const {

@@ -1,5 +1,6 @@
 #include "geo/accuracy/stratified_sample.hpp"
 
+#include <cmath>
 #include <queue>
 
 #include "geo/core/error.hpp"
@@ -33,6 +34,23 @@ Allocation allocate_proportionally(const Census& census, std::size_t count) {
     claims.pop();
     ++allocation[id];
     claim(id);
+  }
+  return allocation;
+}
+
+Allocation allocate_for_error(const Census& census, double standard_error, const std::map<ClassId, double>& expected) {
+  constexpr double fewest_points = 30;
+  // Neyman's allocation: a class gets points in proportion to its share of the map times its standard deviation.
+  const auto pixels = static_cast<double>(census.pixels());
+  const auto weight = [&](ClassId id) {
+    return static_cast<double>(census.of(id).pixels) / pixels * std::sqrt(expected.at(id) * (1 - expected.at(id)));
+  };
+  double sum = 0;
+  for (const auto& [id, cover] : census.classes()) sum += weight(id);
+  Allocation allocation;
+  for (const auto& [id, cover] : census.classes()) {
+    const double points = std::ceil(weight(id) * sum / (standard_error * standard_error));
+    allocation[id] = std::min<std::size_t>(static_cast<std::size_t>(std::max(points, fewest_points)), cover.pixels);
   }
   return allocation;
 }

@@ -16,6 +16,10 @@ Allocation allocate_equally(const Census& census, std::size_t count);
 /// `count` in all, in proportion to the classes' sizes, but two of each first: a stratum with fewer has no variance.
 Allocation allocate_proportionally(const Census& census, std::size_t count);
 
+/// Enough for this standard error of the overall accuracy, if each class has the `expected` user's accuracy (Olofsson
+/// et al. 2014, equation 13), and at least 30 of each, for the accuracies of small classes.
+Allocation allocate_for_error(const Census& census, double standard_error, const std::map<ClassId, double>& expected);
+
 /// A simple random sample of each class, all shuffled so that their order tells an interpreter nothing.
 std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed,
                                     const Budget& budget);

@@ -106,6 +106,18 @@ void Legend::set(LandClass land_class) {
   }
 }
 
+const LandClass* find_class(const Legend& legend, std::string_view word) {
+  if (const LandClass* named = legend.find_name(word)) return named;
+  const auto id = to_class_id(parse_number(word).value_or(NAN));
+  return id ? legend.find(*id) : nullptr;
+}
+
+std::string list_classes(const Legend& legend) {
+  std::vector<std::string> entries;
+  for (const LandClass& own : legend) entries.push_back(trim(fmt::format("{} {}", own.id, own.name)));
+  return fmt::format("{:.400}", join(entries));
+}
+
 Legend restyle(const Legend& legend, const Legend& style) {
   const bool by_name = are_numbered_differently(legend, style);
   std::vector<LandClass> classes;

@@ -77,6 +77,12 @@ class Legend {
   std::map<ClassId, ClassId> aliases_;
 };
 
+/// The class that a user means by this name or id; null if there is none.
+const LandClass* find_class(const Legend& legend, std::string_view word);
+
+/// "1 Forest, 2 Water", for a message; a long list is cut short.
+std::string list_classes(const Legend& legend);
+
 /// The classes of `legend` with the names and colours of `style`. They are looked up by id, unless the ids are made up
 /// or the two have one name under different ids; then by name.
 Legend restyle(const Legend& legend, const Legend& style);

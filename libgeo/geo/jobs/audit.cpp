@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <ostream>
 
-#include "geo/io/output/point_writer.hpp"
+#include "geo/io/output/vector_writer.hpp"
 #include "geo/io/vector/pooling.hpp"
 #include "geo/jobs/steps/report_files.hpp"
 #include "geo/learn/cross_validation.hpp"
@@ -93,7 +93,7 @@ class AuditJob {
   }
 
   /// As it was drawn, or else the box round its samples.
-  io::PointLayer::Record place_of(const AuditedFeature& feature) const {
+  io::Record place_of(const AuditedFeature& feature) const {
     io::Extent box;
     for (const std::uint32_t row : feature.rows)
       box.add({samples_.places[row].col + 0.5, samples_.places[row].row + 0.5});
@@ -105,27 +105,27 @@ class AuditJob {
   }
 
   void write_features() const {
-    using Layer = io::PointLayer;
-    using enum Layer::Type;
-    const auto record = [&](std::size_t index) {
-      const AuditedFeature& own = audit_.features[index];
-      Layer::Record result = place_of(own);
-      result.values = {static_cast<double>(index + 1),
-                       audit_.names[index].text(),
-                       audit_.legend[own.own].label(),
-                       static_cast<double>(own.rows.size()),
-                       own.agreement ? Layer::Value(*own.agreement) : Layer::Value(),
-                       own.likelier ? Layer::Value(audit_.legend[*own.likelier].label()) : Layer::Value(),
-                       own.is_suspect() ? 1.0 : 0.0};
-      return result;
-    };
-    const std::vector<Layer::Field> fields{{"rank", integer},    {"source_fid", text}, {"class", text},
-                                           {"samples", integer}, {"agreement", real},  {"likelier", text},
-                                           {"suspect", integer}};
-    io::write_points(staged_,
-                     {fields, audit_.features.size(), record,
-                      samples_.from_tables ? Layer::Geometries::none : Layer::Geometries::shapes},
-                     samples_.from_tables ? Grid() : scene_.info().grid);
+    using Value = io::Record::Value;
+    using enum io::Column::Type;
+    std::vector<io::Record> records;
+    for (const AuditedFeature& own : audit_.features) {
+      const std::size_t index = records.size();
+      records.emplace_back(place_of(own)).values = {
+          static_cast<double>(index + 1),
+          audit_.names[index].text(),
+          audit_.legend[own.own].label(),
+          static_cast<double>(own.rows.size()),
+          own.agreement ? Value(*own.agreement) : Value(),
+          own.likelier ? Value(audit_.legend[*own.likelier].label()) : Value(),
+          own.is_suspect() ? 1.0 : 0.0};
+    }
+    const std::vector<io::Column> fields{{"rank", integer},    {"source_fid", text}, {"class", text},
+                                         {"samples", integer}, {"agreement", real},  {"likelier", text},
+                                         {"suspect", integer}};
+    io::VectorWriter writer(staged_, fields, samples_.from_tables ? io::Geometries::none : io::geometries_of(records),
+                            samples_.from_tables ? Grid() : scene_.info().grid);
+    for (const io::Record& record : records) writer.add(record);
+    writer.finish();
   }
 
   /// For each, the suspect is made a class of its own for a while.

@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include "geo/core/cancel.hpp"
-#include "geo/io/output/point_writer.hpp"
+#include "geo/io/output/vector_writer.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/learn/folds.hpp"
@@ -13,11 +13,9 @@
 namespace geo::jobs {
 namespace {
 
-using io::PointLayer;
-
-std::vector<PointLayer::Field> fields_of(const SampleOrigin& origin) {
-  using enum PointLayer::Type;
-  std::vector<PointLayer::Field> fields{
+std::vector<io::Column> fields_of(const SampleOrigin& origin) {
+  using enum io::Column::Type;
+  std::vector<io::Column> fields{
       {"lon", real}, {"lat", real}, {"class", integer}, {"class_name", text}, {"group", integer}};
   std::vector<std::string> taken{"lon", "lat", "class", "class_name", "group", "fid", "geom"};
   for (std::string& name : feature_labels(origin.scene.bands, origin.positions)) {
@@ -28,14 +26,15 @@ std::vector<PointLayer::Field> fields_of(const SampleOrigin& origin) {
 }
 
 /// OGR would add the columns X and Y.
-void write_csv(const PointLayer& layer, std::ostream& file) {
+void write_csv(const std::vector<io::Column>& fields, std::size_t rows,
+               const std::function<io::Record(std::size_t)>& record, std::ostream& file) {
   std::vector<std::string> cells;
-  for (const PointLayer::Field& field : layer.fields) cells.push_back(csv_text(field.name));
+  for (const io::Column& field : fields) cells.push_back(csv_text(field.name));
   file << join(cells, ",") << '\n';
-  for (std::size_t row = 0; row < layer.count; ++row) {
+  for (std::size_t row = 0; row < rows; ++row) {
     throw_if_cancelled();
     cells.clear();
-    for (const PointLayer::Value& value : layer.record(row).values) {
+    for (const io::Record::Value& value : record(row).values) {
       const auto* number = std::get_if<double>(&value);
       const auto* text = std::get_if<std::string>(&value);
       cells.push_back(number ? fmt::format("{}", *number) : text ? csv_text(*text) : "");
@@ -50,14 +49,14 @@ void write_samples(const std::string& path, const Samples& samples, const std::v
   const io::PixelTransform to_degrees(grid, {.crs = io::parse_crs("EPSG:4326")});
   const auto record = [&](std::size_t row) {
     const LandClass& own = samples.legend[samples.classes[row]];
-    PointLayer::Record result{{samples.places[row].col + 0.5, samples.places[row].row + 0.5}};
+    io::Record result{{samples.places[row].col + 0.5, samples.places[row].row + 0.5}};
     Point place = result.pixel;
     to_degrees.apply({&place, 1});
     for (const double degrees : {place.x, place.y}) {
       constexpr double steps_per_degree = 1e8;  // about a millimetre
       const bool is_known = !grid.crs.empty() && grid.georeferenced() && std::isfinite(degrees);
-      result.values.push_back(is_known ? PointLayer::Value(std::round(degrees * steps_per_degree) / steps_per_degree)
-                                       : PointLayer::Value());
+      result.values.push_back(is_known ? io::Record::Value(std::round(degrees * steps_per_degree) / steps_per_degree)
+                                       : io::Record::Value());
     }
     result.values.insert(result.values.end(), {static_cast<double>(own.id), own.name, groups[row] + 1.0});
     for (int column = 0; const Band& band : origin.scene.bands) {
@@ -67,9 +66,12 @@ void write_samples(const std::string& path, const Samples& samples, const std::v
     }
     return result;
   };
-  const PointLayer layer{fields_of(origin), samples.values.rows, record};
-  if (ending_of(path) != ".csv") return io::write_points(path, layer, grid);
-  io::write_file(path, [&](std::ostream& file) { write_csv(layer, file); });
+  if (ending_of(path) == ".csv")
+    return io::write_file(path,
+                          [&](std::ostream& file) { write_csv(fields_of(origin), samples.values.rows, record, file); });
+  io::VectorWriter writer(path, fields_of(origin), io::Geometries::point, grid);
+  for (std::size_t row = 0; row < samples.values.rows; ++row) writer.add(record(row));
+  writer.finish();
 }
 
 ExtractResult write_table(Job& job, const ExtractOptions& options) {

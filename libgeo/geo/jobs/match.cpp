@@ -2,7 +2,7 @@
 
 #include "geo/core/text.hpp"
 #include "geo/image/matching.hpp"
-#include "geo/io/output/point_writer.hpp"
+#include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/devices.hpp"
 #include "geo/jobs/steps/forecast.hpp"
@@ -85,17 +85,15 @@ class ScoreMaps {
 };
 
 void write_hits(const std::string& path, const MatchResult& result, const Matcher& matcher, const Grid& grid) {
-  using enum io::PointLayer::Type;
-  const auto record = [&](std::size_t index) -> io::PointLayer::Record {
+  using enum io::Column::Type;
+  io::VectorWriter writer(path, {{"col", integer}, {"row", integer}, {"angle", real}, {"scale", real}, {"score", real}},
+                          io::Geometries::point, grid);
+  for (std::size_t index = 0; index < result.hits.size(); ++index) {
     const ReportedHit hit = result.reported(index);
-    return {matcher.centre_of(result.hits[index]),
-            {static_cast<double>(hit.col), static_cast<double>(hit.row), hit.angle, hit.scale, hit.score}};
-  };
-  io::write_points(path,
-                   {{{"col", integer}, {"row", integer}, {"angle", real}, {"scale", real}, {"score", real}},
-                    result.hits.size(),
-                    record},
-                   grid);
+    writer.add({matcher.centre_of(result.hits[index]),
+                {static_cast<double>(hit.col), static_cast<double>(hit.row), hit.angle, hit.scale, hit.score}});
+  }
+  writer.finish();
 }
 
 std::string draw(const RasterSource& scene, const std::vector<Hit>& hits, const Matcher& matcher,

@@ -3,30 +3,105 @@
 #include "geo/accuracy/stratified_sample.hpp"
 #include "geo/accuracy/uncertain_sample.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/output/point_writer.hpp"
+#include "geo/io/output/vector_writer.hpp"
 #include "geo/io/raster/grid_map.hpp"
 #include "geo/io/vector/sample_design.hpp"
 #include "geo/jobs/steps/images.hpp"
-#include "geo/jobs/steps/inputs.hpp"
 
 namespace geo::jobs {
 namespace {
 
-/// `confidences` are empty unless the points were chosen by them.
-void write_sample(const std::string& path, const std::vector<LabelPoint>& points, const std::vector<float>& confidences,
-                  const Labels& map) {
-  using enum io::PointLayer::Type;
-  std::vector<io::PointLayer::Field> fields{{"map_class", integer}, {"map_name", text}, {"reference", text}};
-  if (!confidences.empty()) fields.insert(fields.end(), {{"confidence", real}, {io::design_field::sampling, text}});
-  const auto record = [&](std::size_t index) {
-    const LabelPoint& point = points[index];
-    io::PointLayer::Record own{{point.col + 0.5, point.row + 0.5},
-                               {static_cast<double>(point.id), map.legend().get(point.id).label(), {}}};
-    if (!confidences.empty())
-      own.values.insert(own.values.end(), {static_cast<double>(confidences[index]), io::uncertain_sampling});
-    return own;
-  };
-  io::write_points(path, {fields, points.size(), record}, map.info().grid);
+/// The strata of a blind sample are numbered from here, so that nobody takes them for classes.
+constexpr int first_blind_stratum = 1001;
+
+/// `option` is for messages.
+std::map<ClassId, double> for_each_class(const ByClass& words, const Legend& classes, const char* option) {
+  std::map<ClassId, double> numbers;
+  std::vector<double> plain;
+  for (const std::string& word : words) {
+    const std::size_t equals = word.rfind('=');
+    const double number = parse_number(trim(word.substr(equals + 1))).value();
+    if (equals == std::string::npos) {
+      plain.push_back(number);
+      continue;
+    }
+    const std::string key = trim(word.substr(0, equals));
+    const LandClass* meant = find_class(classes, key);
+    if (!meant) throw UsageError("{} names '{}', but the map's classes are: {}", option, key, list_classes(classes));
+    if (!numbers.emplace(meant->id, number).second) throw UsageError("{} names '{}' twice", option, key);
+  }
+  const bool in_order = numbers.empty() && plain.size() == classes.size();
+  if (!in_order && (plain.size() > 1 || (plain.empty() && numbers.size() < classes.size()))) {
+    throw UsageError("{} takes a number for each class, or one plain number for all that it does not name: {}", option,
+                     list_classes(classes));
+  }
+  for (std::size_t i = 0; i < classes.size() && !plain.empty(); ++i)
+    numbers.emplace(classes[i].id, plain[in_order ? i : 0]);
+  return numbers;
+}
+
+Allocation allocate(Job& job, const SampleMapOptions& options, const Legend& classes, const Census& census) {
+  if (options.count) return allocate_proportionally(census, *options.count);
+  if (options.target_error) {
+    return allocate_for_error(census, *options.target_error,
+                              for_each_class(options.expected_accuracy, classes, "--expected-accuracy"));
+  }
+  Allocation allocation;
+  for (const auto& [id, number] : for_each_class(options.per_class, classes, "--per-class")) {
+    const std::uint64_t pixels = census.of(id).pixels;
+    allocation[id] = std::min<std::size_t>(static_cast<std::size_t>(number), pixels);
+    if (static_cast<double>(pixels) < number)
+      job.warnings().add("class {} has only {}, and all are drawn", classes.get(id).label(), counted(pixels, "pixel"));
+  }
+  return allocation;
+}
+
+/// The points, with the fields that every sample has, and more.
+class SampleWriter {
+ public:
+  SampleWriter(const std::string& path, const Labels& map, bool blind, const std::vector<io::Column>& more)
+      : map_(map), blind_(blind), writer_(path, columns(blind, more), io::Geometries::point, map.info().grid) {}
+
+  void add(const LabelPoint& point, const std::vector<io::Record::Value>& more) {
+    io::Record record{{point.col + 0.5, point.row + 0.5}};
+    if (!blind_) record.values = {static_cast<double>(point.id), map_.legend().get(point.id).label()};
+    record.values.emplace_back();
+    record.values.insert(record.values.end(), more.begin(), more.end());
+    writer_.add(record);
+  }
+  void finish() { writer_.finish(); }
+
+ private:
+  static std::vector<io::Column> columns(bool blind, const std::vector<io::Column>& more) {
+    using enum io::Column::Type;
+    std::vector<io::Column> all;
+    if (!blind) all = {{io::design_field::map_class, integer}, {"map_name", text}};
+    all.push_back({"reference", text});
+    all.insert(all.end(), more.begin(), more.end());
+    return all;
+  }
+
+  const Labels& map_;
+  bool blind_;
+  io::VectorWriter writer_;
+};
+
+Allocation write_stratified(Job& job, const SampleMapOptions& options, const Labels& map, const Census& census,
+                            const std::string& path) {
+  Allocation allocation = allocate(job, options, classes_in(census, map), census);
+  using enum io::Column::Type;
+  namespace field = io::design_field;
+  SampleWriter writer(path, map, options.blind,
+                      {{field::stratum, integer}, {field::stratum_pixels, count}, {field::stratum_hectares, real}});
+  std::map<ClassId, int> blind_strata;  // in the order in which the shuffled points bring them up
+  for (const LabelPoint& point : draw_sample(map, allocation, job.seed(), job.budget())) {
+    const int code = blind_strata.emplace(point.id, first_blind_stratum + std::ssize(blind_strata)).first->second;
+    const Census::Cover cover = census.of(point.id);
+    writer.add(point, {static_cast<double>(options.blind ? code : point.id), static_cast<double>(cover.pixels),
+                       census.knows_areas() ? io::Record::Value(cover.hectares) : io::Record::Value()});
+  }
+  writer.finish();
+  return allocation;
 }
 
 std::vector<UncertainPoint> least_confident(Job& job, const SampleMapOptions& options, const Labels& map,
@@ -45,44 +120,34 @@ std::vector<UncertainPoint> least_confident(Job& job, const SampleMapOptions& op
   return points;
 }
 
+Allocation write_uncertain(Job& job, const SampleMapOptions& options, const Labels& map, const Census& census,
+                           const std::string& path) {
+  const std::vector<UncertainPoint> points = least_confident(job, options, map, census);
+  using enum io::Column::Type;
+  SampleWriter writer(path, map, false, {{"confidence", real}, {io::design_field::sampling, text}});
+  Allocation allocation = allocate_equally(census, 0);
+  for (const auto& [point, confidence] : points) {
+    writer.add(point, {static_cast<double>(confidence), io::uncertain_sampling});
+    ++allocation[point.id];
+  }
+  writer.finish();
+  return allocation;
+}
+
 SampleResult draw_points(Job& job, const SampleMapOptions& options) {
   io::check_vector_format(options.output);
   const std::string staged = job.stage(options.output);
-  const auto map = io::open_map(options.map, job.legend(options.legend), job.warnings(), options.nodata);
-  const Census census = take_census(*map, job.budget().without_refusal());
-  map->report(job.warnings());
-  if (census.pixels() == 0) throw InputError("{} is nodata throughout", map->info().name);
-  Allocation allocation;
-  std::vector<LabelPoint> points;
-  std::vector<float> confidences;
-  if (options.uncertain.empty()) {
-    allocation = options.per_class ? allocate_equally(census, *options.per_class)
-                                   : allocate_proportionally(census, *options.count);
-    points = draw_sample(*map, allocation, job.seed(), job.budget());
-  } else {
-    allocation = allocate_equally(census, 0);
-    for (const auto& [point, confidence] : least_confident(job, options, *map, census)) {
-      points.push_back(point);
-      confidences.push_back(confidence);
-      ++allocation[point.id];
-    }
+  const auto map = options.map.open(job);
+  const Census census = census_of(job, *map, options.map.legend);
+  const auto write = options.uncertain.empty() ? write_stratified : write_uncertain;
+  SampleResult result;
+  for (const auto& [id, drawn] : write(job, options, *map, census, staged)) {
+    result.strata.push_back({map->legend().get(id), census.of(id).pixels, drawn});
+    result.points += drawn;
   }
-  write_sample(staged, points, confidences, *map);
-
-  Legend classes;
-  for (const auto& [id, drawn] : allocation) classes.set(map->legend().get(id));
-  check_legend(job, options.legend, classes);
-  SampleResult result{.points = points.size()};
-  for (const auto& [id, drawn] : allocation) {
-    const auto& stratum =
-        result.strata.emplace_back(SampleResult::Stratum{map->legend().get(id), census.of(id).pixels, drawn});
-    if (drawn < options.per_class)
-      job.warnings().add("class {} has only {}, and all are drawn", stratum.land_class.label(),
-                         counted(stratum.pixels, "pixel"));
-  }
-  if (points.size() < options.count) {
-    job.warnings().add("the map has only {}{}, and all are drawn", counted(points.size(), "pixel"),
-                       points.size() < census.pixels() ? " that have a confidence and lie apart" : "");
+  if (result.points < options.count) {
+    job.warnings().add("the map has only {}{}, and all are drawn", counted(result.points, "pixel"),
+                       result.points < census.pixels() ? " that have a confidence and lie apart" : "");
   }
   return result;
 }
@@ -90,11 +155,11 @@ SampleResult draw_points(Job& job, const SampleMapOptions& options) {
 }  // namespace
 
 SampleResult sample_map(Engine& engine, const SampleMapOptions& options) {
-  if (!options.uncertain.empty() && (options.per_class || !options.count))
-    throw UsageError("--uncertain goes with --count");
-  if (options.per_class.has_value() == options.count.has_value())
-    throw UsageError("give either --per-class or --count");
-  return run_job(engine, "sample", options.job, {{options.map, options.uncertain}, {}, {options.legend}},
+  const std::array sizes{!options.per_class.empty(), options.count.has_value(), options.target_error.has_value()};
+  if (!options.uncertain.empty() && (sizes != std::array{false, true, false} || options.blind))
+    throw UsageError("--uncertain goes with --count, and not with --blind");
+  if (std::ranges::count(sizes, true) != 1) throw UsageError("give either --per-class or --count, or --target-error");
+  return run_job(engine, "sample", options.job, {{options.map.path, options.uncertain}, {}, {options.map.legend}},
                  [&](Job& job) { return draw_points(job, options); });
 }
 

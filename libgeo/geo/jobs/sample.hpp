@@ -1,19 +1,25 @@
 #pragma once
 
-#include "geo/jobs/job.hpp"
+#include "geo/jobs/steps/class_maps.hpp"
 
 namespace geo::jobs {
 
+/// A number for each class, as users type them: one for all, one for each in order of id, or as CLASS=N by id or name,
+/// beside which a plain number is for the others.
+using ByClass = std::vector<std::string>;
+
 struct SampleMapOptions {
   JobOptions job;
-  std::string map;
-  std::string legend;
+  MapSpec map;
   std::string output;  ///< the points
-  /// One of these: so many from each class, or so many in all, in proportion to the classes' sizes.
-  std::optional<std::size_t> per_class;
+  /// One of these three: so many from each class; so many in all, in proportion to the classes' sizes; or enough for
+  /// this standard error of the overall accuracy.
+  ByClass per_class;
   std::optional<std::size_t> count;
-  std::optional<double> nodata;  ///< of the map, besides its own
-  std::string uncertain;         ///< the map's confidence, to take the `count` least confident pixels instead
+  std::optional<double> target_error;
+  ByClass expected_accuracy;  ///< the user's accuracies that `target_error` reckons with
+  bool blind = false;         ///< nothing in the file tells a point's class on the map
+  std::string uncertain;      ///< the map's confidence, to take the `count` least confident pixels instead
 };
 
 struct SampleResult {

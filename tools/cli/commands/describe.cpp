@@ -24,6 +24,7 @@ Json describe_option(const Option& option) {
           {"default", option.fallback.empty() ? Json() : Json(option.fallback)},
           {"choices", option.choices},
           {"joins", option.joins},
+          {"by_class", option.by_class},
           {"minimum", bound(option.minimum)},
           {"maximum", bound(option.maximum)},
           {"common", std::ranges::count(opt::every_command, &option) > 0},

@@ -19,6 +19,10 @@ jobs::ImageSpec image_spec(const Arguments& args) {
   return {args.text(opt::image), args.texts(opt::bands), args.number<double>(opt::nodata)};
 }
 
+jobs::MapSpec map_spec(const Arguments& args, const Option& map) {
+  return {args.text(map), args.text(opt::legend), args.number<double>(opt::nodata)};
+}
+
 jobs::LabelOptions label_options(const Arguments& args, const std::vector<std::string>& paths) {
   return {.paths = paths,
           .field = args.text(opt::field),

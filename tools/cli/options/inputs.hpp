@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/jobs/steps/class_maps.hpp"
 #include "geo/jobs/steps/images.hpp"
 #include "geo/jobs/steps/inputs.hpp"
 #include "options/series.hpp"
@@ -76,6 +77,8 @@ inline const Options band_reading{&bands, &band_scale,  &band_offset, &nodata,  
                                   &mask,  &mask_values, &mask_bits,   &mask_band, &mask_buffer};
 inline const Options scene_reading = Options{&list} + band_reading + scene_recipe;
 
+inline const Options map_reading = Options{&nodata} + legend_reading;
+
 inline const Option image{.name = "image",
                           .kind = Kind::raster,
                           .value_name = "IN",
@@ -89,6 +92,8 @@ inline const Option image{.name = "image",
 jobs::SceneSpec scene_spec(const Arguments& args, const Option& files = opt::scene);
 /// `opt::image`, with `--bands` and `--nodata`.
 jobs::ImageSpec image_spec(const Arguments& args);
+/// `map`, with `--legend` and `--nodata`.
+jobs::MapSpec map_spec(const Arguments& args, const Option& map = opt::map);
 /// `paths`, with the options of `opt::label_reading`.
 jobs::LabelOptions label_options(const Arguments& args, const std::vector<std::string>& paths);
 

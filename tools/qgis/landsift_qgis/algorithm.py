@@ -114,6 +114,8 @@ class Algorithm(core.QgsProcessingAlgorithm):
         inputs, results = [], {}
         for option in self.options:
             words = self.words_for(option, values, context)
+            if by_class := values.get(f"{key_of(option)}_BY_CLASS"):
+                words = [*(words or filter(None, [option["default"]])), by_class]
             if not option["flag"]:
                 inputs += words
             elif option["type"] == "flag":

@@ -44,7 +44,9 @@ def key_of(option: Record) -> str:
 def is_plain_number(option: Record) -> bool:
     """Whether a spin box can hold it: an empty one stands for a word such as "none" only if there is no default."""
     needs_words = option["choices"] and (option["default"] or option["type"] == "number")
-    return option["type"] in ("integer", "number") and option["arity"] == "one" and not needs_words
+    return (
+        option["type"] in ("integer", "number") and (option["arity"] == "one" or option["by_class"]) and not needs_words
+    )
 
 
 def takes_folder(option: Record) -> bool:
@@ -155,6 +157,8 @@ def parameters_of(option: Record, command: Record) -> list[Any]:
         parameters = layers(option, key, label, optional)
     else:
         parameters = [plain(option, command, key, label, optional)]
+    if option["by_class"]:
+        parameters.append(core.QgsProcessingParameterString(f"{key}_BY_CLASS", f"{label}, as CLASS=N,…", optional=True))
     in_front = (
         option["required"] or not option["flag"] or option["name"] in IN_FRONT or option["type"].endswith("_output")
     )
