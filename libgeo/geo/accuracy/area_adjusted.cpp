@@ -105,7 +105,7 @@ AreaAdjusted::Weighted weigh(const Legend& classes, const std::vector<StratumCou
 StratifiedSample sample_of_map(const Legend& classes, const PairCounts& pairs, const Census& census) {
   StratifiedSample sample{{}, std::vector<PairCounts>(classes.size()), true};
   for (const LandClass& land_class : classes) {
-    const Census::Cover cover = census.of(land_class.id);
+    const Cover cover = census.of(land_class.id);
     sample.strata.push_back({land_class.label(), static_cast<double>(cover.pixels),
                              census.knows_areas() ? Measure(cover.hectares) : std::nullopt});
   }

@@ -118,6 +118,16 @@ std::string list_classes(const Legend& legend) {
   return fmt::format("{:.400}", join(entries));
 }
 
+Legend with_named(Legend seen, const Legend& legend) {
+  std::set<std::string> names;
+  for (const LandClass& land_class : seen) names.insert(casefold(land_class.name));
+  for (const LandClass& land_class : legend) {
+    if (!land_class.name.empty() && !seen.find(land_class.id) && !names.contains(casefold(land_class.name)))
+      seen.set(land_class);
+  }
+  return seen;
+}
+
 Legend restyle(const Legend& legend, const Legend& style) {
   const bool by_name = are_numbered_differently(legend, style);
   std::vector<LandClass> classes;

@@ -83,6 +83,9 @@ const LandClass* find_class(const Legend& legend, std::string_view word);
 /// "1 Forest, 2 Water", for a message; a long list is cut short.
 std::string list_classes(const Legend& legend);
 
+/// `seen`, and the other classes that `legend` names. A palette alone lists values that are no classes.
+Legend with_named(Legend seen, const Legend& legend);
+
 /// The classes of `legend` with the names and colours of `style`. They are looked up by id, unless the ids are made up
 /// or the two have one name under different ids; then by name.
 Legend restyle(const Legend& legend, const Legend& style);

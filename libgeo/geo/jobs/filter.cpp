@@ -1,9 +1,7 @@
 #include "geo/jobs/filter.hpp"
 
 #include "geo/io/output/class_map.hpp"
-#include "geo/io/raster/sieve.hpp"
 #include "geo/jobs/devices.hpp"
-#include "geo/jobs/steps/inputs.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -34,11 +32,8 @@ RasterResult filter_image(Job& job, const FilterOptions& options) {
 }
 
 /// The map's own type and nodata value if it has them, and its named classes and those in use.
-io::RasterLayout layout_of(const Labels& map, const Band& stored, const Budget& budget) {
-  const Census census = take_census(map, budget.without_refusal());
-  if (census.pixels() == 0) throw InputError("{} is nodata throughout", map.info().name);
-  Legend legend;
-  for (const auto& [id, cover] : census.classes()) legend.set(map.legend().get(id));
+io::RasterLayout layout_of(Job& job, const Labels& map, const Band& stored, const std::string& given_legend) {
+  Legend legend = classes_in(census_of(job, map, given_legend), map);
   const auto is_unknown = [&](const LandClass& own) { return own.id_is_made_up || !map.legend().find(own.id); };
   if (std::ranges::count_if(legend, is_unknown) > most_unknown_classes) {
     throw InputError(
@@ -61,42 +56,18 @@ io::RasterLayout layout_of(const Labels& map, const Band& stored, const Budget& 
 RasterResult filter_map(Job& job, const FilterOptions& options) {
   const std::string& input = options.image.path;
   if (options.sieve && job.devices().insists_on_gpu()) throw UsageError("filter sieve runs on the CPU only");
-  const io::RasterFormat& format = options.output.format;
-  format.check(true, options.output.path);
-  const std::string staged = job.stage(options.output.path, Job::OutputKind::class_map);
-  auto map = io::open_map(input, job.legend(options.legend), job.warnings(), options.image.nodata);
-  io::RasterLayout layout = layout_of(*map, io::BandStack({input}).bands()[0], job.budget());
-  layout.metadata = to_metadata(job.settings());
-  job.end_stage();
-
-  // A majority of one pixel copies the map, which is all that the sieve needs of the pipeline.
-  const Filter filter = options.sieve ? Filter{.kind = FilterKind::majority, .size = 1} : options.filter;
-  const Backend& backend = job.backend_for(core_seconds(filter, layout.region.pixels()));
-  const auto pass = [&](const Labels& source, auto& writer) {
-    const auto kernel = backend.make_kernel(Filtering{filter, source.info().bands});
-    const std::size_t bytes = pixel_bytes(layout.bands);
-    const StageSeconds stages = job.run(
-        "filtering", source, {source.info(), layout.region, *kernel, bytes},
-        [&](const Tile& tile) { writer.write(tile); }, format.scratch_bytes(bytes));
-    writer.finish();
-    return stages;
-  };
-
-  const std::string sieved = staged + ".sieved.tif";
-  if (options.sieve) {
-    // GDAL gets the classes as they are read here, whatever the form of the file.
-    const std::string ids = staged + ".ids.tif";
-    io::RasterWriter plain(ids, {{layout.grid.width, layout.grid.height}, layout.region, layout.bands},
-                           {false, {"TILED=NO"}});
-    pass(*map, plain);
-    io::sieve(ids, sieved, options.sieve->min_pixels, options.sieve->connectivity, job.engine().begin_task("sieving"));
-    std::filesystem::remove(ids);
-    map = io::open_map(sieved, {}, job.warnings());
-  }
-  io::ClassMapWriter writer(staged, layout, format, io::read_training_points(input));
-  const StageSeconds stages = pass(*map, writer);
-  std::filesystem::remove(sieved);
-  return {backend.name(), layout.grid.size(), layout.bands, writer.census().pixels(), stages, job.seconds()};
+  MapWriter writer(job, options.output);
+  const auto map = MapSpec{input, options.legend, options.image.nodata}.open(job);
+  const io::RasterLayout layout = layout_of(job, *map, io::BandStack({input}).bands()[0], options.legend);
+  writer.set_training_points(io::read_training_points(input));
+  if (options.sieve)
+    return writer.write("filtering", SievedMap(job, *map, layout.legend, *options.sieve, writer.staged()).ids(),
+                        layout);
+  const Backend& backend = job.backend_for(core_seconds(options.filter, layout.region.pixels()));
+  RasterResult result =
+      writer.write("filtering", *map, layout, *backend.make_kernel(Filtering{options.filter, map->info().bands}));
+  result.device = backend.name();
+  return result;
 }
 
 }  // namespace

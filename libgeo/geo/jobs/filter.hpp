@@ -1,16 +1,11 @@
 #pragma once
 
 #include "geo/image/filter.hpp"
-#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/steps/class_maps.hpp"
 
 namespace geo::jobs {
 
 /// Merges each smaller patch of a class map into its largest neighbour.
-struct Sieve {
-  int min_pixels = 1;
-  int connectivity = 4;
-};
-
 struct FilterOptions {
   JobOptions job;
   ImageSpec image;

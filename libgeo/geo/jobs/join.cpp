@@ -9,27 +9,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Copy final : public Kernel {
- public:
-  /// The widest class id, and its reading.
-  TileNeeds needs() const override { return {.bytes_per_pixel = sizeof(ClassId) + 1}; }
-  Tile run(const Tile& input, const Window& /*output*/) const override { return input; }
-};
+RasterResult refer_to_parts(Job& job, const JoinOptions& options) {
+  options.output.format.check(true);
+  const std::string staged = job.stage(options.output.path, Job::OutputKind::virtual_map);
+  const io::MapParts parts(options.parts);
+  parts.write_vrt(staged, fs::absolute(options.output.path).parent_path());
+  return {.device = "cpu", .size = parts.layout().grid.size(), .bands = parts.layout().bands, .seconds = job.seconds()};
+}
 
-StageSeconds copy_parts(Job& job, const io::MapParts& parts, const std::string& staged,
-                        const io::RasterFormat& format) {
-  const io::RasterLayout& layout = parts.layout();
-  const std::string view = fs::path(staged).replace_extension(".vrt");
+RasterResult copy_parts(Job& job, const JoinOptions& options) {
+  MapWriter writer(job, options.output);
+  const io::MapParts parts(options.parts);
+  const std::string view = fs::path(writer.staged()).replace_extension(".vrt");
   parts.write_vrt(view, "");
-  io::ClassMapWriter writer(staged, layout, format);
-  const auto whole = io::open_map(view, {}, job.warnings());
-  const std::size_t bytes = pixel_bytes(layout.bands);
-  const StageSeconds stages = job.run(
-      "joining", *whole, {whole->info(), layout.region, Copy(), bytes}, [&](const Tile& tile) { writer.write(tile); },
-      format.scratch_bytes(bytes));
-  writer.finish();
+  RasterResult result = writer.write("joining", *io::open_map(view, {}, job.warnings()), parts.layout());
   fs::remove(view);
-  return stages;
+  return result;
 }
 
 }  // namespace
@@ -38,18 +33,7 @@ bool JoinOptions::makes_vrt() const { return casefold(output.path).ends_with(".v
 
 RasterResult join_maps(Engine& engine, const JoinOptions& options) {
   return run_job(engine, "join", options.job, {options.parts}, [&](Job& job) {
-    options.output.format.check(true, options.makes_vrt() ? "" : options.output.path);
-    const std::string staged =
-        job.stage(options.output.path, options.makes_vrt() ? Job::OutputKind::virtual_map : Job::OutputKind::class_map);
-    const io::MapParts parts(options.parts);
-    RasterResult result{"cpu", parts.layout().grid.size(), parts.layout().bands};
-    if (options.makes_vrt()) {
-      parts.write_vrt(staged, fs::absolute(options.output.path).parent_path());
-    } else {
-      result.stages = copy_parts(job, parts, staged, options.output.format);
-    }
-    result.seconds = job.seconds();
-    return result;
+    return options.makes_vrt() ? refer_to_parts(job, options) : copy_parts(job, options);
   });
 }
 

@@ -96,7 +96,7 @@ Allocation write_stratified(Job& job, const SampleMapOptions& options, const Lab
   std::map<ClassId, int> blind_strata;  // in the order in which the shuffled points bring them up
   for (const LabelPoint& point : draw_sample(map, allocation, job.seed(), job.budget())) {
     const int code = blind_strata.emplace(point.id, first_blind_stratum + std::ssize(blind_strata)).first->second;
-    const Census::Cover cover = census.of(point.id);
+    const Cover cover = census.of(point.id);
     writer.add(point, {static_cast<double>(options.blind ? code : point.id), static_cast<double>(cover.pixels),
                        census.knows_areas() ? io::Record::Value(cover.hectares) : io::Record::Value()});
   }

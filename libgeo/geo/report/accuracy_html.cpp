@@ -80,7 +80,7 @@ std::string area_table(const Census& census, const Legend& legend) {
       R"(<h2>Mapped areas</h2><p>Counted on the map, and so biased by its errors.</p><table class="list"><thead><tr><th>Class</th>)"
       R"(<th>Pixels</th><th>Area, ha</th><th colspan="2">Share of the pixels</th></tr></thead>)";
   for (const LandClass& land_class : legend) {
-    const Census::Cover cover = census.of(land_class.id);
+    const Cover cover = census.of(land_class.id);
     const Measure share = ratio(static_cast<double>(cover.pixels), static_cast<double>(census.pixels()));
     html += class_cell(land_class) + cell(with_commas(static_cast<double>(cover.pixels))) +
             cell(hectares({census.knows_areas() ? Measure(cover.hectares) : std::nullopt})) + cell(percent(share)) +

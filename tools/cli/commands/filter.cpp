@@ -95,7 +95,7 @@ Summary run_filter(jobs::Engine& engine, const Arguments& args) {
     options.sieve = {args.number<int>(min_pixels).value(), args.number<int>(connectivity).value()};
   const jobs::RasterResult result = jobs::filter(engine, options);
   return summarise_raster(args.text(output), result,
-                          result.mapped_pixels ? geo::counted(*result.mapped_pixels, "pixel") : describe_image(result));
+                          result.census ? geo::counted(result.census->pixels(), "pixel") : describe_image(result));
 }
 
 }  // namespace

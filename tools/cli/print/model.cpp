@@ -32,7 +32,7 @@ std::string class_table(const std::vector<geo::ClassEntry>& classes, const geo::
     auto& row = rows.emplace_back(
         std::vector{std::to_string(entry.land_class.id), entry.land_class.name, count_text(entry.samples)});
     if (!census) continue;
-    const geo::Census::Cover cover = census->of(entry.land_class.id);
+    const geo::Cover cover = census->of(entry.land_class.id);
     row.insert(row.end(),
                {count_text(cover.pixels), geo::percent(geo::ratio(static_cast<double>(cover.pixels), mapped)),
                 census->knows_areas() ? geo::with_commas(cover.hectares, 1) : ""});

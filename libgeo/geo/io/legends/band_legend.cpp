@@ -118,7 +118,7 @@ void attach_class_table(GDALRasterBandH band, const Legend& legend, const Census
   GDALRATSetRowCount(table, static_cast<int>(legend.size()));
   for (int row = 0; row < std::ssize(legend); ++row) {
     const LandClass& land_class = legend[row];
-    const Census::Cover cover = census.of(land_class.id);
+    const Cover cover = census.of(land_class.id);
     GDALRATSetValueAsInt(table, row, 0, land_class.id);
     GDALRATSetValueAsString(table, row, 1, land_class.label().c_str());
     for (int i = 0; i < 3; ++i) GDALRATSetValueAsInt(table, row, 2 + i, channel(land_class.shade(), i));

@@ -1,5 +1,7 @@
 #include "geo/jobs/steps/class_maps.hpp"
 
+#include "geo/io/output/class_map.hpp"
+#include "geo/io/raster/sieve.hpp"
 #include "geo/jobs/steps/inputs.hpp"
 
 namespace geo::jobs {
@@ -14,6 +16,51 @@ Census census_of(Job& job, const Labels& map, const std::string& legend) {
   if (census.pixels() == 0) throw InputError("{} is nodata throughout", map.info().name);
   check_legend(job, legend, classes_in(census, map));
   return census;
+}
+
+io::RasterLayout map_layout(const Grid& grid, const Legend& classes) {
+  const MapCoding coding = choose_coding(classes, false);
+  return {grid, grid.window(), {{"class", coding.type, coding.nodata}}, {}, classes};
+}
+
+MapWriter::MapWriter(Job& job, const RasterOutput& output) : job_(job), format_(output.format) {
+  format_.check(true, output.path);
+  staged_ = job.stage(output.path, Job::OutputKind::class_map);
+}
+
+RasterResult MapWriter::write(const std::string& task, const RasterSource& source, io::RasterLayout layout,
+                              const Kernel& kernel, std::size_t held_bytes) {
+  job_.end_stage();
+  if (!layout.metadata.contains("LANDSIFT_COMMAND")) layout.metadata.merge(to_metadata(job_.settings()));
+  const std::size_t bytes = pixel_bytes(layout.bands);
+  io::ClassMapWriter writer(staged_, layout, format_, training_points_);
+  const StageSeconds stages = job_.run(
+      task, source, {source.info(), layout.region, kernel, bytes}, [&](const Tile& tile) { writer.write(tile); },
+      format_.scratch_bytes(bytes) + held_bytes);
+  writer.finish();
+  return {"cpu", layout.grid.size(), layout.bands, writer.census(), stages, job_.seconds()};
+}
+
+SievedMap::SievedMap(Job& job, const Labels& map, const Legend& classes, const Sieve& sieve, const std::string& staged)
+    : path_(staged + ".sieved.tif") {
+  // GDAL gets the classes as they are read here, whatever the form of the file.
+  const std::string plain = staged + ".ids.tif";
+  io::RasterLayout layout = map_layout({map.info().grid.width, map.info().grid.height}, classes);
+  layout.legend = {};
+  io::RasterWriter writer(plain, layout, {false, {"TILED=NO"}});
+  job.end_stage();
+  job.run("reading", map, {map.info(), layout.region, Identity(), pixel_bytes(layout.bands)},
+          [&](const Tile& tile) { writer.write(tile); });
+  writer.finish();
+  io::sieve(plain, path_, sieve.min_pixels, sieve.connectivity, job.engine().begin_task("sieving"));
+  std::filesystem::remove(plain);
+  ids_ = io::open_map(path_, {}, job.warnings());
+}
+
+SievedMap::~SievedMap() {
+  ids_.reset();
+  std::error_code ignored;
+  std::filesystem::remove(path_, ignored);
 }
 
 }  // namespace geo::jobs

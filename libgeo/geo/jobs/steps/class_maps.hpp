@@ -3,8 +3,7 @@
 // What the jobs that start from a class map share.
 
 #include "geo/core/labels.hpp"
-#include "geo/jobs/job.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/jobs/steps/images.hpp"
 
 namespace geo::jobs {
 
@@ -18,5 +17,51 @@ struct MapSpec {
 
 /// With its areas. A map that is nodata throughout is an `InputError`. `legend` is the one that it was opened with.
 Census census_of(Job& job, const Labels& map, const std::string& legend);
+
+/// A map on this grid, in the smallest type that holds its classes.
+io::RasterLayout map_layout(const Grid& grid, const Legend& classes);
+
+/// Reserves a class map at once, and later fills it.
+class MapWriter {
+ public:
+  MapWriter(Job& job, const RasterOutput& output);
+
+  const std::string& staged() const { return staged_; }
+  /// Makes the map keep the training points of the one that it is made from.
+  void set_training_points(std::vector<TrainingPoint> points) { training_points_ = std::move(points); }
+
+  /// The map records the job's settings, unless the layout has those of another.
+  RasterResult write(const std::string& task, const RasterSource& source, io::RasterLayout layout,
+                     const Kernel& kernel = Identity(), std::size_t held_bytes = 0);
+
+ private:
+  Job& job_;
+  io::RasterFormat format_;
+  std::string staged_;
+  std::vector<TrainingPoint> training_points_;
+};
+
+struct Sieve {
+  int min_pixels = 1;
+  int connectivity = 4;
+};
+
+/// A map in which each smaller patch has joined its largest neighbour. Its pixels are in a file beside `staged` while
+/// it lives.
+class SievedMap {
+ public:
+  /// `classes` are all that `map` holds.
+  SievedMap(Job& job, const Labels& map, const Legend& classes, const Sieve& sieve, const std::string& staged);
+  SievedMap(const SievedMap&) = delete;
+  SievedMap& operator=(const SievedMap&) = delete;
+  ~SievedMap();
+
+  /// Without names or a place on the Earth.
+  const Labels& ids() const { return *ids_; }
+
+ private:
+  std::string path_;
+  std::unique_ptr<Labels> ids_;
+};
 
 }  // namespace geo::jobs

@@ -4,6 +4,7 @@
 
 #include "geo/io/raster/image.hpp"
 #include "geo/jobs/job.hpp"
+#include "geo/pipeline/census.hpp"
 
 namespace geo::jobs {
 
@@ -22,7 +23,7 @@ struct RasterResult {
   std::string device;
   Size size;
   std::vector<Band> bands;
-  std::optional<std::uint64_t> mapped_pixels;  ///< of a filtered class map
+  std::optional<Census> census;  ///< of a class map
   StageSeconds stages;
   double seconds = 0;
 };

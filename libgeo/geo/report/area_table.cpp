@@ -1,0 +1,62 @@
+#include "geo/report/area_table.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "geo/core/text.hpp"
+#include "geo/report/text_table.hpp"
+
+namespace geo {
+
+int area_decimals(std::span<const double> hectares) {
+  constexpr int most_decimals = 4;
+  int wanted = 0;
+  int allowed = most_decimals;
+  for (const double area : hectares) {
+    if (!(area > 0)) continue;
+    const int digits = static_cast<int>(std::floor(std::log10(area))) + 1;
+    wanted = std::max(wanted, 2 - digits);
+    allowed = std::min(allowed, 7 - digits);
+  }
+  return std::max(0, std::min(wanted, allowed));
+}
+
+int area_decimals(const Covers& covers) {
+  std::vector<double> hectares;
+  for (const auto& [id, cover] : covers) hectares.push_back(cover.hectares);
+  return area_decimals(hectares);
+}
+
+Json area_json(double hectares, bool is_known) {
+  return is_known ? or_null(parse_number(fmt::format("{:.12g}", hectares))) : Json();
+}
+
+Json covers_json(const Covers& covers, const Legend& legend, bool knows_areas) {
+  Json list = Json::array();
+  for (const auto& [id, cover] : covers) {
+    const LandClass own = legend.get(id);
+    list.push_back({{"id", id},
+                    {"name", own.label()},
+                    {"color", to_hex(own.shade())},
+                    {"pixels", cover.pixels},
+                    {"area_ha", area_json(cover.hectares, knows_areas)}});
+  }
+  return list;
+}
+
+std::string covers_text(const Covers& covers, const Legend& legend, bool knows_areas) {
+  const int decimals = area_decimals(covers);
+  const Cover all = total_of(covers);
+  TextRows rows{{"id", "class", "pixels", "share", knows_areas ? "area, ha" : ""}};
+  const auto add = [&](const std::string& id, const std::string& name, const Cover& cover) {
+    rows.push_back({id, name, with_commas(static_cast<double>(cover.pixels)),
+                    fmt::format("{:.1f}%", 100 * cover.share_of(all)),
+                    knows_areas ? with_commas(cover.hectares, decimals) : ""});
+  };
+  for (const auto& [id, cover] : covers) add(std::to_string(id), legend.get(id).name, cover);
+  add("", "total", all);
+  return align_columns(rows, 2);
+}
+
+}  // namespace geo

@@ -1,0 +1,23 @@
+#pragma once
+
+// How much of a map each class covers, for people and for programs.
+
+#include <span>
+
+#include "geo/pipeline/census.hpp"
+#include "geo/report/json.hpp"
+
+namespace geo {
+
+/// One number of decimals for a column of areas: enough for two digits of the smallest, within seven of the largest.
+int area_decimals(std::span<const double> hectares);
+int area_decimals(const Covers& covers);
+
+/// Hectares without the digits that only tell in which order they were added up; null if they are unknown.
+Json area_json(double hectares, bool is_known = true);
+
+/// A list with the `id`, `name`, `color`, `pixels` and `area_ha` of each class that `covers` has.
+Json covers_json(const Covers& covers, const Legend& legend, bool knows_areas);
+std::string covers_text(const Covers& covers, const Legend& legend, bool knows_areas);
+
+}  // namespace geo
