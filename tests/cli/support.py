@@ -145,3 +145,21 @@ def huge_vrt(path, width, height, bands=1, value=0):
     band = f"<VRTRasterBand dataType='Byte'>{fill}</VRTRasterBand>"
     Path(path).write_text(f"<VRTDataset rasterXSize='{width}' rasterYSize='{height}'>{band * bands}</VRTDataset>")
     return str(path)
+
+
+def named_map(path, values, names, **grid):
+    """A map with nodata 0, whose classes have these names by id."""
+    write(path, values, **{"nodata": 0, **grid})
+    raster = gdal.Open(str(path), gdal.GA_Update)
+    raster.GetRasterBand(1).SetMetadata({f"CLASS_{number}": name for number, name in names.items()})
+    return str(path)
+
+
+def column(summary, key):
+    return [entry[key] for entry in summary["classes"]]
+
+
+def features_of(path):
+    """Each feature's fields, and its geometry under "shape"."""
+    file = ogr.Open(str(path))
+    return [{**own.items(), "shape": own.geometry() and own.geometry().Clone()} for own in file.GetLayer(0)]

@@ -4,13 +4,9 @@ import numpy as np
 import pytest
 from osgeo import ogr
 from sklearn import metrics
-from support import box, names_by_class, point, read, warned, write, write_vector
+from support import box, column, names_by_class, point, read, warned, write, write_vector
 
 TRAINED = ["scene.tif", "--labels", "labels.tif"]
-
-
-def column(summary, key):
-    return [entry[key] for entry in summary["classes"]]
 
 
 def stratified(counts, sizes, **grid):
@@ -73,6 +69,7 @@ def test_the_worked_example_of_olofsson_2014(landsift):
     assert np.round(column(adjusted, "users_accuracy_ci95"), 2).tolist() == [0.07, 0.10, 0.04, 0.02]
     assert np.round(column(adjusted, "producers_accuracy"), 2).tolist() == [0.75, 0.85, 0.93, 0.96]
     assert round(column(adjusted, "producers_accuracy_ci95")[0], 2) == 0.21
+    assert round(adjusted["quantity_disagreement"], 4) == 0.0045
 
 
 def test_plain_and_area_adjusted_accuracy_are_each_named(landsift):

@@ -42,6 +42,10 @@ Json class_measures(const Assessment& assessment) {
 Json adjusted_measures(const Assessment& assessment) {
   Json object;
   put(object, "overall_accuracy", assessment.adjusted->overall);
+  const auto& weighted = assessment.adjusted->weighted;
+  object["kappa"] = weighted ? or_null(weighted->accuracy.kappa) : Json();
+  object["quantity_disagreement"] = weighted ? Json(weighted->accuracy.quantity_disagreement) : Json();
+  object["allocation_disagreement"] = weighted ? Json(weighted->accuracy.allocation_disagreement) : Json();
   return object;
 }
 
@@ -56,16 +60,17 @@ Json adjusted_class_measures(const Assessment& assessment) {
     put(entry, "area_ha", own.hectares);
     put(entry, "users_accuracy", own.users);
     put(entry, "producers_accuracy", own.producers);
+    put(entry, "share", own.share);
     entries.push_back(entry);
   }
   return entries;
 }
 
-std::vector<std::uint64_t> matrix_row(const ErrorMatrix& matrix, std::size_t row) {
-  std::vector<std::uint64_t> counts(matrix.size());
-  for (std::size_t column = 0; column < counts.size(); ++column)
-    counts[column] = static_cast<std::uint64_t>(matrix(row, column));
-  return counts;
+template <class Cell>
+std::vector<Cell> matrix_row(const ErrorMatrix& matrix, std::size_t row) {
+  std::vector<Cell> cells(matrix.size());
+  for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = static_cast<Cell>(matrix(row, column));
+  return cells;
 }
 
 std::string cell(const Json& value) {
@@ -97,11 +102,17 @@ std::string table_csv(const Json& entries, const std::string& prefix) {
 Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists& lists) {
   Json object = overall_measures(*assessment);
   object["classes"] = class_measures(*assessment);
-  object["matrix"] = lists.add(assessment->matrix.size(),
-                               [assessment](std::size_t row) -> Json { return matrix_row(assessment->matrix, row); });
+  object["matrix"] = lists.add(assessment->matrix.size(), [assessment](std::size_t row) -> Json {
+    return matrix_row<std::uint64_t>(assessment->matrix, row);
+  });
   if (assessment->adjusted) {
     object["area_adjusted"] = adjusted_measures(*assessment);
     object["area_adjusted"]["classes"] = adjusted_class_measures(*assessment);
+    const auto shares = [assessment](std::size_t row) -> Json {
+      return matrix_row<double>(assessment->adjusted->weighted->shares, row);
+    };
+    object["area_adjusted"]["matrix"] =
+        assessment->adjusted->weighted ? lists.add(assessment->matrix.size(), shares) : Json();
   }
   object["notes"] = assessment->notes;
   return object;
@@ -117,20 +128,25 @@ void write_json(const std::shared_ptr<const Assessment>& assessment, const Repor
   lists.write(json, out);
 }
 
+void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostream& out) {
+  out << '\n' << corner;
+  for (const LandClass& land_class : matrix.classes()) out << ',' << csv_text(land_class.label());
+  for (std::size_t row = 0; row < matrix.size(); ++row)
+    out << fmt::format("\n{},{:.12g}", csv_text(matrix.classes()[row].label()),
+                       fmt::join(matrix_row<double>(matrix, row), ","));
+  out << '\n';
+}
+
 void write_csv(const Assessment& assessment, const ReportContext& context, std::ostream& out) {
   const std::string adjusted = "area_adjusted_";
   // Without a byte-order mark, Excel would not read the names as UTF-8.
-  out << "\xef\xbb\xbfmeasure,value\n" << measures_csv(overall_measures(assessment), "");
+  out << "\xef\xbb\xbfmeasure,value\n";
   if (assessment.adjusted) out << measures_csv(adjusted_measures(assessment), adjusted);
-  out << table_csv(class_measures(assessment), "");
+  out << measures_csv(overall_measures(assessment), "") << table_csv(class_measures(assessment), "");
   if (assessment.adjusted) out << table_csv(adjusted_class_measures(assessment), adjusted);
-
-  const ErrorMatrix& matrix = assessment.matrix;
-  out << "\nreference (rows) \\ map (columns)";
-  for (const LandClass& land_class : matrix.classes()) out << ',' << csv_text(land_class.label());
-  for (std::size_t row = 0; row < matrix.size(); ++row)
-    out << fmt::format("\n{},{}", csv_text(matrix.classes()[row].label()), fmt::join(matrix_row(matrix, row), ","));
-  out << '\n';
+  write_csv(assessment.matrix, "reference (rows) \\ map (columns)", out);
+  if (assessment.adjusted && assessment.adjusted->weighted)
+    write_csv(assessment.adjusted->weighted->shares, "area-adjusted shares: reference (rows) \\ map (columns)", out);
 
   if (!assessment.notes.empty() || !context.warnings.empty()) out << '\n';
   for (const std::string& note : assessment.notes) out << "note," << csv_text(note) << '\n';

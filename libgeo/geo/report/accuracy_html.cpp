@@ -1,6 +1,7 @@
 #include "geo/accuracy/disagreement.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
+#include "geo/report/area_table.hpp"
 #include "geo/report/charts.hpp"
 #include "geo/report/page.hpp"
 #include "geo/report/preview.hpp"
@@ -63,12 +64,13 @@ std::string adjusted_table(const AreaAdjusted& adjusted, const Legend& classes) 
   std::string html =
       R"(<h2>Area-adjusted estimates</h2><p>After Olofsson et al. (2014), with 95% intervals.</p><table class="list"><thead><tr><th>Class</th>)"
       R"(<th colspan="2">Estimated area, ha</th><th colspan="2">User's accuracy</th><th colspan="2">Producer's accuracy</th></tr></thead>)";
+  const int decimals = area_decimals(adjusted);
   double largest = 0;
   for (const auto& own : adjusted.classes)
     largest = std::max(largest, own.hectares.value.value_or(0) + own.hectares.ci95.value_or(0));
   for (std::size_t i = 0; i < classes.size(); ++i) {
     const AreaAdjusted::Class& own = adjusted.classes[i];
-    html += class_cell(classes[i]) + cell(hectares(own.hectares)) + estimate_bar(own.hectares, largest) +
+    html += class_cell(classes[i]) + cell(hectares(own.hectares, decimals)) + estimate_bar(own.hectares, largest) +
             cell(percent(own.users)) + estimate_bar(own.users) + cell(percent(own.producers)) +
             estimate_bar(own.producers) + "</tr>\n";
   }
@@ -83,8 +85,9 @@ std::string area_table(const Census& census, const Legend& legend) {
     const Cover cover = census.of(land_class.id);
     const Measure share = ratio(static_cast<double>(cover.pixels), static_cast<double>(census.pixels()));
     html += class_cell(land_class) + cell(with_commas(static_cast<double>(cover.pixels))) +
-            cell(hectares({census.knows_areas() ? Measure(cover.hectares) : std::nullopt})) + cell(percent(share)) +
-            estimate_bar({share}) + "</tr>\n";
+            cell(hectares({census.knows_areas() ? Measure(cover.hectares) : std::nullopt},
+                          area_decimals(census.classes()))) +
+            cell(percent(share)) + estimate_bar({share}) + "</tr>\n";
   }
   return html + "</table>";
 }

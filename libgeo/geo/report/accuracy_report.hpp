@@ -32,6 +32,9 @@ void write_json(const std::shared_ptr<const Assessment>& assessment, const Repor
 void write_text(const Assessment& assessment, const ReportContext& context, std::ostream& out);
 void write_csv(const Assessment& assessment, const ReportContext& context, std::ostream& out);
 
+/// After an empty line, with `corner` above the rows' names.
+void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostream& out);
+
 /// One page that needs no other file.
 std::string report_html(const Assessment& assessment, const ReportContext& context);
 
@@ -41,8 +44,9 @@ std::string percent(Measure share);
 /// The overall measures as (name, value) rows.
 TextRows headline_rows(const Assessment& assessment);
 
-/// "21,158 ± 6,158", with as many decimals as small areas need.
-std::string hectares(const Estimate& area);
+int area_decimals(const AreaAdjusted& adjusted);
+/// "21,158 ± 6,158".
+std::string hectares(const Estimate& area, int decimals);
 std::string percent(const Estimate& share);
 
 }  // namespace geo

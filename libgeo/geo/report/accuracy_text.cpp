@@ -3,6 +3,7 @@
 
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
+#include "geo/report/area_table.hpp"
 
 namespace geo {
 namespace {
@@ -13,7 +14,7 @@ std::string short_label(const LandClass& land_class) {
   return land_class.name.empty() ? "" : fmt::format("{:.40}", land_class.name);
 }
 
-std::string matrix_text(const ErrorMatrix& matrix) {
+std::string matrix_text(const ErrorMatrix& matrix, const char* unweighted) {
   if (matrix.size() > widest_printed_matrix)
     return "The error matrix is too wide to print; --json and --report have it.\n";
   TextRows rows{{"", "reference \\ map"}};
@@ -30,7 +31,30 @@ std::string matrix_text(const ErrorMatrix& matrix) {
   rows[0].emplace_back("total");
   totals.push_back(with_commas(matrix.total()));
   rows.push_back(totals);
-  return "Error matrix (rows are reference classes, columns are map classes)\n" + align_columns(rows, 2);
+  return fmt::format("Error matrix{} (rows are reference classes, columns are map classes)\n{}", unweighted,
+                     align_columns(rows, 2));
+}
+
+std::string adjusted_text(const AreaAdjusted& adjusted, const Legend& classes) {
+  const int decimals = area_decimals(adjusted);
+  TextRows rows{{"id", "class", "area, ha", "share", "user's", "producer's"}};
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    const AreaAdjusted::Class& own = adjusted.classes[i];
+    rows.push_back({std::to_string(classes[i].id), short_label(classes[i]), hectares(own.hectares, decimals),
+                    percent(own.share), percent(own.users), percent(own.producers)});
+  }
+  return "Area-adjusted, with 95% intervals\n" + align_columns(rows, 2);
+}
+
+void add_measures(const Accuracy& accuracy, const std::string& kind, TextRows& rows) {
+  const std::string interval =
+      accuracy.kappa_variance ? fmt::format(" ± {:.3f}", z95 * std::sqrt(*accuracy.kappa_variance)) : "";
+  rows.insert(
+      rows.end(),
+      {{"Kappa" + kind,
+        accuracy.kappa ? fmt::format("{:.3f}{} ({})", *accuracy.kappa, interval, kappa_grade(*accuracy.kappa)) : "–"},
+       {"Quantity disagreement" + kind, percent(accuracy.quantity_disagreement)},
+       {"Allocation disagreement" + kind, percent(accuracy.allocation_disagreement)}});
 }
 
 }  // namespace
@@ -41,47 +65,48 @@ std::string percent(const Estimate& share) {
   return percent(share.value) + (share.ci95 ? fmt::format(" ± {:.1f}", 100 * *share.ci95) : "");
 }
 
-std::string hectares(const Estimate& area) {
+int area_decimals(const AreaAdjusted& adjusted) {
+  std::vector<double> areas;
+  for (const auto& own : adjusted.classes) areas.push_back(own.hectares.value.value_or(0));
+  return area_decimals(areas);
+}
+
+std::string hectares(const Estimate& area, int decimals) {
   if (!area.value) return "–";
-  const int decimals = *area.value >= 1000 ? 0 : 2;
   return with_commas(*area.value, decimals) + (area.ci95 ? " ± " + with_commas(*area.ci95, decimals) : "");
 }
 
 TextRows headline_rows(const Assessment& assessment) {
-  const Accuracy& accuracy = assessment.accuracy;
-  const std::string kappa =
-      accuracy.kappa ? fmt::format("{:.3f} ± {:.3f} ({})", *accuracy.kappa,
-                                   z95 * std::sqrt(accuracy.kappa_variance.value_or(0)), kappa_grade(*accuracy.kappa))
-                     : "–";
-  TextRows rows{{assessment.adjusted ? "Overall accuracy, plain" : "Overall accuracy", percent(accuracy.overall)},
-                {"Kappa", kappa},
-                {"Quantity disagreement", percent(accuracy.quantity_disagreement)},
-                {"Allocation disagreement", percent(accuracy.allocation_disagreement)},
-                {"Compared", counted(static_cast<std::size_t>(assessment.matrix.total()), assessment.unit)}};
-  if (assessment.adjusted)
-    rows.insert(rows.begin(), {"Overall accuracy, area-adjusted", percent(assessment.adjusted->overall)});
+  const std::vector<std::string> compared{
+      "Compared", counted(static_cast<std::size_t>(assessment.matrix.total()), assessment.unit)};
+  const std::string overall = percent(assessment.accuracy.overall);
+  TextRows rows{{"Overall accuracy", overall}};
+  if (!assessment.adjusted) {
+    add_measures(assessment.accuracy, "", rows);
+  } else {
+    rows = {{"Overall accuracy, area-adjusted", percent(assessment.adjusted->overall)}};
+    if (const auto& weighted = assessment.adjusted->weighted) add_measures(weighted->accuracy, ", area-adjusted", rows);
+    rows.push_back({"Overall accuracy, plain", overall + " unweighted"});
+  }
+  rows.push_back(compared);
   return rows;
 }
 
 std::string report_text(const Assessment& assessment) {
   const Legend& classes = assessment.matrix.classes();
+  const char* unweighted = assessment.adjusted ? ", unweighted" : "";
   TextRows rows{{"id", "class", "user's", "producer's", "F1", "IoU"}};
   for (std::size_t i = 0; i < classes.size(); ++i) {
     const ClassAccuracy& own = assessment.accuracy.classes[i];
     rows.push_back({std::to_string(classes[i].id), short_label(classes[i]), percent(own.users), percent(own.producers),
                     percent(own.f1), percent(own.iou)});
   }
-  std::string text = fmt::format("{}\nAccuracy by class\n{}", matrix_text(assessment.matrix), align_columns(rows, 2));
-  if (assessment.adjusted) {
-    rows = {{"id", "class", "area, ha", "user's", "producer's"}};
-    for (std::size_t i = 0; i < classes.size(); ++i) {
-      const AreaAdjusted::Class& own = assessment.adjusted->classes[i];
-      rows.push_back({std::to_string(classes[i].id), short_label(classes[i]), hectares(own.hectares),
-                      percent(own.users), percent(own.producers)});
-    }
-    text += "\nArea-adjusted, with 95% intervals\n" + align_columns(rows, 2);
-  }
-  text += '\n' + align_columns(headline_rows(assessment), 2);
+  const std::string counts = fmt::format("{}\nAccuracy by class{}\n{}", matrix_text(assessment.matrix, unweighted),
+                                         unweighted, align_columns(rows, 2));
+  const std::string headlines = align_columns(headline_rows(assessment), 2);
+  std::string text = assessment.adjusted
+                         ? fmt::format("{}\n{}\n{}", headlines, adjusted_text(*assessment.adjusted, classes), counts)
+                         : counts + '\n' + headlines;
   for (const std::string& note : assessment.notes) text += '\n' + note;
   return assessment.notes.empty() ? text : text + '\n';
 }
