@@ -1,0 +1,39 @@
+#pragma once
+
+#include "geo/core/legend.hpp"
+#include "geo/core/tile.hpp"
+
+namespace geo {
+
+/// Finds where the classes of a tile's pixels stand in a legend.
+class ClassIndex {
+ public:
+  /// The legend is not empty.
+  explicit ClassIndex(const Legend& legend);
+
+  /// For the pixels from `first` on. An id that the legend lacks, as under nodata, gets any place.
+  void find(const Plane& ids, std::size_t first, std::span<std::uint32_t> places) const;
+
+ private:
+  Legend legend_;
+  std::vector<std::uint16_t> table_;  // from the lowest id on; empty if the ids are too far apart
+};
+
+/// A new class for each class, or for each pair of classes of two maps.
+class ClassLookup {
+ public:
+  /// `ids` has a row for each class of the first legend and, if there are two, a column for each of the second. None is
+  /// nodata.
+  ClassLookup(const std::vector<Legend>& legends, const std::vector<std::optional<ClassId>>& ids, PixelType type);
+
+  /// There is a tile for each legend. A pixel is valid only if it is in all of them.
+  Tile apply(std::span<const Tile> tiles) const;
+
+ private:
+  std::vector<ClassIndex> indices_;
+  std::uint32_t columns_;
+  Plane ids_;
+  std::vector<std::uint8_t> kept_;  // empty if no class becomes nodata
+};
+
+}  // namespace geo
