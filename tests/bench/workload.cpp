@@ -20,7 +20,7 @@ std::unique_ptr<geo::RasterSource> open_scene(const std::string& path) {
 
 std::unique_ptr<geo::Labels> open_labels(const std::string& path, const geo::RasterInfo& scene) {
   geo::Warnings unheard;
-  return geo::io::open_labels({.file = {{path}}}, scene, unheard);
+  return geo::io::open_labels({.file = {{path}}}, scene, {}, unheard);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
+#include "geo/core/reclass.hpp"
 #include "geo/io/vector/features.hpp"
 
 namespace geo::io {
@@ -19,10 +20,12 @@ struct LabelSpec {
   bool is_map = false;                  ///< so 0 is a class; in labels it is one only if there is another nodata value
   std::vector<std::string> quantities;  ///< fields of measurements in place of classes; `field` is the first
   bool with_strata = false;             ///< a reference's points are weighted by their strata
+  std::optional<ReclassTable> reclass;  ///< is applied to the classes as they are read
 };
 
-/// A raster or a vector file, as labels on the grid of `target`.
-std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
+/// A raster or a vector file, as labels on the grid of `target`. To reclass a raster, it reads it once within `budget`.
+std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
+                                    Warnings& warnings);
 
 /// A class map on its own grid. In it 0 is a class, unless it is declared as nodata or is `nodata`.
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,

@@ -1,6 +1,7 @@
 #include "geo/jobs/assess.hpp"
 
 #include "geo/jobs/steps/assessing.hpp"
+#include "geo/jobs/steps/class_maps.hpp"
 
 namespace geo::jobs {
 
@@ -9,7 +10,9 @@ std::shared_ptr<const Assessment> assess_map(Engine& engine, const AssessMapOpti
   options.reference.add_to(inputs);
   return run_job(engine, "assess", options.job, inputs, [&](Job& job) {
     const Reports reports(job, options.reports);
-    const auto map = io::open_map(options.map, job.legend(options.reference.legend), job.warnings(), options.nodata);
+    // Beside a reclass table, the legend may be of classes that the map no longer has.
+    const std::string legend = options.reference.reclass.empty() ? options.reference.legend : "";
+    const auto map = MapSpec{options.map, legend, options.nodata}.open(job);
     const auto reference = open_reference(job, options.reference, map->info(), options.area_adjusted, job.warnings());
     Comparison comparison{options.area_adjusted, reports.want_pictures()};
     if (job.budget().is_limit) {
@@ -18,7 +21,7 @@ std::shared_ptr<const Assessment> assess_map(Engine& engine, const AssessMapOpti
       memory.check();
     }
     auto assessment = std::make_shared<const Assessment>(comparison.run(job, *map, options.map, *reference));
-    check_legend(job, options.reference.legend, assessment->matrix.classes());
+    check_legend(job, legend, assessment->matrix.classes());
     reports.write(assessment, {.title = "Accuracy of " + without_secrets(options.map), .settings = job.settings()});
     return assessment;
   });

@@ -53,7 +53,7 @@ RasterFileInfo raster_info(Job& job, const LabelOptions& file, const SceneSpec& 
   if (!looks_like_labels || file.paths.empty() || info.scene.band_files[0] != without_secrets(file.paths[0]))
     return info;
   try {
-    const auto labels = io::open_labels(label_spec(job, file), scene.info(), job.warnings());
+    const auto labels = io::open_labels(label_spec(job, file), scene.info(), job.budget(), job.warnings());
     const Census census = take_census(*labels, job.budget());
     info.classes.emplace();
     for (const auto& [id, cover] : census.classes()) info.classes->emplace_back(labels->legend().get(id), cover.pixels);

@@ -3,6 +3,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/legends/legend_file.hpp"
+#include "geo/io/legends/reclass_file.hpp"
 #include "geo/io/output/class_map.hpp"
 #include "geo/jobs/devices.hpp"
 
@@ -59,6 +60,11 @@ std::string Job::stage_preview(const std::string& path) {
 const Legend& Job::legend(const std::string& name_or_path) const {
   if (!legends_.contains(name_or_path)) legends_[name_or_path] = io::load_legend(name_or_path, encoding());
   return legends_.at(name_or_path);
+}
+
+const ReclassTable& Job::reclass_table(const std::string& path) const {
+  if (!reclass_tables_.contains(path)) reclass_tables_[path] = io::read_reclass_table(path, encoding());
+  return reclass_tables_.at(path);
 }
 
 void Job::depend_on(const std::vector<std::string>& paths) {

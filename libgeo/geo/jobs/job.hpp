@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/core/reclass.hpp"
 #include "geo/core/stopwatch.hpp"
 #include "geo/io/dependencies.hpp"
 #include "geo/io/output/outputs.hpp"
@@ -56,6 +57,8 @@ class Job {
   const std::string& encoding() const { return options_.encoding; }
   /// The legend of this name or file; empty for an empty name. It is read once, since the file may be a pipe.
   const Legend& legend(const std::string& name_or_path) const;
+  /// The same of a reclass table.
+  const ReclassTable& reclass_table(const std::string& path) const;
   double seconds() const { return watch_.seconds(); }
   /// The version, the command and the typed options.
   Settings settings() const;
@@ -90,6 +93,7 @@ class Job {
   std::map<std::string, std::optional<io::FileStamp>> inputs_;
   std::vector<std::string> not_bands_;
   mutable std::map<std::string, Legend> legends_;
+  mutable std::map<std::string, ReclassTable> reclass_tables_;
   io::Outputs outputs_;
 };
 

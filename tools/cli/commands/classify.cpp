@@ -36,6 +36,8 @@ void check_call(const Arguments& args) {
   if (args.given(reference)) args.refuse({&cross_validate}, "is for runs without --reference");
   if (!args.given(reference))
     args.refuse({&opt::area_adjusted, &reference_field, &reference_layer}, "needs --reference");
+  if (!args.given(reference) && !args.given(labels))
+    args.refuse({&opt::reclass}, "is for labels or a reference; landsift reclass changes the classes of a map");
   if (!args.given(cross_validate)) args.refuse({&opt::folds, &opt::block}, "needs --validate");
   if (!args.given(reference) && !args.given(cross_validate))
     args.refuse({&opt::report}, "needs --reference or --validate");
@@ -47,6 +49,7 @@ void check_call(const Arguments& args) {
 jobs::LabelOptions reference_options(const Arguments& args) {
   jobs::LabelOptions options = label_options(args, args.texts(reference));
   if (args.given(labels)) options.layer = options.crs = "";
+  options.shares_reclass = args.given(labels);
   if (args.given(reference_layer)) options.layer = args.text(reference_layer);
   if (args.given(reference_field)) options.field = args.text(reference_field);
   return options;

@@ -114,8 +114,14 @@ inline const Option encoding{
     .value_name = "NAME",
     .help = "The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252"};
 
+inline const Option reclass{
+    .name = "reclass",
+    .kind = Kind::file,
+    .value_name = "FILE",
+    .help = "Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass"};
+
 inline const Options legend_reading{&legend, &encoding};
-inline const Options label_reading = Options{&field, &layer, &xy, &label_nodata, &label_crs} + legend_reading;
+inline const Options label_reading = Options{&field, &layer, &xy, &label_nodata, &label_crs, &reclass} + legend_reading;
 
 }  // namespace landsift::opt
 

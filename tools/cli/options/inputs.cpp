@@ -31,7 +31,8 @@ jobs::LabelOptions label_options(const Arguments& args, const std::vector<std::s
           .nodata = args.number<double>(opt::label_nodata),
           .no_nodata = args.text(opt::label_nodata) == "none",
           .legend = args.text(opt::legend),
-          .xy = geo::split(args.text(opt::xy), ",")};
+          .xy = geo::split(args.text(opt::xy), ","),
+          .reclass = args.text(opt::reclass)};
 }
 
 }  // namespace landsift

@@ -10,6 +10,7 @@
 #include "geo/io/gdal.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
+#include "geo/pipeline/reclassed_labels.hpp"
 #include "geo/pipeline/scan.hpp"
 
 namespace geo::io {
@@ -225,12 +226,19 @@ class RasterLabels final : public Labels {
 
 }  // namespace
 
-std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings) {
+std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
+                                    Warnings& warnings) {
   const std::vector<std::string>& paths = spec.file.paths;
   const auto raster = std::ranges::find_if_not(paths, is_vector_file);
   if (raster == paths.end()) return open_vector_labels(spec, target, warnings);
   if (paths.size() > 1) throw UsageError("only vector files are pooled as labels, and {} is a raster", *raster);
-  return std::make_unique<RasterLabels>(std::make_unique<RasterFile>(*raster), spec, target, warnings);
+  auto labels = std::make_unique<RasterLabels>(std::make_unique<RasterFile>(*raster), spec, target, warnings);
+  if (!spec.reclass) return labels;
+  const Legend present = classes_in(take_census(*labels, budget.without_refusal()), *labels);
+  if (present.empty()) return labels;  // whoever reads them says why they miss the target
+  const Reclassing reclassing =
+      resolve(*spec.reclass, {labels->info().name, present, labels->legend(), true}, warnings);
+  return reclassed(std::move(labels), reclassing);
 }
 
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,

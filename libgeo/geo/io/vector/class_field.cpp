@@ -103,6 +103,14 @@ void warn_if_no_classes(const FeatureTable& table, const Field& field, const Leg
   }
 }
 
+void apply(const Reclassing& reclassing, FeatureClasses& classes) {
+  classes.legend = {};
+  for (std::optional<ClassId>& id : classes.ids) {
+    if (id) id = reclassing(*id);
+    if (id && !classes.legend.find(*id)) classes.legend.set(reclassing.to.get(*id));
+  }
+}
+
 }  // namespace
 
 std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec) {
@@ -166,6 +174,7 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
   warn_if_no_classes(table, field, classes.legend, with_class, warnings);
   use_companions(table, index, classes);
   classes.legend = restyle(classes.legend, spec.legend);
+  if (spec.reclass) apply(resolve(*spec.reclass, {table.name, classes.legend, spec.legend}, warnings), classes);
   return classes;
 }
 

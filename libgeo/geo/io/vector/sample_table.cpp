@@ -185,6 +185,7 @@ std::vector<SampleTable> read_sample_tables(LabelSpec spec, const SampleColumns&
   if (spec.field.empty()) spec.field = "class";
   spec.file.class_column = spec.field;
   const std::vector<FeatureTable> tables = read_layers(spec.file);
+  if (spec.reclass) spec.reclass->is_shared |= tables.size() > 1;
   Names taken = spec.file.xy;
   taken.insert(taken.end(), {spec.field, columns.group});
   taken.insert(taken.end(), spec.quantities.begin(), spec.quantities.end());

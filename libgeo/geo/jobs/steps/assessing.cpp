@@ -29,7 +29,7 @@ std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& optio
   io::LabelSpec spec = label_spec(job, options);
   spec.with_strata = with_strata;
   spec.as_reference = true;
-  return io::open_labels(spec, map, warnings);
+  return io::open_labels(spec, map, job.budget(), warnings);
 }
 
 void Comparison::forecast(MemoryForecast& memory, const Job& job, const RasterInfo& map, const LabelBounds& mapped,

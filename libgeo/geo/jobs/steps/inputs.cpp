@@ -6,7 +6,7 @@ namespace geo::jobs {
 
 void LabelOptions::add_to(JobInputs& inputs) const {
   inputs.overlays.insert(inputs.overlays.end(), paths.begin(), paths.end());
-  inputs.others.push_back(legend);
+  inputs.others.insert(inputs.others.end(), {legend, reclass});
 }
 
 void check_legend(const Legend& legend, const std::string& name, const Legend& classes, Warnings& warnings) {
@@ -26,12 +26,17 @@ void check_legend(Job& job, const std::string& name_or_path, const Legend& class
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
   if (!options.xy.empty() && options.xy.size() != 2) throw UsageError("--xy takes the names of two columns, as X,Y");
   const std::string crs = options.crs.empty() ? "" : io::parse_crs(options.crs);
-  return {.file = io::VectorSpec{options.paths, options.layer, crs, options.xy, job.encoding()},
-          .field = options.quantities.empty() ? options.field : options.quantities[0],
-          .nodata = options.nodata,
-          .no_nodata = options.no_nodata,
-          .legend = job.legend(options.legend),
-          .quantities = options.quantities};
+  io::LabelSpec spec{.file = io::VectorSpec{options.paths, options.layer, crs, options.xy, job.encoding()},
+                     .field = options.quantities.empty() ? options.field : options.quantities[0],
+                     .nodata = options.nodata,
+                     .no_nodata = options.no_nodata,
+                     .legend = job.legend(options.legend),
+                     .quantities = options.quantities};
+  if (options.reclass.empty()) return spec;
+  spec.reclass = job.reclass_table(options.reclass);
+  spec.reclass->is_shared = options.shares_reclass;
+  if (adopt_legend(*spec.reclass, spec.legend)) spec.legend = {};
+  return spec;
 }
 
 }  // namespace geo::jobs

@@ -17,6 +17,8 @@ struct LabelOptions {
   std::string legend;                   ///< a file, or the name of a built-in legend
   std::vector<std::string> xy;          ///< the columns of a table that hold its coordinates
   std::vector<std::string> quantities;  ///< fields of measurements, in place of `field`
+  std::string reclass;                  ///< a table to apply to the classes
+  bool shares_reclass = false;          ///< other labels have that table too
 
   /// Adds its files to a job's.
   void add_to(JobInputs& inputs) const;

@@ -40,7 +40,7 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     most_samples_ = rows_.values.rows;
     return;
   }
-  labels_ = io::open_labels(label_spec(job, options.labels), scene.info(), job.warnings());
+  labels_ = io::open_labels(label_spec(job, options.labels), scene.info(), job.budget(), job.warnings());
   if (!job.budget().is_limit) return;
   const Census census = take_census(*labels_, job.budget().without_refusal());
   for (const auto& [id, cover] : census.classes()) {
