@@ -124,7 +124,7 @@ class AuditJob {
                                          {"suspect", integer}};
     io::VectorWriter writer(staged_, fields, samples_.from_tables ? io::Geometries::none : io::geometries_of(records),
                             samples_.from_tables ? Grid() : scene_.info().grid);
-    for (const io::Record& record : records) writer.add(record);
+    for (io::Record& record : records) writer.add(std::move(record));
     writer.finish();
   }
 

@@ -67,7 +67,7 @@ class SampleWriter {
     if (!blind_) record.values = {static_cast<double>(point.id), map_.legend().get(point.id).label()};
     record.values.emplace_back();
     record.values.insert(record.values.end(), more.begin(), more.end());
-    writer_.add(record);
+    writer_.add(std::move(record));
   }
   void finish() { writer_.finish(); }
 
@@ -91,6 +91,8 @@ Allocation write_stratified(Job& job, const SampleMapOptions& options, const Lab
   Allocation allocation = allocate(job, options, classes_in(census, map), census);
   using enum io::Column::Type;
   namespace field = io::design_field;
+  // Not all formats have integers of 64 bits.
+  const io::Column::Type count = census.pixels() > std::numeric_limits<std::int32_t>::max() ? real : integer;
   SampleWriter writer(path, map, options.blind,
                       {{field::stratum, integer}, {field::stratum_pixels, count}, {field::stratum_hectares, real}});
   std::map<ClassId, int> blind_strata;  // in the order in which the shuffled points bring them up

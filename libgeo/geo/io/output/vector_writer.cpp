@@ -91,13 +91,13 @@ struct VectorWriter::State {
   }
 
   void add_field(const Column& column) const {
-    constexpr OGRFieldType types[] = {OFTInteger, OFTReal, OFTString, OFTInteger64};
+    constexpr OGRFieldType types[] = {OFTInteger, OFTReal, OFTString};
     const Handle<OGRFieldDefnH, OGR_Fld_Destroy> definition(
         OGR_Fld_Create(as_text(column.name).c_str(), types[static_cast<int>(column.type)]));
     check(OGR_L_CreateField(layer, definition.get(), TRUE) == OGRERR_NONE);
   }
 
-  void place(OGRFeatureH feature, const Record& record) const {
+  void place(OGRFeatureH feature, Record& record) const {
     if (geometries == Geometries::none) return;
     if (is_workbook) {
       Point position = record.pixel;
@@ -107,7 +107,7 @@ struct VectorWriter::State {
     } else if (geometries == Geometries::point) {
       OGR_F_SetGeometryDirectly(feature, to_geometry({Shape::Kind::point, {{record.pixel}}}, to_map).release());
     } else if (geometries == Geometries::polygon) {
-      OGR_F_SetGeometryDirectly(feature, to_geometry(record.shapes[0], to_map).release());
+      OGR_F_SetGeometryDirectly(feature, to_geometry(std::move(record.shapes[0]), to_map).release());
     } else if (!record.shapes.empty()) {
       OGR_F_SetGeometryDirectly(feature, to_collection(record.shapes, to_map).release());
     }
@@ -136,7 +136,7 @@ VectorWriter::VectorWriter(const std::string& path, const std::vector<Column>& c
 
 VectorWriter::~VectorWriter() = default;
 
-void VectorWriter::add(const Record& record) {
+void VectorWriter::add(Record record) {
   throw_if_cancelled();
   State& state = *state_;
   const OgrFeature feature(OGR_F_Create(OGR_L_GetLayerDefn(state.layer)));

@@ -10,7 +10,7 @@
 namespace geo::io {
 
 struct Column {
-  enum class Type { integer, real, text, count };  // a count has 64 bits
+  enum class Type { integer, real, text };
 
   std::string name;
   Type type;
@@ -40,7 +40,7 @@ class VectorWriter {
   VectorWriter(const std::string& path, const std::vector<Column>& columns, Geometries geometries, const Grid& grid);
   ~VectorWriter();
 
-  void add(const Record& record);
+  void add(Record record);
   /// The file is whole only if this returns.
   void finish();
 

@@ -34,7 +34,10 @@ Geometry to_geometry(Shape shape, const PixelTransform& transform) {
   const auto path_as = [&](OGRwkbGeometryType type, std::vector<Point>& path) {
     transform.apply(path);
     Geometry geometry(OGR_G_CreateGeometry(type));
-    for (const Point point : path) OGR_G_AddPoint_2D(geometry.get(), point.x, point.y);
+    if (type == wkbLinearRing && !path.empty() && path.back() != path.front()) path.push_back(path.front());
+    if (!path.empty())
+      OGR_G_SetPoints(geometry.get(), static_cast<int>(path.size()), &path[0].x, sizeof(Point), &path[0].y,
+                      sizeof(Point), nullptr, 0);
     return geometry;
   };
   if (shape.kind != Shape::Kind::polygon)
@@ -42,7 +45,6 @@ Geometry to_geometry(Shape shape, const PixelTransform& transform) {
   Geometry polygon(OGR_G_CreateGeometry(wkbPolygon));
   for (std::vector<Point>& ring : shape.paths)
     OGR_G_AddGeometryDirectly(polygon.get(), path_as(wkbLinearRing, ring).release());
-  OGR_G_CloseRings(polygon.get());
   return polygon;
 }
 
