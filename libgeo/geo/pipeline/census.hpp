@@ -50,6 +50,12 @@ using Covers = std::map<ClassId, Cover>;
 
 Cover total_of(const Covers& covers);
 
+/// Of a part of a map, such as a district.
+struct ZoneCovers {
+  std::string name;
+  Covers covers;
+};
+
 /// Adds up the valid pixels in runs of one tile, by their class in band 0.
 class CoverCounter {
  public:
@@ -83,6 +89,7 @@ class Census {
   /// Counts the valid pixels of band 0.
   void add(const Tile& tile);
 
+  const PixelAreas& areas() const { return areas_; }
   bool knows_areas() const { return areas_.known(); }
   const Covers& classes() const { return classes_; }
   Cover of(ClassId id) const { return classes_.contains(id) ? classes_.at(id) : Cover{}; }
