@@ -123,8 +123,35 @@ std::string to_qml(const Legend& legend) {
                                     entries));
 }
 
-bool is_own_qml(const std::string& path) {
-  const std::string text = read_bytes(path);
+std::string to_polygon_qml(const Legend& legend, const std::string& field) {
+  std::string categories;
+  std::string symbols;
+  for (std::size_t i = 0; i < legend.size(); ++i) {
+    const Colour colour = legend[i].shade();
+    categories += fmt::format("      <category value=\"{}\" symbol=\"{}\" render=\"true\" label=\"{}\"/>\n",
+                              legend[i].id, i, escape_markup(legend[i].label()));
+    symbols += fmt::format(
+        R"(      <symbol type="fill" name="{}" alpha="1"><layer class="SimpleFill" enabled="1"><Option type="Map">
+        <Option type="QString" name="color" value="{},{},{},255"/>
+        <Option type="QString" name="outline_style" value="no"/>
+      </Option></layer></symbol>
+)",
+        i, colour >> 16, colour >> 8 & 255, colour & 255);
+  }
+  return with_signature(fmt::format(R"(<qgis version="3.22.0" styleCategories="Symbology">
+  <renderer-v2 type="categorizedSymbol" attr="{}">
+    <categories>
+{}    </categories>
+    <symbols>
+{}    </symbols>
+  </renderer-v2>
+  <layerGeometryType>2</layerGeometryType>
+</qgis>
+)",
+                                    field, categories, symbols));
+}
+
+bool is_own_qml(const std::string& text) {
   // Earlier releases signed without a checksum.
   return text.starts_with(fmt::format("{}<!-- Written by landsift -->\n", doctype)) ||
          text == with_signature(text.substr(std::min(text.find("<qgis "), text.size())));

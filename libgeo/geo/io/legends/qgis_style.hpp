@@ -15,7 +15,10 @@ Legend read_style_beside(const std::string& raster);
 /// A QGIS style that lists just these classes.
 std::string to_qml(const Legend& legend);
 
-/// Whether it is as `to_qml` wrote it, so that replacing it loses nobody's work.
-bool is_own_qml(const std::string& path);
+/// The same for polygons, whose `field` holds the ids.
+std::string to_polygon_qml(const Legend& legend, const std::string& field);
+
+/// Whether the text is as one of those wrote it, so that replacing it loses nobody's work.
+bool is_own_qml(const std::string& text);
 
 }  // namespace geo::io

@@ -11,6 +11,7 @@
 #include "geo/io/legends/qgis_style.hpp"
 #include "geo/io/output/other_formats.hpp"
 #include "geo/io/output/sidecars.hpp"
+#include "geo/io/text_file.hpp"
 
 namespace geo::io {
 namespace {
@@ -63,7 +64,7 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
       return !sidecar.string().starts_with(path) && sidecar.extension() != ".qix";
     });
   if (const fs::path style = style_of(entry.path); kind != Kind::plain) {
-    entry.keeps_style = fs::exists(style) && !is_own_qml(style);
+    entry.keeps_style = fs::exists(style) && !is_own_qml(read_bytes(style));
     if (!entry.keeps_style) entry.sidecars.push_back(style);
     if (entry.keeps_style && kind != Kind::raster) {
       if (!overwrite_) refuse_existing(style);

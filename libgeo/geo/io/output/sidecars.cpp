@@ -6,11 +6,26 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/io/gdal.hpp"
+#include "geo/io/legends/qgis_style.hpp"
+#include "geo/io/output/layer_style.hpp"
+#include "geo/io/vector/ogr.hpp"
 
 namespace geo::io {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+bool is_own_style_table(OGRLayerH layer) {
+  if (OGR_L_GetName(layer) != std::string_view(style_table)) return false;
+  const int column = OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(layer), style_column);
+  while (const OgrFeature row{OGR_L_GetNextFeature(layer)}) {
+    if (!is_own_qml(OGR_F_GetFieldAsString(row.get(), column))) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 std::vector<fs::path> sidecars_of(const fs::path& path, bool is_raster) {
   static const std::map<std::string, std::string> by_stem{{".shp", ".qix .sbn .sbx .qpj .cpg .prj"},
@@ -54,8 +69,10 @@ std::vector<std::string> other_layers_in(const fs::path& path) {
   const GdalSettings quiet;
   const Dataset dataset(GDALOpenEx(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
   if (!dataset) return names;
-  for (int i = 0; i < GDALDatasetGetLayerCount(dataset.get()); ++i)
-    names.emplace_back(OGR_L_GetName(GDALDatasetGetLayer(dataset.get(), i)));
+  for (int i = 0; i < GDALDatasetGetLayerCount(dataset.get()); ++i) {
+    OGRLayerH layer = GDALDatasetGetLayer(dataset.get(), i);
+    if (!is_own_style_table(layer)) names.emplace_back(OGR_L_GetName(layer));
+  }
   if (GDALGetRasterCount(dataset.get()) > 0)
     names.push_back(text_or_empty(GDALGetMetadataItem(dataset.get(), "IDENTIFIER", nullptr)));
   if (GDALGetMetadata(dataset.get(), "SUBDATASETS")) names.emplace_back("several rasters");
