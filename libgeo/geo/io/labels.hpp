@@ -27,9 +27,10 @@ struct LabelSpec {
 std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
                                     Warnings& warnings);
 
-/// A class map on its own grid. In it 0 is a class, unless it is declared as nodata or is `nodata`.
+/// A class map on its own grid, or on that of `onto`. In it 0 is a class, unless it is declared as nodata or is
+/// `nodata`.
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
-                                 std::optional<double> nodata = {});
+                                 std::optional<double> nodata = {}, const RasterInfo* onto = nullptr);
 
 std::unique_ptr<Labels> open_vector_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
 

@@ -3,6 +3,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/output/map_parts.hpp"
+#include "geo/jobs/steps/map_mosaic.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -27,14 +28,29 @@ RasterResult copy_parts(Job& job, const JoinOptions& options) {
   return result;
 }
 
+RasterResult write_mosaic(Job& job, const JoinOptions& options) {
+  if (options.makes_vrt()) throw UsageError("a VRT joins only the maps of classify --window; write a .tif");
+  MapWriter writer(job, options.output);
+  std::vector<MapSpec> maps;
+  for (const std::string& path : options.parts) maps.push_back({path, options.legend, options.nodata});
+  const MapMosaic mosaic(job, maps);
+  return writer.write("joining", mosaic, map_layout(mosaic.info().grid, mosaic.legend()));
+}
+
+RasterResult join_any(Job& job, const JoinOptions& options) {
+  if (std::ranges::none_of(options.parts, io::is_map_part)) return write_mosaic(job, options);
+  if (!options.legend.empty() || options.nodata)
+    throw UsageError("--legend and --nodata are for whole maps, not for those of classify --window");
+  return options.makes_vrt() ? refer_to_parts(job, options) : copy_parts(job, options);
+}
+
 }  // namespace
 
 bool JoinOptions::makes_vrt() const { return casefold(output.path).ends_with(".vrt"); }
 
 RasterResult join_maps(Engine& engine, const JoinOptions& options) {
-  return run_job(engine, "join", options.job, {options.parts}, [&](Job& job) {
-    return options.makes_vrt() ? refer_to_parts(job, options) : copy_parts(job, options);
-  });
+  return run_job(engine, "join", options.job, {options.parts, {}, {options.legend}},
+                 [&](Job& job) { return join_any(job, options); });
 }
 
 }  // namespace geo::jobs

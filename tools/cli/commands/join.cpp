@@ -1,5 +1,5 @@
 #include "geo/jobs/join.hpp"
-#include "options/common.hpp"
+#include "options/inputs.hpp"
 #include "print/summary.hpp"
 
 namespace landsift {
@@ -8,14 +8,20 @@ namespace {
 const Option parts{.name = "part",
                    .kind = Kind::raster,
                    .value_name = "MAP",
-                   .help = "Maps from classify --window that together fill a rectangle",
+                   .help =
+                       "Maps from classify --window that together fill a rectangle; or whole maps with one legend, of "
+                       "which the first wins where they overlap",
                    .arity = Arity::many,
                    .positional = true,
                    .required = true};
 const Option output = opt::output(Kind::raster_output, "The whole map; a .vrt only refers to the parts");
 
 Summary run_join(jobs::Engine& engine, const Arguments& args) {
-  const jobs::JoinOptions options{job_options(args), args.texts(parts), {args.text(output), raster_format(args)}};
+  const jobs::JoinOptions options{job_options(args),
+                                  args.texts(parts),
+                                  {args.text(output), raster_format(args)},
+                                  args.text(opt::legend),
+                                  args.number<double>(opt::nodata)};
   if (options.makes_vrt()) args.refuse({&opt::format, &opt::creation}, "is not for a VRT");
   const jobs::RasterResult result = jobs::join_maps(engine, options);
   return summarise_raster(args.text(output), result,
@@ -25,11 +31,9 @@ Summary run_join(jobs::Engine& engine, const Arguments& args) {
 }  // namespace
 
 Command join_command() {
-  return {"join",
-          "Put the windows of a map together",
+  return {"join", "Put the windows of a map, or whole maps, together",
           "landsift join parts/*.tif --format COG -o map.tif",
-          {&parts, &output, &opt::format, &opt::creation},
-          run_join};
+          Options{&parts, &output, &opt::format, &opt::creation} + opt::map_reading, run_join};
 }
 
 }  // namespace landsift

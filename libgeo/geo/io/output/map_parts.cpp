@@ -50,6 +50,8 @@ Window take_window(Metadata& settings, const std::string& path) {
 
 }  // namespace
 
+bool is_map_part(const std::string& path) { return settings_of(path).contains("LANDSIFT_WINDOW"); }
+
 MapParts::MapParts(std::vector<std::string> paths) : paths_(std::move(paths)) {
   Metadata shared;
   Window whole;

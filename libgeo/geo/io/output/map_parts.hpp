@@ -4,6 +4,9 @@
 
 namespace geo::io {
 
+/// Whether `classify --window` made it.
+bool is_map_part(const std::string& path);
+
 /// Maps that `classify --window` made of one scene with the same settings, and that fill a rectangle exactly.
 class MapParts {
  public:

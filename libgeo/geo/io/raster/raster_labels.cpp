@@ -242,11 +242,11 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
 }
 
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
-                                 std::optional<double> nodata) {
+                                 std::optional<double> nodata, const RasterInfo* onto) {
   auto file = std::make_unique<RasterFile>(path);
   const RasterInfo own = file->info();
   const LabelSpec spec{.file = {{path}}, .nodata = nodata, .legend = legend, .is_map = true};
-  return std::make_unique<RasterLabels>(std::move(file), spec, own, warnings);
+  return std::make_unique<RasterLabels>(std::move(file), spec, onto ? *onto : own, warnings);
 }
 
 }  // namespace geo::io
