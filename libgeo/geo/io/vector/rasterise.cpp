@@ -10,10 +10,14 @@ namespace {
 int clamped(double whole, int low, int high) { return static_cast<int>(std::clamp<double>(whole, low, high)); }
 
 /// The first pixel whose centre is at or after `position`.
-int first_centre(double position, int size) { return clamped(std::ceil(position - 0.5 - edge_tolerance), 0, size); }
+int first_centre(double position, int begin, int end) {
+  return clamped(std::ceil(position - 0.5 - edge_tolerance), begin, end);
+}
 
-/// The pixel that holds `position`; -1 or `size` beyond the grid.
-int holder(double position, int size) { return clamped(std::floor(position + edge_tolerance), -1, size); }
+/// The pixel that holds `position`; just outside [begin, end) if it is beyond them.
+int holder(double position, int begin, int end) {
+  return clamped(std::floor(position + edge_tolerance), begin - 1, end);
+}
 
 /// Where the segment from `a` down to `b` is at height `y`.
 double x_at(Point a, Point b, double y) { return a.x + (b.x - a.x) * std::clamp((y - a.y) / (b.y - a.y), 0.0, 1.0); }
@@ -26,9 +30,9 @@ void fill_polygon(const Shape& shape, const Window& grid, int owner, std::vector
       Point a = ring[i];
       Point b = ring[(i + 1) % ring.size()];
       if (a.y > b.y) std::swap(a, b);
-      for (int row = first_centre(a.y, grid.height); row < first_centre(b.y, grid.height); ++row) {
-        crossings.emplace_back(row, first_centre(x_at(a, b, row + 0.5), grid.width));
-      }
+      const int end = first_centre(b.y, grid.row, grid.end_row());
+      for (int row = first_centre(a.y, grid.row, grid.end_row()); row < end; ++row)
+        crossings.emplace_back(row, first_centre(x_at(a, b, row + 0.5), grid.col, grid.end_col()));
     }
   }
   std::ranges::sort(crossings);
@@ -40,13 +44,13 @@ void fill_polygon(const Shape& shape, const Window& grid, int owner, std::vector
 
 void trace_segment(Point a, Point b, const Window& grid, int owner, std::vector<Run>& runs) {
   if (a.y > b.y) std::swap(a, b);
-  const int first = holder(a.y, grid.height);
-  const int last = holder(b.y, grid.height);
-  for (int row = std::max(first, 0); row <= std::min(last, grid.height - 1); ++row) {
+  const int first = holder(a.y, grid.row, grid.end_row());
+  const int last = holder(b.y, grid.row, grid.end_row());
+  for (int row = std::max(first, grid.row); row <= std::min(last, grid.end_row() - 1); ++row) {
     // It leaves a row just above the edge, so a line through a corner does not take the pixel beside it.
-    const int from = holder(row == first ? a.x : x_at(a, b, row + 4 * edge_tolerance), grid.width);
-    const int to = holder(row == last ? b.x : x_at(a, b, row + 1 - 4 * edge_tolerance), grid.width);
-    const Run run{row, std::max(std::min(from, to), 0), std::min(std::max(from, to) + 1, grid.width), owner};
+    const int from = holder(row == first ? a.x : x_at(a, b, row + 4 * edge_tolerance), grid.col, grid.end_col());
+    const int to = holder(row == last ? b.x : x_at(a, b, row + 1 - 4 * edge_tolerance), grid.col, grid.end_col());
+    const Run run{row, std::max(std::min(from, to), grid.col), std::min(std::max(from, to) + 1, grid.end_col()), owner};
     if (run.begin < run.end) runs.push_back(run);
   }
 }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "geo/io/vector/features.hpp"
+
+namespace geo::io {
+
+/// Polygons in a map's pixel coordinates, and what they hold of it.
+struct Zone : ZoneCovers {
+  std::vector<Shape> shapes;
+  Extent extent;
+  std::uint64_t pixels = 0;  ///< on the map, its nodata included
+};
+
+/// A layer of polygons. Features of one name are one zone, and zones may overlap.
+class ZoneFile {
+ public:
+  /// Without a `field`, the names are in the only one, or else are the features' ids.
+  ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& warnings);
+
+  const std::string& name() const { return table_.name; }
+  std::string extent() const { return describe_extent(table_.extent(), table_.crs); }
+  /// In the order of the file, with nothing counted yet.
+  std::vector<Zone> place_on(const RasterInfo& map, Warnings& warnings) const;
+
+ private:
+  FeatureTable table_;  // of the polygons, each with its zone's name as its only value
+};
+
+/// Counts the pixels whose centres each zone holds. It reads only what they touch.
+void count_zones(const Labels& map, std::vector<Zone>& zones, const PixelAreas& areas, const Budget& budget,
+                 const Progress& progress = {});
+
+}  // namespace geo::io
