@@ -18,7 +18,7 @@ Sieve sieve_for(double hectares, const Census& census, const std::string& name) 
 
 PolygonResult write_polygons(Job& job, const PolygonOptions& options) {
   io::check_vector_format(options.output);
-  if (const std::string ending = ending_of(options.output); ending == ".xlsx" || ending == ".ods")
+  if (io::is_workbook(options.output))
     throw UsageError("a workbook holds no polygons; write a .gpkg, or get a table from landsift areas");
   const std::string staged = job.stage(options.output);
   const auto map = options.map.open(job);

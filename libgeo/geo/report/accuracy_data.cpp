@@ -139,8 +139,7 @@ void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostrea
 
 void write_csv(const Assessment& assessment, const ReportContext& context, std::ostream& out) {
   const std::string adjusted = "area_adjusted_";
-  // Without a byte-order mark, Excel would not read the names as UTF-8.
-  out << "\xef\xbb\xbfmeasure,value\n";
+  out << byte_order_mark << "measure,value\n";
   if (assessment.adjusted) out << measures_csv(adjusted_measures(assessment), adjusted);
   out << measures_csv(overall_measures(assessment), "") << table_csv(class_measures(assessment), "");
   if (assessment.adjusted) out << table_csv(adjusted_class_measures(assessment), adjusted);

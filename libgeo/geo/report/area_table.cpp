@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "geo/core/text.hpp"
-#include "geo/report/text_table.hpp"
 
 namespace geo {
 
@@ -22,9 +21,13 @@ int area_decimals(std::span<const double> hectares) {
   return std::max(0, std::min(wanted, allowed));
 }
 
-int area_decimals(const Covers& covers) {
+int area_decimals(const Covers& covers) { return area_decimals(std::vector<ZoneCovers>{{"", covers}}); }
+
+int area_decimals(std::span<const ZoneCovers> zones) {
   std::vector<double> hectares;
-  for (const auto& [id, cover] : covers) hectares.push_back(cover.hectares);
+  for (const ZoneCovers& zone : zones) {
+    for (const auto& [id, cover] : zone.covers) hectares.push_back(cover.hectares);
+  }
   return area_decimals(hectares);
 }
 
@@ -45,17 +48,22 @@ Json covers_json(const Covers& covers, const Legend& legend, bool knows_areas) {
   return list;
 }
 
-std::string covers_text(const Covers& covers, const Legend& legend, bool knows_areas) {
-  const int decimals = area_decimals(covers);
+TextRows cover_rows(const Covers& covers, const Legend& legend, bool knows_areas, int decimals) {
   const Cover all = total_of(covers);
-  TextRows rows{{"id", "class", "pixels", "share", knows_areas ? "area, ha" : ""}};
+  TextRows rows;
   const auto add = [&](const std::string& id, const std::string& name, const Cover& cover) {
     rows.push_back({id, name, with_commas(static_cast<double>(cover.pixels)),
-                    fmt::format("{:.1f}%", 100 * cover.share_of(all)),
+                    all.pixels > 0 ? fmt::format("{:.1f}%", 100 * cover.share_of(all)) : "–",
                     knows_areas ? with_commas(cover.hectares, decimals) : ""});
   };
   for (const auto& [id, cover] : covers) add(std::to_string(id), legend.get(id).name, cover);
   add("", "total", all);
+  return rows;
+}
+
+std::string covers_text(const Covers& covers, const Legend& legend, bool knows_areas) {
+  TextRows rows = cover_rows(covers, legend, knows_areas, area_decimals(covers));
+  rows.insert(rows.begin(), {"id", "class", "pixels", "share", knows_areas ? "area, ha" : ""});
   return align_columns(rows, 2);
 }
 

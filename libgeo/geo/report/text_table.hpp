@@ -13,6 +13,9 @@ std::string align_columns(const TextRows& rows, std::size_t text_columns);
 /// "45 s", "3 min 20 s" or "2 h 5 min", rounded up to a second.
 std::string duration_text(double seconds);
 
+/// Without it, Excel would not read a CSV file as UTF-8.
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 /// A CSV cell that stays text.
 std::string csv_text(const std::string& text);
 

@@ -59,6 +59,8 @@ std::size_t count_features(const std::string& path) {
 
 void check_vector_format(const std::string& path) { driver_for(path); }
 
+bool is_workbook(const std::string& path) { return ending_of(path) == ".xlsx" || ending_of(path) == ".ods"; }
+
 Geometries geometries_of(const std::vector<Record>& records) {
   std::set<OGRwkbGeometryType> types;
   for (const Record& record : records) {
@@ -74,7 +76,7 @@ struct VectorWriter::State {
   PixelTransform to_map;
   GDALDriverH driver = driver_for(path);
   std::string format = GDALGetDriverShortName(driver);
-  bool is_workbook = format == "XLSX" || format == "ODS";  // which has no geometries
+  bool is_workbook = io::is_workbook(path);
   GdalErrors errors;
   Dataset dataset;
   OGRLayerH layer = nullptr;

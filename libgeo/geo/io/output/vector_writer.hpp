@@ -33,6 +33,8 @@ Geometries geometries_of(const std::vector<Record>& records);
 
 /// A `UsageError` unless GDAL writes a vector format with this file's extension.
 void check_vector_format(const std::string& path);
+/// Such a file has no geometries, but for the coordinates of points.
+bool is_workbook(const std::string& path);
 
 /// Writes one layer in the grid's CRS, in the format that the extension names.
 class VectorWriter {

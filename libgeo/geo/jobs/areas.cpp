@@ -1,0 +1,105 @@
+#include "geo/jobs/areas.hpp"
+
+#include <set>
+
+#include "geo/io/output/vector_writer.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/jobs/steps/inputs.hpp"
+
+namespace geo::jobs {
+namespace {
+
+/// A zone with no more nodata than this share counts as mapped.
+constexpr double negligible_gap = 0.01;
+
+/// So that nobody takes the mapped part of a zone for all of it.
+void account_for_gaps(const Areas& areas, const std::vector<io::Zone>& zones, const Grid& grid, Warnings& warnings) {
+  const io::Extent reach = io::Extent{{0, 0}, {1.0 * grid.width, 1.0 * grid.height}}.grown(1);
+  std::vector<std::string> empty;
+  std::vector<std::string> partial;
+  for (std::size_t i = 0; const io::Zone& zone : zones) {
+    const auto mapped = static_cast<double>(total_of(areas.zones[i++].covers).pixels);
+    if (mapped == 0) {
+      empty.push_back(zone.name);
+    } else if (!reach.holds(zone.extent.low) || !reach.holds(zone.extent.high) ||
+               mapped < (1 - negligible_gap) * static_cast<double>(zone.pixels)) {
+      partial.push_back(zone.name);
+    }
+  }
+  if (!empty.empty())
+    warnings.add("{} the centre of no mapped pixel: {:.300}", counted(empty.size(), "zone holds", "zones hold"),
+                 join(empty));
+  if (!partial.empty())
+    warnings.add("{} partly beyond the map or on its nodata, and only the rest is counted: {:.300}",
+                 counted(partial.size(), "zone lies", "zones lie"), join(partial));
+}
+
+std::vector<io::Column> columns_of(const Areas& areas) {
+  using enum io::Column::Type;
+  const std::string unit = areas.knows_areas ? "_ha" : "_pixels";
+  std::vector<io::Column> columns{{"zone", text}, {"total" + unit, real}};
+  std::set<std::string> taken{"total"};
+  for (const LandClass& own : areas.classes) {
+    std::string name = own.name.empty() ? fmt::format("class_{}", own.id) : own.name;
+    while (!taken.insert(casefold(name)).second) name += fmt::format("_{}", own.id);
+    columns.push_back({name + unit, real});
+  }
+  return columns;
+}
+
+/// A feature for each zone, with a field for each class. Without `zones`, the map's outline stands for them.
+void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zone> zones, const Grid& grid) {
+  const Point end{1.0 * grid.width, 1.0 * grid.height};
+  if (zones.empty()) zones.emplace_back().shapes = {{io::Shape::Kind::polygon, {{{}, {0, end.y}, end, {end.x, 0}}}}};
+  io::VectorWriter writer(path, columns_of(areas),
+                          io::is_workbook(path) ? io::Geometries::none : io::Geometries::polygons, grid);
+  const auto size = [&](const Cover& own) {
+    return areas.knows_areas ? own.hectares : static_cast<double>(own.pixels);
+  };
+  for (std::size_t i = 0; const auto& [name, covers] : areas.zones) {
+    io::Record record{.values = {name, size(total_of(covers))}, .shapes = std::move(zones[i++].shapes)};
+    for (const LandClass& own : areas.classes)
+      record.values.emplace_back(covers.contains(own.id) ? size(covers.at(own.id)) : 0);
+    writer.add(std::move(record));
+  }
+  writer.finish();
+}
+
+AreaResult measure(Job& job, const AreaOptions& options) {
+  if (!options.output.empty()) io::check_vector_format(options.output);
+  const std::string staged = job.stage(options.output);
+  const auto map = options.map.open(job);
+  const RasterInfo& info = map->info();
+  const auto areas = std::make_shared<Areas>();
+  std::vector<io::Zone> zones;
+  if (const auto file = options.zones.open(job.encoding(), job.warnings())) {
+    zones = file->place_on(info, job.warnings());
+    *areas = count_by_zone(job, *map, zones);
+    if (areas->classes.empty()) {
+      throw InputError("no zone of {} ({}) holds a mapped pixel of {} ({})", file->name(), file->extent(), info.name,
+                       io::describe_extent(info.grid));
+    }
+    check_legend(job, options.map.legend, areas->classes);
+    account_for_gaps(*areas, zones, info.grid, job.warnings());
+  } else {
+    const Census census = census_of(job, *map, options.map.legend);
+    *areas = whole_map(census, classes_in(census, *map));
+  }
+  if (!areas->knows_areas) job.warnings().add("{} has no CRS, so only its pixels are counted", info.name);
+
+  if (ending_of(staged) == ".csv") {
+    io::write_file(staged, [&](std::ostream& file) { write_csv(*areas, file); });
+  } else if (!staged.empty()) {
+    write_layer(staged, *areas, std::move(zones), info.grid);
+  }
+  return {areas, job.seconds()};
+}
+
+}  // namespace
+
+AreaResult areas(Engine& engine, const AreaOptions& options) {
+  return run_job(engine, "areas", options.job, {{options.map.path}, {options.zones.path}, {options.map.legend}},
+                 [&](Job& job) { return measure(job, options); });
+}
+
+}  // namespace geo::jobs

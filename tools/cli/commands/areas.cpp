@@ -1,0 +1,36 @@
+#include "geo/jobs/areas.hpp"
+#include "options/inputs.hpp"
+#include "options/zones.hpp"
+#include "print/summary.hpp"
+
+namespace landsift {
+namespace {
+
+constexpr std::size_t most_printed_zones = 20;
+
+const Option output = opt::output(
+    Kind::vector_output,
+    "A .csv with a row for each class of each zone; or a .gpkg, .xlsx or the like, with a field for each class", false);
+
+Summary run_areas(jobs::Engine& engine, const Arguments& args) {
+  const auto [areas, seconds] =
+      jobs::areas(engine, {job_options(args), map_spec(args), zone_spec(args), args.text(output)});
+  Summary summary{.text = geo::report_text(*areas, most_printed_zones)};
+  summary.json = geo::report_json(areas, summary.lists);
+  summary.json["seconds"] = {{"total", seconds}};
+  if (args.given(output)) {
+    summary.json["output"] = args.text(output);
+    summary.text += fmt::format("\nWrote {} in {:.2f} s\n", args.text(output), seconds);
+  }
+  return summary;
+}
+
+}  // namespace
+
+Command areas_command() {
+  return {"areas", "Measure the classes of a map in hectares, as a whole or by zone",
+          "landsift areas map.tif --zones districts.gpkg --zone-field name -o areas.csv",
+          Options{&opt::map, &output} + opt::zone_reading + opt::map_reading, run_areas};
+}
+
+}  // namespace landsift
