@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import box, features_of, named_map, point, polygon, warned, write, write_vector
+from support import TRAINED, box, features_of, named_map, point, polygon, read, warned, write, write_vector
 
 ZONES = ["--zones", "zones.gpkg", "--zone-field", "name"]
 
@@ -106,3 +106,18 @@ def test_wrong_zones_get_a_clear_error(landsift):
     assert "name, code" in landsift.fails(2, "areas", "m.tif", "--zones", "zones.gpkg", "--zone-field", "id")
     assert "is a raster" in landsift.fails(2, "areas", "m.tif", "--zones", "m.tif")
     assert "needs --zones" in landsift.fails(2, "areas", "m.tif", "--zone-field", "name")
+
+
+def test_a_batch_adds_zones_to_its_summary_without_mapping_again(landsift, scene):
+    call = ["batch", "scene.tif", "--model", "m.model", "--out-dir", "maps"]
+    landsift("train", *TRAINED, "-o", "m.model")
+    landsift(*call)
+    whole = rows_of("maps/summary.csv")
+    zones((box(0, 0, 20, 10), "=north"), (box(500, 0, 5, 5), "elsewhere"))
+    (mapped,) = landsift(*call, *ZONES)["scenes"]
+    expected = counts(read("maps/scene.tif")[:10, :20])
+    assert (mapped["status"], pixels_by_zone(mapped)) == ("skipped", {"=north": expected})
+    rows = rows_of("maps/summary.csv")
+    assert [row["pixels"] for row in rows if not row["zone"]] == [row["pixels"] for row in whole]
+    assert {int(row["id"]): int(row["pixels"]) for row in rows if row["zone"] == "'=north"} == expected
+    assert "zone" not in whole[0]

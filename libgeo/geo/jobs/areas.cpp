@@ -74,7 +74,7 @@ AreaResult measure(Job& job, const AreaOptions& options) {
   std::vector<io::Zone> zones;
   if (const auto file = options.zones.open(job.encoding(), job.warnings())) {
     zones = file->place_on(info, job.warnings());
-    *areas = count_by_zone(job, *map, zones);
+    *areas = count_by_zone(job.engine(), *map, zones);
     if (areas->classes.empty()) {
       throw InputError("no zone of {} ({}) holds a mapped pixel of {} ({})", file->name(), file->extent(), info.name,
                        io::describe_extent(info.grid));

@@ -22,15 +22,19 @@ constexpr int fewest_workers = 2;
 constexpr int most_workers = 4;
 constexpr std::chrono::milliseconds pause_for_lock{100};
 
+bool is_of_whole_batch(const TypedOption& option) {
+  constexpr std::string_view names[] = {"scene", "list", "shard", "zones", "zone-field", "layer"};
+  return std::ranges::count(names, option.name) > 0;
+}
+
 /// All that shapes a map, but for the files of its scene and mask, as its record holds it.
 Json recipe_of(const BatchOptions& options, const Model& model) {
   Json recipe = {{"model", checksum_of(model)}, {"mask", nullptr}};
   for (const LandClass& land_class : model.legend)
     recipe["legend"].push_back({land_class.name, to_hex(land_class.shade())});
-  constexpr std::string_view stamped_or_idle[] = {"scene",  "list", "shard",      "model",
-                                                  "legend", "seed", "confidence", "preview"};
+  constexpr std::string_view stamped_or_idle[] = {"model", "legend", "seed", "confidence", "preview"};
   for (const TypedOption& option : options.job.typed) {
-    if (std::ranges::count(stamped_or_idle, option.name) > 0) continue;
+    if (is_of_whole_batch(option) || std::ranges::count(stamped_or_idle, option.name) > 0) continue;
     for (const std::string& word : option.words) recipe["options"][option.name].push_back(without_secrets(word));
   }
   return recipe;
@@ -39,7 +43,19 @@ Json recipe_of(const BatchOptions& options, const Model& model) {
 JobInputs inputs_of(const BatchOptions& options, std::vector<std::string> scenes) {
   JobInputs inputs = options.scenes.of(std::move(scenes)).inputs();
   inputs.others.insert(inputs.others.end(), {options.scenes.list, options.model, options.legend});
+  inputs.overlays.push_back(options.zones.path);
   return inputs;
+}
+
+/// Those that hold some of the scene's map.
+Areas count_zones(Engine& engine, const io::ZoneFile& file, SceneOutcome& scene) {
+  Warnings warnings;
+  const auto map = io::open_map(scene.output, {}, warnings);
+  std::vector<io::Zone> zones = file.place_on(map->info(), warnings);
+  Areas areas = count_by_zone(engine, *map, zones);
+  std::erase_if(areas.zones, [](const ZoneCovers& zone) { return zone.covers.empty(); });
+  std::ranges::copy(warnings.texts(), std::back_inserter(scene.record.warnings));
+  return areas;
 }
 
 class Batch {
@@ -50,6 +66,7 @@ class Batch {
         scenes_(std::move(scenes)),
         legend_(io::load_legend(options.legend, options.job.encoding)),
         model_(open_model(options.model, legend_, options.balance)),
+        zones_(options.zones.open(options.job.encoding, engine.warnings())),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
     check_method(model_.recipe, options.rules, {.confidence = options.confidence ? "wanted" : ""});
@@ -68,7 +85,12 @@ class Batch {
     return std::move(outcomes_);
   }
 
-  void report(Warnings& warnings) const { check_legend(legend_, options_.legend, model_.legend, warnings); }
+  void report(const std::vector<SceneOutcome>& outcomes, Warnings& warnings) const {
+    check_legend(legend_, options_.legend, model_.legend, warnings);
+    const auto has_zones = [](const SceneOutcome& own) { return own.by_zone && !own.by_zone->zones.empty(); };
+    if (zones_ && std::ranges::none_of(outcomes, has_zones))
+      warnings.add("no zone of {} ({}) holds a mapped pixel", zones_->name(), zones_->extent());
+  }
   std::string device() const { return mapper_ ? mapper_->device() : "cpu"; }
 
  private:
@@ -81,7 +103,11 @@ class Batch {
       MapSlot slot(options_, scene.name);
       if (!slot.try_lock()) return false;
       Engine part(engine_, workers_);
-      part.execute([&] { outcome = bring_up_to_date(part, scene.path, slot); });
+      part.execute([&] {
+        SceneOutcome made = bring_up_to_date(part, scene.path, slot);
+        if (zones_) made.by_zone = count_zones(part, *zones_, made);
+        outcome = std::move(made);
+      });
     } catch (const std::exception& error) {
       throw_if_cancelled();
       outcome.failure = report_of(error);
@@ -106,9 +132,7 @@ class Batch {
   JobOptions options_for(const std::string& scene) const {
     JobOptions own = options_.job;
     own.overwrite = true;
-    std::erase_if(own.typed, [](const TypedOption& option) {
-      return option.name == "scene" || option.name == "list" || option.name == "shard";
-    });
+    std::erase_if(own.typed, is_of_whole_batch);
     own.typed.insert(own.typed.begin(), {"scene", {scene}});
     return own;
   }
@@ -152,6 +176,7 @@ class Batch {
   std::vector<BatchScene> scenes_;
   Legend legend_;
   Model model_;
+  std::optional<io::ZoneFile> zones_;
   Json recipe_;
   std::vector<SceneOutcome> outcomes_;
   int workers_;
@@ -179,9 +204,9 @@ BatchResult run_batch(Engine& engine, const BatchOptions& options) {
   BatchResult result{work.run(), work.device(), summary + ".csv"};
   Job writing(engine, "batch", {.overwrite = true, .also_read = options.job.also_read}, inputs_of(options, {}),
               folder / ".landsift");
-  work.report(engine.warnings());
+  work.report(result.scenes, engine.warnings());
   io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(result.scenes)}}));
-  io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(result.scenes));
+  io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(result.scenes, !options.zones.path.empty()));
   writing.commit();
   result.seconds = watch.seconds();
   return result;

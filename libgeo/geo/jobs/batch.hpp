@@ -2,6 +2,7 @@
 
 #include "geo/jobs/failure.hpp"
 #include "geo/jobs/steps/mapping.hpp"
+#include "geo/jobs/steps/zone_areas.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::jobs {
@@ -24,6 +25,7 @@ struct BatchOptions {
   std::string out_dir;
   bool confidence = false;  ///< these two are written beside each map
   bool preview = false;
+  ZoneSpec zones;  ///< they shape no map, and are counted anew in every run
 };
 
 /// What is recorded of a scene's map.
@@ -42,6 +44,7 @@ struct SceneOutcome {
   std::string output;
   MapRecord record;
   std::optional<Date> date;
+  std::optional<Areas> by_zone;  ///< if zones are given: those that hold some of the map
   FailureReport failure;
 
   const char* status_name() const {

@@ -2,6 +2,7 @@
 #include "geo/core/text.hpp"
 #include "geo/jobs/batch/summary.hpp"
 #include "options/mapping.hpp"
+#include "options/zones.hpp"
 #include "print/summary.hpp"
 
 namespace landsift {
@@ -44,7 +45,7 @@ Summary run_batch(jobs::Engine& engine, const Arguments& args) {
   const jobs::BatchResult result =
       jobs::batch(engine, {job_options(args), scene_spec(args, scenes), given_shard(args), args.text(opt::model),
                            args.text(opt::legend), args.text(balance), map_rules(args), raster_format(args),
-                           args.text(out_dir), args.given(confidence), args.given(preview)});
+                           args.text(out_dir), args.given(confidence), args.given(preview), zone_spec(args)});
   using enum jobs::SceneOutcome::Status;
   const auto count = [&](jobs::SceneOutcome::Status status) {
     return std::ranges::count(result.scenes, status, &jobs::SceneOutcome::status);
@@ -65,7 +66,8 @@ Command batch_command() {
   return {"batch", "Classify many scenes with one model, skipping those that are up to date",
           "landsift batch scenes/*.tif --model landcover.model --out-dir maps",
           Options{&scenes, &opt::model, &out_dir, &shard} + opt::scene_reading + Options{&balance} + opt::map_cleaning +
-              opt::legend_reading + Options{&opt::search, &confidence, &preview, &opt::format, &opt::creation},
+              opt::legend_reading + Options{&opt::search, &confidence, &preview, &opt::format, &opt::creation} +
+              opt::zone_reading,
           run_batch};
 }
 

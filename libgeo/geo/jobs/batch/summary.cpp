@@ -6,9 +6,8 @@
 namespace geo::jobs {
 namespace {
 
-// Without a byte-order mark, Excel would not read the names as UTF-8.
-constexpr std::string_view csv_start = "\xef\xbb\xbfscene,status,id,name,pixels,area_ha";
-constexpr std::string_view json_start = "{\n  \"scenes\": [";
+const std::string csv_start = std::string(byte_order_mark) + "scene,status,id,name,pixels,area_ha";
+const std::string json_start = "{\n  \"scenes\": [";
 
 }  // namespace
 
@@ -28,22 +27,32 @@ Json scenes_json(const std::vector<SceneOutcome>& scenes) {
       entry["output"] = scene.output;
       if (scene.date) entry["date"] = date_text(*scene.date);
       entry.update(record_json(scene.record));
+      if (scene.by_zone) {
+        Json& zones = entry["zones"] = Json::array();
+        for (std::size_t i = 0; i < scene.by_zone->zones.size(); ++i) zones.push_back(zone_json(*scene.by_zone, i));
+      }
     }
     list.push_back(entry);
   }
   return list;
 }
 
-std::string scenes_csv(const std::vector<SceneOutcome>& scenes) {
-  std::string text = std::string(csv_start) + ",date,clear_share\n";
+std::string scenes_csv(const std::vector<SceneOutcome>& scenes, bool with_zones) {
+  std::string text = csv_start + (with_zones ? ",date,clear_share,zone\n" : ",date,clear_share\n");
+  const char* no_zone = with_zones ? ",\n" : "\n";
   for (const SceneOutcome& scene : scenes) {
     const std::string start = csv_text(scene.scene) + ',' + scene.status_name();
-    if (scene.status == SceneOutcome::Status::failed) text += start + ",,,,,,\n";
+    if (scene.status == SceneOutcome::Status::failed) text += start + ",,,,,," + no_zone;
     const std::optional<double>& clear = scene.record.clear_share;
     const std::string end = (scene.date ? date_text(*scene.date) : "") + ',' + (clear ? Json(*clear).dump() : "");
     for (const ClassEntry& entry : scene.record.classes) {
-      text += fmt::format("{},{},{},{},{},{}\n", start, entry.land_class.id, csv_text(entry.land_class.label()),
-                          entry.pixels.value(), entry.hectares ? Json(*entry.hectares).dump() : "", end);
+      text += fmt::format("{},{},{},{},{},{}{}", start, entry.land_class.id, csv_text(entry.land_class.label()),
+                          entry.pixels.value(), entry.hectares ? Json(*entry.hectares).dump() : "", end, no_zone);
+    }
+    if (!scene.by_zone) continue;
+    for (const auto& [zone, covers] : scene.by_zone->zones) {
+      for (const auto& [id, cover] : covers)
+        text += fmt::format("{},{},{},{}\n", start, csv_cells(*scene.by_zone, id, cover), end, csv_text(zone));
     }
   }
   return text;

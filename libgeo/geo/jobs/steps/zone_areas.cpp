@@ -7,10 +7,10 @@ std::optional<io::ZoneFile> ZoneSpec::open(const std::string& encoding, Warnings
   return io::ZoneFile({.paths = {path}, .layer = layer, .encoding = encoding}, field, warnings);
 }
 
-Areas count_by_zone(Job& job, const Labels& map, std::vector<io::Zone>& zones) {
+Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones) {
   const PixelAreas pixel_areas = io::pixel_areas(map.info().grid);
-  io::count_zones(map, zones, pixel_areas, job.budget(), job.engine().begin_task("counting"));
-  map.report(job.warnings());
+  io::count_zones(map, zones, pixel_areas, engine.budget(), engine.begin_task("counting"));
+  map.report(engine.warnings());
   Areas areas{.knows_areas = pixel_areas.known()};
   for (io::Zone& zone : zones) {
     for (const auto& [id, cover] : zone.covers) {

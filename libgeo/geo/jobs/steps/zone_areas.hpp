@@ -3,7 +3,7 @@
 // Counting a map by zone, as areas and batch both do.
 
 #include "geo/io/vector/zones.hpp"
-#include "geo/jobs/job.hpp"
+#include "geo/jobs/engine.hpp"
 #include "geo/report/areas_report.hpp"
 
 namespace geo::jobs {
@@ -19,6 +19,6 @@ struct ZoneSpec {
 };
 
 /// Counts the map in `zones`, which are on its grid. Their counts move into the result.
-Areas count_by_zone(Job& job, const Labels& map, std::vector<io::Zone>& zones);
+Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones);
 
 }  // namespace geo::jobs
