@@ -22,6 +22,8 @@ constexpr double most_distortion = 0.02;
 /// Beyond this, areas are measured in square cells rather than row by row.
 constexpr double most_variation_in_row = 0.001;
 constexpr int cells_a_side = 128;
+/// Beyond this latitude no one arrow shows north.
+constexpr double nearly_polar = 89;
 
 /// Between a grid's pixels and its map coordinates.
 class Placement {
@@ -62,6 +64,69 @@ Point reproject(const Reprojection& reprojection, Point point) {
   OCTTransformEx(reprojection.get(), 1, &point.x, &point.y, nullptr, &done);
   return done ? point : nowhere;
 }
+
+/// Measures a grid on the ellipsoid of its CRS.
+class Ground {
+ public:
+  /// It has a transform and a CRS.
+  explicit Ground(const Grid& grid) : transform_(grid.transform.value()) {
+    const Srs srs = to_srs(grid.crs);
+    is_geographic = OSRIsGeographic(srs.get());
+    unit_metres = OSRGetLinearUnits(srs.get(), nullptr);
+    if (!is_geographic && !OSRIsProjected(srs.get())) return;
+    const Srs base(OSRCloneGeogCS(srs.get()));
+    OSRSetAxisMappingStrategy(base.get(), OAMS_TRADITIONAL_GIS_ORDER);
+    if (!is_geographic) to_angles_.reset(OCTNewCoordinateTransformation(srs.get(), base.get()));
+    to_degrees_ = OSRGetAngularUnits(base.get(), nullptr) * 180 / std::numbers::pi;
+    const double inverse_flattening = OSRGetInvFlattening(base.get(), nullptr);
+    geod_init(&ellipsoid_, OSRGetSemiMajor(base.get(), nullptr), inverse_flattening == 0 ? 0 : 1 / inverse_flattening);
+  }
+
+  /// False for a local CRS, in which nothing below can be measured.
+  bool is_known() const { return is_geographic || to_angles_; }
+
+  /// Longitude and latitude.
+  Point degrees(Point pixel) const {
+    const Point point = to_angles_ ? reproject(to_angles_, transform_(pixel)) : transform_(pixel);
+    return {point.x * to_degrees_, std::clamp(point.y * to_degrees_, -90.0, 90.0)};
+  }
+
+  /// Of a pixel with this centre.
+  double area(double col, double row) const {
+    double longitudes[4];
+    double latitudes[4];
+    for (int corner = 0; corner < 4; ++corner) {
+      const Point point = degrees({col + (corner % 3 == 0 ? -0.5 : 0.5), row + (corner < 2 ? -0.5 : 0.5)});
+      longitudes[corner] = point.x;
+      latitudes[corner] = point.y;
+    }
+    double signed_area = 0;
+    geod_polygonarea(&ellipsoid_, latitudes, longitudes, 4, &signed_area, nullptr);
+    return std::abs(signed_area);
+  }
+
+  /// The metres east and north that a step of so many pixels goes, as it sets out.
+  Point travel(Point pixel, Point step) const {
+    constexpr double part = 0.01;
+    const Point from = degrees(pixel);
+    const Point to = degrees({pixel.x + part * step.x, pixel.y + part * step.y});
+    double metres = 0;
+    double azimuth = 0;
+    geod_inverse(&ellipsoid_, from.y, from.x, to.y, to.x, &metres, &azimuth, nullptr);
+    azimuth *= std::numbers::pi / 180;
+    return {metres / part * std::sin(azimuth), metres / part * std::cos(azimuth)};
+  }
+
+  bool is_geographic = false;
+  double unit_metres = 1;
+
+ private:
+  GdalErrors quiet_;
+  Affine transform_;
+  Reprojection to_angles_;
+  double to_degrees_ = 1;
+  geod_geodesic ellipsoid_{};
+};
 
 }  // namespace
 
@@ -169,42 +234,16 @@ double PixelTransform::pixel_side(Point corner) const {
 
 PixelAreas pixel_areas(const Grid& grid) {
   if (!grid.transform || grid.crs.empty()) return {};
-  const Affine& transform = *grid.transform;
-  const GdalErrors quiet;
-  const Srs srs = to_srs(grid.crs);
-  const bool geographic = OSRIsGeographic(srs.get());
-  const double planar = std::abs(transform.determinant()) * std::pow(OSRGetLinearUnits(srs.get(), nullptr), 2);
+  const Ground ground(grid);
+  const double planar = std::abs(grid.transform->determinant()) * ground.unit_metres * ground.unit_metres;
   PixelAreas areas{grid.window(), {grid.width, 1}, std::vector(grid.height, planar)};
-  if (!geographic && !OSRIsProjected(srs.get())) return areas;
-
-  const Srs base(OSRCloneGeogCS(srs.get()));
-  OSRSetAxisMappingStrategy(base.get(), OAMS_TRADITIONAL_GIS_ORDER);
-  const Reprojection to_angles(geographic ? nullptr : OCTNewCoordinateTransformation(srs.get(), base.get()));
-  if (!geographic && !to_angles) return areas;
-  const double to_degrees = OSRGetAngularUnits(base.get(), nullptr) * 180 / std::numbers::pi;
-  const double inverse_flattening = OSRGetInvFlattening(base.get(), nullptr);
-  geod_geodesic ellipsoid{};
-  geod_init(&ellipsoid, OSRGetSemiMajor(base.get(), nullptr), inverse_flattening == 0 ? 0 : 1 / inverse_flattening);
-
-  const auto true_area = [&](double col, double row) {  // of a pixel with this centre
-    double longitudes[4];
-    double latitudes[4];
-    for (int corner = 0; corner < 4; ++corner) {
-      Point point = transform({col + (corner % 3 == 0 ? -0.5 : 0.5), row + (corner < 2 ? -0.5 : 0.5)});
-      if (to_angles) point = reproject(to_angles, point);
-      longitudes[corner] = point.x * to_degrees;
-      latitudes[corner] = std::clamp(point.y * to_degrees, -90.0, 90.0);
-    }
-    double area = 0;
-    geod_polygonarea(&ellipsoid, latitudes, longitudes, 4, &area, nullptr);
-    return std::abs(area);
-  };
-  bool distorted = geographic;
+  if (!ground.is_known()) return areas;
+  bool distorted = ground.is_geographic;
   bool varies_across = false;
   for (const double row : {0.5, grid.height / 2.0, grid.height - 0.5}) {
-    const double middle = true_area(grid.width / 2.0, row);
+    const double middle = ground.area(grid.width / 2.0, row);
     for (const double area :
-         {true_area(0.5, row), true_area(grid.width / 4.0, row), middle, true_area(grid.width - 0.5, row)}) {
+         {ground.area(0.5, row), ground.area(grid.width / 4.0, row), middle, ground.area(grid.width - 0.5, row)}) {
       distorted |= std::abs(area / planar - 1) > most_distortion;
       varies_across |= std::abs(area / middle - 1) > most_variation_in_row;
     }
@@ -213,11 +252,31 @@ PixelAreas pixel_areas(const Grid& grid) {
   if (varies_across) areas.cell = {divide_up(grid.width, cells_a_side), divide_up(grid.height, cells_a_side)};
   areas.square_metres.clear();
   for (const Window& cell : cut(grid.window(), areas.cell)) {
-    const double area = true_area(cell.col + cell.width / 2.0, cell.row + cell.height / 2.0);
+    const double area = ground.area(cell.col + cell.width / 2.0, cell.row + cell.height / 2.0);
     if (!std::isfinite(area) && !varies_across) return {};
     areas.square_metres.push_back(std::isfinite(area) ? area : planar);  // a corner of the grid may be off the Earth
   }
   return areas;
+}
+
+std::optional<Bearings> bearings_of(const Grid& grid) {
+  if (!grid.transform || grid.crs.empty()) return std::nullopt;
+  const Ground ground(grid);
+  const auto length = [](Point step) { return std::hypot(step.x, step.y); };
+  if (const auto& terms = grid.transform->terms; !ground.is_known())
+    return Bearings{
+        {length({terms[1], terms[4]}) * ground.unit_metres, length({terms[2], terms[5]}) * ground.unit_metres}};
+
+  const Point centre{grid.width / 2.0, grid.height / 2.0};
+  const Point across = ground.travel(centre, {1, 0});
+  const Point down = ground.travel(centre, {0, 1});
+  const double area = across.x * down.y - down.x * across.y;
+  if (!std::isnormal(area)) return std::nullopt;
+  Bearings bearings{{length(across), length(down)}};
+  if (std::abs(ground.degrees(centre).y) < nearly_polar) bearings.north = {-down.x / area, across.x / area};
+  for (const Point edge : {Point{centre.x, 0.5}, {centre.x, grid.height - 0.5}, {0.5, centre.y}})
+    bearings.scale_varies |= !(std::abs(length(ground.travel(edge, {1, 0})) / length(across) - 1) < 0.05);
+  return bearings;
 }
 
 }  // namespace geo::io

@@ -62,4 +62,14 @@ class PixelTransform {
 /// Map areas in a projection that keeps them to within 2% here, else areas on the ellipsoid.
 PixelAreas pixel_areas(const Grid& grid);
 
+/// What a scale bar and a north arrow show, at the centre of a grid.
+struct Bearings {
+  Point pixel_metres;          ///< on the ground, along a row and along a column
+  std::optional<Point> north;  ///< true north, as a step in pixels
+  bool scale_varies = false;   ///< by more than a twentieth, over the grid
+};
+
+/// None if the grid has no transform or no CRS.
+std::optional<Bearings> bearings_of(const Grid& grid);
+
 }  // namespace geo::io
