@@ -7,6 +7,7 @@
 #include "geo/jobs/devices.hpp"
 #include "geo/jobs/steps/forecast.hpp"
 #include "geo/report/preview.hpp"
+#include "geo/scene/band_names.hpp"
 #include "geo/search/choice.hpp"
 
 namespace geo::jobs {
@@ -98,15 +99,17 @@ void write_hits(const std::string& path, const MatchResult& result, const Matche
 
 std::string draw(const RasterSource& scene, const std::vector<Hit>& hits, const Matcher& matcher,
                  const Budget& budget) {
-  const Quicklook look = quicklook(scene, preview_side, budget);
+  constexpr std::size_t one_outlier_in = 200;  // what is sought may be small and bright
+  SceneThumbnail look(scene.info().grid.window(), preview_side, all_positions(scene.info().bands.size() >= 3 ? 3 : 1));
+  look.read(scene, budget);
+  const int step = look.step();
   std::vector<Marker> markers;
   markers.reserve(hits.size());
   for (const Hit& hit : hits) {
     const Point centre = matcher.centre_of(hit);
-    markers.push_back(
-        {{centre.x / look.step, centre.y / look.step}, matcher.sizes[hit.scale] / 2.0 / look.step, hit.angle});
+    markers.push_back({{centre.x / step, centre.y / step}, matcher.sizes[hit.scale] / 2.0 / step, hit.angle});
   }
-  return draw_markers(look.picture, markers);
+  return draw_markers(look.paint(one_outlier_in), markers);
 }
 
 MatchResult find_matches(Job& job, const MatchOptions& options) {
@@ -129,7 +132,7 @@ MatchResult find_matches(Job& job, const MatchOptions& options) {
       hit_bytes + std::min(top, work.region.pixels()) * sizeof(Marker) + picture_bytes(work.region, preview_side);
   MemoryForecast forecast(job.budget());
   forecast.add_stage(least_tile_bytes(work, job.budget().tile), matching_bytes);
-  if (!preview.empty()) forecast.add_stage(quicklook_scan(*scene.raster).least_bytes(), drawing_bytes);
+  if (!preview.empty()) forecast.add_stage(SceneThumbnail::scan_of(*scene.raster).least_bytes(), drawing_bytes);
   forecast.check();
 
   maps.open(info.grid);

@@ -28,13 +28,15 @@ std::vector<double> sorted_column(const Matrix& pixels, int column, const Band& 
 
 }  // namespace
 
-SceneWatch::SceneWatch(const RasterSource& scene, const Window& region)
+SceneWatch::SceneWatch(const RasterSource& scene, const Window& region, SceneThumbnail* thumbnail)
     : scene_(scene),
+      thumbnail_(thumbnail),
       step_(std::clamp(static_cast<int>(std::sqrt(static_cast<double>(region.pixels()) / pixels_to_watch)), 1,
                        std::min(region.width, region.height))) {}
 
 Tile SceneWatch::read(const Window& window) const {
   Tile tile = scene_.read(window);
+  if (thumbnail_) thumbnail_->add(tile);
   const std::scoped_lock lock(mutex_);
   for (int row = round_up(window.row, step_); row < window.end_row(); row += step_) {
     for (int col = round_up(window.col, step_); col < window.end_col(); col += step_) {

@@ -5,13 +5,15 @@
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
 #include "geo/learn/model.hpp"
+#include "geo/pipeline/thumbnail.hpp"
 
 namespace geo {
 
 /// Passes a scene through, and keeps a lattice of its pixels, to tell whether the map of it can be trusted.
 class SceneWatch final : public RasterSource {
  public:
-  SceneWatch(const RasterSource& scene, const Window& region);
+  /// A `thumbnail` is shown the tiles too.
+  SceneWatch(const RasterSource& scene, const Window& region, SceneThumbnail* thumbnail = nullptr);
 
   const RasterInfo& info() const override { return scene_.info(); }
   Tile read(const Window& window) const override;
@@ -25,6 +27,7 @@ class SceneWatch final : public RasterSource {
   Matrix pixels() const;
 
   const RasterSource& scene_;
+  SceneThumbnail* thumbnail_;
   int step_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<int, int>, std::vector<float>> seen_;  // by position, since tiles may overlap

@@ -6,13 +6,35 @@ namespace geo {
 namespace {
 
 constexpr std::size_t window_bytes = std::size_t{32} << 20;
-/// At either end of a band's values.
-constexpr std::size_t one_outlier_in = 200;
+
+int step_for(const Window& region, int longest_side) {
+  return divide_up(std::max(region.width, region.height), longest_side);
+}
+
+Window cells_of(const Window& region, int step) {
+  return {0, 0, divide_up(region.width, step), divide_up(region.height, step)};
+}
+
+/// Calls `visit(cell, pixel)` for each cell of a thumbnail of `region` whose pixel is in `window`.
+template <class Visit>
+void for_each_cell(const Window& region, int step, const Window& window, Visit visit) {
+  const Window cells = cells_of(region, step);
+  const Window part = intersection(region, window);
+  if (part.empty()) return;
+  for (int y = divide_up(part.row - region.row, step); region.row + y * step < part.end_row(); ++y) {
+    for (int x = divide_up(part.col - region.col, step); region.col + x * step < part.end_col(); ++x)
+      visit(cells.offset(x, y), window.offset(region.col + x * step, region.row + y * step));
+  }
+}
+
+bool is_cloud(const Tile& tile, std::size_t pixel) { return !tile.sky.empty() && tile.sky[pixel] == Sky::cloud; }
 
 }  // namespace
 
+bool is_south_up(const Grid& grid) { return grid.transform && grid.transform->terms[5] > 0 && !grid.crs.empty(); }
+
 Picture north_up(Picture picture, const Grid& grid) {
-  if (!grid.transform || grid.transform->terms[5] <= 0 || grid.crs.empty()) return picture;
+  if (!is_south_up(grid)) return picture;
   const auto row = [&](std::ptrdiff_t number) { return picture.pixels.begin() + number * picture.width; };
   for (int top = 0; top < picture.height / 2; ++top)
     std::swap_ranges(row(top), row(top + 1), row(picture.height - 1 - top));
@@ -21,20 +43,16 @@ Picture north_up(Picture picture, const Grid& grid) {
 
 Thumbnail::Thumbnail(const Window& region, int longest_side)
     : region_(region),
-      step_(divide_up(std::max(region.width, region.height), longest_side)),
+      step_(step_for(region, longest_side)),
       size_{divide_up(region.width, step_), divide_up(region.height, step_)},
       ids_(static_cast<std::size_t>(size_.width) * size_.height),
       clouds_(ids_.size()) {}
 
 void Thumbnail::add(const Tile& tile) {
-  const Window& window = tile.window;
-  for (int y = divide_up(window.row - region_.row, step_); region_.row + y * step_ < window.end_row(); ++y) {
-    for (int x = divide_up(window.col - region_.col, step_); region_.col + x * step_ < window.end_col(); ++x) {
-      const std::size_t pixel = window.offset(region_.col + x * step_, region_.row + y * step_);
-      if (tile.valid[pixel]) ids_[y * size_.width + x] = static_cast<ClassId>(tile.bands[0].at(pixel));
-      clouds_[y * size_.width + x] = !tile.sky.empty() && tile.sky[pixel] == Sky::cloud;
-    }
-  }
+  for_each_cell(region_, step_, tile.window, [&](std::size_t cell, std::size_t pixel) {
+    if (tile.valid[pixel]) ids_[cell] = static_cast<ClassId>(tile.bands[0].at(pixel));
+    clouds_[cell] = is_cloud(tile, pixel);
+  });
 }
 
 Picture Thumbnail::paint(const Legend& legend) const {
@@ -49,44 +67,57 @@ Picture Thumbnail::paint(const Legend& legend) const {
 
 std::size_t picture_bytes(const Window& region, int longest_side) {
   constexpr std::size_t bytes_per_cell = 20;  // three channels, a sorted copy of one, and the colour
-  const int step = divide_up(std::max(region.width, region.height), longest_side);
-  return Window{0, 0, divide_up(region.width, step), divide_up(region.height, step)}.pixels() * bytes_per_cell;
+  return cells_of(region, step_for(region, longest_side)).pixels() * bytes_per_cell;
 }
 
-Scan quicklook_scan(const RasterSource& scene) {
+SceneThumbnail::SceneThumbnail(const Window& region, int longest_side, std::vector<int> bands)
+    : region_(region),
+      step_(step_for(region, longest_side)),
+      size_{divide_up(region.width, step_), divide_up(region.height, step_)},
+      bands_(std::move(bands)),
+      channels_(bands_.size()),
+      clouds_(cells_of(region, step_).pixels()) {
+  for (std::vector<float>& channel : channels_) channel.resize(clouds_.size(), NAN);
+}
+
+void SceneThumbnail::add(const Tile& tile) {
+  const std::scoped_lock lock(mutex_);
+  for_each_cell(region_, step_, tile.window, [&](std::size_t cell, std::size_t pixel) {
+    clouds_[cell] = is_cloud(tile, pixel);
+    for (std::size_t i = 0; i < bands_.size() && tile.valid[pixel] && !clouds_[cell]; ++i)
+      channels_[i][cell] = static_cast<float>(tile.bands[bands_[i]].at(pixel));
+  });
+}
+
+Scan SceneThumbnail::scan_of(const RasterSource& scene) {
   return {scene.info(), {&scene}, 0, window_bytes / pixel_bytes(scene.info().bands)};
 }
 
-Quicklook quicklook(const RasterSource& scene, int longest_side, const Budget& budget) {
-  const RasterInfo& info = scene.info();
-  const int step = divide_up(std::max(info.grid.width, info.grid.height), longest_side);
-  const Window frame{0, 0, divide_up(info.grid.width, step), divide_up(info.grid.height, step)};
-  std::vector<std::vector<float>> channels(info.bands.size() >= 3 ? 3 : 1, std::vector<float>(frame.pixels(), NAN));
-  scan(quicklook_scan(scene), budget, [&](const Window& window) {
-    const Tile tile = scene.read(window);
-    for (int row = round_up(window.row, step); row < window.end_row(); row += step) {
-      for (int col = round_up(window.col, step); col < window.end_col(); col += step) {
-        for (std::size_t band = 0; band < channels.size() && tile.valid[window.offset(col, row)]; ++band)
-          channels[band][frame.offset(col / step, row / step)] =
-              static_cast<float>(tile.bands[band].at(window.offset(col, row)));
-      }
-    }
-  });
-  Picture picture{frame.width, frame.height, std::vector<std::uint32_t>(frame.pixels())};
-  for (std::size_t band = 0; band < channels.size(); ++band) {
-    std::vector<float> sorted = channels[band];
-    std::erase_if(sorted, [](float value) { return !std::isfinite(value); });
-    if (sorted.empty()) break;
-    std::ranges::sort(sorted);
-    const double low = sorted[sorted.size() / one_outlier_in];
-    const double range = std::max(sorted[sorted.size() - 1 - sorted.size() / one_outlier_in] - low, 1e-30);
-    for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
-      if (!std::isfinite(channels[band][i])) continue;
-      const auto level = static_cast<Colour>(std::clamp((channels[band][i] - low) / range, 0.0, 1.0) * 255);
-      picture.pixels[i] |= opaque(channels.size() == 1 ? level * 0x010101 : level << 8 * (2 - band));
+void SceneThumbnail::read(const RasterSource& scene, const Budget& budget) {
+  scan(scan_of(scene), budget, [&](const Window& window) { add(scene.read(window)); });
+}
+
+Picture SceneThumbnail::paint(std::size_t one_outlier_in) const {
+  Picture picture{size_.width, size_.height};
+  for (const bool cloud : clouds_) picture.pixels.push_back(cloud ? opaque(cloud_colour) : 0);
+  for (std::size_t band = 0; band < channels_.size(); ++band) {
+    const std::vector<float>& channel = channels_[band];
+    std::vector<float> values = channel;
+    std::erase_if(values, [](float value) { return !std::isfinite(value); });
+    if (values.empty()) break;
+    const auto ranked = [&](std::size_t rank) {
+      std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
+      return values[rank];
+    };
+    const double low = ranked(values.size() / one_outlier_in);
+    const double range = std::max(ranked(values.size() - 1 - values.size() / one_outlier_in) - low, 1e-30);
+    for (std::size_t i = 0; i < channel.size(); ++i) {
+      if (!std::isfinite(channel[i])) continue;
+      const auto level = static_cast<Colour>(std::clamp((channel[i] - low) / range, 0.0, 1.0) * 255);
+      picture.pixels[i] |= opaque(channels_.size() == 1 ? level * 0x010101 : level << 8 * (2 - band));
     }
   }
-  return {std::move(picture), step};
+  return picture;
 }
 
 }  // namespace geo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -20,7 +21,9 @@ constexpr std::uint32_t opaque(Colour colour) { return 0xff000000 | colour; }
 
 constexpr Colour cloud_colour = 0xd8dee8;
 
-/// `picture` of a raster on `grid`, upside down if its rows run from south to north.
+/// Whether its rows run from south to north.
+bool is_south_up(const Grid& grid);
+/// `picture` of a raster on `grid`, upside down if that is south up.
 Picture north_up(Picture picture, const Grid& grid);
 
 /// Every n-th pixel of a class map and of its clouds, gathered as its tiles go by.
@@ -43,18 +46,33 @@ class Thumbnail {
   std::vector<bool> clouds_;
 };
 
-/// The most that it takes to gather and draw a thumbnail or a quicklook of `region`.
+/// The most that it takes to gather and draw a thumbnail of `region`.
 std::size_t picture_bytes(const Window& region, int longest_side);
 
-struct Quicklook {
-  Picture picture;
-  int step = 1;  ///< it has every n-th pixel
+/// The same of a scene: three bands as red, green and blue, or one as grey.
+class SceneThumbnail {
+ public:
+  SceneThumbnail(const Window& region, int longest_side, std::vector<int> bands);
+
+  /// Tiles may overlap, and reach beyond the region. Any thread may call this.
+  void add(const Tile& tile);
+  /// Adds all of the scene, in the pass that `scan_of` describes.
+  void read(const RasterSource& scene, const Budget& budget);
+  static Scan scan_of(const RasterSource& scene);
+
+  /// Each band is stretched over its values, but for one in so many at either end.
+  Picture paint(std::size_t one_outlier_in) const;
+
+  int step() const { return step_; }
+
+ private:
+  Window region_;
+  int step_;
+  Size size_;
+  std::vector<int> bands_;
+  std::vector<std::vector<float>> channels_;  // NaN where it is not valid
+  std::vector<bool> clouds_;
+  std::mutex mutex_;
 };
-
-/// The pass that `quicklook` makes.
-Scan quicklook_scan(const RasterSource& scene);
-
-/// The first three bands as red, green and blue, or else the first as grey, each stretched over 99% of its values.
-Quicklook quicklook(const RasterSource& scene, int longest_side, const Budget& budget);
 
 }  // namespace geo
