@@ -1,0 +1,34 @@
+#pragma once
+
+#include "geo/pipeline/census.hpp"
+#include "geo/report/drawing.hpp"
+
+namespace geo {
+
+/// A class map as people are shown it, with the pictures that stand beside it.
+struct MapFigure {
+  struct Swatch {
+    Colour colour;
+    std::string text;
+  };
+  struct Panel {
+    std::string caption;
+    Picture picture;          ///< of all of the grid
+    std::vector<Swatch> key;  ///< of colours that are no classes; only a page shows it
+  };
+
+  Grid grid;
+  std::string scene_date;  ///< or dates; may be empty
+  Legend classes;
+  Census census = Census();
+  std::optional<double> cloud_share;  ///< if the map's picture shows clouds
+  std::vector<Panel> panels;
+};
+
+/// One or two panels on a sheet, with a title and the classes' areas.
+Drawing draw_figure(MapFigure figure, const std::string& title);
+
+/// The panels and the legend, as part of a page; nothing if there are no panels.
+std::string figure_html(const MapFigure& figure);
+
+}  // namespace geo
