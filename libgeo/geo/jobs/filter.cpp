@@ -1,6 +1,5 @@
 #include "geo/jobs/filter.hpp"
 
-#include "geo/io/output/class_map.hpp"
 #include "geo/jobs/devices.hpp"
 
 namespace geo::jobs {
@@ -59,7 +58,7 @@ RasterResult filter_map(Job& job, const FilterOptions& options) {
   MapWriter writer(job, options.output);
   const auto map = MapSpec{input, options.legend, options.image.nodata}.open(job);
   const io::RasterLayout layout = layout_of(job, *map, io::BandStack({input}).bands()[0], options.legend);
-  writer.set_training_points(io::read_training_points(input));
+  writer.inherit(input);
   if (options.sieve)
     return writer.write("filtering", SievedMap(job, *map, layout.legend, *options.sieve, writer.staged()).ids(),
                         layout);

@@ -1,6 +1,5 @@
 #include "geo/jobs/reclass.hpp"
 
-#include "geo/io/output/class_map.hpp"
 #include "geo/pipeline/reclassed_labels.hpp"
 
 namespace geo::jobs {
@@ -14,12 +13,7 @@ ReclassResult write_reclassed(Job& job, const ReclassOptions& options) {
   auto map = spec.open(job);
   const Legend present = classes_in(census_of(job, *map, spec.legend), *map);
   const Reclassing reclassing = resolve(table, {map->info().name, present, map->legend(), true}, job.warnings());
-
-  std::vector<TrainingPoint> training_points;
-  for (const auto& [position, id] : io::read_training_points(spec.path)) {
-    if (const auto now = reclassing(id)) training_points.push_back({position, *now});
-  }
-  writer.set_training_points(training_points);
+  writer.inherit(spec.path, &reclassing);
   const io::RasterLayout layout = map_layout(map->info().grid, reclassing.to);
   return {writer.write("reclassing", *reclassed(std::move(map), reclassing), layout), reclassing.to};
 }

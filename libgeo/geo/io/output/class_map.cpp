@@ -65,6 +65,8 @@ std::vector<TrainingPoint> read_training_points(const std::string& path) {
   return training_points;
 }
 
+std::string read_scene_date(const std::string& path) { return RasterFile(path).metadata(scene_date_key); }
+
 std::optional<std::string> command_that_wrote(const std::string& path) try {
   if (!std::filesystem::is_regular_file(path)) return std::nullopt;
   return RasterFile(path).metadata("LANDSIFT_COMMAND");

@@ -27,6 +27,11 @@ class ClassMapWriter {
 /// Those that `ClassMapWriter` stored in the map, if it wrote it.
 std::vector<TrainingPoint> read_training_points(const std::string& path);
 
+/// The item of a map's metadata that has the date of its scene, or the first and the last of a series.
+inline constexpr const char* scene_date_key = "LANDSIFT_SCENE_DATE";
+/// Empty if the map does not say.
+std::string read_scene_date(const std::string& path);
+
 /// Empty if it was not landsift, and none if there is no such raster.
 std::optional<std::string> command_that_wrote(const std::string& path);
 

@@ -8,6 +8,7 @@
 #include "geo/io/georeference.hpp"
 #include "geo/io/legends/band_legend.hpp"
 #include "geo/io/legends/qgis_style.hpp"
+#include "geo/io/output/class_map.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/io/text_file.hpp"
 
@@ -60,6 +61,9 @@ MapParts::MapParts(std::vector<std::string> paths) : paths_(std::move(paths)) {
     Metadata settings = settings_of(path);
     const Window window = take_window(settings, path);
     if (windows_.empty()) std::tie(shared, whole) = std::pair(settings, window);
+    // The parts of an earlier release have no date.
+    if (settings.contains(scene_date_key)) shared.emplace(scene_date_key, settings[scene_date_key]);
+    if (shared.contains(scene_date_key)) settings.emplace(scene_date_key, shared[scene_date_key]);
     if (settings != shared) throw InputError("{} and {} differ in their scene, model or options", paths_[0], path);
     for (std::size_t i = 0; i < windows_.size(); ++i) {
       if (!intersection(window, windows_[i]).empty()) throw InputError("{} and {} overlap", paths_[i], path);

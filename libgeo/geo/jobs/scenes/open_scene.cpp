@@ -1,5 +1,7 @@
 #include "geo/jobs/scenes/open_scene.hpp"
 
+#include <set>
+
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/crs.hpp"
@@ -237,6 +239,18 @@ SceneSummary OpenScene::summary(const CloudCount& clouds) const {
   SceneSummary summary{info().grid.size(), info().bands, band_files, origin.product, date, clouds.share()};
   if (series) summary.series = series->summary();
   return summary;
+}
+
+std::string OpenScene::dates() const {
+  std::set<Date> all;
+  if (date) all.insert(*date);
+  for (const SeriesSummary known = series ? series->summary() : SeriesSummary(); const auto& period : known.periods) {
+    for (const SeriesSummary::Acquisition& acquisition : period.acquisitions) {
+      if (acquisition.date) all.insert(*acquisition.date);
+    }
+  }
+  if (all.empty()) return "";
+  return date_text(*all.begin()) + (all.size() > 1 ? " to " + date_text(*all.rbegin()) : "");
 }
 
 CloudCount OpenScene::count_clouds(const Budget& budget) const {

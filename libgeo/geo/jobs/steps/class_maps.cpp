@@ -10,11 +10,15 @@ std::unique_ptr<Labels> MapSpec::open(const Job& job) const {
   return io::open_map(path, job.legend(legend), job.warnings(), nodata);
 }
 
-Census census_of(Job& job, const Labels& map, const std::string& legend) {
-  Census census = take_census(map, job.budget().without_refusal(), io::pixel_areas(map.info().grid));
+void check_census(Job& job, const Census& census, const Labels& map, const std::string& legend) {
   map.report(job.warnings());
   if (census.pixels() == 0) throw InputError("{} is nodata throughout", map.info().name);
   check_legend(job, legend, classes_in(census, map));
+}
+
+Census census_of(Job& job, const Labels& map, const std::string& legend) {
+  Census census = take_census(map, job.budget().without_refusal(), io::pixel_areas(map.info().grid));
+  check_census(job, census, map, legend);
   return census;
 }
 
@@ -28,10 +32,18 @@ MapWriter::MapWriter(Job& job, const RasterOutput& output) : job_(job), format_(
   staged_ = job.stage(output.path, Job::OutputKind::class_map);
 }
 
+void MapWriter::inherit(const std::string& path, const Reclassing* change) {
+  scene_date_ = io::read_scene_date(path);
+  for (const auto& [position, id] : io::read_training_points(path)) {
+    if (const auto now = change ? (*change)(id) : id) training_points_.push_back({position, *now});
+  }
+}
+
 RasterResult MapWriter::write(const std::string& task, const RasterSource& source, io::RasterLayout layout,
                               const Kernel& kernel, std::size_t held_bytes) {
   job_.end_stage();
   if (!layout.metadata.contains("LANDSIFT_COMMAND")) layout.metadata.merge(to_metadata(job_.settings()));
+  if (!scene_date_.empty()) layout.metadata[io::scene_date_key] = scene_date_;
   const std::size_t bytes = pixel_bytes(layout.bands);
   io::ClassMapWriter writer(staged_, layout, format_, training_points_);
   const StageSeconds stages = job_.run(

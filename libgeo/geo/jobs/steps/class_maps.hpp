@@ -15,7 +15,9 @@ struct MapSpec {
   std::unique_ptr<Labels> open(const Job& job) const;
 };
 
-/// With its areas. A map that is nodata throughout is an `InputError`. `legend` is the one that it was opened with.
+/// A map that is nodata throughout is an `InputError`. `legend` is the one that it was opened with.
+void check_census(Job& job, const Census& census, const Labels& map, const std::string& legend);
+/// With its areas, and so checked.
 Census census_of(Job& job, const Labels& map, const std::string& legend);
 
 /// A map on this grid, in the smallest type that holds its classes.
@@ -27,8 +29,9 @@ class MapWriter {
   MapWriter(Job& job, const RasterOutput& output);
 
   const std::string& staged() const { return staged_; }
-  /// Makes the map keep the training points of the one that it is made from.
-  void set_training_points(std::vector<TrainingPoint> points) { training_points_ = std::move(points); }
+  /// Makes the map keep the scene's date and the training points of the map that it is made from, whose classes may
+  /// have changed.
+  void inherit(const std::string& path, const Reclassing* change = nullptr);
 
   /// The map records the job's settings, unless the layout has those of another.
   RasterResult write(const std::string& task, const RasterSource& source, io::RasterLayout layout,
@@ -38,6 +41,7 @@ class MapWriter {
   Job& job_;
   io::RasterFormat format_;
   std::string staged_;
+  std::string scene_date_;
   std::vector<TrainingPoint> training_points_;
 };
 
