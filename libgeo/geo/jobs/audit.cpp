@@ -42,9 +42,8 @@ class AuditJob {
     settings.emplace_back("recipe", describe_recipe(recipe));
     reports_.write(".csv", [&](std::ostream& file) { write_csv(audit_, file); });
     reports_.write(".html", [&](std::ostream& file) {
-      const std::string labels = std::filesystem::path(options_.training.labels.paths[0]).filename();
       file << audit_html(audit_, suspect_spectra(data.origin().scene.bands),
-                         {"Audit of " + without_secrets(labels), settings, job_.warnings().texts()});
+                         reports_.frame("Audit of " + options_.training.labels.paths[0], settings));
     });
     return {data.summary(), recipe, std::make_shared<Audit>(std::move(audit_)), job_.seconds()};
   }

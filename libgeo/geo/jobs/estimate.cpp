@@ -36,8 +36,8 @@ class EstimateJob {
     if (!saved_model_.empty()) save_model(model_, saved_model_);
     reports_.write(".csv", [&](std::ostream& file) { write_csv(*result_.validation, file); });
     reports_.write(".html", [&](std::ostream& file) {
-      file << validation_html(*result_.validation, {"Estimates of " + join(model_.quantities),
-                                                    settings_with(job_, model_), job_.warnings().texts()});
+      file << validation_html(*result_.validation,
+                              reports_.frame("Estimates of " + join(model_.quantities), settings_with(job_, model_)));
     });
     result_.seconds = job_.seconds();
     return std::move(result_);

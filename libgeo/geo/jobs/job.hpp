@@ -29,6 +29,7 @@ struct JobOptions {
   std::vector<TypedOption> typed;      ///< the options that can change the result, as the user gave them
   std::vector<std::string> also_read;  ///< files of the front end's own, which no output may replace
   std::string encoding;                ///< of tables, legends and lists; empty for UTF-8
+  std::string title;                   ///< of a figure or a report; may be empty
 };
 
 /// The files that a job's options name. No output may replace them. Empty names are passed over.
@@ -55,6 +56,7 @@ class Job {
   Warnings& warnings() const { return engine_.warnings(); }
   std::uint64_t seed() const { return options_.seed; }
   const std::string& encoding() const { return options_.encoding; }
+  const std::string& title() const { return options_.title; }
   /// The legend of this name or file; empty for an empty name. It is read once, since the file may be a pipe.
   const Legend& legend(const std::string& name_or_path) const;
   /// The same of a reclass table.
@@ -62,6 +64,8 @@ class Job {
   double seconds() const { return watch_.seconds(); }
   /// The version, the command and the typed options.
   Settings settings() const;
+  /// `text` for someone on another machine: the job's files go by their names alone.
+  std::string without_folders(std::string text) const;
   /// The overlays, and the rasters of an earlier run that the job replaces.
   const std::vector<std::string>& not_bands() const { return not_bands_; }
 
@@ -91,6 +95,7 @@ class Job {
   JobOptions options_;
   std::map<std::string, std::vector<std::string>> behind_;
   std::map<std::string, std::optional<io::FileStamp>> inputs_;
+  std::vector<std::string> output_paths_;
   std::vector<std::string> not_bands_;
   mutable std::map<std::string, Legend> legends_;
   mutable std::map<std::string, ReclassTable> reclass_tables_;

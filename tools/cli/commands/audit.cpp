@@ -38,7 +38,7 @@ Summary run_audit(jobs::Engine& engine, const Arguments& args) {
 Command audit_command() {
   return {"audit", "Find the labels that are likely wrong, and the classes that cannot be told apart",
           "landsift audit scene.tif --labels training.gpkg --field class -o suspects.gpkg --report audit.html",
-          Options{&opt::scene, &opt::optional_labels, &output, &report, &opt::samples, &opt::group} +
+          Options{&opt::scene, &opt::optional_labels, &output, &report, &opt::title, &opt::samples, &opt::group} +
               opt::scene_reading + opt::label_reading + opt::sampling + opt::recipe + Options{&folds, &block},
           run_audit};
 }

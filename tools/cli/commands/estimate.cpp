@@ -49,8 +49,9 @@ const std::vector<Option> of_knn = [] {
   return options;
 }();
 
-const Options training = Options{&fields, &opt::layer, &opt::xy, &missing, &opt::label_crs} + addresses(of_knn) +
-                         Options{&opt::denoise, &opt::context, &save_model, &validate, &block, &group, &report};
+const Options training =
+    Options{&fields, &opt::layer, &opt::xy, &missing, &opt::label_crs} + addresses(of_knn) +
+    Options{&opt::denoise, &opt::context, &save_model, &validate, &block, &group, &report, &opt::title};
 
 void check_call(const Arguments& args) {
   if (args.given(plots) + args.given(samples) + args.given(model_file) != 1)

@@ -36,7 +36,7 @@ Command train_command() {
           "landsift train scene.tif --labels training.gpkg --field class -o landcover.model",
           Options{&opt::scene, &opt::optional_labels, &output, &opt::samples, &opt::group} + opt::scene_reading +
               opt::label_reading + opt::sampling + opt::recipe +
-              Options{&cross_validate, &opt::folds, &opt::block, &opt::report},
+              Options{&cross_validate, &opt::folds, &opt::block, &opt::report, &opt::title},
           run_train};
 }
 

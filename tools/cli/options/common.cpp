@@ -12,9 +12,11 @@ jobs::JobOptions job_options(const Arguments& args) {
                        args.number<std::uint64_t>(opt::seed).value(),
                        {},
                        args.texts(opt::config),
-                       args.text(opt::encoding)};
+                       args.text(opt::encoding),
+                       args.text(opt::title)};
   for (const Option* option : args.declared() + Options{&opt::seed}) {
-    if (!args.given(*option) || option->is_output() || option->name == "search") continue;
+    if (!args.given(*option) || option->is_output() || option->name == "search" || option->name == opt::title.name)
+      continue;
     job.typed.push_back(
         {option->name, option->kind == Kind::flag ? std::vector<std::string>{"yes"} : args.texts(*option)});
   }

@@ -76,6 +76,8 @@ inline const Option creation{.name = "co",
                              .help = "A GDAL creation option for the rasters written",
                              .arity = Arity::repeated};
 
+inline const Option title{.name = "title", .kind = Kind::text, .value_name = "TEXT", .help = "The title of the report"};
+
 inline const Option map{.name = "map",
                         .kind = Kind::raster,
                         .value_name = "MAP",

@@ -4,7 +4,9 @@
 
 namespace geo::jobs {
 
-ReportFiles::ReportFiles(Job& job, const std::vector<std::string>& paths, std::vector<std::string> endings) {
+ReportFiles::ReportFiles(Job& job, const std::vector<std::string>& paths, std::vector<std::string> endings)
+    : job_(job) {
+  if (paths.empty() && !job.title().empty()) throw UsageError("--title needs a --report");
   for (const std::string& path : paths) {
     const std::string ending = ending_of(path) == ".htm" ? ".html" : ending_of(path);
     if (std::ranges::count(endings, ending) == 0) {
@@ -13,6 +15,14 @@ ReportFiles::ReportFiles(Job& job, const std::vector<std::string>& paths, std::v
     }
     staged_.emplace(ending, job.stage(path));
   }
+}
+
+PageFrame ReportFiles::frame(const std::string& title, Settings settings) const {
+  PageFrame frame{job_.title().empty() ? job_.without_folders(without_secrets(title)) : job_.title(),
+                  std::move(settings), job_.warnings().texts()};
+  for (auto& [name, value] : frame.settings) value = job_.without_folders(value);
+  for (std::string& warning : frame.warnings) warning = job_.without_folders(warning);
+  return frame;
 }
 
 void ReportFiles::write(const std::string& ending, const std::function<void(std::ostream&)>& fill) const {
