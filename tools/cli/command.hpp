@@ -39,6 +39,7 @@ Command join_command();
 Command reclass_command();
 Command areas_command();
 Command polygons_command();
+Command draw_command();
 Command filter_command();
 Command zoom_command();
 Command match_command();
@@ -46,11 +47,11 @@ Command info_command();
 Command describe_command();
 
 inline const std::vector<Command>& commands() {
-  static const std::vector<Command> all{classify_command(), train_command(),   composite_command(), extract_command(),
-                                        assess_command(),   sample_command(),  tune_command(),      audit_command(),
-                                        estimate_command(), cluster_command(), batch_command(),     join_command(),
-                                        reclass_command(),  areas_command(),   polygons_command(),  filter_command(),
-                                        zoom_command(),     match_command(),   info_command(),      describe_command()};
+  static const std::vector<Command> all{
+      classify_command(), train_command(), composite_command(), extract_command(), assess_command(), sample_command(),
+      tune_command(),     audit_command(), estimate_command(),  cluster_command(), batch_command(),  join_command(),
+      reclass_command(),  areas_command(), polygons_command(),  draw_command(),    filter_command(), zoom_command(),
+      match_command(),    info_command(),  describe_command()};
   return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/jobs/steps/figures.hpp"
 #include "options/common.hpp"
 
 namespace landsift {
@@ -17,9 +18,27 @@ inline const Option area_adjusted{
 inline const Option report{.name = "report",
                            .kind = Kind::file_output,
                            .value_name = "FILE",
-                           .help = "Write the accuracy report as .html, .csv, .json or .txt; may be given again",
+                           .help = "Write a report as .html, .csv, .json or .txt; may be given again",
                            .arity = Arity::repeated};
 
+inline const Option beside{.name = "beside",
+                           .kind = Kind::raster,
+                           .value_name = "SCENE",
+                           .help = "A scene to show beside the map: rasters whose bands are stacked, or a product",
+                           .arity = Arity::many};
+inline const Option shown_bands{
+    .name = "bands",
+    .kind = Kind::band,
+    .value_name = "BAND",
+    .help = "Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1",
+    .arity = Arity::list};
+inline const Options scene_beside{&beside, &shown_bands};
+
 }  // namespace opt
+
+inline jobs::BesideSpec beside_spec(const Arguments& args) {
+  if (!args.given(opt::beside)) args.refuse({&opt::shown_bands}, "needs --beside");
+  return {args.texts(opt::beside), args.texts(opt::shown_bands)};
+}
 
 }  // namespace landsift

@@ -1,0 +1,35 @@
+#pragma once
+
+// Gathering the pictures of a figure or a page.
+
+#include "geo/jobs/steps/class_maps.hpp"
+#include "geo/report/map_figure.hpp"
+
+namespace geo::jobs {
+
+/// The longest side of a picture in a page, in pixels.
+constexpr int page_picture_side = 900;
+
+/// The scene to show beside a map. Both may be empty.
+struct BesideSpec {
+  std::vector<std::string> files;
+  std::vector<std::string> bands;  ///< one or three; by default those of `true_colour`
+
+  /// A `UsageError` if there is a scene, and no page to show it.
+  void check(bool has_page) const;
+};
+
+/// The positions of red, green and blue if the bands' names tell them. Else it is the three that there are, or the
+/// third, second and first, as most sensors have them; or the first alone.
+std::vector<int> true_colour(const std::vector<Band>& bands);
+
+/// `names` are those of the thumbnail's bands.
+MapFigure::Panel scene_panel(const SceneThumbnail& scene, const std::vector<std::string>& names);
+
+/// Puts the scene, if there is one, in front of the panels, on the grid of the map at `map_path`.
+void add_scene(Job& job, const BesideSpec& beside, const std::string& map_path, int side, MapFigure& figure);
+
+/// Adds the map's panel and its classes, in one pass.
+void add_map(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure);
+
+}  // namespace geo::jobs
