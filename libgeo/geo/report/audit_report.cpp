@@ -18,10 +18,6 @@ std::string likelier_of(const Audit& audit, const AuditedFeature& feature) {
   return feature.likelier ? audit.legend[*feature.likelier].label() : "";
 }
 
-std::string class_cell(const LandClass& own) {
-  return R"(<td class="word">)" + swatch(own.shade(), own.label()) + "</td>";
-}
-
 std::size_t poor_pairs(const Audit& audit) {
   return std::ranges::count_if(audit.separabilities, &Separability::is_poor);
 }

@@ -13,25 +13,27 @@ namespace {
 constexpr std::size_t most_roomy_classes = 12;
 constexpr std::size_t most_drawn_classes = 128;
 
-/// At most four characters, such as "987", "12k" or "3.4M".
-std::string compact(double count) {
-  if (count < 1000) return with_commas(count);
+/// In a dense table it has at most four characters, such as "0.4", "987", "12k" or "3.4M".
+std::string amount_text(double amount, const MatrixStyle& style, bool dense) {
+  const double count = amount * style.factor;
+  if (!dense) return with_commas(count, style.decimals);
+  if (count < 999.5) return with_commas(count, count < 99.95 ? std::min(style.decimals, 1) : 0);
   const bool millions = count >= 999'500;
   const double scaled = count / (millions ? 1e6 : 1e3);
   return fmt::format("{:.{}f}{}", scaled, scaled < 9.95 ? 1 : 0, millions ? 'M' : 'k');
 }
 
-std::string heat_cell(const ErrorMatrix& matrix, std::size_t row, std::size_t column, bool dense) {
+std::string heat_cell(const ErrorMatrix& matrix, std::size_t row, std::size_t column, const MatrixStyle& style,
+                      bool dense) {
   const double count = matrix(row, column);
   const char* kind = row == column ? " class=\"hit\"" : "";
-  if (count == 0) return fmt::format("<td{}>{}</td>", kind, dense ? "" : "0");
+  if (count == 0) return fmt::format("<td{}>{}</td>", kind, dense ? "" : amount_text(0, style, false));
   const double share = count / matrix.in_reference(row);
   const double strength = 0.06 + 0.94 * std::sqrt(share);
-  return fmt::format(
-      R"html(<td{} style="background:rgba({},{:.2f}){}" title="{} of {} mapped as {} ({:.1f}%)">{}</td>)html", kind,
-      row == column ? "24,95,165" : "194,52,14", strength, strength > 0.62 ? ";color:#fff" : "", with_commas(count),
-      escape_markup(matrix.classes()[row].label()), escape_markup(matrix.classes()[column].label()), 100 * share,
-      dense ? compact(count) : with_commas(count));
+  return fmt::format(R"html(<td{} style="background:rgba({},{:.2f}){}" title="{} of {} {} {} ({:.1f}%)">{}</td>)html",
+                     kind, row == column ? "24,95,165" : "194,52,14", strength, strength > 0.62 ? ";color:#fff" : "",
+                     amount_text(count, style, false), escape_markup(matrix.classes()[row].label()), style.relation,
+                     escape_markup(matrix.classes()[column].label()), 100 * share, amount_text(count, style, dense));
 }
 
 /// Bands along the bottom, and up the side the range of all the spectra with their deviations.
@@ -95,6 +97,10 @@ std::string swatch(Colour colour, const std::string& text) {
   return fmt::format(R"(<i class="swatch" style="background:{}"></i>{})", to_hex(colour), escape_markup(text));
 }
 
+std::string class_cell(const LandClass& land_class) {
+  return R"(<td class="word">)" + swatch(land_class.shade(), land_class.label()) + "</td>";
+}
+
 std::string bar(Measure value, Measure low, Measure high) {
   if (!value) return "";
   const auto place = [](double share) { return 100 * std::clamp(share, 0.0, 1.0); };
@@ -104,31 +110,30 @@ std::string bar(Measure value, Measure low, Measure high) {
   return fmt::format(R"(<div class="bar"><s style="width:{:.1f}%"></s>{}</div>)", place(*value), whisker);
 }
 
-std::string heat_map(const ErrorMatrix& matrix) {
+std::string heat_map(const ErrorMatrix& matrix, const MatrixStyle& style) {
   const std::size_t size = matrix.size();
-  if (size > most_drawn_classes)
-    return "<p>There are too many classes to draw; the CSV and JSON reports have the matrix.</p>";
+  if (size > most_drawn_classes) return "<p>There are too many classes to draw; a CSV report has the matrix.</p>";
   const bool dense = size > most_roomy_classes;
   const auto title = [&](const LandClass& land_class) {
     return escape_markup(dense && !land_class.name.empty() ? fmt::format("{} {}", land_class.id, land_class.name)
                                                            : land_class.label());
   };
   const auto total = [&](double count) {
-    return fmt::format("<td class=\"sum\">{}</td>", dense ? compact(count) : with_commas(count));
+    return fmt::format("<td class=\"sum\">{}</td>", amount_text(count, style, dense));
   };
   std::string html =
       fmt::format(R"(<div class="scroll"><table class="matrix{}" style="--n:{}"><tr><td colspan="2"></td>)"
-                  R"(<th class="axis" colspan="{}">Map class</th></tr><tr><td colspan="2"></td>)",
-                  dense ? " dense" : "", size, size);
+                  R"(<th class="axis" colspan="{}">{}</th></tr><tr><td colspan="2"></td>)",
+                  dense ? " dense" : "", size, size, style.columns);
   for (const LandClass& land_class : matrix.classes())
     html += fmt::format(R"(<th class="top"><span>{}</span></th>)", title(land_class));
   html += R"(<th class="top"><span>Total</span></th></tr>)";
   for (std::size_t row = 0; row < size; ++row) {
     html += "\n<tr>";
     if (row == 0)
-      html += fmt::format(R"(<th class="axis side" rowspan="{}"><span>Reference class</span></th>)", size + 1);
+      html += fmt::format(R"(<th class="axis side" rowspan="{}"><span>{}</span></th>)", size + 1, style.rows);
     html += fmt::format(R"(<th class="left" title="{0}"><span>{0}</span></th>)", title(matrix.classes()[row]));
-    for (std::size_t column = 0; column < size; ++column) html += heat_cell(matrix, row, column, dense);
+    for (std::size_t column = 0; column < size; ++column) html += heat_cell(matrix, row, column, style, dense);
     html += total(matrix.in_reference(row)) + "</tr>";
   }
   html += R"(<tr><th class="left">Total</th>)";

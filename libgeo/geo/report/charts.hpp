@@ -12,11 +12,25 @@ namespace geo {
 /// A square of the colour, and the text.
 std::string swatch(Colour colour, const std::string& text);
 
+std::string class_cell(const LandClass& land_class);
+
 /// A bar from 0 to 1 with a whisker from `low` to `high`; none if the value is undefined.
 std::string bar(Measure value, Measure low, Measure high);
 
+/// How a matrix is to be read.
+struct MatrixStyle {
+  std::string rows = "Reference class";
+  std::string columns = "Map class";
+  std::string relation = "mapped as";  ///< of a row's class to a column's
+  double factor = 1;                   ///< by which the cells are shown
+  int decimals = 0;
+};
+
 /// A table whose cells are shaded by their share of the row.
-std::string heat_map(const ErrorMatrix& matrix);
+std::string heat_map(const ErrorMatrix& matrix, const MatrixStyle& style = {});
+
+/// One chart with a line for each class's mean.
+std::string spectra_chart(const Signatures& signatures);
 
 /// A small chart for each class: its mean and one standard deviation, on shared axes.
 std::string signature_charts(const Signatures& signatures);
