@@ -5,6 +5,7 @@
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/steps/reports.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -68,8 +69,14 @@ void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zo
 AreaResult measure(Job& job, const AreaOptions& options) {
   if (!options.output.empty()) io::check_vector_format(options.output);
   const std::string staged = job.stage(options.output);
+  const Reports reports(job, options.reports);
+  options.beside.check(reports.want_pictures());
   const auto map = options.map.open(job);
   const RasterInfo& info = map->info();
+  ReportContext about{{"Areas of " + options.map.path, job.settings()}};
+  if (reports.want_pictures()) add_map(job, *map, options.map, page_picture_side, about.figure);
+  add_scene(job, options.beside, options.map.path, page_picture_side, about.figure);
+
   const auto areas = std::make_shared<Areas>();
   std::vector<io::Zone> zones;
   if (const auto file = options.zones.open(job.encoding(), job.warnings())) {
@@ -82,7 +89,7 @@ AreaResult measure(Job& job, const AreaOptions& options) {
     check_legend(job, options.map.legend, areas->classes);
     account_for_gaps(*areas, zones, info.grid, job.warnings());
   } else {
-    const Census census = census_of(job, *map, options.map.legend);
+    const Census census = reports.want_pictures() ? about.figure.census : census_of(job, *map, options.map.legend);
     *areas = whole_map(census, classes_in(census, *map));
   }
   if (!areas->knows_areas) job.warnings().add("{} has no CRS, so only its pixels are counted", info.name);
@@ -92,14 +99,15 @@ AreaResult measure(Job& job, const AreaOptions& options) {
   } else if (!staged.empty()) {
     write_layer(staged, *areas, std::move(zones), info.grid);
   }
+  reports.write(areas, std::move(about));
   return {areas, job.seconds()};
 }
 
 }  // namespace
 
 AreaResult areas(Engine& engine, const AreaOptions& options) {
-  return run_job(engine, "areas", options.job, {{options.map.path}, {options.zones.path}, {options.map.legend}},
-                 [&](Job& job) { return measure(job, options); });
+  const JobInputs inputs{options.beside.files, {options.map.path, options.zones.path}, {options.map.legend}};
+  return run_job(engine, "areas", options.job, inputs, [&](Job& job) { return measure(job, options); });
 }
 
 }  // namespace geo::jobs

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/class_maps.hpp"
+#include "geo/jobs/steps/figures.hpp"
 #include "geo/jobs/steps/zone_areas.hpp"
 
 namespace geo::jobs {
@@ -10,6 +10,8 @@ struct AreaOptions {
   MapSpec map;
   ZoneSpec zones;
   std::string output;  ///< a table, or the zones with their areas; may be empty
+  std::vector<std::string> reports;
+  BesideSpec beside;
 };
 
 struct AreaResult {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geo/accuracy/assessment.hpp"
+#include "geo/jobs/steps/figures.hpp"
 #include "geo/jobs/steps/inputs.hpp"
 
 namespace geo::jobs {
@@ -12,6 +13,7 @@ struct AssessMapOptions {
   bool area_adjusted = false;
   std::vector<std::string> reports;
   std::optional<double> nodata;  ///< of the map, besides its own
+  BesideSpec beside;
 };
 
 /// Measures a map's accuracy against a reference.

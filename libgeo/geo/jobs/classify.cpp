@@ -3,6 +3,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/jobs/devices.hpp"
 #include "geo/jobs/steps/assessing.hpp"
+#include "geo/jobs/steps/reports.hpp"
 #include "geo/report/model_text.hpp"
 #include "geo/search/choice.hpp"
 
@@ -23,7 +24,7 @@ class ClassifyJob {
         outputs_(job, options.files),
         reports_(job, options.reports),
         comparison_{options.area_adjusted, reports_.want_pictures()} {
-    if (reports_.want_pictures()) outputs_.keep_picture();
+    if (reports_.want_pictures()) outputs_.keep_figure();
   }
 
   ClassifyResult run() {
@@ -37,6 +38,7 @@ class ClassifyJob {
     result_.training_seconds = job_.seconds();
     map();
     assess();
+    if (!options_.reports.empty()) report();
     result_.seconds = job_.seconds();
     return std::move(result_);
   }
@@ -171,25 +173,27 @@ class ClassifyJob {
     if (reference_) {
       const std::string& path = outputs_.staged_map();
       assessment = comparison_.run(job_, *io::open_map(path, {}, job_.warnings()), path, *reference_);
-    } else if (!assessment) {
-      return;
-    } else if (reports_.want_pictures()) {
-      assessment->census = result_.map.census;
-      assessment->map_legend = result_.map.legend;
     }
-    // The map's file cannot tell cloud from other nodata.
-    const Measure cloud_share = result_.map.scene.cloud_share;
-    if (reports_.want_pictures() && (cloud_share || !reference_)) assessment->map_picture = outputs_.picture();
-    if (cloud_share > 0)
+    if (!assessment) return;
+    if (const Measure cloud_share = result_.map.scene.cloud_share; cloud_share > 0)
       assessment->notes.push_back(percent(cloud_share) +
                                   " of the scene is hidden as cloud, and is neither mapped nor assessed.");
     result_.assessment = std::make_shared<Assessment>(std::move(*assessment));
-    reports_.write(result_.assessment, {.title = "Accuracy of " + options_.files.map,
-                                        .settings = settings_with(job_, result_.model),
-                                        .signatures = signatures_,
-                                        .out_of_bag = result_.model.out_of_bag,
-                                        .importances = importances_of(result_.model),
-                                        .cloud_share = cloud_share});
+  }
+
+  void report() const {
+    const Model& model = result_.model;
+    ReportContext about{
+        .frame = {(result_.assessment ? "Accuracy of " : "Areas of ") + options_.files.map, settings_with(job_, model)},
+        .signatures = signatures_,
+        .out_of_bag = model.out_of_bag,
+        .importances = importances_of(model)};
+    if (reports_.want_pictures()) {
+      about.figure = outputs_.figure();
+      if (reference_) about.figure.panels.push_back(disagreement_panel(*result_.assessment));
+    }
+    if (result_.assessment) return reports_.write(result_.assessment, std::move(about));
+    reports_.write(std::make_shared<Areas>(whole_map(result_.map.census, result_.map.legend)), std::move(about));
   }
 
   Job& job_;

@@ -1,7 +1,7 @@
 #include "geo/jobs/train.hpp"
 
-#include "geo/jobs/steps/assessing.hpp"
 #include "geo/jobs/steps/mapping.hpp"
+#include "geo/jobs/steps/reports.hpp"
 #include "geo/learn/scene_watch.hpp"
 #include "geo/report/model_text.hpp"
 
@@ -29,8 +29,7 @@ TrainResult save_trained(Job& job, const TrainOptions& options) {
   check_legend(job, options.training.labels.legend, result.model.legend);
   if (options.validation) {
     result.assessment = std::make_shared<Assessment>(validate(job, samples, result.model, *options.validation, {}));
-    reports.write(result.assessment, {.title = "Accuracy of " + options.output,
-                                      .settings = settings_with(job, result.model),
+    reports.write(result.assessment, {.frame = {"Accuracy of " + options.output, settings_with(job, result.model)},
                                       .signatures = in_physical_units(signatures_of(samples, info.bands), info.bands),
                                       .out_of_bag = result.model.out_of_bag,
                                       .importances = importances_of(result.model)});

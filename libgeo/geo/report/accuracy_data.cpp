@@ -118,16 +118,6 @@ Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists&
   return object;
 }
 
-void write_json(const std::shared_ptr<const Assessment>& assessment, const ReportContext& context, std::ostream& out) {
-  LongLists lists;
-  Json json = report_json(assessment, lists);
-  if (context.out_of_bag) json["out_of_bag_accuracy"] = *context.out_of_bag;
-  for (const auto& [name, share] : context.importances)
-    json["importances"].push_back({{"name", name}, {"importance", share}});
-  json["warnings"] = context.warnings;
-  lists.write(json, out);
-}
-
 void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostream& out) {
   out << '\n' << corner;
   for (const LandClass& land_class : matrix.classes()) out << ',' << csv_text(land_class.label());
@@ -137,7 +127,7 @@ void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostrea
   out << '\n';
 }
 
-void write_csv(const Assessment& assessment, const ReportContext& context, std::ostream& out) {
+void write_csv(const Assessment& assessment, const std::vector<std::string>& warnings, std::ostream& out) {
   const std::string adjusted = "area_adjusted_";
   out << byte_order_mark << "measure,value\n";
   if (assessment.adjusted) out << measures_csv(adjusted_measures(assessment), adjusted);
@@ -147,9 +137,9 @@ void write_csv(const Assessment& assessment, const ReportContext& context, std::
   if (assessment.adjusted && assessment.adjusted->weighted)
     write_csv(assessment.adjusted->weighted->shares, "area-adjusted shares: reference (rows) \\ map (columns)", out);
 
-  if (!assessment.notes.empty() || !context.warnings.empty()) out << '\n';
+  if (!assessment.notes.empty() || !warnings.empty()) out << '\n';
   for (const std::string& note : assessment.notes) out << "note," << csv_text(note) << '\n';
-  for (const std::string& warning : context.warnings) out << "warning," << csv_text(warning) << '\n';
+  for (const std::string& warning : warnings) out << "warning," << csv_text(warning) << '\n';
 }
 
 }  // namespace geo

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <ostream>
 
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
@@ -109,14 +108,6 @@ std::string report_text(const Assessment& assessment) {
                          : counts + '\n' + headlines;
   for (const std::string& note : assessment.notes) text += '\n' + note;
   return assessment.notes.empty() ? text : text + '\n';
-}
-
-void write_text(const Assessment& assessment, const ReportContext& context, std::ostream& out) {
-  out << report_text(assessment);
-  if (context.out_of_bag) out << fmt::format("Out-of-bag accuracy: {}\n", percent(context.out_of_bag));
-  for (const auto& [name, share] : context.importances)
-    out << fmt::format("Importance of {}: {}\n", name, percent(share));
-  for (const std::string& warning : context.warnings) out << fmt::format("Warning: {}.\n", warning);
 }
 
 }  // namespace geo

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "geo/report/area_table.hpp"
+#include "geo/report/context.hpp"
 
 namespace geo {
 
@@ -22,11 +23,16 @@ Json zone_json(const Areas& areas, std::size_t zone);
 /// The zones go into `lists`.
 Json report_json(const std::shared_ptr<const Areas>& areas, LongLists& lists);
 /// With no more than so many zones.
-std::string report_text(const Areas& areas, std::size_t most_zones);
+std::string report_text(const Areas& areas, std::size_t most_zones = SIZE_MAX);
 
 /// "id,name,pixels,area_ha".
 std::string csv_cells(const Areas& areas, ClassId id, const Cover& cover);
 /// A row for each class of each zone, and one for a zone that has none.
 void write_csv(const Areas& areas, std::ostream& out);
+
+/// A part of a page.
+std::string areas_html(const Areas& areas);
+/// A page with the map and its areas.
+std::string report_html(const Areas& areas, const ReportContext& context);
 
 }  // namespace geo

@@ -18,8 +18,9 @@ figure{margin:0;break-inside:avoid}
 .cards div{background:#f2f5f8;border-radius:6px;padding:8px 14px}.cards b{display:block;font-size:1.25em}
 .notes{background:#fff7e0;border-left:4px solid #e0a800;padding:8px 12px 8px 30px;overflow-wrap:anywhere}
 .maps{display:grid;grid-template-columns:1fr 1fr;gap:18px}
-.maps img{width:100%;max-height:620px;object-fit:contain;image-rendering:pixelated;border:1px solid #ccc}
-.legend{columns:15em;list-style:none;padding:0;margin:.4em 0;font-size:.9em}.legend li{break-inside:avoid}
+.maps figure{min-width:0}.maps figcaption{font-size:.9em;margin:0 0 3px 3.7%}.together{max-width:900px}
+.drawing{position:relative}.drawing img{position:absolute;image-rendering:pixelated}.drawing svg{position:relative;display:block}
+.legend,.key{columns:15em;list-style:none;padding:0;margin:.4em 0;font-size:.9em}.legend li,.key li{break-inside:avoid;overflow-wrap:anywhere}
 .swatch{display:inline-block;width:.85em;height:.85em;margin:0 .4em -.08em 0;border:1px solid #777}
 table{border-collapse:collapse;font-variant-numeric:tabular-nums}tr{break-inside:avoid}
 .list{width:100%}.list td,.list th{padding:3px 8px;border-bottom:1px solid #e6e6e6;text-align:right;white-space:nowrap}
@@ -37,6 +38,7 @@ table{border-collapse:collapse;font-variant-numeric:tabular-nums}tr{break-inside
 .dense td:not([colspan]){border:1px solid #eee}.dense .hit{font-weight:400}
 .spectra{display:grid;grid-template-columns:repeat(auto-fill,minmax(210px,1fr));gap:6px 14px;font-size:.9em}
 .courses{grid-template-columns:repeat(auto-fill,minmax(300px,1fr))}.scatter{grid-template-columns:repeat(auto-fill,minmax(min(380px,100%),1fr))}
+.list .total{font-weight:700}.list th.zone{text-align:left;padding-top:14px}.list tbody:has(.zone){break-inside:avoid}
 .list .word{text-align:left;white-space:normal;overflow-wrap:anywhere}
 svg{width:100%;font-size:9px;fill:#555}
 @media print{body{font-size:11px;padding:0}.scroll{overflow:visible}.dense{font-size:min(9px,calc(215px/var(--n)))}}

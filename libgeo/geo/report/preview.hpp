@@ -7,9 +7,6 @@
 
 namespace geo {
 
-/// The picture as a PNG within a URL.
-std::string to_data_url(const Picture& picture);
-
 /// A PNG of the map with its legend beside it, and each class's share of the map.
 std::string draw_preview(const Picture& map, const Legend& legend, const Census& census,
                          std::optional<double> cloud_share);

@@ -1,5 +1,6 @@
 #include "geo/jobs/areas.hpp"
 #include "options/inputs.hpp"
+#include "options/reports.hpp"
 #include "options/zones.hpp"
 #include "print/summary.hpp"
 
@@ -13,8 +14,8 @@ const Option output = opt::output(
     "A .csv with a row for each class of each zone; or a .gpkg, .xlsx or the like, with a field for each class", false);
 
 Summary run_areas(jobs::Engine& engine, const Arguments& args) {
-  const auto [areas, seconds] =
-      jobs::areas(engine, {job_options(args), map_spec(args), zone_spec(args), args.text(output)});
+  const auto [areas, seconds] = jobs::areas(engine, {job_options(args), map_spec(args), zone_spec(args),
+                                                     args.text(output), args.texts(opt::report), beside_spec(args)});
   Summary summary{.text = geo::report_text(*areas, most_printed_zones)};
   summary.json = geo::report_json(areas, summary.lists);
   summary.json["seconds"] = {{"total", seconds}};
@@ -30,7 +31,9 @@ Summary run_areas(jobs::Engine& engine, const Arguments& args) {
 Command areas_command() {
   return {"areas", "Measure the classes of a map in hectares, as a whole or by zone",
           "landsift areas map.tif --zones districts.gpkg --zone-field name -o areas.csv",
-          Options{&opt::map, &output} + opt::zone_reading + opt::map_reading, run_areas};
+          Options{&opt::map, &output} + opt::zone_reading + opt::map_reading + Options{&opt::report, &opt::title} +
+              opt::scene_beside,
+          run_areas};
 }
 
 }  // namespace landsift

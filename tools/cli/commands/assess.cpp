@@ -15,7 +15,8 @@ Summary run_assess(jobs::Engine& engine, const Arguments& args) {
                                  label_options(args, args.texts(opt::reference)),
                                  args.given(opt::area_adjusted),
                                  args.texts(output),
-                                 args.number<double>(opt::nodata)};
+                                 args.number<double>(opt::nodata),
+                                 beside_spec(args)};
   std::ranges::copy(args.texts(opt::report), std::back_inserter(options.reports));
   const auto assessment = jobs::assess_map(engine, options);
   Summary summary{.text = geo::report_text(*assessment)};
@@ -29,7 +30,7 @@ Command assess_command() {
   return {"assess", "Measure a map's accuracy against a reference",
           "landsift assess map.tif --reference points.gpkg --area-adjusted --report accuracy.html",
           Options{&opt::map, &opt::reference} + opt::label_reading +
-              Options{&opt::nodata, &opt::area_adjusted, &opt::report, &output},
+              Options{&opt::nodata, &opt::area_adjusted, &opt::report, &output, &opt::title} + opt::scene_beside,
           run_assess};
 }
 

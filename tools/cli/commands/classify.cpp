@@ -39,8 +39,6 @@ void check_call(const Arguments& args) {
   if (!args.given(reference) && !args.given(labels))
     args.refuse({&opt::reclass}, "is for labels or a reference; landsift reclass changes the classes of a map");
   if (!args.given(cross_validate)) args.refuse({&opt::folds, &opt::block}, "needs --validate");
-  if (!args.given(reference) && !args.given(cross_validate))
-    args.refuse({&opt::report}, "needs --reference or --validate");
   if (args.given(cross_validate))
     args.refuse(opt::map_cleaning, "is not part of what --validate tests; use --reference");
 }
@@ -97,7 +95,7 @@ Command classify_command() {
               Options{&opt::window} + opt::label_reading + opt::sampling + opt::recipe + opt::map_cleaning +
               Options{&opt::search, &opt::confidence, &opt::probabilities, &opt::distance, &opt::preview, &opt::format,
                       &opt::creation, &reference, &reference_field, &reference_layer, &opt::area_adjusted,
-                      &cross_validate, &opt::folds, &opt::block, &opt::report},
+                      &cross_validate, &opt::folds, &opt::block, &opt::report, &opt::title},
           run_classify};
 }
 

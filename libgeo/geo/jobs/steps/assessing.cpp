@@ -1,20 +1,9 @@
 #include "geo/jobs/steps/assessing.hpp"
 
+#include "geo/accuracy/disagreement.hpp"
 #include "geo/io/output/class_map.hpp"
-#include "geo/report/preview.hpp"
 
 namespace geo::jobs {
-
-void Reports::write(const std::shared_ptr<const Assessment>& assessment, ReportContext about) const {
-  about.warnings = job_.warnings().texts();
-  if (!assessment->map_picture.pixels.empty()) about.map_url = to_data_url(assessment->map_picture);
-  if (!assessment->disagreement_picture.pixels.empty())
-    about.disagreement_url = to_data_url(assessment->disagreement_picture);
-  files_.write(".html", [&](std::ostream& file) { file << report_html(*assessment, about); });
-  files_.write(".csv", [&](std::ostream& file) { write_csv(*assessment, about, file); });
-  files_.write(".txt", [&](std::ostream& file) { write_text(*assessment, about, file); });
-  files_.write(".json", [&](std::ostream& file) { write_json(assessment, about, file); });
-}
 
 LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
   const RasterInfo& info = labels.info();
@@ -50,10 +39,15 @@ Assessment Comparison::run(Job& job, const Labels& map, const std::string& path,
                         .progress = job.engine().begin_task("assessing")};
   if (area_adjusted || pictures) options.areas = io::pixel_areas(map.info().grid);
   job.end_stage();
-  Assessment assessment = assess(map, reference, options, job.warnings());
-  for (Picture* picture : {&assessment.map_picture, &assessment.disagreement_picture})
-    *picture = north_up(std::move(*picture), map.info().grid);
-  return assessment;
+  return assess(map, reference, options, job.warnings());
+}
+
+MapFigure::Panel disagreement_panel(const Assessment& assessment) {
+  return {"Against the reference:",
+          assessment.disagreement_picture,
+          {{DisagreementMap::disagree, "disagrees"},
+           {DisagreementMap::agree, "agrees"},
+           {DisagreementMap::unchecked, "no reference"}}};
 }
 
 }  // namespace geo::jobs

@@ -1,27 +1,13 @@
 #pragma once
 
-// Comparing a map with a reference, and reporting it, as assess and classify both do.
+// Comparing a map with a reference, as assess and classify both do.
 
+#include "geo/accuracy/assessment.hpp"
 #include "geo/jobs/steps/forecast.hpp"
 #include "geo/jobs/steps/inputs.hpp"
-#include "geo/jobs/steps/report_files.hpp"
-#include "geo/report/accuracy_report.hpp"
+#include "geo/report/map_figure.hpp"
 
 namespace geo::jobs {
-
-/// The files of an accuracy report.
-class Reports {
- public:
-  Reports(Job& job, const std::vector<std::string>& paths)
-      : job_(job), files_(job, paths, {".html", ".csv", ".json", ".txt"}) {}
-
-  bool want_pictures() const { return files_.has(".html"); }
-  void write(const std::shared_ptr<const Assessment>& assessment, ReportContext about) const;
-
- private:
-  Job& job_;
-  ReportFiles files_;
-};
 
 /// Bounds on what a map or a reference holds.
 struct LabelBounds {
@@ -48,5 +34,8 @@ struct Comparison {
   /// `map` is the file at `path`.
   Assessment run(Job& job, const Labels& map, const std::string& path, const Labels& reference) const;
 };
+
+/// Where the map agrees with its reference, of an assessment with pictures.
+MapFigure::Panel disagreement_panel(const Assessment& assessment);
 
 }  // namespace geo::jobs

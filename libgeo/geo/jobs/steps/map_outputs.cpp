@@ -1,7 +1,9 @@
 #include "geo/jobs/steps/map_outputs.hpp"
 
 #include "geo/io/text_file.hpp"
+#include "geo/jobs/steps/figures.hpp"
 #include "geo/report/preview.hpp"
+#include "geo/scene/band_names.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -10,7 +12,7 @@ constexpr int preview_side = 1200;
 
 }  // namespace
 
-MapOutputs::MapOutputs(Job& job, const MapFiles& files) : keep_picture_(!files.preview.empty()) {
+MapOutputs::MapOutputs(Job& job, const MapFiles& files) {
   using enum io::Outputs::Kind;
   files.format.check(true, files.map);
   staged_ = {job.stage(files.map, class_map),   job.stage(files.confidence, raster),
@@ -20,7 +22,8 @@ MapOutputs::MapOutputs(Job& job, const MapFiles& files) : keep_picture_(!files.p
 
 std::size_t MapOutputs::held_bytes(const Classification& classification, const Window& region) const {
   return staged_.format.scratch_bytes(pixel_bytes(classification.output_bands())) +
-         (keep_picture_ ? picture_bytes(region, preview_side) : 0);
+         (has_picture() ? picture_bytes(region, preview_side) : 0) +
+         (keep_figure_ ? picture_bytes(region, page_picture_side) : 0);
 }
 
 void MapOutputs::open(const Classification& classification, const Grid& grid, const Window& region,
@@ -28,7 +31,8 @@ void MapOutputs::open(const Classification& classification, const Grid& grid, co
   const std::vector<Band> bands = classification.output_bands();
   const io::Metadata metadata = to_metadata(settings);
   legend_ = classification.map_legend();
-  grid_ = grid;
+  grid_ = grid.crop(region);
+  if (metadata.contains(io::scene_date_key)) scene_date_ = metadata.at(io::scene_date_key);
   map_ =
       std::make_unique<io::ClassMapWriter>(staged_.map, io::RasterLayout{grid, region, {bands[0]}, metadata, legend_},
                                            staged_.format, classification.model->training_points);
@@ -43,7 +47,13 @@ void MapOutputs::open(const Classification& classification, const Grid& grid, co
   open_next(staged_.confidence, 1);
   open_next(staged_.distance, 1);
   open_next(staged_.probabilities, classification.model->legend.size());
-  if (keep_picture_) thumbnail_ = std::make_unique<Thumbnail>(region, preview_side);
+  if (has_picture()) thumbnail_ = std::make_unique<Thumbnail>(region, preview_side);
+  if (!keep_figure_) return;
+  const std::vector<Band>& of_scene = classification.scene_bands;
+  const std::vector<int> shown = true_colour(of_scene);
+  const std::vector<std::string> names = feature_labels(of_scene, all_positions(of_scene.size()));
+  for (const int band : shown) shown_bands_.push_back(names[band]);
+  scene_thumbnail_ = std::make_unique<SceneThumbnail>(region, page_picture_side, shown);
 }
 
 void MapOutputs::write(const Tile& tile) {
@@ -57,7 +67,14 @@ void MapOutputs::finish() {
   map_->finish();
   for (auto& [writer, first_band] : others_) writer.finish();
   if (!staged_.preview.empty())
-    io::write_bytes(staged_.preview, draw_preview(picture(), legend_, census(), clouds_.share()));
+    io::write_bytes(staged_.preview,
+                    draw_preview(north_up(thumbnail_->paint(legend_), grid_), legend_, census(), clouds_.share()));
+}
+
+MapFigure MapOutputs::figure() const {
+  return {grid_,           scene_date_,
+          legend_,         census(),
+          clouds_.share(), {scene_panel(*scene_thumbnail_, shown_bands_), {"Map", thumbnail_->paint(legend_)}}};
 }
 
 }  // namespace geo::jobs

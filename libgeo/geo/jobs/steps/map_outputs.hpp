@@ -4,7 +4,7 @@
 #include "geo/jobs/job.hpp"
 #include "geo/learn/classification.hpp"
 #include "geo/pipeline/cloud_count.hpp"
-#include "geo/pipeline/thumbnail.hpp"
+#include "geo/report/map_figure.hpp"
 
 namespace geo::jobs {
 
@@ -23,8 +23,8 @@ class MapOutputs {
  public:
   MapOutputs(Job& job, const MapFiles& files);
 
-  /// Makes `picture()` work although there is no preview.
-  void keep_picture() { keep_picture_ = true; }
+  /// Makes `figure()` work.
+  void keep_figure() { keep_figure_ = true; }
 
   /// What writing takes, beside the tiles.
   std::size_t held_bytes(const Classification& classification, const Window& region) const;
@@ -35,17 +35,25 @@ class MapOutputs {
   const std::string& staged_map() const { return staged_.map; }
   const Census& census() const { return map_->census(); }
   const CloudCount& clouds() const { return clouds_; }
-  Picture picture() const { return north_up(thumbnail_->paint(legend_), grid_); }
+  /// Which is to be shown the scene's tiles; null unless the figure is kept.
+  SceneThumbnail* scene_thumbnail() const { return scene_thumbnail_.get(); }
+  /// The scene and the map, once they are finished.
+  MapFigure figure() const;
 
  private:
+  bool has_picture() const { return keep_figure_ || !staged_.preview.empty(); }
+
   MapFiles staged_;
-  bool keep_picture_;
+  bool keep_figure_ = false;
   Legend legend_;
-  Grid grid_;
+  Grid grid_;  // of the map
+  std::string scene_date_;
   CloudCount clouds_;
   std::unique_ptr<io::ClassMapWriter> map_;
   std::vector<std::pair<io::RasterWriter, std::size_t>> others_;  // each with its first band among the kernel's
   std::unique_ptr<Thumbnail> thumbnail_;
+  std::unique_ptr<SceneThumbnail> scene_thumbnail_;
+  std::vector<std::string> shown_bands_;
 };
 
 }  // namespace geo::jobs

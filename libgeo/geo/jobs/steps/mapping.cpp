@@ -135,10 +135,11 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
   const Model& model = *classification_.model;
   const RasterInfo& info = request.scene.info();
   request.scene.prepare_pass(request.region, kernel_->input_window(request.region) != request.region, job.budget());
-  const SceneWatch watched(*request.scene.raster, request.region);
   Settings settings = settings_with(job, model);
   settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
+  if (const std::string dates = request.scene.dates(); !dates.empty()) settings.emplace_back("scene-date", dates);
   outputs.open(classification_, info.grid, request.region, settings);
+  const SceneWatch watched(*request.scene.raster, request.region, outputs.scene_thumbnail());
   const StageSeconds stages = job.run(
       "classifying", watched, {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
       [&](Tile& tile) {
