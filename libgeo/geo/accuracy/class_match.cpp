@@ -19,7 +19,8 @@ const LandClass* namesake(const LandClass& wanted, const Legend& map) {
 
 }  // namespace
 
-std::map<ClassId, LandClass> match_classes(const Legend& reference, const Legend& map, Warnings& warnings) {
+std::map<ClassId, LandClass> match_classes(const Legend& reference, const Legend& map, Warnings& warnings,
+                                           const MatchRoles& roles) {
   std::map<ClassId, LandClass> matches;
   std::set<ClassId> taken;
   std::vector<std::string> renumbered;
@@ -31,13 +32,12 @@ std::map<ClassId, LandClass> match_classes(const Legend& reference, const Legend
     if (found->id != wanted.id && !wanted.id_is_made_up && !found->id_is_made_up) renumbered.push_back(wanted.name);
   }
   if (matches.empty() && std::ranges::all_of(reference, &LandClass::id_is_made_up)) {
-    throw InputError(
-        "the reference names its classes, such as '{}', but the map has none of those names; give them with --legend",
-        reference[0].name);
+    throw InputError("{} names its classes, such as '{}', but {} has none of those names; give them with --legend",
+                     roles.reference, reference[0].name, roles.map);
   }
   if (!renumbered.empty())
-    warnings.add("the map and the reference number these classes differently, so they are matched by name: {:.300}",
-                 join(renumbered));
+    warnings.add("{} and {} number these classes differently, so they are matched by name: {:.300}", roles.map,
+                 roles.reference, join(renumbered));
 
   std::vector<std::string> doubtful;
   std::vector<std::string> unknown;
@@ -57,10 +57,11 @@ std::map<ClassId, LandClass> match_classes(const Legend& reference, const Legend
     if (other_name || counterpart.id_is_made_up)
       doubtful.push_back(fmt::format("{} = {}", wanted.label(), counterpart.label()));
   }
-  if (!unknown.empty()) warnings.add("the map has no class of these names in the reference: {:.300}", join(unknown));
+  if (!unknown.empty())
+    warnings.add("{} has no class of these names in {}: {:.300}", roles.map, roles.reference, join(unknown));
   if (!doubtful.empty())
-    warnings.add("classes are matched by id alone; check that the reference means the same as the map: {:.400}",
-                 join(doubtful));
+    warnings.add("classes are matched by id alone; check that {} means the same as {}: {:.400}", roles.reference,
+                 roles.map, join(doubtful));
   return matches;
 }
 
