@@ -38,6 +38,7 @@ Command batch_command();
 Command join_command();
 Command reclass_command();
 Command areas_command();
+Command change_command();
 Command polygons_command();
 Command draw_command();
 Command filter_command();
@@ -48,10 +49,10 @@ Command describe_command();
 
 inline const std::vector<Command>& commands() {
   static const std::vector<Command> all{
-      classify_command(), train_command(), composite_command(), extract_command(), assess_command(), sample_command(),
-      tune_command(),     audit_command(), estimate_command(),  cluster_command(), batch_command(),  join_command(),
-      reclass_command(),  areas_command(), polygons_command(),  draw_command(),    filter_command(), zoom_command(),
-      match_command(),    info_command(),  describe_command()};
+      classify_command(), train_command(), composite_command(), extract_command(),  assess_command(), sample_command(),
+      tune_command(),     audit_command(), estimate_command(),  cluster_command(),  batch_command(),  join_command(),
+      reclass_command(),  areas_command(), change_command(),    polygons_command(), draw_command(),   filter_command(),
+      zoom_command(),     match_command(), info_command(),      describe_command()};
   return all;
 }
 

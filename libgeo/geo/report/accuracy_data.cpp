@@ -127,7 +127,7 @@ void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostrea
   out << '\n';
 }
 
-void write_csv(const Assessment& assessment, const std::vector<std::string>& warnings, std::ostream& out) {
+void write_csv(const Assessment& assessment, std::ostream& out) {
   const std::string adjusted = "area_adjusted_";
   out << byte_order_mark << "measure,value\n";
   if (assessment.adjusted) out << measures_csv(adjusted_measures(assessment), adjusted);
@@ -137,9 +137,8 @@ void write_csv(const Assessment& assessment, const std::vector<std::string>& war
   if (assessment.adjusted && assessment.adjusted->weighted)
     write_csv(assessment.adjusted->weighted->shares, "area-adjusted shares: reference (rows) \\ map (columns)", out);
 
-  if (!assessment.notes.empty() || !warnings.empty()) out << '\n';
+  if (!assessment.notes.empty()) out << '\n';
   for (const std::string& note : assessment.notes) out << "note," << csv_text(note) << '\n';
-  for (const std::string& warning : warnings) out << "warning," << csv_text(warning) << '\n';
 }
 
 }  // namespace geo

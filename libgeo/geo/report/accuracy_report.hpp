@@ -11,7 +11,7 @@ namespace geo {
 /// The error matrix goes into `lists`.
 Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists& lists);
 std::string report_text(const Assessment& assessment);
-void write_csv(const Assessment& assessment, const std::vector<std::string>& warnings, std::ostream& out);
+void write_csv(const Assessment& assessment, std::ostream& out);
 
 /// After an empty line, with `corner` above the rows' names.
 void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostream& out);

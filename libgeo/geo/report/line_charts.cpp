@@ -70,7 +70,7 @@ std::string chart(const Course& course, std::span<const Signatures::Spectrum> cl
                        line, to_hex(spectrum.land_class.shade()), escape_markup(spectrum.land_class.label()));
   }
   return fmt::format(R"(<figure><figcaption>{}</figcaption><svg viewBox="0 0 {} {}" role="img">{}</svg></figure>)",
-                     escape_markup(course.name), plot.x + 64, plot.y + 68, svg);
+                     escape_markup(course.name), plot.x + 64, plot.y + 76, svg);
 }
 
 std::string charts(std::span<const Course> courses, const Signatures& signatures, const char* kind, Point plot) {

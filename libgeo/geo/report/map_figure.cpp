@@ -33,6 +33,8 @@ Drawing paragraph(const std::string& text, Font font, double width, std::size_t 
   return drawing;
 }
 
+Point room_in(const MapFigure& figure) { return figure.panels.size() == 1 ? room_for_one : room_for_each; }
+
 /// The largest, if they are too many.
 Legend listed_classes(const MapFigure& figure) {
   std::vector<LandClass> classes(figure.classes.begin(), figure.classes.end());
@@ -80,10 +82,11 @@ std::vector<Drawing> key_rows(const MapFigure& figure) {
 
 /// Down one column after another, of which there are as many as fit `width`.
 Drawing in_columns(const std::vector<Drawing>& rows, double width) {
+  constexpr double least_height = 60;
   const double pitch = rows[0].size.x + 1.5 * margin;
   double height = 0;
   for (const Drawing& row : rows) height += row.size.y;
-  height /= std::max(1.0, std::floor((width + 1.5 * margin) / pitch));
+  height = std::max(least_height, height / std::max(1.0, std::floor((width + 1.5 * margin) / pitch)));
   Drawing drawing;
   for (Point at; const Drawing& row : rows) {
     if (at.y >= height - 0.5) at = {at.x + pitch, 0};
@@ -106,8 +109,7 @@ Drawing draw_figure(MapFigure figure, const std::string& title) {
   const bool is_alone = figure.panels.size() == 1;
   Drawing body;
   for (MapFigure::Panel& panel : figure.panels) {
-    Drawing frame =
-        draw_frame(std::move(panel.picture), panel.caption, figure.grid, is_alone ? room_for_one : room_for_each);
+    Drawing frame = draw_frame(std::move(panel.picture), panel.caption, figure.grid, room_in(figure));
     const double left = body.size.x > 0 ? body.size.x + margin : 0;
     if (const Point corner = frame.images[0].corner; !is_alone)
       body.place(paragraph(panel.caption, plain, std::max(frame.size.x - corner.x, 200.0), 1), {left + corner.x, 0});
@@ -117,8 +119,9 @@ Drawing draw_figure(MapFigure figure, const std::string& title) {
   if (Drawing column = in_columns(rows, 0); is_alone && column.size.y <= body.size.y) {
     body.place(std::move(column), {body.size.x + margin, 0});
   } else {
-    body.place(in_columns(rows, std::max(body.size.x, room_for_one.x + 2 * margin)),
-               {body.images[0].corner.x, body.size.y + margin / 2});
+    const double left = body.images[0].corner.x;
+    body.place(in_columns(rows, std::max(body.size.x - left, room_for_one.x + 3 * margin)),
+               {left, body.size.y + margin / 2});
   }
 
   const double width = std::max(body.size.x, least_text_width);
@@ -130,14 +133,14 @@ Drawing draw_figure(MapFigure figure, const std::string& title) {
   return sheet;
 }
 
-std::string figure_html(const MapFigure& figure) {
+std::string figure_html(const MapFigure& figure, const std::string& heading) {
   if (figure.panels.empty()) return "";
-  std::string html = R"(<h2>Map</h2><div class="maps">)";
+  std::string html = "<h2>" + heading + R"(</h2><div class="maps">)";
   for (const MapFigure::Panel& panel : figure.panels) {
     html += "<figure><figcaption>" + escape_markup(panel.caption);
     for (const auto& [colour, text] : panel.key) html += " &ensp;" + swatch(colour, text);
     html +=
-        "</figcaption>" + to_html(draw_frame(panel.picture, panel.caption, figure.grid, room_for_each)) + "</figure>";
+        "</figcaption>" + to_html(draw_frame(panel.picture, panel.caption, figure.grid, room_in(figure))) + "</figure>";
   }
   html += R"(</div><ul class="legend">)";
   const Legend listed = listed_classes(figure);

@@ -29,6 +29,6 @@ struct MapFigure {
 Drawing draw_figure(MapFigure figure, const std::string& title);
 
 /// The panels and the legend, as part of a page; nothing if there are no panels.
-std::string figure_html(const MapFigure& figure);
+std::string figure_html(const MapFigure& figure, const std::string& heading = "Map");
 
 }  // namespace geo

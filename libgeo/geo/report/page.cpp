@@ -18,7 +18,7 @@ figure{margin:0;break-inside:avoid}
 .cards div{background:#f2f5f8;border-radius:6px;padding:8px 14px}.cards b{display:block;font-size:1.25em}
 .notes{background:#fff7e0;border-left:4px solid #e0a800;padding:8px 12px 8px 30px;overflow-wrap:anywhere}
 .maps{display:grid;grid-template-columns:1fr 1fr;gap:18px}
-.maps figure{min-width:0}.maps figcaption{font-size:.9em;margin:0 0 3px 3.7%}.together{max-width:900px}
+.maps figure{min-width:0}.maps figure:only-child{grid-column:1/-1}.maps figcaption{font-size:.9em;margin:0 0 3px 3.7%}.together{max-width:900px}
 .drawing{position:relative}.drawing img{position:absolute;image-rendering:pixelated}.drawing svg{position:relative;display:block}
 .legend,.key{columns:15em;list-style:none;padding:0;margin:.4em 0;font-size:.9em}.legend li,.key li{break-inside:avoid;overflow-wrap:anywhere}
 .swatch{display:inline-block;width:.85em;height:.85em;margin:0 .4em -.08em 0;border:1px solid #777}
@@ -28,6 +28,7 @@ table{border-collapse:collapse;font-variant-numeric:tabular-nums}tr{break-inside
 .list th[colspan]{text-align:center}.list td:first-child{min-width:11em}.list .plot{width:16%}.settings td:first-child{width:14em}
 .bar{position:relative;height:12px;background:#eee}.bar s,.bar u{position:absolute;top:0;left:0;height:100%}
 .bar s{background:#7fb0dc}.bar u{border:solid #111;border-width:0 1px;background:linear-gradient(#111,#111) center/100% 1px no-repeat}
+.list .loss{padding-right:0}.list .gain{padding-left:1px}.loss s{background:#d9785c;left:auto!important;right:0}
 .scroll{overflow-x:auto;break-inside:avoid}
 .matrix td{text-align:right;padding:5px 9px}.matrix th{font-weight:400}.matrix .axis{font-weight:700}
 .matrix .hit{font-weight:700}.matrix .sum{color:#555}.matrix .left{text-align:right;padding-right:6px}

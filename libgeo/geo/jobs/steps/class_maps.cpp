@@ -6,8 +6,8 @@
 
 namespace geo::jobs {
 
-std::unique_ptr<Labels> MapSpec::open(const Job& job) const {
-  return io::open_map(path, job.legend(legend), job.warnings(), nodata);
+std::unique_ptr<Labels> MapSpec::open(const Job& job, const RasterInfo* onto) const {
+  return io::open_map(path, job.legend(legend), job.warnings(), nodata, onto);
 }
 
 void check_census(Job& job, const Census& census, const Labels& map, const std::string& legend) {

@@ -12,7 +12,8 @@ struct MapSpec {
   std::string legend;            ///< a file, or the name of a built-in legend; may be empty
   std::optional<double> nodata;  ///< besides the file's own
 
-  std::unique_ptr<Labels> open(const Job& job) const;
+  /// On its own grid, or on that of `onto`.
+  std::unique_ptr<Labels> open(const Job& job, const RasterInfo* onto = nullptr) const;
 };
 
 /// A map that is nodata throughout is an `InputError`. `legend` is the one that it was opened with.

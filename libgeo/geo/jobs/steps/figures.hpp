@@ -30,6 +30,6 @@ MapFigure::Panel scene_panel(const SceneThumbnail& scene, const std::vector<std:
 void add_scene(Job& job, const BesideSpec& beside, const std::string& map_path, int side, MapFigure& figure);
 
 /// Adds the map's panel and its classes, in one pass.
-void add_map(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure);
+Thumbnail add_map(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure);
 
 }  // namespace geo::jobs

@@ -1,26 +1,48 @@
 #pragma once
 
+#include <ostream>
+
 #include "geo/jobs/steps/report_files.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/areas_report.hpp"
 
 namespace geo::jobs {
 
-/// The files of a report of accuracies or of areas.
+/// The files of a report, of any result that has `report_html`, `report_text`, `report_json` and `write_csv`.
 class Reports {
  public:
   Reports(Job& job, const std::vector<std::string>& paths)
       : job_(job), files_(job, paths, {".html", ".csv", ".json", ".txt"}) {}
 
   bool want_pictures() const { return files_.has(".html"); }
-  /// Of `about.frame` they take the settings, and the title for want of the user's.
-  void write(const std::shared_ptr<const Assessment>& assessment, ReportContext about) const;
-  void write(const std::shared_ptr<const Areas>& areas, ReportContext about) const;
+
+  /// Of `about.frame` it takes the settings, and the title for want of the user's.
+  template <class Result>
+  void write(const std::shared_ptr<Result>& result, ReportContext about) const {
+    about.frame = files_.frame(about.frame.title, about.frame.settings);
+    const std::vector<std::string>& warnings = about.frame.warnings;
+    files_.write(".html", [&](std::ostream& file) { file << report_html(*result, about); });
+    files_.write(".txt", [&](std::ostream& file) {
+      if (!job_.title().empty()) file << job_.title() << "\n\n";
+      file << report_text(*result) << model_text(about);
+      for (const std::string& warning : warnings) file << "Warning: " << warning << ".\n";
+    });
+    files_.write(".csv", [&](std::ostream& file) {
+      write_csv(*result, file);
+      if (warnings.empty() || std::is_same_v<const Result, const Areas>) return;  // which stay one plain table
+      file << '\n';
+      for (const std::string& warning : warnings) file << "warning," << csv_text(warning) << '\n';
+    });
+    files_.write(".json", [&](std::ostream& file) {
+      LongLists lists;
+      Json json = report_json(result, lists);
+      add_model(about, json);
+      json["warnings"] = job_.warnings().texts();
+      lists.write(json, file);
+    });
+  }
 
  private:
-  template <class Result>
-  void write_all_but_csv(const std::shared_ptr<const Result>& result, ReportContext& about) const;
-
   Job& job_;
   ReportFiles files_;
 };
