@@ -43,7 +43,7 @@ def test_the_generated_files_are_current(landsift, kind, path):
         (["--device", "tpu"], "gpu:N"),
         (["--window", 1, 2], "window"),
         (["--mask-values", 3], "needs --mask"),
-        (["--report", "r.html"], "needs --reference"),
+        (["--area-adjusted"], "needs --reference"),
         (["--model", "m"], "either"),
     ],
 )

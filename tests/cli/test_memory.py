@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import read, write
+from support import box, read, write, write_vector
 
 PROGRAM_MIB = 120
 
@@ -68,6 +68,26 @@ def test_learning_from_many_samples(within, call):
     write("scene.tif", noise(100, 400, 400, high=50) + 100 * classes)
     write("labels.tif", classes)
     within(20, *call.split())
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "reclass a.tif --table t.csv -o out.tif",
+        "areas a.tif --zones z.gpkg -o out.csv --report r.html",
+        "change a.tif b.tif -o out.tif --report r.html",
+        "polygons a.tif -o out.gpkg",
+        "draw a.tif --beside b.tif -o out.png",
+        "join a.tif b.tif -o out.tif",
+    ],
+)
+def test_working_on_a_large_map(within, call):
+    values = noise(60, 60, high=5).repeat(150, 0).repeat(150, 1)
+    for name, own in (("a.tif", values), ("b.tif", values[::-1])):
+        write(name, own, nodata=0, options=["TILED=YES"])
+    Path("t.csv").write_text("from,to\n1,2\n")
+    write_vector("z.gpkg", [(box(0, 0, 9000, 9000), 1)])
+    assert within(16, *call.split()) < 150
 
 
 def test_a_longer_series_needs_no_more_when_its_periods_are_as_full(within):

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import numpy as np
 import pytest
-from support import write
+from support import TRAINED, box, column, write, write_vector
 
 NAMES = ["=SUM(A1)", "<b>bold</b><script>document.title='run'</script>", 'Łąki, "wet"']
 
@@ -68,18 +68,21 @@ def test_the_page_stands_alone_and_keeps_names_as_text(summary):
         "r.html",
         "{title: document.title, text: document.body.innerText, widths: [...document.images].map(i => i.naturalWidth),"
         " legend: [...document.querySelectorAll('.legend li')].map(e => e.textContent),"
-        " charts: document.querySelectorAll('svg').length}",
+        " charts: document.querySelector('.together').querySelectorAll('polyline').length}",
     )
     assert (page["title"], page["legend"], page["widths"], page["charts"]) == (
         "Accuracy of map.tif",
         NAMES,
-        [40, 40],
+        [40, 40, 40],
         3,
     )
     for words in (
         "Map class",
         "Reference class",
-        "Area-adjusted",
+        "Error matrix, area-adjusted",
+        "Error matrix, unweighted",
+        "Accuracy by class, unweighted",
+        "EPSG:32633",
         "Mapped areas",
         "Spectral signatures",
         "truth.tif",
@@ -115,3 +118,46 @@ def test_the_page_fits_44_classes(landsift):
 
 def test_an_unknown_kind_of_report_is_refused(landsift, scene):
     assert ".html, .csv" in landsift.fails(2, "assess", "truth.tif", "--reference", "truth.tif", "--report", "r.docx")
+
+
+def test_a_report_needs_no_reference(landsift, scene):
+    summary = landsift.classify(*TRAINED, "--report", "r.html", "--report", "r.json", "--title", "Our <valley>")
+    assert "assessment" not in summary
+    (whole,) = json.loads(Path("r.json").read_text())["zones"]
+    assert column(whole, "pixels") == column(summary, "pixels")
+    page = in_browser(
+        "r.html", "{title: document.title, text: document.body.innerText, images: document.images.length}"
+    )
+    assert (page["title"], page["images"]) == ("Our <valley>", 2)
+    assert "Mapped areas" in page["text"]
+    assert "needs a --report" in landsift.fails(2, "areas", "map.tif", "--title", "Ours")
+    assert "ends in .html" in landsift.fails(2, "areas", "map.tif", "--beside", "scene.tif", "--report", "a.csv")
+
+
+def test_a_column_of_areas_has_one_number_of_decimals(landsift):
+    write("m.tif", np.repeat([1, 2], [3, 99_997]).reshape(100, -1))
+    write_vector("zones.gpkg", [(box(0, 0, 2, 1), "<u>small</u>"), (box(0, 0, 900, 90), "large")])
+    landsift("areas", "m.tif", "--zones", "zones.gpkg", "--beside", "m.tif", "--report", "r.html")
+    areas, zones = in_browser(
+        "r.html",
+        "['.list:not(.settings) td:nth-child(3)', '.zone']"
+        ".map(s => [...document.querySelectorAll(s)].map(e => e.textContent))",
+    )
+    assert areas == ["0.030", "999.970", "1,000.000", "0.020", "0.020", "0.030", "809.970", "810.000"]
+    assert zones == ["<u>small</u>", "large"]
+
+
+def test_a_report_shows_none_of_the_users_folders(landsift, scene):
+    home = Path("Ann Other/my maps").absolute()
+    home.mkdir(parents=True)
+    for name in ("scene.tif", "labels.tif"):
+        shutil.copy(name, home)
+    (home / "legend.csv").write_text("id,name\n1,Trees/shrubs\n")
+    call = [home / "scene.tif", "--labels", home / "labels.tif", "--legend", home / "legend.csv"]
+    reports = ["--report", "r.html", "--report", "r.txt", "--report", "r.csv"]
+    landsift("classify", *call, "--reference", "Ann Other/my maps/labels.tif", "-o", home / "m.tif", *reports)
+    for report in reports[1::2]:
+        text = Path(report).read_text()
+        assert "labels.tif holds the map" in text
+        assert "Trees/shrubs" in text
+        assert not re.search("Ann|my maps", re.sub(r"base64,[^\"]*", "", text))

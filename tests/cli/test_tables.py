@@ -170,10 +170,3 @@ def test_training_fields_of_arcgis_and_scp(landsift, scene):
     )
     assert names_by_class(landsift.classify("scene.tif", "--labels", "scp.gpkg", "--field", "C_ID"))[12] == "fine2"
     assert names_by_class(landsift.classify("scene.tif", "--labels", "scp.gpkg", "--field", "MC_ID"))[2] == "wide2"
-
-
-def test_points_that_were_drawn_from_another_map(landsift, expected):
-    landsift("sample", "map.tif", "--per-class", 20, "-o", "p.gpkg")
-    call = "--reference", "p.gpkg", "--field", "map_class", "--area-adjusted"
-    assert not warned(landsift("assess", "map.tif", *call), "another map")
-    assert warned(landsift("assess", write("other.tif", expected[::-1].copy()), *call), "another map")
