@@ -27,12 +27,18 @@ def error_of(name, values, feedback=None):
 
 def every_command():
     scene, training = [here("scene.tif")], {"SCENE": [here("scene.tif")], "LABELS_RASTER": here("labels.tif")}
+    Path(here("merge.csv")).write_text("from,to\n3,2\n")
     calls = {
         "train": {**training, "OUTPUT": here("m.model"), "K": 3, "CONTEXT": "3,5"},
         "composite": {"SCENE": scene, "INDEX": "a = b1 / b2; b=b3", "EXTRA": scene, "OUTPUT": here("cube.tif")},
         "extract": training,
         "classify": {"SCENE": scene, "MODEL": here("m.model"), "OUTPUT": here("qgis.tif"), "WINDOW": "0 0 40 30"},
         "join": {"PART": [here("qgis.tif")]},
+        "reclass": {"MAP": here("qgis.tif"), "TABLE": here("merge.csv"), "OUTPUT": here("merged.tif")},
+        "areas": {"MAP": here("qgis.tif"), "ZONES": here("areas.gpkg") + "|layername=training", "ZONE_FIELD": "class"},
+        "change": {"BEFORE": here("qgis.tif"), "AFTER": here("merged.tif"), "REPORT": here("change.html")},
+        "polygons": {"MAP": here("qgis.tif"), "MIN_AREA": 0.05},
+        "draw": {"MAP": here("qgis.tif"), "TITLE": "Land cover, 2024", "BESIDE": scene, "BANDS": "4,3,2"},
         "assess": {"MAP": here("qgis.tif"), "REFERENCE_RASTER": here("truth.tif"), "REPORT": here("report.html")},
         "sample": {"MAP": here("qgis.tif"), "PER_CLASS": 5},
         "tune": {**training, "K": "3,5", "METHOD": "knn,min-distance"},
@@ -77,6 +83,8 @@ def layers():
     loaded = processing.runAndLoadResults("landsift:classify", {**values, "LABELS": areas, "OUTPUT": here("layer.tif")})
     shown = next(layer for layer in project.mapLayers().values() if layer.source() == here("layer.tif"))
     run("classify", **values, LABELS=areas.materialize(core.QgsFeatureRequest()), OUTPUT=here("memory.tif"))
+    processing.runAndLoadResults("landsift:polygons", {"MAP": shown, "OUTPUT": here("patches.gpkg")})
+    patches = next(layer for layer in project.mapLayers().values() if "patches.gpkg" in layer.source())
     areas.selectByIds([1, 3])
     selected = run(
         "classify",
@@ -87,6 +95,7 @@ def layers():
     return {
         "bands": [Path(band["file"]).name for band in json.loads(loaded["JSON"])["bands"]],
         "legend": [entry.label for entry in shown.renderer().classes()],
+        "categories": [entry.label() for entry in patches.renderer().categories()],
         "selected": [entry["name"] for entry in json.loads(selected["JSON"])["classes"]],
     }
 

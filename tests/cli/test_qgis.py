@@ -46,7 +46,7 @@ def test_it_takes_layers_as_qgis_has_them_and_styles_the_map(landsift, scene):
         write(f"band; {index}.tif", band)
     result = in_qgis("layers")
     assert result["bands"] == [f"band; {index}.tif" for index in (2, 0, 3)]
-    assert result["legend"] == ["dry", "town", "wet"]
+    assert result["legend"] == result["categories"] == ["dry", "town", "wet"]
     assert result["selected"] == ["town", "wet"]
     expected = landsift.map("scene.tif", "--bands", "3,1,4", "--labels", "areas.gpkg", "--layer", "training")
     assert all((read(f"{name}.tif") == expected).all() for name in ("layer", "memory"))

@@ -44,6 +44,7 @@ def classify(
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
+    reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
@@ -83,6 +84,7 @@ def classify(
     folds: int | None = None,
     block: int | None = None,
     report: File | Sequence[File] | None = None,
+    title: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -134,6 +136,7 @@ def classify(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
@@ -176,7 +179,8 @@ def classify(
     folds: Folds of the cross-validation.
     block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
         a label raster.
-    report: Write the accuracy report as .html, .csv, .json or .txt; may be given again.
+    report: Write a report as .html, .csv, .json or .txt; may be given again.
+    title: The title of the report.
     """
     return call("classify", locals(), ["scene"], ["window"])
 
@@ -216,6 +220,7 @@ def train(
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
+    reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
@@ -240,6 +245,7 @@ def train(
     folds: int | None = None,
     block: int | None = None,
     report: File | Sequence[File] | None = None,
+    title: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -291,6 +297,7 @@ def train(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
@@ -317,7 +324,8 @@ def train(
     folds: Folds of the cross-validation.
     block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
         a label raster.
-    report: Write the accuracy report as .html, .csv, .json or .txt; may be given again.
+    report: Write a report as .html, .csv, .json or .txt; may be given again.
+    title: The title of the report.
     """
     return call("train", locals(), ["scene"], [])
 
@@ -432,6 +440,7 @@ def extract(
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
+    reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
@@ -485,6 +494,7 @@ def extract(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
@@ -504,12 +514,16 @@ def assess(
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
+    reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     nodata: float | None = None,
     area_adjusted: bool = False,
     report: File | Sequence[File] | None = None,
     output: File | None = None,
+    title: str | None = None,
+    beside: File | Sequence[File] | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -527,12 +541,16 @@ def assess(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     nodata: A value that is nodata, besides the files' own.
     area_adjusted: Also estimate accuracies and class areas with 95% intervals, for a stratified random sample.
-    report: Write the accuracy report as .html, .csv, .json or .txt; may be given again.
+    report: Write a report as .html, .csv, .json or .txt; may be given again.
     output: The same as report.
+    title: The title of the report.
+    beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
+    bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
     """
     return call("assess", locals(), ["map"], [])
 
@@ -541,10 +559,13 @@ def sample(
     map: File,
     *,
     output: File,
-    per_class: int | None = None,
+    per_class: int | str | Sequence[int | str] | None = None,
     count: int | None = None,
-    nodata: float | None = None,
+    target_error: float | None = None,
+    expected_accuracy: float | str | Sequence[float | str] | None = None,
+    blind: bool = False,
     uncertain: File | None = None,
+    nodata: float | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     device: str | None = None,
@@ -559,10 +580,14 @@ def sample(
 
     map: A class map.
     output: The points, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
-    per_class: Draw this many points from each class.
+    per_class: Draw this many points from each class; or a number for each, as 50,50,100 or as 50,Water=100.
     count: Draw this many in all, in proportion to the classes' sizes but at least two of each.
-    nodata: A value that is nodata, besides the files' own.
+    target_error: Draw enough for this standard error of the overall accuracy, such as 0.01; its 95% interval is ±
+        1.96 times that.
+    expected_accuracy: The user's accuracy that target_error reckons with; for each class as in per_class.
+    blind: Leave out the map's class, so that it cannot sway whoever labels the points.
     uncertain: The map's confidence: take the count least confident pixels, spread apart, to label for training.
+    nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
@@ -604,6 +629,7 @@ def tune(
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
+    reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
@@ -679,6 +705,7 @@ def tune(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
@@ -715,6 +742,7 @@ def audit(
     labels: File | Sequence[File] | None = None,
     output: File | None = None,
     report: File | Sequence[File] | None = None,
+    title: str | None = None,
     samples: File | Sequence[File] | None = None,
     group: str | None = None,
     list: File | None = None,
@@ -745,6 +773,7 @@ def audit(
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
+    reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     max_samples: int | Literal["all"] | None = None,
@@ -783,6 +812,7 @@ def audit(
         in turn are pooled.
     output: The features with their agreement, the worst first.
     report: Write the suspects and the classes' separability as .html, or the features as .csv; may be given again.
+    title: The title of the report.
     samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
         extract writes them.
     group: The column of samples whose rows stay within one fold; by default group, if there is one.
@@ -819,6 +849,7 @@ def audit(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     max_samples: Of more labelled pixels, this many are drawn at random.
@@ -893,6 +924,7 @@ def estimate(
     block: int | None = None,
     group: str | None = None,
     report: File | Sequence[File] | None = None,
+    title: str | None = None,
     encoding: str | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
     deviation: File | None = None,
@@ -958,6 +990,7 @@ def estimate(
     block: Leave out the plots of each square of this side together.
     group: The column of samples whose rows are left out together; by default group, if there is one.
     report: Validate, and write a page as .html, or each plot's estimates as .csv; may be given again.
+    title: The title of the report.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     search: How neighbours are found; all give the same result.
     deviation: Write the weighted standard deviation of the neighbours' values.
@@ -1108,6 +1141,9 @@ def batch(
     preview: bool = False,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
+    zones: File | None = None,
+    zone_field: str | None = None,
+    layer: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -1165,6 +1201,9 @@ def batch(
     preview: Write a picture of each map too, as NAME-preview.png.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
+    zones: Polygons, in any CRS, in each of which to measure the classes; they may overlap.
+    zone_field: The field that names the zones; polygons of one name are one zone.
+    layer: The layer to read, if the file has several.
     """
     return call("batch", locals(), ["scene"], [])
 
@@ -1175,6 +1214,9 @@ def join(
     output: File,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
+    nodata: float | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -1183,14 +1225,188 @@ def join(
     overwrite: bool = False,
     config: File | None = None,
 ) -> Result:
-    """Put the windows of a map together.
+    """Put the windows of a map, or whole maps, together.
 
-    part: Maps from classify window that together fill a rectangle.
+    part: Maps from classify window that together fill a rectangle; or whole maps with one legend, of which the
+        first wins where they overlap.
     output: The whole map; a .vrt only refers to the parts.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
+    nodata: A value that is nodata, besides the files' own.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
     return call("join", locals(), ["part"], [])
+
+
+def reclass(
+    map: File,
+    *,
+    table: File,
+    output: File,
+    nodata: float | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Merge, rename or drop the classes of a map.
+
+    map: A class map.
+    table: A CSV file with the columns from, to and perhaps color, by id or name; other classes stay, and an empty
+        'to' is nodata.
+    output: The map with its new classes.
+    nodata: A value that is nodata, besides the files' own.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("reclass", locals(), ["map"], [])
+
+
+def areas(
+    map: File,
+    *,
+    output: File | None = None,
+    zones: File | None = None,
+    zone_field: str | None = None,
+    layer: str | None = None,
+    nodata: float | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    report: File | Sequence[File] | None = None,
+    title: str | None = None,
+    beside: File | Sequence[File] | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Measure the classes of a map in hectares, as a whole or by zone.
+
+    map: A class map.
+    output: A .csv with a row for each class of each zone; or a .gpkg, .xlsx or the like, with a field for each
+        class.
+    zones: Polygons, in any CRS, in each of which to measure the classes; they may overlap.
+    zone_field: The field that names the zones; polygons of one name are one zone.
+    layer: The layer to read, if the file has several.
+    nodata: A value that is nodata, besides the files' own.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    report: Write a report as .html, .csv, .json or .txt; may be given again.
+    title: The title of the report.
+    beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
+    bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
+    """
+    return call("areas", locals(), ["map"], [])
+
+
+def change(
+    before: File,
+    after: File,
+    *,
+    output: File,
+    report: File | Sequence[File] | None = None,
+    title: str | None = None,
+    nodata: float | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Map and measure what has changed between two maps.
+
+    before: The earlier map, whose grid the result has.
+    after: The later map, in any CRS; its classes are matched by name, or else by id.
+    output: The map with a class for each pair of before and after.
+    report: Write a report as .html, .csv, .json or .txt; may be given again.
+    title: The title of the report.
+    nodata: A value that is nodata, besides the files' own.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("change", locals(), ["before", "after"], [])
+
+
+def polygons(
+    map: File,
+    *,
+    output: File,
+    min_area: float | None = None,
+    nodata: float | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Turn a map into polygons, with their names, areas and colours.
+
+    map: A class map.
+    output: The polygons, as .gpkg, .shp, .geojson or another format of GDAL's.
+    min_area: A smaller patch first joins its largest neighbour.
+    nodata: A value that is nodata, besides the files' own.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    """
+    return call("polygons", locals(), ["map"], [])
+
+
+def draw(
+    map: File,
+    *,
+    output: File,
+    title: str | None = None,
+    beside: File | Sequence[File] | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    nodata: float | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Draw a map as a figure, with its legend, areas, scale and coordinates.
+
+    map: A class map.
+    output: The figure, as .png, .pdf or .svg.
+    title: The figure's title; by default the map's name.
+    beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
+    bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
+    nodata: A value that is nodata, besides the files' own.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    """
+    return call("draw", locals(), ["map"], [])
 
 
 def filter(
@@ -1404,6 +1620,7 @@ def info(
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
+    reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
     device: str | None = None,
@@ -1451,6 +1668,7 @@ def info(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """

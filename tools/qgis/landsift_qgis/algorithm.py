@@ -131,7 +131,8 @@ class Algorithm(core.QgsProcessingAlgorithm):
             if isinstance(value, int | float | str):
                 feedback.pushInfo(f"{name}: {value}")
         for path in results.values():
-            if context.willLoadLayerOnCompletion(path) and Path(path).with_suffix(".qml").exists():
+            has_style = self.name() == "polygons" or Path(path).with_suffix(".qml").exists()
+            if context.willLoadLayerOnCompletion(path) and has_style:
                 _style_loaders.append(StyleLoader())
                 context.layerToLoadOnCompletionDetails(path).setPostProcessor(_style_loaders[-1])
         return {**results, "JSON": json.dumps(summary)}

@@ -32,8 +32,19 @@ IN_FRONT = {
     "index",
     "dem",
     "samples",
+    "zones",
+    "zone-field",
+    "min-area",
+    "title",
+    "beside",
 }
-FILE_FILTERS = {"report": "HTML (*.html);;CSV (*.csv);;JSON (*.json);;Text (*.txt)", "preview": "PNG (*.png)"}
+# By the name of an option, or else of its command.
+FILE_FILTERS = {
+    "report": "HTML (*.html);;CSV (*.csv);;JSON (*.json);;Text (*.txt)",
+    "preview": "PNG (*.png)",
+    "draw": "PNG (*.png);;PDF (*.pdf);;SVG (*.svg)",
+}
+SOURCES_OF_FIELDS = {"reference-field": ["reference"], "zone-field": ["zones"]}
 LARGEST_INTEGER = 2**31 - 1
 
 
@@ -99,9 +110,8 @@ def destination(option: Record, command: Record, key: str, label: str) -> Any:
     )
     flags = {"optional": not option["required"], "createByDefault": wanted}
     if option["type"] == "file_output":
-        return core.QgsProcessingParameterFileDestination(
-            key, label, FILE_FILTERS.get(option["name"], "Models (*.model)"), **flags
-        )
+        formats = FILE_FILTERS.get(option["name"]) or FILE_FILTERS.get(command["name"], "Models (*.model)")
+        return core.QgsProcessingParameterFileDestination(key, label, formats, **flags)
     kind = {
         "raster_output": core.QgsProcessingParameterRasterDestination,
         "vector_output": core.QgsProcessingParameterVectorDestination,
@@ -112,7 +122,7 @@ def destination(option: Record, command: Record, key: str, label: str) -> Any:
 
 def plain(option: Record, command: Record, key: str, label: str, optional: bool) -> Any:
     kind, default = option["type"], option["default"]
-    raster = first_of(command, "raster")
+    raster = first_of(command, "raster", "beside") or first_of(command, "raster")
     if kind.endswith("_output"):
         return destination(option, command, key, label)
     if kind == "flag":
@@ -131,9 +141,7 @@ def plain(option: Record, command: Record, key: str, label: str, optional: bool)
             usesStaticStrings=True,
         )
     if kind == "field":
-        source = first_of(
-            command, "raster_or_vector", *(["reference"] if key == "REFERENCE_FIELD" else ["labels", "reference"])
-        )
+        source = first_of(command, "raster_or_vector", *SOURCES_OF_FIELDS.get(option["name"], ["labels", "reference"]))
         return core.QgsProcessingParameterField(
             key,
             label,
