@@ -1,5 +1,7 @@
 #include "geo/pipeline/class_lookup.hpp"
 
+#include <utility>
+
 #include "geo/core/parallel.hpp"
 
 namespace geo {
@@ -7,6 +9,27 @@ namespace {
 
 constexpr std::int64_t longest_table = 1 << 20;
 constexpr std::size_t batch = 2048;
+
+template <class T, class Key>
+void gather(const T* table, T* out, std::size_t count, Key key) {
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < count; ++i) out[i] = table[key(i)];
+}
+
+/// `ids` with a row, and for two legends a column, for each value of a byte.
+std::vector<std::optional<ClassId>> for_all_bytes(const std::vector<Legend>& legends,
+                                                  const std::vector<std::optional<ClassId>>& ids) {
+  std::vector<std::size_t> places{0};
+  for (const Legend& legend : legends) {
+    for (const std::size_t row : std::exchange(places, {})) {
+      for (ClassId value = 0; value < 256; ++value)
+        places.push_back(row * legend.size() + std::min(legend.index_of(value), legend.size() - 1));
+    }
+  }
+  std::vector<std::optional<ClassId>> entries(places.size());
+  std::ranges::transform(places, entries.begin(), [&](std::size_t place) { return ids[place]; });
+  return entries;
+}
 
 }  // namespace
 
@@ -33,37 +56,60 @@ void ClassIndex::find(const Plane& ids, std::size_t first, std::span<std::uint32
   });
 }
 
+ClassLookup::Table::Table(const std::vector<std::optional<ClassId>>& entries, PixelType type)
+    : ids(type, entries.size()) {
+  ids.visit([&]<class T>(T* values) {
+    std::ranges::transform(entries, values, [](std::optional<ClassId> id) { return static_cast<T>(id.value_or(0)); });
+  });
+  if (std::ranges::count(entries, std::optional<ClassId>()) > 0)
+    std::ranges::transform(entries, std::back_inserter(kept), [](std::optional<ClassId> id) { return id ? 1 : 0; });
+}
+
+template <class Key>
+void ClassLookup::Table::apply(Tile& result, std::size_t first, std::size_t count, Key key) const {
+  result.bands[0].visit([&]<class T>(T* out) { gather(ids.as<T>(), out + first, count, key); });
+  if (kept.empty()) return;
+  std::uint8_t keeps[batch];
+  gather(kept.data(), keeps, count, key);
+  std::transform(keeps, keeps + count, &result.valid[first], &result.valid[first], std::bit_and());
+}
+
 ClassLookup::ClassLookup(const std::vector<Legend>& legends, const std::vector<std::optional<ClassId>>& ids,
                          PixelType type)
-    : indices_(legends.begin(), legends.end()), columns_(legends.back().size()), ids_(type, ids.size()) {
-  ids_.visit([&]<class T>(T* values) {
-    std::ranges::transform(ids, values, [](std::optional<ClassId> id) { return static_cast<T>(id.value_or(0)); });
-  });
-  if (std::ranges::count(ids, std::optional<ClassId>()) > 0)
-    std::ranges::transform(ids, std::back_inserter(kept_), [](std::optional<ClassId> id) { return id ? 1 : 0; });
+    : indices_(legends.begin(), legends.end()),
+      columns_(legends.back().size()),
+      by_place_(ids, type),
+      by_bytes_(for_all_bytes(legends, ids), type) {}
+
+void ClassLookup::apply_any(std::span<const Tile> tiles, Tile& result, std::size_t first, std::size_t count) const {
+  std::uint32_t places[batch];
+  indices_[0].find(tiles[0].bands[0], first, {places, count});
+  if (tiles.size() > 1) {
+    std::uint32_t columns[batch];
+    indices_[1].find(tiles[1].bands[0], first, {columns, count});
+    for (std::size_t i = 0; i < count; ++i) places[i] = places[i] * columns_ + columns[i];
+  }
+  by_place_.apply(result, first, count, [&](std::size_t i) { return places[i]; });
 }
 
 Tile ClassLookup::apply(std::span<const Tile> tiles) const {
-  Tile result(tiles[0].window, {{ids_.type()}});
+  Tile result(tiles[0].window, {{by_place_.ids.type()}});
+  const bool bytes =
+      std::ranges::all_of(tiles, [](const Tile& own) { return own.bands[0].type() == PixelType::uint8; });
   parallel_ranges(result.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
-    std::uint32_t places[batch];
-    std::uint32_t columns[batch];
     for (std::size_t first = begin; first < end; first += batch) {
       const std::size_t count = std::min(batch, end - first);
-      std::uint8_t* valid = &result.valid[first];
-      indices_[0].find(tiles[0].bands[0], first, {places, count});
-      std::transform(&tiles[0].valid[first], &tiles[0].valid[first] + count, &tiles.back().valid[first], valid,
-                     std::bit_and());
-      if (tiles.size() > 1) {
-        indices_[1].find(tiles[1].bands[0], first, {columns, count});
-        for (std::size_t i = 0; i < count; ++i) places[i] = places[i] * columns_ + columns[i];
+      std::transform(&tiles[0].valid[first], &tiles[0].valid[first] + count, &tiles.back().valid[first],
+                     &result.valid[first], std::bit_and());
+      const std::uint8_t* rows = &tiles[0].bands[0].bytes()[first];
+      const std::uint8_t* columns = &tiles.back().bands[0].bytes()[first];
+      if (!bytes) {
+        apply_any(tiles, result, first, count);
+      } else if (tiles.size() == 1) {
+        by_bytes_.apply(result, first, count, [=](std::size_t i) { return rows[i]; });
+      } else {
+        by_bytes_.apply(result, first, count, [=](std::size_t i) { return rows[i] << 8 | columns[i]; });
       }
-      result.bands[0].visit([&]<class T>(T* out) {
-        std::transform(places, places + count, out + first, [ids = ids_.as<T>()](std::uint32_t at) { return ids[at]; });
-      });
-      if (kept_.empty()) continue;
-      std::transform(places, places + count, valid, valid,
-                     [kept = kept_.data()](std::uint32_t at, std::uint8_t was) { return was & kept[at]; });
     }
   });
   return result;

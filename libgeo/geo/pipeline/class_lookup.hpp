@@ -30,10 +30,22 @@ class ClassLookup {
   Tile apply(std::span<const Tile> tiles) const;
 
  private:
+  struct Table {
+    Table(const std::vector<std::optional<ClassId>>& entries, PixelType type);
+    /// Gives pixel `first + i` of `result` the entry `key(i)`.
+    template <class Key>
+    void apply(Tile& result, std::size_t first, std::size_t count, Key key) const;
+
+    Plane ids;
+    std::vector<std::uint8_t> kept;  // empty if no class becomes nodata
+  };
+
+  void apply_any(std::span<const Tile> tiles, Tile& result, std::size_t first, std::size_t count) const;
+
   std::vector<ClassIndex> indices_;
   std::uint32_t columns_;
-  Plane ids_;
-  std::vector<std::uint8_t> kept_;  // empty if no class becomes nodata
+  Table by_place_;
+  Table by_bytes_;  // most maps are bytes, which need no search
 };
 
 }  // namespace geo
