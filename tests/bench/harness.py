@@ -52,6 +52,11 @@ def run(*words, repeats=1):
     return statistics.median_low(runs)
 
 
+def plain_gdal(*words, repeats=5):
+    """The median seconds of landsift-bench --decode or --rewrite."""
+    return statistics.median(float(run("landsift-bench", *words).output) for _ in range(repeats))
+
+
 def seconds(work, repeats=3):
     """The best of a few calls."""
     times = []

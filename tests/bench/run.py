@@ -10,6 +10,7 @@ import json
 import tempfile
 from pathlib import Path
 
+import answers
 import deliveries
 import images
 import learning
@@ -30,6 +31,7 @@ SECTIONS = {
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
         learning.assess, learning.tune,
+        answers.answers, answers.patches,
     )
 }  # fmt: skip
 

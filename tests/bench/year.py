@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import tifffile
-from harness import has, run, seconds
+from harness import has, plain_gdal, run, seconds
 
 CLOUD = [0, 1, 3, 8, 9, 10]
 MONTHLY = ["--period", "month"]
@@ -114,9 +114,6 @@ def year(bench):
     side = bench.args.year_side
     scenes, cube, labels = write_year(bench, side), bench.folder / "cube.tif", bench.folder / "clusters.tif"
     files = [file for scene in scenes for file in scene.iterdir()]
-
-    def plain_gdal(*words, repeats):
-        return np.median([float(run("landsift-bench", *words).output) for _ in range(repeats)])
 
     def landsift(*words, repeats=1):
         return run("landsift", words[0], *scenes, *words[1:], "--overwrite", "--json", "-q", repeats=repeats)
