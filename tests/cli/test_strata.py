@@ -158,3 +158,11 @@ def test_a_target_error_gives_the_size_of_olofsson_2014(landsift):
     weights = np.array([0.02, 0.015, 0.32, 0.645]) * np.sqrt([0.21, 0.24, 0.09, 0.0475])
     assert round((weights.sum() / 0.01) ** 2) == 641
     assert column(landsift(*call), "points") == np.maximum(30, np.ceil(weights * weights.sum() / 1e-4)).tolist()
+
+
+def test_a_note_names_the_classes_whose_intervals_are_less_than_a_point(landsift):
+    write("m.tif", np.repeat([1, 2, 3], [500, 490, 10]))
+    found = {0: 1, 1: 1, 2: 2, 500: 2, 501: 2, 502: 1, 990: 3, 991: 3, 992: 1}
+    write_vector("p.gpkg", [(point(col, 0), reference) for col, reference in found.items()])
+    notes = landsift("assess", "m.tif", "--reference", "p.gpkg", "--area-adjusted")["notes"]
+    assert any("up to 17% of the area" in note and note.endswith("too narrow: 3.") for note in notes)

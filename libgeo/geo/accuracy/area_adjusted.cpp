@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "geo/core/text.hpp"
+
 namespace geo {
 namespace {
 
@@ -100,6 +102,22 @@ AreaAdjusted::Weighted weigh(const Legend& classes, const std::vector<StratumCou
   return {std::move(shares), accuracy};
 }
 
+/// A stratum in which no point is of a class adds nothing to that class's variance, however large it is.
+void note_rare_classes(const Legend& classes, const AreaAdjusted& adjusted, const std::vector<StratumCounts>& strata,
+                       double whole, std::vector<std::string>& notes) {
+  double heaviest = 0;
+  for (const StratumCounts& stratum : strata) heaviest = std::max(heaviest, stratum.size / stratum.points / whole);
+  std::vector<std::string> rare;
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    if (adjusted.classes[i].share.ci95.value_or(1) < heaviest) rare.push_back(classes[i].label());
+  }
+  if (rare.empty()) return;
+  notes.push_back(fmt::format(
+      "One point stands for up to {:.2g}% of the area, which is more than the intervals of these classes, so those may "
+      "be too narrow: {:.300}.",
+      100 * heaviest, join(rare)));
+}
+
 }  // namespace
 
 StratifiedSample sample_of_map(const Legend& classes, const PairCounts& pairs, const Census& census) {
@@ -144,7 +162,9 @@ AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& samp
                                               sample.strata_are_map_classes ? std::optional(i) : std::nullopt,
                                               knows_areas ? Measure(whole) : std::nullopt));
   }
-  if (adjusted.overall.value) adjusted.weighted = weigh(classes, strata, sample.pairs);
+  if (!adjusted.overall.value) return adjusted;
+  adjusted.weighted = weigh(classes, strata, sample.pairs);
+  note_rare_classes(classes, adjusted, strata, whole, notes);
   return adjusted;
 }
 
