@@ -109,7 +109,7 @@ class Resolver {
     const std::string& name = target.first_row->to;
     if (const LandClass* staying = result_.find_name(name)) return *staying;
     const LandClass* namesake = all_.find_name(name);
-    LandClass made = namesake ? *namesake : overlay(target.sources[0], {0, name});
+    LandClass made = overlay(namesake ? *namesake : target.sources[0], {0, name});
     made.colour = made.shade();
     made.id_is_made_up |= result_.find(made.id) || (!namesake && target.sources.size() > 1);
     for (ClassId next = 1; result_.find(made.id); ++next) made.id = next;

@@ -20,6 +20,7 @@ constexpr double margin = 24;
 constexpr double least_text_width = 720;
 constexpr Point room_for_one{860, 800};
 constexpr Point room_for_each{570, 600};
+constexpr double most_key_overhang = 1.2;  // a longer key goes below the map
 constexpr Font plain;
 constexpr std::size_t most_listed_classes = 120;
 
@@ -98,7 +99,9 @@ Drawing in_columns(const std::vector<Drawing>& rows, double width) {
 
 std::string small_print(const MapFigure& figure) {
   using namespace std::chrono;
-  return fmt::format("{}{}. Drawn on {}.", figure.scene_date.empty() ? "" : "Imagery of " + figure.scene_date + ". ",
+  const bool has_gaps = figure.census.pixels() < figure.grid.window().pixels();
+  return fmt::format("{}{}{}. Drawn on {}.", has_gaps ? "Blank areas have no data. " : "",
+                     figure.scene_date.empty() ? "" : "Imagery of " + figure.scene_date + ". ",
                      figure.grid.crs.empty() ? "No coordinate system" : io::crs_name(figure.grid.crs),
                      date_text(floor<days>(system_clock::now())));
 }
@@ -116,7 +119,7 @@ Drawing draw_figure(MapFigure figure, const std::string& title) {
     body.place(std::move(frame), {left, is_alone ? 0 : 1.7 * plain.size});
   }
   const std::vector<Drawing> rows = key_rows(figure);
-  if (Drawing column = in_columns(rows, 0); is_alone && column.size.y <= body.size.y) {
+  if (Drawing column = in_columns(rows, 0); is_alone && column.size.y <= most_key_overhang * body.size.y) {
     body.place(std::move(column), {body.size.x + margin, 0});
   } else {
     const double left = body.images[0].corner.x;
@@ -147,7 +150,7 @@ std::string figure_html(const MapFigure& figure, const std::string& heading) {
   for (const LandClass& own : listed) html += "<li>" + swatch(own.shade(), own.label()) + "</li>";
   if (listed.size() < figure.classes.size()) html += "<li>" + others_text(figure, listed) + "</li>";
   if (figure.cloud_share) html += "<li>" + swatch(cloud_colour, cloud_label(*figure.cloud_share)) + "</li>";
-  return html + "</ul><p>" + escape_markup(small_print(figure)) + "</p>";
+  return html + R"(</ul><p class="source">)" + escape_markup(small_print(figure)) + "</p>";
 }
 
 }  // namespace geo

@@ -18,7 +18,7 @@ figure{margin:0;break-inside:avoid}
 .cards div{background:#f2f5f8;border-radius:6px;padding:8px 14px}.cards b{display:block;font-size:1.25em}
 .notes{background:#fff7e0;border-left:4px solid #e0a800;padding:8px 12px 8px 30px;overflow-wrap:anywhere}
 .maps{display:grid;grid-template-columns:1fr 1fr;gap:18px}
-.maps figure{min-width:0}.maps figure:only-child{grid-column:1/-1}.maps figcaption{font-size:.9em;margin:0 0 3px 3.7%}.together{max-width:900px}
+.maps figure{min-width:0}.maps figure:only-child{grid-column:1/-1}.maps figcaption{font-size:.9em;margin:0 0 3px 3.7%}.source{break-before:avoid;break-after:auto}.together{max-width:900px}
 .drawing{position:relative}.drawing img{position:absolute;image-rendering:pixelated}.drawing svg{position:relative;display:block}
 .legend,.key{columns:15em;list-style:none;padding:0;margin:.4em 0;font-size:.9em}.legend li,.key li{break-inside:avoid;overflow-wrap:anywhere}
 .swatch{display:inline-block;width:.85em;height:.85em;margin:0 .4em -.08em 0;border:1px solid #777}
@@ -42,7 +42,7 @@ table{border-collapse:collapse;font-variant-numeric:tabular-nums}tr{break-inside
 .list .total{font-weight:700}.list th.zone{text-align:left;padding-top:14px}.list tbody:has(.zone){break-inside:avoid}
 .list .word{text-align:left;white-space:normal;overflow-wrap:anywhere}
 svg{width:100%;font-size:9px;fill:#555}
-@media print{body{font-size:11px;padding:0}.scroll{overflow:visible}.dense{font-size:min(9px,calc(215px/var(--n)))}}
+@media print{body{font-size:11px;padding:0}.list .plot{width:11%}.scroll{overflow:visible}.dense{font-size:min(9px,calc(215px/var(--n)))}}
 @media screen and (max-width:700px){.maps{grid-template-columns:1fr}}
 )";
 
