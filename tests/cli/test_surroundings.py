@@ -103,6 +103,14 @@ def test_a_file_system_without_locks(landsift, expected):
     assert (read("maps/scene.tif") == expected).all()
 
 
+def test_a_heading_stays_one_when_a_command_takes_its_name(landsift, scene):
+    Path("c.conf").write_text(
+        "[polygons]\nlabels = labels.tif\n[class]\nk = 3\n[draw]\nbands = 1\n[areas]\nzones = z\n"
+    )
+    summary = landsift.classify("scene.tif", "--config", "c.conf")
+    assert (summary["k"], len(summary["bands"])) == (3, 4)
+
+
 def test_a_config_section_that_nearly_spells_a_command(landsift, scene):
     for section, meant in {"clasify": "classify", "trian": "train"}.items():
         Path("c.conf").write_text(f"[{section}]\nk = 3\n")

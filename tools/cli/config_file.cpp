@@ -1,6 +1,7 @@
 // Boost's reader of option files misreads or refuses seven of eight common ways to write a line: a '#' within a path,
 // quotes, a colon, leading dashes, capitals, a bare flag, and a comment after ';'.
 #include <algorithm>
+#include <span>
 #include <sstream>
 
 #include "geo/core/error.hpp"
@@ -54,11 +55,37 @@ std::size_t typos_between(std::string_view a, std::string_view b) {
   return cost[a.size()][b.size()];
 }
 
-/// A section that is named after no command is a mere heading.
-bool is_for(const std::string& section, const Command& command) {
-  if (std::ranges::count(commands(), section, &Command::name) > 0) return section == command.name;
+const Option* find_option(const Command& command, const std::string& name) {
+  for (const Option* option : all_options(command)) {
+    if (option != &opt::config && (name == option->name || name == std::string{option->letter})) return option;
+  }
+  return nullptr;
+}
+
+bool is_heading(const std::string& line) { return line.starts_with('[') && line.ends_with(']'); }
+bool is_comment(const std::string& line) { return line.empty() || line.starts_with('#') || line.starts_with(';'); }
+
+/// Files that were written before these commands existed may have their names as mere headings.
+bool is_recent(const Command& command) {
+  constexpr std::string_view names[] = {"areas",    "audit",   "change",   "composite", "draw",
+                                        "estimate", "extract", "polygons", "reclass"};
+  return std::ranges::count(names, command.name) > 0;
+}
+
+/// Whether it has all the options up to the next heading.
+bool could_read(const Command& command, std::span<const std::string> lines) {
+  return std::all_of(lines.begin(), std::ranges::find_if(lines, is_heading), [&](const std::string& line) {
+    return is_comment(line) || find_option(command, read_setting(line).name);
+  });
+}
+
+/// A section that is named after no command is a mere heading. `lines` are those after it.
+bool is_for(const std::string& section, std::span<const std::string> lines, const Command& command) {
+  if (const auto named = std::ranges::find(commands(), section, &Command::name); named != commands().end())
+    return section == command.name || (is_recent(*named) && !could_read(*named, lines) && could_read(command, lines));
   constexpr std::size_t short_name = 5;
   for (const Command& other : commands()) {
+    if (is_recent(other) && other.name != command.name) continue;
     // [extra] and [extras] are headings of their own, though near to "extract".
     if (section.size() < 2 * other.name.size() && section != "extra" && section != "extras" &&
         typos_between(section, other.name) <= (other.name.size() > short_name ? 2 : 1))
@@ -70,28 +97,26 @@ bool is_for(const std::string& section, const Command& command) {
 }  // namespace
 
 void read_config(const std::string& path, const Command& command, Arguments& arguments) {
-  const Options options = all_options(command);
   const Arguments from_command_line = arguments;
   std::map<const Option*, std::vector<std::string>> values;
   std::string text = geo::io::read_text(path);
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  std::istringstream lines(text);
+  std::istringstream stream(text);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(stream, line);) lines.push_back(geo::trim(line));
   bool applies = true;
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) try {
+  std::size_t number = 0;
+  for (const std::string& line : lines) try {
       ++number;
-      line = geo::trim(line);
-      if (line.starts_with('[') && line.ends_with(']')) {
-        applies = is_for(geo::casefold(line.substr(1, line.size() - 2)), command);
+      if (is_heading(line)) {
+        applies = is_for(geo::casefold(line.substr(1, line.size() - 2)), std::span(lines).subspan(number), command);
         continue;
       }
-      if (line.empty() || line.starts_with('#') || line.starts_with(';') || !applies) continue;
+      if (is_comment(line) || !applies) continue;
       const Setting setting = read_setting(line);
-      const auto found = std::ranges::find_if(options, [&](const Option* option) {
-        return option != &opt::config && (setting.name == option->name || setting.name == std::string{option->letter});
-      });
-      if (found == options.end()) throw geo::UsageError("{} has no option '{}'", command.name, setting.name);
-      const Option& option = **found;
+      const Option* found = find_option(command, setting.name);
+      if (!found) throw geo::UsageError("{} has no option '{}'", command.name, setting.name);
+      const Option& option = *found;
       if (from_command_line.given(option) || (option.kind == Kind::flag && !is_on(setting))) continue;
       std::vector<std::string>& words = values[&option];
       if (!words.empty() && !option.takes_several() && words[0] != setting.value)
