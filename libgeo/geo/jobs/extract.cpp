@@ -29,6 +29,7 @@ std::vector<io::Column> fields_of(const SampleOrigin& origin) {
 void write_csv(const std::vector<io::Column>& fields, std::size_t rows,
                const std::function<io::Record(std::size_t)>& record, std::ostream& file) {
   std::vector<std::string> cells;
+  cells.reserve(fields.size());
   for (const io::Column& field : fields) cells.push_back(csv_text(field.name));
   file << join(cells, ",") << '\n';
   for (std::size_t row = 0; row < rows; ++row) {

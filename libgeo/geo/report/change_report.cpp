@@ -48,6 +48,7 @@ int decimals_of(const Change& change) {
 std::vector<std::string> balance_cells(const Change& change, std::size_t index, int decimals) {
   std::vector<std::string> cells;
   const auto balance = balance_of(change.areas, index);
+  cells.reserve(balance.size());
   for (const double area : balance) cells.push_back(with_commas(std::abs(area), decimals));
   if (cells.back() != with_commas(0, decimals)) cells.back().insert(0, balance.back() > 0 ? "+" : "-");
   return cells;

@@ -11,6 +11,7 @@ FeatureTable only_layer(const VectorSpec& spec) {
   std::vector<FeatureTable> layers = read_layers(spec);
   if (layers.size() == 1) return std::move(layers[0]);
   std::vector<std::string> names;
+  names.reserve(layers.size());
   for (const FeatureTable& layer : layers) names.push_back(layer.layer);
   throw UsageError("{} has several layers; choose one with --layer: {}", spec.name(), join(names));
 }
