@@ -16,7 +16,7 @@ def shifted(cols, rows):
 def test_the_first_valid_map_wins(landsift, tile):
     first, second = np.random.default_rng(0).integers(0, 3, (2, 40, 50)).astype(np.uint8)
     named_map("a.tif", first, {1: "Forest", 2: "Water"}, transform=shifted(30, 10))
-    named_map("b.tif", np.where(second == 2, 300, second).astype(np.uint16), {1: "FOREST", 300: "Town"})
+    named_map("b.tif", np.uint16([0, 1, 300])[second], {1: "FOREST", 300: "Town"})
     landsift("join", "a.tif", "b.tif", "-o", "whole.tif", *tile)
     expected = np.zeros((50, 80), int)
     expected[:40, :50] = read("b.tif")
