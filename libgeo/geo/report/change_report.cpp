@@ -13,23 +13,13 @@ constexpr std::array balance_keys{"before", "after", "gain", "loss", "net"};
 constexpr std::size_t most_printed_changes = 10;
 
 /// In the order of `balance_keys`.
-std::array<double, balance_keys.size()> balance_of(const ErrorMatrix& areas, std::size_t index) {
-  double gain = 0;
-  double loss = 0;
-  for (std::size_t other = 0; other < areas.size(); ++other) {
-    if (other == index) continue;
-    gain += areas(other, index);
-    loss += areas(index, other);
-  }
-  return {areas.in_reference(index), areas.in_map(index), gain, loss, gain - loss};
+std::array<double, balance_keys.size()> figures_of(const Change::Balance& own) {
+  return {own.before, own.after, own.gain, own.loss, own.gain - own.loss};
 }
 
-double changed_area(const ErrorMatrix& areas) {
+double changed_area(const Change& change) {
   double sum = 0;
-  for (std::size_t index = 0; index < areas.size(); ++index) {
-    const auto [before, after, gain, loss, net] = balance_of(areas, index);
-    sum += gain;
-  }
+  for (const Change::Balance& own : change.balances) sum += own.gain;
   return sum;
 }
 
@@ -38,16 +28,14 @@ const char* unit_of(const Change& change) { return change.census.knows_areas() ?
 /// One number for all the areas of a report.
 int decimals_of(const Change& change) {
   std::vector<double> areas;
-  for (std::size_t index = 0; index < change.areas.size(); ++index) {
-    const auto [before, after, gain, loss, net] = balance_of(change.areas, index);
-    areas.insert(areas.end(), {before, after, gain, loss});
-  }
+  for (const Change::Balance& own : change.balances)
+    areas.insert(areas.end(), {own.before, own.after, own.gain, own.loss});
   return change.census.knows_areas() ? area_decimals(areas) : 0;
 }
 
-std::vector<std::string> balance_cells(const Change& change, std::size_t index, int decimals) {
+std::vector<std::string> balance_cells(const Change::Balance& own, int decimals) {
   std::vector<std::string> cells;
-  const auto balance = balance_of(change.areas, index);
+  const auto balance = figures_of(own);
   cells.reserve(balance.size());
   for (const double area : balance) cells.push_back(with_commas(std::abs(area), decimals));
   if (cells.back() != with_commas(0, decimals)) cells.back().insert(0, balance.back() > 0 ? "+" : "-");
@@ -58,7 +46,7 @@ TextRows headline_rows(const Change& change) {
   const auto area = [&, decimals = decimals_of(change)](double size) {
     return with_commas(size, decimals) + ' ' + unit_of(change);
   };
-  const double changed = changed_area(change.areas);
+  const double changed = changed_area(change);
   return {{"Compared", area(change.areas.total())},
           {"Changed", fmt::format("{} ({})", area(changed), percent(changed / change.areas.total()))}};
 }
@@ -69,17 +57,13 @@ std::string balance_html(const Change& change) {
       R"(<th>Before</th><th>After</th><th>Gain</th><th>Loss</th><th>Net</th><th>Loss</th><th class="word">Gain</th></tr></thead>)",
       change.census.knows_areas() ? "hectares" : "pixels");
   double largest = 0;
-  for (std::size_t i = 0; i < change.areas.size(); ++i) {
-    const auto [before, after, gain, loss, net] = balance_of(change.areas, i);
-    largest = std::max({largest, gain, loss});
-  }
+  for (const Change::Balance& own : change.balances) largest = std::max({largest, own.gain, own.loss});
   const int decimals = decimals_of(change);
-  for (std::size_t i = 0; i < change.areas.size(); ++i) {
-    const auto [before, after, gain, loss, net] = balance_of(change.areas, i);
-    html += "<tr>" + class_cell(change.areas.classes()[i]);
-    for (const std::string& text : balance_cells(change, i, decimals)) html += cell(text);
-    html += R"(<td class="plot loss">)" + bar(ratio(loss, largest), {}, {}) + R"(</td><td class="plot gain">)" +
-            bar(ratio(gain, largest), {}, {}) + "</td></tr>\n";
+  for (std::size_t i = 0; const Change::Balance& own : change.balances) {
+    html += "<tr>" + class_cell(change.areas.classes()[i++]);
+    for (const std::string& text : balance_cells(own, decimals)) html += cell(text);
+    html += R"(<td class="plot loss">)" + bar(ratio(own.loss, largest), {}, {}) + R"(</td><td class="plot gain">)" +
+            bar(ratio(own.gain, largest), {}, {}) + "</td></tr>\n";
   }
   return html + "</table>";
 }
@@ -91,23 +75,29 @@ Change::Change(const Transitions& transitions, Census counted)
       pairs(transitions.pairs),
       census(std::move(counted)),
       pixels(transitions.classes),
-      areas(transitions.classes) {
+      areas(transitions.classes),
+      balances(areas.size()) {
   for (const auto& [id, cover] : census.classes()) {
     const std::size_t from = transitions.classes.index_of(pairs.at(id).first);
     const std::size_t to = transitions.classes.index_of(pairs.at(id).second);
     pixels.add(from, to, static_cast<double>(cover.pixels));
-    areas.add(from, to, census.knows_areas() ? cover.hectares : static_cast<double>(cover.pixels));
+    const double area = census.knows_areas() ? cover.hectares : static_cast<double>(cover.pixels);
+    areas.add(from, to, area);
+    balances[from].before += area;
+    balances[to].after += area;
+    if (from == to) continue;
+    balances[from].loss += area;
+    balances[to].gain += area;
   }
 }
 
 Json report_json(const std::shared_ptr<const Change>& change, LongLists& lists) {
   const bool knows_areas = change->census.knows_areas();
   const std::size_t size = change->areas.size();
-  Json json = {{"pixels", change->census.pixels()},
-               {"changed_share", changed_area(change->areas) / change->areas.total()}};
+  Json json = {{"pixels", change->census.pixels()}, {"changed_share", changed_area(*change) / change->areas.total()}};
   for (std::size_t i = 0; const LandClass& own : change->areas.classes()) {
     Json entry = {{"id", own.id}, {"name", own.label()}, {"color", to_hex(own.shade())}};
-    const auto balance = balance_of(change->areas, i++);
+    const auto balance = figures_of(change->balances[i++]);
     for (std::size_t key = 0; key < balance.size(); ++key)
       entry[balance_keys[key] + std::string("_ha")] = area_json(balance[key], knows_areas);
     json["classes"].push_back(entry);
@@ -135,7 +125,7 @@ std::string report_text(const Change& change) {
   TextRows balances{{"id", "class"}};
   balances[0].insert(balances[0].end(), balance_keys.begin(), balance_keys.end());
   for (std::size_t i = 0; const LandClass& own : change.areas.classes()) {
-    std::vector<std::string>& row = balances.emplace_back(balance_cells(change, i++, decimals));
+    std::vector<std::string>& row = balances.emplace_back(balance_cells(change.balances[i++], decimals));
     row.insert(row.begin(), {std::to_string(own.id), fmt::format("{:.40}", own.name)});
   }
   std::multimap<double, ClassId, std::greater<>> by_size;
@@ -161,7 +151,7 @@ void write_csv(const Change& change, std::ostream& out) {
   for (const char* key : balance_keys) out << ',' << key << '_' << unit_of(change);
   for (std::size_t i = 0; const LandClass& own : change.areas.classes()) {
     out << '\n' << own.id << ',' << csv_text(own.label());
-    for (const double area : balance_of(change.areas, i++)) out << fmt::format(",{:.12g}", area);
+    for (const double area : figures_of(change.balances[i++])) out << fmt::format(",{:.12g}", area);
   }
   write_csv(change.areas, unit_of(change) + std::string(": before (rows) \\ after (columns)"), out << '\n');
 }
