@@ -1,7 +1,5 @@
 #include "geo/jobs/job.hpp"
 
-#include <set>
-
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/legends/legend_file.hpp"
@@ -44,8 +42,8 @@ Settings Job::settings() const {
   return settings;
 }
 
-std::string Job::without_folders(std::string text) const {
-  std::set<std::string, std::greater<>> folders;  // each before those that it lies in
+std::set<std::string> Job::folders() const {
+  std::set<std::string> folders;
   const auto add = [&](const std::string& file) {
     const std::string path = without_secrets(file);
     if (const std::size_t end = path.rfind('/', path.size() - 2); end != std::string::npos)
@@ -54,13 +52,7 @@ std::string Job::without_folders(std::string text) const {
   for (const auto& [file, stamp] : inputs_) add(file);
   for (const auto& [path, files] : behind_) add(path);
   std::ranges::for_each(output_paths_, add);
-  const auto is_gap = [&](std::size_t at) { return at >= text.size() || std::strchr(" ,;:'\"()=", text[at]); };
-  for (const std::string& folder : folders) {
-    for (std::size_t at = text.find(folder); at != std::string::npos; at = text.find(folder, at + 1)) {
-      if (is_gap(at - 1) && !is_gap(at + folder.size())) text.erase(at, folder.size());
-    }
-  }
-  return text;
+  return folders;
 }
 
 std::string Job::stage(const std::string& path, OutputKind kind) {

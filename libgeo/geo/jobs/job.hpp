@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "geo/core/reclass.hpp"
 #include "geo/core/stopwatch.hpp"
 #include "geo/io/dependencies.hpp"
@@ -64,8 +66,8 @@ class Job {
   double seconds() const { return watch_.seconds(); }
   /// The version, the command and the typed options.
   Settings settings() const;
-  /// `text` for someone on another machine: the job's files go by their names alone.
-  std::string without_folders(std::string text) const;
+  /// Those of its inputs and outputs, as messages spell them, each with its final slash.
+  std::set<std::string> folders() const;
   /// The overlays, and the rasters of an earlier run that the job replaces.
   const std::vector<std::string>& not_bands() const { return not_bands_; }
 

@@ -13,6 +13,7 @@ class ReportFiles {
   /// A path without one of `endings` is a `UsageError`.
   ReportFiles(Job& job, const std::vector<std::string>& paths, std::vector<std::string> endings);
 
+  bool empty() const { return staged_.empty(); }
   bool has(const std::string& ending) const { return staged_.contains(ending); }
   /// With the warnings so far, and without the user's folders. `title` is for want of the user's own.
   PageFrame frame(const std::string& title, Settings settings) const;

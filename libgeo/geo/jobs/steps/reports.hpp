@@ -19,6 +19,7 @@ class Reports {
   /// Of `about.frame` it takes the settings, and the title for want of the user's.
   template <class Result>
   void write(const std::shared_ptr<Result>& result, ReportContext about) const {
+    if (files_.empty()) return;
     about.frame = files_.frame(about.frame.title, about.frame.settings);
     const std::vector<std::string>& warnings = about.frame.warnings;
     files_.write(".html", [&](std::ostream& file) { file << report_html(*result, about); });
