@@ -10,7 +10,6 @@
 namespace geo {
 namespace {
 
-constexpr int picture_side = 900;
 /// A reference that holds one in so many of the training points, or more, is taken for the training data.
 constexpr std::size_t reused_one_in = 10;
 /// A sample's strata cover the map if their areas differ by less than this share.
@@ -40,7 +39,7 @@ class Comparison {
     std::ranges::stable_sort(points_, {}, &LabelPoint::row);
     const Grid& grid = map.info().grid;
     if (options.area_adjusted || options.pictures) census.emplace(options.areas);
-    if (options.pictures) disagreement.emplace(thumbnail.emplace(grid.window(), picture_side));
+    if (options.pictures) disagreement.emplace(thumbnail.emplace(grid.window(), page_picture_side));
     for (const TrainingPoint& training_point : options.training_points) {
       const Point at = grid.transform.value_or(Affine{}).inverse(training_point.position);
       if (at.x >= 0 && at.y >= 0 && at.x < grid.width && at.y < grid.height) {
@@ -199,7 +198,7 @@ std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_clas
   return matrices * side * side * sizeof(double) + std::min(reference_classes * map_classes, compared) * bytes_per_pair;
 }
 
-std::size_t assessment_picture_bytes(const Window& map) { return 2 * picture_bytes(map, picture_side); }
+std::size_t assessment_picture_bytes(const Window& map) { return 2 * picture_bytes(map, page_picture_side); }
 
 Assessment assess(const Labels& map, const Labels& reference, const AssessOptions& options, Warnings& warnings) {
   Comparison comparison(map, reference, options);

@@ -20,6 +20,8 @@ struct Picture {
 constexpr std::uint32_t opaque(Colour colour) { return 0xff000000 | colour; }
 
 constexpr Colour cloud_colour = 0xd8dee8;
+/// The longest side of a picture in a report's page, in pixels.
+constexpr int page_picture_side = 900;
 
 /// Whether its rows run from south to north.
 bool is_south_up(const Grid& grid);

@@ -7,9 +7,6 @@
 
 namespace geo::jobs {
 
-/// The longest side of a picture in a page, in pixels.
-constexpr int page_picture_side = 900;
-
 /// The scene to show beside a map. Both may be empty.
 struct BesideSpec {
   std::vector<std::string> files;
