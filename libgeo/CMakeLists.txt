@@ -46,11 +46,12 @@ geo_layer(learn PUBLIC geo_image geo_search
   PRIVATE Boost::headers Eigen3::Eigen PkgConfig::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The speed of the statistical methods otherwise varies by an eighth with where their loops happen to start.
 target_compile_options(geo_learn PRIVATE -falign-loops=64)
+geo_layer(engine PUBLIC geo_learn)
 geo_layer(accuracy PUBLIC geo_pipeline)
 geo_layer(io PUBLIC geo_pipeline geo_scene
   PRIVATE PkgConfig::deflate PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
-geo_layer(jobs PUBLIC geo_io geo_report)
+geo_layer(jobs PUBLIC geo_engine geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")
 # Jobs only wire stages together, so they are compiled for a short build.
 target_compile_options(geo_jobs PRIVATE -O1)

@@ -1,10 +1,10 @@
-#include "geo/jobs/devices.hpp"
+#include "geo/engine/devices.hpp"
 
 #include <gtest/gtest.h>
 
-#include "geo/jobs/engine.hpp"
+#include "geo/engine/engine.hpp"
 
-namespace geo::jobs {
+namespace geo {
 namespace {
 
 constexpr double long_job = 1e6;
@@ -37,4 +37,4 @@ TEST(Devices, WorkThatTheGpuFailsRunsAgainUnlessTheGpuWasAskedFor) {
 }
 
 }  // namespace
-}  // namespace geo::jobs
+}  // namespace geo

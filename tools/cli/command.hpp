@@ -5,9 +5,10 @@
 
 #include "option.hpp"
 
-namespace geo::jobs {
+namespace geo {
 class Engine;
-}
+namespace jobs {}
+}  // namespace geo
 
 namespace landsift {
 
@@ -21,7 +22,7 @@ struct Command {
   std::string summary;
   std::string example;
   Options options;  ///< its own; `all_options` adds those of every command
-  Summary (*run)(jobs::Engine&, const Arguments&) = nullptr;
+  Summary (*run)(geo::Engine&, const Arguments&) = nullptr;
 };
 
 Command classify_command();

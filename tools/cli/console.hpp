@@ -3,12 +3,12 @@
 #include <string>
 
 #include "geo/core/stopwatch.hpp"
-#include "geo/jobs/engine.hpp"
+#include "geo/engine/engine.hpp"
 
 namespace landsift {
 
 /// Standard error: progress, warnings and errors.
-class Console final : public geo::jobs::Listener {
+class Console final : public geo::Listener {
  public:
   explicit Console(bool quiet);
   Console(const Console&) = delete;

@@ -29,11 +29,11 @@ int print(const std::string& text) {
 
 int run_command(const Command& command, const Arguments& args) {
   Console console(args.given(opt::quiet));
-  jobs::EngineOptions options = engine_options(args);
+  geo::EngineOptions options = engine_options(args);
   options.gpu = &geo::gpu::driver;
   options.cancel = &cancel_flag();
   options.listener = &console;
-  jobs::Engine engine(options);
+  geo::Engine engine(options);
   const auto allowed = geo::set_process_threads(engine.threads());
   geo::io::set_up_process(engine.budget().cache_bytes());
   if (engine.budget().is_limit) geo::return_large_blocks_at_once();

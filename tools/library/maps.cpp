@@ -12,14 +12,14 @@ namespace geo::api {
 namespace {
 
 /// An engine for one call, which passes its progress on.
-class Call final : jobs::Listener {
+class Call final : Listener {
  public:
   explicit Call(const Run& run) : run_(run), engine_(engine_options()) {}
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() override { release_spare_memory(); }  // the calling program goes on, and may need it
 
-  jobs::Engine& engine() { return engine_; }
+  Engine& engine() { return engine_; }
   jobs::JobOptions job() const { return {run_.overwrite, run_.seed}; }
 
   Summary summary(const std::string& device, const std::vector<ClassEntry>& classes) {
@@ -30,8 +30,8 @@ class Call final : jobs::Listener {
   }
 
  private:
-  jobs::EngineOptions engine_options() {
-    jobs::EngineOptions options{.device = run_.device, .gpu = &gpu::driver, .cancel = run_.cancel};
+  EngineOptions engine_options() {
+    EngineOptions options{.device = run_.device, .gpu = &gpu::driver, .cancel = run_.cancel};
     if (run_.threads > 0) options.threads = run_.threads;
     if (run_.memory_mb > 0) options.megabytes = run_.memory_mb;
     if (run_.progress) options.listener = this;
@@ -44,7 +44,7 @@ class Call final : jobs::Listener {
 
   const Run& run_;
   std::string task_;
-  jobs::Engine engine_;
+  Engine engine_;
 };
 
 const std::string& required(const std::string& path, const char* what) {

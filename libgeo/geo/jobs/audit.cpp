@@ -65,7 +65,7 @@ class AuditJob {
     if (!options_.folds && !split.block && count <= most_held_out_alone) split.count = count;
     split.count = std::min(split.count, count);
     const Folds folds = make_folds(samples_, split, job_.warnings());
-    const SearchChoice search = place_search(job_, recipe, {}, samples_.size(), samples_.values.rows);
+    const SearchChoice search = place_search(job_.engine(), recipe, {}, samples_.size(), samples_.values.rows);
     const auto held_out = predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing"));
 
     audit_ = {samples_.legend, audit_features(samples_, groups, held_out)};

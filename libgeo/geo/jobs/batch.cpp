@@ -4,12 +4,12 @@
 #include <thread>
 
 #include "geo/core/parallel.hpp"
+#include "geo/engine/devices.hpp"
 #include "geo/io/legends/legend_file.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/batch/map_slot.hpp"
 #include "geo/jobs/batch/scene_list.hpp"
 #include "geo/jobs/batch/summary.hpp"
-#include "geo/jobs/devices.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -103,7 +103,7 @@ class Batch {
       MapSlot slot(options_, scene.name);
       if (!slot.try_lock()) return false;
       Engine part(engine_, workers_);
-      part.execute([&] {
+      execute(part, [&] {
         SceneOutcome made = bring_up_to_date(part, scene.path, slot);
         if (zones_) made.by_zone = count_zones(part, *zones_, made);
         outcome = std::move(made);
@@ -216,7 +216,7 @@ BatchResult run_batch(Engine& engine, const BatchOptions& options) {
 
 BatchResult batch(Engine& engine, const BatchOptions& options) {
   BatchResult result;
-  engine.execute([&] { result = run_batch(engine, options); });
+  execute(engine, [&] { result = run_batch(engine, options); });
   return result;
 }
 

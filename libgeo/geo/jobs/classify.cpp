@@ -1,7 +1,7 @@
 #include "geo/jobs/classify.hpp"
 
 #include "geo/core/parallel.hpp"
-#include "geo/jobs/devices.hpp"
+#include "geo/engine/devices.hpp"
 #include "geo/jobs/steps/assessing.hpp"
 #include "geo/jobs/steps/reports.hpp"
 #include "geo/report/model_text.hpp"

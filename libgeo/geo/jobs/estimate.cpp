@@ -63,7 +63,7 @@ class EstimateJob {
   }
 
   SearchChoice search_for(std::size_t pixels) {
-    const SearchChoice search = place_search(job_, model_.recipe, options_.search, model_.size(), pixels);
+    const SearchChoice search = place_search(job_.engine(), model_.recipe, options_.search, model_.size(), pixels);
     result_.device = search.backend->name();
     result_.search = search.kind;
     return search;

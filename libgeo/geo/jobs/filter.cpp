@@ -1,6 +1,6 @@
 #include "geo/jobs/filter.hpp"
 
-#include "geo/jobs/devices.hpp"
+#include "geo/engine/devices.hpp"
 
 namespace geo::jobs {
 namespace {

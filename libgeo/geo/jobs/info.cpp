@@ -4,13 +4,13 @@
 
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/text.hpp"
+#include "geo/engine/devices.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/products/metadata.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/class_field.hpp"
-#include "geo/jobs/devices.hpp"
 #include "geo/learn/model_file.hpp"
 
 namespace geo::jobs {

@@ -2,10 +2,11 @@
 
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
+#include "geo/engine/devices.hpp"
 #include "geo/io/legends/legend_file.hpp"
 #include "geo/io/legends/reclass_file.hpp"
+#include "geo/io/library.hpp"
 #include "geo/io/output/class_map.hpp"
-#include "geo/jobs/devices.hpp"
 
 namespace geo::jobs {
 
@@ -118,6 +119,13 @@ void Job::commit() {
       throw InputError("{} changed while it was being read; run again when it is complete", file);
   }
   outputs_.commit();
+}
+
+void execute(Engine& engine, const std::function<void()>& work) {
+  engine.execute([&] {
+    const io::GdalSettings settings;
+    work();
+  });
 }
 
 }  // namespace geo::jobs

@@ -4,10 +4,10 @@
 
 #include "geo/core/reclass.hpp"
 #include "geo/core/stopwatch.hpp"
+#include "geo/engine/engine.hpp"
 #include "geo/io/dependencies.hpp"
 #include "geo/io/output/outputs.hpp"
 #include "geo/io/output/raster_writer.hpp"
-#include "geo/jobs/engine.hpp"
 #include "geo/pipeline/run.hpp"
 
 namespace geo::jobs {
@@ -104,11 +104,14 @@ class Job {
   io::Outputs outputs_;
 };
 
+/// `Engine::execute`, with landsift's settings for GDAL.
+void execute(Engine& engine, const std::function<void()>& work);
+
 /// Returns `work(job)`. The job's outputs have appeared if it returns, and not if it throws.
 template <class Work>
 auto run_job(Engine& engine, const char* command, const JobOptions& options, const JobInputs& inputs, Work work) {
   std::optional<std::invoke_result_t<Work, Job&>> result;
-  engine.execute([&] {
+  execute(engine, [&] {
     Job job(engine, command, options, inputs);
     result.emplace(work(job));
     job.commit();

@@ -1,10 +1,10 @@
 #include "geo/jobs/match.hpp"
 
 #include "geo/core/text.hpp"
+#include "geo/engine/devices.hpp"
 #include "geo/image/matching.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/devices.hpp"
 #include "geo/jobs/steps/forecast.hpp"
 #include "geo/report/preview.hpp"
 #include "geo/scene/band_names.hpp"

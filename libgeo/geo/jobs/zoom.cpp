@@ -2,8 +2,8 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
+#include "geo/engine/devices.hpp"
 #include "geo/image/zoom.hpp"
-#include "geo/jobs/devices.hpp"
 
 namespace geo::jobs {
 

@@ -13,7 +13,7 @@ const Option output = opt::output(
     Kind::vector_output,
     "A .csv with a row for each class of each zone; or a .gpkg, .xlsx or the like, with a field for each class", false);
 
-Summary run_areas(jobs::Engine& engine, const Arguments& args) {
+Summary run_areas(geo::Engine& engine, const Arguments& args) {
   const auto [areas, seconds] = jobs::areas(engine, {job_options(args), map_spec(args), zone_spec(args),
                                                      args.text(output), args.texts(opt::report), beside_spec(args)});
   Summary summary{.text = geo::report_text(*areas, most_printed_zones)};

@@ -9,7 +9,7 @@ namespace {
 
 const Option output = opt::output(Kind::file_output, "The same as --report", false);
 
-Summary run_assess(jobs::Engine& engine, const Arguments& args) {
+Summary run_assess(geo::Engine& engine, const Arguments& args) {
   jobs::AssessMapOptions options{job_options(args),
                                  args.text(opt::map),
                                  label_options(args, args.texts(opt::reference)),

@@ -13,7 +13,7 @@ const Option folds = opt::folds.with_help(
     "Hold the features out in so many folds; by default each in turn, or in 10 if there are over 100");
 const Option block = opt::block.with_help("Test squares of this side in place of features, as for a label raster");
 
-Summary run_audit(jobs::Engine& engine, const Arguments& args) {
+Summary run_audit(geo::Engine& engine, const Arguments& args) {
   const jobs::AuditResult result =
       jobs::audit(engine, {job_options(args), scene_spec(args), labels_or_samples(args), given_recipe(args),
                            args.number<int>(folds), args.number<int>(block), args.text(output), args.texts(report)});

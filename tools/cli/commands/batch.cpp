@@ -41,7 +41,7 @@ std::optional<jobs::Shard> given_shard(const Arguments& args) {
   return jobs::Shard{static_cast<std::size_t>(whole(0)), static_cast<std::size_t>(whole(1))};
 }
 
-Summary run_batch(jobs::Engine& engine, const Arguments& args) {
+Summary run_batch(geo::Engine& engine, const Arguments& args) {
   const jobs::BatchResult result =
       jobs::batch(engine, {job_options(args), scene_spec(args, scenes), given_shard(args), args.text(opt::model),
                            args.text(opt::legend), args.text(balance), map_rules(args), raster_format(args),

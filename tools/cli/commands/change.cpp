@@ -20,7 +20,7 @@ const Option after{.name = "after",
                    .required = true};
 const Option output = opt::output(Kind::raster_output, "The map with a class for each pair of before and after");
 
-Summary run_change(jobs::Engine& engine, const Arguments& args) {
+Summary run_change(geo::Engine& engine, const Arguments& args) {
   const auto [map, change] = jobs::change(engine, {job_options(args),
                                                    map_spec(args, before),
                                                    map_spec(args, after),

@@ -74,7 +74,7 @@ jobs::ClassifyOptions classify_options(const Arguments& args) {
   return options;
 }
 
-Summary run_classify(jobs::Engine& engine, const Arguments& args) {
+Summary run_classify(geo::Engine& engine, const Arguments& args) {
   const jobs::ClassifyResult result = jobs::classify(engine, classify_options(args));
   Summary summary = summarise_map(args.text(output), result.map, result.model, result.left_out);
   if (result.assessment) {

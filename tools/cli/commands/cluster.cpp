@@ -91,7 +91,7 @@ void summarise_signatures(Summary& summary, const geo::Signatures& stored, const
                   shown < signatures.bands.size() ? "; --json has all the bands" : "", geo::align_columns(rows, 1));
 }
 
-Summary run_cluster(jobs::Engine& engine, const Arguments& args) {
+Summary run_cluster(geo::Engine& engine, const Arguments& args) {
   const jobs::ClusterResult result = jobs::cluster(
       engine, {job_options(args), scene_spec(args), given_options(args), args.number<std::size_t>(max_samples),
                map_rules(args), map_files(args, args.text(output)), args.text(save_model)});

@@ -21,7 +21,7 @@ const Option period{.name = "period",
                     .help = "all, month, quarter, year, or a number of days such as 16d",
                     .fallback = "all"};
 
-Summary run_composite(jobs::Engine& engine, const Arguments& args) {
+Summary run_composite(geo::Engine& engine, const Arguments& args) {
   jobs::CompositeOptions options{job_options(args), scene_spec(args, scenes), {args.text(output), raster_format(args)}};
   options.scenes.recipe.period = args.text(period);
   const auto [scene, raster] = jobs::composite(engine, options);

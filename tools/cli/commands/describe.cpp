@@ -31,7 +31,7 @@ Json describe_option(const Option& option) {
           {"help", option.help}};
 }
 
-Summary describe(jobs::Engine& /*engine*/, const Arguments& /*args*/) {
+Summary describe(geo::Engine& /*engine*/, const Arguments& /*args*/) {
   Json description = {{"version", jobs::version()}};
   for (const Command& command : commands()) {
     Json entry = {

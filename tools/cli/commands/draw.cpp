@@ -10,7 +10,7 @@ namespace {
 const Option output = opt::output(Kind::file_output, "The figure, as .png, .pdf or .svg");
 const Option title = opt::title.with_help("The figure's title; by default the map's name");
 
-Summary run_draw(jobs::Engine& engine, const Arguments& args) {
+Summary run_draw(geo::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);
   const auto [classes, census, seconds] =
       jobs::draw(engine, {job_options(args), map_spec(args), beside_spec(args), path});

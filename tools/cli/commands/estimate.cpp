@@ -95,7 +95,7 @@ jobs::EstimateOptions estimate_options(const Arguments& args) {
   return options;
 }
 
-Summary run_estimate(jobs::Engine& engine, const Arguments& args) {
+Summary run_estimate(geo::Engine& engine, const Arguments& args) {
   const jobs::EstimateResult result = jobs::estimate(engine, estimate_options(args));
   const bool has_searched = !result.device.empty();
   Summary summary{{{"output", args.given(output) ? Json(args.text(output)) : Json()},

@@ -9,7 +9,7 @@ const Option output = opt::output(Kind::vector_output, "The samples, as .csv, .g
 const Option block = opt::block.with_help(
     "Group the samples in squares of this side; by default by feature, or in about forty squares of a label raster");
 
-Summary run_extract(jobs::Engine& engine, const Arguments& args) {
+Summary run_extract(geo::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);
   const jobs::ExtractResult result = jobs::extract(
       engine, {job_options(args), scene_spec(args), training_options(args), args.number<int>(block), path});

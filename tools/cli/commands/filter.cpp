@@ -84,7 +84,7 @@ geo::Filter given_filter(const Arguments& args) {
           .threshold = args.number<float>(threshold)};
 }
 
-Summary run_filter(jobs::Engine& engine, const Arguments& args) {
+Summary run_filter(geo::Engine& engine, const Arguments& args) {
   jobs::FilterOptions options{job_options(args),
                               image_spec(args),
                               jobs::RasterOutput{args.text(output), raster_format(args)},

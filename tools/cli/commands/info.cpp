@@ -40,7 +40,7 @@ Summary summarise_machine(const jobs::MachineInfo& machine) {
   return summary;
 }
 
-Summary run_info(jobs::Engine& engine, const Arguments& args) {
+Summary run_info(geo::Engine& engine, const Arguments& args) {
   if (!args.given(files) && !args.given(opt::list)) return summarise_machine(jobs::machine_info(engine));
   Summary summary;
   if (args.given(opt::period) || args.given(opt::list)) {

@@ -16,7 +16,7 @@ const Option parts{.name = "part",
                    .required = true};
 const Option output = opt::output(Kind::raster_output, "The whole map; a .vrt only refers to the parts");
 
-Summary run_join(jobs::Engine& engine, const Arguments& args) {
+Summary run_join(geo::Engine& engine, const Arguments& args) {
   const jobs::JoinOptions options{job_options(args),
                                   args.texts(parts),
                                   {args.text(output), raster_format(args)},

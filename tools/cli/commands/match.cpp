@@ -113,7 +113,7 @@ std::string best_hits(const jobs::MatchResult& result) {
   return fmt::format("The best {} of the hits\n{}\n", rows.size() - 1, geo::align_columns(rows, 0));
 }
 
-Summary run_match(jobs::Engine& engine, const Arguments& args) {
+Summary run_match(geo::Engine& engine, const Arguments& args) {
   const auto result = std::make_shared<const jobs::MatchResult>(jobs::match(engine, match_options(args)));
   Summary summary{.text = best_hits(*result)};
   const Json hits = summary.lists.add(result->hits.size(), [result](std::size_t index) -> Json {

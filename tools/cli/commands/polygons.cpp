@@ -14,7 +14,7 @@ const Option min_area{.name = "min-area",
                       .help = "A smaller patch first joins its largest neighbour",
                       .minimum = 0};
 
-Summary run_polygons(jobs::Engine& engine, const Arguments& args) {
+Summary run_polygons(geo::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);
   const jobs::PolygonResult result =
       jobs::polygons(engine, {job_options(args), map_spec(args), path, args.number<double>(min_area)});

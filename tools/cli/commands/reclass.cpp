@@ -15,7 +15,7 @@ const Option table{.name = "table",
                    .required = true};
 const Option output = opt::output(Kind::raster_output, "The map with its new classes");
 
-Summary run_reclass(jobs::Engine& engine, const Arguments& args) {
+Summary run_reclass(geo::Engine& engine, const Arguments& args) {
   const auto [map, classes] = jobs::reclass(
       engine, {job_options(args), map_spec(args), args.text(table), {args.text(output), raster_format(args)}});
   const geo::Census& census = map.census.value();

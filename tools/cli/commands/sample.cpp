@@ -50,7 +50,7 @@ const Option uncertain{
     .value_name = "FILE",
     .help = "The map's confidence: take the --count least confident pixels, spread apart, to label for training"};
 
-Summary run_sample(jobs::Engine& engine, const Arguments& args) {
+Summary run_sample(geo::Engine& engine, const Arguments& args) {
   if (!args.given(target_error)) args.refuse({&expected_accuracy}, "needs --target-error");
   const std::string path = args.text(output);
   const jobs::SampleResult result =

@@ -10,7 +10,7 @@ namespace {
 const Option output = opt::output(Kind::file_output, "The model");
 const Option cross_validate{.name = "validate", .help = "Report the cross-validated accuracy"};
 
-Summary run_train(jobs::Engine& engine, const Arguments& args) {
+Summary run_train(geo::Engine& engine, const Arguments& args) {
   const std::string path = args.text(output);
   if (!args.given(cross_validate)) args.refuse({&opt::folds, &opt::block, &opt::report}, "needs --validate");
   const jobs::TrainResult result =

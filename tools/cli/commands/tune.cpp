@@ -115,7 +115,7 @@ std::string command_for(const geo::Model& model, const Arguments& args) {
   return geo::join(words, " ");
 }
 
-Summary run_tune(jobs::Engine& engine, const Arguments& args) {
+Summary run_tune(geo::Engine& engine, const Arguments& args) {
   const jobs::TuneResult result = jobs::tune(engine, tune_options(args));
   Summary summary{{{"output", args.given(output) ? Json(args.text(output)) : Json()},
                    {"device", result.device},

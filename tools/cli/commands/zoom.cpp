@@ -19,7 +19,7 @@ const Option align{.name = "align",
                    .fallback = "area",
                    .choices = {"area", "nodes"}};
 
-Summary run_zoom(jobs::Engine& engine, const Arguments& args) {
+Summary run_zoom(geo::Engine& engine, const Arguments& args) {
   const jobs::RasterResult result = jobs::zoom(engine, {job_options(args),
                                                         image_spec(args),
                                                         {args.text(output), raster_format(args)},

@@ -2,7 +2,7 @@
 
 namespace landsift {
 
-jobs::EngineOptions engine_options(const Arguments& args) {
+geo::EngineOptions engine_options(const Arguments& args) {
   return {args.text(opt::device), args.number<int>(opt::threads), args.number<std::size_t>(opt::memory),
           args.number<int>(opt::tile)};
 }

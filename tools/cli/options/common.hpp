@@ -132,7 +132,7 @@ namespace landsift {
 inline Options all_options(const Command& command) { return command.options + opt::every_command; }
 
 /// Without the GPU, the cancel flag and the listener.
-jobs::EngineOptions engine_options(const Arguments& args);
+geo::EngineOptions engine_options(const Arguments& args);
 jobs::JobOptions job_options(const Arguments& args);
 /// `--format` and `--co`.
 geo::io::RasterFormat raster_format(const Arguments& args);

@@ -118,7 +118,7 @@ void forecast_mapping(MemoryForecast& memory, const Job& job, const Model& model
 
 Mapper::Mapper(Job& job, const Model& model, const MapRequest& first, std::size_t pixels)
     : classification_(classification_of(model, first)) {
-  const SearchChoice search = place_search(job, model.recipe, first.rules.search, model.size(), pixels);
+  const SearchChoice search = place_search(job.engine(), model.recipe, first.rules.search, model.size(), pixels);
   classification_.search = search.kind;
   backend_ = search.backend;
   kernel_ = backend_->make_kernel(classification_);

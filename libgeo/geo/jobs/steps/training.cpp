@@ -5,15 +5,12 @@
 #include "geo/core/limits.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/devices.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
-#include "geo/learn/cpu_backend.hpp"
 #include "geo/learn/model_file.hpp"
 #include "geo/learn/sampling.hpp"
 #include "geo/pipeline/chain.hpp"
 #include "geo/scene/band_names.hpp"
 #include "geo/scene/filtered_source.hpp"
-#include "geo/search/choice.hpp"
 
 namespace geo::jobs {
 
@@ -106,19 +103,6 @@ void check_sample_count(const Recipe& recipe, const Samples& samples, const std:
 
 void save_model(const Model& model, const std::string& path) {
   io::write_file(path, [&](std::ostream& file) { write_model(model, file); });
-}
-
-double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels) {
-  const Method& method = method_of(recipe);
-  return method.seconds_per_pixel(method.complete(recipe, size), search, size) * static_cast<double>(pixels);
-}
-
-SearchChoice place_search(Job& job, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
-                          std::size_t pixels) {
-  const SearchKind kind = choose_search(wanted, size.samples, size.features);
-  if (kind != SearchKind::kdtree) return {&job.backend_for(core_seconds(recipe, kind, size, pixels)), kind};
-  if (job.devices().insists_on_gpu()) throw UsageError("--search kdtree runs on the CPU only");
-  return {&cpu::backend(), kind};
 }
 
 }  // namespace geo::jobs

@@ -2,6 +2,7 @@
 
 // From labels to a model, as train, tune and classify all do.
 
+#include "geo/engine/placement.hpp"
 #include "geo/jobs/steps/forecast.hpp"
 #include "geo/jobs/steps/inputs.hpp"
 #include "geo/learn/methods.hpp"
@@ -74,12 +75,5 @@ class TrainingData {
 void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name);
 
 void save_model(const Model& model, const std::string& path);
-
-/// The search for so many pixels, and the device that suits it.
-SearchChoice place_search(Job& job, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
-                          std::size_t pixels);
-
-/// About how long one core takes to classify so many pixels.
-double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels);
 
 }  // namespace geo::jobs

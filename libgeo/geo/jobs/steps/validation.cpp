@@ -21,7 +21,7 @@ Validation::Validation(Job& job, const Samples& samples, const ValidationOptions
 void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
   const Recipe widest =
       std::ranges::max(recipes, {}, [](const Recipe& own) { return method_of(own).fewest_samples(own); });
-  const SearchChoice search = place_search(job_, widest, search_, samples.size(),
+  const SearchChoice search = place_search(job_.engine(), widest, search_, samples.size(),
                                            samples.values.rows * std::min(recipes.size(), most_separate_recipes));
   device_ = search.backend->name();
   std::ranges::move(cross_validate(samples, folds_, recipes, search, progress), std::back_inserter(trials_));

@@ -2,8 +2,8 @@
 
 // Counting a map by zone, as areas and batch both do.
 
+#include "geo/engine/engine.hpp"
 #include "geo/io/vector/zones.hpp"
-#include "geo/jobs/engine.hpp"
 #include "geo/report/areas_report.hpp"
 
 namespace geo::jobs {

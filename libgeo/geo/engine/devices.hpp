@@ -5,7 +5,7 @@
 #include "geo/core/backend.hpp"
 #include "geo/core/error.hpp"
 
-namespace geo::jobs {
+namespace geo {
 
 /// Decides where work runs, and starts the GPU while the input is still being read. Work is measured in the seconds
 /// that one core would take, which need only be right within a factor of two.
@@ -37,4 +37,4 @@ class Devices {
   std::shared_future<std::unique_ptr<Backend>> started_;
 };
 
-}  // namespace geo::jobs
+}  // namespace geo

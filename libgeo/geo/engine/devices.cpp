@@ -1,10 +1,10 @@
-#include "geo/jobs/devices.hpp"
+#include "geo/engine/devices.hpp"
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 #include "geo/learn/cpu_backend.hpp"
 
-namespace geo::jobs {
+namespace geo {
 namespace {
 
 /// Starting and stopping CUDA takes about this long, so the CPU wins any shorter job.
@@ -61,4 +61,4 @@ void Devices::confirm() const {
 
 GpuInventory Devices::inventory() const { return driver_ ? driver_->inventory() : GpuInventory{.why_none = no_driver}; }
 
-}  // namespace geo::jobs
+}  // namespace geo

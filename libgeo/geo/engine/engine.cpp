@@ -1,10 +1,9 @@
-#include "geo/jobs/engine.hpp"
+#include "geo/engine/engine.hpp"
 
 #include "geo/core/parallel.hpp"
-#include "geo/io/library.hpp"
-#include "geo/jobs/devices.hpp"
+#include "geo/engine/devices.hpp"
 
-namespace geo::jobs {
+namespace geo {
 
 Engine::Engine(const EngineOptions& options)
     : threads_(options.threads.value_or(available_threads())),
@@ -29,7 +28,6 @@ Progress Engine::begin_task(const std::string& name) {
 void Engine::execute(const std::function<void()>& work) {
   const auto in_scope = [&] {
     const CancelScope cancel(cancel_);
-    const io::GdalSettings settings;
     try {
       return work();
     } catch (const DeviceError& error) {
@@ -41,4 +39,4 @@ void Engine::execute(const std::function<void()>& work) {
   with_threads(threads_, in_scope);
 }
 
-}  // namespace geo::jobs
+}  // namespace geo

@@ -5,7 +5,7 @@
 #include "geo/core/error.hpp"
 #include "geo/pipeline/plan.hpp"
 
-namespace geo::jobs {
+namespace geo {
 
 class Devices;
 
@@ -52,8 +52,8 @@ class Engine {
   Warnings& warnings() { return warnings_; }
   Progress begin_task(const std::string& name);
 
-  /// Runs `work` with the engine's threads and cancel flag, and with landsift's settings for GDAL. If the GPU fails,
-  /// and the user has not asked for it, `work` runs again on the CPU.
+  /// Runs `work` with the engine's threads and cancel flag. If the GPU fails, and the user has not asked for it, `work`
+  /// runs again on the CPU.
   void execute(const std::function<void()>& work);
 
  private:
@@ -66,4 +66,4 @@ class Engine {
   Warnings warnings_;
 };
 
-}  // namespace geo::jobs
+}  // namespace geo

@@ -1,0 +1,24 @@
+#include "geo/engine/placement.hpp"
+
+#include "geo/engine/devices.hpp"
+#include "geo/learn/cpu_backend.hpp"
+#include "geo/learn/methods.hpp"
+#include "geo/search/choice.hpp"
+
+namespace geo {
+
+double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels) {
+  const Method& method = method_of(recipe);
+  return method.seconds_per_pixel(method.complete(recipe, size), search, size) * static_cast<double>(pixels);
+}
+
+SearchChoice place_search(Engine& engine, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
+                          std::size_t pixels) {
+  const SearchKind kind = choose_search(wanted, size.samples, size.features);
+  if (kind != SearchKind::kdtree)
+    return {&engine.devices().choose(core_seconds(recipe, kind, size, pixels), engine.warnings()), kind};
+  if (engine.devices().insists_on_gpu()) throw UsageError("--search kdtree runs on the CPU only");
+  return {&cpu::backend(), kind};
+}
+
+}  // namespace geo

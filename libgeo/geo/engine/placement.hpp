@@ -1,0 +1,18 @@
+#pragma once
+
+// Which search and which device a model's work gets.
+
+#include "geo/engine/engine.hpp"
+#include "geo/learn/model.hpp"
+#include "geo/search/search.hpp"
+
+namespace geo {
+
+/// The search for so many pixels, and the device that suits it.
+SearchChoice place_search(Engine& engine, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
+                          std::size_t pixels);
+
+/// About how long one core takes to classify so many pixels.
+double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels);
+
+}  // namespace geo
