@@ -79,6 +79,15 @@ void Features::copy_rows(std::size_t first, int pixels, float* rows) const {
   }
 }
 
+Matrix Features::rows() const {
+  constexpr std::size_t pixels_per_task = 8192;
+  Matrix all(pixels(), count());
+  parallel_ranges(all.rows, pixels_per_task, [&](std::size_t begin, std::size_t end) {
+    copy_rows(begin, static_cast<int>(end - begin), all.row(begin));
+  });
+  return all;
+}
+
 void Features::for_each_piece(int pieces_per_task, const PieceWork& work) const {
   parallel_ranges(pixels(), pieces_per_task * piece_pixels, [&](std::size_t begin, std::size_t end) {
     std::vector<float> planes(static_cast<std::size_t>(count()) * piece_pitch);

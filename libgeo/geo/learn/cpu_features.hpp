@@ -29,6 +29,9 @@ class Features {
   /// The same goes to `rows[n × count() + i]`.
   void copy_rows(std::size_t first, int pixels, float* rows) const;
 
+  /// Of all the pixels, on all threads.
+  Matrix rows() const;
+
   /// Is handed the planes of the pixels from `first` on, `piece_pitch` apart. They have numbers up to `piece_pixels`.
   using PieceWork = std::function<void(const float* planes, std::size_t first, int pixels)>;
 

@@ -50,4 +50,14 @@ const Method& method_of(const Recipe& recipe) {
   return *joined[members];
 }
 
+Recipe with_nn_as_knn(Recipe recipe) {
+  std::vector<std::string> names = recipe.method_names();
+  if (std::ranges::count(names, "nn") == 0) return recipe;
+  std::ranges::replace(names, std::string("nn"), std::string("knn"));
+  recipe.method = join(names, "+");
+  if (parse_number(recipe.options.emplace("k", "1").first->second) != 1)
+    throw UsageError("-k is 1 with --method nn; use --method knn");
+  return recipe;
+}
+
 }  // namespace geo

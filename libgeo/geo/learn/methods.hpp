@@ -16,4 +16,7 @@ std::vector<const MethodOption*> options_of(const std::vector<const Method*>& me
 /// The one that the recipe names, or several joined. A `UsageError` if there is none, or they cannot be joined.
 const Method& method_of(const Recipe& recipe);
 
+/// "nn" is the users' word for knn with one neighbour.
+Recipe with_nn_as_knn(Recipe recipe);
+
 }  // namespace geo

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "geo/core/limits.hpp"
+#include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
 #include "geo/learn/reservoir.hpp"
 #include "geo/pipeline/census.hpp"
@@ -112,6 +113,30 @@ Samples draw_pixels(const RasterSource& scene, const SampleOptions& options) {
   Samples samples = reservoir.finish({});
   if (samples.legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
   return samples;
+}
+
+std::vector<std::size_t> draw_rows(std::span<const std::uint16_t> classes, const Legend& legend,
+                                   const SampleOptions& options, Warnings& warnings) {
+  std::vector<std::size_t> rows(classes.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (!options.most_per_class && rows.size() <= options.most.value_or(rows.size())) return rows;
+  std::ranges::sort(rows, {}, [&](std::size_t row) { return random_rank(options.seed, row); });
+  std::vector<std::size_t> taken(legend.size());
+  std::vector<std::size_t> kept;
+  for (const std::size_t row : rows) {
+    if (kept.size() != options.most && ++taken[classes[row]] <= options.most_per_class.value_or(rows.size()))
+      kept.push_back(row);
+  }
+  if (const auto lost = std::ranges::find(taken, 0U); lost != taken.end()) {
+    throw UsageError("--max-samples {} leaves the class {} no sample; give more, or --max-per-class", kept.size(),
+                     legend[lost - taken.begin()].label());
+  }
+  if (kept.size() == options.most && kept.size() < rows.size()) {
+    warnings.add("{} of the {} were drawn at random; --max-samples changes that", counted(kept.size(), "sample"),
+                 counted(rows.size(), "row"));
+  }
+  std::ranges::sort(kept);
+  return kept;
 }
 
 }  // namespace geo

@@ -28,4 +28,9 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
 /// Up to `options.most` of the scene's valid pixels, drawn at random, as samples of one class.
 Samples draw_pixels(const RasterSource& scene, const SampleOptions& options);
 
+/// Which rows of a table to keep, in rising order: those of lowest random rank, in each class and then in all, as for
+/// the pixels of a scene. `classes` has each row's index into `legend`.
+std::vector<std::size_t> draw_rows(std::span<const std::uint16_t> classes, const Legend& legend,
+                                   const SampleOptions& options, Warnings& warnings);
+
 }  // namespace geo

@@ -33,6 +33,13 @@ ModelBand to_model_band(const Band& band, int position, double low, double high)
           low,       high,     band.common_name, band.units_from != UnitsFrom::file};
 }
 
+void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name) {
+  const Method& method = method_of(recipe);
+  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.size()));
+  if (samples.values.rows < fewest)
+    throw InputError("{} gives only {}, fewer than -k {}", name, counted(samples.values.rows, "sample"), fewest);
+}
+
 Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress) {
   const Method& method = method_of(recipe);
   Model model{.recipe = method.complete(recipe, samples.size()),

@@ -18,6 +18,9 @@ struct SampleOrigin {
 /// What a model keeps of a scene's band, whose values run from `low` to `high`.
 ModelBand to_model_band(const Band& band, int position, double low, double high);
 
+/// An `InputError` if they are too few for the recipe. `name` is that of their labels.
+void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name);
+
 /// The part of a model that follows from the samples' values and classes. There are at least as many as the method
 /// needs.
 Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress);

@@ -33,13 +33,7 @@ geo::Recipe given_recipe(const Arguments& args) {
   for (const Option& option : opt::of_methods) {
     if (args.given(option)) recipe.options[option.name] = geo::join(args.texts(option), ",");
   }
-  if (std::vector<std::string> names = recipe.method_names(); std::ranges::count(names, "nn") > 0) {
-    std::ranges::replace(names, std::string("nn"), std::string("knn"));
-    recipe.method = geo::join(names, "+");
-    if (geo::parse_number(recipe.options.emplace("k", "1").first->second) != 1)
-      throw geo::UsageError("-k is 1 with --method nn; use --method knn");
-  }
-  return recipe;
+  return geo::with_nn_as_knn(recipe);
 }
 
 std::optional<geo::SearchKind> given_search(const Arguments& args) {

@@ -1,9 +1,7 @@
 #include "geo/jobs/steps/table_samples.hpp"
 
-#include <numeric>
-
-#include "geo/core/random.hpp"
 #include "geo/io/vector/sample_table.hpp"
+#include "geo/learn/sampling.hpp"
 #include "geo/scene/band_names.hpp"
 
 namespace geo::jobs {
@@ -30,19 +28,9 @@ Samples to_samples(io::SampleTable& table, Legend& earlier) {
   return samples;
 }
 
-/// Keeps those of lowest random rank, in each class and then in all, as for the pixels of a scene.
-void draw(Samples& samples, const TrainingOptions& options, std::uint64_t seed) {
-  std::vector<std::size_t> rows(samples.values.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  std::ranges::sort(rows, {}, [&](std::size_t row) { return random_rank(seed, row); });
-  std::vector<std::size_t> taken(samples.legend.size());
-  std::vector<std::size_t> kept;
-  for (const std::size_t row : rows) {
-    if (kept.size() != options.max_samples &&
-        ++taken[samples.classes[row]] <= options.max_per_class.value_or(rows.size()))
-      kept.push_back(row);
-  }
-  std::ranges::sort(kept);
+void draw(Samples& samples, const TrainingOptions& options, std::uint64_t seed, Warnings& warnings) {
+  const std::vector<std::size_t> kept =
+      draw_rows(samples.classes, samples.legend, {options.max_samples, options.max_per_class, seed}, warnings);
   for (std::size_t row = 0; row < kept.size(); ++row) {
     if (kept[row] != row) std::copy_n(samples.values.row(kept[row]), samples.values.columns, samples.values.row(row));
     samples.classes[row] = samples.classes[kept[row]];
@@ -51,10 +39,6 @@ void draw(Samples& samples, const TrainingOptions& options, std::uint64_t seed) 
   samples.values.values.resize((samples.values.rows = kept.size()) * samples.values.columns);
   samples.classes.resize(kept.size());
   samples.places.resize(kept.size());
-  if (const auto lost = std::ranges::find(taken, 0U); lost != taken.end()) {
-    throw UsageError("--max-samples {} leaves the class {} no sample; give more, or --max-per-class", kept.size(),
-                     samples.legend[lost - taken.begin()].label());
-  }
 }
 
 std::vector<io::SampleTable> read_tables(Job& job, const TrainingOptions& options,
@@ -89,12 +73,7 @@ Samples read_table_samples(Job& job, const TrainingOptions& options, const std::
   Samples samples = pool_tables(tables);
   if (samples.legend.size() < 2)
     throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, samples.legend[0].label());
-  const std::size_t rows = samples.values.rows;
-  draw(samples, options, job.seed());
-  if (samples.values.rows == options.max_samples && samples.values.rows < rows) {
-    job.warnings().add("{} of the {} were drawn at random; --max-samples changes that",
-                       counted(samples.values.rows, "sample"), counted(rows, "row"));
-  }
+  draw(samples, options, job.seed(), job.warnings());
   return samples;
 }
 

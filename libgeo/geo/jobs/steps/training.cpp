@@ -94,13 +94,6 @@ void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const 
   memory.add_stage(decoder_bytes(), Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
 }
 
-void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name) {
-  const Method& method = method_of(recipe);
-  const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.size()));
-  if (samples.values.rows < fewest)
-    throw InputError("{} gives only {} samples, fewer than -k {}", name, samples.values.rows, fewest);
-}
-
 void save_model(const Model& model, const std::string& path) {
   io::write_file(path, [&](std::ostream& file) { write_model(model, file); });
 }

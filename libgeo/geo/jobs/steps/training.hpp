@@ -71,9 +71,6 @@ class TrainingData {
   std::size_t most_samples_ = 0;
 };
 
-/// An `InputError` if they are too few for the recipe. `name` is that of their labels.
-void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name);
-
 void save_model(const Model& model, const std::string& path);
 
 }  // namespace geo::jobs

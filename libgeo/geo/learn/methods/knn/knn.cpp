@@ -11,7 +11,6 @@
 namespace geo {
 namespace {
 
-constexpr std::size_t pixels_per_task = 8192;
 constexpr double seconds_to_index_value = 1e-7;
 
 constexpr MethodOption k_option{.name = "k",
@@ -35,14 +34,6 @@ constexpr MethodOption weights_option{.name = "weights",
                                       .tuned_over = "distance,uniform",
                                       .tuning_help = "The weightings to try"};
 
-Matrix rows_of(const cpu::Features& features) {
-  Matrix rows(features.pixels(), features.count());
-  parallel_ranges(rows.rows, pixels_per_task, [&](std::size_t begin, std::size_t end) {
-    features.copy_rows(begin, static_cast<int>(end - begin), rows.row(begin));
-  });
-  return rows;
-}
-
 /// As a blend chooses it: a tie goes to the first class.
 std::uint16_t balanced_winner(const math::VoteRule& rule, math::Neighbour* nearest,
                               const std::vector<double>& weights) {
@@ -59,7 +50,7 @@ class NeighbourPredictor final : public cpu::Predictor {
         rule_(vote_rule(model.recipe, model.array<Buffer<std::uint16_t>>("classes").data())) {}
 
   void score(const cpu::Features& features, const math::Decider& decider) const override {
-    const Matrix rows = rows_of(features);
+    const Matrix rows = features.rows();
     const auto store = [&](std::size_t pixel, math::Neighbour* nearest) { decider.store_vote(pixel, rule_, nearest); };
     if (decider.wants_shares() || decider.wants_distance()) return search_->find(rows, features.valid(), store);
     search_->find_winners(rows, features.valid(), rule_, store);
@@ -78,7 +69,7 @@ class NeighbourEstimator final : public cpu::Predictor {
         rule_(estimate_rule(model, model.array<Matrix>("values").row(0))) {}
 
   void score(const cpu::Features& features, const math::Decider& decider) const override {
-    search_->find(rows_of(features), features.valid(), [&](std::size_t pixel, math::Neighbour* nearest) {
+    search_->find(features.rows(), features.valid(), [&](std::size_t pixel, math::Neighbour* nearest) {
       rule_.store(pixel, nearest, decider.estimates, decider.deviations);
     });
   }
