@@ -47,6 +47,7 @@ geo_layer(learn PUBLIC geo_image geo_search
 # The speed of the statistical methods otherwise varies by an eighth with where their loops happen to start.
 target_compile_options(geo_learn PRIVATE -falign-loops=64)
 geo_layer(engine PUBLIC geo_learn)
+geo_layer(arrays PUBLIC geo_engine)
 geo_layer(accuracy PUBLIC geo_pipeline)
 geo_layer(io PUBLIC geo_pipeline geo_scene
   PRIVATE PkgConfig::deflate PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
@@ -60,7 +61,7 @@ target_compile_options(geo_jobs PRIVATE -O1)
 add_library(geo SHARED geo/api/classifier.cpp)
 target_include_directories(geo PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(geo PUBLIC cxx_std_20)
-target_link_libraries(geo PRIVATE geo_learn)
+target_link_libraries(geo PRIVATE geo_arrays)
 set_target_properties(geo PROPERTIES OUTPUT_NAME landsift SOVERSION 1)
 install(TARGETS geo EXPORT landsift)
 install(FILES geo/api/classifier.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/geo/api)

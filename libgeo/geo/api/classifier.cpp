@@ -1,5 +1,6 @@
 #include "geo/api/classifier.hpp"
 
+#include "geo/arrays/array.hpp"
 #include "geo/core/error.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/classify_kernel.hpp"
@@ -11,34 +12,11 @@ namespace {
 
 constexpr Size tile_size{2048, 1024};
 
-/// The caller's floats, band by band.
-class ArraySource final : public RasterSource {
- public:
-  ArraySource(std::span<const float> values, Size size, const std::vector<Band>& bands) : values_(values) {
-    info_.grid.width = size.width;
-    info_.grid.height = size.height;
-    info_.bands = bands;
-  }
-
-  const RasterInfo& info() const override { return info_; }
-
-  Tile read(const Window& window) const override {
-    const Window image = info_.grid.window();
-    Tile tile(window, types_of(info_.bands));
-    std::ranges::fill(tile.valid, 1);
-    for (std::size_t band = 0; band < tile.bands.size(); ++band) {
-      Plane& plane = tile.bands[band];
-      copy_pixels(reinterpret_cast<const std::uint8_t*>(&values_[band * image.pixels()]), image, plane.bytes().data(),
-                  window, sizeof(float));
-      for (std::size_t i = 0; i < tile.valid.size(); ++i) tile.valid[i] &= std::isfinite(plane.as<float>()[i]) ? 1 : 0;
-    }
-    return tile;
-  }
-
- private:
-  std::span<const float> values_;
-  RasterInfo info_;
-};
+template <class T>
+arrays::PlaneView view_of(const T* values, PixelType type, int width) {
+  constexpr std::ptrdiff_t size = sizeof(T);
+  return {reinterpret_cast<std::byte*>(const_cast<T*>(values)), type, width * size, size};
+}
 
 }  // namespace
 
@@ -74,16 +52,14 @@ std::vector<std::int32_t> Classifier::classify(std::span<const float> values, in
   const std::vector<Band>& bands = state_->job.scene_bands;
   if (values.size() != image.pixels() * bands.size())
     throw UsageError("{} values are not {} bands of {} × {} pixels", values.size(), bands.size(), width, height);
-  std::vector<std::int32_t> ids(image.pixels(), nodata());
+  std::vector<std::int32_t> ids(image.pixels());
   if (image.empty()) return ids;
-  const ArraySource source(values, {width, height}, bands);
-  run_tiles(source, *state_->kernel, {image, tile_size}, [&](const Tile& map) {
-    const Window& window = map.window;
-    for (int i = 0; i < std::ssize(map.valid); ++i) {
-      if (map.valid[i])
-        ids[image.offset(window.col + i % window.width, window.row + i / window.width)] =
-            static_cast<std::int32_t>(map.bands[0].at(i));
-    }
+  arrays::Array pixels{.size = {width, height}};
+  for (std::size_t band = 0; band < bands.size(); ++band)
+    pixels.bands.push_back(view_of(&values[band * image.pixels()], PixelType::float32, width));
+  const arrays::PlaneView map = view_of(ids.data(), PixelType::int32, width);
+  run_tiles(arrays::ArraySource(pixels, bands), *state_->kernel, {image, tile_size}, [&](const Tile& tile) {
+    arrays::write_tile(tile, 0, {&map, 1}, nodata());
   });
   return ids;
 }

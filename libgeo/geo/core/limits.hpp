@@ -15,4 +15,7 @@ inline constexpr int trees = 10'000;
 inline constexpr int text_bytes = 1 << 30;
 inline constexpr int raster_side = 1 << 21;
 
+/// The largest float, written with as few digits as files give it. Programs fill with it, so it is never data.
+inline constexpr float float_fill = 3.4e38F;
+
 }  // namespace geo::limits

@@ -4,13 +4,11 @@
 #include <cmath>
 #include <limits>
 
+#include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 
 namespace geo::io {
 namespace {
-
-/// The largest float, written with as few digits as files give it.
-constexpr float float_fill = 3.4e38F;
 
 template <class T, class Test>
 void hide_where(const ValueBlock& block, const T* values, Test test) {
@@ -34,7 +32,7 @@ template <class T>
 bool is_fill(T value) {
   using Limits = std::numeric_limits<T>;
   if constexpr (std::is_floating_point_v<T>) {
-    return !(std::abs(value) < float_fill);
+    return !(std::abs(value) < limits::float_fill);
   } else {
     return (sizeof(T) > 1 && std::is_signed_v<T> && value == Limits::min()) ||
            (sizeof(T) > 2 && value == Limits::max());
