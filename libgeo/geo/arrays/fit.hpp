@@ -1,0 +1,30 @@
+#pragma once
+
+// Models from tables in memory. They are those that the program trains on the same rows of a file.
+
+#include "geo/arrays/array.hpp"
+#include "geo/learn/regression.hpp"
+#include "geo/learn/sampling.hpp"
+
+namespace geo::arrays {
+
+struct Training {
+  Array table;
+  std::vector<std::string> band_names;  ///< one for each column; they may be empty
+  Recipe recipe;
+};
+
+struct FittedClassifier {
+  Model model;
+  std::vector<std::size_t> rows;  ///< those of the table that were drawn as its samples
+};
+
+/// `classes` has each row's index into `legend`.
+FittedClassifier fit_classifier(const Training& training, std::span<const std::uint16_t> classes, const Legend& legend,
+                                const SampleOptions& drawing, Warnings& warnings);
+
+/// `values` has a row for each of the table's, and a column for each of the `quantities`.
+Model fit_regressor(const Training& training, const Array& values, const std::vector<std::string>& quantities,
+                    Warnings& warnings);
+
+}  // namespace geo::arrays
