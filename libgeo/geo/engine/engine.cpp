@@ -19,6 +19,13 @@ Engine::Engine(const Engine& whole, int parts)
       cancel_(whole.cancel_),
       is_part_(true) {}
 
+Engine Engine::sibling(const CancelFlag* cancel) const {
+  Engine other = *this;
+  other.cancel_ = cancel;
+  other.warnings_ = {};
+  return other;
+}
+
 Progress Engine::begin_task(const std::string& name) {
   if (!listener_) return [](double) {};
   listener_->task_began(name);

@@ -45,6 +45,10 @@ class Engine {
   /// For one of `parts` jobs that share the memory and the devices of `whole`. It has no listener.
   Engine(const Engine& whole, int parts);
 
+  /// For a job beside this engine's, on the same devices, with its own cancel flag and warnings. The caller sees to it
+  /// that only one of them chooses a device at a time.
+  Engine sibling(const CancelFlag* cancel) const;
+
   int threads() const { return threads_; }
   const Budget& budget() const { return budget_; }
   Devices& devices() const { return *devices_; }

@@ -5,13 +5,14 @@
 
 namespace geo {
 
+void check_window(const char* option, int side) {
+  if (side < 3 || side > limits::filter_window || side % 2 == 0)
+    throw UsageError("{} takes an odd number from 3 to {}, not {}", option, limits::filter_window, side);
+}
+
 Spatial make_spatial(int denoise, std::vector<int> context) {
-  const auto check = [](const char* option, int side) {
-    if (side < 3 || side > limits::filter_window || side % 2 == 0)
-      throw UsageError("{} takes an odd number from 3 to {}, not {}", option, limits::filter_window, side);
-  };
-  if (denoise != 0) check("--denoise", denoise);
-  for (const int side : context) check("--context", side);
+  if (denoise != 0) check_window("--denoise", denoise);
+  for (const int side : context) check_window("--context", side);
   std::ranges::sort(context);
   context.erase(std::unique(context.begin(), context.end()), context.end());
   if (context.size() > limits::context_windows)

@@ -34,6 +34,9 @@ struct Spatial {
   }
 };
 
+/// A `UsageError` that names `option`, unless a filter's window may have this side.
+void check_window(const char* option, int side);
+
 /// With the context windows in rising order, each once. A window that is not allowed is a `UsageError`.
 Spatial make_spatial(int denoise, std::vector<int> context);
 
