@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(landsift VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Land-cover maps from multiband scenes")
 
 option(LANDSIFT_CUDA "Build the GPU back end if nvcc is found" ON)
+option(LANDSIFT_PYTHON "Build the extension module of the Python package" OFF)
 option(LANDSIFT_TESTS "Build the tests and the benchmark" OFF)
 option(LANDSIFT_WERROR "Treat warnings as errors" OFF)
 

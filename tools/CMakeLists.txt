@@ -1,11 +1,9 @@
 add_subdirectory(cli)
-
-# The wheel holds only the program.
-if(SKBUILD)
-  install(TARGETS landsift RUNTIME DESTINATION landsift/bin COMPONENT wheel)
-  return()
-endif()
 install(TARGETS landsift)
+if(LANDSIFT_PYTHON)
+  add_subdirectory(python)
+  install(TARGETS landsift RUNTIME DESTINATION landsift/bin COMPONENT wheel EXCLUDE_FROM_ALL)
+endif()
 add_subdirectory(library)
 if(CMAKE_CROSSCOMPILING)
   return()

@@ -15,7 +15,7 @@ install_missing() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
 }
 
-install_missing g++ python3 cmake ninja-build pkg-config libgdal-dev libproj-dev libnanoflann-dev \
+install_missing g++ python3 python3-dev cmake ninja-build pkg-config libgdal-dev libproj-dev libnanoflann-dev \
   libboost-program-options-dev libhwy-dev libtbb-dev libfmt-dev nlohmann-json3-dev libicu-dev libcairo2-dev \
   libeigen3-dev libmuparser-dev libtiff-dev libdeflate-dev zlib1g-dev fonts-dejavu-core "$@"
 

@@ -1,0 +1,177 @@
+// landsift._core, whose interface is in _core.pyi. The package checks and shapes what users give, and then calls this.
+
+#include <pybind11/stl.h>
+
+#include <sstream>
+
+#include "buffers.hpp"
+#include "cuda/gpu.hpp"
+#include "geo/arrays/fit.hpp"
+#include "geo/arrays/mapper.hpp"
+#include "geo/engine/devices.hpp"
+#include "geo/learn/methods.hpp"
+#include "geo/learn/model_file.hpp"
+
+namespace py = pybind11;
+
+namespace landsift {
+namespace {
+
+using geo::Engine;
+using geo::Model;
+using geo::arrays::Request;
+using SharedModel = std::shared_ptr<Model>;
+using Texts = std::vector<std::string>;
+
+/// Runs `work` without the GIL and returns its warnings. Python handles signals only on its main thread, so that one
+/// waits while another works.
+Texts run(const Engine& devices, const std::function<void(Engine&)>& work) {
+  geo::CancelFlag cancel = false;
+  Engine engine = devices.sibling(&cancel);
+  auto done = std::async(std::launch::async, [&] { engine.execute([&] { work(engine); }); });
+  const auto has_ended = [&] {
+    const py::gil_scoped_release unlocked;
+    return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+  };
+  while (!has_ended()) {
+    if (!cancel && PyErr_CheckSignals() != 0) cancel = true;
+  }
+  if (cancel) throw py::error_already_set();
+  done.get();
+  return engine.warnings().texts();
+}
+
+/// A model on an engine.
+class Mapper {
+ public:
+  Mapper(SharedModel model, Engine engine) : model_(std::move(model)), engine_(std::move(engine)), mapper_(*model_) {}
+  ~Mapper() { geo::release_spare_memory(); }  // between calls the tiles' memory is kept, which saves page faults
+
+  Texts map(py::handle pixels, const std::string& output, const py::list& planes, py::handle options) {
+    Buffers buffers;
+    const Request request{.pixels = buffers.array(pixels),
+                          .units = {options.attr("band_scale").cast<std::optional<double>>(),
+                                    options.attr("band_offset").cast<std::optional<double>>()},
+                          .output = output == "probabilities" ? Request::Output::probabilities
+                                    : output == "neighbours"  ? Request::Output::neighbours
+                                                              : Request::Output::prediction,
+                          .planes = buffers.views(planes, true),
+                          .majority = options.attr("majority").cast<int>(),
+                          .search = geo::enum_from<geo::SearchKind>(options.attr("search").cast<std::string>()),
+                          .all_pixels = options.attr("all_pixels").cast<std::size_t>(),
+                          .checks_range = options.attr("checks_range").cast<bool>()};
+    return run(engine_, [&](Engine& engine) { mapper_.map(engine, request); });
+  }
+
+ private:
+  SharedModel model_;
+  Engine engine_;
+  geo::arrays::Mapper mapper_;
+};
+
+/// A GPU that was asked for starts meanwhile, and is then known to work.
+Texts run_training(const Engine& devices, const std::function<void(geo::Warnings&)>& work) {
+  return run(devices, [&](Engine& engine) {
+    work(engine.warnings());
+    geo::release_spare_memory();
+    engine.devices().confirm();
+  });
+}
+
+geo::arrays::Training to_training(Buffers& buffers, py::handle table, const std::string& method,
+                                  const geo::OptionValues& options, std::uint64_t seed) {
+  return {buffers.array(table), table.attr("band_names").cast<Texts>(),
+          geo::with_nn_as_knn({.method = method, .options = options, .seed = seed})};
+}
+
+py::tuple fit_classifier(const Engine& engine, py::handle table, py::handle classes,
+                         const std::vector<std::pair<geo::ClassId, std::string>>& legend, const std::string& method,
+                         const geo::OptionValues& options, std::uint64_t seed, std::optional<std::size_t> max_samples,
+                         std::optional<std::size_t> max_per_class) {
+  Buffers buffers;
+  const geo::arrays::Training training = to_training(buffers, table, method, options, seed);
+  const std::span indices(reinterpret_cast<const std::uint16_t*>(buffers.view(classes).data),
+                          training.table.window().pixels());
+  geo::Legend known;
+  for (const auto& [id, name] : legend) known.set({.id = id, .name = name, .id_is_made_up = !name.empty()});
+  geo::arrays::FittedClassifier fitted;
+  const Texts warnings = run_training(engine, [&](geo::Warnings& own) {
+    fitted = geo::arrays::fit_classifier(training, indices, known, {max_samples, max_per_class, seed}, own);
+  });
+  if (fitted.rows.size() == indices.size()) fitted.rows.clear();
+  const py::bytes rows(reinterpret_cast<const char*>(fitted.rows.data()), std::span(fitted.rows).size_bytes());
+  return py::make_tuple(std::make_shared<Model>(std::move(fitted.model)), rows, warnings);
+}
+
+py::tuple fit_regressor(const Engine& engine, py::handle table, py::handle values, const geo::OptionValues& options) {
+  Buffers buffers;
+  const geo::arrays::Training training = to_training(buffers, table, "knn", options, 0);
+  const geo::arrays::Array measured = buffers.array(values);
+  const auto quantities = values.attr("band_names").cast<Texts>();
+  const auto model = std::make_shared<Model>();
+  const Texts warnings = run_training(
+      engine, [&](geo::Warnings& own) { *model = geo::arrays::fit_regressor(training, measured, quantities, own); });
+  return py::make_tuple(model, warnings);
+}
+
+py::dict describe(const Model& model) {
+  using namespace py::literals;
+  py::list bands;
+  for (const geo::ModelBand& band : model.bands) bands.append(band.name);
+  const geo::Classification job{.model = &model};
+  py::list classes;
+  for (const geo::LandClass& own : model.legend) classes.append(py::make_tuple(own.id, own.label(), own.id_is_made_up));
+  const geo::Band output = job.output_bands().at(0);
+  return py::dict("method"_a = model.recipe.method, "options"_a = model.recipe.options, "seed"_a = model.recipe.seed,
+                  "bands"_a = bands, "classes"_a = classes, "quantities"_a = model.quantities,
+                  "filters_saw_clouds"_a = model.filters_saw_clouds, "halo"_a = model.recipe.spatial.halo(),
+                  "nodata"_a = output.nodata,
+                  "unclassified"_a = model.legend.empty() ? std::nullopt : job.coding().unclassified,
+                  "dtype"_a = output.type == geo::PixelType::uint8 ? "uint8" : geo::casefold(name_of(output.type)));
+}
+
+SharedModel read(const std::string& bytes, const std::string& name) {
+  std::istringstream file(bytes);
+  return std::make_shared<Model>(geo::read_model(file, name));
+}
+
+py::bytes write(const Model& model) {
+  std::ostringstream file;
+  geo::write_model(model, file);
+  return {file.view().data(), file.view().size()};
+}
+
+void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const geo::UsageError& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  } catch (const geo::InputError& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  }
+}
+
+void define(py::module_& module) {
+  py::register_local_exception_translator(translate);
+  py::register_local_exception<geo::DeviceError>(module, "DeviceError");
+  py::class_<Engine>(module, "Engine")
+      .def(py::init([](const std::string& device, std::optional<int> threads, std::optional<std::size_t> memory) {
+        return Engine({.device = device, .threads = threads, .megabytes = memory, .gpu = &geo::gpu::driver});
+      }));
+  py::class_<Model, SharedModel>(module, "Model")
+      .def(py::init(&read))
+      .def("to_bytes", &write)
+      .def("describe", &describe)
+      .def("choose_bands", &geo::arrays::choose_bands);
+  py::class_<Mapper>(module, "Mapper").def(py::init<SharedModel, Engine>()).def("map", &Mapper::map);
+  module.def("fit_classifier", &fit_classifier);
+  module.def("fit_regressor", &fit_regressor);
+  module.def("gives_probabilities", [](const std::string& method) {
+    return geo::method_of(geo::with_nn_as_knn({.method = method})).about.probabilities;
+  });
+}
+
+}  // namespace
+}  // namespace landsift
+
+PYBIND11_MODULE(_core, module) { landsift::define(module); }

@@ -1,0 +1,60 @@
+"""The extension module. Its functions raise ValueError for what they refuse, and return their warnings."""
+
+from typing import Literal, TypedDict
+
+from ._arrays import Array, Pixels
+from ._fitted import MapOptions
+
+class DeviceError(Exception): ...
+
+class Engine:
+    def __init__(self, device: str, threads: int | None, memory: int | None, /) -> None: ...
+
+class Description(TypedDict):
+    method: str
+    options: dict[str, str]
+    seed: int
+    bands: list[str]
+    classes: list[tuple[int, str, bool]]  # the id, the name, and whether the labels gave only that name
+    quantities: list[str]
+    filters_saw_clouds: bool
+    halo: int  # how far its filters look
+    dtype: str  # of its maps
+    nodata: float
+    unclassified: int | None
+
+class Model:
+    def __init__(self, file: bytes, name: str, /) -> None: ...
+    def to_bytes(self) -> bytes: ...
+    def describe(self) -> Description: ...
+    def choose_bands(self, names: list[str], array_name: str, /) -> list[int]: ...
+
+class Mapper:
+    def __init__(self, model: Model, engine: Engine, /) -> None: ...
+    def map(
+        self,
+        pixels: Pixels,
+        output: Literal["prediction", "probabilities", "neighbours"],
+        planes: list[Array],
+        options: MapOptions,
+        /,
+    ) -> list[str]: ...
+
+def fit_classifier(
+    engine: Engine,
+    table: Pixels,
+    classes: Array,  # contiguous uint16: each row's index into the legend
+    legend: list[tuple[int, str]],
+    method: str,
+    options: dict[str, str],
+    seed: int,
+    max_samples: int | None,
+    max_per_class: int | None,
+    /,
+) -> tuple[Model, bytes, list[str]]:
+    """The bytes are the rows that were drawn, as intp; there are none if all were."""
+
+def fit_regressor(
+    engine: Engine, table: Pixels, values: Pixels, options: dict[str, str], /
+) -> tuple[Model, list[str]]: ...
+def gives_probabilities(method: str, /) -> bool: ...
