@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Prints a file that follows from `landsift describe`: the reference page, the man page, the completion for bash,
-the Python functions, or the commands of the QGIS plugin."""
+the Python functions, the parameters of the Python estimators, or the commands of the QGIS plugin."""
 
 import argparse
 import json
@@ -26,6 +26,15 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ._program import File, Result, call
+'''
+
+ESTIMATORS_HEAD = '''"""The estimators' parameters. Made by tools/generate.py from the options' declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 '''
 
 
@@ -105,6 +114,10 @@ def python_name(option: str) -> str:
     return option.replace("-", "_") + "_" * keyword.iskeyword(option)
 
 
+def as_python(meaning: str) -> str:
+    return re.sub("--([a-z-]+)", lambda flag: python_name(flag[1]), meaning)
+
+
 def python(commands: list[Record]) -> list[str]:
     lines = [PYTHON_HEAD]
     for command in commands:
@@ -118,9 +131,7 @@ def python(commands: list[Record]) -> list[str]:
             lines.append(f"    {names[option['name']]}: {python_type(option)}{default},")
         lines += [") -> Result:", f'    """{command["summary"]}.', ""]
         for option in options_of(command, False):
-            meaning: str = option["help"]
-            meaning = re.sub("--([a-z-]+)", lambda flag: python_name(flag[1]), meaning)
-            text = f"{names[option['name']]}: {meaning}."
+            text = f"{names[option['name']]}: {as_python(option['help'])}."
             lines += textwrap.wrap(text, 116, initial_indent="    ", subsequent_indent="        ")
         positional = json.dumps([names[option["name"]] for option in options if not option["flag"]])
         fixed = json.dumps([names[option["name"]] for option in options if option["arity"] == "fixed"])
@@ -128,12 +139,50 @@ def python(commands: list[Record]) -> list[str]:
     return lines[:-1]
 
 
+def estimators(commands: list[Record]) -> list[str]:
+    options = {command["name"]: {option["name"]: option for option in command["options"]} for command in commands}
+
+    def of_method(command: str, first: str) -> list[str]:
+        """A method's options stand together, before those of the filters."""
+        names = list(options[command])
+        return names[names.index(first) : names.index("denoise")]
+
+    def fields(command: str, names: list[str], with_defaults: bool) -> list[str]:
+        lines = []
+        for option in (options[command][name] for name in names):
+            kind, default = python_type(option), option["default"] if with_defaults else None
+            value = default if default is None or option["type"] == "integer" else f'"{default}"'
+            lines.append(f"    {python_name(option['name'])}: {kind}{' | None' * (default is None)} = {value}")
+            lines.append(f'    """{as_python(option["help"])}."""')
+        return lines
+
+    learning, estimating = of_method("train", "k"), of_method("estimate", "k")
+    head = "\n\n@dataclass(eq=False, repr=False)\nclass {}:"
+    return [
+        ESTIMATORS_HEAD,
+        f"SEARCHES = {tuple(options['classify']['search']['choices'])}",
+        f"CLASSIFIER_OPTIONS = {tuple(map(python_name, learning))}",
+        f"REGRESSOR_OPTIONS = {tuple(map(python_name, estimating))}",
+        head.format("CommonOptions"),
+        "    _: KW_ONLY",
+        *fields("classify", ["search", "device", "threads", "memory"], True),
+        head.format("ClassifierOptions(CommonOptions)"),
+        *fields("train", ["method"], True),
+        "    _: KW_ONLY",
+        *fields("train", learning, False),
+        *fields("train", ["max-samples", "max-per-class", "seed"], True),
+        head.format("RegressorOptions(CommonOptions)"),
+        "    _: KW_ONLY",
+        *fields("estimate", estimating, False),
+    ]
+
+
 def qgis(commands: list[Record]) -> list[str]:
     return [json.dumps(commands, indent=1)]
 
 
 def main() -> None:
-    kinds = {make.__name__: make for make in (reference, man, completion, python, qgis)}
+    kinds = {make.__name__: make for make in (reference, man, completion, python, estimators, qgis)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=kinds)
     parser.add_argument("program", nargs="?", default="landsift")

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,12 @@ class Landsift:
 
     def refuses(self, status, *words, **options):
         return self.fails(status, "classify", "-o", "refused.tif", *words, **options)
+
+
+# The Python package is that of the program's build, if it has the extension module. Child processes find it too.
+PACKAGE_PATHS = [str(Path(Landsift.program).parents[1] / "python"), str(ROOT / "tools/python")]
+sys.path[:0] = PACKAGE_PATHS
+os.environ.update(LANDSIFT=Landsift.program, PYTHONPATH=os.pathsep.join(PACKAGE_PATHS))
 
 
 @pytest.fixture

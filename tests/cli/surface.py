@@ -131,5 +131,5 @@ def record(program, folder):
 
 
 if __name__ == "__main__":
-    sys.path.insert(0, str(ROOT / "tools/python"))
+    sys.path.insert(0, str(ROOT / "build/dev/python"))
     record(str(ROOT / "build/dev/bin/landsift"), Path(sys.argv[1]).absolute())

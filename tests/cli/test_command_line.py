@@ -22,7 +22,12 @@ def test_every_command_has_help_with_an_example_and_all_its_options(landsift):
 
 
 @pytest.mark.parametrize(
-    ("kind", "path"), [("reference", "docs/commands.md"), ("python", "tools/python/landsift/_commands.py")]
+    ("kind", "path"),
+    [
+        ("reference", "docs/commands.md"),
+        ("python", "tools/python/landsift/_commands.py"),
+        ("estimators", "tools/python/landsift/_options.py"),
+    ],
 )
 def test_the_generated_files_are_current(landsift, kind, path):
     text = subprocess.check_output([sys.executable, ROOT / "tools/generate.py", kind, landsift.program], text=True)

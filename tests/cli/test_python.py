@@ -13,13 +13,9 @@ import pytest
 from distributed import Client, LocalCluster
 from landsift.distributed import _GpuRanks, classify_mosaic, classify_scenes
 from series import Series
-from support import ROOT, about, make_scene, read, write
+from support import about, make_scene, read, write
 
-
-@pytest.fixture(autouse=True)
-def _program(landsift, monkeypatch):
-    monkeypatch.setenv("LANDSIFT", landsift.program)
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tools/python"))
+pytestmark = pytest.mark.usefixtures("landsift")
 
 
 @pytest.fixture

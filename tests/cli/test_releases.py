@@ -59,6 +59,7 @@ def assert_keeps_parameters(now, then):
 
 def test_every_python_call_is_still_valid(release):
     pytest.importorskip("distributed")
+    pytest.importorskip("landsift._core")
     now = surface.python_signatures()
     for name, then in recorded(release, "python").items():
         assert set(now[name].get("bases", [])) >= set(then.get("bases", [])), name
