@@ -1,0 +1,143 @@
+"""Maps of (band, y, x) cubes: NumPy, Dask, and either within xarray. Dask and xarray are used only if the cube is."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array, as_names, numbers, to_pixels
+from ._fitted import Fitted, MapOptions
+
+NAME = "the image"
+GEOREFERENCE = ("crs", "transform", "grid_mapping")
+
+
+def is_lazy(cube: Any) -> bool:
+    return hasattr(cube, "map_blocks") and not hasattr(cube, "dims")
+
+
+def output_count(fitted: Fitted) -> int:
+    return len(fitted.about["quantities"]) or 1
+
+
+def map_bands(bands: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Array:
+    """`bands` are the model's. The result is (output, y, x)."""
+    planes = np.empty((output_count(fitted), *bands[0].shape), fitted.about["dtype"])
+    fitted.map(to_pixels(NAME, list(bands), nodata=nodata), "prediction", list(planes), options)
+    return planes
+
+
+def map_chunk(
+    chunk: Array,
+    fitted: Fitted,
+    nodata: float | None,
+    options: MapOptions,
+    middle: tuple[int, ...],
+    block_id: Any = None,
+) -> Array:
+    """One chunk stands for the image in the check of its range, or a fault would be reported for each."""
+    return map_bands(chunk, fitted, nodata, replace(options, checks_range=block_id == middle))
+
+
+def map_lazily(cube: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Any:
+    import dask
+    from dask.array import overlap
+
+    halo = fitted.about["halo"] + options.majority // 2
+    depth = {0: 0, 1: min(halo, cube.shape[1]), 2: min(halo, cube.shape[2])}
+    chunks = cube.rechunk({0: -1})
+    if halo:
+        chunks = overlap.overlap(chunks, depth, boundary="none")
+    planes = chunks.map_blocks(
+        map_chunk,
+        dask.delayed(fitted),  # a key of its own, so that a worker gets it, and indexes its samples, once
+        nodata,
+        replace(options, all_pixels=cube.shape[1] * cube.shape[2]),
+        tuple(count // 2 for count in chunks.numblocks),
+        chunks=((output_count(fitted),), *chunks.chunks[1:]),
+        meta=np.empty((0, 0, 0), fitted.about["dtype"]),
+    )
+    return overlap.trim_internal(planes, depth, boundary="none") if halo else planes
+
+
+def map_array(cube: Any, names: list[str] | None, fitted: Fitted, nodata: float | None, options: MapOptions) -> Any:
+    cube = cube if is_lazy(cube) else np.asanyarray(cube)
+    if cube.ndim != 3:
+        raise ValueError(f"{NAME} must be 3-D, (band, y, x), and has the shape {cube.shape}")
+    try:
+        places = fitted.model.choose_bands(names or [""] * len(cube), NAME)
+    except ValueError as error:
+        raise ValueError(str(error) if names else f"{error}; its shape is {cube.shape}, as (band, y, x)") from None
+    if not is_lazy(cube):
+        return map_bands([cube[place] for place in places], fitted, nodata, replace(options, checks_range=True))
+    # What would be refused in each chunk is refused now.
+    map_bands(numbers(np.empty((len(places), 0, 0), cube.dtype), NAME), fitted, nodata, options)
+    return map_lazily(cube if places == list(range(len(cube))) else cube[places], fitted, nodata, options)
+
+
+def band_names(cube: Any) -> list[str] | None:
+    """rioxarray numbers the bands from 1, and keeps the names of all the file's in `long_name`."""
+    labels = cube[cube.dims[0]].values.tolist() if cube.dims[0] in cube.coords else []
+    described = cube.attrs.get("long_name")
+    if isinstance(described, tuple | list) and all(label in range(1, len(described) + 1) for label in labels):
+        labels = [described[int(label) - 1] for label in labels]
+    return names if any(names := as_names(labels)) else None
+
+
+def declared_nodata(variable: Any) -> float | None:
+    value = variable.attrs.get("_FillValue", variable.attrs.get("nodata"))
+    return None if value is None else float(value)
+
+
+def stack_variables(dataset: Any, fitted: Fitted, nodata: float | None) -> Any:
+    """A Dataset has a variable for each band, and each may have a nodata value of its own."""
+    rasters = [name for name, variable in dataset.data_vars.items() if variable.ndim >= 2]
+    if len(rasters) == 1 and dataset[rasters[0]].ndim > 2:
+        return dataset[rasters[0]]
+    bands = dataset[[rasters[place] for place in fitted.model.choose_bands(as_names(rasters), NAME)]]
+    fills = {declared_nodata(variable) for variable in bands.data_vars.values()}
+    if nodata is None and len(fills) > 1:
+        bands = bands.map(lambda band: band.where(band != declared_nodata(band)), keep_attrs=True)
+    first = next(iter(bands.data_vars.values()))
+    cube = bands.to_array("band").assign_attrs(
+        {key: first.attrs[key] for key in GEOREFERENCE if key in first.attrs},
+        nodata=fills.pop() if len(fills) == 1 else None,
+    )
+    cube.encoding = first.encoding
+    return cube
+
+
+def map_xarray(cube: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Any:
+    import xarray
+
+    if hasattr(cube, "data_vars"):
+        cube = stack_variables(cube, fitted, nodata)
+    if cube.ndim != 3:
+        raise ValueError(f"{NAME} must be 3-D, (band, y, x), and has the dimensions {dict(cube.sizes)}")
+    spatial = {"y", "x", "lat", "lon", "latitude", "longitude"}
+    band = "band" if "band" in cube.dims else next((name for name in cube.dims if name not in spatial), cube.dims[0])
+    cube = cube.transpose(band, ...)
+    planes = map_array(
+        cube.data, band_names(cube), fitted, declared_nodata(cube) if nodata is None else nodata, options
+    )
+    quantities = fitted.about["quantities"]
+    coordinates = {name: values for name, values in cube.coords.items() if band not in values.dims}
+    attributes = {key: cube.attrs[key] for key in GEOREFERENCE if key in cube.attrs}
+    result = xarray.DataArray(
+        planes,
+        coordinates | {"quantity": quantities or ["class"]},
+        ("quantity", *cube.dims[1:]),
+        name="estimate" if quantities else "class",
+        attrs=attributes | {"_FillValue": planes.dtype.type(fitted.about["nodata"])},
+    )
+    result.encoding = {key: cube.encoding[key] for key in GEOREFERENCE if key in cube.encoding}
+    return result.squeeze("quantity", drop=True) if len(planes) == 1 else result
+
+
+def map_image(cube: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Any:
+    if hasattr(cube, "dims"):
+        return map_xarray(cube, fitted, nodata, options)
+    planes = map_array(cube, None, fitted, nodata, options)
+    return planes[0] if len(planes) == 1 else planes
