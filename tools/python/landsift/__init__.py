@@ -1,4 +1,11 @@
-"""Land-cover maps from multiband scenes. Each function runs the command of its name, and returns its JSON."""
+"""Land-cover maps from multiband scenes.
+
+Each function runs the command of its name on files, and returns its JSON. `Classifier`, `Regressor` and `load` work on
+arrays, in this process.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ._commands import (
     areas,
@@ -26,11 +33,27 @@ from ._commands import (
 )
 from ._program import InputError, LandsiftError, LandsiftWarning, OutputError, UsageError
 
+if TYPE_CHECKING:
+    from ._models import Classifier, Regressor, load
+else:
+
+    def __getattr__(name: str) -> object:
+        """The estimators are imported on first use, so that the `landsift` on the PATH need not wait for NumPy."""
+        if name not in __all__:
+            raise AttributeError(f"module 'landsift' has no attribute {name!r}")
+        return getattr(import_module("._models", __name__), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
 __all__ = [
+    "Classifier",
     "InputError",
     "LandsiftError",
     "LandsiftWarning",
     "OutputError",
+    "Regressor",
     "UsageError",
     "areas",
     "assess",
@@ -47,6 +70,7 @@ __all__ = [
     "filter",
     "info",
     "join",
+    "load",
     "match",
     "polygons",
     "reclass",

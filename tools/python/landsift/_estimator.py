@@ -1,0 +1,172 @@
+"""What `Classifier` and `Regressor` share: scikit-learn's rules for estimators, images, neighbours and files."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import tempfile
+from pathlib import Path
+from typing import Any, ClassVar, Literal, TypeVar, overload
+
+import numpy as np
+
+from ._arrays import Array, Pixels, to_table
+from ._fitted import Fitted, MapOptions, Resources, whole_number
+from ._images import map_image
+from ._options import SEARCHES, CommonOptions
+from ._program import File, UsageError, words_of
+from ._targets import scikit_learn_class
+
+Self = TypeVar("Self", bound="Estimator")
+
+MOST_THREADS = 1024
+MOST_MEGABYTES = 2**24
+MOST_NEIGHBOURS = 255
+WIDEST_WINDOW = 101
+
+
+def optional_float(name: str, value: Any) -> float | None:
+    if value is not None and (isinstance(value, str) or not hasattr(value, "__float__")):
+        raise TypeError(f"{name} takes a number, not {value!r}")
+    return None if value is None else float(value)
+
+
+class Estimator(CommonOptions):
+    """It follows scikit-learn's protocol without importing scikit-learn."""
+
+    _estimator_type: ClassVar[str]
+    _method_options: ClassVar[tuple[str, ...]]
+    _fitted: Fitted
+    _rows: Array | None = None  # of X, if only some became samples
+
+    n_features_in_: int
+    feature_names_in_: Array
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def set_params(self: Self, **parameters: Any) -> Self:
+        if unknown := parameters.keys() - self.get_params().keys():
+            raise ValueError(f"Invalid parameter {min(unknown)!r}; there are: {', '.join(self.get_params())}")
+        vars(self).update(parameters)
+        return self
+
+    def __repr__(self) -> str:
+        given = [(field, repr(getattr(self, field.name))) for field in dataclasses.fields(self)]
+        changed = [f"{field.name}={value}" for field, value in given if value != repr(field.default)]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn import utils
+
+        regresses = self._estimator_type == "regressor"
+        return utils.Tags(
+            estimator_type=self._estimator_type,
+            target_tags=utils.TargetTags(required=True, multi_output=regresses),
+            classifier_tags=None if regresses else utils.ClassifierTags(),
+            regressor_tags=utils.RegressorTags() if regresses else None,
+        )
+
+    def _more_tags(self) -> dict[str, bool]:
+        """The same for scikit-learn before 1.6."""
+        return {"requires_y": True, "multioutput": self._estimator_type == "regressor"}
+
+    def predict_image(
+        self,
+        cube: Any,
+        *,
+        nodata: float | None = None,
+        band_scale: float | None = None,
+        band_offset: float | None = None,
+        majority: int | None = None,
+    ) -> Any:
+        """The map of a (band, y, x) cube: NumPy, Dask or xarray, as the cube is. A lazy cube gives a lazy map.
+
+        A classifier gives (y, x) class ids, named in `legend_`. A regressor gives (y, x) or (quantity, y, x) floats.
+        A pixel is `nodata_` where a band is NaN, masked or `nodata`. The options are as on the command line.
+        """
+        if majority is not None and self._estimator_type == "regressor":
+            raise ValueError("majority is for classes")
+        options = dataclasses.replace(
+            self._map_options(),
+            band_scale=optional_float("band_scale", band_scale),
+            band_offset=optional_float("band_offset", band_offset),
+            majority=0 if majority is None else whole_number("majority", majority, 3, WIDEST_WINDOW),
+        )
+        return map_image(cube, self._model(), optional_float("nodata", nodata), options)
+
+    @overload
+    def kneighbors(
+        self, X: Any, n_neighbors: int | None = None, return_distance: Literal[True] = True
+    ) -> tuple[Array, Array]: ...
+    @overload
+    def kneighbors(self, X: Any, n_neighbors: int | None = None, *, return_distance: Literal[False]) -> Array: ...
+    def kneighbors(
+        self, X: Any, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> tuple[Array, Array] | Array:
+        """The distances, between scaled features, and the row numbers of each row's nearest samples, nearest first."""
+        table = self._table(X)
+        own = int(self._model().about["options"].get("k", 1))
+        k = own if n_neighbors is None else whole_number("n_neighbors", n_neighbors, 1, MOST_NEIGHBOURS)
+        distances, samples = self._apply(table, "neighbours", (k, np.float32), (k, np.intp))
+        rows = samples if self._rows is None else self._rows[samples]
+        return (distances, rows) if return_distance else rows
+
+    def save(self, path: File, *, overwrite: bool = False) -> None:
+        """Writes a model file, which `load` and the command line read. It appears whole or not at all."""
+        contents, target = self._model().to_bytes(), Path(path).resolve()
+        if target.exists() and not (overwrite and target.is_file()):
+            raise UsageError(f"{os.fspath(path)} exists; give overwrite=True to replace a file", 2)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".landsift-") as folder:
+            with open(Path(folder, target.name), "wb") as file:
+                file.write(contents)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(file.name, target)
+
+    def _model(self) -> Fitted:
+        if not self.__sklearn_is_fitted__():
+            error = scikit_learn_class("NotFittedError", ValueError)
+            raise error(f"this {type(self).__name__} is not fitted yet; call fit, or landsift.load")
+        return self._fitted
+
+    def _keep(self, fitted: Fitted) -> None:
+        self._fitted = fitted
+        bands = fitted.about["bands"]
+        self.n_features_in_ = len(bands)
+        vars(self).pop("feature_names_in_", None)
+        if all(bands):
+            self.feature_names_in_ = np.array(bands, dtype=object)
+
+    def _typed_options(self) -> dict[str, str]:
+        given = {name: value for name in self._method_options if (value := getattr(self, name)) is not None}
+        return {name.replace("_", "-"): ",".join(words_of(value)) for name, value in given.items()}
+
+    def _map_options(self) -> MapOptions:
+        if self.search not in SEARCHES:
+            raise ValueError(f"search takes {' or '.join(SEARCHES)}, not {self.search!r}")
+        threads = None if self.threads is None else whole_number("threads", self.threads, 1, MOST_THREADS)
+        memory = None if self.memory is None else whole_number("memory", self.memory, 1, MOST_MEGABYTES)
+        return MapOptions(Resources(str(self.device), threads, memory), self.search)
+
+    def _table(self, X: Any) -> Pixels:
+        model = self._model().model
+
+        def choose(names: list[str]) -> list[int]:
+            try:
+                return model.choose_bands(names, "X")
+            except ValueError as error:  # scikit-learn's checks look for the class's name
+                raise ValueError(str(error).replace("the model is", f"{type(self).__name__} is")) from None
+
+        return to_table(X, choose=choose)
+
+    def _apply(
+        self, table: Pixels, output: Literal["prediction", "probabilities", "neighbours"], *layouts: tuple[int, Any]
+    ) -> list[Array]:
+        """An array for each layout: its number of columns, and its type."""
+        results = [np.empty((table.bands[0].size, columns), dtype) for columns, dtype in layouts]
+        self._fitted.map(table, output, [plane[None] for own in results for plane in own.T], self._map_options())
+        return results
