@@ -25,7 +25,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from ._program import File, Result, call
+from ._program import File, Frame, Result, call
 '''
 
 ESTIMATORS_HEAD = '''"""The estimators' parameters. Made by tools/generate.py from the options' declarations."""
@@ -105,6 +105,8 @@ def python_type(option: Record) -> str:
     one = plain.get(option["type"], "str" if option["type"] in ("text", "field", "layer", "crs") else "File")
     if option["choices"] and option["type"] != "choice":
         one += f" | {words}"
+    if option["type"] == "raster_or_vector" or option["name"] == "samples":
+        one += " | Frame"
     if option["joins"] or option["by_class"]:
         one += " | str"
     return {"one": one, "fixed": f"Sequence[{one}]"}.get(option["arity"], f"{one} | Sequence[{one}]")

@@ -7,13 +7,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import geopandas
 import landsift as package
 import numpy as np
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 from landsift.distributed import _GpuRanks, classify_mosaic, classify_scenes
 from series import Series
-from support import about, make_scene, read, write
+from support import about, box, make_scene, read, write, write_vector
 
 pytestmark = pytest.mark.usefixtures("landsift")
 
@@ -171,3 +173,24 @@ def test_join_refuses_parts_that_do_not_make_one_map(landsift, scene):
         landsift("classify", "scene.tif", "--labels", "labels.tif", "-o", f"{name}.tif", "--window", *words)
     for other, cause in {"b.tif": "gap", "c.tif": "overlap", "d.tif": "differ", "labels.tif": "--window"}.items():
         assert cause in landsift.fails(3, "join", "a.tif", other, "-o", "whole.tif")
+
+
+def test_frames_serve_as_labels_reference_zones_and_samples(landsift, scene):
+    areas = [(box(0, 0, 7, 5), "wet"), (box(7, 0, 7, 5), "dry"), (box(14, 0, 6, 5), "town"), (box(0, 5, 7, 5), "dry")]
+    write_vector("areas.gpkg", areas)
+    expected = landsift.map("scene.tif", "--labels", "areas.gpkg")
+    frame = geopandas.read_file("areas.gpkg").to_crs("EPSG:4326").astype({"class": "category"}).assign(fid=1)
+    for labels in (frame.set_axis(list("aabb")), [frame[:2], frame[2:]]):
+        package.classify("scene.tif", labels=labels, field="class", output="frame.tif", overwrite=True)
+        assert (read("frame.tif") == expected).all()
+    accuracy = landsift("assess", "map.tif", "--reference", "areas.gpkg")["matrix"]
+    assert package.assess("map.tif", reference=frame, field="class")["matrix"] == accuracy
+    assert {zone["zone"] for zone in package.areas("map.tif", zones=frame, zone_field="class")["zones"]} == set(
+        frame["class"]
+    )
+
+    package.extract("scene.tif", labels=frame, field="class", output="rows.csv")
+    package.train(samples=pd.read_csv("rows.csv"), output="rows.model")
+    assert (landsift.map("scene.tif", "--model", "rows.model") == expected).all()
+    with pytest.raises(package.UsageError, match="labels.gpkg has no field 'cover'"):
+        package.train("scene.tif", labels=frame, field="cover", output="none.model")

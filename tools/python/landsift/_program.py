@@ -7,13 +7,21 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 File = str | os.PathLike[str]
 Result = dict[str, Any]
+
+
+class Frame(Protocol):
+    """A GeoDataFrame, or a data frame of pandas."""
+
+    def to_csv(self, path: Any, /, *, index: bool) -> Any: ...
 
 
 class LandsiftWarning(UserWarning):
@@ -54,19 +62,51 @@ def program() -> str:
     raise LandsiftError("the landsift program was not found; install it, or give its path in LANDSIFT")
 
 
+def is_frame(value: object) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "to_csv")
+
+
+def items_of(value: Any) -> list[Any]:
+    single = isinstance(value, str | os.PathLike) or is_frame(value) or not hasattr(value, "__iter__")
+    return [value] if single else list(value)
+
+
 def words_of(value: object) -> list[str]:
-    single = isinstance(value, str | os.PathLike) or not hasattr(value, "__iter__")
-    items: Any = [value] if single else value
-    return [os.fspath(item) if isinstance(item, os.PathLike) else str(item) for item in items]
+    return [os.fspath(item) if isinstance(item, os.PathLike) else str(item) for item in items_of(value)]
+
+
+def write_frame(frame: Any, stem: Path) -> Path:
+    if not hasattr(frame, "to_file"):
+        frame.to_csv(stem.with_suffix(".csv"), index=False)
+        return stem.with_suffix(".csv")
+    plain = frame.astype({name: object for name, kind in frame.dtypes.items() if kind.name == "category"})
+    # A column named fid need not be unique, and the index is no field.
+    plain.to_file(stem.with_suffix(".gpkg"), driver="GPKG", index=False, FID="landsift_row")
+    return stem.with_suffix(".gpkg")
 
 
 def call(command: str, values: Mapping[str, object], positional: Sequence[str], fixed: Sequence[str]) -> Result:
+    """Frames are handed over as temporary files."""
+    with ExitStack() as folders:
+
+        def as_file(item: object, name: str) -> object:
+            if not is_frame(item):
+                return item
+            return write_frame(item, Path(folders.enter_context(tempfile.TemporaryDirectory()), name))
+
+        given = {
+            name: value if value is True else [as_file(item, name) for item in items_of(value)]
+            for name, value in values.items()
+            if value is not None and value is not False
+        }
+        return run(command, given, positional, fixed)
+
+
+def run(command: str, values: Mapping[str, object], positional: Sequence[str], fixed: Sequence[str]) -> Result:
     options: list[str] = []
     inputs: list[str] = []
     for name, value in values.items():
         flag = "--" + name.removesuffix("_").replace("_", "-")  # from_ is --from
-        if value is None or value is False:
-            continue
         if name in positional:
             inputs += words_of(value)
         elif value is True:
@@ -87,7 +127,7 @@ def call(command: str, values: Mapping[str, object], positional: Sequence[str], 
             raise
     result: Result = json.loads(output) if output else {}
     for warning in result.get("warnings", []):
-        warnings.warn(warning, LandsiftWarning, stacklevel=3)
+        warnings.warn(warning, LandsiftWarning, stacklevel=4)
     if process.returncode == 0:
         return result
     errors = [line.removeprefix("landsift: error: ") for line in messages.splitlines() if ": warning: " not in line]
