@@ -19,7 +19,10 @@ generate(man ${made}/landsift.1)
 generate(completion ${made}/landsift.bash)
 generate(qgis ${made}/landsift_qgis/commands.json)
 
-file(GLOB plugin_sources CONFIGURE_DEPENDS qgis/landsift_qgis/*.py)
+# QGIS's plugin repository requires both. These are placeholders, for whoever publishes the plugin to replace.
+set(LANDSIFT_URL https://example.org/landsift CACHE STRING "Where the source is published")
+set(LANDSIFT_EMAIL landsift@example.org CACHE STRING "Where the publisher is reached")
+file(GLOB plugin_sources CONFIGURE_DEPENDS qgis/landsift_qgis/*.py qgis/landsift_qgis/*.png)
 configure_file(qgis/landsift_qgis/metadata.txt landsift_qgis/metadata.txt @ONLY)
 set(plugin ${PROJECT_BINARY_DIR}/landsift-qgis.zip)
 add_custom_command(OUTPUT ${plugin} DEPENDS ${plugin_sources} ${made}/landsift_qgis/commands.json ${made}/landsift_qgis/metadata.txt

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from processing.core.ProcessingConfig import ProcessingConfig, Setting
 from qgis.core import QgsProcessingProvider
+from qgis.PyQt.QtGui import QIcon
 
 from .algorithm import Algorithm
 from .program import MISSING, SETTING, find_program
@@ -16,6 +17,9 @@ class Provider(QgsProcessingProvider):
 
     def name(self) -> str:
         return "landsift"
+
+    def icon(self) -> QIcon:
+        return QIcon(str(Path(__file__).with_name("icon.png")))
 
     def load(self) -> bool:
         ProcessingConfig.settingIcons[self.name()] = self.icon()
