@@ -2,24 +2,42 @@
 
 import html
 import json
-from pathlib import Path
 from typing import Any
 
 from qgis import core
 
 from .layers import features_file, raster_file
-from .parameters import HIDDEN, Record, is_plain_number, key_of, parameters_of
+from .parameters import HIDDEN, Record, is_date, is_plain_number, key_of, parameters_of
 from .program import run
+from .styles import style_for, style_on_loading
 
-
-class StyleLoader(core.QgsProcessingLayerPostProcessorInterface):
-    def postProcessLayer(self, layer: Any, _context: Any, _feedback: Any) -> None:
-        layer.loadDefaultStyle()
-        layer.triggerRepaint()
-
-
-# QGIS calls a post-processor after its algorithm is gone, so Python must keep it alive.
-_style_loaders: list[StyleLoader] = []
+# The toolbox's groups, and the title of each command in them.
+GROUPS = {
+    "Prepare": {
+        "composite": "Composite dates or tiles",
+        "extract": "Extract samples",
+        "audit": "Audit labels",
+    },
+    "Classify": {
+        "classify": "Classify a scene or a series",
+        "train": "Train a model",
+        "tune": "Tune a model",
+        "batch": "Batch: classify many scenes",
+        "cluster": "Cluster without labels",
+        "estimate": "Estimate quantities from plots",
+    },
+    "Accuracy": {"sample": "Sample points to label", "assess": "Assess a map"},
+    "Maps": {
+        "areas": "Areas by zone",
+        "change": "Change between two maps",
+        "reclass": "Reclass a map",
+        "join": "Join maps",
+        "polygons": "Polygons from a map",
+        "draw": "Draw a figure",
+    },
+    "Images": {"filter": "Filter a raster or a map", "zoom": "Zoom a raster", "match": "Match a template"},
+    "Information": {"info": "Info on files and devices", "describe": "Describe the commands"},
+}
 
 
 class Algorithm(core.QgsProcessingAlgorithm):
@@ -36,7 +54,13 @@ class Algorithm(core.QgsProcessingAlgorithm):
         return str(self.command["name"])
 
     def displayName(self) -> str:
-        return self.name().capitalize()
+        return GROUPS[self.group()][self.name()]
+
+    def group(self) -> str:
+        return next(group for group, titles in GROUPS.items() if self.name() in titles)
+
+    def groupId(self) -> str:
+        return self.group().lower()
 
     def shortDescription(self) -> str:
         return str(self.command["summary"])
@@ -71,9 +95,10 @@ class Algorithm(core.QgsProcessingAlgorithm):
             paths += [raster_file(layer, context) for layer in many(values, key, context)]
         if values.get(f"{key}_RASTER"):
             paths.append(raster_file(self.parameterAsRasterLayer(values, f"{key}_RASTER", context), context))
-        for name in (f"{key}_FOLDER", f"{key}_PRODUCT"):
-            if values.get(name):
-                paths.append(self.parameterAsFile(values, name, context))
+        if values.get(f"{key}_FOLDER"):
+            paths.append(self.parameterAsFile(values, f"{key}_FOLDER", context))
+        if values.get(f"{key}_PRODUCT"):
+            paths += self.parameterAsFileList(values, f"{key}_PRODUCT", context)
         return paths
 
     def words_for(self, option: Record, values: Record, context: Any) -> list[str]:
@@ -94,6 +119,9 @@ class Algorithm(core.QgsProcessingAlgorithm):
             words = self.parameterAsFileList(values, key, context)
         elif kind == "crs":
             words = [self.parameterAsCrs(values, key, context).toWkt()]
+        elif is_date(option):
+            day = core.QgsProcessingParameters.parameterAsDate(self.parameterDefinition(key), values, context)
+            words = [day.toString("yyyy-MM-dd") or str(value)]  # the program explains a text that is no date
         elif isinstance(value, list):
             words = [str(item) for item in value]
         elif is_plain_number(option):
@@ -130,9 +158,6 @@ class Algorithm(core.QgsProcessingAlgorithm):
         for name, value in {**summary.get("assessment", {}), **summary}.items():
             if isinstance(value, int | float | str):
                 feedback.pushInfo(f"{name}: {value}")
-        for path in results.values():
-            has_style = self.name() == "polygons" or Path(path).with_suffix(".qml").exists()
-            if context.willLoadLayerOnCompletion(path) and has_style:
-                _style_loaders.append(StyleLoader())
-                context.layerToLoadOnCompletionDetails(path).setPostProcessor(_style_loaders[-1])
+        for key, path in results.items():
+            style_on_loading(context, path, style_for(self.name(), key, path, summary))
         return {**results, "JSON": json.dumps(summary)}

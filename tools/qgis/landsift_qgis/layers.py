@@ -37,8 +37,11 @@ def copy_pixels(layer: Any, context: Any) -> str:
     size = provider.xSize(), provider.ySize()
     writer = core.QgsRasterFileWriter(path)
     if provider.dataType(1) not in (core.Qgis.DataType.ARGB32, core.Qgis.DataType.ARGB32_Premultiplied):
-        writer.setCreateOptions(["PHOTOMETRIC=MINISBLACK"])  # or GDAL makes the last of four 8-bit bands an alpha band
-    if 0 in size or writer.writeRaster(pipe, *size, provider.extent(), layer.crs(), context.transformContext()):
+        # QGIS 3.44 renamed it. Without the option, GDAL makes the last of four 8-bit bands an alpha band.
+        set_options = getattr(writer, "setCreationOptions", None) or writer.setCreateOptions
+        set_options(["PHOTOMETRIC=MINISBLACK"])
+    place = provider.extent(), layer.crs(), context.transformContext()
+    if 0 in size or writer.writeRaster(pipe, *size, *place) != core.QgsRasterFileWriter.WriterError.NoError:
         raise core.QgsProcessingException(f"cannot read the pixels of {layer.name()}; export it as a GeoTIFF first")
     return path
 

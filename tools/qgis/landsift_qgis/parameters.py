@@ -29,6 +29,9 @@ IN_FRONT = {
     "list",
     "context",
     "period",
+    "from",
+    "to",
+    "statistic",
     "index",
     "dem",
     "samples",
@@ -60,8 +63,13 @@ def is_plain_number(option: Record) -> bool:
     )
 
 
-def takes_folder(option: Record) -> bool:
-    return bool(option["type"] == "raster" and option["arity"] == "many" and "folder" in option["help"])
+def is_date(option: Record) -> bool:
+    return bool(option["signature"].endswith(" DATE"))
+
+
+def is_scene(option: Record) -> bool:
+    """Whether it takes folders and products too."""
+    return (option["type"], option["arity"]) == ("raster", "many") and option["name"] != "part"
 
 
 def first_of(command: Record, kind: str, *names: str) -> Record | None:
@@ -93,14 +101,16 @@ def layers(option: Record, key: str, label: str, optional: bool) -> list[Any]:
         return [core.QgsProcessingParameterRasterLayer(key, label, optional=optional)]
     kinds = core.QgsProcessing.SourceType
     kind = kinds.TypeRaster if option["type"] == "raster" else kinds.TypeFile
-    files = core.QgsProcessingParameterMultipleLayers(key, label, kind, optional=optional or takes_folder(option))
+    files = core.QgsProcessingParameterMultipleLayers(key, label, kind, optional=optional or is_scene(option))
     folder = core.QgsProcessingParameterFile.Behavior.Folder
-    if not takes_folder(option):
+    if not is_scene(option):
         return [files]
     return [
         files,
         core.QgsProcessingParameterFile(f"{key}_FOLDER", f"{label}, as a folder of band files", folder, optional=True),
-        core.QgsProcessingParameterFile(f"{key}_PRODUCT", f"{label}, as an archive, metadata or Item", optional=True),
+        core.QgsProcessingParameterMultipleLayers(
+            f"{key}_PRODUCT", f"{label}, as products: archives, metadata or STAC", kinds.TypeFile, optional=True
+        ),
     ]
 
 
@@ -131,6 +141,10 @@ def plain(option: Record, command: Record, key: str, label: str, optional: bool)
         return core.QgsProcessingParameterFile(key, label, optional=optional)
     if kind == "crs":
         return core.QgsProcessingParameterCrs(key, label, optional=True)
+    if is_date(option):
+        return core.QgsProcessingParameterDateTime(
+            key, label, core.QgsProcessingParameterDateTime.Type.Date, optional=True
+        )
     if kind == "choice" and option["arity"] == "one":
         return core.QgsProcessingParameterEnum(
             key,
@@ -170,8 +184,8 @@ def parameters_of(option: Record, command: Record) -> list[Any]:
     in_front = (
         option["required"] or not option["flag"] or option["name"] in IN_FRONT or option["type"].endswith("_output")
     )
-    for parameter in parameters:
+    for index, parameter in enumerate(parameters):
         parameter.setHelp(option["help"])
-        if not in_front:
+        if not in_front or (index > 0 and option["name"] == "beside"):
             parameter.setFlags(parameter.flags() | core.QgsProcessingParameterDefinition.Flag.FlagAdvanced)
     return parameters
