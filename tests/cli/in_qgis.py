@@ -4,9 +4,11 @@ import json
 import os
 import runpy
 import sys
+import warnings
 from pathlib import Path
 
 from qgis import core
+from qgis.PyQt.QtCore import QDate
 
 
 def here(name):
@@ -55,7 +57,8 @@ def every_command():
     return [
         name
         for name, values in calls.items()
-        if json.loads(run(name, **{"OUTPUT": "TEMPORARY_OUTPUT", **values})["JSON"])
+        if core.QgsApplication.processingRegistry().algorithmById(f"landsift:{name}").groupId()
+        and json.loads(run(name, **{"OUTPUT": "TEMPORARY_OUTPUT", **values})["JSON"])
     ]
 
 
@@ -98,6 +101,61 @@ def layers():
         "categories": [entry.label() for entry in patches.renderer().categories()],
         "selected": [entry["name"] for entry in json.loads(selected["JSON"])["classes"]],
     }
+
+
+def series():
+    products = [here(path) for path in Path("series").glob("*.tar")]
+    dates = {"PERIOD": "month", "FROM": QDate(2024, 4, 1), "TO": "2024-06-30"}
+    result = run(
+        "classify", SCENE_PRODUCT=products, LABELS=here("series/training.geojson"), **dates, OUTPUT=here("qgis.tif")
+    )
+    return [period["name"] for period in json.loads(result["JSON"])["periods"]]
+
+
+def about_style(layer):
+    renderer = layer.renderer()
+    details = {
+        "paletted": lambda: [entry.label for entry in renderer.classes()],
+        "singlebandpseudocolor": lambda: [renderer.classificationMin(), renderer.classificationMax()],
+        "multibandcolor": lambda: renderer.usesBands(),
+        "singleSymbol": lambda: [layer.labelsEnabled()],
+        "categorizedSymbol": lambda: labels_in_use(layer),
+    }
+    return [renderer.type(), *details[renderer.type()]()]
+
+
+def labels_in_use(layer):
+    """Of the categories that features fall in."""
+    expression, context = core.QgsExpression(layer.renderer().classAttribute()), core.QgsExpressionContext()
+    values = set()
+    for feature in layer.getFeatures():
+        context.setFeature(feature)
+        values.add(expression.evaluate(context))
+    return [entry.label() for entry in layer.renderer().categories() if entry.value() in values]
+
+
+def styled_layers():
+    scene = {"SCENE_PRODUCT": here("series/LC08_L2SP_SIMULATED_20240811.tar")}
+    training, land_cover = {**scene, "LABELS": here("series/training.geojson")}, {"MAP": here("classify.tif")}
+    calls = {
+        "classify.tif": {**training, "CONFIDENCE": here("confidence.tif")},
+        "reclass.tif": {**land_cover, "TABLE": here("series/groups.csv")},
+        "change.tif": {"BEFORE": here("classify.tif"), "AFTER": here("reclass.tif")},
+        "composite.tif": scene,
+        "estimate.tif": {"SCENE": [here("scene.tif")], "LABELS": here("plots.gpkg"), "FIELD": ["volume"]},
+        "extract.gpkg": training,
+        "audit.gpkg": training,
+        "sample.gpkg": {**land_cover, "PER_CLASS": 5},
+        "areas.geojson": {**land_cover, "ZONES": here("series/districts.geojson"), "ZONE_FIELD": "name"},
+        "match.gpkg": {"IMAGE_PRODUCT": scene["SCENE_PRODUCT"], "TEMPLATE_AT": "50 50 9", "TOP": 5},
+    }
+    for output, values in calls.items():
+        processing.runAndLoadResults(f"landsift:{Path(output).stem}", {**values, "OUTPUT": here(output)})
+    return {Path(layer.source()).stem: layer for layer in core.QgsProject.instance().mapLayers().values()}
+
+
+def styles():
+    return {name: about_style(layer) for name, layer in styled_layers().items()}
 
 
 def changed_rasters():
@@ -176,6 +234,7 @@ if __name__ == "__main__":
     from processing.core.Processing import Processing
 
     Processing.initialize()
+    warnings.filterwarnings("error", category=DeprecationWarning, module="landsift_qgis")  # QGIS 4 may drop those
     plugin = landsift_qgis.classFactory(None)
     plugin.initGui()
     print(json.dumps(globals()[sys.argv[1]]()), flush=True)

@@ -16,6 +16,7 @@ from pathlib import Path
 from support import ROOT, box, make_scene, point, write, write_vector
 
 HEADERS = ROOT / "libgeo/geo/api"
+QGIS_PREFIX = os.environ.get("QGIS_PREFIX_PATH", "/usr")  # conda sets it
 TRAINED = "scene.tif --labels labels.tif"
 
 # Between them these give every key. Later calls read what earlier ones wrote.
@@ -107,7 +108,7 @@ def qgis_environment(program, folder):
         "XDG_RUNTIME_DIR": str(folder),
         "QT_QPA_PLATFORM": "offscreen",
         "LANDSIFT": str(program),
-        "PYTHONPATH": f"{plugins}:/usr/share/qgis/python/plugins",
+        "PYTHONPATH": f"{plugins}:{QGIS_PREFIX}/share/qgis/python:{QGIS_PREFIX}/share/qgis/python/plugins",
     }
 
 

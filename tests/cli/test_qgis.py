@@ -1,5 +1,6 @@
 """The plugin's zip, in real QGIS without a display. QGIS has a process of its own, in which `in_qgis.py` runs."""
 
+import configparser
 import json
 import shutil
 import subprocess
@@ -8,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import about, box, huge_vrt, read, write, write_vector
-from surface import qgis_environment
+from support import ROOT, about, box, huge_vrt, read, write, write_vector
+from surface import QGIS_PREFIX, qgis_environment
 
-QGIS_PROCESS = shutil.which("qgis_process.bin") or shutil.which("qgis_process")  # Debian's wrapper passes a wrong flag
+# Debian's wrapper passes a wrong flag.
+QGIS_PROCESS = shutil.which(f"{QGIS_PREFIX}/bin/qgis_process.bin") or shutil.which("qgis_process")
 pytestmark = pytest.mark.skipif(not QGIS_PROCESS, reason="QGIS is not installed")
 
 AREAS = [(box(0, 0, 7, 5), "wet"), (box(7, 0, 7, 5), "dry"), (box(14, 0, 6, 5), "town"), (box(0, 5, 7, 5), "dry")]
@@ -58,6 +60,52 @@ def test_rasters_have_the_nodata_and_the_crs_that_the_project_gives_them(scene):
         assert (read(f"{name}.tif") == np.where(hidden, about(f"{name}.tif")["bands"][0]["noDataValue"], scene)).all()
     assert "34N" in about("crs.tif")["coordinateSystem"]["wkt"]
     assert (read("virtual.tif") == scene[0] + scene[1]).all()
+
+
+def test_it_takes_products_and_dates(landsift):
+    shutil.copytree(ROOT / "sample_scenes/series", "series")
+    assert in_qgis("series") == ["2024-04", "2024-05", "2024-06"]
+    words = ["--labels", "series/training.geojson", "--period", "month", "--from", "2024-04-01", "--to", "2024-06-30"]
+    assert (read("qgis.tif") == landsift.map(*Path("series").glob("*.tar"), *words)).all()
+
+
+def test_every_kind_of_output_is_styled():
+    shutil.copytree(ROOT / "sample_scenes/series", "series")
+    write_vector("plots.gpkg", [(box(i, i, 2, 2), 1.5 * i) for i in range(9)], fields=("volume",))
+    styles = in_qgis("styles")
+    classes = ["forest", "maize", "town", "water", "wheat"]
+    assert styles.pop("estimate")[0] == "singlebandpseudocolor"
+    assert styles.pop("change")[:2] == ["paletted", "forest unchanged"]
+    assert styles == {
+        "classify": ["paletted", *classes],
+        "confidence": ["singlebandpseudocolor", 0, 1],
+        "reclass": ["paletted", "forest", "town", "water", "cropland"],
+        "composite": ["multibandcolor", 3, 2, 1],
+        "extract": ["categorizedSymbol", *classes],
+        "audit": ["categorizedSymbol", "Suspect", "Not suspect"],
+        "sample": ["categorizedSymbol", "To label"],
+        "areas": ["singleSymbol", True],
+        "match": ["singleSymbol", False],
+    }
+
+
+def test_the_zip_has_what_the_plugin_repository_requires():
+    folder = Path("qgis/profiles/default/python/plugins/landsift_qgis")
+    metadata = configparser.ConfigParser()
+    metadata.read(folder / "metadata.txt")
+    required = [
+        "name",
+        "description",
+        "about",
+        "version",
+        "qgisMinimumVersion",
+        "author",
+        "email",
+        "tracker",
+        "repository",
+    ]
+    assert all(metadata["general"][key] and not metadata["general"][key].startswith("@") for key in required)
+    assert all((folder / name).is_file() for name in ("LICENSE", "__init__.py", metadata["general"]["icon"]))
 
 
 def test_it_works_in_a_model_and_in_the_example_script(landsift):
