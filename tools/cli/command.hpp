@@ -25,35 +25,40 @@ struct Command {
   Summary (*run)(geo::Engine&, const Arguments&) = nullptr;
 };
 
-Command classify_command();
-Command train_command();
-Command composite_command();
-Command extract_command();
-Command assess_command();
-Command sample_command();
-Command tune_command();
-Command audit_command();
-Command estimate_command();
-Command cluster_command();
-Command batch_command();
-Command join_command();
-Command reclass_command();
-Command areas_command();
-Command change_command();
-Command polygons_command();
-Command draw_command();
-Command filter_command();
-Command zoom_command();
-Command match_command();
-Command info_command();
-Command describe_command();
+/// Every command, in the order in which the help lists them. commands/NAME.cpp defines `commands::NAME::command()`.
+#define LANDSIFT_COMMANDS(COMMAND) \
+  COMMAND(classify)                \
+  COMMAND(train)                   \
+  COMMAND(composite)               \
+  COMMAND(extract)                 \
+  COMMAND(assess)                  \
+  COMMAND(sample)                  \
+  COMMAND(tune)                    \
+  COMMAND(audit)                   \
+  COMMAND(estimate)                \
+  COMMAND(cluster)                 \
+  COMMAND(batch)                   \
+  COMMAND(join)                    \
+  COMMAND(reclass)                 \
+  COMMAND(areas)                   \
+  COMMAND(change)                  \
+  COMMAND(polygons)                \
+  COMMAND(draw)                    \
+  COMMAND(filter)                  \
+  COMMAND(zoom)                    \
+  COMMAND(match)                   \
+  COMMAND(info)                    \
+  COMMAND(describe)
 
-inline const std::vector<Command>& commands() {
-  static const std::vector<Command> all{
-      classify_command(), train_command(), composite_command(), extract_command(),  assess_command(), sample_command(),
-      tune_command(),     audit_command(), estimate_command(),  cluster_command(),  batch_command(),  join_command(),
-      reclass_command(),  areas_command(), change_command(),    polygons_command(), draw_command(),   filter_command(),
-      zoom_command(),     match_command(), info_command(),      describe_command()};
+#define LANDSIFT_DECLARE(name) \
+  namespace commands::name {   \
+  Command command();           \
+  }
+LANDSIFT_COMMANDS(LANDSIFT_DECLARE)
+
+inline const std::vector<Command>& all_commands() {
+#define LANDSIFT_MAKE(name) commands::name::command(),
+  static const std::vector<Command> all{LANDSIFT_COMMANDS(LANDSIFT_MAKE)};
   return all;
 }
 

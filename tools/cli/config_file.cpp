@@ -81,10 +81,10 @@ bool could_read(const Command& command, std::span<const std::string> lines) {
 
 /// A section that is named after no command is a mere heading. `lines` are those after it.
 bool is_for(const std::string& section, std::span<const std::string> lines, const Command& command) {
-  if (const auto named = std::ranges::find(commands(), section, &Command::name); named != commands().end())
+  if (const auto named = std::ranges::find(all_commands(), section, &Command::name); named != all_commands().end())
     return section == command.name || (is_recent(*named) && !could_read(*named, lines) && could_read(command, lines));
   constexpr std::size_t short_name = 5;
-  for (const Command& other : commands()) {
+  for (const Command& other : all_commands()) {
     if (is_recent(other) && other.name != command.name) continue;
     // [extra] and [extras] are headings of their own, though near to "extract".
     if (section.size() < 2 * other.name.size() && section != "extra" && section != "extras" &&

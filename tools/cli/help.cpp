@@ -66,9 +66,9 @@ std::string program_help() {
   std::string text =
       "landsift turns multiband scenes and training labels into land-cover maps and accuracy reports.\n\n"
       "Usage: landsift COMMAND INPUT... [options]\n\nCommands:\n";
-  for (const Command& command : commands()) text += entry(command.name, command.summary);
+  for (const Command& command : all_commands()) text += entry(command.name, command.summary);
   text += "\nExamples:\n";
-  for (const Command& command : commands()) text += "  " + command.example + '\n';
+  for (const Command& command : all_commands()) text += "  " + command.example + '\n';
   return text + "\nlandsift COMMAND --help lists a command's options; landsift --version prints the version.\n";
 }
 

@@ -56,8 +56,9 @@ int run(const std::vector<std::string>& words) {
   const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
   if (words[0] == "--version") return print(fmt::format("landsift {}\n", jobs::version()));
   if (asks_for_help(words[0])) return print(program_help());
-  const auto command = std::ranges::find(commands(), words[0], &Command::name);
-  if (command == commands().end()) throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
+  const auto command = std::ranges::find(all_commands(), words[0], &Command::name);
+  if (command == all_commands().end())
+    throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
   if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return print(command_help(*command));
 
   if (const char* name = std::getenv("LANDSIFT_SIMD")) geo::cpu::use_instruction_set(name);

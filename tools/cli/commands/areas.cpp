@@ -4,7 +4,7 @@
 #include "options/zones.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::areas {
 namespace {
 
 constexpr std::size_t most_printed_zones = 20;
@@ -28,7 +28,7 @@ Summary run_areas(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command areas_command() {
+Command command() {
   return {"areas", "Measure the classes of a map in hectares, as a whole or by zone",
           "landsift areas map.tif --zones districts.gpkg --zone-field name -o areas.csv",
           Options{&opt::map, &output} + opt::zone_reading + opt::map_reading + Options{&opt::report, &opt::title} +
@@ -36,4 +36,4 @@ Command areas_command() {
           run_areas};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::areas

@@ -4,7 +4,7 @@
 #include "options/reports.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::assess {
 namespace {
 
 const Option output = opt::output(Kind::file_output, "The same as --report", false);
@@ -26,7 +26,7 @@ Summary run_assess(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command assess_command() {
+Command command() {
   return {"assess", "Measure a map's accuracy against a reference",
           "landsift assess map.tif --reference points.gpkg --area-adjusted --report accuracy.html",
           Options{&opt::map, &opt::reference} + opt::label_reading +
@@ -34,4 +34,4 @@ Command assess_command() {
           run_assess};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::assess

@@ -3,7 +3,7 @@
 #include "options/training.hpp"
 #include "print/model.hpp"
 
-namespace landsift {
+namespace landsift::commands::audit {
 namespace {
 
 const Option output = opt::output(Kind::vector_output, "The features with their agreement, the worst first", false);
@@ -35,7 +35,7 @@ Summary run_audit(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command audit_command() {
+Command command() {
   return {"audit", "Find the labels that are likely wrong, and the classes that cannot be told apart",
           "landsift audit scene.tif --labels training.gpkg --field class -o suspects.gpkg --report audit.html",
           Options{&opt::scene, &opt::optional_labels, &output, &report, &opt::title, &opt::samples, &opt::group} +
@@ -43,4 +43,4 @@ Command audit_command() {
           run_audit};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::audit

@@ -5,7 +5,7 @@
 #include "options/zones.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::batch {
 namespace {
 
 const Option scenes{.name = "scene",
@@ -62,7 +62,7 @@ Summary run_batch(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command batch_command() {
+Command command() {
   return {"batch", "Classify many scenes with one model, skipping those that are up to date",
           "landsift batch scenes/*.tif --model landcover.model --out-dir maps",
           Options{&scenes, &opt::model, &out_dir, &shard} + opt::scene_reading + Options{&balance} + opt::map_cleaning +
@@ -71,4 +71,4 @@ Command batch_command() {
           run_batch};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::batch

@@ -3,7 +3,7 @@
 #include "options/reports.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::change {
 namespace {
 
 const Option before{.name = "before",
@@ -34,7 +34,7 @@ Summary run_change(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command change_command() {
+Command command() {
   return {"change", "Map and measure what has changed between two maps",
           "landsift change 2018.tif 2024.tif -o change.tif --report change.html",
           Options{&before, &after, &output, &opt::report, &opt::title} + opt::map_reading +
@@ -42,4 +42,4 @@ Command change_command() {
           run_change};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::change

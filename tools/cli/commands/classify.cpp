@@ -4,7 +4,7 @@
 #include "options/reports.hpp"
 #include "print/model.hpp"
 
-namespace landsift {
+namespace landsift::commands::classify {
 namespace {
 
 const Option output = opt::output(Kind::raster_output, "The class map");
@@ -88,7 +88,7 @@ Summary run_classify(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command classify_command() {
+Command command() {
   return {"classify", "Make a land-cover map of a scene, from training labels or a model",
           "landsift classify scene.tif --labels training.gpkg --field class -o map.tif",
           Options{&opt::scene, &output, &labels, &model_file, &train_scene} + opt::scene_reading +
@@ -99,4 +99,4 @@ Command classify_command() {
           run_classify};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::classify

@@ -5,7 +5,7 @@
 #include "options/mapping.hpp"
 #include "print/model.hpp"
 
-namespace landsift {
+namespace landsift::commands::cluster {
 namespace {
 
 constexpr std::size_t printed_bands = 13;
@@ -106,7 +106,7 @@ Summary run_cluster(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command cluster_command() {
+Command command() {
   return {
       "cluster", "Map a scene's spectral clusters, without labels",
       "landsift cluster scene.tif --classes 8 -o clusters.tif",
@@ -116,4 +116,4 @@ Command cluster_command() {
       run_cluster};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::cluster

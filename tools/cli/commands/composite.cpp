@@ -2,7 +2,7 @@
 #include "options/inputs.hpp"
 #include "print/scene.hpp"
 
-namespace landsift {
+namespace landsift::commands::composite {
 namespace {
 
 const Option scenes{.name = "scene",
@@ -34,7 +34,7 @@ Summary run_composite(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command composite_command() {
+Command command() {
   return {"composite", "Combine many dates, or tiles, into one raster without clouds",
           "landsift composite S2*_2024*.zip --period month -o cube.tif",
           Options{&scenes, &output, &opt::list, &period} + opt::compositing + opt::features_and_grid +
@@ -42,4 +42,4 @@ Command composite_command() {
           run_composite};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::composite

@@ -2,7 +2,7 @@
 #include "options/common.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::describe {
 namespace {
 
 Json describe_option(const Option& option) {
@@ -33,7 +33,7 @@ Json describe_option(const Option& option) {
 
 Summary describe(geo::Engine& /*engine*/, const Arguments& /*args*/) {
   Json description = {{"version", jobs::version()}};
-  for (const Command& command : commands()) {
+  for (const Command& command : all_commands()) {
     Json entry = {
         {"name", command.name}, {"summary", command.summary}, {"usage", usage(command)}, {"example", command.example}};
     for (const Option* option : all_options(command)) entry["options"].push_back(describe_option(*option));
@@ -44,8 +44,6 @@ Summary describe(geo::Engine& /*engine*/, const Arguments& /*args*/) {
 
 }  // namespace
 
-Command describe_command() {
-  return {"describe", "Print every command and option as JSON", "landsift describe", {}, describe};
-}
+Command command() { return {"describe", "Print every command and option as JSON", "landsift describe", {}, describe}; }
 
-}  // namespace landsift
+}  // namespace landsift::commands::describe

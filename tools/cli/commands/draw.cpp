@@ -4,7 +4,7 @@
 #include "options/reports.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::draw {
 namespace {
 
 const Option output = opt::output(Kind::file_output, "The figure, as .png, .pdf or .svg");
@@ -22,10 +22,10 @@ Summary run_draw(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command draw_command() {
+Command command() {
   return {"draw", "Draw a map as a figure, with its legend, areas, scale and coordinates",
           "landsift draw map.tif --title 'Land cover, 2024' --beside scene.tif -o figure.pdf",
           Options{&opt::map, &output, &title} + opt::scene_beside + opt::map_reading, run_draw};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::draw

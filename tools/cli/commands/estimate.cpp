@@ -3,7 +3,7 @@
 #include "options/reports.hpp"
 #include "print/model.hpp"
 
-namespace landsift {
+namespace landsift::commands::estimate {
 namespace {
 
 const Option output = opt::output(Kind::raster_output, "The estimates, a Float32 band for each field", false);
@@ -120,7 +120,7 @@ Summary run_estimate(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command estimate_command() {
+Command command() {
   return {"estimate", "Map quantities that were measured at plots, from each pixel's nearest plots",
           "landsift estimate scene.tif --labels plots.gpkg --field volume,height --validate -o estimates.tif",
           Options{&opt::scene, &output, &plots, &samples, &model_file} + opt::scene_reading + training +
@@ -128,4 +128,4 @@ Command estimate_command() {
           run_estimate};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::estimate

@@ -2,7 +2,7 @@
 #include "options/training.hpp"
 #include "print/model.hpp"
 
-namespace landsift {
+namespace landsift::commands::extract {
 namespace {
 
 const Option output = opt::output(Kind::vector_output, "The samples, as .csv, .gpkg or another format of GDAL's");
@@ -25,7 +25,7 @@ Summary run_extract(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command extract_command() {
+Command command() {
   return {"extract", "Write the training samples as a table",
           "landsift extract scene.tif --labels training.gpkg --field class -o samples.csv",
           Options{&opt::scene, &opt::labels, &output} + opt::scene_reading + opt::label_reading + opt::sampling +
@@ -33,4 +33,4 @@ Command extract_command() {
           run_extract};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::extract

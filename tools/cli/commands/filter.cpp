@@ -3,7 +3,7 @@
 #include "options/inputs.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::filter {
 namespace {
 
 const std::vector<std::string> gradients{"sobel", "roberts", "prewitt", "kirsch"};  // in the order of math::Gradient
@@ -100,7 +100,7 @@ Summary run_filter(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command filter_command() {
+Command command() {
   return {"filter",
           "Smooth a raster, find its edges, or tidy a class map",
           "landsift filter median scene.tif --size 3 -o clean.tif",
@@ -109,4 +109,4 @@ Command filter_command() {
           run_filter};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::filter

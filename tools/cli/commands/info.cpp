@@ -3,7 +3,7 @@
 #include "options/inputs.hpp"
 #include "print/file_info.hpp"
 
-namespace landsift {
+namespace landsift::commands::info {
 namespace {
 
 const Option files{
@@ -61,9 +61,9 @@ Summary run_info(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command info_command() {
+Command command() {
   return {"info", "Say what landsift makes of a scene, labels or a model; or list the devices and versions",
           "landsift info scene.tif training.gpkg", Options{&files} + opt::scene_reading + opt::label_reading, run_info};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::info

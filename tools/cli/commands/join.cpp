@@ -2,7 +2,7 @@
 #include "options/inputs.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::join {
 namespace {
 
 const Option parts{.name = "part",
@@ -30,10 +30,10 @@ Summary run_join(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command join_command() {
+Command command() {
   return {"join", "Put the windows of a map, or whole maps, together",
           "landsift join parts/*.tif --format COG -o map.tif",
           Options{&parts, &output, &opt::format, &opt::creation} + opt::map_reading, run_join};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::join

@@ -4,7 +4,7 @@
 #include "options/inputs.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::match {
 namespace {
 
 constexpr std::size_t printed_hits = 10;
@@ -129,7 +129,7 @@ Summary run_match(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command match_command() {
+Command command() {
   return {"match", "Find objects that look like a template, at any heading",
           "landsift match airfield.tif --template-at 410 220 32 -o hits.gpkg --preview hits.png",
           Options{&image, &output, &template_file, &template_at, &angles, &scales, &measure, &top, &min_score,
@@ -139,4 +139,4 @@ Command match_command() {
           run_match};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::match

@@ -3,7 +3,7 @@
 #include "options/inputs.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::polygons {
 namespace {
 
 const Option output =
@@ -29,10 +29,10 @@ Summary run_polygons(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command polygons_command() {
+Command command() {
   return {"polygons", "Turn a map into polygons, with their names, areas and colours",
           "landsift polygons map.tif --min-area 0.5 -o map.gpkg",
           Options{&opt::map, &output, &min_area} + opt::map_reading, run_polygons};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::polygons

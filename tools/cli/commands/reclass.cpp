@@ -3,7 +3,7 @@
 #include "options/inputs.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::reclass {
 namespace {
 
 const Option table{.name = "table",
@@ -28,10 +28,10 @@ Summary run_reclass(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command reclass_command() {
+Command command() {
   return {"reclass", "Merge, rename or drop the classes of a map",
           "landsift reclass map.tif --table groups.csv -o merged.tif",
           Options{&opt::map, &table, &output} + opt::map_reading + Options{&opt::format, &opt::creation}, run_reclass};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::reclass

@@ -4,7 +4,7 @@
 #include "options/inputs.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::sample {
 namespace {
 
 const Option output =
@@ -76,7 +76,7 @@ Summary run_sample(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command sample_command() {
+Command command() {
   return {"sample", "Draw a stratified random sample of a map, or its doubtful pixels, as points to label",
           "landsift sample map.tif --per-class 50 -o points.gpkg",
           Options{&opt::map, &output, &per_class, &count, &target_error, &expected_accuracy, &blind, &uncertain} +
@@ -84,4 +84,4 @@ Command sample_command() {
           run_sample};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::sample

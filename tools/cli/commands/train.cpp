@@ -4,7 +4,7 @@
 #include "options/training.hpp"
 #include "print/model.hpp"
 
-namespace landsift {
+namespace landsift::commands::train {
 namespace {
 
 const Option output = opt::output(Kind::file_output, "The model");
@@ -31,7 +31,7 @@ Summary run_train(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command train_command() {
+Command command() {
   return {"train", "Save a model, to classify other scenes with",
           "landsift train scene.tif --labels training.gpkg --field class -o landcover.model",
           Options{&opt::scene, &opt::optional_labels, &output, &opt::samples, &opt::group} + opt::scene_reading +
@@ -40,4 +40,4 @@ Command train_command() {
           run_train};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::train

@@ -5,7 +5,7 @@
 #include "options/training.hpp"
 #include "print/model.hpp"
 
-namespace landsift {
+namespace landsift::commands::tune {
 namespace {
 
 constexpr std::size_t printed_trials = 15;
@@ -137,7 +137,7 @@ Summary run_tune(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command tune_command() {
+Command command() {
   return {"tune", "Find the best recipe by spatial cross-validation, and save its model",
           "landsift tune scene.tif --labels training.gpkg --field class -o best.model",
           Options{&opt::scene, &opt::optional_labels, &output, &opt::samples, &opt::group} + opt::scene_reading +
@@ -146,4 +146,4 @@ Command tune_command() {
           run_tune};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::tune

@@ -2,7 +2,7 @@
 #include "options/inputs.hpp"
 #include "print/summary.hpp"
 
-namespace landsift {
+namespace landsift::commands::zoom {
 namespace {
 
 const Option output = opt::output(Kind::raster_output, "The enlarged raster");
@@ -30,7 +30,7 @@ Summary run_zoom(geo::Engine& engine, const Arguments& args) {
 
 }  // namespace
 
-Command zoom_command() {
+Command command() {
   return {"zoom",
           "Enlarge a raster by bicubic interpolation",
           "landsift zoom scene.tif --factor 2 -o large.tif",
@@ -38,4 +38,4 @@ Command zoom_command() {
           run_zoom};
 }
 
-}  // namespace landsift
+}  // namespace landsift::commands::zoom
