@@ -14,7 +14,7 @@ namespace geo::jobs {
 namespace {
 
 constexpr std::size_t most_scales = 64;
-constexpr int preview_side = 2000;
+constexpr int hits_picture_side = 2000;
 /// One instruction sums the differences of so many bytes.
 constexpr double bytes_per_packed_term = 8;
 
@@ -100,7 +100,8 @@ void write_hits(const std::string& path, const MatchResult& result, const Matche
 std::string draw(const RasterSource& scene, const std::vector<Hit>& hits, const Matcher& matcher,
                  const Budget& budget) {
   constexpr std::size_t one_outlier_in = 200;  // what is sought may be small and bright
-  SceneThumbnail look(scene.info().grid.window(), preview_side, all_positions(scene.info().bands.size() >= 3 ? 3 : 1));
+  SceneThumbnail look(scene.info().grid.window(), hits_picture_side,
+                      all_positions(scene.info().bands.size() >= 3 ? 3 : 1));
   look.read(scene, budget);
   const int step = look.step();
   std::vector<Marker> markers;
@@ -129,7 +130,7 @@ MatchResult find_matches(Job& job, const MatchOptions& options) {
   const std::size_t hit_bytes = list.bytes_for(work.region.pixels());
   const std::size_t matching_bytes = hit_bytes + options.format.scratch_bytes(maps.pixel_bytes());
   const std::size_t drawing_bytes =
-      hit_bytes + std::min(top, work.region.pixels()) * sizeof(Marker) + picture_bytes(work.region, preview_side);
+      hit_bytes + std::min(top, work.region.pixels()) * sizeof(Marker) + picture_bytes(work.region, hits_picture_side);
   MemoryForecast forecast(job.budget());
   forecast.add_stage(least_tile_bytes(work, job.budget().tile), matching_bytes);
   if (!preview.empty()) forecast.add_stage(SceneThumbnail::scan_of(*scene.raster).least_bytes(), drawing_bytes);

@@ -11,7 +11,7 @@ namespace {
 constexpr double steps_per_hectare = 1e6;
 
 /// As it would be typed.
-std::string plain(const Json& value) {
+std::string as_text(const Json& value) {
   if (value.is_array()) return fmt::format("{}", fmt::join(value.get<std::vector<int>>(), ","));
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
@@ -23,7 +23,7 @@ std::string describe_recipe(const Recipe& recipe) {
   const Json settings = recipe_json(recipe);
   for (const auto& [name, value] : settings.items()) {
     if (value.is_null() || value.empty() || (name == "balance" && value == 0)) continue;
-    parts.push_back((name == "method" || name == "metric" ? "" : name == "k" ? "k = " : name + ' ') + plain(value));
+    parts.push_back((name == "method" || name == "metric" ? "" : name == "k" ? "k = " : name + ' ') + as_text(value));
   }
   return join(parts);
 }
@@ -47,7 +47,7 @@ std::vector<std::pair<std::string, std::string>> model_settings(const Model& mod
   recipe["samples"] = model.sample_count();
   std::vector<std::pair<std::string, std::string>> settings;
   for (const auto& [name, value] : recipe.items()) {
-    if (!value.empty()) settings.emplace_back(name, plain(value));
+    if (!value.empty()) settings.emplace_back(name, as_text(value));
   }
   return settings;
 }
@@ -58,7 +58,7 @@ std::vector<std::string> typed_recipe(const Model& model) {
   std::vector<std::string> words;
   for (const auto& [name, value] : own.items()) {
     if (name == "method" || value != usual.at(name))
-      words.insert(words.end(), {MethodOption{name}.spelling(), plain(value)});
+      words.insert(words.end(), {MethodOption{name}.spelling(), as_text(value)});
   }
   return words;
 }

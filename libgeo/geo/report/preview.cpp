@@ -10,9 +10,9 @@
 namespace geo {
 namespace {
 
-constexpr int margin = 16;
+constexpr int border = 16;
 constexpr int line_height = 22;
-constexpr int swatch = 16;
+constexpr int swatch_side = 16;
 constexpr int smallest_map_side = 600;
 constexpr std::size_t most_legend_lines = 60;
 constexpr Font legend_font{14};
@@ -50,18 +50,18 @@ std::string draw_preview(const Picture& map, const Legend& legend, const Census&
                          std::optional<double> cloud_share) {
   std::vector<LegendLine> lines = legend_lines(legend, census);
   if (cloud_share) lines.push_back({cloud_colour, cloud_label(*cloud_share)});
-  Drawing drawing{.images = {enlarged(map, {margin, margin})}};
+  Drawing drawing{.images = {enlarged(map, {border, border})}};
   const Point size = drawing.images[0].size;
-  const double left = size.x + 2 * margin;
+  const double left = size.x + 2 * border;
   double widest = 0;
-  for (double top = margin; const LegendLine& line : lines) {
-    drawing.add_box({left + 0.5, top + 0.5}, {swatch, swatch}, line.colour);
-    drawing.texts.push_back({{left + swatch + 8, top + swatch - 2}, line.text, legend_font});
+  for (double top = border; const LegendLine& line : lines) {
+    drawing.add_box({left + 0.5, top + 0.5}, {swatch_side, swatch_side}, line.colour);
+    drawing.texts.push_back({{left + swatch_side + 8, top + swatch_side - 2}, line.text, legend_font});
     widest = std::max(widest, text_width(line.text, legend_font));
     top += line_height;
   }
-  drawing.size = {left + swatch + widest + 2 * margin,
-                  std::max(size.y, static_cast<double>(lines.size()) * line_height) + 2 * margin};
+  drawing.size = {left + swatch_side + widest + 2 * border,
+                  std::max(size.y, static_cast<double>(lines.size()) * line_height) + 2 * border};
   return to_png(drawing);
 }
 

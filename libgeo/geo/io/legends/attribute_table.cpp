@@ -10,7 +10,7 @@
 namespace geo::io {
 namespace {
 
-using Column = std::optional<std::size_t>;
+using ColumnIndex = std::optional<std::size_t>;
 
 bool has_word(const std::string& title, std::initializer_list<const char*> words) {
   return std::ranges::any_of(words,
@@ -20,13 +20,13 @@ bool has_word(const std::string& title, std::initializer_list<const char*> words
 std::optional<ClassId> id_in(const std::string& cell) { return to_class_id(parse_number(cell).value_or(NAN)); }
 
 /// None if the rows' own numbers are the ids, as in an ERDAS file.
-Column id_column(const Table& table) {
+ColumnIndex id_column(const Table& table) {
   const auto holds_ids = [&](std::size_t column) {
     std::set<std::optional<ClassId>> seen{std::nullopt};
     return std::ranges::all_of(table.rows,
                                [&](const Table::Row& row) { return seen.insert(id_in(row.cells[column])).second; });
   };
-  if (const Column titled = find_column(table.header, {"value"})) return titled;
+  if (const ColumnIndex titled = find_column(table.header, {"value"})) return titled;
   for (std::size_t column = 0; column < table.header.size(); ++column) {
     const bool is_other = has_word(table.header[column], {"count", "histogram", "area", "red", "green", "blue",
                                                           "opacity", "alpha", "oid", "objectid", "rowid", "fid"});
@@ -35,7 +35,7 @@ Column id_column(const Table& table) {
   return std::nullopt;
 }
 
-Column name_column(const Table& table) {
+ColumnIndex name_column(const Table& table) {
   std::vector<std::size_t> texts;
   for (std::size_t column = 0; column < table.header.size(); ++column) {
     const auto is_text = [&](const Table::Row& row) {
@@ -49,7 +49,7 @@ Column name_column(const Table& table) {
         std::ranges::find_if(texts, [&](std::size_t column) { return has_word(table.header[column], {word}); });
     if (found != texts.end()) return *found;
   }
-  return texts.empty() ? Column() : texts[0];
+  return texts.empty() ? ColumnIndex() : texts[0];
 }
 
 /// Of each row. Channels run to 255, or to 1 if none in the table is larger.
@@ -57,7 +57,7 @@ std::vector<std::optional<Colour>> colours_in(const Table& table) {
   std::vector<double> levels;
   for (const Table::Row& row : table.rows) {
     for (const char* channel : {"red", "green", "blue"}) {
-      const Column column = find_column(table.header, {channel});
+      const ColumnIndex column = find_column(table.header, {channel});
       if (!column) return std::vector<std::optional<Colour>>(table.rows.size());
       levels.push_back(std::clamp(parse_number(row.cells[*column]).value_or(0), 0.0, 255.0));
     }
@@ -72,8 +72,8 @@ std::vector<std::optional<Colour>> colours_in(const Table& table) {
 }  // namespace
 
 void add_attributes(const Table& table, Legend& legend) {
-  const Column ids = id_column(table);
-  const Column names = name_column(table);
+  const ColumnIndex ids = id_column(table);
+  const ColumnIndex names = name_column(table);
   const auto colours = colours_in(table);
   for (int row = 0; row < std::ssize(table.rows); ++row) {
     const std::vector<std::string>& cells = table.rows[row].cells;

@@ -39,7 +39,7 @@ int place_in(const List& list, const std::string& word) {
 enum class Naming { token, common_name, date, number };
 
 /// Where a date such as 2017_04_21, 201704 or 2017_111 ends `name`, and its length.
-std::optional<std::pair<std::size_t, std::size_t>> find_date(const std::string& name) {
+std::optional<std::pair<std::size_t, std::size_t>> date_span(const std::string& name) {
   static const std::regex date(R"((?:^|\D)((19|20)\d\d(_?\d\d){1,2}|(19|20)\d\d_?\d\d\d)$)");
   std::smatch found;
   if (!std::regex_search(name, found, date)) return std::nullopt;
@@ -67,7 +67,7 @@ std::optional<Candidate> read_name(const fs::path& path, Naming naming) {
     if (!name) return std::nullopt;
     candidate.band.number = name->order;
     words = {name->others};
-  } else if (const std::string name = join(words, "_"); const auto date = find_date(name)) {
+  } else if (const std::string name = join(words, "_"); const auto date = date_span(name)) {
     if (naming != Naming::date) return std::nullopt;  // a day is no band number
     candidate.band.suffix = name.substr(date->first, date->second);
     words = {std::string(name).erase(date->first, date->second)};

@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Of a subdataset such as NETCDF:"a.nc":red, its variable.
-std::string stem_of(const std::string& name) {
+std::string stem_or_variable(const std::string& name) {
   const std::string last = name.substr(name.find_last_of(":/") + 1);
   return fs::path(last).stem();
 }
@@ -86,7 +86,7 @@ void BandStack::name_bands_by_files() {
   for (const Origin& origin : origins_) {
     const RasterFile* file = files_[origin.file].raster.get();
     const bool is_single = file && file->info().bands.size() == 1;
-    spectral.push_back(spectral_name(stems.emplace_back(is_single ? stem_of(file->info().name) : "")));
+    spectral.push_back(spectral_name(stems.emplace_back(is_single ? stem_or_variable(file->info().name) : "")));
   }
   for (std::size_t i = 0; i < bands_.size(); ++i) {
     const auto is_unique = [&](const auto& names) {
@@ -224,7 +224,8 @@ void BandStack::report(const std::vector<int>& chosen, Warnings& warnings) const
   std::map<std::vector<std::string>, const RasterInfo*> by_bands;
   for (const int position : chosen) {
     const RasterInfo& file = file_of(position).info();
-    const auto bands = file.bands.size() > 1 ? names_of(file.bands) : std::vector{spectral_name(stem_of(file.name))};
+    const auto bands =
+        file.bands.size() > 1 ? names_of(file.bands) : std::vector{spectral_name(stem_or_variable(file.name))};
     const RasterInfo* first = by_bands.emplace(bands, &file).first->second;
     if (first == &file || bands == std::vector<std::string>{""}) continue;
     return warnings.add(
@@ -266,7 +267,8 @@ std::optional<Date> BandStack::date() const {
   }
   // The files of a folder may be dates of one band.
   for (const File& file : files_) {
-    const auto own = deliveries_[file.delivery].product ? std::nullopt : find_date(stem_of(without_secrets(file.path)));
+    const auto own =
+        deliveries_[file.delivery].product ? std::nullopt : find_date(stem_or_variable(without_secrets(file.path)));
     if (own) dates.insert(*own);
   }
   return dates.size() == 1 ? std::optional(*dates.begin()) : std::nullopt;

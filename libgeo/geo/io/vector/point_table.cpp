@@ -5,15 +5,15 @@
 namespace geo::io {
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
+using Spellings = std::initializer_list<std::string_view>;
 
-const Names eastings{"x", "easting", "east", "point_x", "xcoord", "x_coord"};
-const Names northings{"y", "northing", "north", "point_y", "ycoord", "y_coord"};
-const Names longitudes{"longitude", "lon", "long", "lng"};
-const Names latitudes{"latitude", "lat"};
+const Spellings eastings{"x", "easting", "east", "point_x", "xcoord", "x_coord"};
+const Spellings northings{"y", "northing", "north", "point_y", "ycoord", "y_coord"};
+const Spellings longitudes{"longitude", "lon", "long", "lng"};
+const Spellings latitudes{"latitude", "lat"};
 
 /// The other words of a title that has one of `names` among its words.
-std::optional<std::vector<std::string>> affixes_of(const std::string& title, Names names) {
+std::optional<std::vector<std::string>> affixes_of(const std::string& title, Spellings names) {
   std::vector<std::string> words = words_of(title);
   const auto is_name = [&](const std::string& word) { return std::ranges::count(names, word) > 0; };
   return std::erase_if(words, is_name) > 0 ? std::optional(words) : std::nullopt;
@@ -30,7 +30,7 @@ struct Positions {
   std::optional<std::size_t> geometry;
 
   Positions(const std::vector<std::string>& header, const std::vector<std::string>& xy) {
-    const auto add = [&](Names x_names, Names y_names) {
+    const auto add = [&](Spellings x_names, Spellings y_names) {
       const auto x = find_column(header, x_names);
       const auto y = find_column(header, y_names);
       if (x && y && pairs.empty()) pairs.push_back({*x, *y});
@@ -49,7 +49,7 @@ struct Positions {
 
   bool found() const { return !pairs.empty() || geometry; }
 
-  void add_affixed(const std::vector<std::string>& header, Names x_names, Names y_names) {
+  void add_affixed(const std::vector<std::string>& header, Spellings x_names, Spellings y_names) {
     for (std::size_t x = 0; x < header.size(); ++x) {
       const auto affixes = affixes_of(header[x], x_names);
       for (std::size_t y = 0; affixes && y < header.size(); ++y) {
