@@ -6,20 +6,20 @@
 namespace geo::gpu {
 namespace {
 
-constexpr int block_threads = 128;
-constexpr int most_shared_features = 96;
+constexpr int boosting_threads = 128;
+constexpr int most_staged_features = 96;
 /// A tree takes about as long as so many terms of a distance.
 constexpr double terms_per_tree = 100;
 
 /// `scratch` has a plane of logits for each class.
 template <bool Shared>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(boosting_threads)
     sum_trees(const BoostedTrees trees, const Features features, int count, std::size_t first, std::size_t end,
               float* scratch, const math::Decider decider) {
   extern __shared__ float shared[];
   const std::size_t at = first + thread_index();
   if (at >= end || !features.valid[at]) return;
-  const math::Strided<float, block_threads> near{shared + threadIdx.x};
+  const math::Strided<float, boosting_threads> near{shared + threadIdx.x};
   for (int i = 0; Shared && i < count; ++i) near[i] = features[at][i];
   const Features::Pixel logits{scratch + (at - first), end - first};
   for (int index = 0; index < trees.classes; ++index) {
@@ -44,10 +44,10 @@ class BoostingPredictor final : public Predictor {
   void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
     const int step = std::min(pixels_per_launch(terms_per_tree * trees_.trees), features.pixels);
     const auto scratch = stream.allocate<float>(static_cast<std::size_t>(step) * trees_.classes);
-    const std::size_t shared = count_ <= most_shared_features ? count_ * block_threads * sizeof(float) : 0;
+    const std::size_t shared = count_ <= most_staged_features ? count_ * boosting_threads * sizeof(float) : 0;
     const auto kernel = shared > 0 ? sum_trees<true> : sum_trees<false>;
     in_launches(features.pixels, step, stream, [&](int first, int end) {
-      kernel<<<blocks_for(end - first, block_threads), block_threads, shared, stream.handle()>>>(
+      kernel<<<blocks_for(end - first, boosting_threads), boosting_threads, shared, stream.handle()>>>(
           trees_, features, count_, first, end, scratch.get(), decider);
       check_launch();
     });

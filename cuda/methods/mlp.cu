@@ -8,7 +8,7 @@ namespace {
 
 /// Pixels go through the layers in chunks, in which each feature or unit has a plane. A layer has up to so many values.
 constexpr int chunk_values = 1 << 25;
-constexpr int block_threads = 128;
+constexpr int network_threads = 128;
 
 /// A thread holds the sums of two runs of four pixels, for 8 or 16 units.
 constexpr int run_pixels = 4;
@@ -41,7 +41,7 @@ __global__ void gather(const Features features, int count, std::size_t first, Pl
 
 /// Neighbouring warps take the same pixels for other units, and so find their inputs in the first cache.
 template <int Units>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(network_threads)
     apply_layer(const Layer layer, const Planes inputs, const Planes outputs) {
   const unsigned warp = thread_index() / warp_size;
   const int first_unit = warp % (layer.pitch / Units) * Units;
@@ -113,16 +113,17 @@ class NetworkPredictor final : public Predictor {
       const int pixels = round_up(std::min(chunk, features.pixels - first), warp_pixels);
       Planes inputs{scratch.get(), pixels};
       Planes outputs{scratch.get() + widest_ * chunk, pixels};
-      gather<<<pixels / block_threads, block_threads, 0, stream.handle()>>>(features, size_.features, first, inputs);
+      gather<<<pixels / network_threads, network_threads, 0, stream.handle()>>>(features, size_.features, first,
+                                                                                inputs);
       for (const Layer& layer : layers_) {
         const int units = std::min(layer.pitch, many_units);
-        const unsigned blocks = blocks_for(pixels / warp_pixels * (layer.pitch / units) * warp_size, block_threads);
+        const unsigned blocks = blocks_for(pixels / warp_pixels * (layer.pitch / units) * warp_size, network_threads);
         const auto kernel = units == few_units ? apply_layer<few_units> : apply_layer<many_units>;
-        kernel<<<blocks, block_threads, 0, stream.handle()>>>(layer, inputs, outputs);
+        kernel<<<blocks, network_threads, 0, stream.handle()>>>(layer, inputs, outputs);
         std::swap(inputs, outputs);
       }
-      decide<<<pixels / block_threads, block_threads, 0, stream.handle()>>>(inputs, static_cast<int>(size_.classes),
-                                                                            features, first, decider);
+      decide<<<pixels / network_threads, network_threads, 0, stream.handle()>>>(inputs, static_cast<int>(size_.classes),
+                                                                                features, first, decider);
       check_launch();
     }
   }

@@ -7,7 +7,7 @@
 namespace geo::gpu {
 namespace {
 
-constexpr int block_threads = 128;
+constexpr int forest_threads = 128;
 constexpr int most_shared_features = 64;
 
 /// So many trees stay in the second-level cache while every pixel goes down them.
@@ -39,7 +39,7 @@ __global__ void key_by_leaf(const ForestView forest, const Features features, st
 }
 
 template <bool Shared>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(forest_threads)
     vote(const ForestView forest, const Features features, int count, const std::uint32_t* order, int first_tree,
          std::uint16_t* all_votes, const math::Decider decider) {
   extern __shared__ float shared[];
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(block_threads)
   const Votes votes{all_votes + position, static_cast<std::size_t>(features.pixels)};
   const int end = min(first_tree + trees_per_launch, forest.trees);
   if (decider.wants_shares() || 2 * first_tree <= forest.trees || !forest.is_decided(votes, first_tree)) {
-    const math::Strided<float, block_threads> near{shared + threadIdx.x};
+    const math::Strided<float, forest_threads> near{shared + threadIdx.x};
     for (int i = 0; Shared && i < count; ++i) near[i] = features[at][i];
     for (int tree = first_tree; tree < end; ++tree)
       ++votes[Shared ? forest.vote(tree, near) : forest.vote(tree, features[at])];
@@ -72,9 +72,9 @@ class ForestPredictor final : public Predictor {
   }
 
   void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
-    const unsigned blocks = blocks_for(features.pixels, block_threads);
+    const unsigned blocks = blocks_for(features.pixels, forest_threads);
     RowSorter sorter(features.pixels, stream);
-    key_by_leaf<<<blocks, block_threads, 0, stream.handle()>>>(forest_, features, sorter.keys(), sorter.rows());
+    key_by_leaf<<<blocks, forest_threads, 0, stream.handle()>>>(forest_, features, sorter.keys(), sorter.rows());
     const DeviceArray<std::uint32_t> order = sorter.sort(32, stream);
 
     const std::size_t cells = static_cast<std::size_t>(features.pixels) * forest_.classes;
@@ -84,9 +84,9 @@ class ForestPredictor final : public Predictor {
     for (int tree = 0; tree < forest_.trees; tree += trees_per_launch) {
       if (tree > 0 && tree % trees_between_waits == 0) stream.wait();
       throw_if_cancelled();
-      (shared ? vote<true> : vote<false>)<<<blocks, block_threads, shared ? count_ * block_threads * sizeof(float) : 0,
-                                            stream.handle()>>>(forest_, features, count_, order.get(), tree,
-                                                               votes.get(), decider);
+      (shared ? vote<true> : vote<false>)<<<blocks, forest_threads,
+                                            shared ? count_ * forest_threads * sizeof(float) : 0, stream.handle()>>>(
+          forest_, features, count_, order.get(), tree, votes.get(), decider);
       check_launch();
     }
   }

@@ -6,12 +6,12 @@
 namespace geo::gpu {
 namespace {
 
-constexpr int block_threads = 128;
+constexpr int svm_threads = 128;
 /// A launch keeps up to so many decision values.
 constexpr int most_sums = 1 << 25;
 
 /// `scratch` has a plane of `end` − `first` values for each class and each pair of them.
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(svm_threads)
     score_by_machines(Machines machines, const Features features, std::size_t first, std::size_t end, float* scratch,
                       const math::Decider decider) {
   const std::size_t at = first + thread_index();
@@ -41,7 +41,7 @@ class SvmPredictor final : public Predictor {
     const int step = std::min({pixels_per_launch(4 * terms), most_sums / planes_, features.pixels});
     const auto scratch = stream.allocate<float>(step * planes_);
     in_launches(features.pixels, step, stream, [&](int first, int end) {
-      score_by_machines<<<blocks_for(end - first, block_threads), block_threads, 0, stream.handle()>>>(
+      score_by_machines<<<blocks_for(end - first, svm_threads), svm_threads, 0, stream.handle()>>>(
           machines_, features, first, end, scratch.get(), decider);
       check_launch();
     });
