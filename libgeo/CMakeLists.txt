@@ -30,6 +30,14 @@ function(geo_layer name)
     add_library(geo_${name} STATIC ${sources})
     target_include_directories(geo_${name} PUBLIC ${view})
     target_link_libraries(geo_${name} ${ARGN})
+    # Kernels are compiled alone: Highway includes such a file once for each instruction set, and their
+    # speed should not depend on their neighbours.
+    foreach(source IN LISTS sources)
+      file(STRINGS ${source} dispatches REGEX HWY_TARGET_INCLUDE)
+      if(dispatches OR source MATCHES "/geo/(search|image/cpu|learn/methods)/")
+        set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+      endif()
+    endforeach()
   else()
     add_library(geo_${name} INTERFACE)
     target_include_directories(geo_${name} INTERFACE ${view})
@@ -54,8 +62,9 @@ geo_layer(io PUBLIC geo_pipeline geo_scene
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 geo_layer(jobs PUBLIC geo_engine geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")
-# Jobs only wire stages together, so they are compiled for a short build.
+# Jobs only wire stages together, and reports only lay out text, so they are compiled for a short build.
 target_compile_options(geo_jobs PRIVATE -O1)
+target_compile_options(geo_report PRIVATE -O1)
 
 # landsift::geo, which needs no GDAL. It exports only what classifier.hpp declares. tools/library has landsift::maps.
 add_library(geo SHARED geo/api/classifier.cpp)

@@ -4,6 +4,8 @@ find_package(benchmark REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
+set(CMAKE_UNITY_BUILD OFF)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(landsift-tests ${unit_sources})
 target_link_libraries(landsift-tests PRIVATE geo_gpu geo_jobs maps GTest::gtest_main ZLIB::ZLIB)

@@ -33,9 +33,11 @@ python -m pytest -q -n auto --junitxml=build/dev/cli-tests.xml
 tests/packages.sh
 
 # clang-tidy cannot parse CUDA, so .cu files have nvcc's warnings only. Its host code needs the toolkit's headers.
+# It takes each file alone, so it also finds an include that is missing.
+cmake --preset dev -B build/tidy --log-level=WARNING -DCMAKE_UNITY_BUILD=OFF >/dev/null
 unparsed='^$'
-grep -q cuda/runtime.cpp build/dev/compile_commands.json || unparsed='^cuda/'
-sources '*.cpp' ':!docs' | grep -v "$unparsed" | xargs -n 1 -P "$(nproc)" clang-tidy -p build/dev --quiet 2>&1 |
+grep -q cuda/runtime.cpp build/tidy/compile_commands.json || unparsed='^cuda/'
+sources '*.cpp' ':!docs' | grep -v "$unparsed" | xargs -n 1 -P "$(nproc)" clang-tidy -p build/tidy --quiet 2>&1 |
   { grep -v 'warnings\? generated' || true; }
 clang-tidy --quiet docs/examples/library/*.cpp -- -std=c++20 -Ilibgeo
 

@@ -4,8 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 tools/setup.sh
-cmake --preset release --log-level=WARNING
-cmake --build --preset release
+cmake --preset release --log-level=WARNING -DLANDSIFT_LOCAL_GPU=ON
+cmake --build --preset release --parallel "$(nproc)"
 
 PATH=$PWD/build/release/bin:$PATH
 mkdir -p build/sample
