@@ -16,7 +16,8 @@ INTRODUCTION = """# Commands
 
 <!-- Made by tools/generate.py; change the options' declarations, not this page. -->
 
-An option is never guessed from a prefix. [Running landsift](running.md) covers exit statuses and config files."""
+An option is never guessed from a prefix. [Running landsift](running.md) covers config files, and
+[Scripts and JSON](scripts.md) the exit statuses."""
 
 PYTHON_HEAD = '''"""A function for each command. Made by tools/generate.py from the options' declarations."""
 
