@@ -6,7 +6,6 @@ import shutil
 
 import numpy as np
 from harness import plain_gdal, run
-from osgeo import gdal, ogr
 
 LANDSAT = "landsat", 8000, 7000
 MEMORY = 64
@@ -19,8 +18,11 @@ def map_by(bench, method, *options):
     return bench.folder / name
 
 
-def write_zones(path, raster, across=100, vertices=40):
+def write_zones(path, map_path, across=100, vertices=40):
     """Wavy rings that cover the raster, and overlap their neighbours."""
+    from osgeo import gdal, ogr  # the other sections do without
+
+    raster = gdal.Open(str(map_path))
     left, side, _, top, _, _ = raster.GetGeoTransform()
     cell = np.array([raster.RasterXSize, -raster.RasterYSize]) * side / across
     angles = np.linspace(0, 2 * np.pi, vertices + 1)
@@ -40,7 +42,7 @@ def answers(bench):
     before, after = map_by(bench, "knn"), map_by(bench, "mahalanobis")
     table, zones, output = (bench.folder / name for name in ("merge.csv", "zones.gpkg", "answer.tif"))
     table.write_text("from,to\n3,2\n4,5\n")
-    write_zones(zones, gdal.Open(str(before)))
+    write_zones(zones, before)
     calls = {
         "reclass": (["reclass", before, "--table", table, "-o", output], [before], output),
         "change": (["change", before, after, "-o", output], [before, after], output),
@@ -63,6 +65,8 @@ def answers(bench):
 
 
 def patches(bench):
+    from osgeo import gdal
+
     whole, part, output = map_by(bench, "knn", "--majority", "5"), bench.folder / "part.tif", bench.folder / "p.gpkg"
     for source, rows in ((whole, 1750), (whole, 7000), (map_by(bench, "knn"), 1750)):
         gdal.Translate(str(part), str(source), srcWin=[0, 0, 8000, rows], creationOptions=["TILED=YES"])

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import answers
 import deliveries
+import estimators
 import images
 import learning
 import scenes
@@ -31,7 +32,7 @@ SECTIONS = {
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
         learning.assess, learning.tune,
-        answers.answers, answers.patches,
+        answers.answers, answers.patches, estimators.arrays,
     )
 }  # fmt: skip
 

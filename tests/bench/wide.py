@@ -74,11 +74,16 @@ def measure(bench, name, rows, classes):
             yield "file to file, GPU", f"{whole}; on the CPU's window {bench.same('landsift.tif', 'map.tif')}"
 
 
+def embedding_rows(bench):
+    """And their classes."""
+    codes = np.loadtxt(bench.args.embedding, delimiter=",", skiprows=1)
+    rows = np.sign(codes) * (codes / 127.5) ** 2
+    return rows, kmeans2(rows, 9, minit="++", seed=0)[1]
+
+
 def embedding(bench):
     if bench.args.embedding:
-        codes = np.loadtxt(bench.args.embedding, delimiter=",", skiprows=1)
-        rows = np.sign(codes) * (codes / 127.5) ** 2
-        yield from measure(bench, "embedding", rows, kmeans2(rows, 9, minit="++", seed=0)[1])
+        yield from measure(bench, "embedding", *embedding_rows(bench))
 
 
 def series(bench):
