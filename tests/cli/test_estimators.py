@@ -121,6 +121,13 @@ def test_any_type_and_layout_gives_the_vote_of_the_nearest(seed):
         assert (model.predict(layout) == expected).all()
 
 
+@pytest.mark.parametrize("dtype", ["?", "i1", ">i4", "u8", "f2", ">f8", "S", "U"])
+def test_classes_come_back_in_the_type_that_y_had(dtype):
+    labels = np.array([1, 0, 1]).astype(dtype)
+    predicted = package.Classifier().fit([[0], [1], [2]], labels).predict([[0], [1], [2]])
+    assert (predicted.dtype, list(predicted)) == (labels.dtype, list(labels))
+
+
 def test_arrays_and_frames_are_not_copied():
     model = package.Classifier("min-distance").fit(X, Y)
     table = np.ones((200_000, 4), np.int64)
@@ -218,6 +225,7 @@ def test_what_cannot_be_predicted_raises_an_exception_that_names_the_cause():
         (lambda: model.kneighbors(X, 21), "at most 20 neighbours"),
         (lambda: package.Classifier("svm").fit(X, Y).kneighbors(X), "svm has no neighbours"),
         (lambda: package.load(ROOT / "tests/data/version-2-context.model").predict(X[:, :3]), "use predict_image"),
+        (lambda: package.Regressor(scale="lda").fit(X, Y), "^scale lda needs classes"),
         (lambda: package.load(__file__), "test_estimators.py"),
     ]:
         with pytest.raises(ValueError, match=cause):

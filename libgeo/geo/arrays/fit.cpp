@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "geo/core/limits.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/math/feature.hpp"
 #include "geo/scene/band_names.hpp"
 
@@ -63,6 +64,8 @@ FittedClassifier fit_classifier(const Training& training, std::span<const std::u
 
 Model fit_regressor(const Training& training, const Array& values, const std::vector<std::string>& quantities,
                     Warnings& warnings) {
+  const Recipe recipe = method_of(training.recipe).complete(training.recipe);
+  if (recipe.choice<ScaleKind>("scale") == ScaleKind::lda) throw UsageError("--scale lda needs classes");
   std::vector<std::size_t> rows(training.table.size.width);
   std::iota(rows.begin(), rows.end(), 0);
   Plots plots{to_samples(training, rows, Legend(std::vector<LandClass>(1))), quantities};

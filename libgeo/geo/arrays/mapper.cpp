@@ -52,7 +52,7 @@ void Mapper::map(Engine& engine, const Request& request) {
   const auto kernel = kernel_for(engine, request, job);
 
   const std::size_t first_band = job.probabilities ? job.first_listed_band() : 0;
-  const double nodata = request.output == Request::Output::neighbours ? 0 : *job.output_bands()[first_band].nodata;
+  const double nodata = request.pixels.is_table ? 0 : *job.output_bands()[first_band].nodata;
   const SceneWatch watched(source, whole);
   run_tiles(request.checks_range ? static_cast<const RasterSource&>(watched) : source, *kernel,
             plan_tiles({source.info(), whole, *kernel}, engine.budget()),

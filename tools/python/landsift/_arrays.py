@@ -27,6 +27,11 @@ class Pixels:
     band_names: list[str] = field(default_factory=list)
 
 
+def is_plain(dtype: np.dtype[Any]) -> bool:
+    """Whether the extension module reads and writes numbers of this type."""
+    return dtype.isnative and dtype.char in "bBhHiIlqfd"
+
+
 def numbers(values: Any, name: str) -> Array:
     """`values` themselves if they are of a type that the extension module reads, and otherwise a copy in floats."""
     array = np.asarray(values)
@@ -34,7 +39,7 @@ def numbers(values: Any, name: str) -> Array:
         raise ValueError(f"Complex data not supported: {name} is of type {array.dtype}")
     if array.dtype.kind not in "biufO":
         raise TypeError(f"{name} must hold numbers, and is of type {array.dtype}")
-    if array.dtype.isnative and array.dtype.char in "?bBhHiIlqfd":
+    if is_plain(array.dtype) or array.dtype == bool:
         return array
     try:
         return array.astype(np.float64)

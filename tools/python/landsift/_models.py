@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._arrays import Array, to_table
+from ._arrays import Array, is_plain, to_table
 from ._estimator import Estimator
 from ._fitted import Fitted, python_errors, warn, whole_number
 from ._options import CLASSIFIER_OPTIONS, REGRESSOR_OPTIONS, ClassifierOptions, RegressorOptions
 from ._program import File
-from ._targets import class_ids, encode_classes, to_labels, to_quantities
+from ._targets import class_ids, encode_classes, is_text, to_labels, to_quantities
 
 UNCLASSIFIED = "Unclassified"
 
@@ -56,10 +55,10 @@ class Classifier(ClassifierOptions, Estimator):
     def predict(self, X: Any) -> Array:
         """The class of each row of X. Some methods can also give "Unclassified", or its id in `legend_`."""
         table, about = self._table(X), self._model().about
-        if self.classes_.dtype.char in "bBhHiIlqfd" and about["unclassified"] is None:
+        if is_plain(self.classes_.dtype) and about["unclassified"] is None:
             return self._apply(table, "prediction", (1, self.classes_.dtype))[0].ravel()
         ids = self._apply(table, "prediction", (1, np.int32))[0].ravel()
-        if self.classes_.dtype.kind not in "OUS":
+        if not is_text(self.classes_):
             return ids.astype(self.classes_.dtype) if about["unclassified"] is None else ids
         labels = self.classes_[np.argsort(self._ids)]
         if about["unclassified"] is not None:
@@ -153,7 +152,9 @@ def from_text(text: str) -> Any:
 
 def load(path: File) -> Classifier | Regressor:
     """The model of a file that `save` or the command line wrote. `set_params` chooses its device and threads."""
-    fitted = Fitted.from_bytes(Path(path).read_bytes(), os.fsencode(path).decode(errors="replace"))
+    with open(path, "rb") as file:  # a scene that is given by mistake is not read whole
+        contents = file.read() if file.peek().startswith(b"\x89LSM") else b""
+    fitted = Fitted.from_bytes(contents, os.fsencode(path).decode(errors="replace"))
     about = fitted.about
     options = {name.replace("-", "_"): from_text(text) for name, text in about["options"].items()}
     if about["quantities"]:

@@ -45,9 +45,13 @@ def to_labels(y: Any, rows: int) -> Array:
     return np.asarray(labels)
 
 
+def is_text(labels: Array) -> bool:
+    return labels.dtype.kind in "OUST"
+
+
 def class_ids(classes: Array) -> Array:
     """Numbers are their own ids. Names are numbered from 1 in alphabetical order, as the command line does."""
-    if classes.dtype.kind in "OUS":
+    if is_text(classes):
         order = sorted(range(len(classes)), key=lambda index: class_name(classes[index]).casefold())
         return np.argsort(order) + 1
     if classes.dtype.kind not in "biuf":
@@ -63,7 +67,8 @@ def class_ids(classes: Array) -> Array:
 
 
 def class_name(label: Any) -> str:
-    return label.decode() if isinstance(label, bytes) else str(label)
+    """Text that UTF-8 cannot hold is a ValueError."""
+    return (label if isinstance(label, bytes) else str(label).encode()).decode()
 
 
 def encode_classes(labels: Array) -> tuple[Array, list[tuple[int, str]], Array]:
@@ -77,9 +82,8 @@ def encode_classes(labels: Array) -> tuple[Array, list[tuple[int, str]], Array]:
     ids = class_ids(classes)
     if len(classes) > MOST_CLASSES:
         raise ValueError(f"y has {len(classes):,} classes, and the limit is {MOST_CLASSES:,}")
-    is_text = classes.dtype.kind in "OUS"
-    names = [class_name(label) if is_text else "" for label in classes]
-    if is_text and not all(name.strip() for name in names):
+    names = [class_name(label) if is_text(classes) else "" for label in classes]
+    if is_text(classes) and not all(name.strip() for name in names):
         raise ValueError("y has an empty name; leave out the rows that lack a class")
     ranks = np.argsort(np.argsort(ids)).astype(np.uint16)
     return classes, sorted(zip(ids.tolist(), names, strict=True)), ranks[indices]
