@@ -1,9 +1,9 @@
 """The extension module. Its functions raise ValueError for what they refuse, and return their warnings."""
 
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from ._arrays import Array, Pixels
-from ._fitted import MapOptions
+from ._fitted import MapOptions, Output
 
 class DeviceError(Exception): ...
 
@@ -31,14 +31,7 @@ class Model:
 
 class Mapper:
     def __init__(self, model: Model, engine: Engine, /) -> None: ...
-    def map(
-        self,
-        pixels: Pixels,
-        output: Literal["prediction", "probabilities", "neighbours"],
-        planes: list[Array],
-        options: MapOptions,
-        /,
-    ) -> list[str]: ...
+    def map(self, pixels: Pixels, output: Output, planes: list[Array], options: MapOptions, /) -> list[str]: ...
 
 def fit_classifier(
     engine: Engine,

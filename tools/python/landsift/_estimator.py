@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal, TypeVar, overload
 import numpy as np
 
 from ._arrays import Array, Pixels, to_table
-from ._fitted import Fitted, MapOptions, Resources, whole_number
+from ._fitted import Fitted, MapOptions, Output, Resources, whole_number
 from ._images import map_image
 from ._options import SEARCHES, CommonOptions
 from ._program import File, UsageError, words_of
@@ -163,9 +163,7 @@ class Estimator(CommonOptions):
 
         return to_table(X, choose=choose)
 
-    def _apply(
-        self, table: Pixels, output: Literal["prediction", "probabilities", "neighbours"], *layouts: tuple[int, Any]
-    ) -> list[Array]:
+    def _apply(self, table: Pixels, output: Output, *layouts: tuple[int, Any]) -> list[Array]:
         """An array for each layout: its number of columns, and its type."""
         results = [np.empty((table.bands[0].size, columns), dtype) for columns, dtype in layouts]
         self._fitted.map(table, output, [plane[None] for own in results for plane in own.T], self._map_options())

@@ -14,6 +14,8 @@ from . import _core
 from ._arrays import Array, Pixels
 from ._program import LandsiftWarning, OutputError
 
+Output = Literal["prediction", "probabilities", "neighbours"]
+
 LARGEST_INT = 2**31 - 1
 
 
@@ -97,13 +99,7 @@ class Fitted:
             ready = self._ready = resources, _core.Mapper(self.model, engine or resources.engine())
         return ready[1]
 
-    def map(
-        self,
-        pixels: Pixels,
-        output: Literal["prediction", "probabilities", "neighbours"],
-        planes: list[Array],
-        options: MapOptions,
-    ) -> None:
+    def map(self, pixels: Pixels, output: Output, planes: list[Array], options: MapOptions) -> None:
         """Fills `planes`, which have the shape of a band."""
         with python_errors():
             messages = self.prepare(options.resources).map(pixels, output, planes, options)
