@@ -74,7 +74,9 @@ void check_method(const Recipe& recipe, const MapRules& rules, const MapFiles& f
   }
   refuse(rules.reject_level && !method.about.chi_square, "--reject-level", "");
   if (method.about.chi_square && recipe.number("balance") > 0) {
-    const char* instead = " with --balance, which may choose a class whose distance is not kept; use --priors equal";
+    const char* instead =
+        " with --balance, which may choose a class whose distance is not kept; leave --balance out, since equal priors "
+        "favour rare classes too";
     refuse(!files.distance.empty(), "--distance", instead);
     refuse(rules.reject_distance.has_value(), "--reject-distance", instead);
     refuse(rules.reject_level.has_value(), "--reject-level", instead);
