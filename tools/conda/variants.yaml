@@ -1,0 +1,10 @@
+c_compiler: [gcc]
+c_compiler_version: ["14"]
+cxx_compiler: [gxx]
+cxx_compiler_version: ["14"]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.28"]
+cuda_compiler: [cuda-nvcc]
+# CUDA 13 needs a driver of version 580 or later, and Blackwell needs CUDA 12.8. "None" builds for the CPU alone.
+cuda_compiler_version: ["13.2"]
+python: ["3.12"]
