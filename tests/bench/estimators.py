@@ -37,7 +37,7 @@ def beside_others(bench, name, scene, rows, samples, labels):
 
             mean, spread = samples.mean(0), samples.std(0)
             peer = KNeighborsClassifier(15, weights="distance", p=power, n_jobs=bench.threads)
-            peer.fit((samples - mean) / spread, labels)
+            peer.fit(np.float32((samples - mean) / spread), labels)  # as its queries are, or it takes a slow path
             rates["KNeighborsClassifier"] = rate((rows[::50] - mean) / spread, 1000 * bench.threads, peer.predict)
         same = np.array_equal(model.predict(rows), tifffile.imread(bench.folder / "map.tif").ravel())
         yield f"{name}, {metric}, Mpixel/s", f"{listed(rates)}; {'the same' if same else 'OTHER'} classes"
