@@ -30,6 +30,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-psabi>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${LANDSIFT_WERROR}>>:-Werror>")
+# For code that does little work itself. The linker may give its copy of an inline function to the rest too, and -O1
+# would keep the empty loop by which a Buffer leaves its elements uninitialised.
+set(LANDSIFT_QUICK_TO_COMPILE -O2)
 if(CMAKE_UNITY_BUILD)
   # g++ takes the included sources for headers, and would spend up to a fifth of its time collecting its garbage.
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage;--param=ggc-min-heapsize=524288>")

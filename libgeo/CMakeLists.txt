@@ -63,8 +63,8 @@ geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIV
 geo_layer(jobs PUBLIC geo_engine geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")
 # Jobs only wire stages together, and reports only lay out text, so they are compiled for a short build.
-target_compile_options(geo_jobs PRIVATE -O1)
-target_compile_options(geo_report PRIVATE -O1)
+target_compile_options(geo_jobs PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})
+target_compile_options(geo_report PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})
 
 # landsift::geo, which needs no GDAL. It exports only what classifier.hpp declares. tools/library has landsift::maps.
 add_library(geo SHARED geo/api/classifier.cpp)

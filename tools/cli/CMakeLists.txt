@@ -5,4 +5,4 @@ add_executable(landsift ${sources})
 target_include_directories(landsift PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(landsift PRIVATE geo_gpu geo_jobs Boost::program_options)
 # This code only reads options and prints, so it is compiled for a short build.
-target_compile_options(landsift PRIVATE -O1)
+target_compile_options(landsift PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})

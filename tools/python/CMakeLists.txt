@@ -4,7 +4,7 @@ find_package(pybind11 2.10 REQUIRED CONFIG)
 
 Python_add_library(landsift-python MODULE WITH_SOABI extension/buffers.cpp extension/module.cpp)
 target_link_libraries(landsift-python PRIVATE geo_arrays geo_gpu pybind11::headers)
-target_compile_options(landsift-python PRIVATE -O1)
+target_compile_options(landsift-python PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})
 # Or it would export its CUDA runtime, which could take the place of CuPy's or PyTorch's.
 target_link_options(landsift-python PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS landsift-python DESTINATION landsift COMPONENT wheel EXCLUDE_FROM_ALL)
