@@ -1,5 +1,5 @@
 # rattler-build build --recipe tools/conda -c conda-forge
-# It builds the files that git tracks. variants.yaml chooses the compilers, Python, and CUDA or none.
+# It builds the files that git does not ignore. variants.yaml chooses the compilers, Python, and CUDA or none.
 
 context:
   version: 0.1.0
