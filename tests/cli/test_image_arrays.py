@@ -95,6 +95,20 @@ def test_a_model_of_some_bands_picks_them(landsift, cube):
         assert (np.asarray(model.predict_image(image, nodata=0)) == expected).all()
 
 
+def test_a_dataset_may_have_several_nodata_values_and_a_model_no_names(landsift, cube):
+    write("scene.tif", cube, nodata=0)
+    model, expected = trained(landsift, "--bands", "2,3,4,1")
+    cube[0, :5], cube[1, 5:9] = 200, 201
+    expected[:9] = 0
+    fills = dict(zip(BANDS, [200, None, 0, 0], strict=True))
+    variables = xr.Dataset(
+        {name: (("y", "x"), band, {"nodata": fills[name]}) for name, band in zip(BANDS, cube, strict=True)}
+    )
+    assert (model.predict_image(variables, nodata=201) == expected).all()
+    declared = xr.DataArray(np.where(cube == 200, 0, cube), attrs={"_FillValue": 0})
+    assert (model.predict_image(declared, nodata=201) == expected).all()
+
+
 def test_a_model_of_a_product_takes_its_codes_or_reflectances(landsift):
     folder = products.landsat()
     landsift("train", folder, "--labels", write("labels.tif", products.CLASSES), "-o", "m.model")

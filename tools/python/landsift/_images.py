@@ -91,16 +91,25 @@ def declared_nodata(variable: Any) -> float | None:
     return None if value is None else float(value)
 
 
-def stack_variables(dataset: Any, fitted: Fitted, nodata: float | None) -> Any:
+def with_nan(variable: Any) -> Any:
+    """In place of its declared nodata value, when there are several such values and only one can be passed on."""
+    return variable.where(variable != declared_nodata(variable))
+
+
+def stack_variables(dataset: Any, fitted: Fitted) -> Any:
     """A Dataset has a variable for each band, and each may have a nodata value of its own."""
     rasters = [name for name, variable in dataset.data_vars.items() if variable.ndim >= 2]
     if len(rasters) == 1 and dataset[rasters[0]].ndim > 2:
         return dataset[rasters[0]]
-    bands = dataset[[rasters[place] for place in fitted.model.choose_bands(as_names(rasters), NAME)]]
+    if all(names := as_names(rasters)) and all(fitted.about["bands"]):  # the other variables need not be stacked
+        rasters = [rasters[place] for place in fitted.model.choose_bands(names, NAME)]
+    if not rasters:
+        raise ValueError(f"{NAME} has no variable of (y, x)")
+    bands = dataset[rasters]
     fills = {declared_nodata(variable) for variable in bands.data_vars.values()}
-    if nodata is None and len(fills) > 1:
-        bands = bands.map(lambda band: band.where(band != declared_nodata(band)), keep_attrs=True)
-    first = next(iter(bands.data_vars.values()))
+    if len(fills) > 1:
+        bands = bands.map(with_nan, keep_attrs=True)
+    first = dataset[rasters[0]]
     cube = bands.to_array("band").assign_attrs(
         {key: first.attrs[key] for key in GEOREFERENCE if key in first.attrs},
         nodata=fills.pop() if len(fills) == 1 else None,
@@ -113,15 +122,15 @@ def map_xarray(cube: Any, fitted: Fitted, nodata: float | None, options: MapOpti
     import xarray
 
     if hasattr(cube, "data_vars"):
-        cube = stack_variables(cube, fitted, nodata)
+        cube = stack_variables(cube, fitted)
     if cube.ndim != 3:
         raise ValueError(f"{NAME} must be 3-D, (band, y, x), and has the dimensions {dict(cube.sizes)}")
     spatial = {"y", "x", "lat", "lon", "latitude", "longitude"}
     band = "band" if "band" in cube.dims else next((name for name in cube.dims if name not in spatial), cube.dims[0])
     cube = cube.transpose(band, ...)
-    planes = map_array(
-        cube.data, band_names(cube), fitted, declared_nodata(cube) if nodata is None else nodata, options
-    )
+    fills = {nodata, declared_nodata(cube)} - {None}
+    values, nodata = (with_nan(cube), nodata) if len(fills) > 1 else (cube, next(iter(fills), None))
+    planes = map_array(values.data, band_names(cube), fitted, nodata, options)
     quantities = fitted.about["quantities"]
     coordinates = {name: values for name, values in cube.coords.items() if band not in values.dims}
     attributes = {key: cube.attrs[key] for key in GEOREFERENCE if key in cube.attrs}
