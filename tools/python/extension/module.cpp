@@ -141,9 +141,9 @@ py::bytes write(const Model& model) {
   return {file.view().data(), file.view().size()};
 }
 
-void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
+void translate(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const geo::UsageError& error) {
     PyErr_SetString(PyExc_ValueError, error.what());
   } catch (const geo::InputError& error) {
