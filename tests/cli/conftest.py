@@ -50,9 +50,8 @@ class Landsift:
 
 
 # The Python package is that of the program's build, if it has the extension module. Child processes find it too.
-PACKAGE_PATHS = [str(Path(Landsift.program).parents[1] / "python"), str(ROOT / "tools/python")]
-sys.path[:0] = PACKAGE_PATHS
-os.environ.update(LANDSIFT=Landsift.program, PYTHONPATH=os.pathsep.join(PACKAGE_PATHS))
+sys.path.insert(0, str(Path(Landsift.program).parents[1] / "python"))
+os.environ.update(LANDSIFT=Landsift.program, PYTHONPATH=f"{sys.path[0]}:{ROOT}/tools/python")
 
 
 @pytest.fixture
