@@ -14,7 +14,7 @@ namespace {
 constexpr double negligible_gap = 0.01;
 
 /// So that nobody takes the mapped part of a zone for all of it.
-void account_for_gaps(const Areas& areas, const std::vector<io::Zone>& zones, const Grid& grid, Warnings& warnings) {
+void warn_of_zones(const Areas& areas, const std::vector<io::Zone>& zones, const Grid& grid, Warnings& warnings) {
   const io::Extent reach = io::Extent{{0, 0}, {1.0 * grid.width, 1.0 * grid.height}}.grown(1);
   std::vector<std::string> empty;
   std::vector<std::string> partial;
@@ -87,7 +87,7 @@ AreaResult measure(Job& job, const AreaOptions& options) {
                        io::describe_extent(info.grid));
     }
     check_legend(job, options.map.legend, areas->classes);
-    account_for_gaps(*areas, zones, info.grid, job.warnings());
+    warn_of_zones(*areas, zones, info.grid, job.warnings());
   } else {
     const Census census = reports.want_pictures() ? about.figure.census : census_of(job, *map, options.map.legend);
     *areas = whole_map(census, classes_in(census, *map));

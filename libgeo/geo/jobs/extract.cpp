@@ -26,8 +26,8 @@ std::vector<io::Column> fields_of(const SampleOrigin& origin) {
 }
 
 /// OGR would add the columns X and Y.
-void write_csv(const std::vector<io::Column>& fields, std::size_t rows,
-               const std::function<io::Record(std::size_t)>& record, std::ostream& file) {
+void write_sample_csv(const std::vector<io::Column>& fields, std::size_t rows,
+                      const std::function<io::Record(std::size_t)>& record, std::ostream& file) {
   std::vector<std::string> cells;
   cells.reserve(fields.size());
   for (const io::Column& field : fields) cells.push_back(csv_text(field.name));
@@ -68,8 +68,8 @@ void write_samples(const std::string& path, const Samples& samples, const std::v
     return result;
   };
   if (ending_of(path) == ".csv")
-    return io::write_file(path,
-                          [&](std::ostream& file) { write_csv(fields_of(origin), samples.values.rows, record, file); });
+    return io::write_file(
+        path, [&](std::ostream& file) { write_sample_csv(fields_of(origin), samples.values.rows, record, file); });
   io::VectorWriter writer(path, fields_of(origin), io::Geometries::point, grid);
   for (std::size_t row = 0; row < samples.values.rows; ++row) writer.add(record(row));
   writer.finish();

@@ -11,7 +11,7 @@ constexpr int widest_quick_window = 7;
 constexpr double median_seconds_per_pixel = 1e-7;
 constexpr double seconds_per_tap = 5e-10;
 
-double core_seconds(const Filter& filter, std::size_t pixels) {
+double filter_seconds(const Filter& filter, std::size_t pixels) {
   const int side = filter.kind == FilterKind::log ? log_size(filter.sigma) : filter.size;
   if (side <= widest_quick_window || filter.kind == FilterKind::majority) return 0;
   return static_cast<double>(pixels) *
@@ -24,7 +24,7 @@ RasterResult filter_image(Job& job, const FilterOptions& options) {
   const RasterInfo& info = image->info();
   const Filtering filtering{options.filter, info.bands};
   const Backend& backend =
-      job.backend_for(core_seconds(options.filter, info.grid.window().pixels() * info.bands.size()));
+      job.backend_for(filter_seconds(options.filter, info.grid.window().pixels() * info.bands.size()));
   io::RasterLayout layout = image->layout_for(info.grid, filtering.output_bands());
   layout.colour &= options.filter.kind == FilterKind::median;
   return writer.write(*image, *backend.make_kernel(filtering), backend, layout);
@@ -62,7 +62,7 @@ RasterResult filter_map(Job& job, const FilterOptions& options) {
   if (options.sieve)
     return writer.write("filtering", SievedMap(job, *map, layout.legend, *options.sieve, writer.staged()).ids(),
                         layout);
-  const Backend& backend = job.backend_for(core_seconds(options.filter, layout.region.pixels()));
+  const Backend& backend = job.backend_for(filter_seconds(options.filter, layout.region.pixels()));
   RasterResult result =
       writer.write("filtering", *map, layout, *backend.make_kernel(Filtering{options.filter, map->info().bands}));
   result.device = backend.name();

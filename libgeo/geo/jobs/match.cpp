@@ -18,7 +18,7 @@ constexpr int hits_picture_side = 2000;
 /// One instruction sums the differences of so many bytes.
 constexpr double bytes_per_packed_term = 8;
 
-double core_seconds(const RotatedTemplates& turns, int angles, std::size_t pixels) {
+double match_seconds(const RotatedTemplates& turns, int angles, std::size_t pixels) {
   const auto terms = static_cast<double>(pixels * turns.bands().size()) * turns.size() * turns.size() * angles;
   return terms * seconds_per_term / (turns.packs() ? bytes_per_packed_term : 1);
 }
@@ -37,7 +37,7 @@ struct Matcher {
       sizes.push_back(scaled_size(pattern, factor, scene));
       scales.emplace_back(sizes.back() == pattern.size() ? pattern : pattern.resized(sizes.back()), options.angles,
                           options.measure, score_range(pattern, scene.bands), scene.bands);
-      cost += core_seconds(scales.back(), options.angles, scene.grid.window().pixels());
+      cost += match_seconds(scales.back(), options.angles, scene.grid.window().pixels());
     }
     backend = &job.backend_for(cost);
     std::vector<ScaleKernel> kernels;
@@ -97,8 +97,8 @@ void write_hits(const std::string& path, const MatchResult& result, const Matche
   writer.finish();
 }
 
-std::string draw(const RasterSource& scene, const std::vector<Hit>& hits, const Matcher& matcher,
-                 const Budget& budget) {
+std::string draw_hits(const RasterSource& scene, const std::vector<Hit>& hits, const Matcher& matcher,
+                      const Budget& budget) {
   constexpr std::size_t one_outlier_in = 200;  // what is sought may be small and bright
   SceneThumbnail look(scene.info().grid.window(), hits_picture_side,
                       all_positions(scene.info().bands.size() >= 3 ? 3 : 1));
@@ -151,7 +151,7 @@ MatchResult find_matches(Job& job, const MatchOptions& options) {
                        counted(list.found(), "hit"), result.hits.size());
   }
   if (!preview.empty())
-    io::write_bytes(preview, draw(*scene.raster, result.hits, matcher, job.budget().holding(drawing_bytes)));
+    io::write_bytes(preview, draw_hits(*scene.raster, result.hits, matcher, job.budget().holding(drawing_bytes)));
   write_hits(staged, result, matcher, info.grid);
   result.seconds = job.seconds();
   return result;

@@ -17,7 +17,7 @@ std::vector<Size> sizes_of(const Scan& pass) {
   return sizes;
 }
 
-std::size_t bytes_for(const Scan& pass, Size size) {
+std::size_t scan_bytes(const Scan& pass, Size size) {
   const Grid& grid = pass.raster.grid;
   const Window middle = intersection(
       grid.window(), {(grid.width - size.width) / 2, (grid.height - size.height) / 2, size.width, size.height});
@@ -28,7 +28,7 @@ std::size_t bytes_for(const Scan& pass, Size size) {
 
 }  // namespace
 
-std::size_t Scan::least_bytes() const { return bytes_for(*this, sizes_of(*this).back()); }
+std::size_t Scan::least_bytes() const { return scan_bytes(*this, sizes_of(*this).back()); }
 
 void scan(const Scan& pass, const Budget& budget, const std::function<void(const Window&)>& visit,
           const Progress& progress) {
@@ -38,10 +38,10 @@ void scan(const Scan& pass, const Budget& budget, const std::function<void(const
   const std::vector<Size> sizes = sizes_of(pass);
   for (const Size size : sizes) {
     if (!budget.is_limit && is_one_wanted_block(size, pass.raster, pass.raster.grid.size()))
-      allowed = std::max(allowed, std::min(budget.needed_for(bytes_for(pass, size)), budget.most_bytes));
+      allowed = std::max(allowed, std::min(budget.needed_for(scan_bytes(pass, size)), budget.most_bytes));
   }
   const TilePlan plan{pass.raster.grid.window(), *std::ranges::find_if(sizes, [&](Size size) {
-                        return budget.needed_for(bytes_for(pass, size)) <= allowed;
+                        return budget.needed_for(scan_bytes(pass, size)) <= allowed;
                       })};
   for (std::size_t index = 0; index < plan.count(); ++index) {
     throw_if_cancelled();

@@ -73,14 +73,14 @@ std::vector<Cell> matrix_row(const ErrorMatrix& matrix, std::size_t row) {
   return cells;
 }
 
-std::string cell(const Json& value) {
+std::string value_for_csv(const Json& value) {
   if (value.is_string()) return csv_text(value.get<std::string>());
   return value.is_null() ? "" : value.dump();
 }
 
 std::string measures_csv(const Json& object, const std::string& prefix) {
   std::string text;
-  for (const auto& [key, value] : object.items()) text += fmt::format("{}{},{}\n", prefix, key, cell(value));
+  for (const auto& [key, value] : object.items()) text += fmt::format("{}{},{}\n", prefix, key, value_for_csv(value));
   return text;
 }
 
@@ -91,7 +91,7 @@ std::string table_csv(const Json& entries, const std::string& prefix) {
   std::string text = '\n' + join(header, ",") + '\n';
   for (const Json& entry : entries) {
     std::vector<std::string> cells;
-    for (const Json& value : entry) cells.push_back(cell(value));
+    for (const Json& value : entry) cells.push_back(value_for_csv(value));
     text += join(cells, ",") + '\n';
   }
   return text;

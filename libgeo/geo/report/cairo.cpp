@@ -36,7 +36,7 @@ Pen ruler(Font font) {
   return pen;
 }
 
-void paint(const Pen& pen, const Drawing::Shape& shape) {
+void paint_on(const Pen& pen, const Drawing::Shape& shape) {
   for (const Point point : shape.points) cairo_line_to(pen.get(), point.x, point.y);
   if (shape.fill) {
     cairo_close_path(pen.get());
@@ -47,7 +47,7 @@ void paint(const Pen& pen, const Drawing::Shape& shape) {
   cairo_stroke(pen.get());
 }
 
-void paint(const Pen& pen, const Drawing::Text& text) {
+void paint_on(const Pen& pen, const Drawing::Text& text) {
   cairo_save(pen.get());
   cairo_translate(pen.get(), text.at.x, text.at.y);
   if (text.runs_up) cairo_rotate(pen.get(), -std::numbers::pi / 2);
@@ -58,15 +58,15 @@ void paint(const Pen& pen, const Drawing::Text& text) {
   cairo_restore(pen.get());
 }
 
-void paint(const Surface& page, const Drawing& drawing, double scale) {
+void paint_on(const Surface& page, const Drawing& drawing, double scale) {
   const Pen pen(cairo_create(page.get()));
   use_colour(pen, paper);
   cairo_paint(pen.get());
   cairo_scale(pen.get(), scale, scale);
   cairo_set_line_width(pen.get(), 1);
-  for (const Drawing::Image& image : drawing.images) geo::paint(pen, image);
-  for (const Drawing::Shape& shape : drawing.shapes) paint(pen, shape);
-  for (const Drawing::Text& text : drawing.texts) paint(pen, text);
+  for (const Drawing::Image& image : drawing.images) paint(pen, image);
+  for (const Drawing::Shape& shape : drawing.shapes) paint_on(pen, shape);
+  for (const Drawing::Text& text : drawing.texts) paint_on(pen, text);
   check(cairo_status(pen.get()));
 }
 
@@ -126,7 +126,7 @@ std::string to_png(const Picture& picture) { return to_png(view_of(picture)); }
 std::string to_png(const Drawing& drawing, double scale) {
   const Surface page(cairo_image_surface_create(CAIRO_FORMAT_RGB24, static_cast<int>(drawing.size.x * scale),
                                                 static_cast<int>(drawing.size.y * scale)));
-  paint(page, drawing, scale);
+  paint_on(page, drawing, scale);
   return to_png(page);
 }
 
@@ -134,7 +134,7 @@ std::string to_pdf(const Drawing& drawing) {
   std::string pdf;
   const Surface page(cairo_pdf_surface_create_for_stream(append, &pdf, drawing.size.x * points_per_pixel,
                                                          drawing.size.y * points_per_pixel));
-  paint(page, drawing, points_per_pixel);
+  paint_on(page, drawing, points_per_pixel);
   cairo_surface_finish(page.get());
   check(cairo_surface_status(page.get()));
   return pdf;

@@ -42,7 +42,7 @@ std::vector<std::string> balance_cells(const Change::Balance& own, int decimals)
   return cells;
 }
 
-TextRows headline_rows(const Change& change) {
+TextRows change_headlines(const Change& change) {
   const auto area = [&, decimals = decimals_of(change)](double size) {
     return with_commas(size, decimals) + ' ' + unit_of(change);
   };
@@ -143,7 +143,7 @@ std::string report_text(const Change& change) {
   return fmt::format(
       "Gains and losses, {}\n{}\n{}{}", unit_of(change), align_columns(balances, 2),
       largest.empty() ? "" : fmt::format("The largest changes, {}\n{}\n", unit_of(change), align_columns(largest, 2)),
-      align_columns(headline_rows(change), 2));
+      align_columns(change_headlines(change), 2));
 }
 
 void write_csv(const Change& change, std::ostream& out) {
@@ -163,7 +163,7 @@ std::string report_html(const Change& change, const ReportContext& context) {
   dates.panels.pop_back();
   changes.panels = {changes.panels.back()};
   PageFrame frame = context.frame;
-  frame.headlines = headline_rows(change);
+  frame.headlines = change_headlines(change);
   frame.notes = {
       "These areas are counted on the maps, and an error in either shows as change. A sample of the change map gives "
       "estimates without that bias."};

@@ -17,14 +17,14 @@ bool has_word(const std::string& title, std::initializer_list<const char*> words
                              [key = casefold(title)](const char* word) { return key.find(word) != std::string::npos; });
 }
 
-std::optional<ClassId> id_in(const std::string& cell) { return to_class_id(parse_number(cell).value_or(NAN)); }
+std::optional<ClassId> id_in_cell(const std::string& cell) { return to_class_id(parse_number(cell).value_or(NAN)); }
 
 /// None if the rows' own numbers are the ids, as in an ERDAS file.
 ColumnIndex id_column(const Table& table) {
   const auto holds_ids = [&](std::size_t column) {
     std::set<std::optional<ClassId>> seen{std::nullopt};
-    return std::ranges::all_of(table.rows,
-                               [&](const Table::Row& row) { return seen.insert(id_in(row.cells[column])).second; });
+    return std::ranges::all_of(
+        table.rows, [&](const Table::Row& row) { return seen.insert(id_in_cell(row.cells[column])).second; });
   };
   if (const ColumnIndex titled = find_column(table.header, {"value"})) return titled;
   for (std::size_t column = 0; column < table.header.size(); ++column) {
@@ -77,7 +77,7 @@ void add_attributes(const Table& table, Legend& legend) {
   const auto colours = colours_in(table);
   for (int row = 0; row < std::ssize(table.rows); ++row) {
     const std::vector<std::string>& cells = table.rows[row].cells;
-    if (const auto id = ids ? id_in(cells[*ids]) : row)
+    if (const auto id = ids ? id_in_cell(cells[*ids]) : row)
       legend.set(overlay(legend.get(*id), {*id, names ? cells[*names] : "", colours[row]}));
   }
 }

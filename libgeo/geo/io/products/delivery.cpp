@@ -20,7 +20,7 @@ using Form = Delivery::Form;
 using Paths = std::vector<std::string>;
 
 std::string stem_of(const std::string& path) { return fs::path(without_secrets(path)).stem(); }
-std::string name_of(const std::string& path) { return fs::path(without_secrets(path)).filename(); }
+std::string file_name_of(const std::string& path) { return fs::path(without_secrets(path)).filename(); }
 std::string folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
 /// The "20m" that ends a name, or nothing.
@@ -35,7 +35,7 @@ bool is_folder_of_files(const std::string& path) {
 }
 
 /// The files in the same folder, on a disk or in an archive. A server is not asked.
-Paths beside(const std::string& path) {
+Paths files_beside(const std::string& path) {
   Paths files;
   const CPLStringList names(is_remote(path) && !is_in_archive(path) ? nullptr : VSIReadDir(folder_of(path).c_str()));
   for (int i = 0; i < names.size(); ++i) {
@@ -85,7 +85,7 @@ void describe_files(Delivery& delivery, std::vector<BandFile> listed, bool shoul
                                 [](const BandFile& other) { return other.bands[0].common_name; });
       if (found != listed.end() && should_be_complete && !facts->is_atmospheric() &&
           resolution_of(stem) > resolution_of(stem_of(found->path)) && !resolution_of(stem_of(found->path)).empty())
-        delivery.coarser.push_back(name_of(found->path));
+        delivery.coarser.push_back(file_name_of(found->path));
     }
     if (found != listed.end()) {
       file.bands = found->bands;
@@ -96,16 +96,16 @@ void describe_files(Delivery& delivery, std::vector<BandFile> listed, bool shoul
   }
   for (const BandFile& file : listed) {
     if (should_be_complete && !is_remote(file.path) && file.bands[0].common_name != "pan")
-      delivery.missing.push_back({name_of(file.path), file.bands});
+      delivery.missing.push_back({file_name_of(file.path), file.bands});
   }
 }
 
 /// Completes a delivery that has its band files. `others` are the rasters that came with them.
-void complete(Delivery& delivery, std::optional<Delivery> listed, const Paths& others, const Paths& overlays) {
+void complete_delivery(Delivery& delivery, std::optional<Delivery> listed, const Paths& others, const Paths& overlays) {
   const std::string first = delivery.files[0].path;
   const bool is_loose = delivery.form == Form::rasters;
   const bool is_band = band_family(first).has_value();
-  const Paths neighbours = is_band || !is_loose ? beside(first) : Paths();
+  const Paths neighbours = is_band || !is_loose ? files_beside(first) : Paths();
   if (!listed) listed = find_metadata(first, neighbours);
   if (listed)
     std::tie(delivery.product, delivery.date, delivery.metadata) =
@@ -126,7 +126,7 @@ void complete(Delivery& delivery, std::optional<Delivery> listed, const Paths& o
   for (const std::string& file : others) {
     const bool is_its_own = delivery.product && (identify_product(stem_of(file)) || is_other_layer(stem_of(file)));
     if (!is_its_own && !is_among(file, quality) && !is_among(file, overlays))
-      delivery.left_out.push_back(name_of(file));
+      delivery.left_out.push_back(file_name_of(file));
   }
 }
 
@@ -140,7 +140,7 @@ Delivery from_rasters(const std::string& input, Form form, const Paths& rasters,
   others.insert(others.end(), found.others.begin(), found.others.end());
   Delivery delivery{input, form};
   for (const std::string& path : found.bands) delivery.files.push_back({path});
-  complete(delivery, std::move(listed), others, overlays);
+  complete_delivery(delivery, std::move(listed), others, overlays);
   return delivery;
 }
 
@@ -154,7 +154,7 @@ Delivery from_metadata(const std::string& path, Delivery listed, const Paths& ov
   // Several Landsat products may have been unpacked into one folder.
   Paths rasters = rasters_in(folder_of(path));
   std::erase_if(rasters, [prefix = landsat_metadata_prefix(path).value_or("")](const std::string& file) {
-    return name_of(file).find(prefix) == std::string::npos && identify_product(name_of(file));
+    return file_name_of(file).find(prefix) == std::string::npos && identify_product(file_name_of(file));
   });
   if (rasters.empty() && !listed.files.empty())
     throw InputError("{} lists {} and other bands, but none is beside it", path, listed.files[0].path);
@@ -182,7 +182,7 @@ std::vector<Delivery> find_deliveries(const Paths& inputs, const Paths& overlays
     open_family = deliveries.back().form == Form::rasters ? family : std::nullopt;
   }
   for (Delivery& delivery : deliveries) {
-    if (delivery.form == Form::rasters) complete(delivery, {}, {}, overlays);
+    if (delivery.form == Form::rasters) complete_delivery(delivery, {}, {}, overlays);
   }
   return deliveries;
 }

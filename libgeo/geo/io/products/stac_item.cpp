@@ -46,7 +46,7 @@ std::string url_of(const std::string& path) {
 }
 
 /// GDAL's name for what the Item at `item` links to.
-std::string resolve(const std::string& href, const std::string& item) {
+std::string resolve_link(const std::string& href, const std::string& item) {
   if (!url_of(href).empty()) return std::string(curl) + url_of(href);
   for (const auto& [scheme, prefix] : {std::pair("s3://", "/vsis3/"), {"gs://", "/vsigs/"}}) {
     if (href.starts_with(scheme)) return prefix + href.substr(std::strlen(scheme));
@@ -106,7 +106,7 @@ class ItemReader {
 
   /// `others` gathers the rasters that are no single spectral band.
   void add(const std::string& key, const Json& asset, std::vector<BandFile>& others) {
-    BandFile file{resolve(asset.at("href"), path_)};
+    BandFile file{resolve_link(asset.at("href"), path_)};
     const QualityLayer* layer = find_quality_layer(key);
     if (!layer) layer = find_quality_layer(stem_of(asset));
     if (layer && !delivery_.quality_layer)
@@ -205,7 +205,7 @@ class ItemReader {
       const std::string href = text_of(member(asset, "href"));
       if (!follows_links_ || !landsat_metadata_prefix(href) || std::ranges::none_of(delivery_.files, lacks_units))
         continue;
-      for (const BandFile& listed : read_landsat_metadata(resolve(href, path_)).files) {
+      for (const BandFile& listed : read_landsat_metadata(resolve_link(href, path_)).files) {
         for (BandFile& file : delivery_.files) {
           if (lacks_units(file) && file.bands[0].name == listed.bands[0].name) file.bands = listed.bands;
         }

@@ -40,7 +40,7 @@ Tiff open_tiff(const std::string& path, bool& failed) {
 }
 
 template <class T>
-T field(TIFF* tiff, std::uint32_t tag) {
+T tag_value(TIFF* tiff, std::uint32_t tag) {
   T value = 0;
   TIFFGetFieldDefaulted(tiff, tag, &value);
   return value;
@@ -48,9 +48,9 @@ T field(TIFF* tiff, std::uint32_t tag) {
 
 /// Whether its blocks are those of `raster`, and decode to the very values that GDAL gives.
 bool is_stored_as(TIFF* tiff, const RasterInfo& raster) {
-  const auto word = [&](std::uint32_t tag) { return field<std::uint16_t>(tiff, tag); };
+  const auto word = [&](std::uint32_t tag) { return tag_value<std::uint16_t>(tiff, tag); };
   const auto side = [&](std::uint32_t tag) {
-    return static_cast<int>(std::min(field<std::uint32_t>(tiff, tag), 1U << 30));
+    return static_cast<int>(std::min(tag_value<std::uint32_t>(tiff, tag), 1U << 30));
   };
   const PixelType type = raster.bands[0].type;
   const Size block = TIFFIsTiled(tiff)

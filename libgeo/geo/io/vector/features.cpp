@@ -17,9 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_among(const std::string& word, const std::set<std::string>& words) { return words.contains(word); }
-bool is_csv(const std::string& path) { return is_among(ending_of(path), {".csv", ".tsv", ".txt"}); }
-bool is_sheets(const std::string& path) { return is_among(ending_of(path), {".xlsx", ".xlsm", ".xls", ".ods"}); }
+bool is_one_of(const std::string& word, const std::set<std::string>& words) { return words.contains(word); }
+bool is_csv(const std::string& path) { return is_one_of(ending_of(path), {".csv", ".tsv", ".txt"}); }
+bool is_sheets(const std::string& path) { return is_one_of(ending_of(path), {".xlsx", ".xlsm", ".xls", ".ods"}); }
 
 /// The vector files of a folder or an archive, or else the path itself.
 std::vector<std::string> vector_files(const std::string& path) {
@@ -40,7 +40,7 @@ std::vector<OGRLayerH> layers_of(GDALDatasetH dataset, bool with_geometries) {
 
 FeatureTable read_layer(OGRLayerH layer, const std::string& path) {
   FeatureTable table{.name = path, .crs = to_wkt(OGR_L_GetSpatialRef(layer))};
-  const bool is_kml = is_among(ending_of(path), {".kml", ".kmz"});
+  const bool is_kml = is_one_of(ending_of(path), {".kml", ".kmz"});
   const std::set<std::string> of_every_kml{"id",   "name",         "description", "timestamp", "begin",
                                            "end",  "altitudemode", "tessellate",  "extrude",   "visibility",
                                            "icon", "draworder",    "snippet"};
@@ -76,7 +76,7 @@ std::vector<FeatureTable> read_dataset(const std::string& path, const VectorSpec
     CPLSetThreadLocalConfigOption(("OGR_" + format + "_FIELD_TYPES").c_str(), "STRING");
   }
   CPLStringList options;
-  if (!spec.encoding.empty() && is_among(ending_of(path), {".shp", ".dbf"}))
+  if (!spec.encoding.empty() && is_one_of(ending_of(path), {".shp", ".dbf"}))
     options.AddNameValue("ENCODING", spec.encoding.c_str());
   const Dataset dataset = open_dataset(path, GDAL_OF_VECTOR, options.List());
   std::vector<OGRLayerH> layers = layers_of(dataset.get(), true);

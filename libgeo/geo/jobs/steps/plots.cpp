@@ -10,7 +10,7 @@ namespace geo::jobs {
 namespace {
 
 /// What a feature covers of the scene.
-struct Cover {
+struct PlotPixels {
   std::optional<SamplePlace> place;  ///< its first pixel; none if it misses the scene
   std::size_t pixels = 0;            ///< the valid ones
   std::vector<double> sums;          ///< of each band
@@ -25,9 +25,9 @@ void add_runs(const io::Feature& feature, int index, const Window& grid, std::ve
   io::rasterise({io::Shape::Kind::point, {{Point{(low.x + high.x) / 2, (low.y + high.y) / 2}}}}, grid, index, runs);
 }
 
-std::vector<Cover> measure(const RasterSource& scene, const std::vector<io::Run>& runs, std::size_t features,
-                           const Budget& budget) {
-  std::vector<Cover> covers(features);
+std::vector<PlotPixels> measure_plots(const RasterSource& scene, const std::vector<io::Run>& runs, std::size_t features,
+                                      const Budget& budget) {
+  std::vector<PlotPixels> covers(features);
   for (const io::Run& run : runs) {
     if (!covers[run.owner].place)
       covers[run.owner] = {SamplePlace{run.begin, run.row, run.owner}, 0,
@@ -71,7 +71,7 @@ Plots read_plots(Job& job, const OpenScene& scene, const LabelOptions& labels, c
 
   const auto with_filters = filtered(scene, spatial);
   const RasterSource& source = with_filters ? *with_filters : *scene.raster;
-  const std::vector<Cover> covers = measure(source, runs, features.size(), job.budget());
+  const std::vector<PlotPixels> covers = measure_plots(source, runs, features.size(), job.budget());
   source.report(job.warnings());
 
   Plots plots{{.values = Matrix(0, static_cast<int>(source.info().bands.size())),
@@ -82,7 +82,7 @@ Plots read_plots(Job& job, const OpenScene& scene, const LabelOptions& labels, c
   Samples& samples = plots.samples;
   std::size_t outside = 0;
   for (std::size_t index = 0; index < features.size(); ++index) {
-    const Cover& cover = covers[index];
+    const PlotPixels& cover = covers[index];
     outside += cover.place ? 0 : 1;
     samples.on_nodata += cover.place && cover.pixels == 0 ? 1 : 0;
     if (cover.pixels == 0 || !quantities.is_complete[index]) continue;

@@ -28,7 +28,7 @@ Samples to_samples(io::SampleTable& table, Legend& earlier) {
   return samples;
 }
 
-void draw(Samples& samples, const TrainingOptions& options, std::uint64_t seed, Warnings& warnings) {
+void keep_drawn(Samples& samples, const TrainingOptions& options, std::uint64_t seed, Warnings& warnings) {
   const std::vector<std::size_t> kept =
       draw_rows(samples.classes, samples.legend, {options.max_samples, options.max_per_class, seed}, warnings);
   for (std::size_t row = 0; row < kept.size(); ++row) {
@@ -73,7 +73,7 @@ Samples read_table_samples(Job& job, const TrainingOptions& options, const std::
   Samples samples = pool_tables(tables);
   if (samples.legend.size() < 2)
     throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, samples.legend[0].label());
-  draw(samples, options, job.seed(), job.warnings());
+  keep_drawn(samples, options, job.seed(), job.warnings());
   return samples;
 }
 
