@@ -3,12 +3,21 @@
 import unicodedata
 from pathlib import Path
 
+import pytest
 from support import point, write_vector
 
 
-def test_a_signed_url_leaves_no_secret(landsift, expected, server):
+@pytest.mark.parametrize(
+    "query",
+    [
+        "sp=r&sig=SECRET/SECRET.x",
+        "rscd=filename*=UTF-8''s.tif&sig=SECRET",
+        'a="b"<c>&sig=SECRET',
+    ],
+)
+def test_a_signed_url_leaves_no_secret(landsift, expected, server, query):
     scene, labels, lost, mapped = (
-        server.url(f"{name}.tif?sp=r&sig=SECRET/SECRET.x", "me:SECRET@") for name in ("scene", "labels", "lost", "map")
+        server.url(f"{name}.tif?{query}", "me:SECRET@") for name in ("scene", "labels", "lost", "map")
     )
     calls = [
         ["train", scene, "--labels", labels, "-o", "m.model"],
@@ -26,6 +35,10 @@ def test_a_signed_url_leaves_no_secret(landsift, expected, server):
             assert "SECRET" not in result.stdout + result.stderr
     assert Path("maps/scene.tif").exists()
     assert not [path for path in Path().rglob("*") if path.is_file() and b"SECRET" in path.read_bytes()]
+
+
+def test_a_url_with_spaces_leaves_no_secret(landsift, server):
+    assert "SECRET" not in landsift.fails(3, "info", server.url("my scene.tif?a=b; c=d&sig=SECRET", "me:p@SECRET@"))
 
 
 def test_names_neither_steer_the_terminal_nor_shift_the_table(landsift, scene):

@@ -103,16 +103,16 @@ def test_a_file_system_without_locks(landsift, expected):
     assert (read("maps/scene.tif") == expected).all()
 
 
-def test_a_heading_stays_one_when_a_command_takes_its_name(landsift, scene):
-    Path("c.conf").write_text(
-        "[polygons]\nlabels = labels.tif\n[class]\nk = 3\n[draw]\nbands = 1\n[areas]\nzones = z\n"
-    )
-    summary = landsift.classify("scene.tif", "--config", "c.conf")
+def test_an_option_that_a_headings_command_lacks_is_an_error_for_every_command(landsift, scene):
+    Path("c.conf").write_text("[class]\nk = 3\n[draw]\nbands = 1\n")
+    summary = landsift.classify(*TRAINED, "--config", "c.conf")
     assert (summary["k"], len(summary["bands"])) == (3, 4)
+    Path("c.conf").write_text("[polygons]\nk = 3\n")
+    assert "line 2: polygons has no option 'k'" in landsift.refuses(2, *TRAINED, "--config", "c.conf")
 
 
 def test_a_config_section_that_nearly_spells_a_command(landsift, scene):
-    for section, meant in {"clasify": "classify", "trian": "train"}.items():
+    for section, meant in {"clasify": "classify", "trian": "train", "polygon": "polygons"}.items():
         Path("c.conf").write_text(f"[{section}]\nk = 3\n")
         assert f"[{meant}]" in landsift.refuses(2, *TRAINED, "--config", "c.conf")
     Path("c.conf").write_text("[main]\nk = 3\n")

@@ -39,22 +39,6 @@ bool is_on(const Setting& setting) {
   throw geo::UsageError("{} is true or false, not '{}'", setting.name, setting.value);
 }
 
-/// How many letters must be added, dropped, changed or swapped with the next.
-std::size_t typos_between(std::string_view a, std::string_view b) {
-  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
-  for (std::size_t i = 0; i <= a.size(); ++i) {
-    for (std::size_t j = 0; j <= b.size(); ++j) {
-      cost[i][j] =
-          i == 0 || j == 0
-              ? i + j
-              : std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
-    }
-  }
-  return cost[a.size()][b.size()];
-}
-
 const Option* find_option(const Command& command, const std::string& name) {
   for (const Option* option : all_options(command)) {
     if (option != &opt::config && (name == option->name || name == std::string{option->letter})) return option;
@@ -65,33 +49,17 @@ const Option* find_option(const Command& command, const std::string& name) {
 bool is_heading(const std::string& line) { return line.starts_with('[') && line.ends_with(']'); }
 bool is_comment(const std::string& line) { return line.empty() || line.starts_with('#') || line.starts_with(';'); }
 
-/// Files that were written before these commands existed may have their names as mere headings.
-bool is_recent(const Command& command) {
-  constexpr std::string_view names[] = {"areas",    "audit",   "change",   "composite", "draw",
-                                        "estimate", "extract", "polygons", "reclass"};
-  return std::ranges::count(names, command.name) > 0;
-}
-
-/// Whether it has all the options up to the next heading.
-bool could_read(const Command& command, std::span<const std::string> lines) {
-  return std::all_of(lines.begin(), std::ranges::find_if(lines, is_heading), [&](const std::string& line) {
-    return is_comment(line) || find_option(command, read_setting(line).name);
-  });
-}
-
-/// A section that is named after no command is a mere heading. `lines` are those after it.
-bool is_for(const std::string& section, std::span<const std::string> lines, const Command& command) {
-  if (const auto named = std::ranges::find(all_commands(), section, &Command::name); named != all_commands().end())
-    return section == command.name || (is_recent(*named) && !could_read(*named, lines) && could_read(command, lines));
-  constexpr std::size_t short_name = 5;
+/// The command that a heading names; null for a mere heading.
+const Command* command_named(const std::string& heading) {
+  const auto named = std::ranges::find(all_commands(), heading, &Command::name);
+  if (named != all_commands().end()) return &*named;
+  constexpr std::size_t short_name = 7;
   for (const Command& other : all_commands()) {
-    if (is_recent(other) && other.name != command.name) continue;
-    // [extra] and [extras] are headings of their own, though near to "extract".
-    if (section.size() < 2 * other.name.size() && section != "extra" && section != "extras" &&
-        typos_between(section, other.name) <= (other.name.size() > short_name ? 2 : 1))
-      throw geo::UsageError("[{}] is no command, and would apply to all; is [{}] meant?", section, other.name);
+    const std::size_t most_typos = other.name.size() > short_name ? 2 : 1;
+    if (heading.size() < 2 * other.name.size() && geo::typos_between(heading, other.name) <= most_typos)
+      throw geo::UsageError("[{}] is no command, and would apply to all; is [{}] meant?", heading, other.name);
   }
-  return true;
+  return nullptr;
 }
 
 }  // namespace
@@ -104,18 +72,20 @@ void read_config(const std::string& path, const Command& command, Arguments& arg
   std::istringstream stream(text);
   std::vector<std::string> lines;
   for (std::string line; std::getline(stream, line);) lines.push_back(geo::trim(line));
-  bool applies = true;
+  const Command* addressed = &command;  // by the lines under the latest heading
   std::size_t number = 0;
   for (const std::string& line : lines) try {
       ++number;
       if (is_heading(line)) {
-        applies = is_for(geo::casefold(line.substr(1, line.size() - 2)), std::span(lines).subspan(number), command);
+        const Command* named = command_named(geo::casefold(line.substr(1, line.size() - 2)));
+        addressed = named ? named : &command;
         continue;
       }
-      if (is_comment(line) || !applies) continue;
+      if (is_comment(line)) continue;
       const Setting setting = read_setting(line);
-      const Option* found = find_option(command, setting.name);
-      if (!found) throw geo::UsageError("{} has no option '{}'", command.name, setting.name);
+      const Option* found = find_option(*addressed, setting.name);
+      if (!found) throw geo::UsageError("{} has no option '{}'", addressed->name, setting.name);
+      if (addressed->name != command.name) continue;
       const Option& option = *found;
       if (from_command_line.given(option) || (option.kind == Kind::flag && !is_on(setting))) continue;
       std::vector<std::string>& words = values[&option];

@@ -22,6 +22,34 @@ icu::UnicodeString to_unicode(std::string_view text) {
   return icu::UnicodeString::fromUTF8({text.data(), static_cast<int>(text.size())});
 }
 
+std::size_t end_of_word(const std::string& text, std::size_t from) {
+  return std::min(text.find_first_of(" \t\n", from), text.size());
+}
+
+bool word_has_equals(const std::string& text, std::size_t from) {
+  return text.find('=', from) < end_of_word(text, from);
+}
+
+/// The user and the password of the URL whose host would start at `host`. A password may hold an @ itself.
+void erase_credentials(std::string& text, std::size_t host) {
+  const std::size_t end = std::min(text.find_first_of("/?", host), end_of_word(text, host));
+  const std::size_t sign = std::string_view(text).substr(host, end - host).rfind('@');
+  if (sign != std::string::npos) text.erase(host, sign + 1);
+}
+
+/// Signed URLs hold quotes, brackets and even spaces, so a query runs on as long as its words assign something. The
+/// punctuation of the sentence round it stays, and so does the member of an archive, as in /vsizip/{URL}/a.tif.
+void erase_query(std::string& text, std::size_t host) {
+  const std::size_t begin = text.find_first_of("?\n", host);
+  if (begin == std::string::npos || text[begin] != '?') return;
+  if (begin > end_of_word(text, host) && !word_has_equals(text, begin)) return;
+  std::size_t end = end_of_word(text, begin);
+  while (end < text.size() && text[end] == ' ' && word_has_equals(text, end + 1)) end = end_of_word(text, end + 1);
+  end = std::min(end, text.find("}/", begin));
+  end = text.find_last_not_of(",.:;)'\"}", end - 1) + 1;
+  text.erase(begin, end - begin);
+}
+
 }  // namespace
 
 std::string trim(std::string_view text) {
@@ -84,22 +112,32 @@ std::string printable(std::string_view text, bool as_lines) {
 
 std::string without_secrets(std::string_view text) {
   std::string result(text);
-  // From `begin` to the end of the word, but for the punctuation of the sentence round it.
-  const auto erase_rest = [&](std::size_t begin) {
-    const std::size_t end = std::min(result.find_first_of(" \t\n\"'<>}", begin), result.size());
-    result.erase(begin, std::max(result.find_last_not_of(",.:;)", end - 1) + 1, begin) - begin);
-  };
-  for (const std::string_view start : {"http://", "https://", "ftp://", "postgresql://", "/vsicurl"}) {
+  for (const std::string_view start : {"://", "/vsicurl"}) {
     for (std::size_t at = result.find(start); at != std::string::npos; at = result.find(start, at + 1)) {
-      const std::size_t host = at + start.size();
-      const std::size_t sign = result.find_first_of("@/? \n", host);
-      if (sign != std::string::npos && result[sign] == '@') result.erase(host, sign + 1 - host);
-      const std::size_t query = result.find_first_of("? \n", host);
-      if (query != std::string::npos && result[query] == '?') erase_rest(query);
+      const bool is_gdals_own = std::string_view(result).substr(0, at).ends_with("vrt");
+      if (is_gdals_own && start == "://") continue;
+      erase_credentials(result, at + start.size());
+      erase_query(result, at + start.size());
     }
   }
-  static const std::regex password(R"(\bpassword=('[^']{0,200}'|[^\s'"]{1,200}))");
-  return result.find("password=") == std::string::npos ? result : std::regex_replace(result, password, "password=");
+  if (result.find('=') == std::string::npos) return result;
+  static const std::regex password(R"(\b(password|pwd)=('[^']{0,200}'|[^\s'"]{1,200}))", std::regex::icase);
+  return std::regex_replace(result, password, "$1=");
+}
+
+std::size_t typos_between(std::string_view a, std::string_view b) {
+  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      cost[i][j] =
+          i == 0 || j == 0
+              ? i + j
+              : std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+    }
+  }
+  return cost[a.size()][b.size()];
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {

@@ -29,6 +29,9 @@ std::string printable(std::string_view text, bool as_lines = false);
 /// `text` without the queries and passwords of the URLs in it, and without the passwords of connection strings.
 std::string without_secrets(std::string_view text);
 
+/// How many letters must be added, dropped, changed or swapped with the next.
+std::size_t typos_between(std::string_view a, std::string_view b);
+
 /// The trimmed pieces of `text` between any of the `separators`, without empty ones.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 

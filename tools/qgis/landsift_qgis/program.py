@@ -23,6 +23,13 @@ def find_program() -> str | None:
     return shutil.which(ProcessingConfig.getSetting(SETTING) or os.environ.get("LANDSIFT") or "landsift")
 
 
+def without_secrets(word: str) -> str:
+    """For the log, which people pass on: without a URL's query and password, or a connection's password."""
+    word = re.sub(r"((?<!vrt)://|/vsicurl)(?:[^/?]*@)?([^?]*).*", r"\1\2", word, flags=re.DOTALL)
+    word = re.sub(r"://[^/]*@", "://", word)
+    return re.sub(r"\b(password|pwd)=('[^']*'|\S+)", r"\1=", word, flags=re.IGNORECASE)
+
+
 def follow(process: subprocess.Popen[bytes], terminal: int, feedback: QgsProcessingFeedback) -> list[str]:
     """Passes on what the program says until it ends, and returns its errors."""
     errors: list[str] = []
@@ -55,7 +62,7 @@ def run(words: list[str], feedback: QgsProcessingFeedback) -> dict[str, Any]:
     program = find_program()
     if not program:
         raise QgsProcessingException(MISSING)
-    feedback.pushCommandInfo(" ".join(["landsift", *words]))
+    feedback.pushCommandInfo(" ".join(["landsift", *map(without_secrets, words)]))
     ours, theirs = os.openpty()
     with tempfile.TemporaryFile() as output, open(ours, "rb", buffering=0):
         with open(theirs, "wb", buffering=0):
