@@ -41,10 +41,13 @@ int run_command(const Command& command, const Arguments& args) {
   Summary summary = command.run(engine, args);
   console.flush(engine.warnings());
   if (args.given(opt::json)) {
+    summary.json["readings"] = engine.warnings().readings();
     summary.json["warnings"] = engine.warnings().texts();
     summary.lists.write(summary.json, std::cout);
     print("");
   } else if (!args.given(opt::quiet)) {
+    for (const std::string& reading : engine.warnings().readings())
+      print("Note:     " + geo::printable(reading) + '\n');
     print(geo::printable(geo::without_secrets(summary.text), true));
   }
   return summary.exit_status;

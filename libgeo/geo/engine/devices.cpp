@@ -51,7 +51,7 @@ const Backend& Devices::choose(double core_seconds, Warnings& warnings) {
 bool Devices::give_up_gpu(const DeviceError& why, Warnings& warnings) {
   if (mode_ == Mode::gpu) return false;
   given_up_ = true;
-  warnings.add("the CPU does the work, since the GPU cannot: {}", why.what());
+  warnings.add_about_run("the CPU does the work, since the GPU cannot: {}", why.what());
   return true;
 }
 

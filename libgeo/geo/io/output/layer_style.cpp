@@ -51,8 +51,8 @@ void add_style(const std::string& staged, const std::string& path, const std::st
   if (fs::exists(place)) {
     const std::string there = read_bytes(place);
     if (!fs::exists(path) || !is_own_qml(there) || there.find("<renderer-v2") == std::string::npos)
-      return warnings.add("{} is another style, and is kept; for a style of its own, give {} another name",
-                          place.string(), path);
+      return warnings.add_about_run("{} is another style, and is kept; for a style of its own, give {} another name",
+                                    place.string(), path);
   }
   write_bytes(fs::path(staged).replace_extension(".qml"), qml);
 }

@@ -68,8 +68,8 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
     if (!entry.keeps_style) entry.sidecars.push_back(style);
     if (entry.keeps_style && kind != Kind::raster) {
       if (!overwrite_) refuse_existing(style);
-      warnings_.add("{} is a style of your own, and is kept; delete it to have one that fits the new map",
-                    style.string());
+      warnings_.add_about_run("{} is a style of your own, and is kept; delete it to have one that fits the new map",
+                              style.string());
     }
   }
   const auto same = [](const fs::path& a, const fs::path& b) {
