@@ -13,10 +13,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         file = Path(urlsplit(self.path).path[1:])
-        if not file.is_file():
-            return self.send_error(404)
+        if file.name in self.server.statuses or not file.is_file():
+            return self.send_error(self.server.statuses.get(file.name, 404))
         data = file.read_bytes()
-        wanted = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
+        wanted = self.server.has_ranges and re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
         first, last = (int(wanted[1]), min(int(wanted[2]), len(data) - 1)) if wanted else (0, len(data) - 1)
         fault = self.server.fault(first)
         if fault == "stall":
@@ -42,6 +42,8 @@ class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.fault = lambda _: None
+        self.statuses = {}  # with which to answer for the files of these names
+        self.has_ranges = True
         self.stalled, self.closing = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

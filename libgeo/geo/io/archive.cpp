@@ -7,6 +7,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/io/gdal.hpp"
+#include "geo/io/remote.hpp"
 
 namespace geo::io {
 namespace {
@@ -42,19 +43,19 @@ void check_tar_is_whole(const std::string& path, const std::string& last_member)
   const bool is_cut =
       VSIStatL(last_member.c_str(), &about) == 0 && about.st_size > 0 && tail_of(last_member, 1).empty();
   if (is_cut || tail_of(plain, tar_block) != std::string(tar_block, '\0'))
-    throw InputError("{} is truncated: it ends at {}", path, fs::path(last_member).filename().string());
+    throw UnreadableError("{} is truncated: it ends at {}", path, fs::path(last_member).filename().string());
 }
 
 std::vector<std::string> members_of(const std::string& archive) {
   const GdalErrors errors;
-  const std::string root = archive_prefix(archive) + '{' + archive + '}';
+  const std::string root = archive_prefix(archive) + '{' + as_file_name(archive) + '}';
   const CPLStringList names(VSIReadDirRecursive(root.c_str()));
   if (names.empty()) fail_to_read(archive, errors);
   std::vector<std::string> members;
   for (int i = 0; i < names.size(); ++i) {
     if (!std::string_view(names[i]).ends_with('/')) members.push_back(root + '/' + names[i]);
   }
-  if (root.starts_with(tar_prefix) && !members.empty()) check_tar_is_whole(archive, members.back());
+  if (root.starts_with(tar_prefix) && !members.empty()) check_tar_is_whole(as_file_name(archive), members.back());
   return members;
 }
 
@@ -79,9 +80,7 @@ bool is_deflated(const std::string& path) {
 }
 
 bool is_among(const std::string& path, const std::vector<std::string>& files) {
-  const auto plain = [](const std::string& name) {
-    return join(split(without_secrets(name.starts_with("http") ? "/vsicurl/" + name : name), "{}"), "");
-  };
+  const auto plain = [](const std::string& name) { return join(split(without_secrets(as_file_name(name)), "{}"), ""); };
   return std::ranges::any_of(files, [&](const std::string& file) {
     std::error_code missing;
     return fs::equivalent(path, file, missing) || plain(path) == plain(file);

@@ -16,6 +16,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
+#include "geo/io/remote.hpp"
 
 namespace geo::io {
 
@@ -29,7 +30,8 @@ constexpr std::pair<const char*, const char*> defaults[] = {
     {"GDAL_HTTP_MAX_RETRY", "2"},       {"GDAL_HTTP_RETRY_DELAY", "0.5"},   {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
 };
 
-std::atomic<bool> owns_cache = false;
+std::atomic<bool> owns_process = false;
+thread_local int settings_in_force = 0;
 
 bool has_no_descriptors() {
   const int descriptor = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -69,10 +71,17 @@ GdalSettings::GdalSettings() : outer_(CPLGetThreadLocalConfigOptions()) {
     CPLSetThreadLocalConfigOption(name, "YES");
   }
   static std::once_flag registered;
-  std::call_once(registered, GDALAllRegister);
+  std::call_once(registered, [] {
+    GDALAllRegister();
+    read_urls_in_place();
+  });
+  ++settings_in_force;
 }
 
+bool GdalSettings::hold_here() { return owns_process || settings_in_force > 0; }
+
 GdalSettings::~GdalSettings() {
+  --settings_in_force;
   CPLSetThreadLocalConfigOptions(outer_);
   CSLDestroy(outer_);
   CPLPopErrorHandler();
@@ -81,7 +90,7 @@ GdalSettings::~GdalSettings() {
 void set_up_process(std::size_t cache_bytes) {
   CPLSetErrorHandler(CPLQuietErrorHandler);  // for the threads that GDAL starts itself
   GDALSetCacheMax64(static_cast<GIntBig>(cache_bytes));
-  owns_cache = true;
+  owns_process = true;
   constexpr rlim_t open_files = 8192;  // each reading thread opens each band file
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, open_files));
@@ -90,7 +99,7 @@ void set_up_process(std::size_t cache_bytes) {
 }
 
 void grow_cache(std::size_t bytes) {
-  if (owns_cache && std::cmp_greater(bytes, GDALGetCacheMax64())) GDALSetCacheMax64(static_cast<GIntBig>(bytes));
+  if (owns_process && std::cmp_greater(bytes, GDALGetCacheMax64())) GDALSetCacheMax64(static_cast<GIntBig>(bytes));
 }
 
 std::uintmax_t block_end(GDALRasterBandH band, int block_col, int block_row) {
@@ -125,8 +134,9 @@ bool is_remote(const std::string& path) {
 }
 
 void fail_to_read(const std::string& path, const GdalErrors& errors) {
-  if (const auto cause = outside_cause(path, errors.failure())) throw InputError("cannot read {}: {}", path, *cause);
-  throw InputError("{} is truncated or damaged: {}", path, errors.failure());
+  if (const auto cause = outside_cause(path, errors.failure()))
+    throw UnreadableError("cannot read {}: {}", path, *cause);
+  throw UnreadableError("{} is truncated or damaged: {}", path, errors.failure());
 }
 
 Dataset open_dataset(const std::string& path, unsigned kinds, const char* const* options) {
@@ -134,6 +144,7 @@ Dataset open_dataset(const std::string& path, unsigned kinds, const char* const*
   // On a server each sidecar costs a request, so there the user's setting holds.
   if (const char* own = std::getenv(listing_option); own && is_remote(path))
     CPLSetThreadLocalConfigOption(listing_option, own);
+  if (is_remote(path) && !EQUAL(CPLGetConfigOption(listing_option, ""), "EMPTY_DIR")) ask_for_sidecars(path);
   Dataset dataset(GDALOpenEx(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR, nullptr, options, nullptr));
   // libtiff only warns of tags that the file ends before, and they may hold its georeferencing or nodata.
   if (dataset && errors.warnings().find("IO error") != std::string::npos) fail_to_read(path, errors);
@@ -142,11 +153,11 @@ Dataset open_dataset(const std::string& path, unsigned kinds, const char* const*
     return dataset;
   }
   const std::string failure = errors.failure();
-  if (const auto cause = outside_cause(path, failure)) throw InputError("cannot open {}: {}", path, *cause);
+  if (const auto cause = outside_cause(path, failure)) throw UnreadableError("cannot open {}: {}", path, *cause);
   if (GDALIdentifyDriverEx(path.c_str(), kinds & GDAL_OF_KIND_MASK, nullptr, nullptr))
-    throw InputError("cannot open {}: it is truncated or damaged ({})", path, failure);
-  throw InputError("cannot open {}: it is not {} that GDAL reads", path,
-                   kinds == GDAL_OF_RASTER ? "a raster" : "a raster or vector file");
+    throw UnreadableError("cannot open {}: it is truncated or damaged ({})", path, failure);
+  throw UnreadableError("cannot open {}: it is not {} that GDAL reads", path,
+                        kinds == GDAL_OF_RASTER ? "a raster" : "a raster or vector file");
 }
 
 void check_raw_size(GDALDatasetH dataset, const std::string& path) {
@@ -159,7 +170,7 @@ void check_raw_size(GDALDatasetH dataset, const std::string& path) {
                                reach(last->GetPixelOffset(), last->GetXSize()) +
                                GDALGetDataTypeSizeBytes(last->GetRasterDataType());
   if (const std::uint64_t size = VSIFTellL(last->GetFPL()); size < needed)
-    throw InputError("{} is truncated: it has {} bytes, and its header describes {}", path, size, needed);
+    throw UnreadableError("{} is truncated: it has {} bytes, and its header describes {}", path, size, needed);
 }
 
 GDALDataType to_gdal(PixelType type) {

@@ -14,6 +14,9 @@ class GdalSettings {
   GdalSettings& operator=(const GdalSettings&) = delete;
   ~GdalSettings();
 
+  /// Whether one lives on this thread, or all of the process is landsift's.
+  static bool hold_here();
+
  private:
   char** outer_;
 };

@@ -12,19 +12,20 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/gdal.hpp"
+#include "geo/io/remote.hpp"
 
 namespace geo::io {
 
 std::string read_bytes(const std::string& path, std::size_t limit) {
   const GdalSettings settings;
   errno = 0;
-  const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(path.c_str(), "rb"));
-  if (!file) throw InputError("cannot open {}: {}", path, std::strerror(errno != 0 ? errno : ENOENT));
+  const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(as_file_name(path).c_str(), "rb"));
+  if (!file) throw UnreadableError("cannot open {}: {}", path, std::strerror(errno != 0 ? errno : ENOENT));
   std::string bytes;
   // A pipe has no size to ask for.
   for (std::array<char, 1 << 16> piece{}; bytes.size() < limit;) {
     const std::size_t count = VSIFReadL(piece.data(), 1, std::min(piece.size(), limit - bytes.size()), file.get());
-    if (count == 0 && !VSIFEofL(file.get())) throw InputError("cannot read {}: {}", path, std::strerror(errno));
+    if (count == 0 && !VSIFEofL(file.get())) throw UnreadableError("cannot read {}: {}", path, std::strerror(errno));
     if (count == 0) break;
     bytes.append(piece.data(), count);
     if (bytes.size() > limits::text_bytes)

@@ -298,7 +298,7 @@ void RasterFile::check_size() const {
   const auto end =
       block_end(band, (info_.grid.width - 1) / info_.block.width, (info_.grid.height - 1) / info_.block.height);
   if (std::cmp_greater(end, about.st_size))
-    throw InputError("{} is truncated: it has {} bytes, and its header describes {}", path_, about.st_size, end);
+    throw UnreadableError("{} is truncated: it has {} bytes, and its header describes {}", path_, about.st_size, end);
 }
 
 void RasterFile::report(Warnings& warnings) const {
