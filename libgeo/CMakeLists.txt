@@ -44,7 +44,7 @@ function(geo_layer name)
   endif()
 endfunction()
 
-geo_layer(core PUBLIC fmt::fmt PRIVATE PkgConfig::hwy TBB::tbb ICU::uc)
+geo_layer(core PUBLIC fmt::fmt PRIVATE PkgConfig::hwy TBB::tbb ICU::uc ZLIB::ZLIB)
 geo_layer(math)
 geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
 geo_layer(scene PUBLIC geo_core PRIVATE PkgConfig::hwy PkgConfig::muparser)

@@ -174,7 +174,7 @@ def test_a_reference_elsewhere_is_an_error_with_both_extents(landsift):
 
 def test_classify_assesses_in_the_same_run(landsift, scene):
     together = landsift.classify(*TRAINED, "--reference", "truth.tif", "--window", 10, 5, 25, 20)["assessment"]
-    assert landsift("assess", "map.tif", "--reference", "truth.tif") == {**together, "warnings": []}
+    assert landsift("assess", "map.tif", "--reference", "truth.tif") == {**together, "warnings": [], "readings": []}
 
 
 @pytest.mark.parametrize("name", ["p.gpkg", "p.shp", "p.geojson", "p.csv"])

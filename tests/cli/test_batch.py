@@ -31,7 +31,7 @@ def test_each_scene_gets_classifys_map_and_its_areas(landsift, scene):
     for name, path in zip([*NAMES, "2024.06.01"], [*SCENES, "in/2024.06.01"], strict=True):
         assert (read(f"out/{name}.tif") == landsift.map(path, "--model", "m.model", "--majority", 3)).all()
     rows = list(csv.DictReader(Path("out/summary.csv").read_text("utf-8-sig").splitlines()))
-    assert (rows[0]["scene"], int(rows[0]["pixels"])) == (SCENES[0], (read("out/a.tif") == 1).sum())
+    assert (rows[0]["scene"], int(rows[0]["pixels"])) == ("a.tif", (read("out/a.tif") == 1).sum())
     assert float(rows[0]["area_ha"]) == int(rows[0]["pixels"]) / 100
     assert json.loads(Path("out/summary.json").read_text())["scenes"][0]["classes"][0]["pixels"] == int(
         rows[0]["pixels"]
@@ -57,9 +57,17 @@ def test_a_rerun_redoes_only_what_changed(landsift, scene):
 
 def test_a_record_of_format_1_is_read_whole(landsift):
     statuses(landsift, SCENES[0])
-    path = Path("out/.landsift/a.json")
-    now, kept = json.loads(path.read_text()), json.loads((ROOT / "tests/data/batch-record-1.json").read_text())
-    kept["source"]["scene"], kept["map"] = now["source"]["scene"], now["map"]
+    path, stamp = Path("out/.landsift/a.json"), Path(SCENES[0]).stat()
+    kept = json.loads((ROOT / "tests/data/batch-record-1.json").read_text())
+    kept["map"] = json.loads(path.read_text())["map"]
+    kept["source"]["scene"] = [
+        {
+            "file": str(Path(SCENES[0]).resolve()),
+            "size": stamp.st_size,
+            "modified": stamp.st_mtime_ns,
+            "changed": stamp.st_ctime_ns,
+        }
+    ]
     path.write_text(json.dumps(kept))
     entry = landsift("batch", SCENES[0], "--model", ROOT / "tests/data/version-1.model", "--out-dir", "out")["scenes"][
         0
@@ -94,11 +102,11 @@ def test_two_scenes_with_one_name_are_refused_before_any_work(landsift):
 
 def test_shards_share_out_a_list_as_people_type_it(landsift):
     Path("scenes.txt").write_bytes(f'\ufeff# June\r\n{SCENES[0]} \r\n\r\n"{SCENES[1]}"\r\n{SCENES[2]};\r\n'.encode())
-    for shard, expected in ((1, SCENES[::2]), (2, SCENES[1:2])):
+    for shard, expected in ((1, NAMES[::2]), (2, NAMES[1:2])):
         statuses(landsift, "--list", "scenes.txt", "--shard", f"{shard}/2")
         assert [
             entry["scene"] for entry in json.loads(Path(f"out/summary-{shard}-of-2.json").read_text())["scenes"]
-        ] == expected
+        ] == [f"{name}.tif" for name in expected]
     assert "1 to N" in landsift.fails(2, "batch", *SCENES, *OPTIONS, "--shard", "0/2")
 
 

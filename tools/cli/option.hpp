@@ -72,6 +72,7 @@ struct Option {
   }
   unsigned words() const { return arity == Arity::fixed ? std::ranges::count(value_name, ' ') + 1 : 1; }
   bool takes_several() const { return arity != Arity::one; }
+  bool is_input() const { return kind == Kind::raster || kind == Kind::raster_or_vector || kind == Kind::file; }
   bool is_output() const { return kind >= Kind::raster_output; }
 };
 

@@ -58,6 +58,22 @@ Areas count_zones(Engine& engine, const io::ZoneFile& file, SceneOutcome& scene)
   return areas;
 }
 
+/// As the files of the summary have them: without the user's folders.
+std::vector<SceneOutcome> to_write(std::vector<SceneOutcome> outcomes, const Folders& of_batch) {
+  for (SceneOutcome& outcome : outcomes) {
+    Folders folders = of_batch;
+    folders.add(outcome.scene);
+    // All Sentinel-2 products have a metadata file of the same name.
+    const std::string name = io::scene_name(outcome.scene);
+    const std::string file = without_folders(outcome.scene);
+    outcome.scene = file.starts_with(name) ? file : name;
+    outcome.output = without_folders(outcome.output);
+    outcome.failure.text = folders.cut_from(outcome.failure.text);
+    for (std::string& warning : outcome.record.warnings) warning = folders.cut_from(warning);
+  }
+  return outcomes;
+}
+
 class Batch {
  public:
   Batch(Engine& engine, const BatchOptions& options, std::vector<BatchScene> scenes)
@@ -133,7 +149,7 @@ class Batch {
     JobOptions own = options_.job;
     own.overwrite = true;
     std::erase_if(own.typed, is_of_whole_batch);
-    own.typed.insert(own.typed.begin(), {"scene", {scene}});
+    own.typed.insert(own.typed.begin(), {"scene", {scene}, true});
     return own;
   }
 
@@ -156,9 +172,10 @@ class Batch {
     const MapSummary map = mapper_for(job, request)->map(job, request, outputs, true);
     slot.claim_companions();
     job.commit();
-    MapRecord record{map.census.pixels(), class_entries(model_, map.legend, &map.census), job.warnings().texts()};
+    MapRecord record{map.census.pixels(), class_entries(model_, map.legend, &map.census), job.warnings_to_write()};
     if (map.scene.cloud_share) record.clear_share = 1 - *map.scene.cloud_share;
     slot.record(source, record);
+    record.warnings = job.warnings().texts();
     return {path, SceneOutcome::Status::done, files.map, std::move(record), scene.date};
   }
 
@@ -202,11 +219,12 @@ BatchResult run_batch(Engine& engine, const BatchOptions& options) {
   if (error) throw OutputError("cannot write in {}: {}", folder.string(), error.message());
 
   BatchResult result{work.run(), work.device(), summary + ".csv"};
-  Job writing(engine, "batch", {.overwrite = true, .also_read = options.job.also_read}, inputs_of(options, {}),
-              folder / ".landsift");
+  Job writing(engine, "batch", {.overwrite = true, .typed = options.job.typed, .also_read = options.job.also_read},
+              inputs_of(options, {}), folder / ".landsift");
   work.report(result.scenes, engine.warnings());
-  io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(result.scenes)}}));
-  io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(result.scenes, !options.zones.path.empty()));
+  const std::vector<SceneOutcome> written = to_write(result.scenes, writing.folders());
+  io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(written)}}));
+  io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(written, !options.zones.path.empty()));
   writing.commit();
   result.seconds = watch.seconds();
   return result;

@@ -1,5 +1,6 @@
 #include "geo/jobs/job.hpp"
 
+#include "geo/core/checksum.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/engine/devices.hpp"
@@ -38,22 +39,39 @@ const Backend& Job::backend_for(double core_seconds) const { return devices().ch
 
 Settings Job::settings() const {
   Settings settings{{"version", version()}, {"command", command_}};
-  for (const TypedOption& option : options_.typed)
+  for (TypedOption option : options_.typed) {
+    if (option.are_paths) std::ranges::transform(option.words, option.words.begin(), without_folders);
     settings.emplace_back(option.name, without_secrets(join(option.words)));
+  }
   return settings;
 }
 
-std::set<std::string> Job::folders() const {
-  std::set<std::string> folders;
-  const auto add = [&](const std::string& file) {
-    const std::string path = without_secrets(file);
-    if (const std::size_t end = path.rfind('/', path.size() - 2); end != std::string::npos)
-      folders.insert(path.substr(0, end + 1));
-  };
-  for (const auto& [file, stamp] : inputs_) add(file);
-  for (const auto& [path, files] : behind_) add(path);
-  std::ranges::for_each(output_paths_, add);
+std::string Job::hash_of_paths() const {
+  std::string paths;
+  for (const TypedOption& option : options_.typed) {
+    if (option.are_paths) paths += without_secrets(join(option.words)) + '\n';
+  }
+  return hash_of(paths);
+}
+
+Folders Job::folders() const {
+  Folders folders;
+  for (const TypedOption& option : options_.typed) {
+    if (!option.are_paths) continue;
+    for (const std::string& path : option.words) folders.add(path);
+  }
+  for (const auto& [file, stamp] : inputs_) folders.add(file);
+  for (const auto& [path, files] : behind_) folders.add(path);
+  for (const std::string& path : output_paths_) folders.add(path);
   return folders;
+}
+
+std::vector<std::string> Job::warnings_to_write() const {
+  std::vector<std::string> texts = warnings().about_result();
+  if (texts.empty()) return texts;
+  const Folders known = folders();
+  for (std::string& text : texts) text = known.cut_from(text);
+  return texts;
 }
 
 std::string Job::stage(const std::string& path, OutputKind kind) {

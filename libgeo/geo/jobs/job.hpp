@@ -8,6 +8,7 @@
 #include "geo/io/dependencies.hpp"
 #include "geo/io/output/outputs.hpp"
 #include "geo/io/output/raster_writer.hpp"
+#include "geo/jobs/folders.hpp"
 #include "geo/pipeline/run.hpp"
 
 namespace geo::jobs {
@@ -22,6 +23,7 @@ io::Metadata to_metadata(const Settings& settings);
 struct TypedOption {
   std::string name;
   std::vector<std::string> words;
+  bool are_paths = false;
 };
 
 /// What every job takes.
@@ -64,10 +66,14 @@ class Job {
   /// The same of a reclass table.
   const ReclassTable& reclass_table(const std::string& path) const;
   double seconds() const { return watch_.seconds(); }
-  /// The version, the command and the typed options.
+  /// The version, the command and the typed options, with files by their names alone.
   Settings settings() const;
-  /// Those of its inputs and outputs, as messages spell them, each with its final slash.
-  std::set<std::string> folders() const;
+  /// Tells apart the paths that were typed, without showing them.
+  std::string hash_of_paths() const;
+  /// Those of its inputs and outputs.
+  Folders folders() const;
+  /// Its warnings so far, as an output may hold them.
+  std::vector<std::string> warnings_to_write() const;
   /// The overlays, and the rasters of an earlier run that the job replaces.
   const std::vector<std::string>& not_bands() const { return not_bands_; }
 

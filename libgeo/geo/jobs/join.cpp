@@ -10,17 +10,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Parts without a hash of their paths hold the paths themselves, which the whole must not pass on.
+io::MapParts open_parts(const std::vector<std::string>& paths) {
+  io::MapParts parts(paths);
+  io::Metadata& settings = parts.layout().metadata;
+  if (settings.erase("LANDSIFT_PATHS_HASH") > 0) return parts;
+  for (auto& [name, value] : settings) {
+    if (name == "LANDSIFT_INDEX" || value.find('/') == std::string::npos) continue;
+    std::vector<std::string> files = split(value, ",");
+    std::ranges::transform(files, files.begin(), without_folders);
+    value = join(files);
+  }
+  return parts;
+}
+
 RasterResult refer_to_parts(Job& job, const JoinOptions& options) {
+  if (std::ranges::any_of(options.parts, io::is_remote))
+    throw UsageError("a VRT would hold the addresses of parts that lie on a server; write a .tif");
   options.output.format.check(true);
   const std::string staged = job.stage(options.output.path, Job::OutputKind::virtual_map);
-  const io::MapParts parts(options.parts);
+  io::MapParts parts = open_parts(options.parts);
   parts.write_vrt(staged, fs::absolute(options.output.path).parent_path());
   return {.device = "cpu", .size = parts.layout().grid.size(), .bands = parts.layout().bands, .seconds = job.seconds()};
 }
 
 RasterResult copy_parts(Job& job, const JoinOptions& options) {
   MapWriter writer(job, options.output);
-  const io::MapParts parts(options.parts);
+  io::MapParts parts = open_parts(options.parts);
   const std::string view = fs::path(writer.staged()).replace_extension(".vrt");
   parts.write_vrt(view, "");
   RasterResult result = writer.write("joining", *io::open_map(view, {}, job.warnings()), parts.layout());

@@ -1,5 +1,7 @@
 #include "options/common.hpp"
 
+#include <filesystem>
+
 namespace landsift {
 
 geo::EngineOptions engine_options(const Arguments& args) {
@@ -17,8 +19,11 @@ jobs::JobOptions job_options(const Arguments& args) {
   for (const Option* option : args.declared() + Options{&opt::seed}) {
     if (!args.given(*option) || option->is_output() || option->name == "search" || option->name == opt::title.name)
       continue;
-    job.typed.push_back(
-        {option->name, option->kind == Kind::flag ? std::vector<std::string>{"yes"} : args.texts(*option)});
+    std::error_code missing;
+    const bool is_crs_file = option->kind == Kind::crs && std::filesystem::exists(args.text(*option), missing);
+    job.typed.push_back({option->name,
+                         option->kind == Kind::flag ? std::vector<std::string>{"yes"} : args.texts(*option),
+                         option->is_input() || is_crs_file});
   }
   return job;
 }

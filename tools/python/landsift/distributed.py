@@ -128,10 +128,16 @@ def _warn(results: list[Result]) -> list[str]:
     return texts
 
 
-def _merge_summaries(folder: Path, shards: int, scenes: list[Result], work: Path) -> None:
+def _in_order(shards: list[Result], count: int) -> list[Result]:
+    """The shards' scenes, in the order in which they were dealt out."""
+    return [shards[index % len(shards)]["scenes"][index // len(shards)] for index in range(count)]
+
+
+def _merge_summaries(folder: Path, shards: int, count: int, work: Path) -> None:
     parts = [folder / f"summary-{shard + 1}-of-{shards}.csv" for shard in range(shards)]
     tables = [part.read_bytes().partition(b"\n") for part in parts]
     (work / "summary.csv").write_bytes(tables[0][0] + b"\n" + b"".join(table[2] for table in tables))
+    scenes = _in_order([json.loads(part.with_suffix(".json").read_bytes()) for part in parts], count)
     (work / "summary.json").write_text(json.dumps({"scenes": scenes}, indent=2) + "\n")
     for name in ("summary.csv", "summary.json"):
         (work / name).replace(folder / name)
@@ -158,8 +164,8 @@ def classify_scenes(client: Client, scenes: Sequence[File], *, model: File, out_
         listing.write_text("".join(f'"{path}"\n' for path in paths), "utf-8")
         calls = [{**options, "list": listing, "out_dir": folder, "shard": f"{i + 1}/{shards}"} for i in range(shards)]
         results = _run(client, _commands.batch, calls)
-        entries = [results[index % shards]["scenes"][index // shards] for index in range(len(paths))]
-        _merge_summaries(folder, shards, entries, Path(work))
+        _merge_summaries(folder, shards, len(paths), Path(work))
+    entries = _in_order(results, len(paths))
     result = {"scenes": entries, "warnings": _warn(results)}
     if status := max(shard.get("exit_status", 0) for shard in results):
         raise error_for(

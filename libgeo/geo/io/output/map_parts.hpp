@@ -12,7 +12,7 @@ class MapParts {
  public:
   explicit MapParts(std::vector<std::string> paths);
 
-  const RasterLayout& layout() const { return layout_; }
+  RasterLayout& layout() { return layout_; }
 
   /// Writes a VRT of the whole, and its style, at `path`. It refers to the parts as seen from the folder `home`, or by
   /// their absolute paths if that is empty.

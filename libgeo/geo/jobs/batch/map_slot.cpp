@@ -7,6 +7,7 @@
 #include <cstring>
 #include <random>
 
+#include "geo/core/checksum.hpp"
 #include "geo/core/error.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/output/class_map.hpp"
@@ -18,10 +19,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int record_format = 1;
+constexpr int record_format = 2;
 
-/// As it will be read back: a name that is not UTF-8 changes on the way.
-Json as_stored(const Json& json) { return Json::parse(to_text(json)); }
+/// A record keeps this in place of what its map was made from, which names the user's folders.
+std::string hash_of_source(const Json& source) { return hash_of(to_text(source)); }
+
+/// Format 1 kept the source itself.
+void upgrade_record(Json& record) {
+  if (record["format"] != 1) return;
+  record["format"] = record_format;
+  record["source"] = hash_of_source(record["source"]);
+}
 
 MapRecord read_record(const Json& json) {
   MapRecord record{json.at("pixels"), {}, json.at("warnings")};
@@ -104,8 +112,9 @@ std::optional<MapRecord> MapSlot::record_from(const Json& source) const {
     if (companion.is_wanted && !(fs::exists(companion.mark) && fs::exists(companion.path))) return std::nullopt;
   }
   Json record = Json::parse(io::read_bytes(stem_ + ".json"), nullptr, false);
-  if (!record.is_object() || record["format"] != record_format || record["source"] != as_stored(source) ||
-      record["map"] != map_stamp())
+  if (!record.is_object()) return std::nullopt;
+  upgrade_record(record);
+  if (record["format"] != record_format || record["source"] != hash_of_source(source) || record["map"] != map_stamp())
     return std::nullopt;
   try {
     return read_record(record["result"]);
@@ -139,9 +148,10 @@ void MapSlot::claim_companions() const {
 
 void MapSlot::record(const Json& source, const MapRecord& result) const {
   const std::string draft = work_ + "/record.json";
-  io::write_bytes(
-      draft,
-      to_text({{"format", record_format}, {"source", source}, {"map", map_stamp()}, {"result", record_json(result)}}));
+  io::write_bytes(draft, to_text({{"format", record_format},
+                                  {"source", hash_of_source(source)},
+                                  {"map", map_stamp()},
+                                  {"result", record_json(result)}}));
   std::error_code error;
   fs::rename(draft, stem_ + ".json", error);
   if (error) throw OutputError("cannot write {}.json: {}", stem_, error.message());

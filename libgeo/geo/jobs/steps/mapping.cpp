@@ -140,6 +140,9 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
   Settings settings = settings_with(job, model);
   settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
   if (const std::string dates = request.scene.dates(); !dates.empty()) settings.emplace_back("scene-date", dates);
+  // By this, `join` tells the windows of two scenes that differ only in their folders.
+  if (std::ranges::count(settings, "window", &Settings::value_type::first) > 0)
+    settings.emplace_back("paths-hash", job.hash_of_paths());
   outputs.open(classification_, info.grid, request.region, settings);
   const SceneWatch watched(*request.scene.raster, request.region, outputs.scene_thumbnail());
   const StageSeconds stages = job.run(

@@ -38,7 +38,7 @@ class Reports {
       LongLists lists;
       Json json = report_json(result, lists);
       add_model(about, json);
-      json["warnings"] = job_.warnings().texts();
+      json["warnings"] = warnings;
       lists.write(json, file);
     });
   }

@@ -84,7 +84,7 @@ Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vect
   for (const io::SampleTable& table : tables) {
     std::ranges::copy(table.quantities, plots.values.row(plots.ids.size()));
     for (const std::int64_t id : table.ids)
-      plots.ids.push_back(io::Feature{.id = id, .layer = tables.size() > 1 ? table.name : ""}.title());
+      plots.ids.push_back(io::Feature{.id = id, .layer = tables.size() > 1 ? without_folders(table.name) : ""}.title());
   }
   return plots;
 }

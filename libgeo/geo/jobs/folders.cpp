@@ -1,0 +1,59 @@
+#include "geo/jobs/folders.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+#include "geo/core/text.hpp"
+
+namespace geo::jobs {
+namespace {
+
+bool may_start_path(const std::string& text, std::size_t at) {
+  return at == 0 || std::strchr(" ,;:'\"({=/", text[at - 1]) != nullptr;
+}
+
+void cut_absolute_folders(std::string& text) {
+  for (std::size_t at = text.find('/'); at != std::string::npos; at = text.find('/', at + 1)) {
+    const std::size_t end = std::min(text.find(' ', at), text.size());
+    const bool has_name = end > at + 1;
+    if (has_name && may_start_path(text, at)) text.erase(at, text.rfind('/', end - 2) + 1 - at);
+  }
+}
+
+}  // namespace
+
+std::string without_folders(const std::string& path) {
+  const std::string plain = without_secrets(path);
+  const std::string trimmed = plain.substr(0, plain.find_last_not_of("/.") + 1);
+  if (trimmed.empty()) return ".";
+  const std::size_t slash = trimmed.rfind('/');
+  if (slash == std::string::npos) return trimmed;
+  std::string name = trimmed.substr(slash + 1);
+  std::erase(name, '"');  // whose partner stood before the folder, as in NETCDF:"folder/a.nc":red
+  return name;
+}
+
+Folders::Folders() {
+  std::error_code unknown;
+  add(std::filesystem::current_path(unknown) / "file");
+}
+
+void Folders::add(const std::string& path) {
+  const std::string plain = without_secrets(path);
+  const std::size_t end = plain.find_last_not_of('/');
+  for (std::size_t slash = plain.find('/', 1); slash < end; slash = plain.find('/', slash + 1))
+    folders_.insert(plain.substr(0, slash + 1));
+}
+
+std::string Folders::cut_from(std::string text) const {
+  for (const std::string& folder : folders_) {
+    for (std::size_t at = text.find(folder); at != std::string::npos; at = text.find(folder, at + 1)) {
+      if (may_start_path(text, at)) text.erase(at, folder.size());
+    }
+  }
+  cut_absolute_folders(text);
+  return text;
+}
+
+}  // namespace geo::jobs
