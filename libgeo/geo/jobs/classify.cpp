@@ -73,7 +73,7 @@ class ClassifyJob {
     MemoryForecast memory(job_.budget());
     if (job_.budget().is_limit) forecast_map(memory, result_.model, scene_);
     memory.check();
-    reference_ = reference_on(scene_, job_.warnings());
+    reference_ = reference_on(scene_, of_accuracy_);
   }
 
   /// A mask file and an extent are for the scene that is mapped.
@@ -111,7 +111,7 @@ class ClassifyJob {
     if (!options_.reports.empty())
       signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
     if (elsewhere) scene_ = open_scene_for(job_, other_scene(), result_.model, "the model");
-    reference_ = reference_on(scene_, job_.warnings());
+    reference_ = reference_on(scene_, of_accuracy_);
     if (options_.validation)
       validated_ = validate(job_, samples, result_.model, *options_.validation, options_.rules.search);
   }
@@ -169,6 +169,8 @@ class ClassifyJob {
 
   void assess() {
     scene_ = {};
+    for (const std::string& text : of_accuracy_.texts()) job_.warnings().add("{}", text);
+    for (const std::string& text : of_accuracy_.readings()) job_.warnings().add_reading("{}", text);
     std::optional<Assessment> assessment = std::move(validated_);
     if (reference_) {
       const std::string& path = outputs_.staged_map();
@@ -203,6 +205,7 @@ class ClassifyJob {
   Comparison comparison_;
   OpenScene scene_;
   std::unique_ptr<Labels> reference_;
+  Warnings of_accuracy_;  // held back until the map is written, since they do not concern it
   std::optional<Assessment> validated_;
   Signatures signatures_;
   std::size_t matrix_bytes_ = 0;  // of `validated_`, under a memory limit

@@ -12,13 +12,14 @@ CompositeResult composite(Engine& engine, const CompositeOptions& options) {
     const OpenScene scene = open_scene(job, scenes);
     const RasterInfo& info = scene.info();
     scene.prepare_pass(info.grid.window(), false, job.budget());
-    const RasterResult written =
-        writer.write(*scene.raster, Identity(), cpu::backend(), {info.grid, info.grid.window(), info.bands});
-    CompositeResult result{scene.summary({}), written};
-    if (scene.mask) scene.mask->report(job.warnings());
-    if (!result.scene.series.value().periods[0].gap_share)
-      job.warnings().add("no pixel is clear on any date, so the composite is empty");
-    return result;
+    const auto add_warnings = [&] {
+      if (scene.mask) scene.mask->report(job.warnings());
+      if (!scene.series->summary().periods[0].gap_share)
+        job.warnings().add("no pixel is clear on any date, so the composite is empty");
+    };
+    const RasterResult written = writer.write(*scene.raster, Identity(), cpu::backend(),
+                                              {info.grid, info.grid.window(), info.bands}, add_warnings);
+    return CompositeResult{scene.summary({}), written};
   });
 }
 

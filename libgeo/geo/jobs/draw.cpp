@@ -22,6 +22,7 @@ DrawResult write_figure(Job& job, const DrawOptions& options) {
 
   DrawResult result{figure.classes, figure.census};
   const std::string name = std::filesystem::path(without_secrets(options.map.path)).stem();
+  figure.warnings = job.warnings_to_write();
   const Drawing drawing = draw_figure(std::move(figure), job.title().empty() ? name : job.title());
   if (const std::string text = ending == ".svg" ? "" : text_beyond_font(drawing); !text.empty())
     job.warnings().add("the font lacks letters of '{}'; an .svg leaves them to the fonts of its viewer", text);

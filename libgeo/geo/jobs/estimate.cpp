@@ -111,9 +111,9 @@ class EstimateJob {
     const std::size_t held = method_of(model_.recipe).memory(model_.recipe, model_.size()).predictor +
                              options_.estimates.format.scratch_bytes(pixel_bytes(bands));
     result_.stages = job_.run("estimating", watched, {info, region, *kernel, pixel_bytes(bands)}, write, held);
-    for (io::RasterWriter& file : files) file.finish();
     if (result_.pixels == 0) job_.warnings().add("every pixel is nodata or masked, so the map is empty");
     if (!is_trained_on_it) watched.compare(model_, job_.warnings());
+    for (io::RasterWriter& file : files) file.finish(job_.warnings_to_write());
     result_.scene = scene_.summary(clouds);
   }
 

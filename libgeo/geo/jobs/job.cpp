@@ -74,6 +74,14 @@ std::vector<std::string> Job::warnings_to_write() const {
   return texts;
 }
 
+void Job::repeat_warnings(const std::string& name, const std::vector<std::string>& texts) const {
+  constexpr std::string_view was_made = " was made with a warning: ";
+  for (const std::string& text : texts) {
+    const bool names_its_raster = text.find(was_made) != std::string::npos;
+    warnings().add("{}{}", names_its_raster ? "" : without_folders(name).append(was_made), text);
+  }
+}
+
 std::string Job::stage(const std::string& path, OutputKind kind) {
   if (path.empty()) return "";
   std::string staged = outputs_.add(path, kind);

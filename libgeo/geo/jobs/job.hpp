@@ -74,6 +74,8 @@ class Job {
   Folders folders() const;
   /// Its warnings so far, as an output may hold them.
   std::vector<std::string> warnings_to_write() const;
+  /// Takes on the warnings that the raster of this name was made with, so that what is made from it repeats them.
+  void repeat_warnings(const std::string& name, const std::vector<std::string>& texts) const;
   /// The overlays, and the rasters of an earlier run that the job replaces.
   const std::vector<std::string>& not_bands() const { return not_bands_; }
 

@@ -4,14 +4,30 @@
 #include "geo/io/labels.hpp"
 #include "geo/io/output/map_parts.hpp"
 #include "geo/jobs/steps/map_mosaic.hpp"
+#include "geo/scene/alike_warnings.hpp"
 
 namespace geo::jobs {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// The windows of one map mostly have the same warnings, but for their figures.
+void take_on_warnings(Job& job, const std::vector<std::string>& parts) {
+  std::set<std::string> seen;
+  AlikeWarnings all;
+  for (const std::string& part : parts) {
+    Warnings own;
+    for (const std::string& text : io::read_warnings(part)) {
+      if (seen.insert(text).second) own.add("{}", text);
+    }
+    all.add(part, own);
+  }
+  all.report(job.warnings());
+}
+
 /// Parts without a hash of their paths hold the paths themselves, which the whole must not pass on.
-io::MapParts open_parts(const std::vector<std::string>& paths) {
+io::MapParts open_parts(Job& job, const std::vector<std::string>& paths) {
+  take_on_warnings(job, paths);
   io::MapParts parts(paths);
   io::Metadata& settings = parts.layout().metadata;
   if (settings.erase("LANDSIFT_PATHS_HASH") > 0) return parts;
@@ -29,14 +45,16 @@ RasterResult refer_to_parts(Job& job, const JoinOptions& options) {
     throw UsageError("a VRT would hold the addresses of parts that lie on a server; write a .tif");
   options.output.format.check(true);
   const std::string staged = job.stage(options.output.path, Job::OutputKind::virtual_map);
-  io::MapParts parts = open_parts(options.parts);
+  io::MapParts parts = open_parts(job, options.parts);
+  if (const auto warnings = job.warnings_to_write(); !warnings.empty())
+    parts.layout().metadata[io::warnings_key] = io::to_lines(warnings);
   parts.write_vrt(staged, fs::absolute(options.output.path).parent_path());
   return {.device = "cpu", .size = parts.layout().grid.size(), .bands = parts.layout().bands, .seconds = job.seconds()};
 }
 
 RasterResult copy_parts(Job& job, const JoinOptions& options) {
   MapWriter writer(job, options.output);
-  io::MapParts parts = open_parts(options.parts);
+  io::MapParts parts = open_parts(job, options.parts);
   const std::string view = fs::path(writer.staged()).replace_extension(".vrt");
   parts.write_vrt(view, "");
   RasterResult result = writer.write("joining", *io::open_map(view, {}, job.warnings()), parts.layout());

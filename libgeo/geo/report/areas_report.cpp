@@ -62,12 +62,13 @@ std::string csv_cells(const Areas& areas, ClassId id, const Cover& cover) {
                      areas.knows_areas ? fmt::format("{:.12g}", cover.hectares) : "");
 }
 
-void write_csv(const Areas& areas, std::ostream& out) {
-  out << byte_order_mark << "zone,id,name,pixels,area_ha\n";
+void write_csv(const Areas& areas, std::ostream& out, const std::vector<std::string>& warnings) {
+  out << byte_order_mark << "zone,id,name,pixels,area_ha" << (warnings.empty() ? "\n" : ",warnings\n");
+  const std::string end = warnings.empty() ? "\n" : ',' + csv_text(join(warnings, "; ")) + '\n';
   for (const auto& [name, covers] : areas.zones) {
     const std::string zone = csv_text(name);
-    if (covers.empty()) out << zone << ",,,0," << (areas.knows_areas ? "0\n" : "\n");
-    for (const auto& [id, cover] : covers) out << zone << ',' << csv_cells(areas, id, cover) << '\n';
+    if (covers.empty()) out << zone << ",,,0," << (areas.knows_areas ? "0" : "") << end;
+    for (const auto& [id, cover] : covers) out << zone << ',' << csv_cells(areas, id, cover) << end;
   }
 }
 

@@ -108,6 +108,14 @@ std::string small_print(const MapFigure& figure) {
 
 }  // namespace
 
+Drawing draw_warnings(const std::vector<std::string>& warnings, double width) {
+  constexpr std::size_t most_lines = 6;
+  Drawing drawing;
+  for (const std::string& warning : warnings)
+    drawing.place(paragraph("Warning: " + warning + '.', {11}, width, most_lines), {0, drawing.size.y + 4});
+  return drawing;
+}
+
 Drawing draw_figure(MapFigure figure, const std::string& title) {
   const bool is_alone = figure.panels.size() == 1;
   Drawing body;
@@ -132,6 +140,7 @@ Drawing draw_figure(MapFigure figure, const std::string& title) {
   sheet.place(paragraph(title, {22, true}, width, 4), {margin, margin});
   sheet.place(std::move(body), {margin, sheet.size.y + margin / 2});
   sheet.place(paragraph(small_print(figure), {11}, width, 3), {margin, sheet.size.y + margin / 2});
+  sheet.place(draw_warnings(figure.warnings, width), {margin, sheet.size.y});
   sheet.size = {std::ceil(sheet.size.x + margin), std::ceil(sheet.size.y + margin)};
   return sheet;
 }

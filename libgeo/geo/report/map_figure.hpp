@@ -23,10 +23,14 @@ struct MapFigure {
   Census census = Census();
   std::optional<double> cloud_share;  ///< if the map's picture shows clouds
   std::vector<Panel> panels;
+  std::vector<std::string> warnings;  ///< for a sheet; a page lists its own
 };
 
 /// One or two panels on a sheet, with a title and the classes' areas.
 Drawing draw_figure(MapFigure figure, const std::string& title);
+
+/// The lines that stand below a picture of a map; nothing if there are no warnings.
+Drawing draw_warnings(const std::vector<std::string>& warnings, double width);
 
 /// The panels and the legend, as part of a page; nothing if there are no panels.
 std::string figure_html(const MapFigure& figure, const std::string& heading = "Map");

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "geo/report/cairo.hpp"
+#include "geo/report/map_figure.hpp"
 
 namespace geo {
 namespace {
@@ -47,7 +48,7 @@ std::vector<LegendLine> legend_lines(const Legend& legend, const Census& census)
 std::string cloud_label(double share) { return fmt::format("Cloud or shadow  ({:.1f}% of the scene)", 100 * share); }
 
 std::string draw_preview(const Picture& map, const Legend& legend, const Census& census,
-                         std::optional<double> cloud_share) {
+                         std::optional<double> cloud_share, const std::vector<std::string>& warnings) {
   std::vector<LegendLine> lines = legend_lines(legend, census);
   if (cloud_share) lines.push_back({cloud_colour, cloud_label(*cloud_share)});
   Drawing drawing{.images = {enlarged(map, {border, border})}};
@@ -62,6 +63,8 @@ std::string draw_preview(const Picture& map, const Legend& legend, const Census&
   }
   drawing.size = {left + swatch_side + widest + 2 * border,
                   std::max(size.y, static_cast<double>(lines.size()) * line_height) + 2 * border};
+  drawing.place(draw_warnings(warnings, drawing.size.x - 2 * border), {border, drawing.size.y - border});
+  if (!warnings.empty()) drawing.size.y += border;
   return to_png(drawing);
 }
 

@@ -9,7 +9,7 @@ namespace geo {
 
 /// A PNG of the map with its legend beside it, and each class's share of the map.
 std::string draw_preview(const Picture& map, const Legend& legend, const Census& census,
-                         std::optional<double> cloud_share);
+                         std::optional<double> cloud_share, const std::vector<std::string>& warnings);
 
 /// What a legend calls `cloud_colour`.
 std::string cloud_label(double share);

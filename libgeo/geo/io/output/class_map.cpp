@@ -44,8 +44,8 @@ void ClassMapWriter::write(const Tile& tile) {
   census_.add(tile);
 }
 
-void ClassMapWriter::finish() {
-  raster_.finish();
+void ClassMapWriter::finish(const std::vector<std::string>& warnings) {
+  raster_.finish(warnings);
   // Opened for reading, the file stays as it is, and the table goes to its sidecar on closing. GDAL only warns if
   // that fails, so the sidecar is read back.
   const auto first_band = [](const Dataset& dataset) { return GDALGetRasterBand(dataset.get(), 1); };
@@ -66,6 +66,10 @@ std::vector<TrainingPoint> read_training_points(const std::string& path) {
 }
 
 std::string read_scene_date(const std::string& path) { return RasterFile(path).metadata(scene_date_key); }
+
+std::vector<std::string> read_warnings(const std::string& path) {
+  return split(RasterFile(path).metadata(warnings_key), "\n");
+}
 
 std::optional<std::string> command_that_wrote(const std::string& path) try {
   if (!std::filesystem::is_regular_file(path)) return std::nullopt;

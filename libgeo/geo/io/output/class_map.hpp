@@ -13,7 +13,7 @@ class ClassMapWriter {
                  std::span<const TrainingPoint> training_points = {});
 
   void write(const Tile& tile);
-  void finish();
+  void finish(const std::vector<std::string>& warnings);
 
   const Census& census() const { return census_; }
 
@@ -31,6 +31,9 @@ std::vector<TrainingPoint> read_training_points(const std::string& path);
 inline constexpr const char* scene_date_key = "LANDSIFT_SCENE_DATE";
 /// Empty if the map does not say.
 std::string read_scene_date(const std::string& path);
+
+/// Those of the run that wrote it.
+std::vector<std::string> read_warnings(const std::string& path);
 
 /// Empty if it was not landsift, and none if there is no such raster.
 std::optional<std::string> command_that_wrote(const std::string& path);

@@ -60,6 +60,7 @@ MapParts::MapParts(std::vector<std::string> paths) : paths_(std::move(paths)) {
   for (const std::string& path : paths_) {
     Metadata settings = settings_of(path);
     const Window window = take_window(settings, path);
+    settings.erase(warnings_key);
     if (windows_.empty()) std::tie(shared, whole) = std::pair(settings, window);
     // The parts of an earlier release have no date.
     if (settings.contains(scene_date_key)) shared.emplace(scene_date_key, settings[scene_date_key]);

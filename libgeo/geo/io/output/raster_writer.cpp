@@ -126,6 +126,13 @@ class EarlyFlush {
 
 }  // namespace
 
+std::string to_lines(const std::vector<std::string>& warnings) {
+  std::vector<std::string> lines;
+  lines.reserve(warnings.size());
+  for (const std::string& warning : warnings) lines.push_back(printable(warning));
+  return join(lines, "\n");
+}
+
 void RasterFormat::check(bool for_classes, const std::string& path) const {
   if ((cloud_optimised || !creation_options.empty()) && is_other_format(path))
     throw UsageError("--format and --co are for a GeoTIFF, and {} is none", path);
@@ -260,6 +267,16 @@ struct RasterWriter::State {
     store->add(std::move(blocks));
   }
 
+  /// Most are known only once all pixels have been read, so the file's directory is written anew.
+  void keep_warnings(const std::vector<std::string>& warnings) const {
+    const GdalErrors errors;
+    Dataset file = open_dataset(first_path(), GDAL_OF_RASTER | GDAL_OF_UPDATE);
+    GDALSetMetadataItem(file.get(), warnings_key, to_lines(warnings).c_str(), nullptr);
+    file.reset();
+    check(errors);
+    check_whole(first_path());
+  }
+
   /// A COG's overviews come before its pixels, so it can only be copied from a finished file.
   void copy_as_cog() {
     const GdalErrors errors;
@@ -326,11 +343,12 @@ void RasterWriter::write(const Tile& tile, std::size_t first_band) {
   std::erase_if(state.open_blocks, [](const auto& entry) { return entry.second.missing == 0; });
 }
 
-void RasterWriter::finish() {
+void RasterWriter::finish(const std::vector<std::string>& warnings) {
   const GdalErrors errors;  // GDAL 3.6 reports a failure to close in no other way
   state_->dataset.reset();
   state_->check(errors, state_->open_blocks.empty());
   state_->store ? state_->store->finish() : state_->check_whole(state_->first_path());
+  if (!warnings.empty()) state_->keep_warnings(warnings);
   if (state_->format.cloud_optimised) state_->copy_as_cog();
 }
 

@@ -22,6 +22,11 @@ struct RasterFormat {
 
 using Metadata = std::map<std::string, std::string>;
 
+/// The item that holds the warnings of the run that wrote a raster, one to a line.
+inline constexpr const char* warnings_key = "LANDSIFT_WARNINGS";
+
+std::string to_lines(const std::vector<std::string>& warnings);
+
 struct RasterLayout {
   Grid grid;
   Window region;            ///< the part of the grid that the file holds
@@ -42,8 +47,8 @@ class RasterWriter {
   /// Takes the tile's bands from `first_band` on, in the file's type. Invalid pixels become nodata.
   void write(const Tile& tile, std::size_t first_band = 0);
 
-  /// The file is whole only if this returns.
-  void finish();
+  /// The file is whole only if this returns. It keeps `warnings` in its metadata.
+  void finish(const std::vector<std::string>& warnings = {});
 
  private:
   struct State;

@@ -248,6 +248,10 @@ std::vector<std::string> BandStack::paths() const {
   return all;
 }
 
+std::string BandStack::metadata(const std::string& name) const {
+  return files_.size() == 1 && files_[0].raster ? files_[0].raster->metadata(name) : "";
+}
+
 std::string BandStack::product() const {
   std::vector<std::string> names;
   for (int position = 0; position < std::ssize(bands_); ++position) {

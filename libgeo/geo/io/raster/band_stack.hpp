@@ -27,6 +27,8 @@ class BandStack {
   const RasterInfo& first_raster();
   /// Its rasters, quality layers and metadata, as GDAL opens them.
   std::vector<std::string> paths() const;
+  /// An item of its metadata, if it is one file that is open; else empty.
+  std::string metadata(const std::string& name) const;
   /// The names of its products; empty if none is known.
   std::string product() const;
   /// None if it is unknown, or if its files have several.

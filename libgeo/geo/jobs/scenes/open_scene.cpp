@@ -5,6 +5,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/crs.hpp"
+#include "geo/io/output/raster_writer.hpp"
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/common_grid.hpp"
 #include "geo/jobs/scenes/extras.hpp"
@@ -84,6 +85,7 @@ class SceneOpener {
     io::BandStack files(spec_.files, overlays);
     job_.depend_on(files.paths());
     job_.depend_on({own_mask_});
+    job_.repeat_warnings(files.name(), split(files.metadata(io::warnings_key), "\n"));
     stacks_.push_back(std::make_unique<Stack>(Stack{files.name(), std::move(files)}));
   }
 

@@ -7,6 +7,7 @@
 namespace geo::jobs {
 
 std::unique_ptr<Labels> MapSpec::open(const Job& job, const RasterInfo* onto) const {
+  job.repeat_warnings(path, io::read_warnings(path));
   return io::open_map(path, job.legend(legend), job.warnings(), nodata, onto);
 }
 
@@ -49,7 +50,7 @@ RasterResult MapWriter::write(const std::string& task, const RasterSource& sourc
   const StageSeconds stages = job_.run(
       task, source, {source.info(), layout.region, kernel, bytes}, [&](const Tile& tile) { writer.write(tile); },
       format_.scratch_bytes(bytes) + held_bytes);
-  writer.finish();
+  writer.finish(job_.warnings_to_write());
   return {"cpu", layout.grid.size(), layout.bands, writer.census(), stages, job_.seconds()};
 }
 

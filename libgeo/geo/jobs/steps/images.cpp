@@ -1,11 +1,13 @@
 #include "geo/jobs/steps/images.hpp"
 
+#include "geo/io/output/class_map.hpp"
 #include "geo/jobs/steps/inputs.hpp"
 
 namespace geo::jobs {
 
 std::unique_ptr<io::Image> open_image(Job& job, const ImageSpec& spec) {
   io::BandStack stack = open_stack(job, {spec.path});
+  job.repeat_warnings(spec.path, split(stack.metadata(io::warnings_key), "\n"));
   const std::vector<int> bands = stack.choose(spec.bands);
   auto image = std::make_unique<io::Image>(std::move(stack), bands, spec.nodata, job.warnings());
   if (image->has_legend()) {
@@ -23,7 +25,7 @@ ImageWriter::ImageWriter(Job& job, const RasterOutput& output) : job_(job), form
 }
 
 RasterResult ImageWriter::write(const RasterSource& image, const Kernel& kernel, const Backend& backend,
-                                io::RasterLayout layout) {
+                                io::RasterLayout layout, const std::function<void()>& once_read) {
   layout.metadata = to_metadata(job_.settings());
   const std::size_t bytes = pixel_bytes(layout.bands);
   io::RasterWriter writer(staged_, layout, format_);
@@ -31,7 +33,8 @@ RasterResult ImageWriter::write(const RasterSource& image, const Kernel& kernel,
       "computing", image, {image.info(), layout.region, kernel, bytes}, [&](const Tile& tile) { writer.write(tile); },
       format_.scratch_bytes(bytes));
   job_.end_stage();
-  writer.finish();
+  if (once_read) once_read();
+  writer.finish(job_.warnings_to_write());
   return {backend.name(), {layout.region.width, layout.region.height}, layout.bands, {}, stages, job_.seconds()};
 }
 

@@ -35,8 +35,9 @@ class ImageWriter {
  public:
   ImageWriter(Job& job, const RasterOutput& output);
 
-  /// `kernel` is one of `backend`'s.
-  RasterResult write(const RasterSource& image, const Kernel& kernel, const Backend& backend, io::RasterLayout layout);
+  /// `kernel` is one of `backend`'s. The file keeps the warnings that `once_read` adds too.
+  RasterResult write(const RasterSource& image, const Kernel& kernel, const Backend& backend, io::RasterLayout layout,
+                     const std::function<void()>& once_read = {});
 
  private:
   Job& job_;

@@ -63,12 +63,12 @@ void MapOutputs::write(const Tile& tile) {
   if (thumbnail_) thumbnail_->add(tile);
 }
 
-void MapOutputs::finish() {
-  map_->finish();
-  for (auto& [writer, first_band] : others_) writer.finish();
+void MapOutputs::finish(const std::vector<std::string>& warnings) {
+  map_->finish(warnings);
+  for (auto& [writer, first_band] : others_) writer.finish(warnings);
   if (!staged_.preview.empty())
-    io::write_bytes(staged_.preview,
-                    draw_preview(north_up(thumbnail_->paint(legend_), grid_), legend_, census(), clouds_.share()));
+    io::write_bytes(staged_.preview, draw_preview(north_up(thumbnail_->paint(legend_), grid_), legend_, census(),
+                                                  clouds_.share(), warnings));
 }
 
 MapFigure MapOutputs::figure() const {

@@ -30,7 +30,8 @@ class MapOutputs {
   std::size_t held_bytes(const Classification& classification, const Window& region) const;
   void open(const Classification& classification, const Grid& grid, const Window& region, const Settings& settings);
   void write(const Tile& tile);
-  void finish();
+  /// The files keep `warnings`.
+  void finish(const std::vector<std::string>& warnings);
 
   const std::string& staged_map() const { return staged_.map; }
   const Census& census() const { return map_->census(); }

@@ -42,9 +42,9 @@ void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warn
   const std::string clouds =
       cloud_share > 0 ? fmt::format("; {:.1f}% of the scene is hidden as cloud", 100 * cloud_share) : "";
   const bool is_whole = request.region == request.scene.info().grid.window();
-  if (mapped == 0)
-    return warnings.add("every pixel is nodata or masked, so the map is empty{}", is_whole ? clouds : "");
+  if (mapped == 0 && !is_whole) warnings.add_about_run("every pixel is nodata or masked, so the map is empty");
   if (!is_whole) return;
+  if (mapped == 0) return warnings.add("every pixel is nodata or masked, so the map is empty{}", clouds);
   const io::Mask* mask = request.scene.mask;
   if (mask) mask->report(warnings);
   const std::size_t all = request.region.pixels();
@@ -153,9 +153,10 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
       },
       held_bytes(job, classification_, request.region, outputs) + also_held);
   job.end_stage();
-  outputs.finish();
   account_for_gaps(request, outputs, job.warnings());
   if (watch_range) watched.compare(model, job.warnings());
+
+  outputs.finish(job.warnings_to_write());
 
   MapSummary summary{
       request.scene.summary(outputs.clouds()), device(), {}, classification_.map_legend(), outputs.census(), stages};

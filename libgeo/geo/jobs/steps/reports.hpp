@@ -29,10 +29,13 @@ class Reports {
       for (const std::string& warning : warnings) file << "Warning: " << warning << ".\n";
     });
     files_.write(".csv", [&](std::ostream& file) {
-      write_csv(*result, file);
-      if (warnings.empty() || std::is_same_v<const Result, const Areas>) return;  // which stay one plain table
-      file << '\n';
-      for (const std::string& warning : warnings) file << "warning," << csv_text(warning) << '\n';
+      if constexpr (std::is_same_v<const Result, const Areas>) {
+        write_csv(*result, file, warnings);
+      } else {
+        write_csv(*result, file);
+        if (!warnings.empty()) file << '\n';
+        for (const std::string& warning : warnings) file << "warning," << csv_text(warning) << '\n';
+      }
     });
     files_.write(".json", [&](std::ostream& file) {
       LongLists lists;
