@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from products import CLASSES, CLEAR, COLS, OLI, REFLECTANCE, SHARED, coded, hls, landsat, packed, safe
+from scipy.ndimage import minimum_filter
 from support import ROOT, read, warned, write
 
 LABELS = ["--labels", "labels.tif"]
@@ -103,7 +104,11 @@ def test_distances_stay_in_the_training_scenes_stored_units(landsift):
 )
 def test_a_stored_model_of_a_product_gives_its_classes(landsift, name, make):
     expected = read(ROOT / f"tests/data/version-{name}-map.tif")
-    assert (landsift.map(make(), "--model", ROOT / f"tests/data/version-{name}.model") == expected * CLEAR).all()
+    mapped = landsift.map(make(), "--model", ROOT / f"tests/data/version-{name}.model")
+    # The filters of that release saw the clouds and the fill, as far as 3 pixels away.
+    compared = minimum_filter(CLEAR, 7) if name == "2-context" else CLEAR
+    assert (mapped == expected)[compared].all()
+    assert ((mapped > 0) == CLEAR).all()
 
 
 def test_a_model_of_undecoded_embeddings_gets_them_undecoded(landsift):

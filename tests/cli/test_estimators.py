@@ -249,5 +249,3 @@ def test_a_model_of_any_format_loads_and_is_saved_whole(landsift, path):
     package.load(path).save("again.model")
     old, new = ({**landsift("info", name)["files"][0], "file": None} for name in (path, "again.model"))
     assert new == old
-    if path.stem == "version-2-context":  # a newer format would hide clouds from its filters
-        assert Path("again.model").read_bytes() == path.read_bytes()

@@ -67,12 +67,20 @@ def test_a_model_serves_the_year_that_has_the_most_acquisitions(landsift, series
     summary = landsift.classify(*stray.files, *later.files, "--model", "m.model")
     np.testing.assert_array_equal(read("map.tif"), expected)
     assert warned(summary, "2023-01-0", "leaves out 2 acquisitions")
-    summary = landsift.classify(*stray.files, *later.files, "--model", "m.model", "--from", "2024-01-01")
+    summary = landsift.classify(*stray.files, *later.files, "--model", "m.model", "--from", "2024", "--allow", "gaps")
     assert (summary["acquisitions"], summary["periods"][0]["from"]) == (2, "2024-01-01")
     elsewhere = landsift.map(
         *later.files, "--train-scene", *series.files, "--period", period, "--index", "ndvi", *LABELS
     )
     np.testing.assert_array_equal(elsewhere, expected)
+
+
+@pytest.mark.parametrize("version", [6, 7])
+def test_a_stored_model_with_a_dem_and_a_resolution_opens_whole(landsift, series, version):
+    model = shutil.copy(ROOT / f"tests/data/version-{version}-dem.model", ".")
+    write("dem.tif", np.random.default_rng(0).random((30, 40), np.float32))
+    mapped = landsift.map(*series.files, "--model", model, *(["--dem", "dem.tif"] if version == 6 else []))
+    assert (mapped == read(ROOT / "tests/data/version-6-dem-map.tif")).all()
 
 
 def test_a_version_5_model_opens_whole(landsift, series):
@@ -100,7 +108,7 @@ def test_a_season_may_cross_the_new_year(landsift):
     assert (len(periods), periods[0]["from"], periods[-1]["to"]) == (4, "2023-11-15", "2024-02-29")
 
 
-def test_a_model_keeps_its_masks_dem_and_crop_until_others_are_given(landsift, series):
+def test_a_model_keeps_its_masks_and_dem_until_others_are_given(landsift, series):
     for date in series.dates:
         write(f"masks/{date}.tif", np.uint8(np.arange(1200).reshape(30, 40) % 40 == 7) * 5)
     write("dem.tif", np.random.default_rng(0).random((30, 40), np.float32))
@@ -111,12 +119,11 @@ def test_a_model_keeps_its_masks_dem_and_crop_until_others_are_given(landsift, s
     landsift("train", *series.files, *kept, *LABELS, "-o", "m.model")
     assert landsift("info", "m.model")["files"][0]["kept_options"]["mask-values"] == [5]
     call = [*series.files, "--model", "m.model"]
-    assert warned(landsift.classify(*call), "--crop none")
-    np.testing.assert_array_equal(read("map.tif"), expected)
+    np.testing.assert_array_equal(landsift.map(*call, "--crop", "farm.gpkg"), expected)
     assert landsift.map(*call, "--crop", "none", "--mask", "none")[1:].all()
     shutil.move("dem.tif", "moved.tif")
     assert "give --dem anew" in landsift.refuses(2, *call)
-    np.testing.assert_array_equal(landsift.map(*call, "--dem", "moved.tif"), expected)
+    np.testing.assert_array_equal(landsift.map(*call, "--dem", "moved.tif")[:20, :30], expected)
     assert "--period month" in landsift.refuses(2, *call, "--period", "quarter")
 
 

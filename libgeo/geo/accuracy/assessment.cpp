@@ -5,13 +5,12 @@
 #include "geo/accuracy/class_match.hpp"
 #include "geo/accuracy/disagreement.hpp"
 #include "geo/accuracy/pair_count.hpp"
+#include "geo/accuracy/training_overlap.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo {
 namespace {
 
-/// A reference that holds one in so many of the training points, or more, is taken for the training data.
-constexpr std::size_t reused_one_in = 10;
 /// A sample's strata cover the map if their areas differ by less than this share.
 constexpr double same_coverage = 0.005;
 
@@ -33,6 +32,7 @@ class Comparison {
  public:
   Comparison(const Labels& map, const Labels& reference, const AssessOptions& options)
       : pairs_by_stratum(reference.strata().size()),
+        with_training(options.training_marks, map.info().grid),
         map_(map),
         reference_(reference),
         points_(reference.points().begin(), reference.points().end()) {
@@ -40,12 +40,6 @@ class Comparison {
     const Grid& grid = map.info().grid;
     if (options.area_adjusted || options.pictures) census.emplace(options.areas);
     if (options.pictures) disagreement.emplace(thumbnail.emplace(grid.window(), page_picture_side));
-    for (const TrainingPoint& training_point : options.training_points) {
-      const Point at = grid.transform.value_or(Affine{}).inverse(training_point.position);
-      if (at.x >= 0 && at.y >= 0 && at.x < grid.width && at.y < grid.height) {
-        training_points_.push_back({static_cast<int>(at.x), static_cast<int>(at.y), training_point.id});
-      }
-    }
   }
 
   void add(const Window& window) {
@@ -81,8 +75,7 @@ class Comparison {
   std::uint64_t points_counted = 0;
   std::uint64_t of_other_maps = 0;
   bool map_has_zero = false;  // known only if the reference has zeros that are left out
-  std::vector<std::pair<ClassId, ClassId>>
-      on_training_points;  // (reference class, training class) where both label a pixel
+  TrainingOverlap with_training;
   std::optional<Census> census;
   std::optional<Thumbnail> thumbnail;
   std::optional<DisagreementMap> disagreement;
@@ -91,12 +84,7 @@ class Comparison {
   void add_areas(const Tile& reference, const Tile& mapped, PairCounts& found) {
     on_nodata += count_pairs(reference, mapped, found);
     if (disagreement) disagreement->add(reference, mapped);
-    for (const LabelPoint& training_point : training_points_) {
-      if (!holds(mapped.window, training_point)) continue;
-      const std::size_t pixel = mapped.window.offset(training_point.col, training_point.row);
-      if (reference.valid[pixel] && mapped.valid[pixel])
-        on_training_points.emplace_back(reference.bands[0].at(pixel), training_point.id);
-    }
+    with_training.add(reference, mapped);
   }
 
   void add_point(const LabelPoint& point, const Tile& mapped, PairCounts& found) {
@@ -111,16 +99,12 @@ class Comparison {
     if (!pairs_by_stratum.empty()) ++pairs_by_stratum[point.stratum][{point.id, id}];
     if (point.map_class && point.map_class != id) ++of_other_maps;
     if (disagreement) disagreement->add(point, id);
-    for (const LabelPoint& training_point : training_points_) {
-      if (training_point.col == point.col && training_point.row == point.row)
-        on_training_points.emplace_back(point.id, training_point.id);
-    }
+    with_training.add(point.col, point.row, point.id);
   }
 
   const Labels& map_;
   const Labels& reference_;
   std::vector<LabelPoint> points_;
-  std::vector<LabelPoint> training_points_;
 };
 
 using Matches = std::map<ClassId, LandClass>;
@@ -248,11 +232,9 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   }
   if (comparison.on_nodata > 0)
     warnings.add("{} of {} left out: on the map's nodata", counted(comparison.on_nodata, assessment.unit), name);
-  const auto reused = std::ranges::count_if(comparison.on_training_points,
-                                            [&](const auto& pair) { return matches.at(pair.first).id == pair.second; });
-  if (reused > 0 && static_cast<std::size_t>(reused) * reused_one_in >= options.training_points.size()) {
-    warnings.add("{} holds the map's training data ({} of {} training pixels checked), so the accuracy is optimistic",
-                 name, reused, options.training_points.size());
+  if (const Measure share = comparison.with_training.share_found(matches, pairs)) {
+    warnings.add("{} holds the map's training data (about {:.0f}% of it), so the accuracy is optimistic", name,
+                 100 * *share);
   }
   if (options.area_adjusted && assessment.census) {
     const Census& census = *assessment.census;

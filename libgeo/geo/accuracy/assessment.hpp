@@ -5,6 +5,7 @@
 #include "geo/accuracy/area_adjusted.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
+#include "geo/core/training_marks.hpp"
 #include "geo/pipeline/thumbnail.hpp"
 
 namespace geo {
@@ -31,7 +32,7 @@ struct AssessOptions {
   bool area_adjusted = false;
   bool pictures = false;
   PixelAreas areas;
-  std::vector<TrainingPoint> training_points;
+  TrainingMarks training_marks;
   Budget budget;
   Progress progress;
 };

@@ -23,13 +23,6 @@ struct Stratum {
   std::size_t points = 0;  ///< those that have a label, on this grid or not
 };
 
-/// The map position and class of a training sample. A few travel with each model and map, so that an assessment
-/// can tell that its reference holds the training data, whatever file it has been saved in since.
-struct TrainingPoint {
-  Point position;
-  ClassId id = 0;
-};
-
 /// Of a raster that declares no nodata, in which 0 is taken to mean unlabelled.
 struct ZeroCount {
   std::uint64_t zeros = 0;

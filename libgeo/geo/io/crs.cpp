@@ -157,6 +157,12 @@ double full_turn(const std::string& wkt) {
   return std::round(2e6 * std::numbers::pi / OSRGetAngularUnits(srs.get(), nullptr)) / 1e6;
 }
 
+double metres_per_unit(const std::string& wkt) {
+  constexpr double equator_metres = 40'075'200;
+  if (const double turn = full_turn(wkt); turn > 0) return equator_metres / turn;
+  return wkt.empty() ? 1 : OSRGetLinearUnits(to_srs(wkt).get(), nullptr);
+}
+
 void Extent::add(Point point) {
   if (!std::isfinite(point.x) || !std::isfinite(point.y)) return;
   low = {std::min(low.x, point.x), std::min(low.y, point.y)};

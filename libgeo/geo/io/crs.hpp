@@ -21,6 +21,9 @@ bool is_same_crs(const std::string& wkt, const std::string& other);
 /// 360 for a CRS in degrees, and 0 for one that is not geographic.
 double full_turn(const std::string& wkt);
 
+/// Of a degree it is that along the equator. It is 1 without a CRS.
+double metres_per_unit(const std::string& wkt);
+
 struct Extent {
   Point low{HUGE_VAL, HUGE_VAL};
   Point high{-HUGE_VAL, -HUGE_VAL};

@@ -2,9 +2,11 @@
 
 #include <cpl_minixml.h>
 #include <cpl_string.h>
+#include <libdeflate.h>
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "geo/core/cancel.hpp"
@@ -22,20 +24,20 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, missing);
 }
 
-/// The local file that a name such as /vsizip/a.zip/b.tif or NETCDF:"a.nc":red refers to, as seen from `folder`.
-std::optional<std::string> local_file(const std::string& name, const fs::path& folder) {
-  if (is_there(folder / name)) return folder / name;
-  for (std::string piece : split(name, "\":{},?")) {
-    if (piece.starts_with("//") && name.starts_with("vrt:")) piece.erase(0, 2);
-    bool is_inside = false;
-    for (; piece.starts_with("/vsi") || (is_inside && piece.starts_with("vsi")); is_inside = true)
-      piece.erase(0, std::min(piece.find('/', 1), piece.size() - 1) + 1);
-    if (!is_inside && piece.find('.') != std::string::npos && is_there(folder / piece)) return folder / piece;
-    for (fs::path outer = piece; is_inside && outer.has_relative_path(); outer = outer.parent_path()) {
-      if (std::error_code missing; fs::is_regular_file(folder / outer, missing)) return folder / outer;
-    }
+std::uint32_t add_to_checksum(std::uint32_t checksum, const std::string& file, std::size_t most_bytes) {
+  constexpr std::size_t piece_bytes = 1 << 16;
+  std::error_code missing;
+  const std::uint64_t size = fs::file_size(file, missing);
+  if (missing) return checksum;
+  checksum = libdeflate_crc32(checksum, &size, sizeof size);
+  const std::uint64_t step = std::max<std::uint64_t>(piece_bytes, size / (1 + most_bytes / piece_bytes));
+  std::ifstream stream(file, std::ios::binary);
+  std::vector<char> piece(piece_bytes);
+  for (std::uint64_t at = 0; at < size; at += step) {
+    stream.seekg(static_cast<std::streamoff>(at)).read(piece.data(), piece_bytes);
+    checksum = libdeflate_crc32(checksum, piece.data(), stream.gcount());
   }
-  return std::nullopt;
+  return checksum;
 }
 
 class Walk {
@@ -117,6 +119,32 @@ class Walk {
 };
 
 }  // namespace
+
+std::optional<std::string> local_file(const std::string& name, const fs::path& folder) {
+  if (is_there(folder / name)) return folder / name;
+  for (std::string piece : split(name, "\":{},?")) {
+    if (piece.starts_with("//") && name.starts_with("vrt:")) piece.erase(0, 2);
+    bool is_inside = false;
+    for (; piece.starts_with("/vsi") || (is_inside && piece.starts_with("vsi")); is_inside = true)
+      piece.erase(0, std::min(piece.find('/', 1), piece.size() - 1) + 1);
+    if (!is_inside && piece.find('.') != std::string::npos && is_there(folder / piece)) return folder / piece;
+    for (fs::path outer = piece; is_inside && outer.has_relative_path(); outer = outer.parent_path()) {
+      if (std::error_code missing; fs::is_regular_file(folder / outer, missing)) return folder / outer;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string checksum_of_files(const std::string& path) {
+  constexpr std::size_t most_bytes = std::size_t{64} << 20;
+  std::vector<std::string> files = files_behind(path);
+  std::erase_if(files, [](const std::string& file) {
+    return file.ends_with(".aux.xml") || file.ends_with(".ovr") || file.ends_with("-wal");
+  });
+  std::uint32_t checksum = 0;
+  for (const std::string& file : files) checksum = add_to_checksum(checksum, file, most_bytes / files.size());
+  return fmt::format("{:08x}", checksum);
+}
 
 std::vector<std::string> files_behind(const std::string& path) {
   const GdalSettings settings;

@@ -3,6 +3,7 @@
 // Which files an input is made of, and whether they have changed.
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,13 @@ namespace geo::io {
 /// database is listed by its name. A plain folder lists its vector files, but not its rasters, of which a scene
 /// takes only some.
 std::vector<std::string> files_behind(const std::string& path);
+
+/// The local file that a name such as /vsizip/a.zip/b.tif or NETCDF:"a.nc":red refers to, as seen from `folder`.
+std::optional<std::string> local_file(const std::string& name, const std::filesystem::path& folder);
+
+/// Tells whether a raster on a disk is the same as before, wherever it has been copied to. It is of all the files
+/// behind it, but for those that a GIS writes by itself. Of more than 64 MB it reads that much, in even steps.
+std::string checksum_of_files(const std::string& path);
 
 struct FileStamp {
   std::int64_t size = 0;

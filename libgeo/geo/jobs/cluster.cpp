@@ -44,7 +44,7 @@ ClusterResult map_clusters(Job& job, const ClusterSceneOptions& options) {
     result.clusters = find_clusters(samples, scene.origin, wanted, {&cpu::backend(), kind}, job.warnings());
     result.signatures = signatures_of(samples, info.bands);
   }
-  if (!model_path.empty()) save_model(result.clusters.model, model_path);
+  if (!model_path.empty()) save_model(result.clusters.model, model_path, options.save_model);
   result.training_seconds = job.seconds();
   result.map = Mapper(job, result.clusters.model, request, pixels).map(job, request, outputs, false);
   result.seconds = job.seconds();

@@ -1,5 +1,6 @@
 #include "geo/jobs/composite.hpp"
 
+#include "geo/jobs/scenes/provenance.hpp"
 #include "geo/learn/cpu_backend.hpp"
 
 namespace geo::jobs {
@@ -17,8 +18,9 @@ CompositeResult composite(Engine& engine, const CompositeOptions& options) {
       if (!scene.series->summary().periods[0].gap_share)
         job.warnings().add("no pixel is clear on any date, so the composite is empty");
     };
-    const RasterResult written = writer.write(*scene.raster, Identity(), cpu::backend(),
-                                              {info.grid, info.grid.window(), info.bands}, add_warnings);
+    const std::string acquisitions = fmt::format("{}", fmt::join(scene.origin.provenance.acquisitions, ","));
+    const io::RasterLayout layout{info.grid, info.grid.window(), info.bands, {{acquisitions_key, acquisitions}}};
+    const RasterResult written = writer.write(*scene.raster, Identity(), cpu::backend(), layout, add_warnings);
     return CompositeResult{scene.summary({}), written};
   });
 }

@@ -33,7 +33,7 @@ class EstimateJob {
         throw UsageError("{} is a model of classes; give it to landsift classify", options_.model);
     }
     if (!estimates_.empty()) map();
-    if (!saved_model_.empty()) save_model(model_, saved_model_);
+    if (!saved_model_.empty()) save_model(model_, saved_model_, options_.saved_model);
     reports_.write(".csv", [&](std::ostream& file) { write_csv(*result_.validation, file); });
     reports_.write(".html", [&](std::ostream& file) {
       file << validation_html(*result_.validation,

@@ -34,6 +34,7 @@ struct JobOptions {
   std::vector<std::string> also_read;  ///< files of the front end's own, which no output may replace
   std::string encoding;                ///< of tables, legends and lists; empty for UTF-8
   std::string title;                   ///< of a figure or a report; may be empty
+  Allowed allowed;
 };
 
 /// The files that a job's options name. No output may replace them. Empty names are passed over.
@@ -58,6 +59,7 @@ class Job {
   const Backend& backend_for(double core_seconds) const;
   const Budget& budget() const { return engine_.budget(); }
   Warnings& warnings() const { return engine_.warnings(); }
+  const Allowed& allowed() const { return options_.allowed; }
   std::uint64_t seed() const { return options_.seed; }
   const std::string& encoding() const { return options_.encoding; }
   const std::string& title() const { return options_.title; }

@@ -30,6 +30,7 @@ io::MapParts open_parts(Job& job, const std::vector<std::string>& paths) {
   take_on_warnings(job, paths);
   io::MapParts parts(paths);
   io::Metadata& settings = parts.layout().metadata;
+  io::set_training_marks(settings, io::read_training_marks(paths[0]));
   if (settings.erase("LANDSIFT_PATHS_HASH") > 0) return parts;
   for (auto& [name, value] : settings) {
     if (name == "LANDSIFT_INDEX" || value.find('/') == std::string::npos) continue;

@@ -34,7 +34,7 @@ TrainResult save_trained(Job& job, const TrainOptions& options) {
                                       .out_of_bag = result.model.out_of_bag,
                                       .importances = importances_of(result.model)});
   }
-  save_model(result.model, staged);
+  save_model(result.model, staged, options.output);
   result.seconds = job.seconds();
   return result;
 }

@@ -73,7 +73,7 @@ class TuneJob {
 
     filter_by(trials[0].recipe.spatial);
     TrainResult best{data_.summary(), data_.train(samples_, trials[0].recipe), left_out_of(samples_)};
-    if (!staged_.empty()) save_model(best.model, staged_);
+    if (!staged_.empty()) save_model(best.model, staged_, options_.output);
     best.seconds = job_.seconds();
     return {std::move(best),       std::move(trials),   validation.folds(),
             validation.describe(), validation.device(), time_limit_};

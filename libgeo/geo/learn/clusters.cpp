@@ -203,7 +203,7 @@ Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const Clust
   samples.legend = with_natural_colours(samples.legend);
   for (std::size_t row = 0; row < points.rows; ++row) samples.classes[row] = place[partition.of_point[row]];
   Model model = train(samples, origin, {"min-distance", {{"scale", enum_name(options.scale)}}}, warnings);
-  model.training_points.clear();
+  model.training_marks = {};
   return {std::move(model), partition.inertia};
 }
 

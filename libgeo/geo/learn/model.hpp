@@ -4,6 +4,8 @@
 #include <variant>
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
+#include "geo/core/training_marks.hpp"
+#include "geo/learn/kept_file.hpp"
 #include "geo/learn/recipe.hpp"
 #include "geo/scene/mask_spec.hpp"
 #include "geo/scene/scene_recipe.hpp"
@@ -24,13 +26,23 @@ struct ModelBand {
   bool has_units() const { return calibrated || scale != 1 || offset != 0; }
 };
 
+/// What is known of how bands were made, here or by an earlier `composite`, that their names do not say.
+struct Provenance {
+  std::string period;                ///< as it would be typed; may be empty
+  std::vector<std::string> indices;  ///< the same
+  std::vector<int> acquisitions;     ///< how many each period had
+};
+
 /// How a model's bands are made, if they are more than the bands of a scene's files.
 struct Preparation {
-  SceneRecipe recipe;
+  SceneRecipe recipe;             ///< without a grid or a crop, and with its files' names alone
   MaskSpec mask;                  ///< only one that each acquisition has for itself
   std::vector<ModelBand> inputs;  ///< what is read of each acquisition; `low` and `high` are one typical value
   int features = 0;               ///< so many of those are features themselves, and the rest only serve indices
   int scene_bands = 0;            ///< how many bands the first acquisition had
+  double pixel_metres = 0;        ///< the side of the pixels, unless they were the scene's own
+  std::vector<KeptFile> files;
+  std::map<std::string, std::string> mask_checksums;  ///< of the masks in training, by a hash of their dates and names
 };
 
 struct ModelSize {
@@ -51,6 +63,7 @@ struct Model {
   int scene_bands = 0;  ///< how many the training scene had, chosen or not
   std::string product;  ///< of the training scene, such as "Landsat 8 Level-2"; empty if it is unknown
   std::optional<Preparation> preparation;
+  Provenance provenance;
   Legend legend;
   std::vector<std::size_t> class_sizes;      ///< how many samples each class had, or all if there is none
   Scaling scaling;                           ///< of `inputs()`
@@ -59,8 +72,7 @@ struct Model {
   std::vector<std::string> quantities;  ///< what it estimates, if it does; it then has no classes
   std::optional<double> out_of_bag;     ///< a forest's accuracy on the samples that its trees left out
   std::vector<double> importances;      ///< of each feature, if the method tells
-  std::vector<TrainingPoint> training_points;
-  bool filters_saw_clouds = false;        ///< it has filters, and is of a format from before clouds were hidden
+  TrainingMarks training_marks;
   std::optional<std::uint32_t> checksum;  ///< of the file that it was read from
 
   /// Null unless there is an array of that name and type.

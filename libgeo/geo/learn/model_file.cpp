@@ -18,7 +18,7 @@ static_assert(std::endian::native == std::endian::little, "model files are littl
 
 using nlohmann::json;
 
-constexpr std::uint32_t format_version = 6;
+constexpr std::uint32_t format_version = 7;
 constexpr int deepest_header = 8;
 constexpr std::size_t chunk_bytes = std::size_t{1} << 18;
 
@@ -137,7 +137,6 @@ Model read_body(Reader& reader, int version) {
   json header = json::parse(reader.take<std::string>(reader.take_word()), shallow);
   upgrade_header(header, version);
   Model model = read_header(header);
-  model.filters_saw_clouds = version <= 3 && model.recipe.spatial != Spatial();
   add_members(model);
   for (const json& entry : header.at("arrays")) array_called(entry.at("name"), model) = read_array(entry, reader);
   if (reader.left() > 0) throw Malformed("it is longer than its header says");
@@ -154,8 +153,11 @@ Model read_body(Reader& reader, int version) {
 
 }  // namespace
 
-std::uint32_t write_model(const Model& model, std::ostream& file) {
+std::uint32_t write_model(const Model& model, std::ostream& file, const std::filesystem::path& folder) {
   json header = header_of(model);
+  if (model.preparation && !folder.empty()) {
+    for (json& kept : header["preparation"]["files"]) kept["path"] = path_to_store(kept["path"], folder);
+  }
   header["arrays"] = json::array();
   for (const auto& [name, array] : all_arrays(model)) {
     header["arrays"].push_back({{"name", name},
@@ -176,7 +178,7 @@ std::uint32_t write_model(const Model& model, std::ostream& file) {
 
 std::uint32_t checksum_of(const Model& model) {
   std::ostream nowhere(nullptr);
-  return model.checksum ? *model.checksum : write_model(model, nowhere);
+  return model.checksum ? *model.checksum : write_model(model, nowhere, ".");
 }
 
 Model read_model(std::istream& file, const std::string& name) try {
@@ -202,13 +204,20 @@ Model read_model(std::istream& file, const std::string& name) try {
   throw InputError("{} is damaged: its header cannot be read", name);
 }
 
+void find_kept_files(Model& model, const std::filesystem::path& folder) {
+  if (!model.preparation) return;
+  for (KeptFile& file : model.preparation->files) file.path = find_stored_path(file.path, folder);
+}
+
 Model load_model(const std::string& path) {
   std::error_code error;
   static_cast<void>(std::filesystem::file_size(path, error));
   if (error) throw InputError("cannot open {}: {}", path, error.message());
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError("cannot read {}: {}", path, std::strerror(errno));
-  return read_model(file, path);
+  Model model = read_model(file, path);
+  find_kept_files(model, std::filesystem::canonical(path).parent_path());
+  return model;
 }
 
 Model load_classifier(const std::string& path) {

@@ -13,7 +13,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelBand, name, position, scale, offset, low
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneRecipe, period, from, to, statistics, fill, indices, extras, dem, grid, crs,
                                    resolution, crop)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MaskSpec, path, values, bits, band, buffer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparation, recipe, mask, inputs, features, scene_bands)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeptFile, option, before, path, after, checksum)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparation, recipe, mask, inputs, features, scene_bands, pixel_metres, files,
+                                   mask_checksums)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, period, indices, acquisitions)
 
 namespace {
 
@@ -102,6 +105,22 @@ Preparation read_preparation(const json& object) {
   return object;
 }
 
+json to_header(const TrainingMarks& marks) {
+  json object = {{"cell", marks.cell}, {"bits", marks.bits}, {"marks", json::array()}};
+  for (const auto& [hash, id] : marks.marks) object["marks"].push_back({{"hash", hash}, {"id", id}});
+  return object;
+}
+
+TrainingMarks read_marks(const json& object) {
+  TrainingMarks marks{object.at("cell"), whole(object, "bits", 1, TrainingMarks::most_bits)};
+  if (!(marks.cell > 0)) throw Malformed("'cell' is not above 0");
+  for (const json& mark : list(object, "marks", 0, most_training_points)) {
+    if (!mark.at("hash").is_number_unsigned()) throw Malformed("'hash' is not a whole number");
+    marks.marks.push_back({mark.at("hash"), class_id(mark)});
+  }
+  return marks;
+}
+
 /// Format 1 had only knn, on the bands as they are.
 void upgrade_from_version_1(json& header) {
   header.update({{"denoise", 0},
@@ -148,6 +167,54 @@ void upgrade_from_version_3(json& header) {
     band.update({{"common_name", as_common_name(band.at("name").get<std::string>())}, {"calibrated", false}});
 }
 
+/// Format 6 had the centres of some training pixels. Their size is unknown, so the marks serve on the same grid only.
+void hash_training_points(json& header) {
+  constexpr double farthest = 1e9;
+  constexpr double largest_angle = 360;
+  std::vector<TrainingPoint> points;
+  double largest = 0;
+  for (const json& point : list(header, "training_points", 0, most_training_points)) {
+    const Point position = points.emplace_back(Point{point.at("x"), point.at("y")}, class_id(point)).position;
+    largest = std::max({largest, std::abs(position.x), std::abs(position.y)});
+  }
+  if (largest > farthest) points.clear();
+  std::uint64_t samples = header.contains("samples") ? whole(header, "samples", 0, limits::samples) : 0;
+  for (const json& size : header.at("class_sizes")) samples += whole_value(size, "class_sizes", 0, limits::samples);
+  constexpr int labelled_per_sample = 32;  // the samples may have been drawn from many more
+  constexpr double metres = 0.1;
+  constexpr double degrees = 1e-6;
+  const double cell = largest > largest_angle ? metres : degrees;
+  header["training_marks"] = to_header(TrainingMarks::of(points, cell, labelled_per_sample * samples));
+}
+
+/// Format 6 had its files' absolute paths in the recipe, and kept to the place that it was trained at.
+void upgrade_preparation_from_version_6(json& preparation) {
+  json& recipe = preparation.at("recipe");
+  json files = json::array();
+  const auto keep = [&](const char* option, json& value) {
+    const std::string path = value;
+    if (path.empty()) return;
+    value = std::filesystem::path(path).filename();
+    const bool is_on_disk = path.starts_with('/') && !path.starts_with("/vsi");
+    files.push_back(KeptFile{.option = option, .path = is_on_disk ? path : value.get<std::string>()});
+  };
+  keep("dem", recipe.at("dem"));
+  for (json& extra : recipe.at("extras")) keep("extra", extra);
+  keep("mask", preparation.at("mask").at("path"));
+  recipe["grid"] = recipe["crop"] = "";
+  if (recipe.at("resolution").get<std::string>().empty()) recipe["crs"] = "";  // else it gives that its unit
+  preparation.update({{"pixel_metres", 0}, {"files", files}, {"mask_checksums", json::object()}});
+}
+
+void upgrade_from_version_6(json& header) {
+  hash_training_points(header);
+  header["provenance"] = Provenance();
+  json& preparation = header.at("preparation");
+  if (preparation.is_null()) return;
+  upgrade_preparation_from_version_6(preparation);
+  header["provenance"] = Provenance{preparation["recipe"].at("period"), preparation["recipe"].at("indices")};
+}
+
 }  // namespace
 
 json header_of(const Model& model) {
@@ -166,7 +233,8 @@ json header_of(const Model& model) {
                  {"classes", json::array()},
                  {"bands", model.bands},
                  {"preparation", model.preparation ? json(*model.preparation) : json()},
-                 {"training_points", json::array()}};
+                 {"provenance", model.provenance},
+                 {"training_marks", to_header(model.training_marks)}};
   for (const math::FeatureRule& rule : model.scaling.rules) {
     header["features"].push_back({{"band", rule.band}, {"centre", rule.centre}, {"factor", rule.factor}});
   }
@@ -175,10 +243,6 @@ json header_of(const Model& model) {
                                  {"name", land_class.name},
                                  {"color", to_hex(land_class.shade())},
                                  {"id_from_name", land_class.id_is_made_up}});
-  }
-  for (const TrainingPoint& training_point : model.training_points) {
-    header["training_points"].push_back(
-        {{"x", training_point.position.x}, {"y", training_point.position.y}, {"id", training_point.id}});
   }
   return header;
 }
@@ -204,8 +268,8 @@ Model read_header(const json& header) {
     model.legend.set(
         {id, entry.at("name"), parse_colour(entry.at("color").get<std::string>()), entry.at("id_from_name")});
   }
-  for (const json& training_point : list(header, "training_points", 0, most_training_points))
-    model.training_points.push_back({{training_point.at("x"), training_point.at("y")}, class_id(training_point)});
+  model.provenance = header.at("provenance");
+  model.training_marks = read_marks(header.at("training_marks"));
   return model;
 }
 
@@ -215,6 +279,7 @@ void upgrade_header(json& header, int version) {
   if (version <= 3) upgrade_from_version_3(header);
   if (version <= 4) header["preparation"] = nullptr;  // its bands were those of the scene's files
   if (version <= 5) header["quantities"] = json::array();
+  if (version <= 6) upgrade_from_version_6(header);
 }
 
 }  // namespace geo

@@ -61,7 +61,7 @@ class HeldOut {
 Model train_regression(const Plots& plots, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings) {
   Model model = train(plots.samples, origin, recipe, warnings);
   model.legend = {};
-  model.training_points.clear();
+  model.training_marks = {};
   model.arrays.erase("classes");
   model.arrays["values"] = plots.values;
   model.quantities = plots.quantities;

@@ -1,6 +1,8 @@
 #include "geo/learn/train.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
@@ -24,6 +26,18 @@ ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int 
   };
   const std::size_t tail = values.size() / 100;
   return to_model_band(origin.scene.bands[column], origin.positions[column], nth(tail), nth(values.size() - 1 - tail));
+}
+
+TrainingMarks marks_of(const Samples& samples) {
+  const Affine& transform = samples.sources[0].transform;
+  std::vector<TrainingPoint> points;
+  for (std::size_t i = 0; i < training_point_count; ++i) {
+    const std::size_t row = random_rank(0, i) % samples.values.rows;
+    const SamplePlace& place = samples.places[row];
+    points.push_back({transform({place.col + 0.5, place.row + 0.5}), samples.legend[samples.classes[row]].id});
+  }
+  return TrainingMarks::of(points, std::sqrt(std::abs(transform.determinant())),
+                           std::reduce(samples.labelled.begin(), samples.labelled.end()));
 }
 
 }  // namespace
@@ -70,6 +84,7 @@ Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& re
   model.scene_bands = origin.all_bands;
   model.product = origin.product;
   model.preparation = origin.preparation;
+  model.provenance = origin.provenance;
   for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));
   std::vector<std::string> constant;
@@ -78,13 +93,7 @@ Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& re
   }
   if (!constant.empty()) warnings.add("left out as constant in the samples: {}", join(constant));
 
-  for (std::size_t i = 0; i < training_point_count && !samples.from_tables; ++i) {
-    const std::size_t row = random_rank(0, i) % samples.values.rows;
-    const SamplePlace& place = samples.places[row];
-    const Affine& transform = samples.sources[place.source].transform;
-    model.training_points.push_back(
-        {transform({place.col + 0.5, place.row + 0.5}), samples.legend[samples.classes[row]].id});
-  }
+  if (!samples.from_tables) model.training_marks = marks_of(samples);
   return model;
 }
 

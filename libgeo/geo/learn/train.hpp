@@ -13,6 +13,7 @@ struct SampleOrigin {
   int all_bands = 0;
   std::string product;  ///< may be empty
   std::optional<Preparation> preparation;
+  Provenance provenance;
 };
 
 /// What a model keeps of a scene's band, whose values run from `low` to `high`.

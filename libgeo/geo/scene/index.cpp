@@ -105,8 +105,10 @@ Index::Index(const std::string& text) {
   }
   if (text.size() > longest_formula)
     throw UsageError("--index {:.40} is longer than the limit of {} letters", name_, with_commas(longest_formula));
+  const std::string formula = is_formula ? text.substr(equals + 1) : known_indices.at(name_);
+  formula_ = casefold(join(split(formula, " "), ""));
   try {
-    compile(is_formula ? text.substr(equals + 1) : known_indices.at(name_));
+    compile(formula);
   } catch (const mu::ParserError& error) {
     throw UsageError(
         "--index '{}' is no formula: {}; it may have bands, numbers, + - * / ^, brackets, min, max, abs, sqrt, log and "

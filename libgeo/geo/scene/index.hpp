@@ -15,6 +15,8 @@ class Index {
   const std::string& name() const { return name_; }
   /// As it would be typed, without spaces.
   const std::string& text() const { return text_; }
+  /// In lower case and without spaces, also of a known index.
+  const std::string& formula() const { return formula_; }
   /// Whether it is a known index whose constants are for reflectances from 0 to 1.
   bool needs_reflectance() const { return text_ == "evi" || text_ == "savi"; }
   /// The names of the bands that it reads.
@@ -39,6 +41,7 @@ class Index {
 
   std::string name_;
   std::string text_;
+  std::string formula_;
   std::vector<std::string> variables_;
   std::vector<Step> steps_;  // the last gives the result
 };

@@ -13,6 +13,8 @@ struct MaskSpec {
   std::vector<int> bits;       ///< any of which does, counted from 0
   std::string band;            ///< by number or name; without a path, one of the scene's
   int buffer = 0;              ///< what values, bits or a quality layer hide grows by this many of the scene's pixels
+
+  bool has_codes() const { return !values.empty() || !bits.empty(); }
 };
 
 }  // namespace geo

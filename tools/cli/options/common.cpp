@@ -10,12 +10,14 @@ geo::EngineOptions engine_options(const Arguments& args) {
 }
 
 jobs::JobOptions job_options(const Arguments& args) {
+  const auto allows = [&](const char* name) { return std::ranges::count(args.texts(opt::allow), name) > 0; };
   jobs::JobOptions job{args.given(opt::overwrite),
                        args.number<std::uint64_t>(opt::seed).value(),
                        {},
                        args.texts(opt::config),
                        args.text(opt::encoding),
-                       args.text(opt::title)};
+                       args.text(opt::title),
+                       {allows("gaps"), allows("range"), allows("partial"), allows("damaged")}};
   for (const Option* option : args.declared() + Options{&opt::seed}) {
     if (!args.given(*option) || option->is_output() || option->name == "search" || option->name == opt::title.name)
       continue;

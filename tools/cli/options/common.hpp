@@ -78,6 +78,14 @@ inline const Option creation{.name = "co",
 
 inline const Option title{.name = "title", .kind = Kind::text, .value_name = "TEXT", .help = "The title of the report"};
 
+inline const Option allow{.name = "allow",
+                          .kind = Kind::choice,
+                          .help =
+                              "Go on although many of a model's periods are empty, the values are far from its "
+                              "samples, a DEM or an extra raster covers only a part, or acquisitions cannot be read",
+                          .choices = {"gaps", "range", "partial", "damaged"},
+                          .arity = Arity::list};
+
 inline const Option map{.name = "map",
                         .kind = Kind::raster,
                         .value_name = "MAP",

@@ -12,7 +12,8 @@ jobs::SceneSpec scene_spec(const Arguments& args, const Option& files) {
            args.number<double>(opt::band_scale),
            args.number<double>(opt::band_offset)},
           scene_recipe(args),
-          args.text(opt::list)};
+          args.text(opt::list),
+          args.given(opt::mask_buffer)};
 }
 
 jobs::ImageSpec image_spec(const Arguments& args) {

@@ -73,8 +73,8 @@ inline const Option band_offset{.name = "band-offset",
                                 .kind = Kind::number,
                                 .value_name = "O",
                                 .help = "The O of --band-scale, such as -0.1 for recent Sentinel-2 band files"};
-inline const Options band_reading{&bands, &band_scale,  &band_offset, &nodata,    &clouds,
-                                  &mask,  &mask_values, &mask_bits,   &mask_band, &mask_buffer};
+inline const Options band_reading{&bands,       &band_scale, &band_offset, &nodata,      &clouds, &mask,
+                                  &mask_values, &mask_bits,  &mask_band,   &mask_buffer, &allow};
 inline const Options scene_reading = Options{&list} + band_reading + scene_recipe;
 
 inline const Options map_reading = Options{&nodata} + legend_reading;

@@ -19,6 +19,7 @@ jobs::TrainingOptions labels_or_samples(const Arguments& args) {
   }
   Options for_scenes = opt::scene_reading + Options{&opt::scene, &opt::denoise, &opt::context, &opt::block};
   std::erase(for_scenes, &opt::bands);
+  std::erase(for_scenes, &opt::allow);
   args.refuse(for_scenes, "has no meaning with --samples, whose rows hold their own bands");
   options.labels.paths = args.texts(opt::samples);
   options.are_tables = true;

@@ -102,10 +102,7 @@ void summarise_preparation(Summary& summary, const geo::Preparation& kept) {
   add("index", recipe.indices);
   add("extra", recipe.extras);
   add("dem", recipe.dem);
-  add("grid", recipe.grid);
-  add("crs", recipe.crs);
-  add("resolution", recipe.resolution);
-  add("crop", recipe.crop);
+  add("resolution", kept.pixel_metres > 0 ? fmt::format("{:.9g}", kept.pixel_metres) : recipe.resolution);
   add("mask", kept.mask.path);
   add("mask-band", kept.mask.band);
   add("mask-values", kept.mask.values);

@@ -124,20 +124,22 @@ py::dict describe(const Model& model) {
   const geo::Band output = job.output_bands().at(0);
   return py::dict("method"_a = model.recipe.method, "options"_a = model.recipe.options, "seed"_a = model.recipe.seed,
                   "bands"_a = bands, "classes"_a = classes, "quantities"_a = model.quantities,
-                  "filters_saw_clouds"_a = model.filters_saw_clouds, "halo"_a = model.recipe.spatial.halo(),
-                  "nodata"_a = output.nodata,
+                  "halo"_a = model.recipe.spatial.halo(), "nodata"_a = output.nodata,
                   "unclassified"_a = model.legend.empty() ? std::nullopt : job.coding().unclassified,
                   "dtype"_a = output.type == geo::PixelType::uint8 ? "uint8" : geo::casefold(name_of(output.type)));
 }
 
-SharedModel read(const std::string& bytes, const std::string& name) {
+/// `folder` is where the bytes lie as a file, and is empty for those of a pickle.
+SharedModel read(const std::string& bytes, const std::string& name, const std::string& folder) {
   std::istringstream file(bytes);
-  return std::make_shared<Model>(geo::read_model(file, name));
+  auto model = std::make_shared<Model>(geo::read_model(file, name));
+  if (!folder.empty()) geo::find_kept_files(*model, folder);
+  return model;
 }
 
-py::bytes write(const Model& model) {
+py::bytes write(const Model& model, const std::string& folder) {
   std::ostringstream file;
-  geo::write_model(model, file);
+  geo::write_model(model, file, folder);
   return {file.view().data(), file.view().size()};
 }
 

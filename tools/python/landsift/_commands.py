@@ -26,6 +26,7 @@ def classify(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -115,6 +116,8 @@ def classify(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -203,6 +206,7 @@ def train(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -277,6 +281,8 @@ def train(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -357,6 +363,7 @@ def composite(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     encoding: str | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
@@ -400,6 +407,8 @@ def composite(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
@@ -423,6 +432,7 @@ def extract(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -474,6 +484,8 @@ def extract(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -612,6 +624,7 @@ def tune(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -685,6 +698,8 @@ def tune(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -756,6 +771,7 @@ def audit(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -829,6 +845,8 @@ def audit(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -896,6 +914,7 @@ def estimate(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -959,6 +978,8 @@ def estimate(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -1023,6 +1044,7 @@ def cluster(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -1075,6 +1097,8 @@ def cluster(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -1117,6 +1141,7 @@ def batch(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -1172,6 +1197,8 @@ def batch(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -1512,6 +1539,7 @@ def match(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -1564,6 +1592,8 @@ def match(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.
@@ -1603,6 +1633,7 @@ def info(
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
     mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
@@ -1648,6 +1679,8 @@ def info(
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
     mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
     period: Take each SCENE as one acquisition, and composite them by all, month, quarter, year, or days such as
         16d.
     from_: The first day to use, such as 2018-03-01; by default that of the first acquisition.

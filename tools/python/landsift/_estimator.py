@@ -117,7 +117,8 @@ class Estimator(CommonOptions):
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
         """Writes a model file, which `load` and the command line read. It appears whole or not at all."""
-        contents, target = self._model().to_bytes(), Path(path).resolve()
+        target = Path(path).resolve()
+        contents = self._model().to_bytes(str(target.parent))
         if target.exists() and not (overwrite and target.is_file()):
             raise UsageError(f"{os.fspath(path)} exists; give overwrite=True to replace a file", 2)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".landsift-") as folder:

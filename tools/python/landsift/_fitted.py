@@ -76,18 +76,15 @@ class Fitted:
     def __init__(self, model: _core.Model) -> None:
         self.model = model
         self.about = model.describe()
-        self._old_file: bytes | None = None
         self._ready: tuple[Resources, _core.Mapper] | None = None
 
     @classmethod
-    def from_bytes(cls, file: bytes, name: str = "the pickled model") -> Fitted:
-        fitted = cls(_core.Model(file, name))
-        if fitted.about["filters_saw_clouds"]:  # only the file's old format says so
-            fitted._old_file = file
-        return fitted
+    def from_bytes(cls, file: bytes, name: str = "the pickled model", folder: str = "") -> Fitted:
+        """`folder` is where the file lies, from which it finds its DEM and its other rasters."""
+        return cls(_core.Model(file, name, folder))
 
-    def to_bytes(self) -> bytes:
-        return self._old_file or self.model.to_bytes()
+    def to_bytes(self, folder: str = "") -> bytes:
+        return self.model.to_bytes(folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the model's file, so later versions read it too."""

@@ -154,7 +154,10 @@ def load(path: File) -> Classifier | Regressor:
     """The model of a file that `save` or the command line wrote. `set_params` chooses its device and threads."""
     with open(path, "rb") as file:  # a scene that is given by mistake is not read whole
         contents = file.read() if file.peek().startswith(b"\x89LSM") else b""
-    fitted = Fitted.from_bytes(contents, os.fsencode(path).decode(errors="replace"))
+    name, folder = (
+        os.fsencode(own).decode(errors="replace") for own in (path, os.path.dirname(os.path.realpath(path)))
+    )
+    fitted = Fitted.from_bytes(contents, name, folder)
     about = fitted.about
     options = {name.replace("-", "_"): from_text(text) for name, text in about["options"].items()}
     if about["quantities"]:

@@ -1,5 +1,6 @@
 #include "geo/io/output/class_map.hpp"
 
+#include <cmath>
 #include <filesystem>
 #include <sstream>
 
@@ -13,14 +14,22 @@
 namespace geo::io {
 namespace {
 
+constexpr const char* training_marks_key = "LANDSIFT_TRAINING_HASHES";
+/// Where maps of model formats up to 6 have the positions themselves.
 constexpr const char* training_points_key = "LANDSIFT_WITNESSES";
 
-RasterLayout with_training_points(RasterLayout layout, std::span<const TrainingPoint> training_points) {
-  for (const TrainingPoint& training_point : training_points) {
-    layout.metadata[training_points_key] +=
-        fmt::format("{:.10g} {:.10g} {} ", training_point.position.x, training_point.position.y, training_point.id);
-  }
+RasterLayout with_training_marks(RasterLayout layout, const TrainingMarks& marks) {
+  set_training_marks(layout.metadata, marks);
   return layout;
+}
+
+TrainingMarks hash_training_points(const RasterFile& map) {
+  constexpr std::uint64_t usual_labelled = 100'000;
+  std::istringstream text(map.metadata(training_points_key));
+  std::vector<TrainingPoint> points;
+  for (TrainingPoint point; text >> point.position.x >> point.position.y >> point.id;) points.push_back(point);
+  const double pixel_area = std::abs(map.info().grid.transform.value_or(Affine{}).determinant());
+  return TrainingMarks::of(points, std::sqrt(pixel_area), usual_labelled);
 }
 
 /// The areas of the file's own pixels, at their place in the whole grid.
@@ -33,11 +42,11 @@ PixelAreas areas_for(const RasterLayout& layout) {
 }  // namespace
 
 ClassMapWriter::ClassMapWriter(const std::string& path, RasterLayout layout, const RasterFormat& format,
-                               std::span<const TrainingPoint> training_points)
+                               const TrainingMarks& training_marks)
     : path_(path),
       legend_(layout.legend),
       census_(areas_for(layout)),
-      raster_(path, with_training_points(std::move(layout), training_points), format) {}
+      raster_(path, with_training_marks(std::move(layout), training_marks), format) {}
 
 void ClassMapWriter::write(const Tile& tile) {
   raster_.write(tile);
@@ -56,13 +65,22 @@ void ClassMapWriter::finish(const std::vector<std::string>& warnings) {
   write_bytes(std::filesystem::path(path_).replace_extension(".qml"), to_qml(legend_));
 }
 
-std::vector<TrainingPoint> read_training_points(const std::string& path) {
-  std::istringstream text(RasterFile(path).metadata(training_points_key));
-  std::vector<TrainingPoint> training_points;
-  for (TrainingPoint training_point;
-       text >> training_point.position.x >> training_point.position.y >> training_point.id;)
-    training_points.push_back(training_point);
-  return training_points;
+TrainingMarks read_training_marks(const std::string& path) {
+  const RasterFile map(path);
+  std::istringstream text(map.metadata(training_marks_key));
+  TrainingMarks marks;
+  if (!(text >> marks.cell >> marks.bits)) return hash_training_points(map);
+  if (!(marks.cell > 0) || marks.bits < 1 || marks.bits > TrainingMarks::most_bits) return {};
+  for (TrainingMarks::Mark mark; text >> std::hex >> mark.hash >> std::dec >> mark.id;) marks.marks.push_back(mark);
+  std::ranges::sort(marks.marks);
+  return marks;
+}
+
+void set_training_marks(Metadata& metadata, const TrainingMarks& marks) {
+  metadata.erase(training_points_key);
+  if (marks.marks.empty()) return;
+  std::string& text = metadata[training_marks_key] = fmt::format("{} {}", marks.cell, marks.bits);
+  for (const auto& [hash, id] : marks.marks) text += fmt::format(" {:x} {}", hash, id);
 }
 
 std::string read_scene_date(const std::string& path) { return RasterFile(path).metadata(scene_date_key); }

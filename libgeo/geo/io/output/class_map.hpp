@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geo/core/labels.hpp"
+#include "geo/core/training_marks.hpp"
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/pipeline/census.hpp"
 
@@ -10,7 +11,7 @@ namespace geo::io {
 class ClassMapWriter {
  public:
   ClassMapWriter(const std::string& path, RasterLayout layout, const RasterFormat& format,
-                 std::span<const TrainingPoint> training_points = {});
+                 const TrainingMarks& training_marks = {});
 
   void write(const Tile& tile);
   void finish(const std::vector<std::string>& warnings);
@@ -25,7 +26,10 @@ class ClassMapWriter {
 };
 
 /// Those that `ClassMapWriter` stored in the map, if it wrote it.
-std::vector<TrainingPoint> read_training_points(const std::string& path);
+TrainingMarks read_training_marks(const std::string& path);
+
+/// Puts them in a map's metadata, and takes out any training positions.
+void set_training_marks(Metadata& metadata, const TrainingMarks& marks);
 
 /// The item of a map's metadata that has the date of its scene, or the first and the last of a series.
 inline constexpr const char* scene_date_key = "LANDSIFT_SCENE_DATE";

@@ -39,7 +39,7 @@ void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warning
 }
 
 Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings)
-    : read_order_(chosen.size()), only_marks_clouds_(options.only_marks_clouds) {
+    : read_order_(chosen.size()) {
   if (options.scale && !std::isnormal(*options.scale)) throw UsageError("--band-scale cannot be 0");
   stack.open(chosen);
   stack.override_units(chosen, options.scale, options.offset);
@@ -56,13 +56,6 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
   if (mask.path.empty() && !mask.values.empty()) throw UsageError("--mask-values needs --mask or --mask-band");
   if (mask.path.empty() && !mask.bits.empty()) throw UsageError("--mask-bits needs --mask or --mask-band");
 
-  for (const int position : chosen) {
-    // The quality layer marks the fill too, and so that stays valid as well.
-    const Delivery& delivery = stack.delivery_of(position);
-    const bool is_marked =
-        delivery.quality_layer && delivery.form != Delivery::Form::rasters && !delivery.quality_is_taken;
-    if (only_marks_clouds_ && is_marked && !options.keep_clouds) stack.origins_[position].facts.nodata.reset();
-  }
   open_bands(stack, chosen, options, warnings);
   const Readers readers = options.readers.value_or(Readers{thread_count()});
   if (!mask.path.empty()) user_mask_ = masks_.emplace_back(open_mask(mask, info_, readers, warnings)).get();
@@ -228,12 +221,7 @@ void Scene::read_parts_at_once(Tile& tile) const {
 }
 
 Tile Scene::fill(Tile tile) const {
-  if (user_mask_) user_mask_->apply(tile);
-  Buffer<std::uint8_t> with_clouds = only_marks_clouds_ ? tile.valid : Buffer<std::uint8_t>();
-  for (const auto& mask : masks_) {
-    if (mask.get() != user_mask_) mask->apply(tile);
-  }
-  if (only_marks_clouds_) tile.valid = std::move(with_clouds);
+  for (const auto& mask : masks_) mask->apply(tile);
   if (reads_files_at_once_) {
     read_parts_at_once(tile);
   } else {

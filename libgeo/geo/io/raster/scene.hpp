@@ -22,7 +22,6 @@ struct SceneOptions {
   bool keep_clouds = false;
   std::optional<double> scale;  ///< these two replace what the bands have
   std::optional<double> offset;
-  bool only_marks_clouds = false;  ///< they stay valid, for the caller to hide by the tiles' `sky`
   bool is_masked_later = false;    ///< so the buffer may be meant for that mask
   std::optional<Grid> grid;        ///< in place of its own
   std::optional<Readers> readers;  ///< of each file, if it is one of many scenes that are read side by side
@@ -70,7 +69,6 @@ class Scene final : public RasterSource {
   std::vector<std::string> paths_;
   std::vector<std::unique_ptr<Mask>> masks_;  // the user's comes first, so that clouds count only within it
   const Mask* user_mask_ = nullptr;
-  bool only_marks_clouds_;
   bool reads_files_at_once_ = false;
   mutable std::atomic<double> fill_of_all_bands_ = 0;
 };

@@ -9,6 +9,8 @@
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/common_grid.hpp"
 #include "geo/jobs/scenes/extras.hpp"
+#include "geo/jobs/scenes/kept_options.hpp"
+#include "geo/jobs/scenes/provenance.hpp"
 #include "geo/learn/band_match.hpp"
 #include "geo/pipeline/scan.hpp"
 #include "geo/scene/band_names.hpp"
@@ -48,6 +50,7 @@ class SceneOpener {
     plan_ =
         model_ && !selects ? match_bands(stacks_, spec_, *model_, kept_, model_name_) : choose_bands(stacks_, spec_);
     describe();
+    check_or_keep_masks();
     if (scene_.series) {
       check_count(scene_.series->period_count() * recipe_.statistics.size() * (plan_.features + plan_.indices.size()));
       scene_.raster = scene_.series->compose(job_, stacks_, plan_, grid());
@@ -56,6 +59,7 @@ class SceneOpener {
       open_stacked();
     }
     report(stacks_, job_.warnings());
+    complete_provenance();
     extend();
     if (selects) select_bands();
     if (model_ && !selects) check_bands();
@@ -78,9 +82,9 @@ class SceneOpener {
       return;
     }
     std::vector<std::string> overlays = job_.not_bands();
-    if (io::MaskFiles::is_pattern(spec_.reading.mask.path)) {
+    if (const std::string pattern = spec_.own_mask().path; io::MaskFiles::is_pattern(pattern)) {
       io::Acquisition scene = io::find_acquisitions({spec_.files[0]}, overlays, [](Date) { return true; }).at(0);
-      overlays.push_back(own_mask_ = io::MaskFiles(spec_.reading.mask.path).of(scene));
+      overlays.push_back(own_mask_ = io::MaskFiles(pattern).of(scene));
     }
     io::BandStack files(spec_.files, overlays);
     job_.depend_on(files.paths());
@@ -99,6 +103,7 @@ class SceneOpener {
     }
     scene_.origin = {{}, first.positions, static_cast<int>(first.files.bands().size()), join(products, " and ")};
     if (!scene_.series) scene_.date = first.files.date();
+    scene_.origin.provenance = provenance_of(first.files);
     for (const int position : spec_.bands.empty() ? first.files.on_request() : std::vector<int>())
       scene_.on_request.push_back(first.files.bands()[position]);
     if (model_ || recipe_ == SceneRecipe()) return;
@@ -111,18 +116,50 @@ class SceneOpener {
     kept.scene_bands = scene_.origin.all_bands;
   }
 
-  Grid grid() const {
+  void check_or_keep_masks() {
+    std::vector<std::string> masks = scene_.series ? scene_.series->masks() : std::vector{own_mask_};
+    std::erase(masks, "");
+    if (spec_.has_masks_of_model) check_masks_unchanged(masks, *kept_, model_name_);
+    if (auto& kept = scene_.origin.preparation) kept->mask_checksums = checksums_of_masks(masks);
+  }
+
+  /// Adds what this run makes to what the file of a composite has told.
+  void complete_provenance() {
+    Provenance& own = scene_.origin.provenance;
+    if (scene_.series) {
+      own = {recipe_.period, own.indices};
+      for (const SeriesSummary::Period& period : scene_.series->summary().periods)
+        own.acquisitions.push_back(static_cast<int>(period.acquisitions.size()));
+    }
+    own.indices.insert(own.indices.end(), recipe_.indices.begin(), recipe_.indices.end());
+    if (model_) check_provenance(job_, model_->provenance, model_name_, own, scene_.info().name);
+  }
+
+  const Grid& first_grid() const { return stacks_[0]->files.finest(stacks_[0]->positions).grid; }
+
+  /// With the size of the model's pixels, unless the user gives another.
+  SceneRecipe grid_recipe() const {
+    SceneRecipe recipe = recipe_;
+    if (!kept_ || !(recipe.grid + recipe.resolution).empty()) return recipe;
+    recipe.resolution = kept_resolution(*kept_, recipe.crs.empty() ? first_grid().crs : io::parse_crs(recipe.crs));
+    return recipe;
+  }
+
+  Grid grid() {
     std::vector<RasterInfo> rasters;
     for (const auto& stack : stacks_) rasters.push_back({stack->name, stack->files.finest(stack->positions).grid});
-    return io::common_grid(rasters, recipe_, job_.warnings());
+    Grid common = io::common_grid(rasters, grid_recipe(), job_.warnings());
+    if (auto& kept = scene_.origin.preparation) kept->pixel_metres = pixel_size_to_keep(recipe_, common, first_grid());
+    return common;
   }
 
   void open_stacked() {
     Stack& stack = *stacks_[0];
     io::SceneOptions reading = spec_.reading;
-    reading.only_marks_clouds = model_ && model_->filters_saw_clouds;
+    if (spec_.mask_of_model) reading.mask = *spec_.mask_of_model;
     if (!own_mask_.empty()) reading.mask.path = own_mask_;
-    if (!(recipe_.grid + recipe_.crs + recipe_.resolution + recipe_.crop).empty()) reading.grid = grid();
+    if (const SceneRecipe own = grid_recipe(); !(own.grid + own.crs + own.resolution + own.crop).empty())
+      reading.grid = grid();
     if (const RasterInfo& own = stack.files.finest(stack.positions);
         reading.grid && io::footprint_on(*reading.grid, own).empty()) {
       throw InputError("{} ({}) does not overlap the grid ({})", stack.name, io::describe_extent(own.grid),
@@ -147,7 +184,7 @@ class SceneOpener {
     const RasterInfo info = scene_.info();
     const io::Readers readers{thread_count()};
     std::vector<std::shared_ptr<const io::Mask>> masks;
-    if (scene_.series && !spec_.common_mask().empty())
+    if ((scene_.series || spec_.mask_of_model) && !spec_.common_mask().empty())
       scene_.mask = masks.emplace_back(io::open_mask(spec_.reading.mask, info, readers, job_.warnings())).get();
     scene_.is_cropped = !recipe_.crop.empty();
     if (scene_.is_cropped) masks.push_back(io::open_mask({recipe_.crop}, info, readers, job_.warnings()));

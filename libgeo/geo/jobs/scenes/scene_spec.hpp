@@ -12,8 +12,11 @@ struct SceneSpec {
   std::vector<std::string> bands;  ///< by number or name; by default all but alpha
   io::SceneOptions reading;
   SceneRecipe recipe;
-  std::string list;  ///< in place of `files`, a text file that names them
+  std::string list;                ///< in place of `files`, a text file that names them
+  bool gives_mask_buffer = false;  ///< so that 0 sets a model's aside
   Gaps gaps = Gaps::hide_pixel;
+  std::optional<MaskSpec> mask_of_model;  ///< of each acquisition, if the user gives a common one besides
+  bool has_masks_of_model = false;        ///< the files of the acquisitions' masks are those that a model leads to
 
   /// The same options, for other files.
   SceneSpec of(std::vector<std::string> others) const;
@@ -27,8 +30,5 @@ struct SceneSpec {
 /// With its files listed, and its values checked and spelt in one way. What it leaves open is as `kept` by the model of
 /// this name, if that is not null. The dates stay as they are given.
 SceneSpec complete(Job& job, SceneSpec spec, const Preparation* kept, const std::string& model_name);
-
-/// What a model keeps of a complete `spec`, but for its bands and its dates.
-Preparation to_keep(const SceneSpec& spec);
 
 }  // namespace geo::jobs

@@ -117,6 +117,14 @@ std::unique_ptr<Composite> Series::compose(Job& job, const Stacks& stacks, const
   return composite;
 }
 
+std::vector<std::string> Series::masks() const {
+  std::vector<std::string> all;
+  for (const Member& member : members_) {
+    if (!member.mask.empty()) all.push_back(member.mask);
+  }
+  return all;
+}
+
 std::vector<std::string> Series::paths() const {
   std::vector<std::string> all;
   for (const Member& member : members_) {

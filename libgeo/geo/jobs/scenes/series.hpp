@@ -38,6 +38,9 @@ class Series {
   /// For a model to keep.
   void record_dates(SceneRecipe& recipe) const;
 
+  /// The files of the acquisitions' own masks.
+  std::vector<std::string> masks() const;
+
   /// Opens each acquisition that is in a period.
   Stacks open_stacks(Job& job);
   /// Takes the files of `stacks`. The series refers to the result from now on.

@@ -53,10 +53,10 @@ void warn_if_mask_seems_inverted(const MaskSpec& mask, Warnings& warnings) {
 Series::Series(Job& job, SceneSpec spec, const SceneRecipe* kept) : spec_(std::move(spec)) {
   std::optional<io::MaskFiles> masks;
   spec_.files = with_lists_read(job, spec_.files);
-  if (io::MaskFiles::is_pattern(spec_.reading.mask.path)) {
-    spec_.files = masks.emplace(spec_.reading.mask.path).others(spec_.files);
-    if (spec_.files.empty()) throw UsageError("--mask {} matches the scenes themselves", spec_.reading.mask.path);
-    warn_if_mask_seems_inverted(spec_.reading.mask, job.warnings());
+  if (const MaskSpec mask = spec_.own_mask(); io::MaskFiles::is_pattern(mask.path)) {
+    spec_.files = masks.emplace(mask.path).others(spec_.files);
+    if (spec_.files.empty()) throw UsageError("--mask {} matches the scenes themselves", mask.path);
+    warn_if_mask_seems_inverted(mask, job.warnings());
   }
   find_members(job, kept);
   if (period_count() > limits::bands) {

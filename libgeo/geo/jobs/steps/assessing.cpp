@@ -34,7 +34,7 @@ void Comparison::forecast(MemoryForecast& memory, const Job& job, const RasterIn
 Assessment Comparison::run(Job& job, const Labels& map, const std::string& path, const Labels& reference) const {
   AssessOptions options{.area_adjusted = area_adjusted,
                         .pictures = pictures,
-                        .training_points = io::read_training_points(path),
+                        .training_marks = io::read_training_marks(path),
                         .budget = job.budget().holding(held_bytes),
                         .progress = job.engine().begin_task("assessing")};
   if (area_adjusted || pictures) options.areas = io::pixel_areas(map.info().grid);

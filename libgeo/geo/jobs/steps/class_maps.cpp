@@ -35,8 +35,9 @@ MapWriter::MapWriter(Job& job, const RasterOutput& output) : job_(job), format_(
 
 void MapWriter::inherit(const std::string& path, const Reclassing* change) {
   scene_date_ = io::read_scene_date(path);
-  for (const auto& [position, id] : io::read_training_points(path)) {
-    if (const auto now = change ? (*change)(id) : id) training_points_.push_back({position, *now});
+  training_marks_ = io::read_training_marks(path);
+  for (const auto& [hash, id] : std::exchange(training_marks_.marks, {})) {
+    if (const auto now = change ? (*change)(id) : id) training_marks_.marks.push_back({hash, *now});
   }
 }
 
@@ -46,7 +47,7 @@ RasterResult MapWriter::write(const std::string& task, const RasterSource& sourc
   if (!layout.metadata.contains("LANDSIFT_COMMAND")) layout.metadata.merge(to_metadata(job_.settings()));
   if (!scene_date_.empty()) layout.metadata[io::scene_date_key] = scene_date_;
   const std::size_t bytes = pixel_bytes(layout.bands);
-  io::ClassMapWriter writer(staged_, layout, format_, training_points_);
+  io::ClassMapWriter writer(staged_, layout, format_, training_marks_);
   const StageSeconds stages = job_.run(
       task, source, {source.info(), layout.region, kernel, bytes}, [&](const Tile& tile) { writer.write(tile); },
       format_.scratch_bytes(bytes) + held_bytes);

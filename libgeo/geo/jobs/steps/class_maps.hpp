@@ -3,6 +3,7 @@
 // What the jobs that start from a class map share.
 
 #include "geo/core/labels.hpp"
+#include "geo/core/training_marks.hpp"
 #include "geo/jobs/steps/images.hpp"
 
 namespace geo::jobs {
@@ -30,7 +31,7 @@ class MapWriter {
   MapWriter(Job& job, const RasterOutput& output);
 
   const std::string& staged() const { return staged_; }
-  /// Makes the map keep the scene's date and the training points of the map that it is made from, whose classes may
+  /// Makes the map keep the scene's date and the training marks of the map that it is made from, whose classes may
   /// have changed.
   void inherit(const std::string& path, const Reclassing* change = nullptr);
 
@@ -43,7 +44,7 @@ class MapWriter {
   io::RasterFormat format_;
   std::string staged_;
   std::string scene_date_;
-  std::vector<TrainingPoint> training_points_;
+  TrainingMarks training_marks_;
 };
 
 struct Sieve {

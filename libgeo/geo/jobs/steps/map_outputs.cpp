@@ -35,7 +35,7 @@ void MapOutputs::open(const Classification& classification, const Grid& grid, co
   if (metadata.contains(io::scene_date_key)) scene_date_ = metadata.at(io::scene_date_key);
   map_ =
       std::make_unique<io::ClassMapWriter>(staged_.map, io::RasterLayout{grid, region, {bands[0]}, metadata, legend_},
-                                           staged_.format, classification.model->training_points);
+                                           staged_.format, classification.model->training_marks);
   auto next = bands.begin() + 1;
   const auto open_next = [&](const std::string& path, std::size_t count) {
     if (path.empty()) return;

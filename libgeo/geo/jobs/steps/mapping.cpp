@@ -31,10 +31,6 @@ std::size_t held_bytes(const Job& job, const Classification& classification, con
          outputs.held_bytes(classification, region);
 }
 
-void hide_clouds(Tile& map) {
-  for (std::size_t pixel = 0; pixel < map.sky.size(); ++pixel) map.valid[pixel] &= map.sky[pixel] == Sky::clear ? 1 : 0;
-}
-
 /// A window may well lie in a corner without data, or without clouds.
 void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warnings& warnings) {
   const std::uint64_t mapped = outputs.census().pixels();
@@ -147,10 +143,7 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
   const SceneWatch watched(*request.scene.raster, request.region, outputs.scene_thumbnail());
   const StageSeconds stages = job.run(
       "classifying", watched, {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
-      [&](Tile& tile) {
-        if (model.filters_saw_clouds) hide_clouds(tile);
-        outputs.write(tile);
-      },
+      [&](const Tile& tile) { outputs.write(tile); },
       held_bytes(job, classification_, request.region, outputs) + also_held);
   job.end_stage();
   account_for_gaps(request, outputs, job.warnings());

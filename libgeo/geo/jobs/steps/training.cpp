@@ -94,8 +94,9 @@ void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const 
   memory.add_stage(decoder_bytes(), Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
 }
 
-void save_model(const Model& model, const std::string& path) {
-  io::write_file(path, [&](std::ostream& file) { write_model(model, file); });
+void save_model(const Model& model, const std::string& staged, const std::string& path) {
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  io::write_file(staged, [&](std::ostream& file) { write_model(model, file, folder); });
 }
 
 }  // namespace geo::jobs

@@ -71,6 +71,7 @@ class TrainingData {
   std::size_t most_samples_ = 0;
 };
 
-void save_model(const Model& model, const std::string& path);
+/// `staged` is where to write it meanwhile, and `path` where it will lie.
+void save_model(const Model& model, const std::string& staged, const std::string& path);
 
 }  // namespace geo::jobs

@@ -1,0 +1,174 @@
+#include "geo/jobs/scenes/kept_options.hpp"
+
+#include <cmath>
+#include <filesystem>
+
+#include "geo/core/checksum.hpp"
+#include "geo/core/parallel.hpp"
+#include "geo/io/crs.hpp"
+#include "geo/io/library.hpp"
+#include "geo/io/products/acquisitions.hpp"
+#include "geo/io/vector/features.hpp"
+
+namespace geo::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A model never leads to a server, so of such a file it keeps only the name.
+KeptFile file_to_keep(const char* option, const std::string& name) {
+  const auto placed = [](const fs::path& path) {
+    return (fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename()).string();
+  };
+  if (io::MaskFiles::is_pattern(name)) {
+    const char* home = std::getenv("HOME");
+    return {.option = option, .path = placed(home && name.starts_with("~/") ? home + name.substr(1) : name)};
+  }
+  const std::string file = io::is_remote(name) ? "" : io::local_file(name, {}).value_or("");
+  const std::size_t start = file.empty() ? std::string::npos : name.find(file);
+  if (start == std::string::npos) return {.option = option, .path = without_folders(name)};
+  return {option, name.substr(0, start), placed(file), name.substr(start + file.size()), io::checksum_of_files(name)};
+}
+
+/// What decides the model's bands cannot change.
+void take_bands_from(const SceneRecipe& kept, const std::string& model, SceneRecipe& own) {
+  const auto take = [&](const char* option, auto& given, const auto& trained) {
+    const auto typed = [](const auto& value) { return join({value}, ","); };
+    if (!given.empty() && given != trained) {
+      throw UsageError(
+          "{} was trained {}, and keeps that; leave out {} {}", model,
+          trained.empty() ? fmt::format("without {}", option) : fmt::format("with {} {}", option, typed(trained)),
+          option, typed(given));
+    }
+    given = trained;
+  };
+  take("--index", own.indices, kept.indices);
+  if (kept.dem.empty()) take("--dem", own.dem, kept.dem);
+  if (kept.extras.empty()) take("--extra", own.extras, kept.extras);
+  if (kept.period.empty()) return;
+  take("--period", own.period, kept.period);
+  take("--statistic", own.statistics, kept.statistics);
+  take("--fill", own.fill, kept.fill);
+}
+
+/// GDAL's names for the model's files of one option, which are there and as they were.
+std::vector<std::string> find_kept(const Preparation& kept, const std::string& option, const std::string& model,
+                                   Warnings& warnings) {
+  std::vector<std::string> names;
+  for (const KeptFile& file : kept.files) {
+    if (file.option != option) continue;
+    const std::string name = file.before + file.path + file.after;
+    const std::size_t star = file.path.find('*');
+    const std::string fixed_part =
+        star == std::string::npos ? file.path : file.path.substr(0, file.path.rfind('/', star));
+    std::error_code missing;
+    if (!file.is_placed() || !fs::exists(fixed_part, missing) || io::is_remote(name)) {
+      throw UsageError("{0} was trained with --{1} {2}, which is no longer where it was; give --{1} anew{3}", model,
+                       option, without_folders(file.path), option == "mask" ? ", or --mask none" : "");
+    }
+    if (!file.checksum.empty() && file.checksum != io::checksum_of_files(name))
+      throw InputError("{} has changed since {} was trained with it; if it is right, give --{} anew", name, model,
+                       option);
+    warnings.add_reading("--{} {} is used, as when {} was trained", option, names.emplace_back(name), model);
+  }
+  return names;
+}
+
+/// An area of interest serves beside the masks of the acquisitions. Only one acquisition can have its own replaced.
+bool gives_common_mask(const SceneSpec& spec) {
+  const std::string path = spec.common_mask();
+  if (path.empty()) return false;
+  const std::string ending = ending_of(spec.files[0]);
+  const bool is_one_acquisition = spec.files.size() == 1 && ending != ".txt" && ending != ".json";
+  return !is_one_acquisition || io::is_vector_file(path);
+}
+
+/// Codes go with their mask: with the model's own, and with others of the same name in another folder.
+void take_mask_from(const Preparation& kept, const std::string& model, SceneSpec& spec, Warnings& warnings) {
+  MaskSpec& given = spec.reading.mask;
+  if (!spec.gives_mask_buffer) given.buffer = kept.mask.buffer;
+  const bool gives_another_band = given.path.empty() && !given.band.empty();
+  if ((kept.mask.path + kept.mask.band).empty() || given.path == not_kept || gives_another_band) return;
+
+  MaskSpec& mask = gives_common_mask(spec) ? spec.mask_of_model.emplace(MaskSpec{.buffer = given.buffer}) : given;
+  if (mask.path.empty()) {
+    for (const std::string& pattern : find_kept(kept, "mask", model, warnings)) mask.path = pattern;
+    spec.has_masks_of_model = !mask.path.empty();
+  } else if (without_folders(mask.path) != kept.mask.path) {
+    const bool has_known_codes = mask.has_codes() || io::find_quality_layer(fs::path(mask.path).stem());
+    if (has_known_codes || !kept.mask.has_codes()) return;
+    throw InputError("{} was trained with the codes of other masks than {}; say with --mask-values which to hide there",
+                     model, mask.path);
+  }
+  if (mask.band.empty()) mask.band = kept.mask.band;
+  if (!mask.has_codes()) std::tie(mask.values, mask.bits) = std::tie(kept.mask.values, kept.mask.bits);
+}
+
+std::string key_of_mask(const std::string& path) {
+  const std::optional<Date> date = io::dated_by_name(path).date;
+  return hash_of((date ? date_text(*date) : "") + without_folders(path));
+}
+
+}  // namespace
+
+Preparation to_keep(const SceneSpec& spec) {
+  Preparation kept{spec.recipe, spec.own_mask()};
+  SceneRecipe& recipe = kept.recipe;
+  recipe.grid = recipe.crs = recipe.resolution = recipe.crop = "";
+  const auto keep = [&](const char* option, std::string& name) {
+    if (name.empty()) return;
+    kept.files.push_back(file_to_keep(option, name));
+    name = without_folders(name);
+  };
+  keep("dem", recipe.dem);
+  for (std::string& extra : recipe.extras) keep("extra", extra);
+  keep("mask", kept.mask.path);
+  return kept;
+}
+
+double pixel_size_to_keep(const SceneRecipe& recipe, const Grid& grid, const Grid& own) {
+  if (const auto resolution = parse_number(recipe.resolution)) return *resolution * io::metres_per_unit(grid.crs);
+  const auto side_of = [](const Grid& of) {
+    const Point metres = io::bearings_of(of).value_or(io::Bearings{}).pixel_metres;
+    return std::sqrt(metres.x * metres.y);
+  };
+  constexpr double same_size = 0.01;
+  if (recipe.grid.empty() || !(std::abs(side_of(grid) / side_of(own) - 1) > same_size)) return 0;
+  return parse_number(fmt::format("{:.3g}", side_of(grid))).value();
+}
+
+std::string kept_resolution(const Preparation& kept, const std::string& crs) {
+  double metres = kept.pixel_metres;
+  // Formats 5 and 6 have it as it was typed.
+  if (const auto typed = parse_number(kept.recipe.resolution))
+    metres = *typed * io::metres_per_unit(kept.recipe.crs.empty() ? crs : io::parse_crs(kept.recipe.crs));
+  return metres > 0 ? fmt::format("{:.12g}", metres / io::metres_per_unit(crs)) : "";
+}
+
+void take_options_from(const Preparation& kept, const std::string& model, SceneSpec& spec, Warnings& warnings) {
+  SceneRecipe& own = spec.recipe;
+  take_bands_from(kept.recipe, model, own);
+  if (own.dem.empty()) {
+    for (const std::string& dem : find_kept(kept, "dem", model, warnings)) own.dem = dem;
+  }
+  if (own.extras.empty()) own.extras = find_kept(kept, "extra", model, warnings);
+  take_mask_from(kept, model, spec, warnings);
+}
+
+std::map<std::string, std::string> checksums_of_masks(const std::vector<std::string>& masks) {
+  std::vector<std::string> checksums(masks.size());
+  parallel_each(masks.size(), [&](std::size_t i) { checksums[i] = io::checksum_of_files(masks[i]); });
+  std::map<std::string, std::string> by_key;
+  for (std::size_t i = 0; i < masks.size(); ++i) by_key[key_of_mask(masks[i])] = checksums[i];
+  return by_key;
+}
+
+void check_masks_unchanged(const std::vector<std::string>& masks, const Preparation& kept, const std::string& model) {
+  parallel_each(masks.size(), [&](std::size_t i) {
+    const auto then = kept.mask_checksums.find(key_of_mask(masks[i]));
+    if (then == kept.mask_checksums.end() || then->second == io::checksum_of_files(masks[i])) return;
+    throw InputError("{} has changed since {} was trained with it; if it is right, give --mask anew", masks[i], model);
+  });
+}
+
+}  // namespace geo::jobs
