@@ -68,7 +68,7 @@ def test_a_model_serves_the_year_that_has_the_most_acquisitions(landsift, series
     np.testing.assert_array_equal(read("map.tif"), expected)
     assert warned(summary, "2023-01-0", "leaves out 2 acquisitions")
     summary = landsift.classify(*stray.files, *later.files, "--model", "m.model", "--from", "2024", "--allow", "gaps")
-    assert (summary["acquisitions"], summary["periods"][0]["from"]) == (2, "2024-01-01")
+    assert (summary["acquisitions"], summary["periods"][0]["from"][:7]) == (2, "2024-01")
     elsewhere = landsift.map(
         *later.files, "--train-scene", *series.files, "--period", period, "--index", "ndvi", *LABELS
     )
@@ -175,3 +175,42 @@ def test_the_report_draws_all_classes_through_the_year_for_each_band(landsift, s
         for own in (1, 2, 3)
     ]
     assert np.corrcoef(np.ravel(lines), np.ravel(means))[0, 1] < -0.99
+
+
+@pytest.mark.parametrize(
+    ("dates", "first", "last", "count"),
+    [
+        ("--from 2024", "2024-03-01", "2024-08-31", 6),
+        ("--from 2024-01-01 --to 2024-12-31", "2024-03-01", "2024-08-31", 6),
+        ("--from 2024-04-01 --to 2024-08-31", "2024-03-01", "2024-08-31", 5),
+        ("--from 2023-09-01", "2023-09-01", "2024-02-29", 6),
+        ("--from 2023-09-01 --to 2024-02-29", "2023-09-01", "2024-02-29", 6),
+    ],
+)
+def test_a_models_periods_move_only_if_the_dates_say_so(landsift, dates, first, last, count):
+    files = Series(range(14, 730, 30), 2023, cloud=0).files
+    landsift("train", *files, "--period", "month", "--from", "2023-03", "--to", "2023-08", *LABELS, "-o", "m.model")
+    summary = landsift.classify(*files, "--model", "m.model", *dates.split())
+    assert (summary["periods"][0]["from"], summary["periods"][-1]["to"], summary["acquisitions"]) == (
+        first,
+        last,
+        count,
+    )
+    assert warned(summary, "another time of year") == first.endswith("09-01")
+
+
+def test_a_year_can_start_in_july_and_cannot_be_two(landsift):
+    files = Series(range(45, 730, 91), 2023, cloud=0).files
+    landsift("train", *files[:4], "--period", "year", *LABELS, "-o", "m.model")
+    call = [*files, "--model", "m.model", "--from", "2023-07-01"]
+    (period,) = landsift.classify(*call, "--to", "2024-06-30")["periods"]
+    assert [own["scene"] for own in period["acquisitions"]] == files[2:6]
+    assert "--to" in landsift.refuses(3, *call, "--to", "2024-12-31")
+
+
+def test_periods_of_days_start_on_the_same_day_of_the_year(landsift):
+    days = range(64, 130, 16)  # as MODIS's do
+    landsift("train", *Series(days, 2023).files, "--period", "16d", *LABELS, "-o", "m.model")
+    summary = landsift.classify(*Series(days, 2024).files, "--model", "m.model")
+    assert summary["periods"][0]["from"] == "2024-03-05"
+    assert [len(period["acquisitions"]) for period in summary["periods"]] == [1] * 5

@@ -52,12 +52,13 @@ Date parse_limit(const std::string& text, bool is_end) {
 
 int Calendar::period_of(Date date) const {
   if (length.days > 0) return static_cast<int>((sys_days(date) - sys_days(from)).count()) / length.days;
-  return length.is_all() ? 0 : month_number(date) / length.months - month_number(from) / length.months;
+  if (length.is_all()) return 0;
+  return (month_number(date) - months_late) / length.months - (month_number(from) - months_late) / length.months;
 }
 
 Date Calendar::first_day(int period) const {
   if (length.months == 0) return sys_days(from) + days(period * length.days);
-  const int month = (month_number(from) / length.months + period) * length.months;
+  const int month = ((month_number(from) - months_late) / length.months + period) * length.months + months_late;
   return year(month / 12) / (month % 12 + 1) / 1;
 }
 
@@ -68,7 +69,7 @@ Date Calendar::last_day(int period) const {
 std::string Calendar::name(int period) const {
   const Date first = first_day(period);
   const std::string day = date_text(first);
-  switch (length.months) {
+  switch (months_late > 0 ? 1 : length.months) {
     case 1: return day.substr(0, day.rfind('-'));
     case 3: return fmt::format("{:.4}-Q{}", day, month_number(first) % 12 / 3 + 1);
     case 12: return day.substr(0, day.find('-'));
@@ -80,10 +81,17 @@ Calendar Calendar::starting(Date day) const {
   Calendar moved{length, day, sys_days(day) + (sys_days(to) - sys_days(from))};
   const int months_later = month_number(day) - month_number(from);
   if (length.days > 0) return moved;
+  if (length.months > 0) moved.months_late = (months_late + months_later % length.months + 12) % length.months;
   if (add_months(from, months_later) == day) moved.to = add_months(to, months_later);
   if (add_months(from, months_later) == day && to == end_of_month(to)) moved.to = end_of_month(moved.to);
   if (moved.count() != count()) moved.to = moved.last_day(count() - 1);
   return moved;
+}
+
+Calendar Calendar::in_year(std::chrono::year other) const {
+  if (length.days == 0) return starting(add_months(from, 12 * static_cast<int>((other - from.year()).count())));
+  const days into_year = sys_days(from) - sys_days(from.year() / January / 1);
+  return starting(sys_days(other / January / 1) + into_year);
 }
 
 Calendar Calendar::in_best_year(const std::vector<Date>& dates) const {
@@ -93,7 +101,7 @@ Calendar Calendar::in_best_year(const std::vector<Date>& dates) const {
   Calendar best = *this;
   const auto [earliest, latest] = std::ranges::minmax(dates);
   for (years later = latest.year() - from.year(); later >= earliest.year() - to.year(); --later) {
-    const Calendar other = starting(add_months(from, 12 * static_cast<int>(later.count())));
+    const Calendar other = in_year(from.year() + later);
     if (taken(other) > taken(best)) best = other;
   }
   return best;

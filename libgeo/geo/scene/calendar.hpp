@@ -28,6 +28,7 @@ struct Calendar {
   PeriodLength length;
   Date from;
   Date to;
+  int months_late = 0;  ///< by which its quarters or years start after those of the calendar
 
   bool holds(Date date) const { return date >= from && date <= to; }
   int count() const { return period_of(to) + 1; }
@@ -39,7 +40,10 @@ struct Calendar {
 
   /// As many periods, from another day on.
   Calendar starting(Date day) const;
-  /// From the same month and day, in the year that takes in the most `dates`. Of equally good years it is its own,
+  /// From the same time of another year. Periods of days start on the same day of the year, as MODIS's do, and the
+  /// others on the same month and day.
+  Calendar in_year(std::chrono::year year) const;
+  /// From the same time, in the year that takes in the most `dates`. Of equally good years it is its own,
   /// or else the last.
   Calendar in_best_year(const std::vector<Date>& dates) const;
 };

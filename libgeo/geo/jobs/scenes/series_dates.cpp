@@ -30,6 +30,35 @@ Calendar own_calendar(PeriodLength length, const DateRange& range, const std::ve
   return calendar;
 }
 
+bool starts_in_season(const Calendar& trained, Date day) {
+  const bool has_same_date = day.month() == trained.from.month() && day.day() == trained.from.day();
+  return has_same_date || day == trained.in_year(day.year()).from;
+}
+
+/// Whether `--from` says where a model's periods start. Otherwise they keep their time of year, and the range only
+/// says which acquisitions count, as `--from 2024` does.
+bool moves_periods(const Calendar& trained, const DateRange& range) {
+  if (!range.from) return false;
+  const Date from = *range.from;
+  if (starts_in_season(trained, from)) return true;
+  if (!range.to) return from != from.year() / std::chrono::January / 1;
+  const Calendar season = trained.in_year(from.year());
+  const bool holds_whole_season = range.holds(season.from) && range.holds(season.to);
+  return !holds_whole_season && trained.starting(from).period_of(*range.to) == trained.count() - 1;
+}
+
+/// A range of dates that was asked for must not lose a part in silence, unless that part is out of season.
+void check_range_is_used(const Calendar& calendar, const DateRange& range, const std::vector<Date>& dates) {
+  if (!range.from || !range.to) return;
+  for (const Date date : dates) {
+    const auto is_in_season_of = [&](std::chrono::year year) { return calendar.in_year(year).holds(date); };
+    if (calendar.holds(date)) continue;
+    if (!is_in_season_of(date.year()) && !is_in_season_of(--date.year())) continue;
+    throw InputError("--from and --to take in {}, and the model's periods are only from {} to {}; give --to {}",
+                     date_text(date), date_text(calendar.from), date_text(calendar.to), date_text(calendar.to));
+  }
+}
+
 /// A list among the scenes stands for its lines, which is how `batch` is given a series.
 std::vector<std::string> with_lists_read(Job& job, const std::vector<std::string>& inputs) {
   std::vector<std::string> all;
@@ -73,17 +102,25 @@ Series::Series(Job& job, SceneSpec spec, const SceneRecipe* kept) : spec_(std::m
 
 void Series::find_members(Job& job, const SceneRecipe* kept) {
   const PeriodLength length = parse_period(spec_.recipe.period);
-  DateRange range(spec_.recipe);
+  const DateRange asked(spec_.recipe);
+  DateRange range = asked;
+  bool year_is_open = true;
   if (kept && !kept->from.empty()) {
-    const DateRange trained(*kept);
-    calendar_ = {length, trained.from.value(), trained.to.value_or(*trained.from)};
-    if (range.from && (range.from->month() != calendar_->from.month() || range.from->day() != calendar_->from.day())) {
-      job.warnings().add(
-          "--from {} is another time of year than the model's periods start at, {}, so the map may be wrong",
-          date_text(*range.from), kept->from);
+    const DateRange then(*kept);
+    const Calendar trained{length, then.from.value(), then.to.value_or(*then.from)};
+    calendar_ = trained;
+    if (moves_periods(trained, range)) {
+      calendar_ = trained.starting(*range.from);
+      year_is_open = false;
+    } else if (range.from && !range.to) {
+      calendar_ = trained.in_year(range.from->year());
+      year_is_open = false;
     }
-    if (range.from) calendar_ = calendar_->starting(*range.from);
-    if (range.from) range.to = std::min(calendar_->to, range.to.value_or(calendar_->to));
+    if (!starts_in_season(trained, calendar_->from)) {
+      job.warnings().add("the periods start on {}, which is another time of year than in training, {}",
+                         date_text(calendar_->from), kept->from);
+    }
+    if (range.from && !range.to) range.to = calendar_->to;
   }
   std::vector<io::Acquisition> found =
       io::find_acquisitions(spec_.files, job.not_bands(), [&](Date date) { return range.holds(date); });
@@ -101,9 +138,10 @@ void Series::find_members(Job& job, const SceneRecipe* kept) {
     }
     if (!calendar_ && !dates.empty()) {
       calendar_ = own_calendar(length, range, dates);
-    } else if (!range.from && !dates.empty()) {
+    } else if (year_is_open && !dates.empty()) {
       calendar_ = calendar_->in_best_year(dates);
     }
+    if (calendar_) check_range_is_used(*calendar_, asked, dates);
   }
   const std::optional<Date> earliest = found.front().date;
   const std::optional<Date> latest = found.back().date;
@@ -119,7 +157,7 @@ void Series::find_members(Job& job, const SceneRecipe* kept) {
         calendar_ ? fmt::format("the periods, from {} to {}", date_text(calendar_->from), date_text(calendar_->to))
                   : "--from and --to");
   }
-  if (calendar_ && !range.from && members_.size() < dates.size()) {
+  if (calendar_ && members_.size() < dates.size()) {
     job.warnings().add("the model's periods are taken from {} to {}, which leaves out {}; --from chooses another year",
                        date_text(calendar_->from), date_text(calendar_->to),
                        counted(dates.size() - members_.size(), "acquisition"));
@@ -159,6 +197,13 @@ void Series::check_empty_periods(Warnings& warnings) const {
   };
   warn(0, *full.begin() - 1, *full.begin());
   warn(*full.rbegin() + 1, calendar_->count() - 1, *full.rbegin());
+  std::vector<std::string> between;
+  for (int period = *full.begin(); period < *full.rbegin(); ++period) {
+    if (!full.contains(period)) between.push_back(calendar_->name(period));
+  }
+  if (!between.empty())
+    warnings.add("no acquisition falls in {}, so the values there are interpolated: {:.200}",
+                 counted(between.size(), "period"), join(between));
 }
 
 }  // namespace geo::jobs
