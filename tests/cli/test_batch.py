@@ -77,7 +77,7 @@ def test_a_record_of_format_1_is_read_whole(landsift):
 
 def test_a_bad_scene_does_not_stop_the_rest(landsift, scene):
     write("in/thin.tif", scene[:2])
-    write("in/bright.tif", scene + 1000.0)
+    write("in/bright.tif", scene + 15.0)
     result = landsift.run("batch", "in/missing.tif", "in/thin.tif", "in/bright.tif", *OPTIONS, "--json")
     summary = json.loads(result.stdout)
     assert (result.returncode, [entry["status"] for entry in summary["scenes"]]) == (3, ["failed", "failed", "done"])

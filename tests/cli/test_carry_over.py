@@ -87,7 +87,7 @@ def test_the_user_sets_the_units(landsift):
     expected = landsift.map(source, *LABELS)
     landsift("train", source, *LABELS, "-o", "m.model")
     stack = write("stack.tif", np.stack([coded(name, 1e-4, -0.1) for name in OLI.values()]))
-    assert warned(landsift.classify(stack, *MODEL), "far from the training data", "--band-scale")
+    assert "--band-scale" in landsift.refuses(3, stack, *MODEL)
     assert (landsift.map(stack, *MODEL, "--band-scale", 1e-4, "--band-offset", -0.1) == expected)[CLEAR].all()
 
 

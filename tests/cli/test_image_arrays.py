@@ -123,7 +123,7 @@ def test_a_model_of_a_product_takes_its_codes_or_reflectances(landsift):
         assert (model.predict_image(reflectance[::-1]) == expected).all()
         assert (model.predict_image(reflectance * 1e4, band_scale=1e-4) == expected).all()
     for image in (reflectance * 1e4, (reflectance * 1e4).chunk(15)):
-        with pytest.warns(package.LandsiftWarning, match="far from the training data.*band_scale"):
+        with pytest.raises(ValueError, match="far from the training data.*band_scale"):
             model.predict_image(image).compute()
 
 

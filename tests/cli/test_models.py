@@ -49,9 +49,26 @@ def test_bands_are_matched_by_name(landsift, scene, train):
     assert (landsift.map(write("all.tif", scene[::-1], names=["B2", "b11", "B8A", "B8"]), *MODEL) == expected).all()
 
 
-def test_names_that_disagree_are_matched_by_position_with_a_warning(landsift, scene, train, expected):
-    train(write("a.tif", scene, names=["B2", "B3", "B4", "B8"]))
-    assert warned(landsift.classify(write("b.tif", scene, names=["B2", "B3", "B4", "B5"]), *MODEL), "B5 for B8")
+@pytest.mark.parametrize(
+    ("trained", "given", "are_same"),
+    [
+        ("B2 B3 B4 B8", "B2 B3 B4 B5", False),
+        ("blue green red nir", "red green blue swir16", False),
+        ("ndvi evi rain heat", "ndvi evi heat snow", False),
+        ("blue green red nir", "blue green red nir08", True),
+        ("blue green red nir", "B2 B3 B4 B8", True),
+        ("blue green red nir", "Band_1 Band_2 Band_3 Band_4", True),
+        ("north_a north_b north_c north_d", "south_a south_b south_c south_d", True),
+        ("a_2020 b_2020 c_2020 d_2020", "a_2021 b_2021 c_2021 d_2021", True),
+    ],
+)
+def test_bands_go_by_position_unless_their_names_contradict(landsift, scene, train, expected, trained, given, are_same):
+    train(write("a.tif", scene, names=trained.split()))
+    call = [write("b.tif", scene, names=given.split()), *MODEL]
+    if not are_same:
+        assert f"{given.split()[3]} for {trained.split()[3]}" in landsift.refuses(3, *call)
+        call += ["--bands", "1-4"]
+    assert landsift.classify(*call)["warnings"] == []
     assert (read("map.tif") == expected).all()
 
 
@@ -69,11 +86,10 @@ def test_another_band_count_is_an_error_with_both(landsift, train):
     )
 
 
-@pytest.mark.parametrize(("gain", "offset"), [(1, 1000), (1e-4, 0)])
-def test_values_far_from_the_training_data_get_a_warning(landsift, train, gain, offset):
+def test_values_unlike_the_training_data_get_a_warning(landsift, train):
     values = np.random.default_rng(0).integers(200, 3000, (2, 30, 40)).astype(np.float32)
     train(write("a.tif", values, names=["B4", "B8"]))
-    summary = landsift.classify(write("b.tif", values * gain + offset, names=["B4", "B8"]), *MODEL)
+    summary = landsift.classify(write("b.tif", values + 1000, names=["B4", "B8"]), *MODEL)
     assert warned(summary, "far from the training data", "B4 spans", "B8 spans", "its samples")
 
 

@@ -59,7 +59,7 @@ void Mapper::map(Engine& engine, const Request& request) {
             [&](const Tile& tile) { write_tile(tile, first_band, request.planes, nodata); });
   if (!request.checks_range) return;
   watched.report(engine.warnings());
-  watched.compare(model_, engine.warnings());
+  watched.compare(model_, !request.allows_range, engine.warnings());
 }
 
 }  // namespace geo::arrays

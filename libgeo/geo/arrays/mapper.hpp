@@ -20,7 +20,8 @@ struct Request {
   int majority = 0;
   std::optional<SearchKind> search;
   std::size_t all_pixels = 0;  ///< of the whole that `pixels` is a part of; they decide whether a GPU pays
-  bool checks_range = false;   ///< warn if the values are unlike the training data
+  bool checks_range = false;   ///< compare the values with the training data
+  bool allows_range = false;   ///< and only warn, however far off they are
 };
 
 /// Applies a model to arrays. It keeps its latest kernel, so a further call need not index the samples again.

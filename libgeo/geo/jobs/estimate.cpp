@@ -87,6 +87,7 @@ class EstimateJob {
     }
     const RasterInfo& info = scene_.info();
     const Window region = info.grid.window();
+    const bool may_refuse = !is_trained_on_it && check_range_before(job_, scene_, region, model_);
     const SearchChoice search = search_for(region.pixels());
     const Classification work{
         .model = &model_, .scene_bands = info.bands, .search = search.kind, .deviations = !deviations_.empty()};
@@ -112,7 +113,7 @@ class EstimateJob {
                              options_.estimates.format.scratch_bytes(pixel_bytes(bands));
     result_.stages = job_.run("estimating", watched, {info, region, *kernel, pixel_bytes(bands)}, write, held);
     if (result_.pixels == 0) job_.warnings().add("every pixel is nodata or masked, so the map is empty");
-    if (!is_trained_on_it) watched.compare(model_, job_.warnings());
+    if (!is_trained_on_it) watched.compare(model_, may_refuse, job_.warnings());
     for (io::RasterWriter& file : files) file.finish(job_.warnings_to_write());
     result_.scene = scene_.summary(clouds);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 #include <set>
 
 #include "geo/core/text.hpp"
@@ -35,6 +36,76 @@ std::optional<std::vector<int>> match_by_name(const TrainedBands& model, const C
   }
   if (std::set(positions.begin(), positions.end()).size() != positions.size()) return std::nullopt;
   return positions;
+}
+
+std::string without_years(const std::string& name) {
+  static const std::regex year(R"((^|\D)(19[7-9]|20\d)\d)");
+  return std::regex_replace(casefold(name), year, "$1");
+}
+
+std::string without_dates(const std::string& name) {
+  static const std::regex date(R"((19[7-9]|20\d)\d(-?q[1-4]|[-_.]?\d\d[-_.]?\d{0,2})?(t\d{6})?)");
+  return std::regex_replace(casefold(name), date, "");
+}
+
+/// Such as "Band 3", which only says where in its file a band is.
+bool is_placeholder(const std::string& name) {
+  static const std::regex numbered(R"((band|layer|lyr|channel)[ _.]?\d+)");
+  return name.empty() || std::regex_match(casefold(name), numbered);
+}
+
+/// Whether two names can be of one band. A sensor's number and a common name may be, since the sensor is not known.
+bool may_be_same(const std::string& one, const std::string& other) {
+  if (is_placeholder(one) || is_placeholder(other) || find_band({one}, other)) return true;
+  const std::vector<Band> measured{{.common_name = as_common_name(one)}};
+  if (!bands_measuring(measured, as_common_name(other)).empty()) return true;
+  const auto is_number_and_colour = [](const std::string& first, const std::string& second) {
+    return find_band_token(first) && !as_common_name(second).empty();
+  };
+  return is_number_and_colour(one, other) || is_number_and_colour(other, one) ||
+         without_dates(one) == without_dates(other);
+}
+
+/// Bands that are named after their files all start with the name of their scene.
+std::vector<std::string> without_common_start(std::vector<std::string> names) {
+  std::string start = names[0];
+  for (const std::string& name : names) start.erase(std::ranges::mismatch(start, name).in1, start.end());
+  const std::size_t length = names.size() > 1 ? start.find_last_of("_-. ") + 1 : 0;
+  for (std::string& name : names) name.erase(0, length);
+  return names;
+}
+
+/// For bands that are matched by position: their names must not say that they are others.
+void check_names(const TrainedBands& model, const std::string& model_name, const OfferedBands& offered,
+                 const std::vector<int>& positions, Warnings& warnings) {
+  std::vector<std::string> given;
+  std::vector<std::string> trained;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    given.push_back(offered.bands[positions[i]].name);
+    trained.push_back(model.bands[i].name);
+  }
+  const bool differ_in_scene_only = without_common_start(given) == without_common_start(trained);
+  std::vector<std::string> renamed;
+  std::vector<std::string> contradicting;
+  bool differ_in_season = false;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (given[i].empty() || trained[i].empty() || find_band({given[i]}, trained[i])) continue;
+    renamed.push_back(fmt::format("{} for {}", given[i], trained[i]));
+    if (!differ_in_scene_only && !may_be_same(given[i], trained[i])) contradicting.push_back(renamed.back());
+    differ_in_season |=
+        without_dates(given[i]) == without_dates(trained[i]) && without_years(given[i]) != without_years(trained[i]);
+  }
+  if (!contradicting.empty() && !offered.chosen_by_user) {
+    throw InputError("{} has other bands than {} was trained on: {:.200}; if some are the same, list them in --bands",
+                     offered.scene, model_name, join(contradicting));
+  }
+  if (differ_in_season) {
+    warnings.add("the bands of {} are of other days of the year than those of {}: {:.200}", offered.scene, model_name,
+                 join(renamed));
+  } else if (!renamed.empty()) {
+    warnings.add_reading("the bands of {} are matched to {} by position: {:.200}", offered.scene, model_name,
+                         join(renamed));
+  }
 }
 
 class MatchByCommonName {
@@ -72,8 +143,10 @@ class MatchByCommonName {
     if (const auto found = find_band(names, band.name)) return positions[*found];
     if (names.size() != count_alike(band, model_.bands.data() + model_.bands.size())) refuse(band, 0);
     const std::size_t turn = count_alike(band, &band);
-    if (!names[turn].empty() && !band.name.empty())
-      warnings.add("{} has no band {}, so {} is taken for it", offered_.scene, band.name, names[turn]);
+    if (names[turn].empty() || band.name.empty()) return positions[turn];
+    const auto is_its_own = [&](const ModelBand& other) { return find_band({names[turn]}, other.name).has_value(); };
+    if (std::ranges::any_of(model_.bands, is_its_own)) refuse(band, 0);
+    warnings.add_reading("{} has no band {}, so {} is taken for it", offered_.scene, band.name, names[turn]);
     return positions[turn];
   }
 
@@ -142,17 +215,7 @@ std::vector<int> match_bands(const TrainedBands& model, const std::string& model
     throw InputError("{} has {} but {} was trained on {}; choose them with --bands", offered.scene,
                      counted(positions.size(), "band"), model_name, model.bands.size());
   }
-  std::vector<std::string> disagreeing;
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const std::string& given = offered.bands[positions[i]].name;
-    const std::string& trained = model.bands[i].name;
-    if (!given.empty() && !trained.empty() && !find_band({given}, trained))
-      disagreeing.push_back(fmt::format("{} for {}", given, trained));
-  }
-  if (!disagreeing.empty()) {
-    warnings.add("the band names of {} and {} disagree, so bands are matched by position: {:.400}", offered.scene,
-                 model_name, join(disagreeing));
-  }
+  check_names(model, model_name, offered, positions, warnings);
   return positions;
 }
 

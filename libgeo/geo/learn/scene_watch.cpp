@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "geo/learn/range_check.hpp"
 #include "geo/scene/band_names.hpp"
 #include "geo/scene/calendar.hpp"
 
@@ -9,22 +10,8 @@ namespace geo {
 namespace {
 
 constexpr double pixels_to_watch = 4000;
-/// A band is far off if more than this share of the scene lies beyond its samples' 1st to 99th percentile.
-constexpr double most_outside = 0.25;
-/// The spectra are far off if the bands' medians lie so many standard deviations from their samples' means, as a root
-/// mean square. It is up to 0.5 for the training scene itself, and 1.1 for the same ground in another season.
-constexpr double largest_shift = 0.85;
 constexpr double least_fill_share = 0.05;
 constexpr std::size_t fewest_fill_pixels = 20;
-
-/// In order, and in the units of the band that the model was trained on.
-std::vector<double> sorted_column(const Matrix& pixels, int column, const Band& given, const ModelBand& trained) {
-  std::vector<double> values;
-  for (std::size_t row = 0; row < pixels.rows; ++row)
-    values.push_back((pixels.row(row)[column] * given.scale + given.offset - trained.offset) / trained.scale);
-  std::ranges::sort(values);
-  return values;
-}
 
 }  // namespace
 
@@ -62,54 +49,10 @@ void SceneWatch::report(Warnings& warnings) const {
   warn_of_negatives(pixels(), info(), warnings);
 }
 
-void SceneWatch::compare(const Model& model, Warnings& warnings) const {
+void SceneWatch::compare(const Model& model, bool may_refuse, Warnings& warnings) const {
   const Matrix seen = pixels();
-  const auto samples = static_cast<double>(model.sample_count());
-  const bool knows_spread = model.recipe.choice<ScaleKind>("scale") != ScaleKind::none;
-  std::vector<std::string> far;
-  std::vector<std::string> shifted;
-  double squares = 0;
-  for (int index = 0; index < seen.columns && seen.rows > 0; ++index) {
-    const ModelBand& band = model.bands[index];
-    const std::string name = band_label(band.name, band.position);
-    const auto physical = [&](double stored) { return stored * band.scale + band.offset; };
-    const std::vector<double> values = sorted_column(seen, index, info().bands[index], band);
-
-    const auto rule = std::ranges::find(model.scaling.rules, index, &math::FeatureRule::band);
-    if (const double median = values[values.size() / 2]; knows_spread && rule != model.scaling.rules.end()) {
-      const double shift = (median - rule->centre) * rule->factor;
-      squares += shift * shift;
-      if (std::abs(shift) > largest_shift)
-        shifted.push_back(
-            fmt::format("{} is about {:.4g}, its samples {:.4g}", name, physical(median), physical(rule->centre)));
-    }
-
-    const double slack = (band.high - band.low) / 100 + std::abs(band.high) * 1e-6;
-    const auto inside =
-        std::ranges::upper_bound(values, band.high + slack) - std::ranges::lower_bound(values, band.low - slack);
-    // A few samples span less of their own scene.
-    const double allowed = std::min(0.9, most_outside + 4 / samples);
-    if (1 - static_cast<double>(inside) / static_cast<double>(values.size()) <= allowed) continue;
-    const std::size_t tail = values.size() / 100;
-    far.push_back(fmt::format("{} spans {:.6g} to {:.6g}, its samples {:.6g} to {:.6g}", name, physical(values[tail]),
-                              physical(values[values.size() - 1 - tail]), physical(band.low), physical(band.high)));
-  }
-  // Wrong units would show in every period.
-  if (!far.empty() && 2 * std::ssize(far) < seen.columns && !split_period(model.bands[0].name).period.empty()) {
-    warnings.add(
-        "{} is unlike the training data in some periods, so the map may be wrong; was there snow, unmasked cloud or "
-        "other weather? {:.900}",
-        info().name, join(far, "; "));
-  } else if (!far.empty()) {
-    warnings.add(
-        "{} lies far from the training data, so the map may be wrong; check its units and offset, which --band-scale "
-        "and --band-offset set: {:.900}",
-        info().name, join(far, "; "));
-  } else if (std::sqrt(squares / seen.columns) > largest_shift + 1 / std::sqrt(samples)) {
-    warnings.add(
-        "{} lies far from the training data, so the map may be wrong; is it of another season or landscape? {:.900}",
-        info().name, join(shifted, "; "));
-  }
+  if (may_refuse && is_out_of_range(seen, info(), model)) refuse_range(seen, info(), model);
+  warn_if_unlike(seen, info(), model, warnings);
 }
 
 void warn_of_fill(const Matrix& pixels, std::size_t bands, const std::string& whole, Warnings& warnings) {

@@ -20,8 +20,9 @@ class SceneWatch final : public RasterSource {
   /// Also of a fill value that covers much of the scene.
   void report(Warnings& warnings) const override;
 
-  /// Names the bands whose values lie far from those of the model's samples, with the figures.
-  void compare(const Model& model, Warnings& warnings) const;
+  /// Warns if the pixels are unlike the model's samples. With `may_refuse`, those that are out of range are an
+  /// `InputError`.
+  void compare(const Model& model, bool may_refuse, Warnings& warnings) const;
 
  private:
   Matrix pixels() const;

@@ -59,7 +59,8 @@ class Mapper {
                           .majority = options.attr("majority").cast<int>(),
                           .search = geo::enum_from<geo::SearchKind>(options.attr("search").cast<std::string>()),
                           .all_pixels = options.attr("all_pixels").cast<std::size_t>(),
-                          .checks_range = options.attr("checks_range").cast<bool>()};
+                          .checks_range = options.attr("checks_range").cast<bool>(),
+                          .allows_range = options.attr("allows_range").cast<bool>()};
     return run(engine_, [&](Engine& engine) { mapper_.map(engine, request); });
   }
 

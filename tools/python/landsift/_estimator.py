@@ -82,6 +82,7 @@ class Estimator(CommonOptions):
         band_scale: float | None = None,
         band_offset: float | None = None,
         majority: int | None = None,
+        allow: Literal["range"] | None = None,
     ) -> Any:
         """The map of a (band, y, x) cube: NumPy, Dask or xarray, as the cube is. A lazy cube gives a lazy map.
 
@@ -90,11 +91,14 @@ class Estimator(CommonOptions):
         """
         if majority is not None and self._estimator_type == "regressor":
             raise ValueError("majority is for classes")
+        if allow not in (None, "range"):
+            raise ValueError(f'allow takes "range", not {allow!r}')
         options = dataclasses.replace(
             self._map_options(),
             band_scale=optional_float("band_scale", band_scale),
             band_offset=optional_float("band_offset", band_offset),
             majority=0 if majority is None else whole_number("majority", majority, 3, WIDEST_WINDOW),
+            allows_range=allow == "range",
         )
         return map_image(cube, self._model(), optional_float("nodata", nodata), options)
 

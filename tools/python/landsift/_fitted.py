@@ -68,6 +68,7 @@ class MapOptions:
     majority: int = 0
     all_pixels: int = 0  # of the whole image, if these are one chunk of it
     checks_range: bool = False
+    allows_range: bool = False
 
 
 class Fitted:

@@ -244,19 +244,39 @@ class SceneOpener {
                            ? "it knows no periods, so it takes only --period all, with one statistic"
                            : "give --extra the same bands as then");
     }
+    if (model_->preparation && !kept_) warn_if_other_season(names[0]);
+    take(with_extras_in_order(names));
+  }
+
+  void warn_if_other_season(const std::string& first_band) const {
+    const std::string now = split_period(first_band).period;
+    const std::string then = split_period(model_->bands[0].name).period;
+    const auto month_of = [](const std::string& period) { return period.substr(4, 3); };
+    if (now.empty() || then.empty() || month_of(now) == month_of(then)) return;
+    job_.warnings().add("the periods start with {}, which is another time of year than in training, {}", now, then);
+  }
+
+  /// The bands of extra rasters go by their names. Those of other names take the places that are left, in order.
+  std::vector<int> with_extras_in_order(const std::vector<std::string>& names) const {
     std::vector<int> positions = all_positions(names.size());
-    std::vector<std::string> trained;
-    const std::span extras = std::span(names).last(extra_bands_);
-    for (const ModelBand& band : std::span(model_->bands).last(extra_bands_)) trained.push_back(band.name);
-    if (!std::ranges::is_permutation(extras, trained)) {
-      return job_.warnings().add("{} was trained on {:.300}, and {:.300} take their places in this order", model_name_,
-                                 join(trained), join({extras.begin(), extras.end()}));
+    const auto first = static_cast<int>(names.size() - extra_bands_);
+    std::vector<int> unused(positions.begin() + first, positions.end());
+    std::vector<int> unmatched;
+    for (int place = first; place < std::ssize(names); ++place) {
+      const auto found = std::ranges::find(unused, model_->bands[place].name, [&](int own) { return names[own]; });
+      if (found == unused.end()) {
+        unmatched.push_back(place);
+        continue;
+      }
+      positions[place] = *found;
+      unused.erase(found);
     }
-    for (std::size_t i = 0, first = names.size() - extra_bands_; i < extra_bands_; ++i) {
-      if (extras[i] != trained[i])
-        positions[first + i] = static_cast<int>(first + (std::ranges::find(extras, trained[i]) - extras.begin()));
+    for (std::size_t i = 0; i < unmatched.size(); ++i) {
+      positions[unmatched[i]] = unused[i];
+      job_.warnings().add_reading("{} takes the place of {}, which {} was trained on", names[unused[i]],
+                                  model_->bands[unmatched[i]].name, model_name_);
     }
-    take(positions);
+    return positions;
   }
 
   Job& job_;

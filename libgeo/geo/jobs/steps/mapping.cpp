@@ -1,6 +1,7 @@
 #include "geo/jobs/steps/mapping.hpp"
 
 #include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/range_check.hpp"
 #include "geo/learn/scene_watch.hpp"
 #include "geo/learn/statistics.hpp"
 #include "geo/report/model_text.hpp"
@@ -114,6 +115,14 @@ void forecast_mapping(MemoryForecast& memory, const Job& job, const Model& model
                    held_bytes(job, classification, request.region, outputs) + also_held);
 }
 
+bool check_range_before(const Job& job, const OpenScene& scene, const Window& region, const Model& model) {
+  constexpr std::size_t small_scene = 1 << 20;
+  if (job.allowed().range) return false;
+  const bool is_whole = region == scene.info().grid.window();
+  if (!is_whole || region.pixels() > small_scene) check_range_early(*scene.raster, model);
+  return is_whole;
+}
+
 Mapper::Mapper(Job& job, const Model& model, const MapRequest& first, std::size_t pixels)
     : classification_(classification_of(model, first)) {
   const SearchChoice search = place_search(job.engine(), model.recipe, first.rules.search, model.size(), pixels);
@@ -132,6 +141,7 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
                        std::size_t also_held) const {
   const Model& model = *classification_.model;
   const RasterInfo& info = request.scene.info();
+  const bool may_refuse = watch_range && check_range_before(job, request.scene, request.region, model);
   request.scene.prepare_pass(request.region, kernel_->input_window(request.region) != request.region, job.budget());
   Settings settings = settings_with(job, model);
   settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
@@ -147,7 +157,7 @@ MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs,
       held_bytes(job, classification_, request.region, outputs) + also_held);
   job.end_stage();
   account_for_gaps(request, outputs, job.warnings());
-  if (watch_range) watched.compare(model, job.warnings());
+  if (watch_range) watched.compare(model, may_refuse, job.warnings());
 
   outputs.finish(job.warnings_to_write());
 

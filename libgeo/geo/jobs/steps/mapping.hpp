@@ -51,6 +51,10 @@ struct MapRequest {
 void forecast_mapping(MemoryForecast& memory, const Job& job, const Model& model, const MapRequest& request,
                       const MapOutputs& outputs, std::size_t also_held = 0);
 
+/// Before a model maps `region` of another scene than its own. Returns whether the pixels of the region are still to be
+/// checked once they have been read: a window is judged by its whole scene, and a small scene needs no early check.
+bool check_range_before(const Job& job, const OpenScene& scene, const Window& region, const Model& model);
+
 /// A model made ready, on the device that suits it, for scenes with the same kinds of bands. The model outlives it.
 class Mapper {
  public:
@@ -61,8 +65,8 @@ class Mapper {
   bool serves(const std::vector<Band>& bands) const;
   std::string device() const { return backend_->name(); }
 
-  /// Classifies the region into `outputs`, and finishes them. With `watch_range` it warns of bands whose values are
-  /// unlike the model's samples. Several threads may call this at once.
+  /// Classifies the region into `outputs`, and finishes them. With `watch_range` it compares the values with
+  /// the model's samples. Several threads may call this at once.
   MapSummary map(Job& job, const MapRequest& request, MapOutputs& outputs, bool watch_range,
                  std::size_t also_held = 0) const;
 

@@ -1,0 +1,22 @@
+#pragma once
+
+// Whether a scene's values are those that a model knows.
+
+#include "geo/core/error.hpp"
+#include "geo/learn/model.hpp"
+
+namespace geo {
+
+/// Whether most of `pixels`, which are of `scene`, lie far outside the model's samples, as other units would put them.
+bool is_out_of_range(const Matrix& pixels, const RasterInfo& scene, const Model& model);
+
+/// The `InputError` for such pixels, with their figures.
+[[noreturn]] void refuse_range(const Matrix& pixels, const RasterInfo& scene, const Model& model);
+
+/// The same check before a long pass, on a few small windows. One that is in range ends it.
+void check_range_early(const RasterSource& scene, const Model& model);
+
+/// Names the bands whose values are unlike the samples', as in another season, with the figures.
+void warn_if_unlike(const Matrix& pixels, const RasterInfo& scene, const Model& model, Warnings& warnings);
+
+}  // namespace geo
