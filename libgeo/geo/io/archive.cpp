@@ -24,17 +24,6 @@ std::string archive_prefix(const std::string& path) {
   return ending == ".zip" || ending == ".scp" || ending == ".scpx" ? "/vsizip/" : "";
 }
 
-/// The last `count` bytes of a file; fewer if they cannot be read.
-std::string tail_of(const std::string& path, std::size_t count) {
-  const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(path.c_str(), "rb"));
-  if (!file || VSIFSeekL(file.get(), 0, SEEK_END) != 0) return "";
-  const vsi_l_offset size = VSIFTellL(file.get());
-  std::string bytes(std::min<vsi_l_offset>(count, size), '\0');
-  if (VSIFSeekL(file.get(), size - bytes.size(), SEEK_SET) != 0) return "";
-  bytes.resize(VSIFReadL(bytes.data(), 1, bytes.size(), file.get()));
-  return bytes;
-}
-
 /// A tar has no index, so GDAL lists one that was cut off as far as it goes. A whole one holds all of its last member,
 /// and ends in a block of zeros.
 void check_tar_is_whole(const std::string& path, const std::string& last_member) {
@@ -56,6 +45,7 @@ std::vector<std::string> members_of(const std::string& archive) {
     if (!std::string_view(names[i]).ends_with('/')) members.push_back(root + '/' + names[i]);
   }
   if (root.starts_with(tar_prefix) && !members.empty()) check_tar_is_whole(as_file_name(archive), members.back());
+  if (errors.failed()) fail_to_read(archive, errors);  // such as the checksum of a .tar.gz
   return members;
 }
 
@@ -67,16 +57,14 @@ bool is_archive(const std::string& path) {
 
 bool is_in_archive(const std::string& path) { return path.starts_with(tar_prefix) || path.starts_with("/vsizip/"); }
 
-/// GDAL tells only from 3.7 on. In the zip's directory, at its end, the method lies a fixed way before each name.
-bool is_deflated(const std::string& path) {
-  constexpr std::string_view start = "/vsizip/{";
-  constexpr std::size_t directory_bytes = 1 << 18;
-  constexpr std::size_t method_to_name = 36;
-  const std::size_t end = path.rfind("}/");
-  if (!path.starts_with(start) || end == std::string::npos) return false;
-  const std::string directory = tail_of(path.substr(start.size(), end - start.size()), directory_bytes);
-  const std::size_t name = directory.rfind(path.substr(end + 2));
-  return name != std::string::npos && name >= method_to_name && directory[name - method_to_name] != 0;
+std::string tail_of(const std::string& path, std::size_t count) {
+  const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(path.c_str(), "rb"));
+  if (!file || VSIFSeekL(file.get(), 0, SEEK_END) != 0) return "";
+  const vsi_l_offset size = VSIFTellL(file.get());
+  std::string bytes(std::min<vsi_l_offset>(count, size), '\0');
+  if (VSIFSeekL(file.get(), size - bytes.size(), SEEK_SET) != 0) return "";
+  bytes.resize(VSIFReadL(bytes.data(), 1, bytes.size(), file.get()));
+  return bytes;
 }
 
 bool is_among(const std::string& path, const std::vector<std::string>& files) {

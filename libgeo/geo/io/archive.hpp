@@ -10,8 +10,8 @@ namespace geo::io {
 bool is_archive(const std::string& path);
 /// Whether it is GDAL's name for a file in one.
 bool is_in_archive(const std::string& path);
-/// Whether it is a member of a zip that `files_in` has listed, and is compressed there. Seeking in one is slow.
-bool is_deflated(const std::string& path);
+/// The last `count` bytes of a file; fewer if they cannot be read.
+std::string tail_of(const std::string& path, std::size_t count);
 
 /// Whether one of `files` is the same file, on a disk, in an archive or on a server.
 bool is_among(const std::string& path, const std::vector<std::string>& files);

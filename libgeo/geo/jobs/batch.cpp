@@ -7,6 +7,7 @@
 #include "geo/engine/devices.hpp"
 #include "geo/io/legends/legend_file.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/io/zip.hpp"
 #include "geo/jobs/batch/map_slot.hpp"
 #include "geo/jobs/batch/scene_list.hpp"
 #include "geo/jobs/batch/summary.hpp"
@@ -155,7 +156,9 @@ class Batch {
 
   SceneOutcome bring_up_to_date(Engine& engine, const std::string& path, const MapSlot& slot) {
     Job job(engine, "batch", options_for(path), inputs_of(options_, {path}), slot.fresh_work_folder());
-    const OpenScene scene = open_scene_for(job, options_.scenes.of({path}), model_, options_.model);
+    SceneSpec spec = options_.scenes.of({path});
+    spec.checks_zips = false;
+    const OpenScene scene = open_scene_for(job, spec, model_, options_.model);
     Json source = recipe_;
     std::vector<std::string> read;
     for (const std::string& raster : scene.paths) std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
@@ -166,6 +169,7 @@ class Batch {
     if (auto earlier = slot.record_from(source))
       return {path, SceneOutcome::Status::skipped, files.map, std::move(*earlier), scene.date};
     if (!options_.job.overwrite) slot.refuse_foreign_files();
+    io::check_zipped(scene.paths);
 
     MapOutputs outputs(job, files);
     const MapRequest request{scene, scene.info().grid.window(), options_.rules, files};

@@ -8,6 +8,7 @@
 #include "geo/io/legends/reclass_file.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/output/class_map.hpp"
+#include "geo/io/zip.hpp"
 
 namespace geo::jobs {
 
@@ -31,7 +32,10 @@ Job::Job(Engine& engine, std::string command, JobOptions options, const JobInput
       not_bands_(inputs.overlays),
       outputs_(options_.overwrite, engine.warnings(), work_folder) {
   std::erase(not_bands_, "");
-  for (const auto& paths : {inputs.rasters, inputs.overlays}) depend_on(paths);
+  for (const auto& paths : {inputs.rasters, inputs.overlays}) {
+    depend_on(paths);
+    io::check_zipped(paths);
+  }
   for (const auto& files : {inputs.others, options_.also_read}) add_inputs(files);
 }
 

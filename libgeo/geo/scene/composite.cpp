@@ -83,7 +83,7 @@ std::size_t Composite::form_groups() {
   return deepest;
 }
 
-std::vector<Composite::Piece> Composite::read_pieces(const Group& group, const Tile& wanted) {
+std::vector<Composite::Piece> Composite::read_pieces(const Group& group, const Tile& wanted) const try {
   std::vector<Piece> pieces;
   for (const Layer& layer : group.layers) {
     const Window part = intersection(layer.footprint, wanted.window);
@@ -95,6 +95,9 @@ std::vector<Composite::Piece> Composite::read_pieces(const Group& group, const T
     pieces[i].tile = pieces[i].layer->source->read_where(part);
   });
   return pieces;
+} catch (const UnreadableError& error) {
+  if (layers_.size() == 1) throw;
+  throw UnreadableError("{}; {}", error.what(), damage_advice);
 }
 
 /// `part` is one run of a row.

@@ -26,6 +26,9 @@ struct Compositing {
 /// memory follows the busiest period, and not the length of the series.
 class Composite final : public DerivedSource {
  public:
+  /// What follows the message of an acquisition that cannot be read.
+  static constexpr const char* damage_advice = "--allow damaged leaves that acquisition out";
+
   /// `frame` has the name, the grid, and the names of the bands that all `layers` have. Those are in order of time.
   Composite(const RasterInfo& frame, std::vector<Layer> layers, Compositing how);
 
@@ -55,7 +58,7 @@ class Composite final : public DerivedSource {
   std::size_t band_at(std::size_t period, std::size_t statistic, std::size_t band) const {
     return (period * how_.statistics.size() + statistic) * bands_ + band;
   }
-  static std::vector<Piece> read_pieces(const Group& group, const Tile& wanted);
+  std::vector<Piece> read_pieces(const Group& group, const Tile& wanted) const;
   void reduce(const Group& group, const std::vector<Piece>& pieces, const Window& part, Tile& result) const;
   void complete(Tile& result, std::size_t begin, std::size_t end) const;
 

@@ -31,7 +31,7 @@ Acquisition from_delivery(Delivery delivery) {
 }
 
 std::vector<Acquisition> acquisitions_in(const std::string& input, const Paths& overlays,
-                                         const std::function<bool(Date)>& is_wanted) try {
+                                         const std::function<bool(Date)>& is_wanted, bool notes_damage) try {
   const GdalSettings settings;
   std::vector<Delivery> deliveries = read_stac_items(input, is_wanted);
   if (deliveries.empty()) deliveries = find_deliveries({input}, overlays);
@@ -41,9 +41,11 @@ std::vector<Acquisition> acquisitions_in(const std::string& input, const Paths& 
     if (own.date && !is_wanted(*own.date)) own.deliveries.clear();
   }
   return found;
-} catch (const InputError&) {
+} catch (const InputError& error) {
   Acquisition named = dated_by_name(input);
-  if (!named.date || is_wanted(*named.date)) throw;
+  if (named.date && !is_wanted(*named.date)) return {std::move(named)};
+  if (!notes_damage) throw;
+  named.damage = error.what();
   return {std::move(named)};
 }
 
@@ -82,16 +84,21 @@ Acquisition dated_by_name(const std::string& path) {
 }
 
 std::vector<Acquisition> find_acquisitions(const Paths& inputs, const Paths& overlays,
-                                           const std::function<bool(Date)>& is_wanted) {
+                                           const std::function<bool(Date)>& is_wanted, bool notes_damage) {
   check_count(inputs.size());
   std::vector<std::vector<Acquisition>> found(inputs.size());
-  parallel_each(inputs.size(), [&](std::size_t i) { found[i] = acquisitions_in(inputs[i], overlays, is_wanted); });
+  parallel_each(inputs.size(),
+                [&](std::size_t i) { found[i] = acquisitions_in(inputs[i], overlays, is_wanted, notes_damage); });
   std::vector<Acquisition> all;
   for (auto& some : found) std::ranges::move(some, std::back_inserter(all));
   check_count(all.size());
-  if (std::ranges::all_of(all, [](const Acquisition& own) { return own.date.has_value(); }))
-    std::ranges::stable_sort(all, {}, [](const Acquisition& own) { return std::tie(own.date, own.time); });
+  sort_by_time(all);
   return all;
+}
+
+void sort_by_time(std::vector<Acquisition>& acquisitions) {
+  if (std::ranges::all_of(acquisitions, [](const Acquisition& own) { return own.date.has_value(); }))
+    std::ranges::stable_sort(acquisitions, {}, [](const Acquisition& own) { return std::tie(own.date, own.time); });
 }
 
 bool MaskFiles::is_pattern(const std::string& mask) {

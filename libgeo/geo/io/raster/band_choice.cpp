@@ -43,7 +43,7 @@ std::vector<int> BandStack::find_all(const std::string& word) const {
   }
   if (const auto position = find(word)) return {*position};
   const auto [bands, files] = missing();
-  if (const auto lost = find_by_any_name(bands, word)) throw InputError("{} lacks {}", name_, files[*lost]);
+  if (const auto lost = find_by_any_name(bands, word)) throw UnreadableError("{} lacks {}", name_, files[*lost]);
   std::vector<std::string> known = band_names();
   std::vector<std::string> common;
   for (const Band& band : bands_) {
@@ -118,8 +118,8 @@ void BandStack::check_complete(Warnings& warnings) const {
     if (files.empty()) continue;
     // People download a few bands into a folder on purpose, but hardly all but one.
     if (essential == 1 || (essential > 1 && delivery.form != Delivery::Form::folder))
-      throw InputError("{} lacks {:.600}; download it again, or choose other bands with --bands", delivery.name,
-                       join(files));
+      throw UnreadableError("{} lacks {:.300}; download it again, or choose other bands with --bands", delivery.name,
+                            join(files));
     warnings.add("{} lacks {} of its product: {:.600}", delivery.name, counted(files.size(), "band"), join(files));
   }
 }

@@ -14,6 +14,7 @@
 #include "geo/io/legends/band_legend.hpp"
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/interleaved_tiff.hpp"
+#include "geo/io/zip.hpp"
 
 namespace geo::io {
 namespace {

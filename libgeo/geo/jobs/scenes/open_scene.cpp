@@ -8,6 +8,7 @@
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/common_grid.hpp"
+#include "geo/io/zip.hpp"
 #include "geo/jobs/scenes/extras.hpp"
 #include "geo/jobs/scenes/kept_options.hpp"
 #include "geo/jobs/scenes/provenance.hpp"
@@ -44,7 +45,14 @@ class SceneOpener {
         spec_(complete(job, spec, kept_, model_name_)),
         recipe_(spec_.recipe) {}
 
-  OpenScene open() {
+  OpenScene open() try { return assemble(); } catch (const UnreadableError& error) {
+    const bool has_others = !recipe_.period.empty() && (spec_.files.size() > 1 || stacks_.size() > 1);
+    if (!has_others || has_acquisitions_open_ || job_.allowed().damaged) throw;
+    throw UnreadableError("{}; {}", error.what(), Composite::damage_advice);
+  }
+
+ private:
+  OpenScene assemble() {
     open_stacks();
     const bool selects = model_ && has_computed_bands(*model_, recipe_);
     plan_ =
@@ -58,6 +66,9 @@ class SceneOpener {
     } else {
       open_stacked();
     }
+    if (spec_.checks_zips) io::check_zipped(scene_.paths);
+    has_acquisitions_open_ = true;
+    if (spec_.checks_zips) io::check_zipped(recipe_.extras);
     report(stacks_, job_.warnings());
     complete_provenance();
     extend();
@@ -74,10 +85,9 @@ class SceneOpener {
     return std::move(scene_);
   }
 
- private:
   void open_stacks() {
     if (!recipe_.period.empty()) {
-      scene_.series = std::make_unique<Series>(job_, spec_, kept_ ? &kept_->recipe : nullptr);
+      scene_.series = std::make_unique<Series>(job_, spec_, kept_);
       stacks_ = scene_.series->open_stacks(job_);
       return;
     }
@@ -286,6 +296,7 @@ class SceneOpener {
   const SceneSpec spec_;
   const SceneRecipe& recipe_;
   Stacks stacks_;
+  bool has_acquisitions_open_ = false;
   std::string own_mask_;  // of a single scene, among those of a pattern
   IndexPlan plan_;
   std::size_t extra_bands_ = 0;

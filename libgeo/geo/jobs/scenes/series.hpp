@@ -30,9 +30,9 @@ struct SeriesSummary {
 /// The acquisitions of a scene that has a period, from their names to their composite.
 class Series {
  public:
-  /// Finds the acquisitions and their periods. `spec` is complete. With a model's `kept` recipe, the periods are the
+  /// Finds the acquisitions and their periods. `spec` is complete. With what a model has `kept`, the periods are the
   /// like of those that it was trained on.
-  Series(Job& job, SceneSpec spec, const SceneRecipe* kept);
+  Series(Job& job, SceneSpec spec, const Preparation* kept);
 
   std::size_t period_count() const { return calendar_ ? calendar_->count() : 1; }
   /// For a model to keep.
@@ -63,7 +63,7 @@ class Series {
     std::optional<double> clear_share;
   };
 
-  void find_members(Job& job, const SceneRecipe* kept);
+  void find_members(Job& job, const Preparation* kept, const io::MaskFiles* masks);
   void place_members(const Stacks& stacks, const Grid& grid, Warnings& warnings);
   void check_empty_periods(Warnings& warnings) const;
   std::vector<io::Readers> share_readers(const Stacks& stacks, const Grid& grid, const Budget& budget) const;

@@ -5,6 +5,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/io/products/metadata.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/jobs/scenes/damage.hpp"
 #include "geo/jobs/scenes/series.hpp"
 
 namespace geo::jobs {
@@ -79,7 +80,7 @@ void warn_if_mask_seems_inverted(const MaskSpec& mask, Warnings& warnings) {
 
 }  // namespace
 
-Series::Series(Job& job, SceneSpec spec, const SceneRecipe* kept) : spec_(std::move(spec)) {
+Series::Series(Job& job, SceneSpec spec, const Preparation* kept) : spec_(std::move(spec)) {
   std::optional<io::MaskFiles> masks;
   spec_.files = with_lists_read(job, spec_.files);
   if (const MaskSpec mask = spec_.own_mask(); io::MaskFiles::is_pattern(mask.path)) {
@@ -87,7 +88,7 @@ Series::Series(Job& job, SceneSpec spec, const SceneRecipe* kept) : spec_(std::m
     if (spec_.files.empty()) throw UsageError("--mask {} matches the scenes themselves", mask.path);
     warn_if_mask_seems_inverted(mask, job.warnings());
   }
-  find_members(job, kept);
+  find_members(job, kept, masks ? &*masks : nullptr);
   if (period_count() > limits::bands) {
     throw UsageError(
         "--period {} from {} to {} makes {} periods, and the limit is {} features; take longer periods, or --from and "
@@ -100,13 +101,13 @@ Series::Series(Job& job, SceneSpec spec, const SceneRecipe* kept) : spec_(std::m
   }
 }
 
-void Series::find_members(Job& job, const SceneRecipe* kept) {
+void Series::find_members(Job& job, const Preparation* kept, const io::MaskFiles* masks) {
   const PeriodLength length = parse_period(spec_.recipe.period);
   const DateRange asked(spec_.recipe);
   DateRange range = asked;
   bool year_is_open = true;
-  if (kept && !kept->from.empty()) {
-    const DateRange then(*kept);
+  if (kept && !kept->recipe.from.empty()) {
+    const DateRange then(kept->recipe);
     const Calendar trained{length, then.from.value(), then.to.value_or(*then.from)};
     calendar_ = trained;
     if (moves_periods(trained, range)) {
@@ -118,12 +119,13 @@ void Series::find_members(Job& job, const SceneRecipe* kept) {
     }
     if (!starts_in_season(trained, calendar_->from)) {
       job.warnings().add("the periods start on {}, which is another time of year than in training, {}",
-                         date_text(calendar_->from), kept->from);
+                         date_text(calendar_->from), kept->recipe.from);
     }
     if (range.from && !range.to) range.to = calendar_->to;
   }
-  std::vector<io::Acquisition> found =
-      io::find_acquisitions(spec_.files, job.not_bands(), [&](Date date) { return range.holds(date); });
+  std::vector<io::Acquisition> found = io::find_acquisitions(
+      spec_.files, job.not_bands(), [&](Date date) { return range.holds(date); }, job.allowed().damaged);
+  if (job.allowed().damaged) left_out_ = leave_out_damaged(job, found, spec_, masks, kept);
 
   std::vector<Date> dates;
   if (calendar_ || range.from || range.to || !length.is_all()) {
@@ -149,7 +151,7 @@ void Series::find_members(Job& job, const SceneRecipe* kept) {
     if (!own.deliveries.empty() && (!calendar_ || calendar_->holds(own.date.value())))
       members_.push_back({std::move(own)});
   }
-  left_out_ = found.size() - members_.size();
+  left_out_ += found.size() - members_.size();
   if (members_.empty()) {
     throw InputError(
         "the acquisitions are from {} to {}, and none is within {}", date_text(earliest.value()),
