@@ -147,7 +147,14 @@ def save_change_sample(before: Classes, after: Classes) -> None:
             ["classify", product_path(BEFORE), "--model", "m.model", "--majority", 3, "-o", "before.tif"],
             ["classify", product_path(AFTER), "--model", "m.model", "--majority", 3, "-o", "after.tif"],
             ["change", "before.tif", "after.tif", "-o", "change.tif"],
-            ["sample", "change.tif", "--per-class", "30,cropland unchanged=150,forest unchanged=80", "-o", "p.csv"],
+            [
+                "sample",
+                "change.tif",
+                "--per-class",
+                "30,cropland unchanged=250,town unchanged=120,forest unchanged=80",
+                "-o",
+                "p.csv",
+            ],
         ]
         for words in calls:
             subprocess.run(["landsift", *map(str, words), "-q"], cwd=work, check=True)

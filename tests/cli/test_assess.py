@@ -44,7 +44,7 @@ def test_measures_agree_with_scikit_learn(landsift, dtype, step):
 
 def test_kappas_variance_is_the_delta_methods(landsift):
     counts = np.array([[65, 4, 22, 24], [6, 81, 5, 8], [0, 11, 85, 19], [4, 7, 3, 90]])
-    summary = landsift(*stratified(counts, [9] * 4))
+    summary = landsift(*stratified(counts, [9] * 4))["unweighted"]
 
     def kappa(shares):
         chance = shares.sum(0) @ shares.sum(1)
@@ -75,7 +75,7 @@ def test_the_worked_example_of_olofsson_2014(landsift):
 def test_plain_and_area_adjusted_accuracy_are_each_named(landsift):
     call = stratified([[45, 5], [25, 25]], [90, 10])
     summary, text = landsift(*call), landsift.run(*call).stdout
-    assert (summary["overall_accuracy"], summary["area_adjusted"]["overall_accuracy"]) == pytest.approx((0.7, 0.86))
+    assert (summary["unweighted"]["overall_accuracy"], summary["overall_accuracy"]) == pytest.approx((0.7, 0.86))
     assert summary["warnings"] == []
     assert [line.split()[2:4] for line in text.splitlines() if "Overall" in line] == [
         ["area-adjusted", "86.0%"],
@@ -105,7 +105,7 @@ def test_areas_are_right_in_feet_degrees_and_mercator(landsift, transform, crs, 
     path = write("m.tif", np.uint8([[1, 1], [2, 2]]), transform=transform, crs=crs)
     summary = landsift("assess", path, "--reference", path, "--area-adjusted")
     assert column(summary["area_adjusted"], "area_ha") == pytest.approx(2 * np.array(hectares), rel=1e-4)
-    assert warned(summary, "not a probability sample")
+    assert any("no probability sample" in note for note in summary["notes"])
 
 
 def test_a_constant_map_is_not_transposed(landsift):
@@ -188,7 +188,7 @@ def test_a_sample_is_labelled_and_handed_back(landsift, expected, name):
         layer.SetFeature(feature)
     file = layer = None
     summary = landsift("assess", "map.tif", "--reference", name, "--area-adjusted")
-    assert summary["matrix"] == (20 * np.eye(3)).tolist()
+    assert summary["unweighted"]["matrix"] == (20 * np.eye(3)).tolist()
     assert column(summary["area_adjusted"], "area_ha") == pytest.approx(np.bincount(expected.ravel())[1:] / 100)
 
 

@@ -124,5 +124,5 @@ def test_assess_says_that_uncertain_points_are_no_probability_sample(landsift, s
     assert "3 bands" in landsift.fails(3, *words, "p.tif", "--count", 3)
     assert "not on the grid" in landsift.fails(3, *words, write("part.tif", read("c.tif")[1:]), "--count", 3)
     landsift(*words, "c.tif", "--count", 9)
-    summary = landsift("assess", "map.tif", "--reference", "next.gpkg", "--field", "map_class")
-    assert warned(summary, "9 points", "no probability sample")
+    message = landsift.fails(3, "assess", "map.tif", "--reference", "next.gpkg", "--field", "map_class")
+    assert "9 points of sample --uncertain, which are no probability sample" in message

@@ -58,7 +58,7 @@ def test_the_csv_report_has_the_figures_and_keeps_names_as_text(summary):
     assert ["overall_accuracy", str(summary["assessment"]["overall_accuracy"])] in rows
     top = next(i for i, row in enumerate(rows) if row and row[0].startswith("reference"))
     assert rows[top][1:] == ["'" + NAMES[0], *NAMES[1:]]
-    assert [list(map(int, row[1:])) for row in rows[top + 1 : top + 4]] == summary["assessment"]["matrix"]
+    assert [list(map(int, row[1:])) for row in rows[top + 1 : top + 4]] == summary["assessment"]["unweighted"]["matrix"]
     assert not any(cell.startswith("=") for row in rows for cell in row)
 
 

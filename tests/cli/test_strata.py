@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import ogr
-from support import X0, Y0, column, point, read, warned, write, write_vector
+from support import X0, Y0, box, column, point, read, warned, write, write_vector
 
 # The 40 points of Stehman (2014, International Journal of Remote Sensing 35), ten in each stratum.
 STEHMAN_SIZES = [40_000, 30_000, 20_000, 10_000]
@@ -115,16 +115,15 @@ def test_a_blind_sample_does_not_tell_the_maps_class(landsift, truth):
     assert np.count_nonzero(np.diff(read("first.tif")[places])) > 40
 
 
-def test_misuses_of_a_sample_get_a_warning(landsift, truth):
+def test_points_of_another_map_need_their_strata(landsift, truth):
     landsift("sample", "first.tif", "--per-class", 30, "-o", "p.gpkg")
     places, records = label("p.gpkg", truth)
-    assert warned(landsift("assess", "first.tif", "--reference", "p.gpkg"), "give --area-adjusted")
     points = [
         (point(col, row), own["reference"], own["map_class"]) for row, col, own in zip(*places, records, strict=True)
     ]
     call = ["--reference", write_vector("old.gpkg", points, fields=("reference", "map_class")), "--area-adjusted"]
     assert landsift("assess", "first.tif", *call)["warnings"] == []
-    assert warned(landsift("assess", "better.tif", *call), "another map", "stratum_pixels")
+    assert "drawn from another map" in landsift.fails(3, "assess", "better.tif", *call)
 
 
 def test_strata_typed_in_a_spreadsheet(landsift):
@@ -165,4 +164,59 @@ def test_a_note_names_the_classes_whose_intervals_are_less_than_a_point(landsift
     found = {0: 1, 1: 1, 2: 2, 500: 2, 501: 2, 502: 1, 990: 3, 991: 3, 992: 1}
     write_vector("p.gpkg", [(point(col, 0), reference) for col, reference in found.items()])
     notes = landsift("assess", "m.tif", "--reference", "p.gpkg", "--area-adjusted")["notes"]
-    assert any("up to 17% of the area" in note and note.endswith("too narrow: 3.") for note in notes)
+    assert any("up to 17% of the area" in note and note.endswith("lower than shown: 3.") for note in notes)
+
+
+def test_two_maps_share_no_more_points_than_chance_gives(landsift, truth):
+    def drawn(name, *more):
+        landsift("sample", name, "--per-class", 40, "-o", "p.gpkg", "--overwrite", *more)
+        return set(zip(*label("p.gpkg", truth)[0], strict=True))
+
+    nearly = read("better.tif")
+    nearly[0, 0] = nearly[0, 0] % 3 + 1
+    first = drawn("better.tif")
+    assert len(first & drawn(write("nearly.tif", nearly, nodata=0))) < 15  # about 7 by chance
+    assert (
+        drawn(write("same.tif", np.int16(read("better.tif")), nodata=-1, options=["TILED=YES"]), "--memory", 9) == first
+    )
+
+
+@pytest.mark.parametrize("kept", [FIELDS, ("reference", "stratum"), ("reference", "map_class")])
+def test_a_stratified_sample_is_weighed_without_being_asked(landsift, truth, kept):
+    landsift("sample", "first.tif", "--per-class", 60, "-o", "p.gpkg")
+    places, records = label("p.gpkg", truth)
+    rows = zip(*places, records, strict=True)
+    write_vector("kept.gpkg", [(point(col, row), *map(own.get, kept)) for row, col, own in rows], fields=kept)
+    summary = landsift("assess", "first.tif", "--reference", "kept.gpkg")
+    mapped = read("first.tif")
+    weights = np.bincount(mapped.ravel())[mapped[places]]
+    right = mapped[places] == truth[places]
+    assert summary["overall_accuracy"] == pytest.approx(np.average(right, weights=weights))
+    assert np.trace(summary["matrix"]) == pytest.approx(summary["overall_accuracy"])
+    found = [np.average(right, weights=weights * (truth[places] == own)) for own in (1, 2, 3)]
+    assert column(summary, "producers_accuracy") == pytest.approx(found)
+    assert summary["unweighted"]["overall_accuracy"] == pytest.approx(right.mean())
+    assert (np.sum(summary["unweighted"]["matrix"]), summary["count"], summary["warnings"]) == (180, 180, [])
+
+
+def test_a_rare_class_that_no_point_found_has_room_in_its_interval(landsift):
+    mapped = np.ones((100, 100), np.uint8)
+    mapped[0], mapped[1, 0] = 2, 3
+    landsift("sample", write("m.tif", mapped, nodata=0), "--per-class", 50, "-o", "p.gpkg")
+    label("p.gpkg", mapped)
+    adjusted = landsift("assess", "m.tif", "--reference", "p.gpkg", "--report", "r.txt")["area_adjusted"]
+    rare = adjusted["classes"][1]
+    # Wilson's limit for none of n points is z² / (n + z²). The class of one pixel is drawn in full, and adds nothing.
+    unseen = 1.96**2 / (50 + 1.96**2)
+    assert (rare["area_ha_low"], rare["area_ha_high"]) == pytest.approx((1 - unseen, 1 + 98.99 * unseen))
+    assert (rare["area_ha_ci95"], adjusted["overall_accuracy_ci95"]) == (0, 0)
+    assert "1.000 (0.929 to 8.063)" in Path("r.txt").read_text()
+
+
+def test_polygons_and_rasters_give_no_intervals(landsift, truth):
+    for reference in (write("t.tif", truth, nodata=0), write_vector("t.gpkg", [(box(0, 0, 30, 30), 1)])):
+        adjusted = landsift("assess", "first.tif", "--reference", reference, "--area-adjusted")["area_adjusted"]
+        entries = [adjusted, *adjusted["classes"]]
+        assert {own[key] for own in entries for key in own if key.endswith(("_ci95", "_low", "_high"))} == {None}
+        assert adjusted["overall_accuracy"] > 0
+        assert "±" not in landsift.run("assess", "first.tif", "--reference", reference).stdout

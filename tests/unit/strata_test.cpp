@@ -83,5 +83,43 @@ TEST(Strata, IntervalsHoldTheTruthOfALaterMap) {
   }
 }
 
+TEST(Strata, AreaIntervalsHoldForRareClassesAndAreHardlyWiderForCommonOnes) {
+  const std::vector<int> sizes{5500, 3000, 1150, 200, 100, 50};  // down to 0.5% of the map
+  Classes truth;
+  for (std::size_t id = 0; id < sizes.size(); ++id) truth.insert(truth.end(), sizes[id], id);
+  for (const std::uint64_t wrong_percent : {5, 20, 40}) {
+    // An error takes the class of a random pixel, so what the map misses of a rare class hides in the large strata.
+    Classes classes = truth;
+    for (std::size_t i = 0; i < truth.size(); ++i) {
+      if (random_rank(1, i) % 100 < wrong_percent) classes[i] = truth[random_rank(2, i) % truth.size()];
+    }
+    const Given map(classes);
+    const Allocation allocation = allocate_equally(take_census(map, {}), 50);
+    constexpr int samples = 200;
+    std::vector<int> held(sizes.size());
+    std::vector<double> widths(sizes.size());
+    std::vector<double> published_widths(sizes.size());
+    for (int seed = 0; seed < samples; ++seed) {
+      std::vector<LabelPoint> points = draw_sample(map, allocation, seed, {});
+      for (LabelPoint& point : points) point.id = truth[point.row * side + point.col];
+      Warnings warnings;
+      const AreaAdjusted adjusted = assess(map, Given(points, {}), {.area_adjusted = true}, warnings).adjusted.value();
+      for (std::size_t id = 0; id < sizes.size(); ++id) {
+        const Estimate& share = adjusted.classes[id].share;
+        const double true_share = 1.0 * sizes[id] / (side * side);
+        held[id] += share.low <= true_share && true_share <= share.high ? 1 : 0;
+        widths[id] += share.high.value() - share.low.value();
+        published_widths[id] += 2 * share.ci95.value();
+      }
+    }
+    for (std::size_t id = 0; id < sizes.size(); ++id) {
+      SCOPED_TRACE(fmt::format("{}% wrong, class {}", wrong_percent, id));
+      EXPECT_GE(held[id], samples * 90 / 100);
+      const bool is_common = sizes[id] >= 3000 && wrong_percent >= 20;
+      EXPECT_TRUE(!is_common || widths[id] <= 1.25 * published_widths[id]);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace geo::test

@@ -87,9 +87,12 @@ Accuracy assess(const std::string& map_file, const Labels& reference, const std:
   Call call(run);
   const auto assessment = jobs::assess_map(
       call.engine(), {call.job(), required(map_file, "map"), to_options(reference, "reference"), false, report_files});
-  Accuracy accuracy{assessment->accuracy.overall, assessment->accuracy.kappa, {}, call.engine().warnings().texts()};
+  const geo::Accuracy* best = assessment->best_accuracy();
+  if (!best)
+    throw InputError("a stratum of {} has no point with a class, so the accuracy is undefined", reference.path);
+  Accuracy accuracy{best->overall, best->kappa, {}, call.engine().warnings().texts()};
   for (std::size_t index = 0; const LandClass& land_class : assessment->matrix.classes()) {
-    const ClassAccuracy& own = assessment->accuracy.classes[index++];
+    const ClassAccuracy& own = best->classes[index++];
     accuracy.classes.push_back({land_class.id, land_class.label(), own.users, own.producers});
   }
   return accuracy;

@@ -21,24 +21,43 @@ struct Tally {
   double points = 0;
   double part = 0;
   double whole = 0;
+  bool is_drawn_in_full = false;  // and so has no sampling error
 };
 
 /// The ratio of the parts' estimated total to the wholes', with the variance of its linear approximation.
 Estimate ratio_of(const std::vector<Tally>& tallies) {
   double top = 0;
   double bottom = 0;
-  for (const auto& [size, points, part, whole] : tallies) {
+  for (const auto& [size, points, part, whole, is_drawn_in_full] : tallies) {
     top += size * part / points;
     bottom += size * whole / points;
   }
   const double ratio = top / bottom;
   double variance = 0;
-  for (const auto& [size, points, part, whole] : tallies) {
+  for (const auto& [size, points, part, whole, is_drawn_in_full] : tallies) {
+    if (is_drawn_in_full) continue;
     const double squares = part * std::pow(1 - ratio, 2) + (whole - part) * ratio * ratio;
     const double spread = std::max(0.0, squares - std::pow(part - ratio * whole, 2) / points);
     variance += points > 1 ? size * size * spread / (points - 1) / points : NAN;
   }
   return estimate(ratio, variance / (bottom * bottom));
+}
+
+/// The least and the most that the parts' total may be. Wilson's limits of each stratum, which hold even where no point
+/// is in the part, are added in squares (Zou, Huang and Zhang's method of recovering variance estimates).
+std::pair<double, double> limits_of_total(const std::vector<Tally>& tallies) {
+  double total = 0;
+  double squares_below = 0;
+  double squares_above = 0;
+  for (const Tally& tally : tallies) {
+    const double share = tally.part / tally.points;
+    total += tally.size * share;
+    if (tally.is_drawn_in_full) continue;
+    const auto [low, high] = wilson_interval(tally.part, tally.points);
+    squares_below += std::pow(tally.size * (share - low), 2);
+    squares_above += std::pow(tally.size * (high - share), 2);
+  }
+  return {std::max(0.0, total - std::sqrt(squares_below)), total + std::sqrt(squares_above)};
 }
 
 /// The points of one stratum, by class.
@@ -52,9 +71,12 @@ struct StratumCounts {
   std::size_t index = 0;
   double size = 0;
   double points = 0;
+  bool is_drawn_in_full = false;
   double compared = 0;
   double right = 0;
   std::map<ClassId, Class> classes;
+
+  Tally tally(double part, double whole) const { return {size, points, part, whole, is_drawn_in_full}; }
 
   void add(ClassId reference, ClassId map, double count) {
     compared += count;
@@ -66,6 +88,13 @@ struct StratumCounts {
   }
 };
 
+/// Of the part of the strata that the map has a class in.
+double mapped_size(const std::vector<StratumCounts>& strata) {
+  double size = 0;
+  for (const StratumCounts& stratum : strata) size += stratum.size * stratum.compared / stratum.points;
+  return size;
+}
+
 AreaAdjusted::Class estimate_class(ClassId id, const std::vector<StratumCounts>& strata,
                                    std::optional<std::size_t> own_stratum, Measure hectares) {
   std::vector<Tally> shares;
@@ -75,21 +104,27 @@ AreaAdjusted::Class estimate_class(ClassId id, const std::vector<StratumCounts>&
   for (const StratumCounts& stratum : strata) {
     const auto found = stratum.classes.find(id);
     const StratumCounts::Class own = found == stratum.classes.end() ? StratumCounts::Class{} : found->second;
-    shares.push_back({stratum.size, stratum.points, own.in_reference, stratum.compared});
-    areas.push_back({stratum.size, stratum.points, own.in_reference, stratum.points});
-    producers.push_back({stratum.size, stratum.points, own.right, own.in_reference});
-    if (own_stratum.value_or(stratum.index) == stratum.index)
-      users.push_back({stratum.size, stratum.points, own.right, own.in_map});
+    shares.push_back(stratum.tally(own.in_reference, stratum.compared));
+    areas.push_back(stratum.tally(own.in_reference, stratum.points));
+    producers.push_back(stratum.tally(own.right, own.in_reference));
+    if (own_stratum.value_or(stratum.index) == stratum.index) users.push_back(stratum.tally(own.right, own.in_map));
   }
   const Estimate area = ratio_of(areas);
   const auto scaled = [&](Measure share) { return share && hectares ? Measure(*share * *hectares) : std::nullopt; };
-  return {ratio_of(shares), {scaled(area.value), scaled(area.ci95)}, ratio_of(users), ratio_of(producers)};
+  AreaAdjusted::Class result{
+      ratio_of(shares), {scaled(area.value), scaled(area.ci95)}, ratio_of(users), ratio_of(producers)};
+  if (!area.value) return result;
+
+  const auto [low, high] = limits_of_total(areas);
+  const double mapped = mapped_size(strata);
+  std::tie(result.share.low, result.share.high) = std::pair(low / mapped, std::min(1.0, high / mapped));
+  if (hectares) std::tie(result.hectares.low, result.hectares.high) = std::pair(low, high);
+  return result;
 }
 
 AreaAdjusted::Weighted weigh(const Legend& classes, const std::vector<StratumCounts>& strata,
                              const std::vector<PairCounts>& pairs) {
-  double compared = 0;
-  for (const StratumCounts& stratum : strata) compared += stratum.size * stratum.compared / stratum.points;
+  const double compared = mapped_size(strata);
   ErrorMatrix shares(classes);
   for (const StratumCounts& stratum : strata) {
     for (const auto& [pair, count] : pairs[stratum.index]) {
@@ -106,16 +141,24 @@ AreaAdjusted::Weighted weigh(const Legend& classes, const std::vector<StratumCou
 void note_rare_classes(const Legend& classes, const AreaAdjusted& adjusted, const std::vector<StratumCounts>& strata,
                        double whole, std::vector<std::string>& notes) {
   double heaviest = 0;
-  for (const StratumCounts& stratum : strata) heaviest = std::max(heaviest, stratum.size / stratum.points / whole);
+  for (const StratumCounts& stratum : strata) {
+    if (!stratum.is_drawn_in_full) heaviest = std::max(heaviest, stratum.size / stratum.points / whole);
+  }
   std::vector<std::string> rare;
   for (std::size_t i = 0; i < classes.size(); ++i) {
     if (adjusted.classes[i].share.ci95.value_or(1) < heaviest) rare.push_back(classes[i].label());
   }
   if (rare.empty()) return;
   notes.push_back(fmt::format(
-      "One point stands for up to {:.2g}% of the area, which is more than the intervals of these classes, so those may "
-      "be too narrow: {:.300}.",
+      "One point stands for up to {:.2g}% of the area, so parts of these classes may be missed. Their areas' ranges "
+      "allow for that, but their producer's accuracies may be lower than shown: {:.300}.",
       100 * heaviest, join(rare)));
+}
+
+void drop_intervals(AreaAdjusted& adjusted) {
+  adjusted.overall = {adjusted.overall.value};
+  for (AreaAdjusted::Class& own : adjusted.classes)
+    own = {{own.share.value}, {own.hectares.value}, {own.users.value}, {own.producers.value}};
 }
 
 }  // namespace
@@ -143,13 +186,14 @@ AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& samp
   for (std::size_t index = 0; index < sample.strata.size(); ++index) {
     const Stratum& stratum = sample.strata[index];
     if (stratum.pixels == 0) continue;
+    const auto points = static_cast<double>(stratum.points);
     StratumCounts& counts = strata.emplace_back(
-        StratumCounts{index, knows_areas ? *stratum.hectares : stratum.pixels, static_cast<double>(stratum.points)});
+        StratumCounts{index, knows_areas ? *stratum.hectares : stratum.pixels, points, points >= stratum.pixels});
     for (const auto& [pair, count] : sample.pairs[index])
       counts.add(pair.first, pair.second, static_cast<double>(count));
-    overall.push_back({counts.size, counts.points, counts.right, counts.compared});
+    overall.push_back(counts.tally(counts.right, counts.compared));
     whole += counts.size;
-    if (stratum.points > 1) continue;
+    if (stratum.points > 1 || counts.is_drawn_in_full) continue;
     notes.push_back(fmt::format("The stratum {} has {} are undefined.", stratum.name,
                                 stratum.points == 0 ? "no reference point, so the estimates that span all strata"
                                                     : "one reference point, so the intervals that depend on it"));
@@ -162,6 +206,7 @@ AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& samp
                                               sample.strata_are_map_classes ? std::optional(i) : std::nullopt,
                                               knows_areas ? Measure(whole) : std::nullopt));
   }
+  if (!sample.is_random) drop_intervals(adjusted);
   if (!adjusted.overall.value) return adjusted;
   adjusted.weighted = weigh(classes, strata, sample.pairs);
   note_rare_classes(classes, adjusted, strata, whole, notes);

@@ -9,7 +9,10 @@ namespace geo {
 
 struct Estimate {
   Measure value;
-  Measure ci95;  ///< half the width of the 95% interval
+  Measure ci95;  ///< half the width of the published 95% interval
+  /// Only of areas and shares: a 95% interval that also holds for a rare class, which all points may have missed.
+  Measure low;
+  Measure high;
 };
 
 /// What a stratified random sample found.
@@ -18,6 +21,7 @@ struct StratifiedSample {
   /// Of each stratum. A point beyond the map or on its nodata is in none, but still stands for its part of the stratum.
   std::vector<PairCounts> pairs;
   bool strata_are_map_classes = false;  ///< and then in the order of the classes
+  bool is_random = true;                ///< or else there are no intervals
 };
 
 /// The sample that `pairs` are, if they were drawn from the classes of this very map.

@@ -38,7 +38,7 @@ class Comparison {
         points_(reference.points().begin(), reference.points().end()) {
     std::ranges::stable_sort(points_, {}, &LabelPoint::row);
     const Grid& grid = map.info().grid;
-    if (options.area_adjusted || options.pictures) census.emplace(options.areas);
+    if (options.reads_whole_map(reference)) census.emplace(options.areas);
     if (options.pictures) disagreement.emplace(thumbnail.emplace(grid.window(), page_picture_side));
   }
 
@@ -136,22 +136,54 @@ StratifiedSample own_strata(const Labels& reference, const Comparison& compariso
   return sample;
 }
 
-/// The map's classes, for a reference that gives no strata.
-StratifiedSample map_strata(const Labels& reference, const Comparison& comparison, const PairCounts& pairs,
-                            const Assessment& assessment, const Census& census, Warnings& warnings) {
+/// Whether each stratum's points lie in one class of the map, and each class's in one stratum.
+bool strata_are_map_classes(const Comparison& comparison) {
+  std::set<ClassId> seen;
+  for (const PairCounts& pairs : comparison.pairs_by_stratum) {
+    std::set<ClassId> own;
+    for (const auto& [pair, count] : pairs) own.insert(pair.second);
+    if (own.size() > 1) return false;
+    if (!own.empty() && !seen.insert(*own.begin()).second) return false;
+  }
+  return true;
+}
+
+enum class Weights { none, own_strata, map_classes };
+
+/// An `InputError` if the points must be weighed, and their weights are not known.
+Weights choose_weights(const Labels& reference, const Comparison& comparison, bool are_asked_for, bool only_points,
+                       Warnings& warnings) {
+  if (!are_asked_for && !reference.is_stratified()) return Weights::none;
+  if (!only_points) return Weights::map_classes;
+  if (!reference.strata().empty() && reference.strata()[0].pixels > 0) return Weights::own_strata;
   const std::string& name = reference.info().name;
   if (comparison.of_other_maps > 0) {
-    warnings.add(
-        "the map_class of {} in {} is not this map's, so they were drawn from another map, and these estimates are "
-        "biased; give each point that map's class as 'stratum', and the class's size as 'stratum_pixels'",
+    throw InputError(
+        "the map_class of {} in {} is not this map's, so they were drawn from another map; give each point that "
+        "map's class as 'stratum', and the class's size as 'stratum_pixels'",
         counted(comparison.of_other_maps, "point"), name);
   }
-  if (assessment.unit != "point") {
-    warnings.add(
-        "{} is polygons or a raster, not a probability sample of points, so the area-adjusted intervals are too narrow",
-        name);
-  }
-  return sample_of_map(assessment.matrix.classes(), pairs, census);
+  if (strata_are_map_classes(comparison)) return Weights::map_classes;
+  const std::string cause = fmt::format("the strata of {} are not the map's classes, and have no sizes", name);
+  if (are_asked_for) throw InputError("{}; give those in a field 'stratum_pixels'", cause);
+  warnings.add("{}, so the figures are those of its points, and not of the map's area", cause);
+  return Weights::none;
+}
+
+void adjust(Assessment& assessment, Weights weights, const Labels& reference, const Comparison& comparison,
+            const Matches& matches, Warnings& warnings) {
+  const Census& census = assessment.census.value();
+  const Legend& classes = assessment.matrix.classes();
+  const bool has_strata = weights == Weights::own_strata;
+  assessment.notes.push_back(
+      fmt::format("Area-adjusted estimates hold only for a probability sample, with {}.",
+                  has_strata ? "the strata that its points give" : "the map's classes as strata"));
+  StratifiedSample sample = has_strata ? own_strata(reference, comparison, matches, census, warnings)
+                                       : sample_of_map(classes, matched(comparison.pairs, matches), census);
+  sample.is_random = assessment.has_intervals();
+  if (!sample.is_random)
+    assessment.notes.emplace_back("Polygons and rasters are no probability sample, so there are no intervals.");
+  assessment.adjusted = adjust_for_area(classes, sample, assessment.notes);
 }
 
 }  // namespace
@@ -207,13 +239,13 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   const PairCounts pairs = matched(comparison.pairs, matches);
   std::uint64_t total = 0;
   for (const auto& [pair, count] : pairs) total += count;
+  const bool only_points = comparison.points_counted == total;
+  const Weights weights = choose_weights(reference, comparison, options.area_adjusted, only_points, warnings);
   Legend map_legend;
   for (const Census census = comparison.census.value_or(Census()); const auto& [id, cover] : census.classes()) {
     map_legend.set(classes.find(id) ? classes.get(id) : map.legend().get(id));
-    if (options.area_adjusted) classes.set(map_legend.get(id));
+    if (weights != Weights::none) classes.set(map_legend.get(id));
   }
-
-  const bool only_points = comparison.points_counted == total;
   Assessment assessment(classes, pairs, only_points ? "point" : "pixel");
   assessment.map_legend = map_legend;
   assessment.census = comparison.census;
@@ -236,16 +268,7 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
     warnings.add("{} holds the map's training data (about {:.0f}% of it), so the accuracy is optimistic", name,
                  100 * *share);
   }
-  if (options.area_adjusted && assessment.census) {
-    const Census& census = *assessment.census;
-    const bool has_strata = only_points && !reference.strata().empty();
-    assessment.notes.push_back(
-        fmt::format("Area-adjusted estimates hold only for a probability sample, with {}.",
-                    has_strata ? "the strata that its points give" : "the map's classes as strata"));
-    const StratifiedSample sample = has_strata ? own_strata(reference, comparison, matches, census, warnings)
-                                               : map_strata(reference, comparison, pairs, assessment, census, warnings);
-    assessment.adjusted = adjust_for_area(classes, sample, assessment.notes);
-  }
+  if (weights != Weights::none) adjust(assessment, weights, reference, comparison, matches, warnings);
   return assessment;
 }
 

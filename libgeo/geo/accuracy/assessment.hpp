@@ -21,6 +21,14 @@ struct Assessment {
   std::optional<AreaAdjusted> adjusted;
   std::vector<std::string> notes;  ///< caveats, and why a measure is undefined
 
+  /// Neighbouring pixels are no independent draws, so they give no interval.
+  bool has_intervals() const { return unit == "point"; }
+  /// Weighted, if the points were. Null if that leaves it undefined.
+  const Accuracy* best_accuracy() const {
+    if (!adjusted) return &accuracy;
+    return adjusted->weighted ? &adjusted->weighted->accuracy : nullptr;
+  }
+
   /// These are there if the whole map was read.
   std::optional<Census> census;
   Legend map_legend;
@@ -29,12 +37,14 @@ struct Assessment {
 };
 
 struct AssessOptions {
-  bool area_adjusted = false;
+  bool area_adjusted = false;  ///< a reference that says that it is stratified is weighed in any case
   bool pictures = false;
   PixelAreas areas;
   TrainingMarks training_marks;
   Budget budget;
   Progress progress;
+
+  bool reads_whole_map(const Labels& reference) const { return area_adjusted || pictures || reference.is_stratified(); }
 };
 
 /// The most that `assess` holds beside its tiles, for so many classes and compared pixels, and for its pictures.

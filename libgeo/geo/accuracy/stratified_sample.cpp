@@ -1,9 +1,11 @@
 #include "geo/accuracy/stratified_sample.hpp"
 
+#include <atomic>
 #include <cmath>
 #include <queue>
 
 #include "geo/core/error.hpp"
+#include "geo/core/parallel.hpp"
 #include "geo/core/random.hpp"
 
 namespace geo {
@@ -53,6 +55,28 @@ Allocation allocate_for_error(const Census& census, double standard_error, const
     allocation[id] = std::min<std::size_t>(static_cast<std::size_t>(std::max(points, fewest_points)), cover.pixels);
   }
   return allocation;
+}
+
+std::uint64_t seed_for_map(const Labels& map, std::uint64_t seed, const Budget& budget) {
+  // A sum of the classes, each times a random weight of its column and one of its row, is the same in any windows.
+  const auto weight = [](int axis, int place) { return random_rank(axis, place) | 1; };
+  std::atomic<std::uint64_t> checksum = 0;
+  scan(scan_of(map), budget.without_refusal(), [&](const Window& window) {
+    const Tile tile = map.read(window);
+    std::vector<std::uint64_t> of_columns(window.width);
+    for (int col = 0; col < window.width; ++col) of_columns[col] = weight(0, window.col + col);
+    parallel_each(window.height, [&](std::size_t row) {
+      const std::uint8_t* valid = &tile.valid[row * window.width];
+      std::uint64_t sum = 0;
+      tile.bands[0].visit([&](const auto* ids) {
+        ids += row * window.width;
+        for (int col = 0; col < window.width; ++col)
+          sum += valid[col] * (2 * static_cast<std::int64_t>(ids[col]) + 1) * of_columns[col];
+      });
+      checksum += sum * weight(1, window.row + static_cast<int>(row));
+    });
+  });
+  return random_rank(seed, checksum);
 }
 
 std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed,

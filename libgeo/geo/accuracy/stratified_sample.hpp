@@ -20,6 +20,10 @@ Allocation allocate_proportionally(const Census& census, std::size_t count);
 /// et al. 2014, equation 13), and at least 30 of each, for the accuracies of small classes.
 Allocation allocate_for_error(const Census& census, double standard_error, const std::map<ClassId, double>& expected);
 
+/// A seed for draws from this map alone. With the user's seed itself, a map that was trained on the points of another
+/// would be tested on those very points. It depends on the classes of all pixels, and not on the file's form.
+std::uint64_t seed_for_map(const Labels& map, std::uint64_t seed, const Budget& budget);
+
 /// A simple random sample of each class, all shuffled so that their order tells an interpreter nothing.
 std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocation, std::uint64_t seed,
                                     const Budget& budget);

@@ -18,7 +18,7 @@ struct LabelPoint {
 /// A part of a map from which points were drawn at random.
 struct Stratum {
   std::string name;
-  double pixels = 0;
+  double pixels = 0;  ///< 0 if the file does not say
   std::optional<double> hectares;
   std::size_t points = 0;  ///< those that have a label, on this grid or not
 };
@@ -52,8 +52,10 @@ class Labels : public RasterSource {
   /// Points that were asked to be kept apart, because each counts even where several share a pixel.
   /// They are in no tile.
   virtual std::span<const LabelPoint> points() const { return {}; }
-  /// The strata of those points, if they were asked for and the file gives them.
+  /// The strata of those points, if the file gives them.
   virtual std::span<const Stratum> strata() const { return {}; }
+  /// Whether they are all points, and say that they were drawn by strata or by the classes of a map.
+  virtual bool is_stratified() const { return false; }
 };
 
 }  // namespace geo

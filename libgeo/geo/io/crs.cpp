@@ -18,7 +18,7 @@ using Reprojection = Handle<OGRCoordinateTransformationH, OCTDestroyCoordinateTr
 using ControlFit = Handle<void*, GDALDestroyGCPTransformer>;
 
 constexpr Point nowhere{NAN, NAN};
-constexpr double most_distortion = 0.02;
+constexpr double most_distortion = 0.005;
 /// Beyond this, areas are measured in square cells rather than row by row.
 constexpr double most_variation_in_row = 0.001;
 constexpr int cells_a_side = 128;

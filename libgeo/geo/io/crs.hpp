@@ -62,7 +62,7 @@ class PixelTransform {
   std::unique_ptr<Steps> steps_;
 };
 
-/// Map areas in a projection that keeps them to within 2% here, else areas on the ellipsoid.
+/// Map areas in a projection that keeps them to within 0.5% here, else areas on the ellipsoid.
 PixelAreas pixel_areas(const Grid& grid);
 
 /// What a scale bar and a north arrow show, at the centre of a grid.

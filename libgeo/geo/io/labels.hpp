@@ -19,7 +19,6 @@ struct LabelSpec {
   bool as_reference = false;            ///< points are kept apart, and a field called "reference" is the default
   bool is_map = false;                  ///< so 0 is a class; in labels it is one only if there is another nodata value
   std::vector<std::string> quantities;  ///< fields of measurements in place of classes; `field` is the first
-  bool with_strata = false;             ///< a reference's points are weighted by their strata
   std::optional<ReclassTable> reclass;  ///< is applied to the classes as they are read
 };
 

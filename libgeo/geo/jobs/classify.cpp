@@ -63,7 +63,7 @@ class ClassifyJob {
   /// Null if there is none.
   std::unique_ptr<Labels> reference_on(const OpenScene& scene, Warnings& warnings) const {
     if (!options_.reference) return nullptr;
-    return open_reference(job_, *options_.reference, map_raster(scene.info()), options_.area_adjusted, warnings);
+    return open_reference(job_, *options_.reference, map_raster(scene.info()), warnings);
   }
 
   void load() {

@@ -96,7 +96,8 @@ Allocation write_stratified(Job& job, const SampleMapOptions& options, const Lab
   SampleWriter writer(path, map, options.blind,
                       {{field::stratum, integer}, {field::stratum_pixels, count}, {field::stratum_hectares, real}});
   std::map<ClassId, int> blind_strata;  // in the order in which the shuffled points bring them up
-  for (const LabelPoint& point : draw_sample(map, allocation, job.seed(), job.budget())) {
+  const std::uint64_t seed = seed_for_map(map, job.seed(), job.budget());
+  for (const LabelPoint& point : draw_sample(map, allocation, seed, job.budget())) {
     const int code = blind_strata.emplace(point.id, first_blind_stratum + std::ssize(blind_strata)).first->second;
     const Cover cover = census.of(point.id);
     writer.add(point, {static_cast<double>(options.blind ? code : point.id), static_cast<double>(cover.pixels),
@@ -117,7 +118,8 @@ std::vector<UncertainPoint> least_confident(Job& job, const SampleMapOptions& op
   const auto shift = io::GridMap(map.info(), info, job.warnings()).shift();
   if (!shift || shift->cols != 0 || shift->rows != 0 || info.grid.window() != map.info().grid.window())
     throw InputError("{} is not on the grid of {}; give the confidence of that very map", info.name, map.info().name);
-  auto points = draw_uncertain(map, *confidence, *options.count, census.pixels(), job.seed(), job.budget());
+  const std::uint64_t seed = seed_for_map(map, job.seed(), job.budget());
+  auto points = draw_uncertain(map, *confidence, *options.count, census.pixels(), seed, job.budget());
   if (points.empty()) throw InputError("{} is nodata wherever {} has a class", info.name, map.info().name);
   return points;
 }

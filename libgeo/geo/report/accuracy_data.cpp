@@ -14,27 +14,34 @@ void put(Json& object, const std::string& key, const Estimate& estimate) {
   object[key + "_ci95"] = or_null(estimate.ci95);
 }
 
-Json overall_measures(const Assessment& assessment) {
-  const Accuracy& accuracy = assessment.accuracy;
+/// All but the count are null if `accuracy` is.
+Json overall_measures(const Assessment& assessment, const Accuracy* accuracy) {
+  const Accuracy own = accuracy ? *accuracy : Accuracy();
+  const auto if_defined = [&](double share) { return accuracy ? Json(share) : Json(); };
   return {{"count", static_cast<std::uint64_t>(assessment.matrix.total())},
-          {"overall_accuracy", accuracy.overall},
-          {"kappa", or_null(accuracy.kappa)},
-          {"kappa_variance", or_null(accuracy.kappa_variance)},
-          {"kappa_grade", accuracy.kappa ? Json(kappa_grade(*accuracy.kappa)) : Json()},
-          {"quantity_disagreement", accuracy.quantity_disagreement},
-          {"allocation_disagreement", accuracy.allocation_disagreement}};
+          {"overall_accuracy", if_defined(own.overall)},
+          {"kappa", or_null(own.kappa)},
+          {"kappa_variance", or_null(own.kappa_variance)},
+          {"kappa_grade", own.kappa ? Json(kappa_grade(*own.kappa)) : Json()},
+          {"quantity_disagreement", if_defined(own.quantity_disagreement)},
+          {"allocation_disagreement", if_defined(own.allocation_disagreement)}};
 }
 
-Json class_measures(const Assessment& assessment) {
+Json class_measures(const Assessment& assessment, const Accuracy* accuracy) {
   Json entries;
-  for (std::size_t i = 0; const LandClass& land_class : assessment.matrix.classes()) {
-    const ClassAccuracy& own = assessment.accuracy.classes[i++];
+  for (std::size_t i = 0; i < assessment.matrix.size(); ++i) {
+    const LandClass& land_class = assessment.matrix.classes()[i];
+    const auto own = [&](Measure ClassAccuracy::*measure) {
+      return accuracy ? or_null(accuracy->classes[i].*measure) : Json();
+    };
+    // A weighted user's accuracy may need only the class's own stratum, and so be known where nothing else is.
+    const Json users = accuracy ? own(&ClassAccuracy::users) : or_null(assessment.adjusted->classes[i].users.value);
     entries.push_back({{"id", land_class.id},
                        {"name", land_class.label()},
-                       {"users_accuracy", or_null(own.users)},
-                       {"producers_accuracy", or_null(own.producers)},
-                       {"f1", or_null(own.f1)},
-                       {"iou", or_null(own.iou)}});
+                       {"users_accuracy", users},
+                       {"producers_accuracy", own(&ClassAccuracy::producers)},
+                       {"f1", own(&ClassAccuracy::f1)},
+                       {"iou", own(&ClassAccuracy::iou)}});
   }
   return entries;
 }
@@ -61,6 +68,8 @@ Json adjusted_class_measures(const Assessment& assessment) {
     put(entry, "users_accuracy", own.users);
     put(entry, "producers_accuracy", own.producers);
     put(entry, "share", own.share);
+    entry["area_ha_low"] = or_null(own.hectares.low);
+    entry["area_ha_high"] = or_null(own.hectares.high);
     entries.push_back(entry);
   }
   return entries;
@@ -100,19 +109,29 @@ std::string table_csv(const Json& entries, const std::string& prefix) {
 }  // namespace
 
 Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists& lists) {
-  Json object = overall_measures(*assessment);
-  object["classes"] = class_measures(*assessment);
-  object["matrix"] = lists.add(assessment->matrix.size(), [assessment](std::size_t row) -> Json {
-    return matrix_row<std::uint64_t>(assessment->matrix, row);
-  });
+  const auto figures = [&](const Accuracy* accuracy, Json matrix) {
+    Json object = overall_measures(*assessment, accuracy);
+    object["classes"] = class_measures(*assessment, accuracy);
+    object["matrix"] = std::move(matrix);
+    return object;
+  };
+  const auto counts = [&] {
+    return lists.add(assessment->matrix.size(), [assessment](std::size_t row) -> Json {
+      return matrix_row<std::uint64_t>(assessment->matrix, row);
+    });
+  };
+  const auto shares = [&] {
+    if (!assessment->adjusted->weighted) return Json();
+    return lists.add(assessment->matrix.size(), [assessment](std::size_t row) -> Json {
+      return matrix_row<double>(assessment->adjusted->weighted->shares, row);
+    });
+  };
+  Json object = figures(assessment->best_accuracy(), assessment->adjusted ? shares() : counts());
   if (assessment->adjusted) {
     object["area_adjusted"] = adjusted_measures(*assessment);
     object["area_adjusted"]["classes"] = adjusted_class_measures(*assessment);
-    const auto shares = [assessment](std::size_t row) -> Json {
-      return matrix_row<double>(assessment->adjusted->weighted->shares, row);
-    };
-    object["area_adjusted"]["matrix"] =
-        assessment->adjusted->weighted ? lists.add(assessment->matrix.size(), shares) : Json();
+    object["area_adjusted"]["matrix"] = shares();
+    object["unweighted"] = figures(&assessment->accuracy, counts());
   }
   object["notes"] = assessment->notes;
   return object;
@@ -129,10 +148,16 @@ void write_csv(const ErrorMatrix& matrix, const std::string& corner, std::ostrea
 
 void write_csv(const Assessment& assessment, std::ostream& out) {
   const std::string adjusted = "area_adjusted_";
+  const std::string unweighted = "unweighted_";
   out << byte_order_mark << "measure,value\n";
   if (assessment.adjusted) out << measures_csv(adjusted_measures(assessment), adjusted);
-  out << measures_csv(overall_measures(assessment), "") << table_csv(class_measures(assessment), "");
-  if (assessment.adjusted) out << table_csv(adjusted_class_measures(assessment), adjusted);
+  out << measures_csv(overall_measures(assessment, assessment.best_accuracy()), "");
+  if (assessment.adjusted) out << measures_csv(overall_measures(assessment, &assessment.accuracy), unweighted);
+  out << table_csv(class_measures(assessment, assessment.best_accuracy()), "");
+  if (assessment.adjusted) {
+    out << table_csv(adjusted_class_measures(assessment), adjusted)
+        << table_csv(class_measures(assessment, &assessment.accuracy), unweighted);
+  }
   write_csv(assessment.matrix, "reference (rows) \\ map (columns)", out);
   if (assessment.adjusted && assessment.adjusted->weighted)
     write_csv(assessment.adjusted->weighted->shares, "area-adjusted shares: reference (rows) \\ map (columns)", out);

@@ -9,6 +9,7 @@ namespace {
 /// The bar of an estimate, of which `full` fills the width.
 std::string estimate_bar(const Estimate& estimate, double full = 1) {
   if (!estimate.value) return plot_cell("");
+  if (estimate.low) return plot_cell(bar(*estimate.value / full, *estimate.low / full, *estimate.high / full));
   const auto end = [&](double side) {
     return estimate.ci95 ? Measure((*estimate.value + side * *estimate.ci95) / full) : std::nullopt;
   };
@@ -19,15 +20,18 @@ std::string class_table(const Assessment& assessment, const char* unweighted) {
   const ErrorMatrix& matrix = assessment.matrix;
   std::string html = fmt::format(
       R"(<h2>Accuracy by class{}</h2><p>User's accuracy is the share of what the map calls a class that is that class; producer's, the share of a )"
-      R"(class that the map finds. Whiskers are 95% Wilson intervals, which take each {} as an independent random draw; neighbouring pixels are not.</p>)"
+      R"(class that the map finds. {}</p>)"
       R"(<table class="list"><thead><tr><th>Class</th><th>Reference {}s</th><th colspan="2">User's accuracy</th>)"
       R"(<th colspan="2">Producer's accuracy</th><th>F1</th><th>IoU</th></tr></thead>)",
-      unweighted, assessment.unit, assessment.unit);
+      unweighted,
+      assessment.has_intervals() ? "Whiskers are 95% Wilson intervals, which take each point as a random draw."
+                                 : "Neighbouring pixels are no random draws, so there are no intervals.",
+      assessment.unit);
   for (std::size_t i = 0; i < matrix.size(); ++i) {
     const ClassAccuracy& own = assessment.accuracy.classes[i];
     const auto with_bar = [&](Measure share, double count) {
       const auto [low, high] = wilson_interval(matrix(i, i), std::max(count, 1.0));
-      return cell(percent(share)) + plot_cell(bar(share, low, high));
+      return cell(percent(share)) + plot_cell(assessment.has_intervals() ? bar(share, low, high) : bar(share, {}, {}));
     };
     html += "<tr>" + class_cell(matrix.classes()[i]) + cell(with_commas(matrix.in_reference(i))) +
             with_bar(own.users, matrix.in_map(i)) + with_bar(own.producers, matrix.in_reference(i)) +
@@ -43,7 +47,7 @@ std::string adjusted_table(const AreaAdjusted& adjusted, const Legend& classes) 
   const int decimals = area_decimals(adjusted);
   double largest = 0;
   for (const auto& own : adjusted.classes)
-    largest = std::max(largest, own.hectares.value.value_or(0) + own.hectares.ci95.value_or(0));
+    largest = std::max(largest, own.hectares.high.value_or(own.hectares.value.value_or(0)));
   for (std::size_t i = 0; i < classes.size(); ++i) {
     const AreaAdjusted::Class& own = adjusted.classes[i];
     html += "<tr>" + class_cell(classes[i]) + cell(hectares(own.hectares, decimals)) +

@@ -26,7 +26,7 @@ std::string percent(Measure share);
 TextRows headline_rows(const Assessment& assessment);
 
 int area_decimals(const AreaAdjusted& adjusted);
-/// "21,158 ± 6,158".
+/// "21,158 (15,300 to 28,400)".
 std::string hectares(const Estimate& area, int decimals);
 std::string percent(const Estimate& share);
 

@@ -42,12 +42,14 @@ std::string adjusted_text(const AreaAdjusted& adjusted, const Legend& classes) {
     rows.push_back({std::to_string(classes[i].id), short_label(classes[i]), hectares(own.hectares, decimals),
                     percent(own.share), percent(own.users), percent(own.producers)});
   }
-  return "Area-adjusted, with 95% intervals\n" + align_columns(rows, 2);
+  return (adjusted.classes[0].share.low ? "Area-adjusted, with 95% intervals\n" : "Area-adjusted\n") +
+         align_columns(rows, 2);
 }
 
-void add_measures(const Accuracy& accuracy, const std::string& kind, TextRows& rows) {
-  const std::string interval =
-      accuracy.kappa_variance ? fmt::format(" ± {:.3f}", z95 * std::sqrt(*accuracy.kappa_variance)) : "";
+void add_measures(const Accuracy& accuracy, const std::string& kind, bool has_intervals, TextRows& rows) {
+  const std::string interval = has_intervals && accuracy.kappa_variance
+                                   ? fmt::format(" ± {:.3f}", z95 * std::sqrt(*accuracy.kappa_variance))
+                                   : "";
   rows.insert(
       rows.end(),
       {{"Kappa" + kind,
@@ -61,6 +63,7 @@ void add_measures(const Accuracy& accuracy, const std::string& kind, TextRows& r
 std::string percent(Measure share) { return share ? fmt::format("{:.1f}%", 100 * *share) : "–"; }
 
 std::string percent(const Estimate& share) {
+  if (share.low) return fmt::format("{} ({:.1f} to {:.1f})", percent(share.value), 100 * *share.low, 100 * *share.high);
   return percent(share.value) + (share.ci95 ? fmt::format(" ± {:.1f}", 100 * *share.ci95) : "");
 }
 
@@ -72,7 +75,9 @@ int area_decimals(const AreaAdjusted& adjusted) {
 
 std::string hectares(const Estimate& area, int decimals) {
   if (!area.value) return "–";
-  return with_commas(*area.value, decimals) + (area.ci95 ? " ± " + with_commas(*area.ci95, decimals) : "");
+  if (!area.low) return with_commas(*area.value, decimals);
+  return fmt::format("{} ({} to {})", with_commas(*area.value, decimals), with_commas(*area.low, decimals),
+                     with_commas(*area.high, decimals));
 }
 
 TextRows headline_rows(const Assessment& assessment) {
@@ -81,10 +86,11 @@ TextRows headline_rows(const Assessment& assessment) {
   const std::string overall = percent(assessment.accuracy.overall);
   TextRows rows{{"Overall accuracy", overall}};
   if (!assessment.adjusted) {
-    add_measures(assessment.accuracy, "", rows);
+    add_measures(assessment.accuracy, "", assessment.has_intervals(), rows);
   } else {
     rows = {{"Overall accuracy, area-adjusted", percent(assessment.adjusted->overall)}};
-    if (const auto& weighted = assessment.adjusted->weighted) add_measures(weighted->accuracy, ", area-adjusted", rows);
+    if (const auto& weighted = assessment.adjusted->weighted)
+      add_measures(weighted->accuracy, ", area-adjusted", false, rows);
     rows.push_back({"Overall accuracy, plain", overall + " unweighted"});
   }
   rows.push_back(compared);

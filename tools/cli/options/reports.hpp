@@ -12,9 +12,10 @@ inline const Option reference{.name = "reference",
                               .value_name = "FILE",
                               .help = "What is truly there: a raster, polygons or points, in any CRS",
                               .required = true};
-inline const Option area_adjusted{
-    .name = "area-adjusted",
-    .help = "Also estimate accuracies and class areas with 95% intervals, for a stratified random sample"};
+inline const Option area_adjusted{.name = "area-adjusted",
+                                  .help =
+                                      "Weigh random points by the map's classes, and estimate areas with 95% "
+                                      "intervals; points with strata are weighed anyway"};
 inline const Option report{.name = "report",
                            .kind = Kind::file_output,
                            .value_name = "FILE",

@@ -177,7 +177,8 @@ def classify(
     reference: What is truly there: a raster, polygons or points, in any CRS.
     reference_field: The field of the reference, if it is not that of field.
     reference_layer: The layer of the reference, if its file has several.
-    area_adjusted: Also estimate accuracies and class areas with 95% intervals, for a stratified random sample.
+    area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
+        strata are weighed anyway.
     validate: Report the cross-validated accuracy, for want of a reference.
     folds: Folds of the cross-validation.
     block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
@@ -557,7 +558,8 @@ def assess(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     nodata: A value that is nodata, besides the files' own.
-    area_adjusted: Also estimate accuracies and class areas with 95% intervals, for a stratified random sample.
+    area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
+        strata are weighed anyway.
     report: Write a report as .html, .csv, .json or .txt; may be given again.
     output: The same as report.
     title: The title of the report.

@@ -7,16 +7,15 @@
 namespace geo::io {
 namespace {
 
-bool warn_if_chosen_for_doubt(const FeatureTable& table, Warnings& warnings) {
+void refuse_points_of_doubt(const FeatureTable& table) {
   const auto field = table.find_field(design_field::sampling);
   const auto is_chosen = [&](const Feature& feature) { return field && feature.values[*field] == uncertain_sampling; };
   const std::size_t count = std::ranges::count_if(table.features, is_chosen);
-  if (count == 0) return false;
-  warnings.add(
-      "{} holds {} of sample --uncertain, and so is no probability sample: the accuracy is too low, and the areas "
-      "are biased",
+  if (count == 0) return;
+  throw InputError(
+      "{} holds {} of sample --uncertain, which are no probability sample and would make any map look bad; leave them "
+      "out with --where",
       table.name, counted(count, "point"));
-  return true;
 }
 
 /// A count has no decimals, so the text "40,000" is not forty. 0 if it is no number.
@@ -24,6 +23,17 @@ double count_in(std::string cell, const Field& field) {
   const std::size_t mark = cell.find_first_of(".,");
   if (!field.is_real && mark <= 3 && cell.size() == mark + 4) cell.erase(mark, 1);
   return parse_cell_number(cell).value_or(0);
+}
+
+SampleDesign read_names_of_strata(const FeatureTable& table, std::size_t name_field) {
+  SampleDesign design;
+  std::map<std::string, std::size_t> places;
+  for (const Feature& feature : table.features) {
+    const auto [place, is_new] = places.emplace(casefold(feature.values[name_field]), design.strata.size());
+    if (is_new) design.strata.push_back({feature.values[name_field]});
+    design.of_features.push_back(place->second);
+  }
+  return design;
 }
 
 SampleDesign read_strata(const FeatureTable& table, std::size_t name_field, std::size_t pixel_field) {
@@ -35,7 +45,8 @@ SampleDesign read_strata(const FeatureTable& table, std::size_t name_field, std:
                       area_field ? parse_cell_number(feature.values[*area_field]) : std::nullopt};
     if (own.name.empty() || !(own.pixels > 0) || !(own.hectares.value_or(1) > 0)) {
       throw InputError(
-          "feature {} of {} lacks its stratum or that one's size; leave out points that were not drawn at random",
+          "feature {} of {} lacks its stratum or that one's size; leave out with --where the points that were not "
+          "drawn at random",
           feature.title(), table.name);
     }
     const auto [place, is_new] = places.emplace(casefold(own.name), design.strata.size());
@@ -52,20 +63,14 @@ SampleDesign read_strata(const FeatureTable& table, std::size_t name_field, std:
 
 }  // namespace
 
-SampleDesign read_design(const FeatureTable& table, bool with_strata, Warnings& warnings) {
-  if (warn_if_chosen_for_doubt(table, warnings)) return {};
+SampleDesign read_design(const FeatureTable& table) {
+  refuse_points_of_doubt(table);
   const auto name_field = table.find_field(design_field::stratum);
   // A shapefile keeps ten letters of a field's name.
   auto pixel_field = table.find_field(design_field::stratum_pixels);
   if (!pixel_field) pixel_field = table.find_field(std::string(design_field::stratum_pixels, 10));
-  if (with_strata && name_field && pixel_field) return read_strata(table, *name_field, *pixel_field);
-  if (with_strata && name_field) {
-    warnings.add("{} has the field 'stratum' but not 'stratum_pixels', so the map's classes are taken as its strata",
-                 table.name);
-  } else if (!with_strata && (pixel_field || table.find_field(design_field::map_class))) {
-    warnings.add("{} is a stratified sample, in which small classes weigh too much; give --area-adjusted", table.name);
-  }
-  return {};
+  if (!name_field) return {};
+  return pixel_field ? read_strata(table, *name_field, *pixel_field) : read_names_of_strata(table, *name_field);
 }
 
 }  // namespace geo::io

@@ -23,7 +23,7 @@ struct SampleDesign {
   std::vector<std::size_t> of_features;  ///< each one's stratum
 };
 
-/// Empty unless the strata are wanted and the table gives them. It warns of a sample that would mislead as it is used.
-SampleDesign read_design(const FeatureTable& table, bool with_strata, Warnings& warnings);
+/// Empty unless the table gives strata. Points that were chosen for their low confidence are an `InputError`.
+SampleDesign read_design(const FeatureTable& table);
 
 }  // namespace geo::io

@@ -28,7 +28,7 @@ class VectorLabels final : public Labels {
     const auto [table, explanation] = read_onto(spec, target, warnings);
     explain_miss_ = explanation;
     classes_ = read_classes(table, spec, warnings);
-    if (spec.as_reference) design_ = read_design(table, spec.with_strata, warnings);
+    if (spec.as_reference) design_ = read_design(table);
     add_features(table, spec.as_reference, warnings);
     std::ranges::sort(runs_);
     if (const std::size_t disputed = settle_overlaps(); disputed > 0) {
@@ -41,6 +41,11 @@ class VectorLabels final : public Labels {
   const Legend& legend() const override { return classes_.legend; }
   std::span<const LabelPoint> points() const override { return points_; }
   std::span<const Stratum> strata() const override { return design_.strata; }
+
+  bool is_stratified() const override {
+    const auto has_map_class = [](const LabelPoint& point) { return point.map_class.has_value(); };
+    return runs_.empty() && (!design_.strata.empty() || std::ranges::any_of(points_, has_map_class));
+  }
 
   bool may_touch(const Window& window) const override {
     bool touches = false;

@@ -14,19 +14,18 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
 }
 
 std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
-                                       bool with_strata, Warnings& warnings) {
+                                       Warnings& warnings) {
   io::LabelSpec spec = label_spec(job, options);
-  spec.with_strata = with_strata;
   spec.as_reference = true;
   return io::open_labels(spec, map, job.budget(), warnings);
 }
 
 void Comparison::forecast(MemoryForecast& memory, const Job& job, const RasterInfo& map, const LabelBounds& mapped,
                           const Labels& reference) {
+  const int matrices = area_adjusted || reference.is_stratified() ? 2 : 1;
   const LabelBounds truth = bounds_of(reference, job.budget());
-  held_bytes =
-      assessment_bytes(truth.classes, mapped.classes, std::min(truth.pixels, mapped.pixels), area_adjusted ? 2 : 1) +
-      (pictures ? assessment_picture_bytes(map.grid.window()) : 0);
+  held_bytes = assessment_bytes(truth.classes, mapped.classes, std::min(truth.pixels, mapped.pixels), matrices) +
+               (pictures ? assessment_picture_bytes(map.grid.window()) : 0);
   const Scan pass{map, {&reference}, pixel_bytes(map.bands)};
   memory.add_stage(pass.least_bytes() + map.decoder_bytes, held_bytes);
 }
@@ -37,7 +36,7 @@ Assessment Comparison::run(Job& job, const Labels& map, const std::string& path,
                         .training_marks = io::read_training_marks(path),
                         .budget = job.budget().holding(held_bytes),
                         .progress = job.engine().begin_task("assessing")};
-  if (area_adjusted || pictures) options.areas = io::pixel_areas(map.info().grid);
+  if (options.reads_whole_map(reference)) options.areas = io::pixel_areas(map.info().grid);
   job.end_stage();
   return assess(map, reference, options, job.warnings());
 }

@@ -20,11 +20,11 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget);
 
 /// A reference on the grid of `map`.
 std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
-                                       bool with_strata, Warnings& warnings);
+                                       Warnings& warnings);
 
 /// What is wanted of a comparison, beside the error matrix.
 struct Comparison {
-  bool area_adjusted = false;
+  bool area_adjusted = false;  ///< even if the reference does not say that it is stratified
   bool pictures = false;
   std::size_t held_bytes = 0;  ///< beside its tiles; `forecast` sets it
 
