@@ -139,6 +139,10 @@ def warned(summary, *words):
     return any(all(word in warning for word in words) for warning in summary["warnings"])
 
 
+def noted(summary, *words):
+    return any(all(word in reading for word in words) for reading in summary["readings"])
+
+
 def huge_vrt(path, width, height, bands=1, value=0):
     """A raster of any size, all of one value, that takes no space."""
     fill = f"<NoDataValue>{value}</NoDataValue><HideNoDataValue>1</HideNoDataValue>"

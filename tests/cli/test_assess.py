@@ -26,7 +26,9 @@ def test_measures_agree_with_scikit_learn(landsift, dtype, step):
     truth = random.integers(0, 7, (600, 900))
     mapped = np.where(random.random(truth.shape) < 0.6, truth, random.integers(0, 7, truth.shape) // 2 * 2)
     truth, mapped = (truth * step).astype(dtype), (mapped * step).astype(dtype)
-    summary = landsift("assess", write("m.tif", mapped, nodata=0), "--reference", write("r.tif", truth), "--memory", 8)
+    summary = landsift(
+        "assess", write("m.tif", mapped, nodata=0), "--reference", write("r.tif", truth, 0), "--memory", 8
+    )
     both = (truth != 0) & (mapped != 0)
     pair = truth[both], mapped[both]
     matrix = metrics.confusion_matrix(*pair)
@@ -140,7 +142,7 @@ def test_classes_are_matched_by_name_whatever_their_ids(landsift):
     assert names_by_class(summary) == {1: "Forest", 2: "Water", 4: "bare"}
     assert summary["matrix"] == [[0, 1, 0], [0, 1, 0], [1, 0, 0]]
     assert warned(summary, "no class of these names", "bare")
-    assert warned(landsift("assess", "map.tif", "--reference", write("ids.tif", [0, 0, 1, 2, 2])), "by id alone")
+    assert warned(landsift("assess", "map.tif", "--reference", write("ids.tif", [0, 0, 1, 2, 2], 0)), "by id alone")
 
 
 def test_names_against_a_map_without_names_need_a_legend(landsift):

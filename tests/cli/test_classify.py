@@ -45,7 +45,7 @@ def test_every_recipe_and_output_follows_its_definition(landsift, scene, metric,
 
 
 def test_tie_goes_to_the_earlier_sample(landsift):
-    scene, labels = write("s.tif", [6, 4, 5]), write("l.tif", [2, 1, 0])
+    scene, labels = write("s.tif", [6, 4, 5]), write("l.tif", [2, 1, 0], 0)
     assert landsift.map(scene, "--labels", labels, "--method", "nn").tolist() == [[2, 1, 2]]
 
 
@@ -113,7 +113,8 @@ def test_one_value_in_most_pixels_and_samples_and_a_cloud(landsift):
         rows_of(values)[labelled], classes.ravel()[labelled], rows_of(values), 15, "manhattan", "distance"
     )
     assert (
-        landsift.map(write("s.tif", values), "--labels", write("l.tif", classes), "--scale", "none").ravel() == winners
+        landsift.map(write("s.tif", values), "--labels", write("l.tif", classes, 0), "--scale", "none").ravel()
+        == winners
     ).all()
 
 

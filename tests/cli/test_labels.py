@@ -57,7 +57,7 @@ def test_class_zero_in_a_vector_is_not_nodata(landsift):
 @pytest.mark.parametrize(
     ("nodata", "option", "ids"),
     [
-        (None, [], [1, 2, 9]),
+        (0, [], [1, 2, 9]),
         (9, [], [0, 1, 2]),
         (None, ["--label-nodata", 2], [0, 1, 9]),
         (9, ["--label-nodata", "none"], [0, 1, 2, 9]),

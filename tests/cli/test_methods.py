@@ -118,7 +118,7 @@ def test_a_scene_that_is_partly_far_from_the_samples_gets_a_warning(landsift, bl
 def test_small_and_singular_classes_are_named(landsift, blobs):
     labels = read("labels.tif")
     labels[-1, :3] = 77
-    write("labels.tif", labels)
+    write("labels.tif", labels, nodata=0)
     summary = landsift.classify(*TRAINING, "--method", "max-likelihood")
     assert warned(summary, "singular", "77")
     assert warned(summary, "ten a feature", "77")

@@ -66,7 +66,11 @@ def test_a_window_is_the_crop_of_the_whole_map(landsift, expected):
 @pytest.mark.parametrize("value", [0, 9])
 def test_a_constant_image_has_no_seam_or_frame(landsift, scene, value):
     flat = write("flat.tif", np.full((4, 50, 300), value, np.uint8))
-    assert np.unique(landsift.map(flat, "--train-scene", *TRAINED, "--tile", 16)).tolist() in ([1], [2], [3])
+    assert np.unique(landsift.map(flat, "--train-scene", *TRAINED, "--tile", 16, "--allow", "range")).tolist() in (
+        [1],
+        [2],
+        [3],
+    )
 
 
 def test_a_cog_has_the_same_pixels_and_overviews_of_true_classes(landsift):
@@ -101,7 +105,7 @@ def test_creation_options_apply_unless_they_would_change_classes(landsift, expec
 @pytest.mark.parametrize("environment", [{}, {"GDAL_TIFF_ENDIANNESS": "INVERTED"}])
 def test_probabilities_are_those_that_gdal_would_store(landsift, scene, environment):
     large = write("large.tif", make_scene(height=300, width=600, seed=1, spread=60)[0])
-    call = [large, "--train-scene", *TRAINED, "--probabilities"]
+    call = [large, "--train-scene", *TRAINED, "--allow", "range", "--probabilities"]
     landsift.classify(*call, "gdal.tif", "--co", "COMPRESS=LZW")
     landsift.classify(*call, "own.tif", "--tile", 200, env=os.environ | environment)
     assert np.array_equal(read("own.tif"), read("gdal.tif"))

@@ -81,7 +81,11 @@ def test_a_quality_layer_that_the_user_names_is_used_as_they_say(landsift):
     folder = safe()
     layer = file_in(folder, "*SCL*")
     assert ((landsift.map(folder, *LABELS, "--mask", layer, "--mask-values", 3) > 0) == ~FILL & ~SHADOW).all()
-    assert [entry["id"] for entry in landsift.classify(folder, "--labels", layer)["classes"]] == [3, 4, 9]
+    assert [entry["id"] for entry in landsift.classify(folder, "--labels", layer, "--label-nodata", 0)["classes"]] == [
+        3,
+        4,
+        9,
+    ]
     archive = packed(landsat(), "tar")
     assert ((landsift.map(archive, *LABELS, "--mask-band", "qa_pixel", "--mask-bits", 3) > 0) == ~FILL & ~CLOUD).all()
 

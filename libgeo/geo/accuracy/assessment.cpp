@@ -18,15 +18,6 @@ bool holds(const Window& window, const LabelPoint& point) {
   return !intersection(window, {point.col, point.row, 1, 1}).empty();
 }
 
-bool has_class_zero(const Tile& map) {
-  return map.bands[0].visit([&](const auto* ids) {
-    const std::uint8_t* valid = map.valid.data();
-    std::uint8_t found = 0;
-    for (std::size_t i = 0, count = map.valid.size(); i < count; ++i) found |= valid[i] & (ids[i] == 0 ? 1 : 0);
-    return found != 0;
-  });
-}
-
 /// One pass over a map and its reference.
 class Comparison {
  public:
@@ -52,7 +43,6 @@ class Comparison {
     const Tile mapped = map_.read(window);
     PairCounts found;
     if (has_areas) add_areas(reference_.read(window), mapped, found);
-    if (!map_has_zero && reference_.zero_count().zeros > 0) map_has_zero = has_class_zero(mapped);
     for (const LabelPoint& point : points) add_point(point, mapped, found);
     if (census) census->add(mapped);
     if (thumbnail) thumbnail->add(mapped);
@@ -74,7 +64,6 @@ class Comparison {
   std::uint64_t on_nodata = 0;
   std::uint64_t points_counted = 0;
   std::uint64_t of_other_maps = 0;
-  bool map_has_zero = false;  // known only if the reference has zeros that are left out
   TrainingOverlap with_training;
   std::optional<Census> census;
   std::optional<Thumbnail> thumbnail;
@@ -218,7 +207,6 @@ std::size_t assessment_picture_bytes(const Window& map) { return 2 * picture_byt
 
 Assessment assess(const Labels& map, const Labels& reference, const AssessOptions& options, Warnings& warnings) {
   Comparison comparison(map, reference, options);
-  const ZeroCount earlier = reference.zero_count();
   scan(
       {map.info(), {&map, &reference}}, options.budget, [&](const Window& window) { comparison.add(window); },
       options.progress);
@@ -255,12 +243,9 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   }
   map.report(warnings);
   reference.report(warnings);
-  if (const ZeroCount count = reference.zero_count().since(earlier); count.zeros > 0) {
-    assessment.notes.push_back(fmt::format("The reference declares no nodata, and is 0 in {}, which are left out.",
-                                           counted(count.zeros, "pixel")));
-    count.warn(name,
-               comparison.map_has_zero || !map.legend().get(0).name.empty() || !reference.legend().get(0).name.empty(),
-               warnings);
+  if (const std::uint64_t zeros = reference.zeros_left_out(); zeros > 0) {
+    assessment.notes.push_back(
+        fmt::format("The reference declares no nodata, and is 0 in {}, which are left out.", counted(zeros, "pixel")));
   }
   if (comparison.on_nodata > 0)
     warnings.add("{} of {} left out: on the map's nodata", counted(comparison.on_nodata, assessment.unit), name);

@@ -23,16 +23,6 @@ struct Stratum {
   std::size_t points = 0;  ///< those that have a label, on this grid or not
 };
 
-/// Of a raster that declares no nodata, in which 0 is taken to mean unlabelled.
-struct ZeroCount {
-  std::uint64_t zeros = 0;
-  std::uint64_t pixels = 0;  ///< the zeros included
-
-  ZeroCount since(const ZeroCount& earlier) const { return {zeros - earlier.zeros, pixels - earlier.pixels}; }
-  /// Warns if 0 may be a class: if it is one in a legend, or if it is no more than half of the raster `name`.
-  void warn(const std::string& name, bool is_known_class, Warnings& warnings) const;
-};
-
 /// Labels seen on a scene's grid. Band 0 of a tile holds class ids in an integer type, and `valid` says which
 /// pixels are labelled. Labels drawn as features have an Int32 band 1 too, with the feature's number.
 class Labels : public RasterSource {
@@ -46,8 +36,8 @@ class Labels : public RasterSource {
   /// Says why no pixel is labelled, with the extents of the labels and of the grid.
   virtual std::string explain_miss() const = 0;
 
-  /// In all the windows read so far.
-  virtual ZeroCount zero_count() const { return {}; }
+  /// The pixels of 0 that are taken as unlabelled in a raster that declares no nodata.
+  virtual std::uint64_t zeros_left_out() const { return 0; }
 
   /// Points that were asked to be kept apart, because each counts even where several share a pixel.
   /// They are in no tile.

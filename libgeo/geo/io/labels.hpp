@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -13,16 +14,18 @@ namespace geo::io {
 struct LabelSpec {
   VectorSpec file;
   std::string field;
-  std::optional<double> nodata;         ///< is unlabelled, besides a raster's own nodata and in place of 0
+  std::optional<double> nodata;         ///< is unlabelled, besides a raster's own nodata and in place of any guess
   bool no_nodata = false;               ///< every value is a class
   Legend legend;                        ///< names and colours that take precedence over the file's
   bool as_reference = false;            ///< points are kept apart, and a field called "reference" is the default
-  bool is_map = false;                  ///< so 0 is a class; in labels it is one only if there is another nodata value
+  bool is_map = false;                  ///< so every value is a class, but for the extremes of wide types
   std::vector<std::string> quantities;  ///< fields of measurements in place of classes; `field` is the first
   std::optional<ReclassTable> reclass;  ///< is applied to the classes as they are read
+  std::function<bool(ClassId)> map_has_class;  ///< of a reference; it may have to read the map
 };
 
-/// A raster or a vector file, as labels on the grid of `target`. To reclass a raster, it reads it once within `budget`.
+/// A raster or a vector file, as labels on the grid of `target`. To reclass a raster, or to
+/// find what is unlabelled in one that does not say, it reads it once within `budget`.
 std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
                                     Warnings& warnings);
 

@@ -13,7 +13,12 @@ std::shared_ptr<const Assessment> compare(Job& job, const AssessMapOptions& opti
   // Beside a reclass table, the legend may be of classes that the map no longer has.
   const std::string legend = options.reference.reclass.empty() ? options.reference.legend : "";
   const auto map = MapSpec{options.map, legend, options.nodata}.open(job);
-  const auto reference = open_reference(job, options.reference, map->info(), job.warnings());
+  std::optional<Census> census;  // taken only if the reference needs it
+  const auto map_has_class = [&](ClassId id) {
+    if (!census) census = take_census(*map, job.budget().without_refusal());
+    return census->of(id).pixels > 0;
+  };
+  const auto reference = open_reference(job, options.reference, map->info(), map_has_class, job.warnings());
   Comparison comparison{options.area_adjusted, reports.want_pictures()};
   if (job.budget().is_limit) {
     MemoryForecast memory(job.budget());

@@ -61,9 +61,10 @@ class ClassifyJob {
   }
 
   /// Null if there is none.
-  std::unique_ptr<Labels> reference_on(const OpenScene& scene, Warnings& warnings) const {
+  std::unique_ptr<Labels> reference_on(const OpenScene& scene, const Model& model, Warnings& warnings) const {
     if (!options_.reference) return nullptr;
-    return open_reference(job_, *options_.reference, map_raster(scene.info()), warnings);
+    const auto has_class = [&](ClassId id) { return model.legend.find(id) != nullptr; };
+    return open_reference(job_, *options_.reference, map_raster(scene.info()), has_class, warnings);
   }
 
   void load() {
@@ -73,7 +74,7 @@ class ClassifyJob {
     MemoryForecast memory(job_.budget());
     if (job_.budget().is_limit) forecast_map(memory, result_.model, scene_);
     memory.check();
-    reference_ = reference_on(scene_, of_accuracy_);
+    reference_ = reference_on(scene_, result_.model, of_accuracy_);
   }
 
   /// A mask file and an extent are for the scene that is mapped.
@@ -111,7 +112,7 @@ class ClassifyJob {
     if (!options_.reports.empty())
       signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
     if (elsewhere) scene_ = open_scene_for(job_, other_scene(), result_.model, "the model");
-    reference_ = reference_on(scene_, of_accuracy_);
+    reference_ = reference_on(scene_, result_.model, of_accuracy_);
     if (options_.validation)
       validated_ = validate(job_, samples, result_.model, *options_.validation, options_.rules.search);
   }
@@ -156,7 +157,7 @@ class ClassifyJob {
     map.decoder_bytes = reader_count() * 2 * widest_map_block * widest_map_block * size_of(map.bands[0].type);
     Warnings repeated;
     comparison_.forecast(memory, job_, map, {model.legend.size() + 1, map.grid.window().pixels()},
-                         *reference_on(scene, repeated));
+                         *reference_on(scene, model, repeated));
   }
 
   void map() {

@@ -58,7 +58,6 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   SampleOptions bounded = options;
   bounded.most = options.most.value_or(limits::samples + 1);
   Reservoir reservoir(scene.info(), bounded);
-  const ZeroCount earlier = labels.zero_count();
   for_each_labelled(scene, labels, options.budget, [&](const Tile& labelled, const Tile& pixels) {
     reservoir.add(labelled, pixels);
     check_class_count(reservoir.counts().size(), labels);
@@ -69,16 +68,14 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   samples.bands = scene.info().bands;
   scene.report(warnings);
   labels.report(warnings);
-  const ZeroCount count = labels.zero_count().since(earlier);
-  count.warn(name, !labels.legend().get(0).name.empty(), warnings);
-  samples.zeros = count.zeros;
+  samples.zeros = labels.zeros_left_out();
   if (samples.values.rows > limits::samples)
     throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
   if (samples.legend.empty())
     throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
   if (samples.legend.size() == 1 && options.needs_two_classes) {
     throw InputError("{} gives samples of only one class, {}; it takes at least two{}", name, samples.legend[0].label(),
-                     count.zeros > 0 ? "; if 0 is a class, give --label-nodata none" : "");
+                     labels.info().bands.size() == 1 ? "; to make every value a class, give --label-nodata none" : "");
   }
   if (samples.legend.size() > suspiciously_many_classes && labels.info().bands.size() == 1) {
     warnings.add("{} has {} classes; is it a continuous raster?", name, samples.legend.size());

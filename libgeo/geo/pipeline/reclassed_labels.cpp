@@ -20,7 +20,7 @@ class ReclassedLabels final : public Labels {
   const Legend& legend() const override { return legend_; }
   bool may_touch(const Window& window) const override { return raster_->may_touch(window); }
   std::string explain_miss() const override { return raster_->explain_miss(); }
-  ZeroCount zero_count() const override { return raster_->zero_count(); }
+  std::uint64_t zeros_left_out() const override { return raster_->zeros_left_out(); }
   void report(Warnings& warnings) const override { raster_->report(warnings); }
 
   std::size_t bytes_to_read(const Window& window) const override {

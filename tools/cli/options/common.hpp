@@ -107,7 +107,8 @@ inline const Option label_nodata{
     .name = "label-nodata",
     .kind = Kind::number,
     .value_name = "V|none",
-    .help = "The value that means unlabelled; by default a raster's nodata value, or else 0",
+    .help =
+        "The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255, or else 0",
     .choices = {"none"}};
 inline const Option label_crs{.name = "label-crs",
                               .kind = Kind::crs,

@@ -137,7 +137,8 @@ def classify(
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
-    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
+        or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -302,7 +303,8 @@ def train(
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
-    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
+        or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -505,7 +507,8 @@ def extract(
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
-    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
+        or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -552,7 +555,8 @@ def assess(
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
-    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
+        or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -720,7 +724,8 @@ def tune(
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
-    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
+        or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -867,7 +872,8 @@ def audit(
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
-    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
+        or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -1701,7 +1707,8 @@ def info(
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
-    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else 0.
+    label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
+        or else 0.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.

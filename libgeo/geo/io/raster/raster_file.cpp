@@ -304,8 +304,8 @@ void RasterFile::check_size() const {
 
 void RasterFile::report(Warnings& warnings) const {
   if (const double fill = hidden_fill_; fill != 0)
-    warnings.add("{} holds {:.10g}, the extreme of its type; it is taken as nodata, though not declared so", info_.name,
-                 fill);
+    warnings.add_reading("{} holds {:.10g}, the extreme of its type; it is taken as nodata, though not declared so",
+                         info_.name, fill);
   if (const double fill = kept_fill_; fill != 0)
     warnings.add("{0} holds {1:.10g}, the extreme of its type; if that is a fill, give --nodata {1:.10g}", info_.name,
                  fill);

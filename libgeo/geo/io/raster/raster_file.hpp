@@ -92,6 +92,7 @@ class RasterFile {
   /// An `InputError` if it is a GeoTIFF on a disk that ends before its last block, as a broken download does.
   void check_size() const;
 
+  bool has_hidden_fill() const { return hidden_fill_ != 0; }
   /// Of a fill value that was read.
   void report(Warnings& warnings) const;
 

@@ -10,6 +10,7 @@
 #include "geo/io/gdal.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
+#include "geo/io/raster/unlabelled.hpp"
 #include "geo/pipeline/reclassed_labels.hpp"
 #include "geo/pipeline/scan.hpp"
 
@@ -39,39 +40,22 @@ BandRequest request_for(const RasterFile& file, const LabelSpec& spec) {
   return request;
 }
 
-template <class T>
-ZeroCount clear_zeros(const T* __restrict values, std::uint8_t* __restrict valid, std::size_t count) {
-  // Sums of 8 bits take a quarter of the instructions.
-  constexpr std::size_t run = 192;
-  ZeroCount found;
-  for (std::size_t first = 0; first < count; first += run) {
-    std::uint8_t before = 0;
-    std::uint8_t after = 0;
-    for (std::size_t i = first; i < std::min(first + run, count); ++i) {
-      before += valid[i];
-      valid[i] &= values[i] != 0 ? 1 : 0;
-      after += valid[i];
-    }
-    found = {found.zeros + before - after, found.pixels + before};
-  }
-  return found;
-}
-
 class RasterLabels final : public Labels {
  public:
   RasterLabels(std::unique_ptr<RasterFile> file, const LabelSpec& spec, const RasterInfo& target, Warnings& warnings)
       : picture_(is_picture(*file, spec)), target_name_(target.name) {
     BandRequest request = request_for(*file, spec);
     const std::optional<double> declared = request.file_nodata ? file->info().bands[0].nodata : std::nullopt;
-    hides_zero_ = !spec.is_map && !spec.no_nodata && !spec.nodata && !declared;
+    const bool says_nothing = !spec.is_map && !spec.no_nodata && !spec.nodata && !declared;
+    needs_unlabelled_ = says_nothing && !picture_;
     hides_top_ = !spec.no_nodata && !declared && !picture_;
     if (picture_) {
       if (!file->is_colour(request.bands)) {
-        warnings.add(
+        warnings.add_reading(
             "{0} has three grey bands, which are read as a colour picture; to take one, write 'vrt://{0}?bands=1'",
             file->info().name);
       }
-      if (std::exchange(hides_zero_, false)) request.extra_nodata = 0;
+      if (says_nothing) request.extra_nodata = 0;
       // In a picture nodata is a grey: pure red is a class although two of its bands are 0.
       for (const auto level : {declared, request.extra_nodata}) {
         if (level && *level >= 0 && *level <= 255) blank_colours_.push_back(static_cast<Colour>(*level) * 0x010101);
@@ -105,22 +89,32 @@ class RasterLabels final : public Labels {
            info_.decoder_bytes;
   }
 
-  ZeroCount zero_count() const override { return {zeros_, pixels_}; }
+  std::uint64_t zeros_left_out() const override { return unlabelled_.zeros; }
+
+  /// Whether neither the file nor the user says which pixels are unlabelled.
+  bool needs_unlabelled() const { return needs_unlabelled_; }
+  void set_unlabelled(Unlabelled unlabelled) { unlabelled_ = std::move(unlabelled); }
+
+  /// Whether reading has met a value that is no number, or the extreme of a wide type.
+  bool has_hidden_fill(const Census& census) const {
+    const RasterFile& file = raster_->file();
+    const bool is_float = !is_integer(file.info().bands[0].type);
+    const bool is_whole = info_.grid.window() == file.info().grid.window() && !file.has_mask();
+    return top_ != 0 || file.has_hidden_fill() ||
+           (is_float && is_whole && census.pixels() < info_.grid.window().pixels());
+  }
 
   void report(Warnings& warnings) const override {
     raster_->file().report(warnings);
     if (top_ == 0) return;
-    if (top_ > 255)
-      return warnings.add("{} holds {}, the extreme of its type; it is taken as nodata, though not declared so",
-                          info_.name, top_.load());
-    warnings.add("{} declares no nodata, so 255 is a class; if it is a fill, give --label-nodata 255 or declare it",
-                 info_.name);
+    warnings.add_reading("{} holds {}, the extreme of its type; it is taken as nodata, though not declared so",
+                         info_.name, top_.load());
   }
 
   Tile read(const Window& window) const override {
     Tile tile = picture_ ? read_colours(window) : raster_->read(window);
     if (const auto fill = hides_top_ ? hide_fill_of_all_bands(tile) : std::nullopt) top_ = static_cast<int>(*fill);
-    if (hides_zero_) hide_zeros(tile);
+    hide_unlabelled(tile);
     if (!picture_ && tile.bands[0].type() == info_.bands[0].type) return tile;
     Plane ids(PixelType::int32, window.pixels());
     parallel_ranges(window.pixels(), 1 << 16, [&](std::size_t begin, std::size_t end) {
@@ -133,17 +127,11 @@ class RasterLabels final : public Labels {
   }
 
  private:
-  void hide_zeros(Tile& tile) const {
+  void hide_unlabelled(Tile& tile) const {
+    if (unlabelled_.values.empty()) return;
     parallel_ranges(tile.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
-      const ZeroCount count = tile.bands[0].visit(
-          [&](const auto* values) { return clear_zeros(values + begin, &tile.valid[begin], end - begin); });
-      pixels_ += count.pixels;
-      zeros_ += count.zeros;
-      if (!hides_top_ || tile.bands[0].type() != PixelType::uint8) return;
-      // 255 is as often a class as a fill, so it stays.
-      const std::uint8_t* ids = tile.bands[0].bytes().data();
-      const auto* top = static_cast<const std::uint8_t*>(std::memchr(ids + begin, 255, end - begin));
-      if (top && tile.valid[top - ids]) top_ = 255;
+      const ValueBlock run{tile.bands[0], tile.valid.data(), begin, 0, {static_cast<int>(end - begin), 1}};
+      for (const double value : unlabelled_.values) hide_nodata(run, value);
     });
   }
 
@@ -211,11 +199,10 @@ class RasterLabels final : public Labels {
   }
 
   bool picture_;
-  bool hides_zero_ = false;
+  bool needs_unlabelled_ = false;
+  Unlabelled unlabelled_;
   bool hides_top_ = false;            // the largest value of 16 bits
-  mutable std::atomic<int> top_ = 0;  // that or 255, once it has been seen
-  mutable std::atomic<std::uint64_t> zeros_ = 0;
-  mutable std::atomic<std::uint64_t> pixels_ = 0;
+  mutable std::atomic<int> top_ = 0;  // that, once it has been seen
   std::string target_name_;
   std::optional<AlignedRaster> raster_;
   RasterInfo info_;
@@ -223,6 +210,18 @@ class RasterLabels final : public Labels {
   std::vector<Colour> blank_colours_;
   std::map<Colour, ClassId> colour_ids_;
 };
+
+/// From all of the raster, so that the answer is the same for any scene. Of a huge one, what lies on the scene must do.
+Unlabelled unlabelled_in(const std::string& path, const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
+                         Warnings& warnings) {
+  constexpr std::size_t most_pixels = 1 << 28;
+  auto file = std::make_unique<RasterFile>(path);
+  const RasterInfo own = file->info();
+  Warnings repeated;
+  const RasterLabels all(std::move(file), spec, own.grid.window().pixels() <= most_pixels ? own : target, repeated);
+  const Census census = take_census(all, budget.without_refusal());
+  return find_unlabelled(all, census, all.has_hidden_fill(census), spec, warnings);
+}
 
 }  // namespace
 

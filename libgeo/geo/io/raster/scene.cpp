@@ -253,7 +253,7 @@ Tile Scene::read_where(const Tile& wanted) const {
 void Scene::report(Warnings& warnings) const {
   for (const auto& part : parts_) part->file().report(warnings);
   if (const double fill = fill_of_all_bands_; fill != 0)
-    warnings.add("{} has pixels that are {} in every band; they are taken as nodata, though not declared so",
+    warnings.add_reading("{} has pixels that are {} in every band; they are taken as nodata, though not declared so",
                  info_.name, fill);
 }
 

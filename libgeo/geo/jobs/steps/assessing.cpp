@@ -14,9 +14,10 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
 }
 
 std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
-                                       Warnings& warnings) {
+                                       std::function<bool(ClassId)> map_has_class, Warnings& warnings) {
   io::LabelSpec spec = label_spec(job, options);
   spec.as_reference = true;
+  spec.map_has_class = std::move(map_has_class);
   return io::open_labels(spec, map, job.budget(), warnings);
 }
 

@@ -20,7 +20,7 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget);
 
 /// A reference on the grid of `map`.
 std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
-                                       Warnings& warnings);
+                                       std::function<bool(ClassId)> map_has_class, Warnings& warnings);
 
 /// What is wanted of a comparison, beside the error matrix.
 struct Comparison {
