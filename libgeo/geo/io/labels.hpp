@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "geo/core/date.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
 #include "geo/core/reclass.hpp"
@@ -21,7 +22,9 @@ struct LabelSpec {
   bool is_map = false;                  ///< so every value is a class, but for the extremes of wide types
   std::vector<std::string> quantities;  ///< fields of measurements in place of classes; `field` is the first
   std::optional<ReclassTable> reclass;  ///< is applied to the classes as they are read
-  std::function<bool(ClassId)> map_has_class;  ///< of a reference; it may have to read the map
+  std::function<bool(ClassId)> map_has_class;   ///< of a reference; it may have to read the map
+  std::optional<std::pair<Date, Date>> season;  ///< the first and the last day of the series that they label
+  std::vector<std::string> date_fields;         ///< that say when a label holds, or "none"; by default the usual ones
 };
 
 /// A raster or a vector file, as labels on the grid of `target`. To reclass a raster, or to

@@ -32,7 +32,7 @@ PeriodLength parse_period(const std::string& text) {
   throw UsageError("--period takes all, month, quarter, year, or a number of days such as 16d, not '{}'", text);
 }
 
-Date parse_limit(const std::string& text, bool is_end) {
+std::optional<Date> read_limit(const std::string& text, bool is_end) {
   static const std::regex apart(R"(((?:19|20)\d\d)(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ].*)?)?)?)");
   const std::string word = trim(text);
   std::optional<Date> date;
@@ -45,7 +45,11 @@ Date parse_limit(const std::string& text, bool is_end) {
   } else if (word.find_first_not_of("0123456789") == std::string::npos) {
     date = find_date(word);
   }
-  if (date && date->ok()) return *date;
+  return date && date->ok() ? date : std::nullopt;
+}
+
+Date parse_limit(const std::string& text, bool is_end) {
+  if (const auto date = read_limit(text, is_end)) return *date;
   throw UsageError("{} takes a date with its year first, such as 2018-03-14, not '{}'", is_end ? "--to" : "--from",
                    text);
 }

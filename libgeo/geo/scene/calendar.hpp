@@ -2,6 +2,7 @@
 
 // The periods into which a series of acquisitions is divided.
 
+#include <optional>
 #include <vector>
 
 #include "geo/core/date.hpp"
@@ -22,6 +23,8 @@ PeriodLength parse_period(const std::string& text);
 
 /// The value of `--from` or, if `is_end`, of `--to`. A year or a month stands for its first or its last day.
 Date parse_limit(const std::string& text, bool is_end);
+/// The same, but none in place of the `UsageError` for what is no date.
+std::optional<Date> read_limit(const std::string& text, bool is_end);
 
 /// The periods from that of `from` to that of `to`. Days outside those two belong to none.
 struct Calendar {

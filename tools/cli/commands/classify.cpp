@@ -25,6 +25,10 @@ const Option reference_layer{.name = "reference-layer",
                              .kind = Kind::layer,
                              .value_name = "NAME",
                              .help = "The layer of the reference, if its file has several"};
+const Option reference_where{.name = "reference-where",
+                             .kind = Kind::text,
+                             .value_name = "SQL",
+                             .help = "The condition for the reference; beside --labels, --where is for those alone"};
 const Option cross_validate{.name = "validate", .help = "Report the cross-validated accuracy, for want of a reference"};
 
 void check_call(const Arguments& args) {
@@ -35,18 +39,20 @@ void check_call(const Arguments& args) {
   if (args.given(model_file)) args.refuse(of_training, "belongs to training, and --model is trained already");
   if (args.given(reference)) args.refuse({&cross_validate}, "is for runs without --reference");
   if (!args.given(reference))
-    args.refuse({&opt::area_adjusted, &reference_field, &reference_layer}, "needs --reference");
+    args.refuse({&opt::area_adjusted, &reference_field, &reference_layer, &reference_where}, "needs --reference");
   if (!args.given(reference) && !args.given(labels))
     args.refuse({&opt::reclass}, "is for labels or a reference; landsift reclass changes the classes of a map");
+  if (!args.given(reference) && !args.given(labels)) args.refuse({&opt::where}, "is for labels or a reference");
   if (!args.given(cross_validate)) args.refuse({&opt::folds, &opt::block}, "needs --validate");
   if (args.given(cross_validate))
     args.refuse(opt::map_cleaning, "is not part of what --validate tests; use --reference");
 }
 
-/// `--layer` and `--label-crs` are for the training labels, if there are any.
+/// `--layer`, `--where` and `--label-crs` are for the training labels, if there are any.
 jobs::LabelOptions reference_options(const Arguments& args) {
   jobs::LabelOptions options = label_options(args, args.texts(reference));
-  if (args.given(labels)) options.layer = options.crs = "";
+  if (args.given(labels)) options.layer = options.where = options.crs = "";
+  if (args.given(reference_where)) options.where = args.text(reference_where);
   options.shares_reclass = args.given(labels);
   if (args.given(reference_layer)) options.layer = args.text(reference_layer);
   if (args.given(reference_field)) options.field = args.text(reference_field);
@@ -94,8 +100,8 @@ Command command() {
           Options{&opt::scene, &output, &labels, &model_file, &train_scene} + opt::scene_reading +
               Options{&opt::window} + opt::label_reading + opt::sampling + opt::recipe + opt::map_cleaning +
               Options{&opt::search, &opt::confidence, &opt::probabilities, &opt::distance, &opt::preview, &opt::format,
-                      &opt::creation, &reference, &reference_field, &reference_layer, &opt::area_adjusted,
-                      &cross_validate, &opt::folds, &opt::block, &opt::report, &opt::title},
+                      &opt::creation, &reference, &reference_field, &reference_layer, &reference_where,
+                      &opt::area_adjusted, &cross_validate, &opt::folds, &opt::block, &opt::report, &opt::title},
           run_classify};
 }
 

@@ -50,7 +50,8 @@ const std::vector<Option> of_knn = [] {
 }();
 
 const Options training =
-    Options{&fields, &opt::layer, &opt::xy, &missing, &opt::label_crs} + addresses(of_knn) +
+    Options{&fields, &opt::layer, &opt::where, &opt::label_dates, &opt::xy, &missing, &opt::label_crs} +
+    addresses(of_knn) +
     Options{&opt::denoise, &opt::context, &save_model, &validate, &block, &group, &report, &opt::title};
 
 void check_call(const Arguments& args) {
@@ -63,7 +64,7 @@ void check_call(const Arguments& args) {
   }
   if (args.given(plots)) args.refuse({&group}, "is for --samples; with --labels, give --block");
   if (args.given(samples))
-    args.refuse({&opt::denoise, &opt::context, &block},
+    args.refuse({&opt::denoise, &opt::context, &block, &opt::label_dates},
                 "has no meaning with --samples, whose rows hold their own bands");
   if (!args.given(validate) && !args.given(report)) args.refuse({&block}, "needs --validate");
   if (args.given(output)) return;
@@ -92,6 +93,7 @@ jobs::EstimateOptions estimate_options(const Arguments& args) {
                    .are_tables = args.given(samples),
                    .group = args.text(group)};
   options.plots->labels.quantities = args.texts(fields);
+  options.plots->labels.date_fields = geo::split(args.text(opt::label_dates), ",");
   return options;
 }
 

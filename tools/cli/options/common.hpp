@@ -119,6 +119,10 @@ inline const Option xy{.name = "xy",
                        .kind = Kind::text,
                        .value_name = "X,Y",
                        .help = "The columns of a table that hold its coordinates, if their names do not tell"};
+inline const Option where{.name = "where",
+                          .kind = Kind::text,
+                          .value_name = "SQL",
+                          .help = "Keep only the features or rows that meet this condition, such as \"year = 2024\""};
 inline const Option encoding{
     .name = "encoding",
     .kind = Kind::text,
@@ -132,7 +136,8 @@ inline const Option reclass{
     .help = "Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass"};
 
 inline const Options legend_reading{&legend, &encoding};
-inline const Options label_reading = Options{&field, &layer, &xy, &label_nodata, &label_crs, &reclass} + legend_reading;
+inline const Options label_reading =
+    Options{&field, &layer, &where, &xy, &label_nodata, &label_crs, &reclass} + legend_reading;
 
 }  // namespace landsift::opt
 

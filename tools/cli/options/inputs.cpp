@@ -33,7 +33,8 @@ jobs::LabelOptions label_options(const Arguments& args, const std::vector<std::s
           .no_nodata = args.text(opt::label_nodata) == "none",
           .legend = args.text(opt::legend),
           .xy = geo::split(args.text(opt::xy), ","),
-          .reclass = args.text(opt::reclass)};
+          .reclass = args.text(opt::reclass),
+          .where = args.text(opt::where)};
 }
 
 }  // namespace landsift

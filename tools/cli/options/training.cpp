@@ -5,8 +5,9 @@
 namespace landsift {
 
 jobs::TrainingOptions training_options(const Arguments& args) {
-  return {label_options(args, args.texts(opt::labels)), args.number<std::size_t>(opt::max_samples),
-          args.number<std::size_t>(opt::max_per_class)};
+  jobs::LabelOptions labels = label_options(args, args.texts(opt::labels));
+  labels.date_fields = geo::split(args.text(opt::label_dates), ",");
+  return {labels, args.number<std::size_t>(opt::max_samples), args.number<std::size_t>(opt::max_per_class)};
 }
 
 jobs::TrainingOptions labels_or_samples(const Arguments& args) {
@@ -17,7 +18,8 @@ jobs::TrainingOptions labels_or_samples(const Arguments& args) {
     args.refuse({&opt::group}, "is for --samples; the groups of --labels are its features, or blocks");
     return options;
   }
-  Options for_scenes = opt::scene_reading + Options{&opt::scene, &opt::denoise, &opt::context, &opt::block};
+  Options for_scenes =
+      opt::scene_reading + Options{&opt::scene, &opt::denoise, &opt::context, &opt::block, &opt::label_dates};
   std::erase(for_scenes, &opt::bands);
   std::erase(for_scenes, &opt::allow);
   args.refuse(for_scenes, "has no meaning with --samples, whose rows hold their own bands");

@@ -110,7 +110,12 @@ inline const Option block{.name = "block",
                           .minimum = 1,
                           .maximum = geo::limits::raster_side};
 
-inline const Options sampling{&max_samples, &max_per_class};
+inline const Option label_dates{
+    .name = "label-dates",
+    .kind = Kind::text,
+    .value_name = "START[,END]|none",
+    .help = "The fields that say when a label of a series holds, if their names do not tell"};
+inline const Options sampling{&label_dates, &max_samples, &max_per_class};
 inline const Options recipe = Options{&method} + addresses(of_methods) + Options{&denoise, &context};
 
 }  // namespace opt

@@ -42,12 +42,14 @@ def classify(
     window: Sequence[int] | None = None,
     field: str | None = None,
     layer: str | None = None,
+    where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    label_dates: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
@@ -80,6 +82,7 @@ def classify(
     reference: File | Frame | None = None,
     reference_field: str | None = None,
     reference_layer: str | None = None,
+    reference_where: str | None = None,
     area_adjusted: bool = False,
     validate: bool = False,
     folds: int | None = None,
@@ -136,6 +139,7 @@ def classify(
     window: Map only this part of the scene.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
@@ -143,6 +147,7 @@ def classify(
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    label_dates: The fields that say when a label of a series holds, if their names do not tell.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
@@ -178,6 +183,7 @@ def classify(
     reference: What is truly there: a raster, polygons or points, in any CRS.
     reference_field: The field of the reference, if it is not that of field.
     reference_layer: The layer of the reference, if its file has several.
+    reference_where: The condition for the reference; beside labels, where is for those alone.
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
         strata are weighed anyway.
     validate: Report the cross-validated accuracy, for want of a reference.
@@ -223,12 +229,14 @@ def train(
     crop: File | Frame | None = None,
     field: str | None = None,
     layer: str | None = None,
+    where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    label_dates: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
@@ -302,6 +310,7 @@ def train(
     crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
@@ -309,6 +318,7 @@ def train(
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    label_dates: The fields that say when a label of a series holds, if their names do not tell.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
@@ -450,12 +460,14 @@ def extract(
     crop: File | Frame | None = None,
     field: str | None = None,
     layer: str | None = None,
+    where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    label_dates: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     block: int | None = None,
@@ -506,6 +518,7 @@ def extract(
     crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
@@ -513,6 +526,7 @@ def extract(
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    label_dates: The fields that say when a label of a series holds, if their names do not tell.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     block: Group the samples in squares of this side; by default by feature, or in about forty squares of a label
@@ -527,6 +541,7 @@ def assess(
     reference: File | Frame,
     field: str | None = None,
     layer: str | None = None,
+    where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
@@ -554,6 +569,7 @@ def assess(
     reference: What is truly there: a raster, polygons or points, in any CRS.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
@@ -645,12 +661,14 @@ def tune(
     crop: File | Frame | None = None,
     field: str | None = None,
     layer: str | None = None,
+    where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    label_dates: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     folds: int | None = None,
@@ -723,6 +741,7 @@ def tune(
     crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
@@ -730,6 +749,7 @@ def tune(
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    label_dates: The fields that say when a label of a series holds, if their names do not tell.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     folds: Folds of the cross-validation.
@@ -793,12 +813,14 @@ def audit(
     crop: File | Frame | None = None,
     field: str | None = None,
     layer: str | None = None,
+    where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    label_dates: str | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
@@ -871,6 +893,7 @@ def audit(
     crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
@@ -878,6 +901,7 @@ def audit(
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    label_dates: The fields that say when a label of a series holds, if their names do not tell.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
@@ -937,6 +961,8 @@ def estimate(
     crop: File | Frame | None = None,
     field: str | Sequence[str] | None = None,
     layer: str | None = None,
+    where: str | None = None,
+    label_dates: str | None = None,
     xy: str | None = None,
     label_nodata: float | None = None,
     label_crs: str | None = None,
@@ -1005,6 +1031,8 @@ def estimate(
     crop: Cut the grid to these polygons.
     field: The fields that hold the measurements.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
+    label_dates: The fields that say when a label of a series holds, if their names do not tell.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: A value that means not measured, such as -9999.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
@@ -1656,6 +1684,7 @@ def info(
     crop: File | Frame | None = None,
     field: str | None = None,
     layer: str | None = None,
+    where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     label_crs: str | None = None,
@@ -1706,6 +1735,7 @@ def info(
     crop: Cut the grid to these polygons.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
+    where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.

@@ -11,6 +11,7 @@
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/ogr.hpp"
 #include "geo/io/vector/point_table.hpp"
+#include "geo/io/vector/where.hpp"
 
 namespace geo::io {
 namespace {
@@ -89,6 +90,7 @@ std::vector<FeatureTable> read_dataset(const std::string& path, const VectorSpec
     if (!spec.layer.empty() && casefold(name) != casefold(spec.layer)) {
       tables.emplace_back();  // only its name is wanted
     } else if (!are_tables) {
+      filter_layer(layer, spec.where, path);
       tables.push_back(read_layer(layer, path));
     } else if (auto table = find_table(rows_of(layer), header_test(spec), path)) {
       tables.push_back(features_of(std::move(*table), path, spec));
@@ -140,6 +142,11 @@ std::vector<FeatureTable> read_layers(const VectorSpec& spec) {
   for (FeatureTable& table : tables) {
     if (!spec.crs.empty()) table.crs = spec.crs;
   }
+  const auto is_empty = [](const FeatureTable& table) { return table.features.empty(); };
+  if (spec.where.empty()) return tables;
+  if (std::ranges::all_of(tables, is_empty))
+    throw InputError("nothing in {} meets --where {}", spec.name(), spec.where);
+  std::erase_if(tables, is_empty);
   return tables;
 }
 

@@ -17,6 +17,7 @@ struct VectorSpec {
   std::vector<std::string> xy;     ///< a table's two columns of coordinates, if their names do not tell
   std::string encoding;            ///< of CSV files and shapefiles
   std::string class_column;        ///< if not empty, a table is known by this column, and its positions are not read
+  std::string where;               ///< if not empty, the condition in SQL that a feature must meet
 
   /// How messages refer to them all.
   std::string name() const {

@@ -1,6 +1,7 @@
 #include "geo/io/vector/point_table.hpp"
 
 #include "geo/io/vector/ogr.hpp"
+#include "geo/io/vector/where.hpp"
 
 namespace geo::io {
 namespace {
@@ -133,6 +134,7 @@ void refuse_without_header(const std::string& name, const VectorSpec& spec) {
 }
 
 FeatureTable features_of(Table table, const std::string& name, const VectorSpec& spec) {
+  filter_rows(table, spec.where, name);
   if (!spec.class_column.empty()) return without_positions(std::move(table), name);
   const std::vector<std::string>& header = table.header;
   const auto [pairs, geometry] = Positions(header, spec.xy);

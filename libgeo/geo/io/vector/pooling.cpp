@@ -5,6 +5,7 @@
 
 #include "geo/io/table.hpp"
 #include "geo/io/vector/class_field.hpp"
+#include "geo/io/vector/label_dates.hpp"
 
 namespace geo::io {
 namespace {
@@ -88,7 +89,7 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
     }
   }
   if (mixed && layers.size() > spec.file.paths.size())
-    warnings.add("all layers of {} are used; --layer chooses one: {:.300}", pooled.name, join(titles));
+    warnings.add_reading("all layers of {} are used; --layer chooses one: {:.300}", pooled.name, join(titles));
   return pooled;
 }
 
@@ -105,7 +106,11 @@ PlacedFeatures read_onto(const LabelSpec& spec, const RasterInfo& target, Warnin
                        describe_extent(extent, crs), describe_extent(grid),
                        crs.empty() ? "; if it is in another CRS, give that with --label-crs" : "");
   };
-  return {pool_layers(std::move(layers), spec, warnings), explain_miss};
+  for (const FeatureTable& layer : layers) check_label_dates(layer, spec, target.grid);
+  const bool are_several = layers.size() > 1;
+  FeatureTable pooled = pool_layers(std::move(layers), spec, warnings);
+  if (are_several) check_label_dates(pooled, spec, target.grid);  // each may be of a season of its own
+  return {std::move(pooled), explain_miss};
 }
 
 }  // namespace geo::io

@@ -311,7 +311,7 @@ SceneSummary OpenScene::summary(const CloudCount& clouds) const {
   return summary;
 }
 
-std::string OpenScene::dates() const {
+std::optional<std::pair<Date, Date>> OpenScene::first_and_last_day() const {
   std::set<Date> all;
   if (date) all.insert(*date);
   for (const SeriesSummary known = series ? series->summary() : SeriesSummary(); const auto& period : known.periods) {
@@ -319,8 +319,14 @@ std::string OpenScene::dates() const {
       if (acquisition.date) all.insert(*acquisition.date);
     }
   }
-  if (all.empty()) return "";
-  return date_text(*all.begin()) + (all.size() > 1 ? " to " + date_text(*all.rbegin()) : "");
+  if (all.empty()) return std::nullopt;
+  return std::pair(*all.begin(), *all.rbegin());
+}
+
+std::string OpenScene::dates() const {
+  const auto days = first_and_last_day();
+  if (!days) return "";
+  return date_text(days->first) + (days->first == days->second ? "" : " to " + date_text(days->second));
 }
 
 CloudCount OpenScene::count_clouds(const Budget& budget) const {

@@ -32,6 +32,8 @@ io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
                      .no_nodata = options.no_nodata,
                      .legend = job.legend(options.legend),
                      .quantities = options.quantities};
+  spec.file.where = options.where;
+  spec.date_fields = options.date_fields;
   if (options.reclass.empty()) return spec;
   spec.reclass = job.reclass_table(options.reclass);
   spec.reclass->is_shared = options.shares_reclass;

@@ -19,6 +19,8 @@ struct LabelOptions {
   std::vector<std::string> quantities;  ///< fields of measurements, in place of `field`
   std::string reclass;                  ///< a table to apply to the classes
   bool shares_reclass = false;          ///< other labels have that table too
+  std::string where;                    ///< a condition in SQL
+  std::vector<std::string> date_fields;
 
   /// Adds its files to a job's.
   void add_to(JobInputs& inputs) const;

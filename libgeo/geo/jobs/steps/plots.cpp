@@ -59,7 +59,7 @@ Plots read_plots(Job& job, const OpenScene& scene, const LabelOptions& labels, c
     if (!io::is_vector_file(path))
       throw InputError("{} is a raster; estimate takes points or polygons whose fields hold the values", path);
   }
-  const io::LabelSpec spec = label_spec(job, labels);
+  const io::LabelSpec spec = label_spec(job, labels, scene);
   const RasterInfo& info = scene.info();
   const io::PlacedFeatures placed = io::read_onto(spec, info, job.warnings());
   const std::vector<io::Feature>& features = placed.table.features;

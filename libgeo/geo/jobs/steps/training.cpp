@@ -19,6 +19,12 @@ LeftOut left_out_of(const Samples& samples) {
           samples.zeros};
 }
 
+io::LabelSpec label_spec(const Job& job, const LabelOptions& options, const OpenScene& scene) {
+  io::LabelSpec spec = label_spec(job, options);
+  if (scene.series) spec.season = scene.first_and_last_day();
+  return spec;
+}
+
 std::unique_ptr<RasterSource> filtered(const OpenScene& scene, const Spatial& spatial) {
   if (spatial == Spatial()) return nullptr;
   const std::vector<Band>& bands = scene.info().bands;
@@ -37,7 +43,7 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     most_samples_ = rows_.values.rows;
     return;
   }
-  labels_ = io::open_labels(label_spec(job, options.labels), scene.info(), job.budget(), job.warnings());
+  labels_ = io::open_labels(label_spec(job, options.labels, scene), scene.info(), job.budget(), job.warnings());
   if (!job.budget().is_limit) return;
   const Census census = take_census(*labels_, job.budget().without_refusal());
   for (const auto& [id, cover] : census.classes()) {

@@ -27,6 +27,9 @@ struct LeftOut {
 
 LeftOut left_out_of(const Samples& samples);
 
+/// For labels that are to be learnt from `scene`, and so must be of its season if it is a series.
+io::LabelSpec label_spec(const Job& job, const LabelOptions& options, const OpenScene& scene);
+
 /// Null if `spatial` has no filters.
 std::unique_ptr<RasterSource> filtered(const OpenScene& scene, const Spatial& spatial);
 
