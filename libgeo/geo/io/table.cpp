@@ -122,7 +122,23 @@ std::vector<std::string> words_of(std::string_view title) {
 bool is_missing(std::string_view cell) {
   constexpr std::string_view spellings[] = {"na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "<null>"};
   constexpr std::size_t longest = 6;
+  if (cell.starts_with("-9999")) return parse_cell_number(cell) == -9999;
   return cell.empty() || (cell.size() <= longest && std::ranges::count(spellings, casefold(cell)) > 0);
+}
+
+bool has_point_as_for_thousands(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  const std::size_t point = cell.find('.');
+  return point >= 1 && point <= 3 && cell.size() == point + 4 && cell[0] != '0' && parse_number(cell);
+}
+
+bool may_mark_thousands_by_points(const Table& table) {
+  if (table.separator == 0 || table.separator == ',') return false;
+  const auto shows_decimal_point = [](const std::string& cell) {
+    return cell.find('.') != std::string::npos && parse_number(cell) && !has_point_as_for_thousands(cell);
+  };
+  return std::ranges::none_of(
+      table.rows, [&](const Table::Row& row) { return std::ranges::any_of(row.cells, shows_decimal_point); });
 }
 
 std::optional<double> parse_cell_number(std::string_view text) {

@@ -37,10 +37,17 @@ std::optional<std::size_t> find_column(const std::vector<std::string>& header,
 /// A column's title as words in lower case: "TH_LAT", "decimalLatitude" and "Easting (m)" have two each.
 std::vector<std::string> words_of(std::string_view title);
 
+/// Whether "1.458" may be a thousand times as much in this table: its cells are parted as where the comma marks
+/// decimals, and no number in it shows that the point does.
+bool may_mark_thousands_by_points(const Table& table);
+
+/// Whether it has one to three digits, a point and three more.
+bool has_point_as_for_thousands(std::string_view cell);
+
 /// A number as a spreadsheet writes it: with a decimal point or comma, and perhaps with its thousands set apart.
 std::optional<double> parse_cell_number(std::string_view text);
 
-/// Whether it is how R, pandas, a spreadsheet or a database writes a missing value, such as "NA".
+/// Whether it is how R, pandas, a spreadsheet or a database writes a missing value, such as "NA" or -9999.
 bool is_missing(std::string_view cell);
 
 }  // namespace geo::io

@@ -6,6 +6,7 @@
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/io/vector/band_columns.hpp"
 #include "geo/learn/folds.hpp"
 #include "geo/report/text_table.hpp"
 #include "geo/scene/band_names.hpp"
@@ -19,7 +20,8 @@ std::vector<io::Column> fields_of(const SampleOrigin& origin) {
       {"lon", real}, {"lat", real}, {"class", integer}, {"class_name", text}, {"group", integer}};
   std::vector<std::string> taken{"lon", "lat", "class", "class_name", "group", "fid", "geom"};
   for (std::string& name : feature_labels(origin.scene.bands, origin.positions)) {
-    if (io::find_column(taken, {name})) name = band_label("", origin.positions[fields.size() - 5]);
+    if (io::find_column(taken, {name}) || io::is_reserved_title(name))
+      name = band_label("", origin.positions[fields.size() - 5]);
     fields.push_back({taken.emplace_back(name), real});
   }
   return fields;

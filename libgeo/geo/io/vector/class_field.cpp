@@ -2,12 +2,11 @@
 
 #include <cmath>
 #include <map>
-#include <numeric>
-#include <set>
 
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/table.hpp"
+#include "geo/io/vector/companions.hpp"
 
 namespace geo::io {
 namespace {
@@ -32,63 +31,6 @@ std::optional<ClassId> id_in(const std::string& value, const Field& field, const
   if (const auto id = to_class_id(*number)) return id;
   throw InputError("the field '{}' of {} holds {:.12g}, but class ids are whole numbers of 32 bits; {}", field.name,
                    file, *number, quantity_hint);
-}
-
-/// The value that each class has in these fields, if all its features agree and no two classes do.
-std::map<ClassId, std::string> values_by_class(const FeatureTable& table, const std::vector<std::size_t>& fields,
-                                               const FeatureClasses& classes) {
-  std::map<ClassId, std::string> values;
-  std::set<std::string> seen;
-  for (std::size_t i = 0; i < table.features.size(); ++i) {
-    std::string value;
-    for (const std::size_t field : fields) value += (value.empty() ? "" : ",") + table.features[i].values[field];
-    const std::optional<ClassId> id = classes.ids[i];
-    if (!id || is_missing(value)) continue;
-    const auto [entry, is_new] = values.emplace(*id, value);
-    if (!is_utf8(value) || (is_new ? !seen.insert(casefold(value)).second
-                                   : entry->second != value && casefold(entry->second) != casefold(value))) {
-      return {};
-    }
-  }
-  return values;
-}
-
-/// The other fields, those first whose titles begin most like the class field's: C_name goes with C_ID, and MC_name
-/// with MC_ID.
-std::vector<std::size_t> by_kinship(const FeatureTable& table, std::size_t class_field) {
-  const std::string own = casefold(table.fields[class_field].name);
-  std::vector<std::size_t> fields(table.fields.size());
-  std::iota(fields.begin(), fields.end(), 0);
-  std::erase(fields, class_field);
-  std::ranges::stable_sort(fields, std::greater(), [&](std::size_t field) {
-    const std::string title = casefold(table.fields[field].name);
-    return std::pair(std::ranges::mismatch(own, title).in1 - own.begin(), title.ends_with("name"));
-  });
-  return fields;
-}
-
-/// A field such as "label" beside the ids names the classes, and one such as "color" colours them.
-void use_companions(const FeatureTable& table, std::size_t class_field, FeatureClasses& classes) {
-  const auto use = [&](const std::vector<std::size_t>& fields, bool colours) {
-    for (const auto& [id, value] : values_by_class(table, fields, classes)) {
-      LandClass land_class = classes.legend.get(id);
-      if (colours && !land_class.colour) land_class.colour = parse_colour(value);
-      if (!colours && land_class.name.empty() && !parse_cell_number(value)) land_class.name = value;
-      classes.legend.set(land_class);
-    }
-  };
-  for (const std::size_t field : by_kinship(table, class_field)) {
-    const std::string title = casefold(table.fields[field].name);
-    const auto has = [&](const char* word) { return title.find(word) != std::string::npos; };
-    const bool colours = has("color") || has("colour");
-    if ((colours || has("name") || has("label") || has("class") || has("c_info")) && !title.starts_with("map_"))
-      use({field}, colours);
-  }
-  // ArcGIS has a field for each channel.
-  const auto red = table.find_field("red");
-  const auto green = table.find_field("green");
-  const auto blue = table.find_field("blue");
-  if (red && green && blue && table.find_field("classvalue")) use({*red, *green, *blue}, true);
 }
 
 void warn_if_no_classes(const FeatureTable& table, const Field& field, const Legend& classes, std::size_t features,
@@ -172,7 +114,7 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
     for (const std::size_t feature : features) classes.ids[feature] = land_class.id;
   }
   warn_if_no_classes(table, field, classes.legend, with_class, warnings);
-  use_companions(table, index, classes);
+  use_companions(table, index, classes, warnings);
   classes.legend = restyle(classes.legend, spec.legend);
   if (spec.reclass) apply(resolve(*spec.reclass, {table.name, classes.legend, spec.legend}, warnings), classes);
   return classes;

@@ -8,6 +8,7 @@ struct FeatureClasses {
   Legend legend;
   std::vector<std::optional<ClassId>> ids;  ///< of each feature; none if its class is empty or nodata
   std::string missing;                      ///< a word such as "NA" that some have for a class
+  std::string lost_names;  ///< if a field of class names disagrees too much with the ids to be used, an example
 };
 
 /// The field that `spec` names, or the only one.

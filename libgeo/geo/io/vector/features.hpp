@@ -48,6 +48,7 @@ struct FeatureTable {
   std::string crs;
   bool crs_expected = true;  ///< false for a format that has no place for one
   bool is_table = false;
+  bool may_mark_thousands_by_points = false;
   std::vector<Field> fields;
   std::vector<Feature> features;
 

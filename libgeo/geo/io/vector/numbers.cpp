@@ -31,12 +31,18 @@ std::optional<double> number_in(const std::string& cell) {
 float NumberReader::read(const std::string& cell, const std::string& column) {
   const auto number = is_missing(cell) ? NAN : number_in(cell);
   if (!number) throw InputError("the column {} of {} holds '{:.40}', which is not a number", column, table_, cell);
+  if (doubts_points_ && has_point_as_for_thousands(cell)) {
+    throw InputError(
+        "the point of '{}' in {} could mark decimals or thousands; save the numbers without thousands marks, or with "
+        "commas between the cells",
+        cell, table_);
+  }
   if (const std::size_t mark = cell.find_last_of(".,"); mark != std::string::npos && !std::isnan(*number)) {
     (cell[mark] == ',' ? with_comma_ : with_point_) = cell;
     has_decimal_comma_ |= cell[mark] == ',' && (cell.size() != mark + 4 || std::abs(*number) < 1);
   }
   const auto value = static_cast<float>(*number);
-  return std::isfinite(value) ? value : NAN;
+  return std::abs(value) < limits::float_fill ? value : NAN;
 }
 
 void NumberReader::check() const {
@@ -50,7 +56,7 @@ Quantities read_quantities(const FeatureTable& table, const LabelSpec& spec, War
   Quantities result{{},
                     Matrix(table.features.size(), static_cast<int>(spec.quantities.size())),
                     std::vector(table.features.size(), true)};
-  NumberReader numbers(table.name);
+  NumberReader numbers(table);
   std::vector<std::string> faults;
   for (int column = 0; column < result.values.columns; ++column) {
     const std::size_t field = choose_field(table, {.field = spec.quantities[column]});

@@ -13,7 +13,8 @@ std::optional<double> number_in(const std::string& cell);
 /// Reads a table's numbers, and sees to it that their commas and points have only one meaning.
 class NumberReader {
  public:
-  explicit NumberReader(std::string table) : table_(std::move(table)) {}
+  explicit NumberReader(const FeatureTable& table)
+      : table_(table.name), doubts_points_(table.may_mark_thousands_by_points) {}
 
   /// NaN if it is missing.
   float read(const std::string& cell, const std::string& column);
@@ -22,6 +23,7 @@ class NumberReader {
 
  private:
   std::string table_;
+  bool doubts_points_;
   std::string with_comma_;
   std::string with_point_;
   bool has_decimal_comma_ = false;

@@ -102,6 +102,7 @@ void refuse_swallowed_rows(const Table::Row& row, Pair columns, char separator, 
 
 FeatureTable without_positions(Table table, const std::string& name) {
   FeatureTable features{.name = name, .crs_expected = false, .is_table = true};
+  features.may_mark_thousands_by_points = may_mark_thousands_by_points(table);
   // R and pandas leave the title of their row numbers empty.
   for (const std::string& title : table.header)
     features.fields.push_back({.name = title, .is_automatic = title.empty()});
@@ -145,6 +146,7 @@ FeatureTable features_of(Table table, const std::string& name, const VectorSpec&
   const bool degrees = geometry ? header[*geometry] == ".geo" : affixes_of(header[pairs[0].x], longitudes).has_value();
   FeatureTable features{
       .name = name, .crs = degrees ? parse_crs("EPSG:4326") : "", .crs_expected = false, .is_table = true};
+  features.may_mark_thousands_by_points = may_mark_thousands_by_points(table);
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < header.size(); ++i) {
     if (header[i].empty() || (geometry ? i == *geometry : i == pairs[0].x || i == pairs[0].y)) continue;

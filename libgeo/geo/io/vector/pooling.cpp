@@ -66,6 +66,7 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
   }
   pooled.fields = all_fields(layers);
   pooled.is_table = std::ranges::all_of(layers, &FeatureTable::is_table);
+  pooled.may_mark_thousands_by_points = std::ranges::any_of(layers, &FeatureTable::may_mark_thousands_by_points);
   const std::string chosen = pooled.fields[choose_field(pooled, spec)].name;
 
   bool mixed = false;
@@ -78,10 +79,13 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
     if (has_several_classes && shares_file && !ending_of(layer.name).starts_with(".km")) refuse("of several classes");
     mixed |= has_several_classes;
 
+    const bool shares_title = std::ranges::count(titles, title_of(layer)) > 1;
+    const std::string file = std::filesystem::path(without_secrets(layer.name)).filename();
+    const std::string origin = title_of(layer) + (shares_title ? " in " + file : "");
     std::vector<std::optional<std::size_t>> places;
     for (const Field& wanted : pooled.fields) places.push_back(layer.find_field(wanted.name));
     for (Feature& feature : layer.features) {
-      Feature& copy = pooled.features.emplace_back(Feature{std::move(feature.shapes), {}, feature.id, title_of(layer)});
+      Feature& copy = pooled.features.emplace_back(Feature{std::move(feature.shapes), {}, feature.id, origin});
       for (std::size_t i = 0; i < places.size(); ++i) {
         const std::optional<std::size_t> place = places[i];
         copy.values.push_back(place ? feature.values[*place] : pooled.fields[i].name == "layer" ? title_of(layer) : "");

@@ -6,6 +6,7 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/io/table.hpp"
+#include "geo/io/vector/band_columns.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/io/vector/numbers.hpp"
 #include "geo/scene/band_names.hpp"
@@ -14,46 +15,6 @@ namespace geo::io {
 namespace {
 
 using Names = std::vector<std::string>;
-
-/// Whether a column's title says that it holds an id, a position, a date or a class.
-bool is_no_band(const std::string& title) {
-  static const std::set<std::string> in_any_title{
-      "id",     "fid",    "objectid",  "uid",        "x",         "y",        "lon",    "long",
-      "lng",    "lat",    "longitude", "latitude",   "easting",   "northing", "utmx",   "utmy",
-      "xcoord", "ycoord", "class",     "classvalue", "classcode", "label",    "unnamed"};
-  static const std::set<std::string> as_whole_title{"group",        "row",  "col",        "column",  "index",
-                                                    "system:index", "cell", "cat",        "oid",     "date",
-                                                    "start",        "end",  "start_date", "end_date"};
-  const Names words = words_of(title);
-  return as_whole_title.contains(casefold(title)) ||
-         std::ranges::any_of(words, [](const std::string& word) { return in_any_title.contains(word); });
-}
-
-/// Whether most of its first cells that are filled in are numbers.
-bool is_numeric(const FeatureTable& table, std::size_t field) {
-  constexpr int enough = 100;
-  int filled = 0;
-  int numbers = 0;
-  for (auto row = table.features.begin(); row != table.features.end() && filled < enough; ++row) {
-    if (is_missing(row->values[field])) continue;
-    ++filled;
-    numbers += number_in(row->values[field]) ? 1 : 0;
-  }
-  return 2 * numbers > filled;
-}
-
-Names usual_bands(const FeatureTable& table, const Names& taken) {
-  Names bands;
-  for (std::size_t field = 0; field < table.fields.size(); ++field) {
-    const std::string& title = table.fields[field].name;
-    if (table.fields[field].is_automatic || is_no_band(title) || find_column(taken, {title}) ||
-        !is_numeric(table, field))
-      continue;
-    if (find_column(bands, {title})) throw InputError("{} has two columns {}; rename one", table.name, title);
-    bands.push_back(title);
-  }
-  return bands;
-}
 
 Names chosen_bands(const FeatureTable& table, const Names& usual, const Names& words) {
   Names bands;
@@ -76,7 +37,8 @@ Names chosen_bands(const FeatureTable& table, const Names& usual, const Names& w
 /// `taken` are the columns that serve another purpose.
 Names shared_bands(const std::vector<FeatureTable>& tables, const Names& words, const Names& taken,
                    Warnings& warnings) {
-  Names bands = usual_bands(tables[0], taken);
+  Warnings overruled;
+  Names bands = usual_bands(tables[0], taken, words.empty() ? warnings : overruled);
   if (!words.empty()) bands = chosen_bands(tables[0], bands, words);
   for (const std::string& band : bands) {
     if (find_column(taken, {band}))
@@ -84,7 +46,7 @@ Names shared_bands(const std::vector<FeatureTable>& tables, const Names& words, 
   }
   std::set<std::string> unshared;
   for (const FeatureTable& table : std::span(tables).subspan(1)) {
-    for (const std::string& own : words.empty() ? usual_bands(table, taken) : Names()) {
+    for (const std::string& own : words.empty() ? usual_bands(table, taken, warnings) : Names()) {
       if (!find_column(bands, {own})) unshared.insert(own);
     }
     std::erase_if(bands, [&](const std::string& band) {
@@ -108,7 +70,7 @@ Names shared_bands(const std::vector<FeatureTable>& tables, const Names& words, 
 }
 
 /// A class's code among the bands would score 100% here, and be absent from every scene.
-void warn_of_class_codes(const SampleTable& table, Warnings& warnings) {
+void refuse_class_codes(const SampleTable& table) {
   constexpr std::size_t rows_per_class = 5;
   for (int band = 0; band < table.values.columns && table.values.rows >= rows_per_class * table.legend.size(); ++band) {
     std::map<ClassId, float> codes;
@@ -120,8 +82,10 @@ void warn_of_class_codes(const SampleTable& table, Warnings& warnings) {
       values.insert(value);
     }
     if (row < table.values.rows || values.size() < 2) continue;
-    warnings.add("the column {} of {} has one value for each class; if it is no band, choose with --bands",
-                 table.bands[band], table.name);
+    throw InputError(
+        "the column {} of {} has one value for each class, so it seems to be a code of the class; list the "
+        "bands with --bands",
+        table.bands[band], table.name);
   }
 }
 
@@ -144,7 +108,11 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
 
   SampleTable samples{table.name, bands, Matrix(table.features.size(), static_cast<int>(bands.size()))};
   samples.quantity_names = quantities.names;
-  NumberReader numbers(table.name);
+  samples.lost_names = classes.lost_names;
+  const bool has_places = group.empty() && is_extract(table);
+  const std::size_t longitude = table.find_field("lon").value_or(0);
+  const std::size_t latitude = table.find_field("lat").value_or(0);
+  NumberReader numbers(table);
   std::size_t unlabelled = 0;
   for (std::size_t row = 0; row < table.features.size(); ++row) {
     throw_if_cancelled();
@@ -164,6 +132,8 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
     samples.quantities.insert(samples.quantities.end(), quantities.values.row(row), quantities.values.row(row + 1));
     if (!samples.legend.find(*id)) samples.legend.set(classes.legend.get(*id));
     if (group_field) samples.groups.push_back(is_missing(cells[*group_field]) ? "" : cells[*group_field]);
+    if (has_places)
+      samples.places.push_back({number_in(cells[longitude]).value_or(NAN), number_in(cells[latitude]).value_or(NAN)});
   }
   numbers.check();
   samples.values.values.resize((samples.values.rows = samples.classes.size()) * bands.size());
@@ -175,7 +145,6 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
                      spec.quantities.empty() ? "a class" : "its values");
   if (samples.incomplete > 0)
     warnings.add("{} of {} left out for a missing value", counted(samples.incomplete, "row"), table.name);
-  warn_of_class_codes(samples, warnings);
   return samples;
 }
 
@@ -192,7 +161,12 @@ std::vector<SampleTable> read_sample_tables(LabelSpec spec, const SampleColumns&
   const Names bands = shared_bands(tables, columns.bands, taken, warnings);
   std::vector<SampleTable> all;
   all.reserve(tables.size());
-  for (const FeatureTable& table : tables) all.push_back(read_table(table, spec, bands, columns.group, warnings));
+  for (const FeatureTable& table : tables) {
+    const SampleTable& own = all.emplace_back(read_table(table, spec, bands, columns.group, warnings));
+    if (columns.bands.empty()) refuse_class_codes(own);
+    if (tables.size() > 1 && !own.lost_names.empty())
+      throw InputError("in {}, {}, and tables are pooled by those names; mend them", own.name, own.lost_names);
+  }
   return all;
 }
 

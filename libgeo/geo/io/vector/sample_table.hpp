@@ -14,7 +14,9 @@ struct SampleTable {
   std::vector<ClassId> classes;
   std::vector<std::string> groups;  ///< empty if the table has none; a row's is empty if it stands alone
   std::vector<std::int64_t> ids;    ///< each row's line, or its FID
+  std::vector<Point> places;        ///< in degrees, if the groups are those that `extract` numbered; else empty
   Legend legend;
+  std::string lost_names;  ///< as in `FeatureClasses`
   /// If the spec asks for quantities, all rows are of one class.
   std::vector<std::string> quantity_names;
   std::vector<float> quantities;  ///< row by row

@@ -6,7 +6,7 @@
 namespace geo::jobs {
 
 /// The samples of the tables that `options` names, pooled by the names of their classes and bands. `bands` chooses
-/// among the columns. A group is the same in all tables, so that a place that two years share stays in one fold.
+/// among the columns. A place that two years share is one group, and so stays in one fold.
 Samples read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
 
 /// The same of tables whose rows have `labels.quantities` in place of a class.
