@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from osgeo import gdal
-from support import needs_driver, warned, write
+from support import needs_driver, noted, warned, write
 
 LABELS = ["--labels", "labels.tif"]
 
@@ -59,5 +59,5 @@ def test_b8_beside_b11_and_b12_is_not_panchromatic(landsift, scene):
 
 
 def test_dates_of_one_sensor_are_said_to_be_stacked(landsift, scene):
-    assert warned(landsift.classify("scene.tif", write("later.tif", scene + 1), *LABELS), "stacked", "--period")
-    assert not warned(landsift.classify("scene.tif", write("dem.tif", scene[0]), *LABELS), "stacked")
+    assert noted(landsift.classify("scene.tif", write("later.tif", scene + 1), *LABELS), "stacked", "--period")
+    assert not noted(landsift.classify("scene.tif", write("dem.tif", scene[0]), *LABELS), "stacked")

@@ -169,7 +169,7 @@ def test_a_cube_of_ten_times_the_memory_stays_lazy_and_bounded():
         assert cube.nbytes == 10 * 64 << 20
         model = landsift.Classifier("min-distance", memory=64, device="cpu").fit([[0] * 8, [1] * 8], [1, 2])
         before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        lazy = model.predict_image(cube)
+        lazy = model.predict_image(cube, nodata="none")
         assert not made
         counts = da.compute(*[(lazy == value).sum() for value in (0, 1, 2)], num_workers=2)
         assert counts == (16 * 5120, 8 * 255 * 5120, 8 * 255 * 5120)

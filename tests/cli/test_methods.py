@@ -65,7 +65,7 @@ def test_spectral_angle_ignores_brightness_and_scale(landsift, blobs):
     cosines = blobs.pixels @ means.T / np.outer(np.linalg.norm(blobs.pixels, axis=1), np.linalg.norm(means, axis=1))
     shaded = blobs.pixels * np.linspace(0, 2, 3000)[:, None]
     write("shaded.tif", shaded.T.reshape(4, 50, 60))
-    words = ["--method", "spectral-angle", "--scale", "lda", "--distance", "d.tif"]
+    words = ["--method", "spectral-angle", "--scale", "lda", "--distance", "d.tif", "--nodata", "none"]
     result = landsift.map("shaded.tif", "--train-scene", *TRAINING, *words).ravel()
     assert result[0] == 255
     assert (result == cosines.argmax(1) + 1)[1:].mean() >= 0.999

@@ -45,7 +45,7 @@ def test_band_files_of_mixed_grids_types_and_nodata_are_one_scene_on_the_finest_
 
 def test_scenes_side_by_side_are_not_bands(landsift, scene):
     beside = write("beside.tif", scene, transform=(X0 + 400, 10, 0, Y0, 0, -10))
-    assert "not mosaicked" in landsift.refuses(3, "scene.tif", beside, *LABELS)
+    assert "--period all" in landsift.refuses(3, "scene.tif", beside, *LABELS)
 
 
 def test_bands_are_chosen_by_number_or_name(landsift, scene):
@@ -124,12 +124,6 @@ def test_invalid_pixels_are_nodata_in_every_output(landsift, scene, expected, wa
         assert str(about(name)["bands"][0]["noDataValue"]).lower() == "nan"
 
 
-def test_data_marked_as_alpha_is_pointed_out_and_can_be_chosen(landsift, scene, expected):
-    rgba = write("rgba.tif", scene, options=["PHOTOMETRIC=RGB", "ALPHA=YES"])
-    assert warned(landsift.classify(rgba, *LABELS), "band 4", "alpha")
-    assert (landsift.map(rgba, *LABELS, "--bands", "1,2,3,4") == expected).all()
-
-
 def test_a_mask_on_another_grid_hides_zeros_or_its_codes(landsift, scene, expected):
     codes = np.full((15, 20), 4, np.uint8)
     codes[:5, 12:], codes[5:9, 12:] = 0, 9
@@ -204,8 +198,8 @@ def test_control_points_are_carried_unchanged(landsift, scene, expected):
 def test_every_form_of_geotiff_gives_the_values_that_gdal_reads(landsift, scene, dtype, options):
     scene[:, 16:, 32:] = 0
     stored = write("stored.tif", scene.astype(dtype), options=options)
-    expected = landsift.map(write("plain.tif", read(stored).astype(np.float32)), *LABELS, *PLAIN)
-    assert (landsift.map(stored, *LABELS, *PLAIN) == expected).all()
+    expected = landsift.map(write("plain.tif", read(stored).astype(np.float32)), *LABELS, *PLAIN, "--nodata=none")
+    assert (landsift.map(stored, *LABELS, *PLAIN, "--nodata=none") == expected).all()
 
 
 def test_signed_bytes_are_signed(landsift):

@@ -47,8 +47,8 @@ def test_a_saturated_band_is_data(landsift, scene):
     assert landsift.map(write("s.tif", values), *LABELS).all()
 
 
-@pytest.mark.parametrize("fill", [0, -9999])
-def test_one_value_in_every_band_gets_a_warning(landsift, scene, fill):
+def test_one_value_in_every_band_gets_a_warning(landsift, scene):
+    fill = 999
     write("s.tif", filled(scene, np.int16, fill))
     assert warned(landsift.classify("s.tif", *LABELS), "20%", f"--nodata {fill}")
     assert warned(landsift("train", "s.tif", *LABELS, "-o", "m.model"), "20%", f"--nodata {fill}")

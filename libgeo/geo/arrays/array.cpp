@@ -5,6 +5,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/scene/fills.hpp"
 
 namespace geo::arrays {
 namespace {
@@ -82,6 +83,7 @@ Tile ArraySource::read(const Window& window) const {
                        array_.name, col + (gap - valid));
     }
   });
+  if (array_.has_zero_fill && is_zero_a_fill(tile)) hide_where_all_bands_are(tile, 0);
   return tile;
 }
 

@@ -24,7 +24,8 @@ struct Array {
   std::vector<PlaneView> bands;
   std::optional<PlaneView> mask;  ///< bytes that are not 0 where a pixel is hidden
   std::optional<double> nodata;
-  bool is_table = false;  ///< then a row without data is an `InputError`
+  bool is_table = false;       ///< then a row without data is an `InputError`
+  bool has_zero_fill = false;  ///< 0 in every band is nodata, as it is in a scene
 
   Window window() const { return {0, 0, size.width, size.height}; }
 };

@@ -43,7 +43,8 @@ std::vector<LayerInfo> vector_info(Job& job, const LabelOptions& file) {
   return layers;
 }
 
-RasterFileInfo raster_info(Job& job, const LabelOptions& file, const SceneSpec& spec) {
+RasterFileInfo raster_info(Job& job, const LabelOptions& file, SceneSpec spec) {
+  spec.is_only_looked_at = true;
   const OpenScene scene = open_scene(job, spec);
   if (scene.series) scene.series->count_clear(job.budget());
   RasterFileInfo info{scene.info().grid, scene.summary(scene.count_clouds(job.budget())), scene.origin.positions,

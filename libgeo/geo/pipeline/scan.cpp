@@ -30,6 +30,24 @@ std::size_t scan_bytes(const Scan& pass, Size size) {
 
 std::size_t Scan::least_bytes() const { return scan_bytes(*this, sizes_of(*this).back()); }
 
+std::vector<Window> spread_windows(const Window& region) {
+  constexpr int across = 6;
+  static constexpr int side = 64;
+  const auto stretches = [](int first, int length) {
+    std::vector<std::pair<int, int>> all;
+    for (int step = 0; step < across; ++step) {
+      const int start = length <= across * side ? step * side : length * (2 * step + 1) / (2 * across) - side / 2;
+      if (start < length) all.emplace_back(first + start, std::min(side, length - start));
+    }
+    return all;
+  };
+  std::vector<Window> windows;
+  for (const auto& [row, height] : stretches(region.row, region.height)) {
+    for (const auto& [col, width] : stretches(region.col, region.width)) windows.push_back({col, row, width, height});
+  }
+  return windows;
+}
+
 void scan(const Scan& pass, const Budget& budget, const std::function<void(const Window&)>& visit,
           const Progress& progress) {
   budget.require(pass.least_bytes());

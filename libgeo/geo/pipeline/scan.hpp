@@ -15,6 +15,9 @@ struct Scan {
   std::size_t least_bytes() const;
 };
 
+/// For a quick look: small windows that cover all of a small region, or are spread evenly over a large one, row by row.
+std::vector<Window> spread_windows(const Window& region);
+
 /// Calls `visit` with each window in turn, row by row, as large as the budget allows. The visitor reads what it wants
 /// of the window, often nothing, and both reading and its own work may use all threads.
 void scan(const Scan& pass, const Budget& budget, const std::function<void(const Window&)>& visit,

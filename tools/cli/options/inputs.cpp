@@ -10,7 +10,8 @@ jobs::SceneSpec scene_spec(const Arguments& args, const Option& files) {
             args.text(opt::mask_band), args.number<int>(opt::mask_buffer).value_or(0)},
            args.text(opt::clouds) == "keep",
            args.number<double>(opt::band_scale),
-           args.number<double>(opt::band_offset)},
+           args.number<double>(opt::band_offset),
+           args.text(opt::scene_nodata) != "none"},
           scene_recipe(args),
           args.text(opt::list),
           args.given(opt::mask_buffer)};

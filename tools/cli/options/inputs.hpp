@@ -29,6 +29,13 @@ inline const Option nodata{.name = "nodata",
                            .kind = Kind::number,
                            .value_name = "V",
                            .help = "A value that is nodata, besides the files' own"};
+inline const Option scene_nodata{.name = "nodata",
+                                 .kind = Kind::number,
+                                 .value_name = "V|none",
+                                 .help =
+                                     "A value that is nodata, besides the files' own; with none, no fill is guessed, "
+                                     "such as 0 in every band",
+                                 .choices = {"none"}};
 inline const Option mask{.name = "mask",
                          .kind = Kind::raster_or_vector,
                          .value_name = "FILE",
@@ -73,8 +80,8 @@ inline const Option band_offset{.name = "band-offset",
                                 .kind = Kind::number,
                                 .value_name = "O",
                                 .help = "The O of --band-scale, such as -0.1 for recent Sentinel-2 band files"};
-inline const Options band_reading{&bands,       &band_scale, &band_offset, &nodata,      &clouds, &mask,
-                                  &mask_values, &mask_bits,  &mask_band,   &mask_buffer, &allow};
+inline const Options band_reading{&bands,       &band_scale, &band_offset, &scene_nodata, &clouds, &mask,
+                                  &mask_values, &mask_bits,  &mask_band,   &mask_buffer,  &allow};
 inline const Options scene_reading = Options{&list} + band_reading + scene_recipe;
 
 inline const Options map_reading = Options{&nodata} + legend_reading;

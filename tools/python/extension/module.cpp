@@ -49,7 +49,9 @@ class Mapper {
 
   Texts map(py::handle pixels, const std::string& output, const py::list& planes, py::handle options) {
     Buffers buffers;
-    const Request request{.pixels = buffers.array(pixels),
+    geo::arrays::Array array = buffers.array(pixels);
+    array.has_zero_fill = options.attr("has_zero_fill").cast<bool>();
+    const Request request{.pixels = std::move(array),
                           .units = {options.attr("band_scale").cast<std::optional<double>>(),
                                     options.attr("band_offset").cast<std::optional<double>>()},
                           .output = output == "probabilities" ? Request::Output::probabilities

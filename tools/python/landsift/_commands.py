@@ -19,7 +19,7 @@ def classify(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -111,7 +111,7 @@ def classify(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -207,7 +207,7 @@ def train(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -283,7 +283,7 @@ def train(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -369,7 +369,7 @@ def composite(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -412,7 +412,7 @@ def composite(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -438,7 +438,7 @@ def extract(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -491,7 +491,7 @@ def extract(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -639,7 +639,7 @@ def tune(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -714,7 +714,7 @@ def tune(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -791,7 +791,7 @@ def audit(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -866,7 +866,7 @@ def audit(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -939,7 +939,7 @@ def estimate(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -1004,7 +1004,7 @@ def estimate(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -1073,7 +1073,7 @@ def cluster(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -1125,7 +1125,7 @@ def cluster(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -1170,7 +1170,7 @@ def batch(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -1225,7 +1225,7 @@ def batch(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -1568,7 +1568,7 @@ def match(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -1620,7 +1620,7 @@ def match(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.
@@ -1662,7 +1662,7 @@ def info(
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
-    nodata: float | None = None,
+    nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
     mask: File | Frame | None = None,
     mask_values: float | Sequence[float] | None = None,
@@ -1708,7 +1708,7 @@ def info(
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
     band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
-    nodata: A value that is nodata, besides the files' own.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
         acquisition's date.

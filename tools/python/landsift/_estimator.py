@@ -78,7 +78,7 @@ class Estimator(CommonOptions):
         self,
         cube: Any,
         *,
-        nodata: float | None = None,
+        nodata: float | Literal["none"] | None = None,
         band_scale: float | None = None,
         band_offset: float | None = None,
         majority: int | None = None,
@@ -93,14 +93,16 @@ class Estimator(CommonOptions):
             raise ValueError("majority is for classes")
         if allow not in (None, "range"):
             raise ValueError(f'allow takes "range", not {allow!r}')
+        takes_zeros = isinstance(nodata, str) and nodata == "none"
         options = dataclasses.replace(
             self._map_options(),
             band_scale=optional_float("band_scale", band_scale),
             band_offset=optional_float("band_offset", band_offset),
             majority=0 if majority is None else whole_number("majority", majority, 3, WIDEST_WINDOW),
             allows_range=allow == "range",
+            has_zero_fill=not takes_zeros,
         )
-        return map_image(cube, self._model(), optional_float("nodata", nodata), options)
+        return map_image(cube, self._model(), None if takes_zeros else optional_float("nodata", nodata), options)
 
     @overload
     def kneighbors(

@@ -69,6 +69,7 @@ class MapOptions:
     all_pixels: int = 0  # of the whole image, if these are one chunk of it
     checks_range: bool = False
     allows_range: bool = False
+    has_zero_fill: bool = False
 
 
 class Fitted:

@@ -120,7 +120,7 @@ void BandStack::check_complete(Warnings& warnings) const {
     if (essential == 1 || (essential > 1 && delivery.form != Delivery::Form::folder))
       throw UnreadableError("{} lacks {:.300}; download it again, or choose other bands with --bands", delivery.name,
                             join(files));
-    warnings.add("{} lacks {} of its product: {:.600}", delivery.name, counted(files.size(), "band"), join(files));
+    warnings.add("{} lacks {} of its product: {:.300}", delivery.name, counted(files.size(), "band"), join(files));
   }
 }
 
@@ -136,7 +136,7 @@ std::vector<int> BandStack::usable(std::vector<int> positions, bool chosen_by_us
     if (names.empty() || names.size() == positions.size()) return;
     const std::string bands = counted(names.size(), "band");
     if (chosen_by_user) throw InputError("--bands takes {} of {} that are {}: {:.300}", bands, name_, why, join(names));
-    warnings.add("{} of {} left out as {}: {:.600}", bands, name_, why, join(names));
+    warnings.add("{} of {} left out as {}: {:.300}", bands, name_, why, join(names));
     std::erase_if(positions, [&](int position) { return test(origins_[position].file, origins_[position].band); });
   };
   if (!chosen_by_user)

@@ -8,6 +8,7 @@
 #include "geo/core/parallel.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/crs.hpp"
+#include "geo/io/raster/common_grid.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/scene/band_names.hpp"
 
@@ -34,6 +35,15 @@ bool is_finer(const Grid& grid, const Grid& other) {
   if (grid.transform && other.transform && grid.crs == other.crs)
     return std::abs(grid.transform->determinant() / other.transform->determinant()) < 0.99;
   return std::pow(PixelTransform(grid, other).pixel_side({grid.width / 2.0, grid.height / 2.0}), 2) < 0.99;
+}
+
+/// Two dates of one path and row differ a little at their edges, and neighbouring tiles share half at most.
+bool are_tiles(const RasterInfo& one, const RasterInfo& other) {
+  if (!one.grid.georeferenced() || !other.grid.georeferenced()) return false;
+  const auto is_mostly_within = [](const RasterInfo& inner, const RasterInfo& outer) {
+    return 4 * footprint_on(inner.grid, outer).pixels() >= 3 * inner.grid.window().pixels();
+  };
+  return !is_mostly_within(one, other) && !is_mostly_within(other, one);
 }
 
 }  // namespace
@@ -160,6 +170,14 @@ void BandStack::open(const std::vector<int>& positions) {
   }
 }
 
+void BandStack::take_alpha_as_data() {
+  for (const File& file : files_) {
+    if (file.raster) file.raster->take_alpha_as_data();
+  }
+}
+
+std::string BandStack::unit_of(int position) const { return file_of(position).unit_of(origins_[position].band); }
+
 void BandStack::close_files() const {
   for (const File& file : files_) {
     if (file.raster) file.raster->close(0);
@@ -208,7 +226,7 @@ std::optional<double> BandStack::typical_value(int position) const {
 void BandStack::report(const std::vector<int>& chosen, Warnings& warnings) const {
   for (const Delivery& delivery : deliveries_) {
     if (!delivery.left_out.empty()) {
-      warnings.add("{} of {} not taken as bands; to use any, give the files themselves: {:.900}",
+      warnings.add("{} of {} not taken as bands; to use any, give the files themselves: {:.200}",
                    counted(delivery.left_out.size(), "raster"), delivery.name, join(delivery.left_out));
     }
     if (!delivery.coarser.empty())
@@ -221,17 +239,27 @@ void BandStack::report(const std::vector<int>& chosen, Warnings& warnings) const
         bands_[position].units_from != UnitsFrom::user)
       warnings.add("{} is {} with no metadata of its units, so {}", name_, product->name, product->without_metadata);
   }
-  std::map<std::vector<std::string>, const RasterInfo*> by_bands;
+}
+
+void BandStack::check_stacking(const std::vector<int>& chosen, Warnings& warnings) const {
+  std::map<std::pair<std::vector<std::string>, PixelType>, const RasterInfo*> by_bands;
+  std::set<const RasterInfo*> seen;
+  bool has_told = false;
   for (const int position : chosen) {
     const RasterInfo& file = file_of(position).info();
+    if (!seen.insert(&file).second) continue;
     const auto bands =
         file.bands.size() > 1 ? names_of(file.bands) : std::vector{spectral_name(stem_or_variable(file.name))};
-    const RasterInfo* first = by_bands.emplace(bands, &file).first->second;
-    if (first == &file || bands == std::vector<std::string>{""}) continue;
-    return warnings.add(
-        "{} and {} seem to hold the same bands, and are stacked as further features; tiles or dates of one sensor are "
-        "joined with --period",
-        first->name, file.name);
+    const RasterInfo* first = by_bands.emplace(std::pair(bands, file.bands[0].type), &file).first->second;
+    if (first == &file) continue;
+    if (are_tiles(*first, file)) {
+      throw InputError("{} and {} have the same bands in different places; to mosaic such tiles, give --period all",
+                       first->name, file.name);
+    }
+    if (bands == std::vector<std::string>{""} || std::exchange(has_told, true)) continue;
+    warnings.add_reading(
+        "{} and {} have the same bands, and are stacked as further features; --period composites dates", first->name,
+        file.name);
   }
 }
 

@@ -47,6 +47,9 @@ class BandStack {
   std::vector<int> usable(std::vector<int> positions, bool chosen_by_user, std::optional<double> nodata,
                           Warnings& warnings);
 
+  /// As `RasterFile::take_alpha_as_data`, in the files that are open.
+  void take_alpha_as_data();
+
   void open(const std::vector<int>& positions);
   /// Gives back its files' descriptors. The bands stay open, in that all is known of them.
   void close_files() const;
@@ -60,6 +63,8 @@ class BandStack {
   void override_units(const std::vector<int>& positions, std::optional<double> scale, std::optional<double> offset);
   /// Takes the values as the file holds them: without units, and not decoded.
   void keep_stored(int position);
+  /// As its file spells it; may be empty.
+  std::string unit_of(int position) const;
   /// The median of some of its positive values, if it has any.
   std::optional<double> typical_value(int position) const;
 
@@ -88,7 +93,9 @@ class BandStack {
   const Delivery& delivery_of(int position) const { return deliveries_[files_[origins_[position].file].delivery]; }
   std::optional<int> find(const std::string& word) const;
   std::vector<int> find_all(const std::string& word) const;
-  /// Of the rasters that are left out, of units that are in doubt, and of tiles or dates among the files of `chosen`.
+  /// An `InputError` if files of `chosen` are tiles of one sensor, which would be mapped only where they overlap.
+  void check_stacking(const std::vector<int>& chosen, Warnings& warnings) const;
+  /// Of the rasters that are left out, and of units that are in doubt.
   void report(const std::vector<int>& chosen, Warnings& warnings) const;
   std::optional<int> mask_band(const MaskSpec& mask) const;
   /// The delivery whose quality layer is the mask's band, as in --mask-band SCL.

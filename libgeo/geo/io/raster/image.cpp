@@ -25,7 +25,6 @@ Image::Image(BandStack stack, const std::vector<int>& chosen, std::optional<doub
   info_ = file->info();
   colour_ = file->is_colour(chosen);
   masked_ = file->has_mask();
-  check_alpha(*file, chosen, warnings);
   raster_ = std::make_unique<AlignedRaster>(std::move(file), BandRequest{chosen, true, nodata}, info_,
                                             Readers{reader_count()}, warnings);
   info_.decoder_bytes = raster_->decoder_bytes();

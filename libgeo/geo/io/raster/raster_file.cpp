@@ -4,6 +4,7 @@
 #include <gdal_priv.h>
 
 #include <cmath>
+#include <set>
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
@@ -15,6 +16,7 @@
 #include "geo/io/products/band_files.hpp"
 #include "geo/io/raster/interleaved_tiff.hpp"
 #include "geo/io/zip.hpp"
+#include "geo/pipeline/scan.hpp"
 
 namespace geo::io {
 namespace {
@@ -153,6 +155,23 @@ std::vector<int> RasterFile::bands_without_alpha() const {
     if (!alpha_[band]) bands.push_back(band);
   }
   return bands;
+}
+
+void RasterFile::take_alpha_as_data() {
+  for (int band = 0; band < std::ssize(alpha_); ++band) {
+    if (!alpha_[band]) continue;
+    std::set<double> levels;
+    for (const double value : sample_values(band)) {
+      if (levels.insert(value).second && levels.size() > 2) break;
+    }
+    if (levels.size() <= 2) continue;
+    alpha_[band] = false;
+    std::ranges::replace(mask_flags_, GMF_PER_DATASET | GMF_ALPHA, GMF_ALL_VALID);
+  }
+}
+
+std::string RasterFile::unit_of(int band) const {
+  return trim(text_or_empty(GDALGetRasterUnitType(GDALGetRasterBand(handle(0), band + 1))));
 }
 
 bool RasterFile::has_mask() const {
@@ -319,6 +338,18 @@ std::vector<Window> RasterFile::windows_to_search(int first_width) const {
   const int width = std::min(first_width, info_.grid.width);
   windows.insert(windows.begin(), {(info_.grid.width - width + 1) / 2, row, width, 1});
   return windows;
+}
+
+std::vector<double> RasterFile::sample_values(int band) const {
+  std::vector<double> values;
+  for (const Window& window : spread_windows(info_.grid.window())) {
+    throw_if_cancelled();
+    Tile tile(window, {{info_.bands[band].type}});
+    std::ranges::fill(tile.valid, 1);
+    read(0, window, {.bands = {band}, .file_nodata = false}, tile, 0, 0);
+    tile.bands[0].visit([&](const auto* own) { values.insert(values.end(), own, own + window.pixels()); });
+  }
+  return values;
 }
 
 std::optional<double> RasterFile::typical_value(int band) const {

@@ -49,6 +49,11 @@ class RasterFile {
   /// Whether an ENVI header lists it as bad.
   bool is_bad(int band) const { return bad_[band]; }
   std::vector<int> bands_without_alpha() const;
+  /// Imagery of four bands is often saved with its near infrared marked as alpha. From now on, an alpha band with more
+  /// than two values is a band like the others.
+  void take_alpha_as_data();
+  /// As the file spells it; may be empty.
+  std::string unit_of(int band) const;
   /// Whether an alpha band or a mask hides pixels, rather than nodata values alone.
   bool has_mask() const;
   /// Whether the first three of `bands` are red, green and blue.
@@ -99,6 +104,8 @@ class RasterFile {
   /// Those of `request`'s bands that have no valid pixel. It reads little more than a block if there are none.
   std::vector<int> empty_bands(BandRequest request) const;
 
+  /// All of a small band's values, nodata too, or those of some windows that are spread over a large one.
+  std::vector<double> sample_values(int band) const;
   /// The median of a band's positive values, in the first window that has any.
   std::optional<double> typical_value(int band) const;
 

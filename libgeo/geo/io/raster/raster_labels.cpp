@@ -13,6 +13,7 @@
 #include "geo/io/raster/unlabelled.hpp"
 #include "geo/pipeline/reclassed_labels.hpp"
 #include "geo/pipeline/scan.hpp"
+#include "geo/scene/fills.hpp"
 
 namespace geo::io {
 namespace {
@@ -113,7 +114,8 @@ class RasterLabels final : public Labels {
 
   Tile read(const Window& window) const override {
     Tile tile = picture_ ? read_colours(window) : raster_->read(window);
-    if (const auto fill = hides_top_ ? hide_fill_of_all_bands(tile) : std::nullopt) top_ = static_cast<int>(*fill);
+    const auto top = hides_top_ ? top_of_16_bits(tile) : std::nullopt;
+    if (top && hide_where_all_bands_are(tile, *top)) top_ = static_cast<int>(*top);
     hide_unlabelled(tile);
     if (!picture_ && tile.bands[0].type() == info_.bands[0].type) return tile;
     Plane ids(PixelType::int32, window.pixels());

@@ -9,7 +9,9 @@
 #include "geo/core/text.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
+#include "geo/io/raster/collar.hpp"
 #include "geo/scene/derived_source.hpp"
+#include "geo/scene/fills.hpp"
 
 namespace geo::io {
 namespace {
@@ -23,26 +25,15 @@ void decode_embeddings(Plane& band) {
 
 }  // namespace
 
-void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warnings& warnings) {
-  const Grid& grid = file.info().grid;
-  for (int band = 0; band < std::ssize(file.info().bands); ++band) {
-    if (!file.is_alpha(band) || std::ranges::count(chosen, band) > 0) continue;
-    Tile row({0, grid.height / 2, grid.width, 1}, {{file.info().bands[band].type}});
-    std::ranges::fill(row.valid, 1);
-    file.read(0, row.window, {.bands = {band}}, row, 0, 0);
-    std::set<double> levels;
-    for (std::size_t pixel = 0; pixel < row.window.pixels(); ++pixel) levels.insert(row.bands[0].at(pixel));
-    if (levels.size() <= 8) continue;
-    warnings.add("band {} of {} is marked as alpha and serves only as a mask; if it holds data, name it in --bands",
-                 band + 1, file.info().name);
-  }
-}
-
 Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings)
-    : read_order_(chosen.size()) {
+    : read_order_(chosen.size()),
+      guesses_fills_(options.guesses_fills),
+      // What `composite` has computed may well be 0.
+      has_zero_fill_(options.has_zero_fill && stack.metadata("LANDSIFT_COMMAND") != "composite") {
   if (options.scale && !std::isnormal(*options.scale)) throw UsageError("--band-scale cannot be 0");
   stack.open(chosen);
   stack.override_units(chosen, options.scale, options.offset);
+  stack.check_stacking(chosen, warnings);
   stack.report(chosen, warnings);
   MaskSpec mask = options.mask;
   if (const auto position = stack.mask_band(mask)) {
@@ -70,6 +61,8 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
   if (mask.buffer > 0 && !options.is_masked_later &&
       std::ranges::none_of(masks_, [](const auto& own) { return own->buffer() > 0; }))
     warnings.add("--mask-buffer widens nothing: {} has no cloud mask, and no mask with values or bits", info_.name);
+  const bool knows_its_fill = options.nodata || info_.bands[0].nodata || !guesses_fills_;
+  if (options.checks_collar && !knows_its_fill) refuse_undeclared_collar(*this);
 }
 
 void Scene::hide_clouds(const Delivery& delivery, int buffer, Readers readers, Warnings& warnings) {
@@ -91,7 +84,8 @@ void Scene::hide_clouds(const Delivery& delivery, int buffer, Readers readers, W
 
 void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const SceneOptions& options,
                        Warnings& warnings) {
-  std::vector<BandRequest> requests(stack.files_.size(), {.extra_nodata = options.nodata, .hides_integer_fill = true});
+  std::vector<BandRequest> requests(stack.files_.size(),
+                                    {.extra_nodata = options.nodata, .hides_integer_fill = guesses_fills_});
   for (int file = 0; file < std::ssize(requests); ++file) {
     for (int i = 0; i < std::ssize(chosen); ++i) {
       const BandStack::Origin& origin = stack.origins_[chosen[i]];
@@ -123,7 +117,6 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
     if (requests[i].bands.empty()) continue;
     const RasterFile& file = *stack.files_[i].raster;
     paths_.push_back(file.path());
-    check_alpha(file, requests[i].bands, warnings);
     parts_.push_back(
         std::make_unique<AlignedRaster>(std::move(stack.files_[i].raster), requests[i], frame, readers, warnings));
     info_.decoder_bytes += file.decoder_bytes();
@@ -233,9 +226,22 @@ Tile Scene::fill(Tile tile) const {
   std::vector<Plane> ordered;
   for (const int index : read_order_) ordered.push_back(std::move(tile.bands[index]));
   tile.bands = std::move(ordered);
+  if (guesses_fills_) hide_fills(tile);
   parallel_each(embeddings_.size(), [&](std::size_t i) { decode_embeddings(tile.bands[embeddings_[i]]); });
-  if (const auto fill = info_.bands[0].nodata ? std::nullopt : hide_fill_of_all_bands(tile)) fill_of_all_bands_ = *fill;
   return tile;
+}
+
+void Scene::hide_fills(Tile& tile) const {
+  const Band& first = info_.bands[0];
+  std::vector<double> fills;
+  if (has_zero_fill_ && first.nodata != 0 && is_zero_a_fill(tile)) fills.push_back(0);
+  if (first.nodata != usual_fill) fills.push_back(usual_fill);
+  if (const auto top = top_of_16_bits(tile); top && !first.nodata) fills.push_back(*top);
+  for (const double fill : fills) {
+    if (!hide_where_all_bands_are(tile, fill)) continue;
+    const std::scoped_lock lock(mutex_);
+    fills_found_.insert(fill);
+  }
 }
 
 Tile Scene::read(const Window& window) const {
@@ -252,9 +258,11 @@ Tile Scene::read_where(const Tile& wanted) const {
 
 void Scene::report(Warnings& warnings) const {
   for (const auto& part : parts_) part->file().report(warnings);
-  if (const double fill = fill_of_all_bands_; fill != 0)
-    warnings.add_reading("{} has pixels that are {} in every band; they are taken as nodata, though not declared so",
-                 info_.name, fill);
+  for (const double fill : fills_found_) {
+    warnings.add_reading(
+        "{} has pixels that are {} in every band; they are taken as nodata, unless --nodata none is given", info_.name,
+        fill);
+  }
 }
 
 }  // namespace geo::io

@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <set>
 
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
@@ -12,16 +14,15 @@ namespace geo::io {
 
 class AlignedRaster;
 
-/// Warns of an alpha band, not among `chosen`, that has more levels than true alpha: four-band imagery is often saved
-/// with its near infrared marked so.
-void check_alpha(const RasterFile& file, const std::vector<int>& chosen, Warnings& warnings);
-
 struct SceneOptions {
   std::optional<double> nodata;  ///< besides the files' own
   MaskSpec mask;
   bool keep_clouds = false;
   std::optional<double> scale;  ///< these two replace what the bands have
   std::optional<double> offset;
+  bool guesses_fills = true;       ///< or else only what is declared is nodata, as with --nodata none
+  bool has_zero_fill = true;       ///< 0 in every band may be one
+  bool checks_collar = false;      ///< as `refuse_undeclared_collar` does
   bool is_masked_later = false;    ///< so the buffer may be meant for that mask
   std::optional<Grid> grid;        ///< in place of its own
   std::optional<Readers> readers;  ///< of each file, if it is one of many scenes that are read side by side
@@ -59,6 +60,7 @@ class Scene final : public RasterSource {
   void hide_clouds(const Delivery& delivery, int buffer, Readers readers, Warnings& warnings);
   void read_parts_at_once(Tile& tile) const;
   Tile fill(Tile tile) const;
+  void hide_fills(Tile& tile) const;
 
   RasterInfo info_;
   std::vector<std::unique_ptr<AlignedRaster>> parts_;
@@ -70,7 +72,10 @@ class Scene final : public RasterSource {
   std::vector<std::unique_ptr<Mask>> masks_;  // the user's comes first, so that clouds count only within it
   const Mask* user_mask_ = nullptr;
   bool reads_files_at_once_ = false;
-  mutable std::atomic<double> fill_of_all_bands_ = 0;
+  bool guesses_fills_;
+  bool has_zero_fill_;
+  mutable std::mutex mutex_;
+  mutable std::set<double> fills_found_;  // in every band of a pixel
 };
 
 }  // namespace geo::io

@@ -74,23 +74,9 @@ std::optional<double> find_fill(const ValueBlock& block, bool hide) {
   return found;
 }
 
-std::optional<double> hide_fill_of_all_bands(Tile& tile) {
+std::optional<double> top_of_16_bits(const Tile& tile) {
   const PixelType type = tile.bands[0].type();
-  if (size_of(type) != 2) return std::nullopt;
-  const double top = largest_of(type);
-  std::atomic<bool> found = false;
-  parallel_ranges(tile.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
-    tile.bands[0].visit([&]<class T>(const T* values) {
-      if (!any_in(values + begin, end - begin, [](T value) { return value == std::numeric_limits<T>::max(); })) return;
-      for (std::size_t i = begin; i < end; ++i) {
-        if (!tile.valid[i] || !std::ranges::all_of(tile.bands, [&](const Plane& band) { return band.at(i) == top; }))
-          continue;
-        tile.valid[i] = 0;
-        found.store(true, std::memory_order_relaxed);
-      }
-    });
-  });
-  return found ? std::optional(top) : std::nullopt;
+  return size_of(type) == 2 ? std::optional(largest_of(type)) : std::nullopt;
 }
 
 }  // namespace geo::io

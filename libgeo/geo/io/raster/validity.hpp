@@ -24,8 +24,11 @@ void hide_nodata(const ValueBlock& block, double nodata);
 /// hides them all if `hide`. Values that are not finite are hidden in any case.
 std::optional<double> find_fill(const ValueBlock& block, bool hide);
 
-/// The largest value of 16 bits also marks saturation, so it is a fill only where every band has it. Hides those
-/// pixels, and returns the value if there are any.
-std::optional<double> hide_fill_of_all_bands(Tile& tile);
+/// The largest value of the first band's type, if that has 16 bits. It also marks saturation, so it is a fill only
+/// where every band has it.
+std::optional<double> top_of_16_bits(const Tile& tile);
+
+/// No sensor measures this, and many programs fill with it.
+inline constexpr double usual_fill = -9999;
 
 }  // namespace geo::io

@@ -97,6 +97,7 @@ class SceneOpener {
       overlays.push_back(own_mask_ = io::MaskFiles(pattern).of(scene));
     }
     io::BandStack files(spec_.files, overlays);
+    files.take_alpha_as_data();
     job_.depend_on(files.paths());
     job_.depend_on({own_mask_});
     job_.repeat_warnings(files.name(), split(files.metadata(io::warnings_key), "\n"));

@@ -51,6 +51,7 @@ SceneSpec complete(Job& job, SceneSpec spec, const Preparation* kept, const std:
   if (spec.files.empty() == spec.list.empty())
     throw UsageError("give {}", spec.files.empty() ? "a scene" : "either scenes or a --list of them");
   if (!spec.list.empty()) job.add_inputs(spec.files = io::read_paths(spec.list, job.encoding()));
+  spec.reading.checks_collar = !spec.is_only_looked_at;
   SceneRecipe& recipe = spec.recipe;
   respell(recipe);
   if (kept) take_options_from(*kept, model_name, spec, job.warnings());

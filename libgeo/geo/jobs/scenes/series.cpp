@@ -21,6 +21,7 @@ Stacks Series::open_stacks(Job& job) {
   for_each_acquisition(members_.size(), [&](std::size_t i) {
     io::Acquisition& own = members_[i].acquisition;
     stacks[i] = std::make_unique<Stack>(Stack{own.name, io::BandStack(own.name, std::move(own.deliveries))});
+    stacks[i]->files.take_alpha_as_data();
     stacks[i]->files.close_files();
   });
   std::vector<std::string> read;

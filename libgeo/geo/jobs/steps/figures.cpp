@@ -53,7 +53,7 @@ void add_scene(Job& job, const BesideSpec& beside, const std::string& map_path, 
   for (const int position : positions) bands.push_back(stack.bands()[position]);
   const std::vector<std::string> labels = feature_labels(bands, positions);
 
-  SceneSpec spec{.files = beside.files, .recipe = {.grid = map_path}};
+  SceneSpec spec{.files = beside.files, .recipe = {.grid = map_path}, .is_only_looked_at = true};
   std::vector<std::string> names;
   for (const int chosen : beside.bands.empty() ? true_colour(bands) : all_positions(bands.size())) {
     spec.bands.push_back(std::to_string(positions[chosen] + 1));

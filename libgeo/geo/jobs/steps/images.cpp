@@ -8,6 +8,7 @@ namespace geo::jobs {
 std::unique_ptr<io::Image> open_image(Job& job, const ImageSpec& spec) {
   io::BandStack stack = open_stack(job, {spec.path});
   job.repeat_warnings(spec.path, split(stack.metadata(io::warnings_key), "\n"));
+  stack.take_alpha_as_data();
   const std::vector<int> bands = stack.choose(spec.bands);
   auto image = std::make_unique<io::Image>(std::move(stack), bands, spec.nodata, job.warnings());
   if (image->has_legend()) {

@@ -40,6 +40,9 @@ std::vector<int> bands_like(const io::BandStack& stack, const OpenScene& image) 
 
 Tile template_from_file(Job& job, const std::string& path, const OpenScene& image, std::optional<double> nodata) {
   io::BandStack stack = open_stack(job, {path});
+  // Otherwise its alpha hides its background, even if that fades.
+  if (std::ssize(stack.bands()) == image.origin.all_bands && stack.choose({}).size() < image.info().bands.size())
+    stack.take_alpha_as_data();
   const std::vector<int> bands = bands_like(stack, image);
   const io::Scene file(std::move(stack), bands, {nodata}, job.warnings());
   const RasterInfo& info = file.info();
