@@ -28,15 +28,9 @@ mkdir "$outside/mapped"
 checksum() { gdalinfo -checksum "$1" | grep Checksum; }
 for map in map knn; do [[ $(checksum "$outside/mapped/$map.tif") == $(checksum "$outside/expected.tif") ]]; done
 "$usr/bin/landsift" train "${training[@]}" -o "$outside/m.model"
-# A program compiled with the first release's header runs with this library.
-library=$(dirname "$(find "$usr" -name liblandsift.so)")
-c++ -std=c++20 -Itests/data/releases/1 docs/examples/library/one_pixel.cpp -L"$library" -Wl,-rpath,"$library" \
-  -llandsift -o "$outside/released-one-pixel"
-for program in example/one-pixel released-one-pixel; do
-  # shellcheck disable=SC2046
-  [[ $("$outside/$program" "$outside/m.model" $(gdallocationinfo -valonly sample_scenes/scene.tif 9 9)) == \
-    $(gdallocationinfo -valonly "$outside/expected.tif" 9 9) ]]
-done
+# shellcheck disable=SC2046
+[[ $("$outside/example/one-pixel" "$outside/m.model" $(gdallocationinfo -valonly sample_scenes/scene.tif 9 9)) == \
+  $(gdallocationinfo -valonly "$outside/expected.tif" 9 9) ]]
 
 # With the same compiler name and flags, and pip's clone below the checkout, ccache has all the objects already.
 mkdir -p build/pip

@@ -1,5 +1,7 @@
 """Small rasters and vector files for the tests to build, and obvious forms of the definitions."""
 
+import os
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ ogr.UseExceptions()
 osr.UseExceptions()
 
 ROOT = Path(__file__).parents[2]
+QGIS_PREFIX = os.environ.get("QGIS_PREFIX_PATH", "/usr")  # conda sets it
 X0, Y0, PIXEL = 500_000, 4_000_000, 10
 TRANSFORM = (X0, PIXEL, 0, Y0, 0, -PIXEL)
 UTM = "EPSG:32633"
@@ -167,3 +170,16 @@ def features_of(path):
     """Each feature's fields, and its geometry under "shape"."""
     file = ogr.Open(str(path))
     return [{**own.items(), "shape": own.geometry() and own.geometry().Clone()} for own in file.GetLayer(0)]
+
+
+def qgis_environment(program, folder):
+    """Unpacks the plugin of that build into a new profile, and returns the variables with which QGIS finds it."""
+    plugins = Path(folder) / "qgis/profiles/default/python/plugins"
+    zipfile.ZipFile(Path(program).parents[1] / "landsift-qgis.zip").extractall(plugins)
+    return {
+        "QGIS_CUSTOM_CONFIG_PATH": f"{folder}/qgis",
+        "XDG_RUNTIME_DIR": str(folder),
+        "QT_QPA_PLATFORM": "offscreen",
+        "LANDSIFT": str(program),
+        "PYTHONPATH": f"{plugins}:{QGIS_PREFIX}/share/qgis/python:{QGIS_PREFIX}/share/qgis/python/plugins",
+    }

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, about, box, huge_vrt, read, write, write_vector
-from surface import QGIS_PREFIX, qgis_environment
+from support import QGIS_PREFIX, ROOT, about, box, huge_vrt, qgis_environment, read, write, write_vector
 
 # Debian's wrapper passes a wrong flag.
 QGIS_PROCESS = shutil.which(f"{QGIS_PREFIX}/bin/qgis_process.bin") or shutil.which("qgis_process")

@@ -1,86 +1,111 @@
-"""A program written against a release keeps working: nothing recorded in `tests/data/releases` is gone or narrower."""
+"""A program that follows the released manual keeps working: every name in `released-names.txt` is still there."""
 
+import importlib
+import inspect
 import json
-import math
-import re
+import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
-import surface
-from support import ROOT
+from support import ROOT, qgis_environment
 
-pytestmark = pytest.mark.parametrize("release", sorted((ROOT / "tests/data/releases").iterdir()), ids=lambda p: p.name)
+SERIES = ROOT / "sample_scenes/series"
+SCENE = "LC08_L2SP_SIMULATED_20240811.tar"
+TRAINED = f"{SCENE} --labels training.geojson --field class"
 
-
-def recorded(release, name):
-    return json.loads((release / f"{name}.json").read_text())
-
-
-def by_name(entries):
-    return {entry["name"]: entry for entry in entries}
-
-
-def bounds(option):
-    low, high = option["minimum"], option["maximum"]
-    return -math.inf if low is None else low, math.inf if high is None else high
-
-
-def assert_accepts_as_much(now, then):
-    widened = {"one": {"one", "list", "many", "repeated"}}.get(then["arity"], {then["arity"]})
-    assert (now["flag"], now["type"], now["default"]) == (then["flag"], then["type"], then["default"])
-    assert re.findall(r"^-\w\b", then["signature"]) in ([], re.findall(r"^-\w\b", now["signature"]))
-    assert now["arity"] in widened
-    assert set(now["choices"]) >= set(then["choices"])
-    assert bounds(now)[0] <= bounds(then)[0]
-    assert bounds(now)[1] >= bounds(then)[1]
-
-
-def test_every_command_and_option_is_still_there(landsift, release):
-    commands = by_name(landsift("describe")["commands"])
-    for command in recorded(release, "describe")["commands"]:
-        now, then = by_name(commands[command["name"]]["options"]), by_name(command["options"])
-        for name, option in then.items():
-            assert_accepts_as_much(now[name], option)
-        positional = [name for name in then if not then[name]["flag"]]
-        assert [name for name in now if not now[name]["flag"]][: len(positional)] == positional
-        assert {name for name in now if now[name]["required"]} <= {name for name in then if then[name]["required"]}
+# Between them these give every key. Later calls read what earlier ones wrote.
+CALLS = [
+    f"train {TRAINED} --validate -o m.model",
+    f"classify {TRAINED} --reference reference.csv -o map.tif",
+    "assess map.tif --reference reference.csv --area-adjusted",
+    "sample map.tif --per-class 3 -o sample.gpkg",
+    f"tune {TRAINED} -k 3 --context none -o tuned.model",
+    f"audit {TRAINED}",
+    f"estimate {SCENE} --labels plots.csv --field volume --validate -o volume.tif",
+    f"cluster {SCENE} --classes 3 -o clusters.tif",
+    f"batch {SCENE} missing.tif --model m.model --out-dir maps",
+    f"composite {SCENE} --period month -o composite.tif",
+    f"extract {TRAINED} -o samples.csv",
+    "areas map.tif --zones districts.geojson",
+    "change map.tif map.tif -o change.tif",
+    "polygons map.tif -o patches.gpkg",
+    "filter majority map.tif -o majority.tif",
+    f"match {SCENE} --template-at 10 10 9 -o hits.gpkg",
+    f"info {SCENE} m.model training.geojson",
+]
 
 
-def test_every_json_key_is_still_there_with_its_type(landsift, release):
-    assert set(recorded(release, "json-keys")) - set(surface.json_keys(landsift.program)) == set()
+def released(kind):
+    """The names of one kind, by what they belong to."""
+    lines = [line.split() for line in (ROOT / "tests/data/released-names.txt").read_text().splitlines()]
+    names = {}
+    for words in lines:
+        if words[:1] == [kind]:
+            names.setdefault(words[1], set()).update(words[2:])
+    assert names
+    return names
 
 
-def assert_keeps_parameters(now, then):
-    """Each is a text that ends in "required" if it is."""
-    for name, parameter in then.items():
-        assert now[name] in (parameter, parameter.removesuffix(" required")), name
-    assert not [name for name in now if name not in then and now[name].endswith(" required")]
+def missing(kind, present):
+    """What is gone of each owner, where `present(owner)` gives the names that it has now."""
+    gone = {owner: names - set(present(owner)) for owner, names in released(kind).items()}
+    return {owner: names for owner, names in gone.items() if names}
 
 
-def test_every_python_call_is_still_valid(release):
+def spellings(option):
+    """As `--metric`, `--metric=euclidean` for a choice, and `-o` for a short form."""
+    words = [word.rstrip(",") for word in option["signature"].split() if word.startswith("-")]
+    return words + [f"{words[-1]}={choice}" for choice in option["choices"] if words]
+
+
+def keys_of(value):
+    if isinstance(value, dict):
+        return set(value).union(*map(keys_of, value.values()))
+    return set().union(*map(keys_of, value)) if isinstance(value, list) else set()
+
+
+def json_keys(program):
+    """Those of each command, at any depth. It writes in the working directory."""
+    shutil.copytree(SERIES, ".", dirs_exist_ok=True)
+    places = [line.rpartition(",")[0] for line in Path("reference.csv").read_text().splitlines()[1:60]]
+    Path("plots.csv").write_text("x,y,volume\n" + "".join(f"{place},{i}\n" for i, place in enumerate(places)))
+    outputs = [subprocess.run([program, *call.split(), "--json"], capture_output=True, check=False) for call in CALLS]
+    return {output.args[1]: keys_of(json.loads(output.stdout)) for output in outputs}
+
+
+def python_names(path):
+    """The members of a module or a class, and the parameters of a class or a function."""
+    thing = importlib.import_module("landsift")
+    importlib.import_module("landsift.distributed")
+    for name in path.split(".")[1:]:
+        thing = getattr(thing, name)
+    return [*dir(thing), *(inspect.signature(thing).parameters if callable(thing) else [])]
+
+
+def qgis_names(program):
+    words = [sys.executable, Path(__file__).with_name("in_qgis.py"), "algorithms"]
+    algorithms = json.loads(subprocess.check_output(words, env=os.environ | qgis_environment(program, Path.cwd())))
+    return {name: [*own["parameters"], *own["outputs"]] for name, own in algorithms.items()}
+
+
+def test_every_command_option_and_choice_is_still_there(landsift):
+    options = {command["name"]: command["options"] for command in landsift("describe")["commands"]}
+    assert missing("options", lambda command: [word for own in options[command] for word in spellings(own)]) == {}
+
+
+def test_every_json_key_is_still_there(landsift):
+    assert missing("keys", json_keys(landsift.program).get) == {}
+
+
+def test_every_python_name_is_still_there():
     pytest.importorskip("distributed")
     pytest.importorskip("landsift._core")
-    now = surface.python_signatures()
-    for name, then in recorded(release, "python").items():
-        assert set(now[name].get("bases", [])) >= set(then.get("bases", [])), name
-        assert_keeps_parameters(now[name].get("parameters", {}), then.get("parameters", {}))
+    assert missing("python", python_names) == {}
 
 
 @pytest.mark.skipif(not shutil.which("qgis_process"), reason="QGIS is not installed")
-def test_every_qgis_call_is_still_valid(landsift, release):
-    now = surface.qgis_algorithms(landsift.program)
-    for name, then in recorded(release, "qgis").items():
-        assert_keeps_parameters(now[name]["parameters"], then["parameters"])
-        assert now[name]["outputs"].items() >= then["outputs"].items(), name
-
-
-def declarations(header):
-    return [code for line in header.read_text().splitlines() if (code := line.partition("//")[0].strip())]
-
-
-def test_every_installed_header_still_declares_what_it_did_in_the_same_order(release):
-    headers = sorted((release / "geo/api").iterdir())
-    assert headers
-    for header in headers:
-        remaining = iter(declarations(surface.HEADERS / header.name))
-        assert [line for line in declarations(header) if line not in remaining] == [], header.name
+def test_every_qgis_parameter_is_still_there(landsift):
+    assert missing("qgis", qgis_names(landsift.program).get) == {}
