@@ -92,7 +92,7 @@ def test_a_star_gives_each_acquisition_the_mask_of_its_date_and_time(landsift, m
     call = ["--mask", "d/*_CLM.tif", "--statistic", "first,mean", *OUT]
     landsift("composite", *Path("d").iterdir(), *call, "--mask-values", 1)
     assert_close(read("cube.tif"), composite(masked, [0] * 3, ["first", "mean"]))
-    assert warned(landsift("composite", *Path("d").iterdir(), *call), "--mask-values 1")
+    assert "--mask-values" in landsift.fails(3, "composite", *Path("d").iterdir(), *call)
     Path("d/20210301T101000_CLM.tif").unlink()
     assert "20210301T101000_NDVI.tif has no mask" in landsift.fails(3, "composite", *Path("d").iterdir(), *call)
 

@@ -129,7 +129,7 @@ def test_a_mask_on_another_grid_hides_zeros_or_its_codes(landsift, scene, expect
     codes[:5, 12:], codes[5:9, 12:] = 0, 9
     fine = codes.repeat(2, 0).repeat(2, 1)
     call = ["scene.tif", *LABELS, "--mask", write("mask.tif", codes, transform=COARSE)]
-    assert (landsift.map(*call) == expected * (fine != 0)).all()
+    assert (landsift.map(*call, "--mask-values", 0) == expected * (fine != 0)).all()
     assert (landsift.map(*call, "--mask-values", "3,8,9") == expected * (fine != 9)).all()
 
 

@@ -118,11 +118,12 @@ def test_known_quality_layers(landsift, scene, name, clear, cloud):
 
 def test_bits_and_bands_of_a_mask(landsift, scene):
     flags = np.where(LOWER, 0b1100, 0b0101).astype(np.uint8)
-    assert warned(landsift.classify(*TRAINED, "--mask", write("q.tif", flags)), "hides no pixel", "--mask-bits")
+    assert "from 5 to 12" in landsift.refuses(3, *TRAINED, "--mask", write("q.tif", flags))
+    assert warned(landsift.classify(*TRAINED, "--mask", "q.tif", "--mask-values", 0), "hides no pixel", "--mask-bits")
     expected = landsift.map(*TRAINED, "--mask", "q.tif", "--mask-bits", "1,3")
     assert ((expected == 0) == LOWER).all()
     write("s.tif", [*scene, flags], names=[*"abcd", "flags"])
-    assert warned(landsift.classify(*TRAINED, "--mask", "s.tif"), "--mask-band")
+    assert "--mask-band" in landsift.refuses(3, *TRAINED, "--mask", "s.tif", "--mask-values", 12)
     assert (landsift.map(*TRAINED, "--mask", "s.tif", "--mask-band", 5, "--mask-values", 12) == expected).all()
     summary = landsift.classify("s.tif", *LABELS, "--mask-band", "flags", "--mask-bits", 3)
     assert [band["name"] for band in summary["bands"]] == [*"abcd"]

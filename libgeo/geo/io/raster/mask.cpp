@@ -35,7 +35,7 @@ std::size_t Mask::decoder_bytes() const {
 
 Buffer<Mask::Effect> Mask::buffered_effects(const Window& window) const {
   const Window around = window.grown(buffer_);
-  Tile all(intersection(around, scene_), {});
+  Tile all(intersection(around, scene_.grown(margin_)), {});
   std::ranges::fill(all.valid, 1);
   const Buffer<Effect> own = effects(all);
 

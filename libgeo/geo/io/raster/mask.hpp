@@ -43,6 +43,7 @@ class Mask {
   virtual std::size_t reader_bytes() const { return 0; }
 
   int buffer_ = 0;
+  int margin_ = 0;  ///< how far beyond the scene `effects` may be asked for
   bool is_cloud_mask_ = false;
 
  private:
@@ -52,6 +53,9 @@ class Mask {
 };
 
 std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Readers readers, Warnings& warnings);
+
+/// It hides what lies outside the polygons at `path`.
+std::unique_ptr<Mask> open_outline(const std::string& path, const RasterInfo& scene, Warnings& warnings);
 
 /// The file at `path`, which is such a layer.
 std::unique_ptr<Mask> open_cloud_mask(const std::string& path, const QualityLayer& layer, int buffer,

@@ -7,7 +7,9 @@
 #include "geo/io/labels.hpp"
 #include "geo/io/products/product.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
+#include "geo/io/raster/common_grid.hpp"
 #include "geo/io/raster/mask.hpp"
+#include "geo/io/raster/mask_codes.hpp"
 #include "geo/io/vector/features.hpp"
 #include "geo/io/vector/rasterise.hpp"
 #include "geo/scene/band_names.hpp"
@@ -15,16 +17,15 @@
 namespace geo::io {
 namespace {
 
-int band_of(const RasterFile& file, const std::string& wanted, Warnings& warnings) {
-  const RasterInfo& info = file.info();
-  if (wanted.empty()) {
-    if (file.bands_without_alpha().size() > 1)
-      warnings.add("the mask {} has {} bands, and the first is used; --mask-band chooses one", info.name,
-                   info.bands.size());
-    return 0;
-  }
-  if (const auto band = choose_band(names_of(info.bands), wanted)) return *band;
-  throw UsageError("--mask-band {}: the mask {} has {}", wanted, info.name, counted(info.bands.size(), "band"));
+/// How far beyond the scene a mask is read, since a cloud just outside a crop has a fringe within it. The margin is
+/// whole blocks of most files, so that the mask is read on the same lattice.
+int margin_for(int buffer, const RasterInfo& scene, const RasterInfo& mask) {
+  constexpr int usual_blocks = 2048;
+  if (buffer == 0 || !scene.grid.georeferenced() || !mask.grid.georeferenced()) return 0;
+  const Window around = scene.grid.window().grown(buffer);
+  const Window footprint = footprint_on(scene.grid.crop(around), mask);
+  const bool stays_within = intersection(footprint, {buffer, buffer, scene.grid.width, scene.grid.height}) == footprint;
+  return stays_within ? 0 : usual_blocks;
 }
 
 class RasterMask final : public Mask {
@@ -46,9 +47,11 @@ class RasterMask final : public Mask {
     if (!has_codes_) hiding_.values = {0};
     buffer_ = has_codes_ ? spec.buffer : 0;
     is_cloud_mask_ = layer != nullptr;
-    raster_.emplace(std::move(file), BandRequest{.bands = {band}, .file_nodata = !has_codes_}, scene, readers,
+    margin_ = margin_for(buffer_, scene, file->info());
+    const RasterInfo frame{scene.name, margin_ > 0 ? scene.grid.crop(scene.grid.window().grown(margin_)) : scene.grid};
+    raster_.emplace(std::move(file), BandRequest{.bands = {band}, .file_nodata = !has_codes_}, frame, readers,
                     warnings);
-    if (raster_->map().may_overlap(scene.grid.window())) return;
+    if (raster_->map().may_overlap(in_frame(scene.grid.window()))) return;
     throw InputError("the mask {} ({}) does not overlap {} ({})", name_, describe_extent(raster_->file().info().grid),
                      scene.name, describe_extent(scene.grid));
   }
@@ -71,6 +74,8 @@ class RasterMask final : public Mask {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
   };
+
+  Window in_frame(const Window& own) const { return {own.col + margin_, own.row + margin_, own.width, own.height}; }
 
   std::size_t code_bytes() const override { return size_of(type_); }
   std::size_t reader_bytes() const override { return raster_->decoder_bytes(); }
@@ -96,7 +101,7 @@ class RasterMask final : public Mask {
   }
 
   Buffer<Effect> effects(const Tile& wanted) const override {
-    Tile mask(wanted.window, {{type_}});
+    Tile mask(in_frame(wanted.window), {{type_}});
     std::ranges::copy(wanted.valid, mask.valid.begin());
     raster_->read_into(mask, 0);
     Buffer<Effect> result(mask.valid.size());
@@ -147,6 +152,7 @@ class PolygonMask final : public Mask {
           "polygons have no codes for --mask-values; give 1 to hide their inside, or nothing to keep only that");
     }
     buffer_ = spec.values.empty() ? 0 : spec.buffer;
+    margin_ = buffer_;
     std::vector<FeatureTable> layers = read_layers({.paths = {name_}});
     if (layers.size() > 1)
       throw UsageError("the mask {} has several layers; save the one that you mean by itself", name_);
@@ -154,7 +160,7 @@ class PolygonMask final : public Mask {
     const Extent extent = table.extent();
     table.move_onto(scene, warnings);
     for (const Feature& feature : table.features) {
-      for (const Shape& shape : feature.shapes) rasterise(shape, scene.grid.window(), 0, runs_);
+      for (const Shape& shape : feature.shapes) rasterise(shape, scene.grid.window().grown(margin_), 0, runs_);
     }
     if (runs_.empty() && outside_ == hidden) {
       throw InputError("the mask {} ({}) holds no pixel of {} ({})", name_, describe_extent(extent, table.crs),
@@ -191,19 +197,24 @@ std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, R
   if (is_vector_file(spec.path)) {
     if (!spec.bits.empty() || !spec.band.empty())
       throw UsageError("--mask-bits and --mask-band are for a raster, and {} is none", spec.path);
+    if (!spec.has_codes()) check_name_of_plain_mask(spec.path);
     return std::make_unique<PolygonMask>(spec, scene, warnings);
   }
   auto file = std::make_unique<RasterFile>(spec.path);
-  const RasterInfo& info = file->info();
-  const int band = band_of(*file, spec.band, warnings);
-  const QualityLayer* layer = find_quality_layer(info.bands[band].name);
-  if (!layer && info.bands.size() == 1) layer = find_quality_layer(std::filesystem::path(info.name).stem());
-  if (!spec.values.empty() || !spec.bits.empty()) layer = nullptr;
+  const int band = band_of_mask(*file, spec);
+  const QualityLayer* layer = quality_layer_of(*file, band, spec);
   if (layer) {
-    warnings.add("the mask {} is read as {}, to hide cloud and shadow; --mask-values or --mask-bits says otherwise",
-                 spec.path, layer->name);
+    warnings.add_reading(
+        "the mask {} is read as {}, to hide cloud and shadow; --mask-values or --mask-bits says otherwise", spec.path,
+        layer->name);
+  } else if (!spec.has_codes()) {
+    check_plain_mask(*file, band);
   }
   return std::make_unique<RasterMask>(std::move(file), band, spec, layer, scene, readers, warnings);
+}
+
+std::unique_ptr<Mask> open_outline(const std::string& path, const RasterInfo& scene, Warnings& warnings) {
+  return std::make_unique<PolygonMask>(MaskSpec{path}, scene, warnings);
 }
 
 std::unique_ptr<Mask> open_cloud_mask(const std::string& path, const QualityLayer& layer, int buffer,

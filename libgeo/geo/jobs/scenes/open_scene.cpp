@@ -198,7 +198,7 @@ class SceneOpener {
     if ((scene_.series || spec_.mask_of_model) && !spec_.common_mask().empty())
       scene_.mask = masks.emplace_back(io::open_mask(spec_.reading.mask, info, readers, job_.warnings())).get();
     scene_.is_cropped = !recipe_.crop.empty();
-    if (scene_.is_cropped) masks.push_back(io::open_mask({recipe_.crop}, info, readers, job_.warnings()));
+    if (scene_.is_cropped) masks.push_back(io::open_outline(recipe_.crop, info, job_.warnings()));
     std::ranges::copy(recipe_.files(), std::back_inserter(scene_.paths));
     std::vector<ExtendedSource::Extra> extras = open_extras(job_, recipe_, info);
     if (masks.empty() && extras.empty()) return check_count(info.bands.size());

@@ -4,6 +4,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/io/products/metadata.hpp"
+#include "geo/io/raster/mask_codes.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/scenes/damage.hpp"
 #include "geo/jobs/scenes/series.hpp"
@@ -71,13 +72,6 @@ std::vector<std::string> with_lists_read(Job& job, const std::vector<std::string
   return all;
 }
 
-void warn_if_mask_seems_inverted(const MaskSpec& mask, Warnings& warnings) {
-  const std::string name = casefold(mask.path.substr(mask.path.rfind('/') + 1));
-  const auto says = [&](const char* word) { return name.find(word) != std::string::npos; };
-  if (!mask.values.empty() || !mask.bits.empty() || !(says("clm") || says("cld") || says("cloud"))) return;
-  warnings.add("--mask {} keeps the pixels where it is not 0; if 1 is cloud, give --mask-values 1", mask.path);
-}
-
 }  // namespace
 
 Series::Series(Job& job, SceneSpec spec, const Preparation* kept) : spec_(std::move(spec)) {
@@ -86,7 +80,6 @@ Series::Series(Job& job, SceneSpec spec, const Preparation* kept) : spec_(std::m
   if (const MaskSpec mask = spec_.own_mask(); io::MaskFiles::is_pattern(mask.path)) {
     spec_.files = masks.emplace(mask.path).others(spec_.files);
     if (spec_.files.empty()) throw UsageError("--mask {} matches the scenes themselves", mask.path);
-    warn_if_mask_seems_inverted(mask, job.warnings());
   }
   find_members(job, kept, masks ? &*masks : nullptr);
   if (period_count() > limits::bands) {
@@ -99,6 +92,7 @@ Series::Series(Job& job, SceneSpec spec, const Preparation* kept) : spec_(std::m
   for (Member& member : members_) {
     if (masks) member.acquisition.set_aside(member.mask = masks->of(member.acquisition));
   }
+  io::check_masks_of_series(this->masks(), spec_.own_mask());
 }
 
 void Series::find_members(Job& job, const Preparation* kept, const io::MaskFiles* masks) {
