@@ -24,7 +24,7 @@ def series(landsift):
     ("features", "recipe"),
     [
         (["--statistic", "p20,count"], ["--tile", 16]),
-        (["--dem", "dem.tif"], ["--context", 5, "--majority", 3, "--tile", 23]),
+        (["--dem", "dem.tif"], ["--context", 5, "--majority", 3, "--tile", 23, "--allow", "partial"]),
         (["--fill", "none"], ["--method", "random-forest", "--trees", 5]),
     ],
 )

@@ -70,6 +70,7 @@ class Ground {
  public:
   /// It has a transform and a CRS.
   explicit Ground(const Grid& grid) : transform_(grid.transform.value()) {
+    const GdalSettings quiet;
     const Srs srs = to_srs(grid.crs);
     is_geographic = OSRIsGeographic(srs.get());
     unit_metres = OSRGetLinearUnits(srs.get(), nullptr);
@@ -121,7 +122,6 @@ class Ground {
   double unit_metres = 1;
 
  private:
-  GdalErrors quiet_;
   Affine transform_;
   Reprojection to_angles_;
   double to_degrees_ = 1;
@@ -240,6 +240,7 @@ double PixelTransform::pixel_side(Point corner) const {
 
 PixelAreas pixel_areas(const Grid& grid) {
   if (!grid.transform || grid.crs.empty()) return {};
+  const GdalSettings quiet;
   const Ground ground(grid);
   const double planar = std::abs(grid.transform->determinant()) * ground.unit_metres * ground.unit_metres;
   PixelAreas areas{grid.window(), {grid.width, 1}, std::vector(grid.height, planar)};
@@ -265,8 +266,54 @@ PixelAreas pixel_areas(const Grid& grid) {
   return areas;
 }
 
+struct GroundSteps::State {
+  Grid grid;
+  std::optional<PixelSteps> everywhere;
+  Ground ground{grid};
+  std::mutex mutex;  // PROJ's objects serve one thread at a time
+
+  PixelSteps at(Point pixel) const { return {ground.travel(pixel, {1, 0}), ground.travel(pixel, {0, 1})}; }
+};
+
+GroundSteps::GroundSteps(const Grid& grid) : state_(new State{grid}), cell_(grid.size()) {
+  const GdalSettings quiet;
+  const auto& terms = grid.transform.value().terms;
+  const double unit = state_->ground.unit_metres;
+  const PixelSteps on_map{{terms[1] * unit, terms[4] * unit}, {terms[2] * unit, terms[5] * unit}};
+  const auto lengths = [](const PixelSteps& steps) {
+    const auto [across, down] = steps;
+    return std::array{std::hypot(across.x, across.y), std::hypot(down.x, down.y),
+                      std::hypot(across.x + down.x, across.y + down.y)};
+  };
+  const auto is_close = [](double one, double other) { return std::abs(one / other - 1) <= most_distortion; };
+  bool is_true_to_scale = !state_->ground.is_geographic;
+  for (const double row : {0.5, grid.height / 2.0, grid.height - 0.5}) {
+    for (const double col : {0.5, grid.width / 2.0, grid.width - 0.5}) {
+      if (state_->ground.is_known())
+        is_true_to_scale &= std::ranges::equal(lengths(state_->at({col, row})), lengths(on_map), is_close);
+    }
+  }
+  if (is_true_to_scale) {
+    state_->everywhere = on_map;
+    return;
+  }
+  constexpr int side = 16;
+  const bool has_rows_of_latitude = state_->ground.is_geographic && terms[4] == 0;
+  cell_ = has_rows_of_latitude ? Size{grid.width, 1} : Size{side, side};
+}
+
+GroundSteps::~GroundSteps() = default;
+
+PixelSteps GroundSteps::in_cell(int across, int down) const {
+  if (state_->everywhere) return *state_->everywhere;
+  const GdalSettings quiet;
+  const std::scoped_lock lock(state_->mutex);
+  return state_->at({(across + 0.5) * cell_.width, (down + 0.5) * cell_.height});
+}
+
 std::optional<Bearings> bearings_of(const Grid& grid) {
   if (!grid.transform || grid.crs.empty()) return std::nullopt;
+  const GdalSettings quiet;
   const Ground ground(grid);
   const auto length = [](Point step) { return std::hypot(step.x, step.y); };
   if (const auto& terms = grid.transform->terms; !ground.is_known())

@@ -65,6 +65,30 @@ class PixelTransform {
 /// Map areas in a projection that keeps them to within 0.5% here, else areas on the ellipsoid.
 PixelAreas pixel_areas(const Grid& grid);
 
+/// The way on the ground from a pixel's centre to its neighbours', in metres along two axes at right angles.
+struct PixelSteps {
+  Point across;
+  Point down;
+};
+
+/// Those steps anywhere on a grid that has a transform and a CRS. They are the map's if those are within 0.5% of the
+/// truth throughout. An equal-area grid may be far from that, both in length and in angle.
+class GroundSteps {
+ public:
+  explicit GroundSteps(const Grid& grid);
+  ~GroundSteps();
+
+  /// The steps are taken to be the same within each cell of this size.
+  Size cell() const { return cell_; }
+  /// Any thread may call this.
+  PixelSteps in_cell(int across, int down) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+  Size cell_;
+};
+
 /// What a scale bar and a north arrow show, at the centre of a grid.
 struct Bearings {
   Point pixel_metres;          ///< on the ground, along a row and along a column

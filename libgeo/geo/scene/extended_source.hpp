@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 
 #include "geo/scene/derived_source.hpp"
 
@@ -23,13 +24,32 @@ class ExtendedSource final : public DerivedSource {
                  Gaps gaps);
 
   Tile read_where(const Tile& wanted) const override;
+  /// Also of an extra that lacks over 1% of the valid pixels that were read since the last report.
   void report(Warnings& warnings) const override;
 
+  /// Makes such an extra an `InputError`: now, if these windows show it, and else after a pass over the whole scene.
+  void refuse_partial_extras(const std::vector<Window>& windows);
+
  private:
+  /// Of the pixels that were read.
+  struct Coverage {
+    std::size_t wanted = 0;
+    std::size_t valid = 0;             ///< in the scene
+    std::vector<std::size_t> lacking;  ///< of those, in each extra
+  };
+
+  Coverage take_coverage() const;
+  /// Empty unless the extra lacks more than `share`.
+  std::string describe_lack(const Coverage& coverage, std::size_t extra, double share) const;
+  void refuse_lack(const Coverage& coverage, double share) const;
+
   std::unique_ptr<RasterSource> scene_;
   std::vector<Extra> extras_;
   Hide hide_;
   Gaps gaps_;
+  bool refuses_partial_ = false;
+  mutable std::mutex mutex_;
+  mutable Coverage coverage_;
 };
 
 /// Some of a source's bands, in the order of `positions`.

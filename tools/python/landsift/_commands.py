@@ -131,7 +131,7 @@ def classify(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -303,7 +303,7 @@ def train(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -403,7 +403,7 @@ def composite(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -511,7 +511,7 @@ def extract(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -734,7 +734,7 @@ def tune(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -886,7 +886,7 @@ def audit(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -1024,7 +1024,7 @@ def estimate(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -1145,7 +1145,7 @@ def cluster(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -1245,7 +1245,7 @@ def batch(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -1640,7 +1640,7 @@ def match(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
@@ -1728,7 +1728,7 @@ def info(
     index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
         may be given again.
     extra: Add this raster's bands, on the scene's grid; may be given again.
-    dem: Add the elevation of this raster, which is in metres, and its slope in degrees.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
     grid: Work on this raster's grid; by default on one that covers all acquisitions.
     crs: The grid's CRS, such as EPSG:3035.
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.

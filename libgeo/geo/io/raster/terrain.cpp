@@ -1,5 +1,6 @@
 #include "geo/io/raster/terrain.hpp"
 
+#include <map>
 #include <numbers>
 
 #include "geo/core/parallel.hpp"
@@ -32,36 +33,50 @@ double rise(const float* centre, std::ptrdiff_t along, std::ptrdiff_t across) {
   return weights > 0 ? sum / weights : 0;
 }
 
+/// Of the plane that rises by so much over each of the two steps.
+double gradient_of(const PixelSteps& steps, double rise_across, double rise_down) {
+  const auto [across, down] = steps;
+  const double area = across.x * down.y - across.y * down.x;
+  return std::hypot((rise_across * down.y - rise_down * across.y) / area,
+                    (rise_down * across.x - rise_across * down.x) / area);
+}
+
+/// Measuring a cell's steps is slow, and neighbouring pixels mostly share them.
+class StepCache {
+ public:
+  explicit StepCache(const GroundSteps& steps) : steps_(steps) {}
+
+  const PixelSteps& at(int col, int row) {
+    const std::pair cell(col / steps_.cell().width, row / steps_.cell().height);
+    if (known_.empty() || latest_->first != cell) latest_ = known_.find(cell);
+    if (latest_ == known_.end()) latest_ = known_.emplace(cell, steps_.in_cell(cell.first, cell.second)).first;
+    return latest_->second;
+  }
+
+ private:
+  const GroundSteps& steps_;
+  std::map<std::pair<int, int>, PixelSteps> known_;
+  decltype(known_)::iterator latest_;
+};
+
 }  // namespace
 
 Terrain::Terrain(std::unique_ptr<RasterSource> dem, const RasterInfo& scene, Warnings& warnings)
     : DerivedSource({dem->info().name, scene.grid, {computed_band("elevation"), computed_band("slope")}, scene.block}),
       dem_(std::move(dem)),
-      map_(scene, dem_->info(), warnings),
-      areas_(pixel_areas(dem_->info().grid)),
-      in_degrees_(full_turn(dem_->info().grid.crs) > 0) {
+      map_(scene, dem_->info(), warnings) {
   const RasterInfo& own = dem_->info();
   if (own.bands.size() > 1)
     throw InputError("the DEM {} has {} bands, and should have one", own.name, own.bands.size());
-  if (areas_.square_metres.empty()) throw InputError("the DEM {} has no CRS, so its slope is unknown", own.name);
+  if (!own.grid.transform || own.grid.crs.empty())
+    throw InputError("the DEM {} has no CRS, so its slope is unknown", own.name);
+  steps_ = std::make_unique<GroundSteps>(own.grid);
   if (!map_.may_overlap(scene.grid.window())) {
     throw InputError("the DEM {} ({}) does not overlap {} ({})", own.name, describe_extent(own.grid), scene.name,
                      describe_extent(scene.grid));
   }
   info_.decoder_bytes =
       own.decoder_bytes + thread_count() * most_heights * (pixel_bytes(own.bands) + 2 * sizeof(float));
-}
-
-Point Terrain::spacing_at(int col, int row) const {
-  const Affine& transform = dem_->info().grid.transform.value();
-  const double area = areas_.at(col, row);
-  double down = std::hypot(transform.terms[2], transform.terms[5]);
-  if (in_degrees_) {
-    down *= 111'133 - 560 * std::cos(2 * degree * transform({col + 0.5, row + 0.5}).y);  // a degree of latitude
-  } else {
-    down *= std::sqrt(area / std::abs(transform.determinant()));
-  }
-  return {area / down, down};
 }
 
 void Terrain::read_cell(const Window& cell, Tile& tile) const {
@@ -80,6 +95,7 @@ void Terrain::read_cell(const Window& cell, Tile& tile) const {
                   &heights[around.offset(stored.window.col, row)]);
     }
   }
+  StepCache steps(*steps_);
   for (int y = 0; y < cell.height; ++y) {
     for (int x = 0; x < cell.width; ++x) {
       const std::size_t pixel = tile.window.offset(cell.col + x, cell.row + y);
@@ -90,10 +106,9 @@ void Terrain::read_cell(const Window& cell, Tile& tile) const {
       const int col = lookup.source.col + place.rem;
       const int row = lookup.source.row + place.quot;
       const float* height = &heights[around.offset(col, row)];
-      const Point spacing = spacing_at(col, row);
       const double gradient =
-          std::hypot(rise(height, 1, around.width) / spacing.x, rise(height, around.width, 1) / spacing.y);
-      tile.valid[pixel] = std::isnan(*height) ? 0 : 1;
+          gradient_of(steps.at(col, row), rise(height, 1, around.width), rise(height, around.width, 1));
+      tile.valid[pixel] = std::isnan(*height) || std::isnan(gradient) ? 0 : 1;
       tile.bands[0].as<float>()[pixel] = *height;
       tile.bands[1].as<float>()[pixel] = static_cast<float>(std::atan(gradient) / degree);
     }

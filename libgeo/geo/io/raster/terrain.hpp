@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/io/crs.hpp"
 #include "geo/io/raster/grid_map.hpp"
 #include "geo/scene/derived_source.hpp"
 
@@ -8,7 +9,8 @@ namespace geo::io {
 /// The elevation and the slope in degrees, on a scene's grid by nearest neighbour.
 ///
 /// The slope is Horn's, as in gdaldem, and is taken on the DEM's own grid: resampled heights would be steps. gdaldem
-/// itself would need the whole DEM at once, and has one scale for both axes, which is wrong for a DEM in degrees.
+/// itself would need the whole DEM at once, and has one scale for both axes, which is wrong for a DEM in degrees or on
+/// an equal-area grid.
 class Terrain final : public DerivedSource {
  public:
   /// `dem` has one band of heights in metres.
@@ -19,13 +21,10 @@ class Terrain final : public DerivedSource {
 
  private:
   void read_cell(const Window& cell, Tile& tile) const;
-  /// The metres from one pixel of the DEM to the next, along its row and down its column.
-  Point spacing_at(int col, int row) const;
 
   std::unique_ptr<RasterSource> dem_;
   GridMap map_;
-  PixelAreas areas_;
-  bool in_degrees_;
+  std::unique_ptr<GroundSteps> steps_;
 };
 
 }  // namespace geo::io

@@ -208,8 +208,11 @@ class SceneOpener {
     const auto hide = [masks](Tile& tile) {
       for (const auto& mask : masks) mask->apply(tile);
     };
-    scene_.raster =
+    auto extended =
         std::make_unique<ExtendedSource>(std::move(scene_.raster), std::move(extras), hide, bytes, spec_.gaps);
+    const bool loses_pixels = spec_.gaps == Gaps::hide_pixel && !spec_.is_only_looked_at;
+    if (loses_pixels && !job_.allowed().partial) extended->refuse_partial_extras(spread_windows(info.grid.window()));
+    scene_.raster = std::move(extended);
     extra_bands_ = scene_.info().bands.size() - info.bands.size();
     check_count(scene_.info().bands.size());
   }
