@@ -74,14 +74,15 @@ def test_nor_a_part_of_a_shapefile_an_archive_or_a_band_of_a_folder(landsift, sc
 @pytest.mark.parametrize("changed", ["scene.tif", "labels.tif"])
 def test_batch_sees_a_change_at_any_depth(landsift, scene, wrap, changed):
     landsift("train", *TRAINED, "-o", "m.model")
+    masked = ["--mask-values", 0, "--model", "m.model"]
     given = {"scene.tif": "scene.tif", "labels.tif": "labels.tif"}
     given[changed] = wrap(changed) if callable(wrap) else packed(wrap, changed)
-    call = ["batch", given["scene.tif"], "--mask", given["labels.tif"], "--model", "m.model", "--out-dir", "maps"]
+    call = ["batch", given["scene.tif"], "--mask", given["labels.tif"], *masked, "--out-dir", "maps"]
     assert [landsift(*call)["scenes"][0]["status"] for _ in range(2)] == ["done", "skipped"]
     write(changed, read(changed)[..., ::-1])
     if not callable(wrap):
         packed(wrap, changed)
-    right = landsift.map("scene.tif", "--mask", "labels.tif", "--model", "m.model")
+    right = landsift.map("scene.tif", "--mask", "labels.tif", *masked)
     assert (read(landsift(*call)["scenes"][0]["output"]) == right).all()
 
 

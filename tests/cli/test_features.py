@@ -5,7 +5,7 @@ import products
 import pytest
 from osgeo import gdal
 from series import Series, assert_close, band_names, composite
-from support import TRAINED, X0, Y0, read, warned, write
+from support import TRAINED, X0, Y0, read, write
 
 OUT = ["-o", "cube.tif", "--overwrite"]
 
@@ -41,7 +41,7 @@ def test_formulas_are_computed_as_numpy_does(landsift):
     values = random.uniform(0.1, 3, (3, 5, 7)).astype(np.float32)
     formulas = [f"b3*0+{random_formula(random, 3)}" for _ in range(60)] + ["b2", "-b1-2*b2"]
     options = [f"--index=f{i}={formula.replace('**', '^') if i % 2 else formula}" for i, formula in enumerate(formulas)]
-    landsift("composite", write("a.tif", values), *options, *OUT)
+    landsift("composite", write("a.tif", values), *options, "--band-scale", 1, *OUT)
     names = {"min": np.minimum, "max": np.maximum, "sqrt": np.sqrt, "log": np.log, "exp": np.exp}
     names |= dict(zip(("b1", "b2", "b3"), values.astype(float), strict=True))
     for formula, actual in zip(formulas, read("cube.tif")[3:], strict=True):
@@ -122,7 +122,3 @@ def test_a_dem_in_degrees_has_the_true_slope_up_to_its_edges_and_holes(landsift)
     write("dem.tif", plane, nodata=-9999, transform=place, crs="EPSG:4326")
     landsift("composite", write("a.tif", cols, transform=place, crs="EPSG:4326"), "--dem", "dem.tif", *OUT)
     np.testing.assert_allclose(read("cube.tif")[2], np.where(plane < 0, np.nan, np.degrees(np.arctan(0.5))), atol=0.02)
-
-
-def test_evi_of_stored_codes_gets_a_warning(landsift):
-    assert warned(landsift("composite", *Series([0]).files, "--index", "savi", *OUT), "--band-scale")

@@ -178,7 +178,6 @@ class MatchByCommonName {
 }  // namespace
 
 bool was_physical(const ModelBand& trained, const Band& product_band) {
-  constexpr double brightest_reflectance = 2;
   const double largest_code = std::min(largest_of(product_band.type), largest_of(PixelType::uint16));
   const double largest = is_integer(product_band.type) ? largest_code * product_band.scale + product_band.offset : 0;
   return std::max(std::abs(trained.low), std::abs(trained.high)) <= std::max(largest, brightest_reflectance);

@@ -31,6 +31,9 @@ struct OfferedBands {
 std::vector<int> match_bands(const TrainedBands& model, const std::string& model_name, const OfferedBands& offered,
                              Warnings& warnings);
 
+/// Snow and cloud can be above 1.
+inline constexpr double brightest_reflectance = 2;
+
 /// Whether the samples of a band without units were physical values, and not such codes as `product_band` stores.
 bool was_physical(const ModelBand& trained, const Band& product_band);
 

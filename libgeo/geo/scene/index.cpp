@@ -72,6 +72,19 @@ void define_operations(mu::Parser& parser) {
   parser.DefineFun("exp", unary<Step::exp>);
 }
 
+bool is_normalised_difference(const Step& step, const std::vector<Step>& steps) {
+  if (step.operation != Step::divide) return false;
+  const Step& top = steps[step.left];
+  const Step& bottom = steps[step.right];
+  return top.operation == Step::subtract && bottom.operation == Step::add &&
+         std::minmax(top.left, top.right) == std::minmax(bottom.left, bottom.right);
+}
+
+/// Over dark water a reflectance may be a little below 0, so that the sum is next to nothing.
+double divide_within_one(double difference, double sum) {
+  return sum == 0 ? NAN : std::clamp(difference / sum, -1.0, 1.0);
+}
+
 void apply(const Step& step, const double* left, const double* right, int count, double* result) {
   const auto each = [&](auto operation) { std::transform(left, left + count, right, result, operation); };
   switch (step.operation) {
@@ -79,6 +92,7 @@ void apply(const Step& step, const double* left, const double* right, int count,
     case Step::subtract: return each(std::minus());
     case Step::multiply: return each(std::multiplies());
     case Step::divide: return each(std::divides());
+    case Step::normalise: return each([](double a, double b) { return divide_within_one(a, b); });
     case Step::power: return each([](double a, double b) { return b == 2 ? a * a : std::pow(a, b); });
     case Step::min: return each([](double a, double b) { return std::isnan(b) ? b : std::min(a, b); });
     case Step::max: return each([](double a, double b) { return std::isnan(b) ? b : std::max(a, b); });
@@ -124,6 +138,8 @@ void Index::compile(const std::string& formula) {
   recorded.clear();
   mu::Parser parser;
   define_operations(parser);
+  // muparser keeps its ?: whatever is turned off, and only one branch would be recorded.
+  if (formula.find_first_of("?:") != std::string::npos) throw mu::ParserError("it has a condition");
   parser.SetExpr(formula);
   for (const auto& [variable, address] : parser.GetUsedVar()) variables_.push_back(variable);
   std::vector<double> operands(variables_.size());
@@ -134,6 +150,30 @@ void Index::compile(const std::string& formula) {
   const std::size_t result = step_of(parser.Eval());
   if (parser.GetNumResults() > 1) throw mu::ParserError("a comma parts it in two, and decimals take a point");
   steps_.assign(recorded.begin(), recorded.begin() + static_cast<std::ptrdiff_t>(result) + 1);
+  for (Step& step : steps_) {
+    if (is_normalised_difference(step, steps_)) step.operation = Step::normalise;
+  }
+}
+
+bool Index::needs_reflectance() const {
+  const auto is_constant_within = [&](std::size_t step, double least, double most) {
+    return steps_[step].operation == Step::constant && steps_[step].value >= least && steps_[step].value <= most;
+  };
+  // Smaller ones only guard against dividing by 0.
+  const auto is_reflectance = [&](std::size_t step) { return is_constant_within(step, 0.01, 1); };
+  const auto keeps_size = [&](std::size_t step) { return is_constant_within(step, 0.1, 100); };
+  std::vector<bool> is_in_band_units;
+  for (const Step& step : steps_) {
+    const bool has_operands = step.operation != Step::constant && step.operation != Step::variable;
+    const bool left = has_operands && is_in_band_units[step.left];
+    const bool right = has_operands && is_in_band_units[step.right];
+    const bool is_sum = step.operation == Step::add || step.operation == Step::subtract;
+    if (is_sum && ((left && is_reflectance(step.right)) || (right && is_reflectance(step.left)))) return true;
+    const bool is_multiple =
+        step.operation == Step::multiply && ((left && keeps_size(step.right)) || (right && keeps_size(step.left)));
+    is_in_band_units.push_back(step.operation == Step::variable || (is_sum && (left || right)) || is_multiple);
+  }
+  return false;
 }
 
 void Index::evaluate(std::span<const float* const> inputs, int count, float* result,

@@ -17,8 +17,8 @@ class Index {
   const std::string& text() const { return text_; }
   /// In lower case and without spaces, also of a known index.
   const std::string& formula() const { return formula_; }
-  /// Whether it is a known index whose constants are for reflectances from 0 to 1.
-  bool needs_reflectance() const { return text_ == "evi" || text_ == "savi"; }
+  /// Whether it adds a constant of up to 1 to its bands, as EVI does, which means nothing unless they are reflectances.
+  bool needs_reflectance() const;
   /// The names of the bands that it reads.
   const std::vector<std::string>& variables() const { return variables_; }
 
@@ -28,7 +28,23 @@ class Index {
 
   /// One operation of the formula. `left` and `right` are earlier steps; for a variable, `left` is its number.
   struct Step {
-    enum Operation { constant, variable, add, subtract, multiply, divide, power, min, max, abs, sqrt, log, exp };
+    /// `normalise` divides a difference by the sum, and holds the result within ±1.
+    enum Operation {
+      constant,
+      variable,
+      add,
+      subtract,
+      multiply,
+      divide,
+      normalise,
+      power,
+      min,
+      max,
+      abs,
+      sqrt,
+      log,
+      exp
+    };
 
     Operation operation = constant;
     std::size_t left = 0;

@@ -16,6 +16,18 @@ constexpr double farthest = 10;
 /// Wider grids are only cropped or refused, but must fit an int until then.
 constexpr double widest = 1 << 29;
 
+/// On a lattice in degrees, a raster that lies across 180° would else reach round the Earth.
+void keep_on_one_side(std::vector<Point>& points, const Grid& lattice) {
+  const double turn = lattice.transform ? full_turn(lattice.crs) / std::abs(lattice.transform->terms[1]) : 0;
+  const double middle = points[points.size() / 2].x;
+  if (!std::isnormal(turn) || !std::isfinite(middle)) return;
+  // A map of the whole Earth keeps both of its edges.
+  constexpr double over_half = 0.51;
+  for (Point& point : points) {
+    if (std::abs(point.x - middle) > over_half * turn) point.x -= std::copysign(turn, point.x - middle);
+  }
+}
+
 /// In the pixels of `grid`.
 Extent extent_on(const Grid& grid, const Grid& raster) {
   if (grid.transform == raster.transform && grid.crs == raster.crs && grid.control_points.empty())
@@ -28,9 +40,26 @@ Extent extent_on(const Grid& grid, const Grid& raster) {
       points.push_back({1.0 * raster.width * x / steps, 1.0 * raster.height * y / steps});
   }
   transform.apply(points);
+  if (grid.width == 0 && !transform.affine()) keep_on_one_side(points, grid);
   Extent extent;
   for (const Point point : points) extent.add(point);
   return extent;
+}
+
+/// So would rasters on both sides of it.
+void bring_beside_first(std::vector<Extent>& extents, const Grid& lattice) {
+  const double turn = full_turn(lattice.crs) / std::abs(lattice.transform.value().terms[1]);
+  if (!std::isnormal(turn) || std::ranges::any_of(extents, &Extent::empty)) return;
+  std::vector<Extent> moved = extents;
+  for (Extent& extent : moved) {
+    const double shift = turn * std::round((extent.low.x - extents[0].low.x) / turn);
+    std::tie(extent.low.x, extent.high.x) = std::pair(extent.low.x - shift, extent.high.x - shift);
+  }
+  Extent all;
+  for (const Extent& extent : moved) {
+    for (const Point corner : {extent.low, extent.high}) all.add(corner);
+  }
+  if (all.high.x - all.low.x < turn / 2) extents = moved;
 }
 
 /// The pixels that `extent` reaches into.
@@ -44,6 +73,14 @@ Window window_of(const Extent& extent) {
           std::max(1, whole(std::ceil(extent.high.y - slack)) - row)};
 }
 
+/// Of two, since one may lie across 180°.
+double side_of_middle_pixel(const Grid& raster, const Grid& grid) {
+  const PixelTransform transform(raster, grid);
+  const double middle = transform.pixel_side({raster.width / 2.0, raster.height / 2.0});
+  const double beside = transform.pixel_side({raster.width / 2.0 + 2, raster.height / 2.0});
+  return middle > 2 * beside ? beside : middle;
+}
+
 /// The side of the smallest pixels of `rasters`, in those of `grid`.
 double finest_side(const std::vector<RasterInfo>& rasters, const Grid& grid) {
   std::vector<double> sides(rasters.size());
@@ -51,7 +88,7 @@ double finest_side(const std::vector<RasterInfo>& rasters, const Grid& grid) {
     const Grid& own = rasters[i].grid;
     sides[i] = own.crs == grid.crs && own.transform
                    ? std::sqrt(std::abs(own.transform->determinant() / grid.transform.value().determinant()))
-                   : PixelTransform(own, grid).pixel_side({own.width / 2.0, own.height / 2.0});
+                   : side_of_middle_pixel(own, grid);
     if (!std::isnormal(sides[i]))
       throw InputError("{} ({}) has no place in {}", rasters[i].name, describe_extent(own), crs_name(grid.crs));
   });
@@ -129,6 +166,7 @@ Grid covering_grid(const std::vector<RasterInfo>& rasters, const SceneRecipe& re
   const Grid lattice = lattice_of(rasters, recipe);
   std::vector<Extent> extents(rasters.size());
   parallel_each(rasters.size(), [&](std::size_t i) { extents[i] = extent_on(lattice, rasters[i].grid); });
+  bring_beside_first(extents, lattice);
   Extent all;
   for (std::size_t i = 0; i < rasters.size(); ++i) {
     if (extents[i].empty()) {

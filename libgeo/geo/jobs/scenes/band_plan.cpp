@@ -1,6 +1,9 @@
 #include "geo/jobs/scenes/band_plan.hpp"
 
+#include <map>
+#include <mutex>
 #include <regex>
+#include <set>
 
 #include "geo/learn/band_match.hpp"
 #include "geo/learn/train.hpp"
@@ -140,13 +143,46 @@ void settle_units(io::BandStack& stack, int position, const ModelBand& trained) 
   }
 }
 
-void warn_of_stored_values(const IndexPlan& plan, Stack& first) {
+/// Bands without units pass for reflectances if their values are small enough.
+void check_reflectances(const IndexPlan& plan, const Stacks& stacks) {
   for (std::size_t i = 0; i < plan.indices.size(); ++i) {
-    const Band& band = first.files.bands()[first.positions[plan.operands[i][0]]];
-    if (!plan.indices[i].needs_reflectance() || band.has_units() || !is_integer(band.type)) continue;
-    first.warnings.add("--index {} is for reflectances from 0 to 1, and {} has whole numbers; give --band-scale",
-                       plan.indices[i].name(), first.name);
+    if (!plan.indices[i].needs_reflectance()) continue;
+    for_each_stack(stacks, [&](const Stack& stack) {
+      for (const int operand : plan.operands[i]) {
+        const int position = stack.positions[operand];
+        if (stack.files.bands()[position].has_units()) continue;
+        const double value = stack.files.typical_value(position).value_or(0);
+        if (value <= brightest_reflectance) continue;
+        throw InputError(
+            "--index {} is for reflectances from 0 to 1, and {} has values such as {:.6g}; give its --band-scale",
+            plan.indices[i].name(), stack.name, value);
+      }
+    });
   }
+}
+
+/// Takes from the first stack's positions the bands that are bad, or nodata throughout, in any acquisition.
+void keep_usable(const Stacks& stacks, bool are_listed, std::optional<double> nodata) {
+  Stack& first = *stacks[0];
+  std::mutex mutex;
+  std::set<int> unusable;
+  for_each_stack(stacks, [&](Stack& stack) {
+    std::map<int, int> in_first;  // by their own positions
+    for (const int position : first.positions) {
+      const auto own = &stack == &first ? position : counterpart(first.files, position, stack.files);
+      if (own) in_first[*own] = position;
+    }
+    std::vector<int> positions;
+    for (const auto& [own, position] : in_first) positions.push_back(own);
+    // A product's band files are not empty one by one, and there may be thousands to look into.
+    if (positions.empty() || (stacks.size() > 1 && !stack.files.product().empty())) return;
+    for (const int own : stack.files.usable(positions, are_listed, nodata, stack.warnings)) in_first.erase(own);
+    const std::scoped_lock lock(mutex);
+    for (const auto& [own, position] : in_first) unusable.insert(position);
+  });
+  if (!first.positions.empty() && unusable.size() == first.positions.size())
+    throw InputError("every band of {} is nodata throughout in one acquisition or another", first.name);
+  std::erase_if(first.positions, [&](int position) { return unusable.contains(position); });
 }
 
 }  // namespace
@@ -163,9 +199,8 @@ IndexPlan choose_bands(const Stacks& stacks, const SceneSpec& spec) {
     for (const auto& stack : stacks) stack->files.check_complete(stack->warnings);
   }
   if (spec.bands.empty() || !listed.empty()) first.positions = first.files.choose(listed, spec.reading.mask);
-  if (stacks.size() == 1 && !first.positions.empty())
-    first.positions = first.files.usable(first.positions, !listed.empty(), spec.reading.nodata, first.warnings);
   if (spec.bands.empty()) keep_common(stacks);
+  keep_usable(stacks, !listed.empty(), spec.reading.nodata);
   plan.features = first.positions.size();
   find_operands(plan, first);
 
@@ -181,7 +216,7 @@ IndexPlan choose_bands(const Stacks& stacks, const SceneSpec& spec) {
   for_each_stack(stacks, [](Stack& stack) { stack.files.open(stack.positions); });
   if (spec.reading.scale) return plan;
   check_units(stacks);
-  warn_of_stored_values(plan, first);
+  check_reflectances(plan, stacks);
   return plan;
 }
 
@@ -220,6 +255,10 @@ IndexPlan match_bands(const Stacks& stacks, const SceneSpec& spec, const Model& 
       operands.push_back(*found);
     }
   }
+  const auto was_reflectance = [](const ModelBand& band) {
+    return band.high * band.scale + band.offset <= brightest_reflectance;
+  };
+  if (!spec.reading.scale && std::ranges::any_of(inputs.bands, was_reflectance)) check_reflectances(plan, stacks);
   return plan;
 }
 
