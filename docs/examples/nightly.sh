@@ -3,4 +3,6 @@
 #
 #   PATH=/usr/local/bin:/usr/bin:/bin
 #   30 2 * * * cd /srv/landcover && ./nightly.sh >>landsift.log 2>&1
-exec landsift batch scenes/*.tif --config batch.conf
+set -- scenes/*.tif
+[ -e "$1" ] || exit 0  # nothing has arrived yet
+exec landsift batch "$@" --config batch.conf
