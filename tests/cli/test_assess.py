@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from osgeo import ogr
 from sklearn import metrics
-from support import box, column, names_by_class, point, read, warned, write, write_vector
+from support import box, column, named_map, names_by_class, point, read, warned, write, write_vector
 
 TRAINED = ["scene.tif", "--labels", "labels.tif"]
 
@@ -208,3 +208,29 @@ def test_a_sample_is_seeded_even_and_in_proportion(landsift):
     assert (draw("--count", 402)[1] == xs).all()
     assert set(draw("--count", 402, "--seed", 1)[1]) != set(xs)
     assert warned(draw("--per-class", 5)[0], "only 3 pixels")
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["Water", "Town", "Meadow"], "name the same ids differently"),
+        (["Wald", "Wasser", "Stadt"], "name the same ids differently"),
+        (["Forest", "Open water", "Urban"], None),
+    ],
+)
+def test_ids_whose_names_contradict_each_other_are_not_matched(landsift, names, cause):
+    values = np.uint8([1, 2, 3, 4])
+    named_map("m.tif", values, {1: "Forest", 2: "Water", 3: "Town", 4: "Bare"})
+    reference = named_map("r.tif", values, dict(enumerate([*names, "Rock" if cause else "Bare"], 1)))
+    if cause:
+        assert cause in landsift.fails(3, "assess", "m.tif", "--reference", reference)
+    else:
+        assert landsift("assess", "m.tif", "--reference", reference)["overall_accuracy"] == 1
+
+
+def test_a_misspelt_class_does_not_count_as_an_error_of_the_map(landsift):
+    named_map("m.tif", np.uint8([1, 1, 2]), {1: "Forest", 2: "Water"})
+    write_vector("r.gpkg", [(point(col, 0), name) for col, name in enumerate(["forest", "forrest", "water"])])
+    assert "'forrest'" in landsift.fails(3, "assess", "m.tif", "--reference", "r.gpkg")
+    Path("names.csv").write_text("from,to\nforrest,forest\n")
+    assert landsift("assess", "m.tif", "--reference", "r.gpkg", "--reclass", "names.csv")["overall_accuracy"] == 1

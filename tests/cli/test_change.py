@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal, ogr
-from support import TRAINED, TRANSFORM, about, column, named_map, read, warned, write
+from support import TRAINED, TRANSFORM, about, column, named_map, noted, read, warned, write
 
 NAMES = {1: "Forest", 2: "Crops", 3: "Water"}
 CALL = ["change", "a.tif", "b.tif", "-o", "c.tif"]
@@ -53,7 +53,7 @@ def test_classes_match_by_name_and_grids_by_place(landsift, dates):
     named_map("b.tif", renumbered, {3: "FOREST", 1: "crops", 2: "Water"}, transform=finer)
     summary = landsift(*CALL)
     assert summary["matrix"] == table(before[:, 10:], after[:, 10:], NAMES).tolist()
-    assert warned(summary, "a.tif and b.tif number these classes differently")
+    assert noted(summary, "a.tif and b.tif number these classes differently")
     assert about("c.tif")["geoTransform"] == list(TRANSFORM)
 
 

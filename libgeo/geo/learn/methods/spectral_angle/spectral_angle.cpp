@@ -21,7 +21,7 @@ class SpectralAngle final : public CostMethod {
   void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
            const Progress& /*progress*/) const override {
     const ClassStatistics statistics(features, samples.classes);
-    if (statistics.features() == 1) warnings.add("with one band, spectral-angle cannot tell classes apart");
+    if (statistics.features() == 1) throw InputError("with one band, spectral-angle cannot tell classes apart");
     Matrix& parameters = add_parameters(model);
     for (int index = 0; index < statistics.classes(); ++index) {
       const std::vector<double>& mean = statistics.mean(index);
