@@ -25,7 +25,7 @@ void cut_absolute_folders(std::string& text) {
 
 std::string without_folders(const std::string& path) {
   const std::string plain = without_secrets(path);
-  const std::string trimmed = plain.substr(0, plain.find_last_not_of("/.") + 1);
+  std::string trimmed = plain.substr(0, plain.find_last_not_of("/.") + 1);
   if (trimmed.empty()) return ".";
   const std::size_t slash = trimmed.rfind('/');
   if (slash == std::string::npos) return trimmed;

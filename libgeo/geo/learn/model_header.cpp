@@ -174,7 +174,7 @@ void hash_training_points(json& header) {
   std::vector<TrainingPoint> points;
   double largest = 0;
   for (const json& point : list(header, "training_points", 0, most_training_points)) {
-    const Point position = points.emplace_back(Point{point.at("x"), point.at("y")}, class_id(point)).position;
+    const Point position = points.emplace_back(TrainingPoint{{point.at("x"), point.at("y")}, class_id(point)}).position;
     largest = std::max({largest, std::abs(position.x), std::abs(position.y)});
   }
   if (largest > farthest) points.clear();

@@ -173,6 +173,7 @@ void keep_usable(const Stacks& stacks, bool are_listed, std::optional<double> no
       if (own) in_first[*own] = position;
     }
     std::vector<int> positions;
+    positions.reserve(in_first.size());
     for (const auto& [own, position] : in_first) positions.push_back(own);
     // A product's band files are not empty one by one, and there may be thousands to look into.
     if (positions.empty() || (stacks.size() > 1 && !stack.files.product().empty())) return;
