@@ -31,10 +31,18 @@ def test_a_formula_with_a_condition_is_refused(landsift):
     assert "condition" in landsift.fails(2, "composite", scene, "--index", "x=nir?red:blue", *OUT)
 
 
-def test_a_band_that_is_empty_in_one_tile_of_a_mosaic_costs_no_pixels(landsift, scene):
+def test_a_band_that_only_one_date_lacks_stays(landsift, scene):
     values = np.float32(scene)
-    write("west_20210101.tif", values, nodata=-1)
+    write("s_20210201.tif", values, nodata=-1)
     values[1] = -1
+    landsift("composite", write("s_20210101.tif", values, nodata=-1), "s_20210201.tif", *OUT)
+    assert (read("cube.tif") == scene).all()
+
+
+def test_a_band_that_is_empty_throughout_a_mosaic_costs_no_pixels(landsift, scene):
+    values = np.float32(scene)
+    values[1] = -1
+    write("west_20210101.tif", values, nodata=-1)
     write("east_20210101.tif", values, nodata=-1, transform=(X0 + 40 * PIXEL, PIXEL, 0, Y0, 0, -PIXEL))
     result = landsift.map("west_20210101.tif", "east_20210101.tif", "--period", "all", "--labels", "labels.tif")
     assert (result.shape, result.min()) == ((30, 80), 1)

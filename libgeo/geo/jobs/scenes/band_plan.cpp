@@ -1,7 +1,6 @@
 #include "geo/jobs/scenes/band_plan.hpp"
 
 #include <map>
-#include <mutex>
 #include <regex>
 #include <set>
 
@@ -161,28 +160,45 @@ void check_reflectances(const IndexPlan& plan, const Stacks& stacks) {
   }
 }
 
-/// Takes from the first stack's positions the bands that are bad, or nodata throughout, in any acquisition.
+/// Of the first stack's positions, those whose bands are bad in `stack`, or nodata throughout.
+std::set<int> unusable_in(Stack& stack, const Stack& first, std::optional<double> nodata) {
+  std::map<int, int> in_first;  // by their own positions
+  for (const int position : first.positions) {
+    const auto own = &stack == &first ? position : counterpart(first.files, position, stack.files);
+    if (own) in_first[*own] = position;
+  }
+  if (in_first.empty()) return {};
+  std::vector<int> positions(in_first.size());
+  std::ranges::transform(in_first, positions.begin(), [](const auto& pair) { return pair.first; });
+  Warnings of_one_acquisition;
+  for (const int own : stack.files.usable(positions, false, nodata, of_one_acquisition)) in_first.erase(own);
+  stack.files.close_files();
+  std::set<int> unusable;
+  for (const auto& [own, position] : in_first) unusable.insert(position);
+  return unusable;
+}
+
+/// Takes from the first stack's positions the bands that are unusable in every acquisition. A band that only some
+/// lack stays, as the optical bands do beside radar after a month of cloud.
 void keep_usable(const Stacks& stacks, bool are_listed, std::optional<double> nodata) {
   Stack& first = *stacks[0];
-  std::mutex mutex;
-  std::set<int> unusable;
-  for_each_stack(stacks, [&](Stack& stack) {
-    std::map<int, int> in_first;  // by their own positions
-    for (const int position : first.positions) {
-      const auto own = &stack == &first ? position : counterpart(first.files, position, stack.files);
-      if (own) in_first[*own] = position;
-    }
-    std::vector<int> positions;
-    positions.reserve(in_first.size());
-    for (const auto& [own, position] : in_first) positions.push_back(own);
-    // A product's band files are not empty one by one, and there may be thousands to look into.
-    if (positions.empty() || (stacks.size() > 1 && !stack.files.product().empty())) return;
-    for (const int own : stack.files.usable(positions, are_listed, nodata, stack.warnings)) in_first.erase(own);
-    const std::scoped_lock lock(mutex);
-    for (const auto& [own, position] : in_first) unusable.insert(position);
-  });
-  if (!first.positions.empty() && unusable.size() == first.positions.size())
-    throw InputError("every band of {} is nodata throughout in one acquisition or another", first.name);
+  if (first.positions.empty()) return;
+  if (stacks.size() == 1) {
+    first.positions = first.files.usable(first.positions, are_listed, nodata, first.warnings);
+    return;
+  }
+  if (are_listed || !first.files.product().empty()) return;
+  std::set<int> unusable(first.positions.begin(), first.positions.end());
+  for (const auto& stack : stacks) {
+    const std::set<int> own = unusable_in(*stack, first, nodata);
+    std::erase_if(unusable, [&](int position) { return !own.contains(position); });
+    if (unusable.empty()) return;
+  }
+  std::vector<std::string> names(unusable.size());
+  std::ranges::transform(unusable, names.begin(),
+                         [&](int position) { return band_label(first.files.bands()[position].name, position); });
+  first.warnings.add("{} left out as bad or nodata throughout in every acquisition: {:.300}",
+                     counted(names.size(), "band"), join(names));
   std::erase_if(first.positions, [&](int position) { return unusable.contains(position); });
 }
 
