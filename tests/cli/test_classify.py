@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PLAIN, ROOT, about, knn, make_scene, read, samples_by_class, warned, write
+from support import PLAIN, ROOT, about, knn, make_scene, noted, read, samples_by_class, write
 
 TRAINED = ["scene.tif", "--labels", "labels.tif"]
 EXTRAS = ["--confidence", "c.tif", "--probabilities", "p.tif", "--distance", "d.tif"]
@@ -141,7 +141,7 @@ def test_samples_are_drawn_by_the_seed_and_the_run_says_so(landsift, scene):
     def distances(*more):
         summary = landsift.classify(*TRAINED, "--max-samples", 100, "--distance", "d.tif", *more)
         assert summary["samples"] == 100
-        assert warned(summary, "100 samples", "600")
+        assert noted(summary, "100 samples", "600")
         return read("d.tif")
 
     assert (distances() == distances("--seed", 0)).all()

@@ -64,8 +64,8 @@ def test_errors_and_warnings_are_pythons(landsift, scene, monkeypatch):
         package.info("missing.tif")
     with pytest.raises(package.UsageError, match="exists"):
         package.zoom("scene.tif", output="labels.tif")
-    with pytest.warns(package.LandsiftWarning, match="drawn at random"):
-        package.train("scene.tif", labels="labels.tif", max_samples=50, output="m.model")
+    with pytest.warns(package.LandsiftWarning, match="ten a feature"):
+        package.train("scene.tif", labels="labels.tif", method="max-likelihood", max_samples=50, output="m.model")
     with pytest.raises(package.InputError) as caught:
         package.batch(["scene.tif", "missing.tif"], model="m.model", out_dir="out")
     assert [entry["status"] for entry in caught.value.result["scenes"]] == ["done", "failed"]

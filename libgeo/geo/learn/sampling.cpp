@@ -82,8 +82,8 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   }
   const std::uint64_t labelled = std::reduce(samples.labelled.begin(), samples.labelled.end());
   if (samples.values.rows == options.most && labelled > samples.values.rows) {
-    warnings.add("{} of the {} were drawn at random; --max-samples changes that",
-                 counted(samples.values.rows, "sample"), counted(labelled, "labelled pixel"));
+    warnings.add_reading("{} of the {} were drawn at random; --max-samples changes that",
+                         counted(samples.values.rows, "sample"), counted(labelled, "labelled pixel"));
   }
   std::vector<std::string> lost;
   for (const auto& [id, count] : reservoir.counts()) {
@@ -129,8 +129,8 @@ std::vector<std::size_t> draw_rows(std::span<const std::uint16_t> classes, const
                      legend[lost - taken.begin()].label());
   }
   if (kept.size() == options.most && kept.size() < rows.size()) {
-    warnings.add("{} of the {} were drawn at random; --max-samples changes that", counted(kept.size(), "sample"),
-                 counted(rows.size(), "row"));
+    warnings.add_reading("{} of the {} were drawn at random; --max-samples changes that",
+                         counted(kept.size(), "sample"), counted(rows.size(), "row"));
   }
   std::ranges::sort(kept);
   return kept;
