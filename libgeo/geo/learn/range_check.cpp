@@ -135,6 +135,16 @@ std::vector<Window> windows_to_try(const RasterInfo& scene) {
   return windows;
 }
 
+Matrix valid_pixels(const Tile& tile) {
+  Matrix pixels(0, static_cast<int>(tile.bands.size()));
+  for (std::size_t pixel = 0; pixel < tile.valid.size(); ++pixel) {
+    if (!tile.valid[pixel]) continue;
+    for (const Plane& band : tile.bands) pixels.values.push_back(static_cast<float>(band.at(pixel)));
+    ++pixels.rows;
+  }
+  return pixels;
+}
+
 }  // namespace
 
 bool is_out_of_range(const Matrix& pixels, const RasterInfo& scene, const Model& model) {
@@ -144,22 +154,18 @@ bool is_out_of_range(const Matrix& pixels, const RasterInfo& scene, const Model&
 void refuse_range(const Matrix& pixels, const RasterInfo& scene, const Model& model) {
   throw InputError(
       "{} lies far from the training data: {}; give its units with --band-scale and --band-offset or, if they are "
-      "right, "
-      "--allow range",
+      "right, --allow range",
       scene.name, first_few(find_out_of_range(spreads_of(pixels, scene, model), model)));
 }
 
-void check_range_early(const RasterSource& scene, const Model& model) {
+void check_range_early(const RasterSource& scene, const Model& model, bool is_checked_later) {
   Matrix pixels(0, static_cast<int>(scene.info().bands.size()));
   for (const Window& window : windows_to_try(scene.info())) {
-    const bool is_first = pixels.rows == 0;
-    const Tile tile = scene.read(window);
-    for (std::size_t pixel = 0; pixel < window.pixels(); ++pixel) {
-      if (!tile.valid[pixel]) continue;
-      for (const Plane& band : tile.bands) pixels.values.push_back(static_cast<float>(band.at(pixel)));
-      ++pixels.rows;
-    }
-    if (is_first && pixels.rows > 0 && !is_out_of_range(pixels, scene.info(), model)) return;
+    const Matrix own = valid_pixels(scene.read(window));
+    const bool may_end_it = own.rows > 0 && (pixels.rows == 0 || is_checked_later);
+    if (may_end_it && !is_out_of_range(own, scene.info(), model)) return;
+    pixels.values.insert(pixels.values.end(), own.values.begin(), own.values.end());
+    pixels.rows += own.rows;
   }
   if (is_out_of_range(pixels, scene.info(), model)) refuse_range(pixels, scene.info(), model);
 }

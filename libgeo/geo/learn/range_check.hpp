@@ -13,8 +13,9 @@ bool is_out_of_range(const Matrix& pixels, const RasterInfo& scene, const Model&
 /// The `InputError` for such pixels, with their figures.
 [[noreturn]] void refuse_range(const Matrix& pixels, const RasterInfo& scene, const Model& model);
 
-/// The same check before a long pass, on a few small windows. One that is in range ends it.
-void check_range_early(const RasterSource& scene, const Model& model);
+/// The same check before a long pass, on a few small windows. Each may cost the decoding of a large
+/// block, so the first ends it if it is in range. So does any other if all of the scene `is_checked_later`.
+void check_range_early(const RasterSource& scene, const Model& model, bool is_checked_later);
 
 /// Names the bands whose values are unlike the samples', as in another season, with the figures.
 void warn_if_unlike(const Matrix& pixels, const RasterInfo& scene, const Model& model, Warnings& warnings);

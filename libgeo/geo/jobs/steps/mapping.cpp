@@ -119,7 +119,7 @@ bool check_range_before(const Job& job, const OpenScene& scene, const Window& re
   constexpr std::size_t small_scene = 1 << 20;
   if (job.allowed().range) return false;
   const bool is_whole = region == scene.info().grid.window();
-  if (!is_whole || region.pixels() > small_scene) check_range_early(*scene.raster, model);
+  if (!is_whole || region.pixels() > small_scene) check_range_early(*scene.raster, model, is_whole);
   return is_whole;
 }
 
