@@ -45,6 +45,25 @@ std::optional<DaySpan> days_meant_by(const std::string& cell) {
   return DaySpan{year(number(1)) / January / 1, year(number(1)) / December / 31};
 }
 
+/// A spreadsheet may save a date as a count of days. Under a title that does not say "date", that may be anything.
+std::string date_cell(const FeatureTable& table, const Feature& feature, std::size_t field) {
+  constexpr sys_days day_zero = 1899y / December / 30;
+  const std::string& cell = feature.values[field];
+  const double count = parse_cell_number(cell).value_or(0);
+  const bool is_count_of_days = count >= 20'000 && count <= 80'000;
+  if (!is_count_of_days || casefold(table.fields[field].name).find("date") == std::string::npos) return cell;
+  return date_text(day_zero + days(static_cast<int>(count)));
+}
+
+/// "Start Date" and "startDate" are start_date too.
+std::optional<std::size_t> find_title(const FeatureTable& table, const std::string& title) {
+  const auto letters = [](const std::string& text) { return join(split(casefold(text), " _-."), ""); };
+  for (std::size_t field = 0; field < table.fields.size(); ++field) {
+    if (letters(table.fields[field].name) == letters(title)) return field;
+  }
+  return std::nullopt;
+}
+
 struct DateFields {
   std::size_t start = 0;
   std::size_t end = 0;  ///< the same, if one field tells all
@@ -61,10 +80,12 @@ std::optional<DateFields> find_date_fields(const FeatureTable& table, const Labe
 
   for (const auto& [start_name, end_name] :
        {std::pair("start_date", "end_date"), {"from", "to"}, {"start", "end"}, {"year", "year"}}) {
-    const auto start = table.find_field(start_name);
-    const auto end = table.find_field(end_name);
+    const auto start = find_title(table, start_name);
+    const auto end = find_title(table, end_name);
     if (!start || !end || start == table.find_field(spec.field)) continue;
-    const auto has_date = [&](const Feature& feature) { return days_meant_by(feature.values[*start]).has_value(); };
+    const auto has_date = [&](const Feature& feature) {
+      return days_meant_by(date_cell(table, feature, *start)).has_value();
+    };
     if (std::ranges::any_of(table.features, has_date)) return DateFields{*start, *end};
   }
   return std::nullopt;
@@ -107,7 +128,8 @@ void check_label_dates(const FeatureTable& table, const LabelSpec& spec, const G
   const DaySpan series{spec.season->first, spec.season->second};
   std::map<std::pair<std::string, std::string>, std::size_t> counts;  // by the text of their dates
   for (const Feature& feature : table.features) {
-    if (may_touch(feature, grid)) ++counts[{feature.values[fields->start], feature.values[fields->end]}];
+    if (may_touch(feature, grid))
+      ++counts[{date_cell(table, feature, fields->start), date_cell(table, feature, fields->end)}];
   }
 
   const auto refuse = [&](const std::string& cause) {
