@@ -119,7 +119,7 @@ def test_a_wrong_config_line_is_named(landsift, scene):
 
 
 def test_quiet_prints_only_warnings(landsift, scene):
-    result = landsift.run("classify", *TRAINED, "-o", "map.tif", "-q", "--max-samples", 50)
+    result = landsift.run("classify", *TRAINED, "-o", "map.tif", "-q", "--max-samples", 50, "--mask-buffer", 1)
     assert result.stdout == ""
     assert [line.split(": ")[1] for line in result.stderr.splitlines()] == ["warning"]
 
