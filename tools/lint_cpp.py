@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build/dev"
-ACCEPT_GCC_FLAGS = "--extra-arg=-Wno-unknown-warning-option"
+ACCEPT_GCC_FLAGS = ["--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Qunused-arguments"]
 
 
 def sources_in(unit: Path) -> list[Path]:
@@ -30,7 +30,7 @@ def tracked_sources() -> set[Path]:
 
 
 def passes(unit: Path, is_built: bool) -> bool:
-    words = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", ACCEPT_GCC_FLAGS]
+    words = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", *ACCEPT_GCC_FLAGS]
     flags = ["-p", str(BUILD)] if is_built else ["--", "-std=c++20", f"-I{ROOT}", f"-I{ROOT}/libgeo"]
     result = subprocess.run([*words, str(unit), *flags], capture_output=True, text=True, check=False)
     if result.returncode != 0:
