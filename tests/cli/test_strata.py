@@ -220,3 +220,10 @@ def test_polygons_and_rasters_give_no_intervals(landsift, truth):
         assert {own[key] for own in entries for key in own if key.endswith(("_ci95", "_low", "_high"))} == {None}
         assert adjusted["overall_accuracy"] > 0
         assert "±" not in landsift.run("assess", "first.tif", "--reference", reference).stdout
+
+
+def test_points_whose_strata_have_no_sizes_are_refused(landsift):
+    write("m.tif", np.uint8([1, 1, 2, 2]), nodata=0)
+    features = [(point(col, 0), 1, stratum) for col, stratum in enumerate([1, 2, 1, 2])]
+    write_vector("p.gpkg", features, fields=("reference", "stratum"))
+    assert "have no sizes" in landsift.fails(3, "assess", "m.tif", "--reference", "p.gpkg")

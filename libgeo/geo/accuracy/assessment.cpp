@@ -140,8 +140,7 @@ bool strata_are_map_classes(const Comparison& comparison) {
 enum class Weights { none, own_strata, map_classes };
 
 /// An `InputError` if the points must be weighed, and their weights are not known.
-Weights choose_weights(const Labels& reference, const Comparison& comparison, bool are_asked_for, bool only_points,
-                       Warnings& warnings) {
+Weights choose_weights(const Labels& reference, const Comparison& comparison, bool are_asked_for, bool only_points) {
   if (!are_asked_for && !reference.is_stratified()) return Weights::none;
   if (!only_points) return Weights::map_classes;
   if (!reference.strata().empty() && reference.strata()[0].pixels > 0) return Weights::own_strata;
@@ -153,10 +152,10 @@ Weights choose_weights(const Labels& reference, const Comparison& comparison, bo
         counted(comparison.of_other_maps, "point"), name);
   }
   if (strata_are_map_classes(comparison)) return Weights::map_classes;
-  const std::string cause = fmt::format("the strata of {} are not the map's classes, and have no sizes", name);
-  if (are_asked_for) throw InputError("{}; give those in a field 'stratum_pixels'", cause);
-  warnings.add("{}, so the figures are those of its points, and not of the map's area", cause);
-  return Weights::none;
+  throw InputError(
+      "the strata of {} are not the map's classes, and have no sizes; give those in a field 'stratum_pixels' or, if "
+      "the points were not drawn by strata, rename the field 'stratum'",
+      name);
 }
 
 void adjust(Assessment& assessment, Weights weights, const Labels& reference, const Comparison& comparison,
@@ -228,7 +227,7 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   std::uint64_t total = 0;
   for (const auto& [pair, count] : pairs) total += count;
   const bool only_points = comparison.points_counted == total;
-  const Weights weights = choose_weights(reference, comparison, options.area_adjusted, only_points, warnings);
+  const Weights weights = choose_weights(reference, comparison, options.area_adjusted, only_points);
   Legend map_legend;
   for (const Census census = comparison.census.value_or(Census()); const auto& [id, cover] : census.classes()) {
     map_legend.set(classes.find(id) ? classes.get(id) : map.legend().get(id));
