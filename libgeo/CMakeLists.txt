@@ -51,7 +51,8 @@ geo_layer(catalogue PUBLIC geo_core)
 geo_layer(scene PUBLIC geo_catalogue PRIVATE PkgConfig::hwy PkgConfig::muparser)
 geo_layer(image PUBLIC geo_math geo_pipeline geo_scene PRIVATE PkgConfig::hwy)
 geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nanoflann)
-geo_layer(learn PUBLIC geo_image geo_search
+geo_layer(samples PUBLIC geo_catalogue geo_math geo_pipeline)
+geo_layer(learn PUBLIC geo_image geo_samples geo_search
   PRIVATE Boost::headers Eigen3::Eigen PkgConfig::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The speed of the statistical methods otherwise varies by an eighth with where their loops happen to start.
 target_compile_options(geo_learn PRIVATE -falign-loops=64)

@@ -4,8 +4,8 @@
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/io/raster/scene.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/learn/folds.hpp"
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/folds.hpp"
+#include "geo/samples/gather.hpp"
 #include "mosaic.hpp"
 
 namespace bench {

@@ -1,7 +1,7 @@
 #include <set>
 
-#include "geo/learn/folds.hpp"
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/folds.hpp"
+#include "geo/samples/gather.hpp"
 #include "support.hpp"
 
 namespace geo::test {

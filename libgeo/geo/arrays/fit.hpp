@@ -4,7 +4,7 @@
 
 #include "geo/arrays/array.hpp"
 #include "geo/learn/regression.hpp"
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/gather.hpp"
 
 namespace geo::arrays {
 

@@ -2,7 +2,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/learn/cpu_backend.hpp"
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/gather.hpp"
 
 namespace geo::jobs {
 namespace {

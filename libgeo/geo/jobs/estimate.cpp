@@ -6,8 +6,8 @@
 #include "geo/jobs/steps/plots.hpp"
 #include "geo/jobs/steps/report_files.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
-#include "geo/learn/folds.hpp"
 #include "geo/learn/scene_watch.hpp"
+#include "geo/samples/folds.hpp"
 
 namespace geo::jobs {
 namespace {

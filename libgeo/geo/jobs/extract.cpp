@@ -8,8 +8,8 @@
 #include "geo/io/table.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/band_columns.hpp"
-#include "geo/learn/folds.hpp"
 #include "geo/report/text_table.hpp"
+#include "geo/samples/folds.hpp"
 
 namespace geo::jobs {
 namespace {

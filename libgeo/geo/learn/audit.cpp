@@ -3,7 +3,9 @@
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
+#include "geo/learn/scaling.hpp"
 #include "geo/learn/statistics.hpp"
+#include "geo/math/vote.hpp"
 
 namespace geo {
 namespace {

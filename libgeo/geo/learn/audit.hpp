@@ -2,7 +2,7 @@
 
 // Which labels disagree with the others, and which classes look alike.
 
-#include "geo/learn/samples.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 

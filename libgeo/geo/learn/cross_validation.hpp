@@ -3,9 +3,9 @@
 #include <map>
 
 #include "geo/core/progress.hpp"
-#include "geo/learn/folds.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/learn/recipe.hpp"
+#include "geo/samples/folds.hpp"
 
 namespace geo {
 

@@ -6,7 +6,7 @@
 #include "geo/core/progress.hpp"
 #include "geo/learn/cpu_predictor.hpp"
 #include "geo/learn/method_option.hpp"
-#include "geo/learn/samples.hpp"
+#include "geo/samples/dataset.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo {

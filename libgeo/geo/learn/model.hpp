@@ -7,6 +7,7 @@
 #include "geo/core/training_marks.hpp"
 #include "geo/learn/kept_file.hpp"
 #include "geo/learn/recipe.hpp"
+#include "geo/samples/size.hpp"
 #include "geo/scene/mask_spec.hpp"
 #include "geo/scene/scene_recipe.hpp"
 
@@ -46,15 +47,6 @@ struct Preparation {
   double pixel_metres = 0;        ///< the side of the pixels, unless they were the scene's own
   std::vector<KeptFile> files;
   std::map<std::string, std::string> mask_checksums;  ///< of the masks in training, by a hash of their dates and names
-};
-
-struct ModelSize {
-  std::size_t samples = 0;
-  int features = 0;
-  std::size_t classes = 0;
-
-  /// Of all the samples' features.
-  std::size_t matrix_bytes() const { return samples * features * sizeof(float); }
 };
 
 using ModelArray = std::variant<Matrix, Buffer<std::uint16_t>, Buffer<std::uint32_t>>;

@@ -2,7 +2,7 @@
 
 #include "geo/core/progress.hpp"
 #include "geo/learn/model.hpp"
-#include "geo/learn/samples.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "geo/accuracy/area_adjusted.hpp"
-#include "geo/learn/signature.hpp"
+#include "geo/samples/signature.hpp"
 
 namespace geo {
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "geo/accuracy/error_matrix.hpp"
-#include "geo/learn/signature.hpp"
 #include "geo/report/json.hpp"
 #include "geo/report/map_figure.hpp"
 #include "geo/report/page.hpp"
+#include "geo/samples/signature.hpp"
 
 namespace geo {
 

@@ -3,9 +3,9 @@
 // What summaries, reports and the metadata of maps say of a model.
 
 #include "geo/learn/model.hpp"
-#include "geo/learn/signature.hpp"
 #include "geo/pipeline/census.hpp"
 #include "geo/report/json.hpp"
+#include "geo/samples/signature.hpp"
 
 namespace geo {
 

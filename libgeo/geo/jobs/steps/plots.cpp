@@ -4,7 +4,7 @@
 #include "geo/io/vector/numbers.hpp"
 #include "geo/io/vector/pooling.hpp"
 #include "geo/jobs/steps/training.hpp"
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/gather.hpp"
 
 namespace geo::jobs {
 namespace {

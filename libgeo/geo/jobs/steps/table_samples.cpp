@@ -5,7 +5,7 @@
 #include "geo/catalogue/band_catalogue.hpp"
 #include "geo/catalogue/band_names.hpp"
 #include "geo/io/vector/sample_table.hpp"
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/gather.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -8,8 +8,8 @@
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
 #include "geo/learn/model_file.hpp"
-#include "geo/learn/sampling.hpp"
 #include "geo/pipeline/chain.hpp"
+#include "geo/samples/gather.hpp"
 #include "geo/scene/filtered_source.hpp"
 
 namespace geo::jobs {

@@ -1,4 +1,4 @@
-#include "geo/learn/reservoir.hpp"
+#include "geo/samples/reservoir.hpp"
 
 #include <algorithm>
 

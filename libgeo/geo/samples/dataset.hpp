@@ -6,8 +6,8 @@
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
-#include "geo/learn/model.hpp"
-#include "geo/learn/signature.hpp"
+#include "geo/samples/signature.hpp"
+#include "geo/samples/size.hpp"
 
 namespace geo {
 

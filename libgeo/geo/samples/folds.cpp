@@ -1,4 +1,4 @@
-#include "geo/learn/folds.hpp"
+#include "geo/samples/folds.hpp"
 
 #include <cmath>
 #include <map>

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/gather.hpp"
 
 namespace geo {
 

@@ -1,4 +1,4 @@
-#include "geo/learn/samples.hpp"
+#include "geo/samples/dataset.hpp"
 
 #include <algorithm>
 #include <cmath>

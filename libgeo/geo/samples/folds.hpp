@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/learn/samples.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 

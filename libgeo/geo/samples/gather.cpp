@@ -1,4 +1,4 @@
-#include "geo/learn/sampling.hpp"
+#include "geo/samples/gather.hpp"
 
 #include <map>
 #include <numeric>
@@ -6,8 +6,8 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
-#include "geo/learn/reservoir.hpp"
 #include "geo/pipeline/census.hpp"
+#include "geo/samples/reservoir.hpp"
 
 namespace geo {
 namespace {

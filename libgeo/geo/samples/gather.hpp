@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/learn/samples.hpp"
 #include "geo/pipeline/scan.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 

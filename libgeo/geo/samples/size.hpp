@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+namespace geo {
+
+/// Of a data set, and of the model that is fitted to it.
+struct ModelSize {
+  std::size_t samples = 0;
+  int features = 0;
+  std::size_t classes = 0;
+
+  /// Of all the samples' features.
+  std::size_t matrix_bytes() const { return samples * features * sizeof(float); }
+};
+
+}  // namespace geo
