@@ -30,7 +30,7 @@ Workload::Workload(const std::string& scene, const std::string& labels, const st
       labels_(open_labels(labels, scene_->info())),
       pixels_(pixels.empty() ? std::make_unique<Mosaic>(*scene_, size) : open_scene(pixels)) {}
 
-geo::Samples Workload::samples(std::size_t count) const {
+geo::Dataset Workload::samples(std::size_t count) const {
   geo::Warnings unheard;
   return geo::collect_samples(*scene_, *labels_, {.most = count}, unheard);
 }
@@ -53,12 +53,12 @@ void Workload::write(const std::string& path, std::vector<std::string> creation_
 
 void Workload::write_folds(const std::string& path, std::size_t count) const {
   geo::Warnings unheard;
-  const geo::Samples drawn = samples(count);
+  const geo::Dataset drawn = samples(count);
   const geo::Folds folds = geo::make_folds(drawn, {}, unheard);
   std::string text;
-  for (std::size_t row = 0; row < drawn.values.rows; ++row) {
+  for (std::size_t row = 0; row < drawn.features.rows; ++row) {
     text += fmt::format("{},{}", folds.of_sample[row], drawn.legend[drawn.classes[row]].id);
-    for (int band = 0; band < drawn.values.columns; ++band) text += fmt::format(",{}", drawn.values.row(row)[band]);
+    for (int band = 0; band < drawn.features.columns; ++band) text += fmt::format(",{}", drawn.features.row(row)[band]);
     text += '\n';
   }
   geo::io::write_bytes(path, text);

@@ -16,7 +16,7 @@ class Workload {
   const geo::RasterSource& pixels() const { return *pixels_; }
 
   /// `count` samples, or all if there are fewer.
-  geo::Samples samples(std::size_t count) const;
+  geo::Dataset samples(std::size_t count) const;
   geo::Model model(std::size_t count, const geo::Recipe& recipe) const;
 
   /// The mosaic as a DEFLATE GeoTIFF in tiles of 256, unless `creation_options` say otherwise.

@@ -43,11 +43,11 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
   Tile tile = scene.whole();
   for (const Filtering& filter : recipe.spatial.filters(scene.info().bands))
     tile = cpu::make_kernel(filter)->run(tile, tile.window);
-  Samples samples{.values = Matrix(tile.valid.size(), static_cast<int>(tile.bands.size())),
-                  .places = std::vector<SamplePlace>(tile.valid.size())};
-  for (std::size_t row = 0; row < samples.values.rows; ++row) {
-    for (int band = 0; band < samples.values.columns; ++band)
-      samples.values.row(row)[band] = static_cast<float>(tile.bands[band].at(row));
+  Dataset samples{.features = Matrix(tile.valid.size(), static_cast<int>(tile.bands.size())),
+                  .origins = std::vector<Origin>(tile.valid.size())};
+  for (std::size_t row = 0; row < samples.features.rows; ++row) {
+    for (int band = 0; band < samples.features.columns; ++band)
+      samples.features.row(row)[band] = static_cast<float>(tile.bands[band].at(row));
     samples.classes.push_back(row % 5);
   }
   for (ClassId id = first_id; id < first_id + 5; ++id) samples.legend.set({id});

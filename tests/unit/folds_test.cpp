@@ -10,23 +10,23 @@ namespace {
 
 /// A square of 60 × 60 samples in three classes; `feature_of` gives each its feature.
 template <class FeatureOf>
-Samples square_of_samples(FeatureOf feature_of) {
-  Samples samples{.values = Matrix(3600, 1), .legend = Legend({{1}, {2}, {3}})};
+Dataset square_of_samples(FeatureOf feature_of) {
+  Dataset samples{.features = Matrix(3600, 1), .legend = Legend({{1}, {2}, {3}})};
   for (const Window& pixel : cut({0, 0, 60, 60}, {1, 1})) {
-    samples.places.push_back({pixel.col, pixel.row, feature_of(pixel)});
+    samples.origins.push_back({pixel.col, pixel.row, feature_of(pixel)});
     samples.classes.push_back(pixel.col / 4 % 3);
   }
   return samples;
 }
 
 TEST(Folds, KeepEachFeatureTogetherAndGiveEachFoldEveryClass) {
-  const Samples samples = square_of_samples([](const Window& pixel) { return pixel.col / 4; });
+  const Dataset samples = square_of_samples([](const Window& pixel) { return pixel.col / 4; });
   Warnings warnings;
   const Folds folds = make_folds(samples, {}, warnings);
   std::map<int, std::set<int>> folds_of_feature;
   std::set<std::pair<int, int>> fold_and_class;
-  for (std::size_t i = 0; i < samples.places.size(); ++i) {
-    folds_of_feature[samples.places[i].group].insert(folds.of_sample[i]);
+  for (std::size_t i = 0; i < samples.origins.size(); ++i) {
+    folds_of_feature[samples.origins[i].group].insert(folds.of_sample[i]);
     fold_and_class.emplace(folds.of_sample[i], samples.classes[i]);
   }
   for (const auto& [feature, its_folds] : folds_of_feature) EXPECT_EQ(its_folds.size(), 1U);
@@ -35,10 +35,10 @@ TEST(Folds, KeepEachFeatureTogetherAndGiveEachFoldEveryClass) {
 }
 
 TEST(Folds, KeepEachBlockOfARasterTogether) {
-  const Samples samples = square_of_samples([](const Window&) { return -1; });
+  const Dataset samples = square_of_samples([](const Window&) { return -1; });
   Warnings warnings;
   const Folds folds = make_folds(samples, {.count = 4, .block = 15}, warnings);
-  for (const SamplePlace& place : samples.places) {
+  for (const Origin& place : samples.origins) {
     EXPECT_EQ(folds.of_sample[place.row * 60 + place.col],
               folds.of_sample[place.row / 15 * 15 * 60 + place.col / 15 * 15]);
   }
@@ -47,19 +47,19 @@ TEST(Folds, KeepEachBlockOfARasterTogether) {
 
 TEST(Folds, TrainingSamplesKeepTheirDistanceFromTheTestSamples) {
   std::mt19937 random(1);
-  Samples samples{.values = Matrix(600, 1), .classes = std::vector<std::uint16_t>(600)};
+  Dataset samples{.features = Matrix(600, 1), .classes = std::vector<std::uint16_t>(600)};
   Folds folds{.count = 9, .testable = {true}};
-  for (std::size_t i = 0; i < samples.values.rows; ++i) {
-    samples.places.push_back({static_cast<int>(random() % 300), static_cast<int>(random() % 300)});
+  for (std::size_t i = 0; i < samples.features.rows; ++i) {
+    samples.origins.push_back({static_cast<int>(random() % 300), static_cast<int>(random() % 300)});
     folds.of_sample.push_back(static_cast<int>(random() % 9));
   }
   for (const int gap : {0, 2, 7, 14, 20}) {
     const FoldRows rows = rows_of_fold(samples, folds, 0, gap);
-    for (std::uint32_t row = 0; row < samples.values.rows; ++row) {
+    for (std::uint32_t row = 0; row < samples.features.rows; ++row) {
       int nearest = 300;
       for (const std::uint32_t test : rows.test) {
-        nearest = std::min(nearest, std::max(std::abs(samples.places[row].col - samples.places[test].col),
-                                             std::abs(samples.places[row].row - samples.places[test].row)));
+        nearest = std::min(nearest, std::max(std::abs(samples.origins[row].col - samples.origins[test].col),
+                                             std::abs(samples.origins[row].row - samples.origins[test].row)));
       }
       const bool trains = std::ranges::count(rows.training, row) > 0;
       EXPECT_TRUE(trains ? gap == 0 || nearest > gap : nearest <= gap + gap / 3);

@@ -8,29 +8,29 @@ namespace geo::test {
 namespace {
 
 /// A row of samples whose one value is their column, with each class in two groups.
-Samples row_of_samples(const std::string& name, const Legend& legend) {
+Dataset row_of_samples(const std::string& name, const Legend& legend) {
   const int count = 2 * static_cast<int>(legend.size());
-  Samples samples{.values = Matrix(count, 1), .sources = {{name}}, .legend = legend};
+  Dataset samples{.features = Matrix(count, 1), .sources = {{name}}, .legend = legend};
   samples.labelled.assign(legend.size(), 2);
   for (int col = 0; col < count; ++col) {
-    samples.values.row(col)[0] = static_cast<float>(col);
+    samples.features.row(col)[0] = static_cast<float>(col);
     samples.classes.push_back(col / 2);
-    samples.places.push_back({col, 0, col});
+    samples.origins.push_back({col, 0, col});
   }
   return samples;
 }
 
 TEST(Samples, PoolingMatchesClassesByIdOrNameAndKeepsGroupsApart) {
-  const Samples named = row_of_samples("a", Legend({{1, "Forest", {}, true}, {2, "water", {}, true}}));
-  const Samples numbered = row_of_samples("b", Legend({{1, "Water"}, {7, "Town"}}));
-  const Samples all = pool({named, numbered});
+  const Dataset named = row_of_samples("a", Legend({{1, "Forest", {}, true}, {2, "water", {}, true}}));
+  const Dataset numbered = row_of_samples("b", Legend({{1, "Water"}, {7, "Town"}}));
+  const Dataset all = pool({named, numbered});
 
   std::vector<std::string> labels;
   std::set<int> groups;
-  for (std::size_t row = 0; row < all.values.rows; ++row) {
-    labels.push_back(all.sources[all.places[row].source].name + all.legend[all.classes[row]].label());
-    groups.insert(all.places[row].group);
-    EXPECT_EQ(all.values.row(row)[0], all.places[row].col);
+  for (std::size_t row = 0; row < all.features.rows; ++row) {
+    labels.push_back(all.sources[all.origins[row].source].name + all.legend[all.classes[row]].label());
+    groups.insert(all.origins[row].group);
+    EXPECT_EQ(all.features.row(row)[0], all.origins[row].col);
   }
   EXPECT_EQ(labels,
             (std::vector<std::string>{"aForest", "aForest", "aWater", "aWater", "bWater", "bWater", "bTown", "bTown"}));
@@ -39,8 +39,8 @@ TEST(Samples, PoolingMatchesClassesByIdOrNameAndKeepsGroupsApart) {
 }
 
 TEST(Samples, TheSamePixelOfAnotherSourceIsNoNeighbour) {
-  const Samples one = row_of_samples("a", Legend({{1}, {2}}));
-  const Samples all = pool({one, one});
+  const Dataset one = row_of_samples("a", Legend({{1}, {2}}));
+  const Dataset all = pool({one, one});
   const Folds folds{.count = 2, .of_sample = {0, 0, 0, 0, 1, 1, 1, 1}, .testable = {true, true}};
   EXPECT_EQ(rows_of_fold(all, folds, 0, 10).training.size(), 4U);
   Warnings warnings;
@@ -49,12 +49,12 @@ TEST(Samples, TheSamePixelOfAnotherSourceIsNoNeighbour) {
 
 TEST(Samples, TheDrawDoesNotDependOnTheWindows) {
   const MemorySource scene(random_tile({700, 600}, {30, PixelType::uint16}, 1000, 7, 1));
-  const Samples whole = draw_pixels(scene, {.most = 500});
-  const Samples pieces = draw_pixels(scene, {.most = 500, .budget = make_budget(2, 6, {})});
-  EXPECT_EQ(pieces.values.values, whole.values.values);
-  for (std::size_t row = 0; row < pieces.values.rows; ++row) {
-    const std::size_t pixel = scene.whole().window.offset(pieces.places[row].col, pieces.places[row].row);
-    EXPECT_EQ(pieces.values.row(row)[29], scene.whole().bands[29].at(pixel));
+  const Dataset whole = draw_pixels(scene, {.most = 500});
+  const Dataset pieces = draw_pixels(scene, {.most = 500, .budget = make_budget(2, 6, {})});
+  EXPECT_EQ(pieces.features.values, whole.features.values);
+  for (std::size_t row = 0; row < pieces.features.rows; ++row) {
+    const std::size_t pixel = scene.whole().window.offset(pieces.origins[row].col, pieces.origins[row].row);
+    EXPECT_EQ(pieces.features.row(row)[29], scene.whole().bands[29].at(pixel));
   }
 }
 

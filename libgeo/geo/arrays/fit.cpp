@@ -37,17 +37,17 @@ Matrix gather(const Array& table, std::span<const std::size_t> rows) {
 }
 
 /// They are all of the legend's first class.
-Samples to_samples(const Training& training, std::span<const std::size_t> rows, const Legend& legend) {
-  Samples samples{.values = gather(training.table, rows), .legend = legend, .from_tables = true};
+Dataset to_samples(const Training& training, std::span<const std::size_t> rows, const Legend& legend) {
+  Dataset samples{.features = gather(training.table, rows), .legend = legend, .from_tables = true};
   samples.classes.resize(rows.size());
-  samples.places.resize(rows.size());
+  samples.origins.resize(rows.size());
   samples.bands = bands_of_columns(training.band_names);
   check_sample_count(training.recipe, samples, training.table.name);
   return samples;
 }
 
-SampleOrigin origin_of(const Samples& samples) {
-  return {{.bands = samples.bands}, all_positions(samples.bands.size()), samples.values.columns};
+TrainingScene origin_of(const Dataset& samples) {
+  return {{.bands = samples.bands}, all_positions(samples.bands.size()), samples.features.columns};
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ FittedClassifier fit_classifier(const Training& training, std::span<const std::u
                                 const SampleOptions& drawing, Warnings& warnings) {
   if (legend.size() < 2) throw InputError("y has only one class, {}; it takes at least two", legend[0].label());
   std::vector<std::size_t> rows = draw_rows(classes, legend, drawing, warnings);
-  Samples samples = to_samples(training, rows, with_natural_colours(legend));
+  Dataset samples = to_samples(training, rows, with_natural_colours(legend));
   std::ranges::transform(rows, samples.classes.begin(), [&](std::size_t row) { return classes[row]; });
   Model model = train(samples, origin_of(samples), training.recipe, warnings);
   return {std::move(model), std::move(rows)};

@@ -65,7 +65,7 @@ class AuditJob {
     if (!options_.folds && !split.block && count <= most_held_out_alone) split.count = count;
     split.count = std::min(split.count, count);
     const Folds folds = make_folds(samples_, split, job_.warnings());
-    const SearchChoice search = place_search(job_.engine(), recipe, {}, samples_.size(), samples_.values.rows);
+    const SearchChoice search = place_search(job_.engine(), recipe, {}, samples_.size(), samples_.features.rows);
     const auto held_out = predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing"));
 
     audit_ = {samples_.legend, audit_features(samples_, groups, held_out)};
@@ -75,7 +75,7 @@ class AuditJob {
     are_drawn_ = !split.block && !samples_.from_tables;
   }
 
-  int group_of(const AuditedFeature& feature) const { return samples_.places[feature.rows[0]].group; }
+  int group_of(const AuditedFeature& feature) const { return samples_.origins[feature.rows[0]].group; }
 
   void name_features() {
     Warnings repeated;
@@ -95,7 +95,7 @@ class AuditJob {
   io::Record place_of(const AuditedFeature& feature) const {
     io::Extent box;
     for (const std::uint32_t row : feature.rows)
-      box.add({samples_.places[row].col + 0.5, samples_.places[row].row + 0.5});
+      box.add({samples_.origins[row].col + 0.5, samples_.origins[row].row + 0.5});
     const auto [low, high] = box.grown(0.5);
     const io::Shape outline{io::Shape::Kind::polygon, {{low, {high.x, low.y}, high, {low.x, high.y}}}};
     return {{(low.x + high.x) / 2, (low.y + high.y) / 2},
@@ -147,7 +147,7 @@ class AuditJob {
   std::string staged_;
   ReportFiles reports_;
   OpenScene scene_;
-  Samples samples_;
+  Dataset samples_;
   bool are_drawn_ = false;  // the groups are the features of a vector file
   std::vector<io::Feature> drawn_;
   Audit audit_;

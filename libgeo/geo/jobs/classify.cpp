@@ -101,7 +101,7 @@ class ClassifyJob {
     if (!elsewhere) anticipate(scene_.info());
     if (elsewhere && is_one_stack) anticipate(open_stack(job_, options_.scene.files).first_raster());
 
-    Samples samples;
+    Dataset samples;
     {
       const TrainingData data(job_, scene_, options_.training.value());
       if (job_.budget().is_limit) check_memory(data);

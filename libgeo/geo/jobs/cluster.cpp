@@ -38,7 +38,7 @@ ClusterResult map_clusters(Job& job, const ClusterSceneOptions& options) {
 
   ClusterResult result;
   {
-    Samples samples = draw_pixels(*scene.raster, {most, {}, job.seed(), job.budget().holding(reading_bytes), pixels});
+    Dataset samples = draw_pixels(*scene.raster, {most, {}, job.seed(), job.budget().holding(reading_bytes), pixels});
     job.end_stage();
     const SearchKind kind = wanted.count <= most_centres_for_brute_force ? SearchKind::brute : SearchKind::packets;
     result.clusters = find_clusters(samples, scene.origin, wanted, {&cpu::backend(), kind}, job.warnings());

@@ -46,7 +46,7 @@ class EstimateJob {
  private:
   void train(const TrainingOptions& source) {
     Plots plots;
-    SampleOrigin origin;
+    TrainingScene origin;
     if (source.are_tables) {
       plots = read_table_plots(job_, source, options_.scene.bands);
       origin = table_origin(source.labels, plots.samples);

@@ -14,7 +14,7 @@
 namespace geo::jobs {
 namespace {
 
-std::vector<io::Column> fields_of(const SampleOrigin& origin) {
+std::vector<io::Column> fields_of(const TrainingScene& origin) {
   using enum io::Column::Type;
   std::vector<io::Column> fields{
       {"lon", real}, {"lat", real}, {"class", integer}, {"class_name", text}, {"group", integer}};
@@ -46,13 +46,13 @@ void write_sample_csv(const std::vector<io::Column>& fields, std::size_t rows,
   }
 }
 
-void write_samples(const std::string& path, const Samples& samples, const std::vector<int>& groups,
-                   const SampleOrigin& origin) {
+void write_samples(const std::string& path, const Dataset& samples, const std::vector<int>& groups,
+                   const TrainingScene& origin) {
   const Grid& grid = origin.scene.grid;
   const io::PixelTransform to_degrees(grid, {.crs = io::parse_crs("EPSG:4326")});
   const auto record = [&](std::size_t row) {
     const LandClass& own = samples.legend[samples.classes[row]];
-    io::Record result{{samples.places[row].col + 0.5, samples.places[row].row + 0.5}};
+    io::Record result{{samples.origins[row].col + 0.5, samples.origins[row].row + 0.5}};
     Point place = result.pixel;
     to_degrees.apply({&place, 1});
     for (const double degrees : {place.x, place.y}) {
@@ -64,16 +64,16 @@ void write_samples(const std::string& path, const Samples& samples, const std::v
     result.values.insert(result.values.end(), {static_cast<double>(own.id), own.name, groups[row] + 1.0});
     for (int column = 0; const Band& band : origin.scene.bands) {
       // With no more digits than tell the float apart.
-      const auto value = static_cast<float>(samples.values.row(row)[column++] * band.scale + band.offset);
+      const auto value = static_cast<float>(samples.features.row(row)[column++] * band.scale + band.offset);
       result.values.emplace_back(parse_number(fmt::format("{}", value)).value_or(value));
     }
     return result;
   };
   if (ending_of(path) == ".csv")
     return io::write_file(
-        path, [&](std::ostream& file) { write_sample_csv(fields_of(origin), samples.values.rows, record, file); });
+        path, [&](std::ostream& file) { write_sample_csv(fields_of(origin), samples.features.rows, record, file); });
   io::VectorWriter writer(path, fields_of(origin), io::Geometries::point, grid);
-  for (std::size_t row = 0; row < samples.values.rows; ++row) writer.add(record(row));
+  for (std::size_t row = 0; row < samples.features.rows; ++row) writer.add(record(row));
   writer.finish();
 }
 
@@ -86,12 +86,12 @@ ExtractResult write_table(Job& job, const ExtractOptions& options) {
   TrainingOptions training = options.training;
   training.needs_two_classes = false;
   const TrainingData data(job, scene, training);
-  const Samples samples = data.read({}, job.warnings());
+  const Dataset samples = data.read({}, job.warnings());
   const std::vector<int> groups = number_groups(samples, {.block = options.block});
   write_samples(staged, samples, groups, scene.origin);
 
   ExtractResult result{
-      data.summary(), {}, samples.values.rows, std::ranges::max(groups) + std::size_t{1}, left_out_of(samples)};
+      data.summary(), {}, samples.features.rows, std::ranges::max(groups) + std::size_t{1}, left_out_of(samples)};
   for (const LandClass& land_class : samples.legend) result.classes.push_back({land_class});
   for (const std::uint16_t index : samples.classes) ++result.classes[index].samples;
   check_legend(job, training.labels.legend, samples.legend);

@@ -21,9 +21,9 @@ TrainResult save_trained(Job& job, const TrainOptions& options) {
   }
   memory.check();
 
-  const Samples samples = data.read(options.recipe.spatial, job.warnings());
+  const Dataset samples = data.read(options.recipe.spatial, job.warnings());
   const RasterInfo& info = data.origin().scene;
-  warn_of_fill(samples.values, info.bands.size(), "what is labelled in " + info.name, job.warnings());
+  warn_of_fill(samples.features, info.bands.size(), "what is labelled in " + info.name, job.warnings());
   TrainResult result{data.summary(), data.train(samples, options.recipe), left_out_of(samples)};
   check_legend(job, options.training.labels.legend, result.model.legend);
   if (options.validation) {

@@ -109,7 +109,7 @@ class TuneJob {
     const double speed = std::pow(job_.engine().threads(), thread_efficiency);
     std::vector<Step> steps;
     for (const Spatial& spatial : filters_) {
-      const ModelSize size{samples_.values.rows, data_.size(spatial).features, samples_.legend.size()};
+      const ModelSize size{samples_.features.rows, data_.size(spatial).features, samples_.legend.size()};
       const SearchKind search = choose_search(options_.search, size.samples, size.features);
       for (const std::string& method : grid_.method_names()) {
         const std::vector<Recipe> recipes = grid_.recipes(method, spatial, size, job_.seed());
@@ -128,7 +128,7 @@ class TuneJob {
   void state_time_limit(const std::vector<Step>& steps) {
     // The samples are read again for each set of filters and for the winner, and the winner is fitted.
     const auto reading_of = [&](const Spatial& spatial) {
-      return job_.seconds() * data_.size(spatial).features / samples_.values.columns;
+      return job_.seconds() * data_.size(spatial).features / samples_.features.columns;
     };
     const double reading = std::transform_reduce(filters_.begin(), filters_.end(), 0.0, std::plus(), reading_of);
     const double fitting = std::ranges::max(steps, {}, &Step::seconds_to_fit).seconds_to_fit;
@@ -138,7 +138,7 @@ class TuneJob {
     for (const Step& step : steps) recipes += step.recipes.size();
     if (Listener* listener = job_.engine().listener()) {
       listener->announced(fmt::format("Trying {} on {} within {}; with --max-samples it takes less",
-                                      counted(recipes, "recipe"), counted(samples_.values.rows, "sample"),
+                                      counted(recipes, "recipe"), counted(samples_.features.rows, "sample"),
                                       duration_text(*time_limit_)));
     }
   }
@@ -175,7 +175,7 @@ class TuneJob {
   TrainingData data_;
   std::vector<Spatial> filters_;
   Spatial in_hand_;  // what `samples_` have been through
-  Samples samples_;
+  Dataset samples_;
   std::optional<double> time_limit_;
   double closing_seconds_ = 0;  // kept free for the winner
 };

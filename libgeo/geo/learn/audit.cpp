@@ -19,8 +19,8 @@ bool can_compare(const ModelSize& size) {
          std::pow(size.classes, 2) / 2 * std::pow(size.features, 3) <= most_comparison_work;
 }
 
-Matrix standardised(const Samples& samples) {
-  return fit_scaling(samples.values, samples.classes, ScaleKind::standard).apply(samples.values);
+Matrix standardised(const Dataset& samples) {
+  return fit_scaling(samples.features, samples.classes, ScaleKind::standard).apply(samples.features);
 }
 
 void count_votes(AuditedFeature& feature, std::span<const std::optional<std::uint16_t>> held_out) {
@@ -46,7 +46,7 @@ double median_of(std::vector<double> values) {
 /// compares features by their mean spectra.
 class Oddness {
  public:
-  Oddness(const Samples& samples, const std::vector<AuditedFeature>& features)
+  Oddness(const Dataset& samples, const std::vector<AuditedFeature>& features)
       : values_(standardised(samples)), members_(samples.legend.size()), spacings_(members_.size()) {
     for (const AuditedFeature& feature : features) {
       if (members_[feature.own].size() < most_members) members_[feature.own].push_back(member_of(feature));
@@ -107,7 +107,7 @@ class Oddness {
 
 }  // namespace
 
-std::vector<AuditedFeature> audit_features(const Samples& samples, std::span<const int> groups,
+std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<const int> groups,
                                            std::span<const std::optional<std::uint16_t>> held_out) {
   std::map<std::pair<int, std::uint16_t>, std::vector<std::uint32_t>> rows;
   for (std::uint32_t row = 0; row < groups.size(); ++row) rows[{groups[row], samples.classes[row]}].push_back(row);
@@ -127,10 +127,10 @@ std::vector<AuditedFeature> audit_features(const Samples& samples, std::span<con
   return ranked;
 }
 
-std::vector<Separability> separabilities(const Samples& samples, Warnings& warnings) {
+std::vector<Separability> separabilities(const Dataset& samples, Warnings& warnings) {
   if (!can_compare(samples.size())) {
     warnings.add("{} classes of {} features are too many to tell their separability", samples.legend.size(),
-                 samples.values.columns);
+                 samples.features.columns);
     return {};
   }
   const Matrix values = standardised(samples);

@@ -20,7 +20,7 @@ struct AuditedFeature {
 
 /// The worst first, and last those that were not tested. `held_out` is each sample's class by a model without its
 /// group.
-std::vector<AuditedFeature> audit_features(const Samples& samples, std::span<const int> groups,
+std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<const int> groups,
                                            std::span<const std::optional<std::uint16_t>> held_out);
 
 struct Separability {
@@ -34,7 +34,7 @@ struct Separability {
 
 /// Of each pair of classes, taken as normal distributions, the least first. Empty, with a warning, if there are too
 /// many.
-std::vector<Separability> separabilities(const Samples& samples, Warnings& warnings);
+std::vector<Separability> separabilities(const Dataset& samples, Warnings& warnings);
 
 /// The most that both take.
 std::size_t audit_bytes(const ModelSize& size);

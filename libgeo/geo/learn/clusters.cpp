@@ -178,9 +178,9 @@ std::vector<Centre> run_isodata(const Matrix& points, const std::vector<Centre>&
 
 }  // namespace
 
-Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const ClusterOptions& options,
+Clusters find_clusters(Dataset& samples, const TrainingScene& origin, const ClusterOptions& options,
                        const SearchChoice& search, Warnings& warnings) {
-  const Matrix points = fit_scaling(samples.values, {}, options.scale).apply(samples.values);
+  const Matrix points = fit_scaling(samples.features, {}, options.scale).apply(samples.features);
   std::vector<Centre> centres = best_start(points, options, search);
   if (options.isodata) centres = run_isodata(points, centres, options, search);
   const Partition partition = settle(points, centres, 1e-5, search);

@@ -27,12 +27,12 @@ struct Clusters {
 };
 
 /// Gives `samples` their clusters as classes.
-Clusters find_clusters(Samples& samples, const SampleOrigin& origin, const ClusterOptions& options,
+Clusters find_clusters(Dataset& samples, const TrainingScene& origin, const ClusterOptions& options,
                        const SearchChoice& search, Warnings& warnings);
 
 /// The most that it takes, with the samples: those, two scaled copies, and some numbers for each.
 inline std::size_t clustering_bytes(std::size_t samples, std::size_t bands) {
-  return 3 * Samples::bytes_for(samples, bands);
+  return 3 * Dataset::bytes_for(samples, bands);
 }
 
 }  // namespace geo

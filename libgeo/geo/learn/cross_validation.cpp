@@ -15,8 +15,8 @@ constexpr double seconds_to_copy_value = 1e-8;
 constexpr double seconds_to_count = 2e-7;
 
 /// Those of `rows`, with a legend of their own classes.
-Samples select(const Samples& samples, const std::vector<std::uint32_t>& rows) {
-  Samples part{.values = select_rows(samples.values, rows), .bands = samples.bands};
+Dataset select(const Dataset& samples, const std::vector<std::uint32_t>& rows) {
+  Dataset part{.features = select_rows(samples.features, rows), .bands = samples.bands};
   std::vector<bool> present(samples.legend.size());
   for (const std::uint32_t row : rows) present[samples.classes[row]] = true;
   std::vector<std::uint16_t> renumbered(present.size());
@@ -61,7 +61,7 @@ class Scorecard {
   explicit Scorecard(const Recipe& recipe) : trial_{recipe} {}
   const Recipe& recipe() const { return trial_.recipe; }
 
-  void add_fold(const Samples& test, const std::vector<ClassId>& predicted) {
+  void add_fold(const Dataset& test, const std::vector<ClassId>& predicted) {
     Counts fold;
     for (std::size_t row = 0; row < predicted.size(); ++row)
       ++fold[{test.legend[test.classes[row]].id, predicted[row]}];
@@ -103,10 +103,10 @@ std::vector<RecipeGroup> group_recipes(std::vector<Scorecard>& cards) {
 
 }  // namespace
 
-std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
+std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const Progress& progress) {
   std::vector<FoldRows> splits;
-  std::size_t fewest = samples.values.rows;
+  std::size_t fewest = samples.features.rows;
   for (int fold = 0; fold < folds.count; ++fold) {
     FoldRows rows = rows_of_fold(samples, folds, fold, 2 * recipes[0].spatial.halo());
     if (rows.test.empty()) continue;
@@ -121,8 +121,8 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
 
   const ClassId unclassified = choose_coding(samples.legend, true).unclassified.value();
   for (std::size_t done = 0; const FoldRows& rows : splits) {
-    const Samples training = select(samples, rows.training);
-    const Samples test = select(samples, rows.test);
+    const Dataset training = select(samples, rows.training);
+    const Dataset test = select(samples, rows.test);
     for (const RecipeGroup& group : groups) {
       const auto count = [&](std::size_t index, std::span<const std::uint16_t> best) {
         std::vector<ClassId> predicted(best.size());
@@ -131,7 +131,7 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
         group.cards[index]->add_fold(test, predicted);
       };
       const Progress step = part_of(progress, done++, groups.size() * splits.size());
-      method_of(group.shared).test(training, test.values, group.recipes, search, count, step);
+      method_of(group.shared).test(training, test.features, group.recipes, search, count, step);
       step(1);
     }
   }
@@ -140,23 +140,23 @@ std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, st
   return trials;
 }
 
-std::vector<std::optional<std::uint16_t>> predict_held_out(const Samples& samples, const Folds& folds,
+std::vector<std::optional<std::uint16_t>> predict_held_out(const Dataset& samples, const Folds& folds,
                                                            const Recipe& recipe, const SearchChoice& search,
                                                            const Progress& progress) {
   const Method& method = method_of(recipe);
-  std::vector<std::optional<std::uint16_t>> classes(samples.values.rows);
+  std::vector<std::optional<std::uint16_t>> classes(samples.features.rows);
   for (int fold = 0; fold < folds.count; ++fold) {
     const FoldRows rows = rows_of_fold(samples, folds, fold, 2 * recipe.spatial.halo());
     if (rows.test.empty()) continue;
     if (rows.training.size() < method.fewest_samples(recipe)) refuse_small_fold();
-    const Samples training = select(samples, rows.training);
+    const Dataset training = select(samples, rows.training);
     const auto keep = [&](std::size_t /*recipe*/, std::span<const std::uint16_t> best) {
       for (std::size_t i = 0; i < best.size(); ++i)
         classes[rows.test[i]] =
             best[i] == math::no_class ? best[i] : samples.legend.index_of(training.legend[best[i]].id);
     };
     const Progress step = part_of(progress, fold, folds.count);
-    method.test(training, select_rows(samples.values, rows.test), {&recipe, 1}, search, keep, step);
+    method.test(training, select_rows(samples.features, rows.test), {&recipe, 1}, search, keep, step);
     step(1);
   }
   return classes;
@@ -190,7 +190,7 @@ std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, 
   const std::size_t per_sample = 2 * folds * sizeof(std::uint32_t) +
                                  (method.fewest_samples(whole) + 2) * sizeof(math::Neighbour) +
                                  blend_bytes_per_pixel(whole, size.classes);
-  return 2 * Samples::bytes_for(size.samples, size.features) + size.samples * per_sample + own.model +
+  return 2 * Dataset::bytes_for(size.samples, size.features) + size.samples * per_sample + own.model +
          std::max(fitting_bytes(whole, size), own.predictor + size.matrix_bytes());
 }
 

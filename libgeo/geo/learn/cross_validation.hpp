@@ -27,11 +27,11 @@ struct Trial {
 /// `samples` have been through the filters that all `recipes` share, so a fold does not train on samples whose windows
 /// overlap those of its test samples. Each fold is scaled by its own training samples alone. The recipes are complete.
 /// Those for which some fold has too few training samples are left out of the result.
-std::vector<Trial> cross_validate(const Samples& samples, const Folds& folds, std::span<const Recipe> recipes,
+std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const Progress& progress);
 
 /// Each sample's class, as an index or `math::no_class`, by a model without its fold. None where that cannot be tested.
-std::vector<std::optional<std::uint16_t>> predict_held_out(const Samples& samples, const Folds& folds,
+std::vector<std::optional<std::uint16_t>> predict_held_out(const Dataset& samples, const Folds& folds,
                                                            const Recipe& recipe, const SearchChoice& search,
                                                            const Progress& progress);
 

@@ -39,7 +39,7 @@ class JoinedMethods final : public Method {
     return fewest;
   }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
            const Progress& progress) const override {
     add_members(model);
     for (std::size_t index = 0; index < members_.size(); ++index)

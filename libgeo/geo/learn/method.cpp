@@ -52,7 +52,7 @@ Recipe Method::complete(Recipe given, const ModelSize& size) const {
   return given;
 }
 
-void Method::test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes,
+void Method::test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes,
                   const SearchChoice& search, const Tested& tested, const Progress& progress) const {
   Warnings ignored;
   Model model = fit_model(training, recipes[0], ignored, progress);

@@ -46,7 +46,7 @@ class Method {
 
   /// Adds the model's arrays. The rest of it is there already. `features` are the samples' values after scaling.
   /// A method that takes long tells `progress`, from one thread at a time.
-  virtual void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+  virtual void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
                    const Progress& progress) const = 0;
 
   /// Whether the arrays of a model from a file are safe to predict with.
@@ -80,7 +80,7 @@ class Method {
   using Tested = std::function<void(std::size_t, std::span<const std::uint16_t>)>;
 
   /// Trains each recipe on `training`, and classifies the rows of `values`. The recipes have one `shared_work`.
-  virtual void test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes,
+  virtual void test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes,
                     const SearchChoice& search, const Tested& tested, const Progress& progress) const;
 
   /// The part of a recipe that decides whether `test` can serve it together with another.

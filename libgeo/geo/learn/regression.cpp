@@ -58,7 +58,7 @@ class HeldOut {
 
 }  // namespace
 
-Model train_regression(const Plots& plots, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings) {
+Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings) {
   Model model = train(plots.samples, origin, recipe, warnings);
   model.legend = {};
   model.training_marks = {};

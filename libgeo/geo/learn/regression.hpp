@@ -9,14 +9,14 @@ namespace geo {
 
 /// Places where quantities were measured.
 struct Plots {
-  Samples samples;  ///< a row for each, all of one class
+  Dataset samples;  ///< a row for each, all of one class
   std::vector<std::string> quantities;
   Matrix values;                 ///< plots × quantities
   std::vector<std::string> ids;  ///< how the user knows each
 };
 
 /// The recipe is one of knn.
-Model train_regression(const Plots& plots, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings);
+Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings);
 
 /// Each plot's estimates by the model that was trained on them, from the plots of other groups: quantities × plots.
 Matrix estimate_held_out(const Model& model, std::span<const int> groups, const SearchChoice& search,

@@ -16,10 +16,10 @@ namespace {
 constexpr std::size_t training_point_count = 32;
 constexpr std::size_t rows_for_percentiles = 10'000;
 
-ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int column) {
+ModelBand describe_band(const Dataset& samples, const TrainingScene& origin, int column) {
   std::vector<float> values;
-  for (std::size_t row = 0; row < samples.values.rows; row += samples.values.rows / rows_for_percentiles + 1) {
-    values.push_back(samples.values.row(row)[column]);
+  for (std::size_t row = 0; row < samples.features.rows; row += samples.features.rows / rows_for_percentiles + 1) {
+    values.push_back(samples.features.row(row)[column]);
   }
   const auto nth = [&](std::size_t n) {
     std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(n));
@@ -29,12 +29,12 @@ ModelBand describe_band(const Samples& samples, const SampleOrigin& origin, int 
   return to_model_band(origin.scene.bands[column], origin.positions[column], nth(tail), nth(values.size() - 1 - tail));
 }
 
-TrainingMarks marks_of(const Samples& samples) {
+TrainingMarks marks_of(const Dataset& samples) {
   const Affine& transform = samples.sources[0].transform;
   std::vector<TrainingPoint> points;
   for (std::size_t i = 0; i < training_point_count; ++i) {
-    const std::size_t row = random_rank(0, i) % samples.values.rows;
-    const SamplePlace& place = samples.places[row];
+    const std::size_t row = random_rank(0, i) % samples.features.rows;
+    const Origin& place = samples.origins[row];
     points.push_back({transform({place.col + 0.5, place.row + 0.5}), samples.legend[samples.classes[row]].id});
   }
   return TrainingMarks::of(points, std::sqrt(std::abs(transform.determinant())),
@@ -43,25 +43,25 @@ TrainingMarks marks_of(const Samples& samples) {
 
 }  // namespace
 
-void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name) {
+void check_sample_count(const Recipe& recipe, const Dataset& samples, const std::string& name) {
   const Method& method = method_of(recipe);
   const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.size()));
-  if (samples.values.rows < fewest)
-    throw InputError("{} gives only {}, fewer than -k {}", name, counted(samples.values.rows, "sample"), fewest);
+  if (samples.features.rows < fewest)
+    throw InputError("{} gives only {}, fewer than -k {}", name, counted(samples.features.rows, "sample"), fewest);
 }
 
-Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress) {
+Model fit_model(const Dataset& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress) {
   const Method& method = method_of(recipe);
   Model model{.recipe = method.complete(recipe, samples.size()),
               .legend = samples.legend,
               .class_sizes = samples.class_sizes()};
-  model.scaling = fit_scaling(samples.values, samples.classes, model.recipe.choice<ScaleKind>("scale"));
+  model.scaling = fit_scaling(samples.features, samples.classes, model.recipe.choice<ScaleKind>("scale"));
   for (std::size_t i = 0; method.about.physical && i < samples.bands.size(); ++i) {
     // Relative to the first band's scale, so that bands of one scale and no offset stay as they are.
     model.scaling.rules[i].centre = static_cast<float>(-samples.bands[i].offset / samples.bands[i].scale);
     model.scaling.rules[i].factor = math::bounded(samples.bands[i].scale / std::abs(samples.bands[0].scale));
   }
-  method.fit(model, model.scaling.apply(samples.values), samples, warnings, progress);
+  method.fit(model, model.scaling.apply(samples.features), samples, warnings, progress);
   return model;
 }
 
@@ -74,7 +74,7 @@ std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size) {
   return std::max(own, size.matrix_bytes() + 3 * statistics + covariance_bytes(size.features));
 }
 
-Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings,
+Model train(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings,
             const Progress& progress) {
   Model model = fit_model(samples, recipe, warnings, progress);
   model.scene_bands = origin.all_bands;

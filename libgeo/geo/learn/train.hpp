@@ -7,7 +7,7 @@
 namespace geo {
 
 /// The scene that samples came from.
-struct SampleOrigin {
+struct TrainingScene {
   RasterInfo scene;
   std::vector<int> positions;  ///< of its bands, among all that its files have
   int all_bands = 0;
@@ -17,14 +17,14 @@ struct SampleOrigin {
 };
 
 /// An `InputError` if they are too few for the recipe. `name` is that of their labels.
-void check_sample_count(const Recipe& recipe, const Samples& samples, const std::string& name);
+void check_sample_count(const Recipe& recipe, const Dataset& samples, const std::string& name);
 
 /// The part of a model that follows from the samples' values and classes. There are at least as many as the method
 /// needs.
-Model fit_model(const Samples& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress);
+Model fit_model(const Dataset& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress);
 
 /// The whole model, from samples that have been through the recipe's filters.
-Model train(const Samples& samples, const SampleOrigin& origin, const Recipe& recipe, Warnings& warnings,
+Model train(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings,
             const Progress& progress = no_progress);
 
 /// The most that either takes, beside the samples and the model.

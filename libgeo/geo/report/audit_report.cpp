@@ -43,7 +43,7 @@ std::string feature_table(const Audit& audit) {
   std::string html = fmt::format(
       R"(<h2>Agreement</h2><p>The share of a {0}'s samples that get its own class from a model trained without it, the worst {1}first. Below a )"
       R"(half it is a suspect: wrong, mixed, or the only one of its kind.</p><table class="list"><thead><tr><th style="text-transform:capitalize">{0}</th><th class="word">Class</th>)"
-      R"(<th>Samples</th><th colspan="2">Agreement</th><th class="word">Likelier</th><th>Its share</th></tr></thead>)",
+      R"(<th>Dataset</th><th colspan="2">Agreement</th><th class="word">Likelier</th><th>Its share</th></tr></thead>)",
       audit.unit, shown < audit.features.size() ? std::to_string(shown) + ' ' : "");
   for (std::size_t index = 0; index < shown; ++index) {
     const AuditedFeature& own = audit.features[index];

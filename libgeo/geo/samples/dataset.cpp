@@ -20,7 +20,7 @@ ClassId pooled_id(LandClass own, Legend& pooled) {
 
 }  // namespace
 
-std::vector<std::size_t> Samples::class_sizes() const {
+std::vector<std::size_t> Dataset::class_sizes() const {
   std::vector<std::size_t> sizes(legend.size());
   for (const std::uint16_t index : classes) ++sizes[index];
   return sizes;
@@ -32,39 +32,39 @@ Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows) {
   return part;
 }
 
-Samples pool(const std::vector<Samples>& parts) {
-  Samples all{.bands = parts.at(0).bands, .sources = {}};
+Dataset pool(const std::vector<Dataset>& parts) {
+  Dataset all{.bands = parts.at(0).bands, .sources = {}};
   std::size_t rows = 0;
-  for (const Samples& part : parts) {
-    if (part.values.columns != parts[0].values.columns)
+  for (const Dataset& part : parts) {
+    if (part.features.columns != parts[0].features.columns)
       throw InputError("{} and {} have different numbers of bands", parts[0].sources[0].name, part.sources[0].name);
-    rows += part.values.rows;
+    rows += part.features.rows;
   }
   // Ids that the labels gave come first, so that a made-up one never takes their place.
   for (const bool made_up : {false, true}) {
-    for (const Samples& part : parts) {
+    for (const Dataset& part : parts) {
       for (const LandClass& own : part.legend) {
         if (own.id_is_made_up == made_up) pooled_id(own, all.legend);
       }
     }
   }
-  all.values = Matrix(rows, parts[0].values.columns);
+  all.features = Matrix(rows, parts[0].features.columns);
   all.labelled.resize(all.legend.size());
 
-  for (int groups = 0; const Samples& part : parts) {
+  for (int groups = 0; const Dataset& part : parts) {
     std::vector<std::uint16_t> indices;
     for (const LandClass& own : part.legend) {
       indices.push_back(all.legend.index_of(pooled_id(own, all.legend)));
       all.labelled[indices.back()] += part.labelled[indices.size() - 1];
     }
-    std::ranges::copy(part.values.values, all.values.row(all.classes.size()));
+    std::ranges::copy(part.features.values, all.features.row(all.classes.size()));
     for (const std::uint16_t index : part.classes) all.classes.push_back(indices[index]);
     const int first_group = groups;
-    for (SamplePlace place : part.places) {
+    for (Origin place : part.origins) {
       place.source += static_cast<int>(all.sources.size());
       if (place.group >= 0) place.group += first_group;
       groups = std::max(groups, place.group + 1);
-      all.places.push_back(place);
+      all.origins.push_back(place);
     }
     all.sources.insert(all.sources.end(), part.sources.begin(), part.sources.end());
     all.on_nodata += part.on_nodata;
@@ -72,18 +72,18 @@ Samples pool(const std::vector<Samples>& parts) {
   return all;
 }
 
-Signatures signatures_of(const Samples& samples, const std::vector<Band>& bands) {
+Signatures signatures_of(const Dataset& samples, const std::vector<Band>& bands) {
   Signatures signatures;
   for (int band = 0; band < std::ssize(bands); ++band) signatures.bands.push_back(band_label(bands[band].name, band));
   for (const Band& band : bands) signatures.periods_and_courses.emplace_back(band.period, band.course);
   const std::vector<double> zeros(bands.size());
   for (const LandClass& land_class : samples.legend) signatures.classes.push_back({land_class, zeros, zeros});
   std::vector<double> counts(samples.legend.size());
-  for (std::size_t row = 0; row < samples.values.rows; ++row) {  // Welford's running mean and squared deviation
+  for (std::size_t row = 0; row < samples.features.rows; ++row) {  // Welford's running mean and squared deviation
     Signatures::Spectrum& spectrum = signatures.classes[samples.classes[row]];
     const double count = ++counts[samples.classes[row]];
     for (std::size_t band = 0; band < bands.size(); ++band) {
-      const double step = samples.values.row(row)[band] - spectrum.mean[band];
+      const double step = samples.features.row(row)[band] - spectrum.mean[band];
       spectrum.mean[band] += step / count;
       spectrum.deviation[band] += step * step * (count - 1) / count;
     }

@@ -11,13 +11,13 @@
 
 namespace geo {
 
-struct SamplePlace {
+struct Origin {
   int col = 0;
   int row = 0;
   /// Samples of one group, such as the pixels of a polygon, are near copies, and are tested together.
   /// It is -1 in a label raster, which has none.
   int group = -1;
-  int source = 0;  ///< index into `Samples::sources`
+  int source = 0;  ///< index into `Dataset::sources`
 };
 
 /// A scene that samples were read from.
@@ -27,10 +27,10 @@ struct SampleSource {
 };
 
 /// Valid labelled pixels: source by source, and row by row.
-struct Samples {
-  Matrix values;                       ///< a column for each band, as stored
+struct Dataset {
+  Matrix features;                     ///< a column for each band, as stored
   std::vector<std::uint16_t> classes;  ///< index into the legend
-  std::vector<SamplePlace> places;
+  std::vector<Origin> origins;
   std::vector<Band> bands;  ///< of the columns, for their units; may be empty
   std::vector<SampleSource> sources = std::vector<SampleSource>(1);
   Legend legend;                         ///< the classes that have samples
@@ -40,12 +40,12 @@ struct Samples {
   bool from_tables = false;              ///< then their places hold only groups
   std::vector<std::string> group_names;  ///< of tables, by number; a row that stands alone is called by its line
 
-  ModelSize size() const { return {values.rows, values.columns, legend.size()}; }
+  ModelSize size() const { return {features.rows, features.columns, legend.size()}; }
   std::vector<std::size_t> class_sizes() const;
   /// What messages call a group.
   const char* group_word() const { return from_tables ? "group" : "feature"; }
   static std::size_t bytes_for(std::size_t rows, std::size_t columns) {
-    return rows * (columns * sizeof(float) + sizeof(std::uint16_t) + sizeof(SamplePlace));
+    return rows * (columns * sizeof(float) + sizeof(std::uint16_t) + sizeof(Origin));
   }
 };
 
@@ -53,9 +53,9 @@ Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows);
 
 /// One set of all the `parts`, which have the same columns. Classes are the same if their ids are or, where the labels
 /// gave no ids, their names. Groups of different parts stay apart.
-Samples pool(const std::vector<Samples>& parts);
+Dataset pool(const std::vector<Dataset>& parts);
 
 /// Of the first columns, those of `bands`.
-Signatures signatures_of(const Samples& samples, const std::vector<Band>& bands);
+Signatures signatures_of(const Dataset& samples, const std::vector<Band>& bands);
 
 }  // namespace geo

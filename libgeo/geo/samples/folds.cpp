@@ -24,9 +24,9 @@ struct Group {
 /// By the source, and the group or block within it.
 using Groups = std::map<std::pair<int, std::uint64_t>, Group>;
 
-Window bounds_of(const std::vector<SamplePlace>& places) {
-  const auto [left, right] = std::ranges::minmax(places, {}, &SamplePlace::col);
-  const auto [top, bottom] = std::ranges::minmax(places, {}, &SamplePlace::row);
+Window bounds_of(const std::vector<Origin>& places) {
+  const auto [left, right] = std::ranges::minmax(places, {}, &Origin::col);
+  const auto [top, bottom] = std::ranges::minmax(places, {}, &Origin::row);
   return {left.col, top.row, right.col - left.col + 1, bottom.row - top.row + 1};
 }
 
@@ -55,13 +55,13 @@ void deal(Groups& groups, const std::vector<double>& class_sizes, int folds) {
 /// Which group each sample is in: its own, or a square block.
 class Grouping {
  public:
-  Grouping(const Samples& samples, const FoldOptions& options) : bounds_(bounds_of(samples.places)) {
+  Grouping(const Dataset& samples, const FoldOptions& options) : bounds_(bounds_of(samples.origins)) {
     const double fitting_side = std::sqrt(static_cast<double>(bounds_.pixels()) / (blocks_per_fold * options.count));
-    if (options.block || std::ranges::min(samples.places, {}, &SamplePlace::group).group < 0)
+    if (options.block || std::ranges::min(samples.origins, {}, &Origin::group).group < 0)
       block = options.block.value_or(static_cast<int>(std::ceil(fitting_side)));
   }
 
-  Groups::key_type operator()(const SamplePlace& place) const {
+  Groups::key_type operator()(const Origin& place) const {
     if (!block) return {0, place.group};
     const std::uint64_t block_row = (place.row - bounds_.row) / *block;
     return {place.source, block_row << 32 | (place.col - bounds_.col) / *block};
@@ -75,28 +75,27 @@ class Grouping {
 
 }  // namespace
 
-std::optional<int> block_side(const Samples& samples, const FoldOptions& options) {
+std::optional<int> block_side(const Dataset& samples, const FoldOptions& options) {
   return Grouping(samples, options).block;
 }
 
-std::vector<int> number_groups(const Samples& samples, const FoldOptions& options) {
+std::vector<int> number_groups(const Dataset& samples, const FoldOptions& options) {
   const Grouping key_of(samples, options);
   std::map<Groups::key_type, int> numbers;
-  for (const SamplePlace& place : samples.places) numbers[key_of(place)];
+  for (const Origin& place : samples.origins) numbers[key_of(place)];
   for (int next = 0; auto& [key, number] : numbers) number = next++;
-  std::vector<int> groups(samples.places.size());
-  std::ranges::transform(samples.places, groups.begin(),
-                         [&](const SamplePlace& place) { return numbers[key_of(place)]; });
+  std::vector<int> groups(samples.origins.size());
+  std::ranges::transform(samples.origins, groups.begin(), [&](const Origin& place) { return numbers[key_of(place)]; });
   return groups;
 }
 
-Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& warnings) {
+Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& warnings) {
   const Grouping key_of(samples, options);
   const bool in_blocks = key_of.block.has_value();
   Groups groups;
   std::vector<double> class_sizes(samples.legend.size());
-  for (std::size_t i = 0; i < samples.places.size(); ++i) {
-    const auto key = key_of(samples.places[i]);
+  for (std::size_t i = 0; i < samples.origins.size(); ++i) {
+    const auto key = key_of(samples.origins[i]);
     Group& group = groups[key];
     group.rank = random_rank(options.seed + key.first, key.second);
     ++group.class_sizes[samples.classes[i]];
@@ -107,7 +106,7 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
   Folds folds{.count = std::min(options.count, static_cast<int>(groups.size())),
               .groups = groups.size(),
               .block = key_of.block};
-  if (samples.from_tables && groups.size() == samples.places.size()) {
+  if (samples.from_tables && groups.size() == samples.origins.size()) {
     warnings.add(
         "each row is a group by itself, so the accuracy is optimistic if rows lie near each other; --group names "
         "the column that keeps them together");
@@ -117,8 +116,8 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
 
   std::vector<int> first_fold(samples.legend.size(), -1);
   folds.testable.resize(samples.legend.size());
-  for (std::size_t i = 0; i < samples.places.size(); ++i) {
-    const int fold = folds.of_sample.emplace_back(groups.at(key_of(samples.places[i])).fold);
+  for (std::size_t i = 0; i < samples.origins.size(); ++i) {
+    const int fold = folds.of_sample.emplace_back(groups.at(key_of(samples.origins[i])).fold);
     int& first = first_fold[samples.classes[i]];
     if (first < 0) first = fold;
     if (first != fold) folds.testable[samples.classes[i]] = true;
@@ -139,17 +138,17 @@ Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& w
   return folds;
 }
 
-FoldRows rows_of_fold(const Samples& samples, const Folds& folds, int fold, int gap) {
+FoldRows rows_of_fold(const Dataset& samples, const Folds& folds, int fold, int gap) {
   FoldRows rows;
   const int side = std::max(1, divide_up(gap, most_cells_in_gap));
   const int reach = divide_up(gap, side);
   const auto cell_of = [&](std::uint32_t row) {
     // Each source lies far below the one before.
-    const SamplePlace& place = samples.places[row];
+    const Origin& place = samples.origins[row];
     return std::pair((std::int64_t{place.source} << 32) + place.row / side, place.col / side);
   };
   std::vector<std::pair<std::int64_t, int>> tested;
-  for (std::uint32_t row = 0; row < samples.values.rows; ++row) {
+  for (std::uint32_t row = 0; row < samples.features.rows; ++row) {
     if (folds.of_sample[row] != fold) rows.training.push_back(row);
     if (folds.of_sample[row] != fold || !folds.testable[samples.classes[row]]) continue;
     rows.test.push_back(row);

@@ -21,13 +21,13 @@ struct Folds {
 };
 
 /// None if the samples' own groups are kept together.
-std::optional<int> block_side(const Samples& samples, const FoldOptions& options);
+std::optional<int> block_side(const Dataset& samples, const FoldOptions& options);
 
 /// The number of each sample's group, from 0, as `make_folds` keeps them together.
-std::vector<int> number_groups(const Samples& samples, const FoldOptions& options);
+std::vector<int> number_groups(const Dataset& samples, const FoldOptions& options);
 
 /// Balances the folds class by class.
-Folds make_folds(const Samples& samples, const FoldOptions& options, Warnings& warnings);
+Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& warnings);
 
 struct FoldRows {
   std::vector<std::uint32_t> training;
@@ -36,6 +36,6 @@ struct FoldRows {
 
 /// The fold's samples of testable classes, and the other folds' samples but for those within `gap` pixels of one of
 /// these, or a little more.
-FoldRows rows_of_fold(const Samples& samples, const Folds& folds, int fold, int gap);
+FoldRows rows_of_fold(const Dataset& samples, const Folds& folds, int fold, int gap);
 
 }  // namespace geo

@@ -38,7 +38,7 @@ void refuse_too_many(const RasterSource& scene, const Labels& labels, const Budg
 }  // namespace
 
 std::size_t sampling_bytes(std::size_t samples, std::size_t labelled, std::size_t bands) {
-  return Reservoir::bytes_for(samples, labelled, bands) + Samples::bytes_for(samples, bands);
+  return Reservoir::bytes_for(samples, labelled, bands) + Dataset::bytes_for(samples, bands);
 }
 
 Scan sampling_scan(const RasterSource& scene, const Labels* labels) {
@@ -49,7 +49,7 @@ Scan sampling_scan(const RasterSource& scene, const Labels* labels) {
   return pass;
 }
 
-Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
+Dataset collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                         Warnings& warnings) {
   const std::string& name = labels.info().name;
   if (!options.most && !options.most_per_class && scene.info().grid.window().pixels() > limits::samples)
@@ -64,12 +64,12 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   });
   if (reservoir.counts().empty()) throw InputError("{}", labels.explain_miss());
 
-  Samples samples = reservoir.finish(labels.legend());
+  Dataset samples = reservoir.finish(labels.legend());
   samples.bands = scene.info().bands;
   scene.report(warnings);
   labels.report(warnings);
   samples.zeros = labels.zeros_left_out();
-  if (samples.values.rows > limits::samples)
+  if (samples.features.rows > limits::samples)
     throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
   if (samples.legend.empty())
     throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
@@ -81,9 +81,9 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
     warnings.add("{} has {} classes; is it a continuous raster?", name, samples.legend.size());
   }
   const std::uint64_t labelled = std::reduce(samples.labelled.begin(), samples.labelled.end());
-  if (samples.values.rows == options.most && labelled > samples.values.rows) {
+  if (samples.features.rows == options.most && labelled > samples.features.rows) {
     warnings.add_reading("{} of the {} were drawn at random; --max-samples changes that",
-                         counted(samples.values.rows, "sample"), counted(labelled, "labelled pixel"));
+                         counted(samples.features.rows, "sample"), counted(labelled, "labelled pixel"));
   }
   std::vector<std::string> lost;
   for (const auto& [id, count] : reservoir.counts()) {
@@ -99,7 +99,7 @@ Samples collect_samples(const RasterSource& scene, const Labels& labels, const S
   return samples;
 }
 
-Samples draw_pixels(const RasterSource& scene, const SampleOptions& options) {
+Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options) {
   Reservoir reservoir(scene.info(), options);
   scan(sampling_scan(scene, nullptr), options.budget, [&](const Window& window) {
     Tile everywhere(window, {{PixelType::uint8}});
@@ -107,7 +107,7 @@ Samples draw_pixels(const RasterSource& scene, const SampleOptions& options) {
     std::ranges::fill(everywhere.bands[0].bytes(), 1);
     reservoir.add(everywhere, scene.read(window));
   });
-  Samples samples = reservoir.finish({});
+  Dataset samples = reservoir.finish({});
   if (samples.legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
   return samples;
 }

@@ -22,11 +22,11 @@ Scan sampling_scan(const RasterSource& scene, const Labels* labels);
 
 /// Reads only the labelled parts of the scene, and holds only about twice as many pixels as it returns.
 /// No samples are an `InputError`.
-Samples collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
+Dataset collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                         Warnings& warnings);
 
 /// Up to `options.most` of the scene's valid pixels, drawn at random, as samples of one class.
-Samples draw_pixels(const RasterSource& scene, const SampleOptions& options);
+Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options);
 
 /// Which rows of a table to keep, in rising order: those of lowest random rank, in each class and then in all, as for
 /// the pixels of a scene. `classes` has each row's index into `legend`.

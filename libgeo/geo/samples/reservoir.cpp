@@ -64,20 +64,20 @@ void Reservoir::add(const Tile& labels, const Tile& scene) {
   copy_values(scene);
 }
 
-Samples Reservoir::finish(const Legend& known) {
+Dataset Reservoir::finish(const Legend& known) {
   prune();
   const auto row_by_row = [](const Candidate& c) { return std::pair(c.place.row, c.place.col); };
   if (!std::ranges::is_sorted(kept_, {}, row_by_row)) std::ranges::sort(kept_, {}, row_by_row);
-  Samples samples{.values = Matrix(kept_.size(), static_cast<int>(bands_)), .sources = {source_}};
+  Dataset samples{.features = Matrix(kept_.size(), static_cast<int>(bands_)), .sources = {source_}};
   samples.classes.reserve(kept_.size());
-  samples.places.reserve(kept_.size());
+  samples.origins.reserve(kept_.size());
   for (const Candidate& candidate : kept_) {
     if (!samples.legend.find(candidate.id)) samples.legend.set(known.get(candidate.id));
   }
   for (const Candidate& candidate : kept_) {
-    std::copy_n(&values_[candidate.slot * bands_], bands_, samples.values.row(samples.places.size()));
+    std::copy_n(&values_[candidate.slot * bands_], bands_, samples.features.row(samples.origins.size()));
     samples.classes.push_back(samples.legend.index_of(candidate.id));
-    samples.places.push_back(candidate.place);
+    samples.origins.push_back(candidate.place);
   }
   samples.legend = with_natural_colours(samples.legend);
   for (const LandClass& land_class : samples.legend) samples.labelled.push_back(counts_[land_class.id].valid);
@@ -99,9 +99,8 @@ Reservoir::Piece Reservoir::look_at(const Tile& labels, const Tile& scene, std::
     ++(scene.valid[i] ? current->second.valid : current->second.invalid);
     if (!scene.valid[i]) continue;
     const Window& window = labels.window;
-    const SamplePlace place{window.col + static_cast<int>(i) % window.width,
-                            window.row + static_cast<int>(i) / window.width,
-                            labels.bands.size() > 1 ? labels.bands[1].as<std::int32_t>()[i] : -1};
+    const Origin place{window.col + static_cast<int>(i) % window.width, window.row + static_cast<int>(i) / window.width,
+                       labels.bands.size() > 1 ? labels.bands[1].as<std::int32_t>()[i] : -1};
     const std::uint64_t rank = random_rank(options_.seed, place.row * width_ + place.col);
     if (rank > std::min(highest_rank_, current->second.highest_rank)) continue;
     piece.candidates.push_back({rank, place, id, in_tile | static_cast<std::uint32_t>(i)});

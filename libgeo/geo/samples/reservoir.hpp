@@ -14,7 +14,7 @@ class Reservoir {
 
   struct Candidate {
     std::uint64_t rank;
-    SamplePlace place;
+    Origin place;
     ClassId id;
     std::uint32_t slot;  ///< its row among the values kept; until those are copied, its pixel in the tile
   };
@@ -34,7 +34,7 @@ class Reservoir {
   /// It stops early once it has seen more classes than the limit.
   void add(const Tile& labels, const Tile& scene);
   const ClassCounts& counts() const { return counts_; }
-  Samples finish(const Legend& known);
+  Dataset finish(const Legend& known);
 
  private:
   struct Piece {

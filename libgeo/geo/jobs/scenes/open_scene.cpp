@@ -81,7 +81,7 @@ class SceneOpener {
     if (selects) select_bands();
     if (model_ && !selects) check_bands();
 
-    SampleOrigin& origin = scene_.origin;
+    TrainingScene& origin = scene_.origin;
     origin.scene = scene_.info();
     scene_.band_files.resize(origin.scene.bands.size());
     if (scene_.series || recipe_.adds_bands()) {

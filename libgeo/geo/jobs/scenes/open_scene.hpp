@@ -30,7 +30,7 @@ struct SceneSummary {
 
 struct OpenScene {
   std::unique_ptr<RasterSource> raster;
-  SampleOrigin origin;
+  TrainingScene origin;
   std::optional<Date> date;
   std::vector<std::string> band_files;
   SceneSources known;

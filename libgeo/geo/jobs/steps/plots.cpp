@@ -11,9 +11,9 @@ namespace {
 
 /// What a feature covers of the scene.
 struct PlotPixels {
-  std::optional<SamplePlace> place;  ///< its first pixel; none if it misses the scene
-  std::size_t pixels = 0;            ///< the valid ones
-  std::vector<double> sums;          ///< of each band
+  std::optional<Origin> place;  ///< its first pixel; none if it misses the scene
+  std::size_t pixels = 0;       ///< the valid ones
+  std::vector<double> sums;     ///< of each band
 };
 
 /// A plot that is too small to hold a pixel's centre has the pixel at its middle.
@@ -30,8 +30,7 @@ std::vector<PlotPixels> measure_plots(const RasterSource& scene, const std::vect
   std::vector<PlotPixels> covers(features);
   for (const io::Run& run : runs) {
     if (!covers[run.owner].place)
-      covers[run.owner] = {SamplePlace{run.begin, run.row, run.owner}, 0,
-                           std::vector<double>(scene.info().bands.size())};
+      covers[run.owner] = {Origin{run.begin, run.row, run.owner}, 0, std::vector<double>(scene.info().bands.size())};
   }
   scan(sampling_scan(scene, nullptr), budget, [&](const Window& window) {
     Tile wanted(window, {});
@@ -74,12 +73,12 @@ Plots read_plots(Job& job, const OpenScene& scene, const LabelOptions& labels, c
   const std::vector<PlotPixels> covers = measure_plots(source, runs, features.size(), job.budget());
   source.report(job.warnings());
 
-  Plots plots{{.values = Matrix(0, static_cast<int>(source.info().bands.size())),
+  Plots plots{{.features = Matrix(0, static_cast<int>(source.info().bands.size())),
                .bands = source.info().bands,
                .sources = {{info.name}}},
               quantities.names,
               Matrix(0, quantities.values.columns)};
-  Samples& samples = plots.samples;
+  Dataset& samples = plots.samples;
   std::size_t outside = 0;
   for (std::size_t index = 0; index < features.size(); ++index) {
     const PlotPixels& cover = covers[index];
@@ -87,15 +86,15 @@ Plots read_plots(Job& job, const OpenScene& scene, const LabelOptions& labels, c
     samples.on_nodata += cover.place && cover.pixels == 0 ? 1 : 0;
     if (cover.pixels == 0 || !quantities.is_complete[index]) continue;
     for (const double sum : cover.sums)
-      samples.values.values.push_back(math::bounded(sum / static_cast<double>(cover.pixels)));
-    samples.places.push_back(*cover.place);
+      samples.features.values.push_back(math::bounded(sum / static_cast<double>(cover.pixels)));
+    samples.origins.push_back(*cover.place);
     plots.values.values.insert(plots.values.values.end(), quantities.values.row(index),
                                quantities.values.row(index + 1));
     plots.ids.push_back(features[index].title());
   }
   if (plots.ids.empty())
     throw InputError("no plot of {} has both its values and a valid pixel of {}", spec.file.name(), info.name);
-  samples.values.rows = plots.values.rows = plots.ids.size();
+  samples.features.rows = plots.values.rows = plots.ids.size();
   samples.classes.resize(plots.ids.size());
   samples.legend.set({1});
   if (outside > 0)

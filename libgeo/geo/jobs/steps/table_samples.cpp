@@ -11,8 +11,8 @@ namespace geo::jobs {
 namespace {
 
 /// Tables number their classes each for itself, so an id that clashes with an `earlier` table's yields to the name.
-Samples to_samples(io::SampleTable& table, Legend& earlier) {
-  Samples samples{.values = std::move(table.values), .sources = {{table.name}}, .on_nodata = table.incomplete};
+Dataset to_samples(io::SampleTable& table, Legend& earlier) {
+  Dataset samples{.features = std::move(table.values), .sources = {{table.name}}, .on_nodata = table.incomplete};
   samples.bands = bands_of_columns(table.bands);
   for (LandClass own : table.legend) {
     const LandClass* same_name = earlier.find_name(own.name);
@@ -25,21 +25,22 @@ Samples to_samples(io::SampleTable& table, Legend& earlier) {
   }
   samples.labelled.resize(samples.legend.size());
   for (const ClassId id : table.classes) ++samples.labelled[samples.classes.emplace_back(samples.legend.index_of(id))];
-  samples.places.resize(samples.classes.size());
+  samples.origins.resize(samples.classes.size());
   return samples;
 }
 
-void keep_drawn(Samples& samples, const TrainingOptions& options, std::uint64_t seed, Warnings& warnings) {
+void keep_drawn(Dataset& samples, const TrainingOptions& options, std::uint64_t seed, Warnings& warnings) {
   const std::vector<std::size_t> kept =
       draw_rows(samples.classes, samples.legend, {options.max_samples, options.max_per_class, seed}, warnings);
   for (std::size_t row = 0; row < kept.size(); ++row) {
-    if (kept[row] != row) std::copy_n(samples.values.row(kept[row]), samples.values.columns, samples.values.row(row));
+    if (kept[row] != row)
+      std::copy_n(samples.features.row(kept[row]), samples.features.columns, samples.features.row(row));
     samples.classes[row] = samples.classes[kept[row]];
-    samples.places[row] = samples.places[kept[row]];
+    samples.origins[row] = samples.origins[kept[row]];
   }
-  samples.values.values.resize((samples.values.rows = kept.size()) * samples.values.columns);
+  samples.features.values.resize((samples.features.rows = kept.size()) * samples.features.columns);
   samples.classes.resize(kept.size());
-  samples.places.resize(kept.size());
+  samples.origins.resize(kept.size());
 }
 
 /// Of its larger values.
@@ -120,12 +121,12 @@ class GroupPool {
 };
 
 /// It takes the tables' values.
-Samples pool_tables(std::vector<io::SampleTable>& tables) {
-  std::vector<Samples> parts;
+Dataset pool_tables(std::vector<io::SampleTable>& tables) {
+  std::vector<Dataset> parts;
   Legend earlier;
   parts.reserve(tables.size());
   for (io::SampleTable& table : tables) parts.push_back(to_samples(table, earlier));
-  Samples samples = pool(parts);
+  Dataset samples = pool(parts);
   samples.from_tables = true;
   samples.legend = with_natural_colours(samples.legend);
   GroupPool all_groups;
@@ -135,7 +136,7 @@ Samples pool_tables(std::vector<io::SampleTable>& tables) {
     const std::string file = needs_file ? " of " + without_folders(table.name) : "";
     for (std::size_t own = 0; own < groups.size(); ++own, ++row) {
       const bool is_alone = table.groups.empty() || table.groups[own].empty();
-      samples.places[row].group = groups[own];
+      samples.origins[row].group = groups[own];
       samples.group_names.push_back((is_alone ? std::to_string(table.ids[own]) : table.groups[own]) + file);
     }
   }
@@ -144,9 +145,9 @@ Samples pool_tables(std::vector<io::SampleTable>& tables) {
 
 }  // namespace
 
-Samples read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
+Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
   std::vector<io::SampleTable> tables = read_tables(job, options, bands);
-  Samples samples = pool_tables(tables);
+  Dataset samples = pool_tables(tables);
   if (samples.legend.size() < 2)
     throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, samples.legend[0].label());
   keep_drawn(samples, options, job.seed(), job.warnings());
@@ -156,7 +157,7 @@ Samples read_table_samples(Job& job, const TrainingOptions& options, const std::
 Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
   std::vector<io::SampleTable> tables = read_tables(job, options, bands);
   Plots plots{pool_tables(tables), tables[0].quantity_names};
-  plots.values = Matrix(plots.samples.values.rows, static_cast<int>(plots.quantities.size()));
+  plots.values = Matrix(plots.samples.features.rows, static_cast<int>(plots.quantities.size()));
   for (const io::SampleTable& table : tables) {
     std::ranges::copy(table.quantities, plots.values.row(plots.ids.size()));
     for (const std::int64_t id : table.ids)
@@ -165,13 +166,13 @@ Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vect
   return plots;
 }
 
-SampleOrigin table_origin(const LabelOptions& tables, const Samples& samples) {
+TrainingScene table_origin(const LabelOptions& tables, const Dataset& samples) {
   return {{.name = io::VectorSpec{tables.paths}.name(), .bands = samples.bands},
           all_positions(samples.bands.size()),
-          samples.values.columns};
+          samples.features.columns};
 }
 
-SceneSummary table_summary(const SampleOrigin& origin) {
+SceneSummary table_summary(const TrainingScene& origin) {
   const RasterInfo& info = origin.scene;
   return {.bands = info.bands, .band_files = std::vector(info.bands.size(), info.name), .is_table = true};
 }

@@ -7,13 +7,13 @@ namespace geo::jobs {
 
 /// The samples of the tables that `options` names, pooled by the names of their classes and bands. `bands` chooses
 /// among the columns. A place that two years share is one group, and so stays in one fold.
-Samples read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
+Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
 
 /// The same of tables whose rows have `labels.quantities` in place of a class.
 Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
 
 /// What stands for the scene of such samples.
-SampleOrigin table_origin(const LabelOptions& tables, const Samples& samples);
-SceneSummary table_summary(const SampleOrigin& origin);
+TrainingScene table_origin(const LabelOptions& tables, const Dataset& samples);
+SceneSummary table_summary(const TrainingScene& origin);
 
 }  // namespace geo::jobs

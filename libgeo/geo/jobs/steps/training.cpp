@@ -14,8 +14,8 @@
 
 namespace geo::jobs {
 
-LeftOut left_out_of(const Samples& samples) {
-  return {samples.on_nodata, std::reduce(samples.labelled.begin(), samples.labelled.end()) - samples.values.rows,
+LeftOut left_out_of(const Dataset& samples) {
+  return {samples.on_nodata, std::reduce(samples.labelled.begin(), samples.labelled.end()) - samples.features.rows,
           samples.zeros};
 }
 
@@ -40,7 +40,7 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     rows_ = read_table_samples(job, options, columns);
     origin_ = table_origin(options.labels, rows_);
     classes_ = rows_.legend;
-    most_samples_ = rows_.values.rows;
+    most_samples_ = rows_.features.rows;
     return;
   }
   labels_ = io::open_labels(label_spec(job, options.labels, scene), scene.info(), job.budget(), job.warnings());
@@ -64,7 +64,7 @@ std::size_t TrainingData::reading_bytes(const Spatial& spatial) const {
   return sampling_bytes(most_samples_, labelled_, size(spatial).features);
 }
 
-Samples TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
+Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
   if (!labels_) return rows_;
   const SampleOptions options{options_.max_samples,
                               options_.max_per_class,
@@ -73,12 +73,12 @@ Samples TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
                               labelled_,
                               options_.needs_two_classes};
   const auto source = filtered(scene_, spatial);
-  Samples samples = collect_samples(source ? *source : *scene_.raster, *labels_, options, warnings);
+  Dataset samples = collect_samples(source ? *source : *scene_.raster, *labels_, options, warnings);
   job_.end_stage();
   return samples;
 }
 
-Model TrainingData::train(const Samples& samples, Recipe recipe) const {
+Model TrainingData::train(const Dataset& samples, Recipe recipe) const {
   recipe.seed = job_.seed();
   check_sample_count(recipe, samples, labels_ ? labels_->info().name : origin_.scene.name);
   Model model = geo::train(samples, origin_, recipe, job_.warnings(), job_.engine().begin_task("training"));
@@ -97,7 +97,7 @@ void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const 
                      reading_bytes(recipe.spatial));
   }
   const ModelSize bound = size(recipe.spatial);
-  memory.add_stage(decoder_bytes(), Samples::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
+  memory.add_stage(decoder_bytes(), Dataset::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
 }
 
 void save_model(const Model& model, const std::string& staged, const std::string& path) {

@@ -25,7 +25,7 @@ struct LeftOut {
   std::uint64_t zeros = 0;  ///< of a raster that declares no nodata
 };
 
-LeftOut left_out_of(const Samples& samples);
+LeftOut left_out_of(const Dataset& samples);
 
 /// For labels that are to be learnt from `scene`, and so must be of its season if it is a series.
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options, const OpenScene& scene);
@@ -41,14 +41,14 @@ class TrainingData {
   TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
                const std::vector<std::string>& columns = {});
 
-  const SampleOrigin& origin() const { return origin_; }
+  const TrainingScene& origin() const { return origin_; }
   /// Once the samples have been read. It takes a pass over the scene's cloud mask.
   SceneSummary summary() const;
 
   /// The labelled pixels, as the filters of `spatial` leave them.
-  Samples read(const Spatial& spatial, Warnings& warnings) const;
+  Dataset read(const Spatial& spatial, Warnings& warnings) const;
   /// `samples` have been through the recipe's filters.
-  Model train(const Samples& samples, Recipe recipe) const;
+  Model train(const Dataset& samples, Recipe recipe) const;
 
   /// These are bounds, and are known only under a memory limit.
   ModelSize size(const Spatial& spatial) const;
@@ -66,9 +66,9 @@ class TrainingData {
   Job& job_;
   const OpenScene& scene_;
   TrainingOptions options_;
-  SampleOrigin origin_;
+  TrainingScene origin_;
   std::unique_ptr<Labels> labels_;  // null for tables
-  Samples rows_;                    // of tables
+  Dataset rows_;                    // of tables
   Legend classes_;
   std::size_t labelled_ = 0;
   std::size_t most_samples_ = 0;

@@ -11,18 +11,18 @@ constexpr std::size_t most_separate_recipes = 4;
 
 }  // namespace
 
-Validation::Validation(Job& job, const Samples& samples, const ValidationOptions& options,
+Validation::Validation(Job& job, const Dataset& samples, const ValidationOptions& options,
                        std::optional<SearchKind> search)
     : job_(job),
       search_(search),
       group_word_(samples.group_word()),
       folds_(make_folds(samples, {options.folds, options.block, job.seed()}, job.warnings())) {}
 
-void Validation::test(const Samples& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
+void Validation::test(const Dataset& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
   const Recipe widest =
       std::ranges::max(recipes, {}, [](const Recipe& own) { return method_of(own).fewest_samples(own); });
   const SearchChoice search = place_search(job_.engine(), widest, search_, samples.size(),
-                                           samples.values.rows * std::min(recipes.size(), most_separate_recipes));
+                                           samples.features.rows * std::min(recipes.size(), most_separate_recipes));
   device_ = search.backend->name();
   std::ranges::move(cross_validate(samples, folds_, recipes, search, progress), std::back_inserter(trials_));
   job_.end_stage();
@@ -40,7 +40,7 @@ std::string Validation::describe() const {
   return fmt::format("{} folds of {}", folds_.count, groups);
 }
 
-Assessment validate(Job& job, const Samples& samples, const Model& model, const ValidationOptions& options,
+Assessment validate(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,
                     std::optional<SearchKind> search) {
   Validation validation(job, samples, options, search);
   validation.test(samples, {model.recipe}, job.engine().begin_task("cross-validating"));

@@ -14,10 +14,10 @@ struct ValidationOptions {
 /// Recipes tested on the same folds.
 class Validation {
  public:
-  Validation(Job& job, const Samples& samples, const ValidationOptions& options, std::optional<SearchKind> search);
+  Validation(Job& job, const Dataset& samples, const ValidationOptions& options, std::optional<SearchKind> search);
 
   /// Adds trials. `samples` are the same pixels each time, after the filters that all `recipes` share.
-  void test(const Samples& samples, const std::vector<Recipe>& recipes, const Progress& progress);
+  void test(const Dataset& samples, const std::vector<Recipe>& recipes, const Progress& progress);
   /// In the order of their recipes. An `InputError` if none could be tested.
   std::vector<Trial> take_trials();
 
@@ -37,7 +37,7 @@ class Validation {
 };
 
 /// The cross-validated accuracy of the recipe of `model`, which was trained on `samples`.
-Assessment validate(Job& job, const Samples& samples, const Model& model, const ValidationOptions& options,
+Assessment validate(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,
                     std::optional<SearchKind> search);
 
 }  // namespace geo::jobs

@@ -71,7 +71,7 @@ class Boosting final : public Method {
 
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
            const Progress& progress) const override {
     if (tree_count(model.recipe, model.size()) * (nodes_per_tree + 1) > most_tree_nodes)
       throw InputError("boosting would take more than 8 GB for {} classes; give fewer --trees", model.legend.size());

@@ -81,7 +81,7 @@ class Gaussian final : public CostMethod {
     return wanted == ScaleKind::none ? ScaleKind::standard : wanted;
   }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
            const Progress& /*progress*/) const override {
     if (GaussianCost::terms(features.columns) * static_cast<double>(model.legend.size()) > most_parameters) {
       throw InputError("{} features and {} classes are too many for {}; use --scale lda or fewer --bands",

@@ -98,7 +98,7 @@ class NearestNeighbours final : public Method {
 
   std::size_t fewest_samples(const Recipe& recipe) const override { return recipe.integer("k"); }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
            const Progress& /*progress*/) const override {
     model.arrays["samples"] = std::move(features);
     model.arrays["classes"] = Buffer<std::uint16_t>(samples.classes.begin(), samples.classes.end());
@@ -142,12 +142,12 @@ class NearestNeighbours final : public Method {
     return Method::shared_work(recipe);
   }
 
-  void test(const Samples& training, const Matrix& values, std::span<const Recipe> recipes, const SearchChoice& search,
+  void test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes, const SearchChoice& search,
             const Tested& tested, const Progress& /*progress*/) const override {
     const Recipe widest = std::ranges::max(recipes, {}, [](const Recipe& recipe) { return recipe.integer("k"); });
     const SearchSpec spec = search_spec(widest, search.kind);
-    const Scaling scaling = fit_scaling(training.values, training.classes, widest.choice<ScaleKind>("scale"));
-    const Matrix samples = scaling.apply(training.values);
+    const Scaling scaling = fit_scaling(training.features, training.classes, widest.choice<ScaleKind>("scale"));
+    const Matrix samples = scaling.apply(training.features);
     const auto nearest = search.backend->make_search(samples, spec)->neighbours(scaling.apply(values));
     const std::vector<std::size_t> class_sizes = training.class_sizes();
     parallel_each(recipes.size(), [&](std::size_t index) {

@@ -12,7 +12,7 @@ class MinDistance final : public CostMethod {
  public:
   MinDistance() : CostMethod({"min-distance"}, cpu::cost_kernel) {}
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
            const Progress& /*progress*/) const override {
     const ClassStatistics statistics(features, samples.classes);
     Matrix& parameters = add_parameters(model);

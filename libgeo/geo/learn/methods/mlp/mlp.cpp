@@ -93,7 +93,7 @@ class Perceptron final : public Method {
   }
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
            const Progress& progress) const override {
     train_network(model, features, samples.classes, progress);
   }

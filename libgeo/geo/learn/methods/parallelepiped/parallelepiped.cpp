@@ -12,7 +12,7 @@ class Parallelepiped final : public CostMethod {
  public:
   Parallelepiped() : CostMethod({"parallelepiped"}, cpu::cost_kernel) {}
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& /*warnings*/,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
            const Progress& /*progress*/) const override {
     const ClassStatistics statistics(features, samples.classes);
     Matrix& parameters = add_parameters(model);

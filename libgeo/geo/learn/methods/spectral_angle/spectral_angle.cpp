@@ -18,7 +18,7 @@ class SpectralAngle final : public CostMethod {
   ScaleKind scale_for(ScaleKind /*wanted*/) const override { return ScaleKind::none; }
   bool tunes_scale(ScaleKind /*scale*/, const Spatial& /*spatial*/) const override { return true; }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
            const Progress& /*progress*/) const override {
     const ClassStatistics statistics(features, samples.classes);
     if (statistics.features() == 1) throw InputError("with one band, spectral-angle cannot tell classes apart");

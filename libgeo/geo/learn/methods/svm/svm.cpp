@@ -151,7 +151,7 @@ class SupportVectorMachine final : public Method {
 
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
-  void fit(Model& model, Matrix features, const Samples& samples, Warnings& warnings,
+  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
            const Progress& progress) const override {
     if (model.legend.size() > most_classes)
       throw InputError("svm takes at most {} classes, and the labels have {}", most_classes, model.legend.size());
