@@ -4,6 +4,7 @@
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/io/raster/scene.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/learn/cpu_backend.hpp"
 #include "geo/samples/folds.hpp"
 #include "geo/samples/gather.hpp"
 #include "mosaic.hpp"
@@ -38,8 +39,8 @@ geo::Dataset Workload::samples(std::size_t count) const {
 geo::Model Workload::model(std::size_t count, const geo::Recipe& recipe) const {
   geo::Warnings unheard;
   const std::size_t bands = scene_->info().bands.size();
-  return geo::train(samples(count), {scene_->info(), std::vector<int>(bands), static_cast<int>(bands)}, recipe,
-                    unheard);
+  return geo::fit(samples(count), {scene_->info(), std::vector<int>(bands), static_cast<int>(bands)}, recipe,
+                  geo::Task::on(geo::cpu::backend(), unheard));
 }
 
 void Workload::write(const std::string& path, std::vector<std::string> creation_options) const {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "geo/learn/train.hpp"
+#include "geo/learn/fit.hpp"
 
 namespace bench {
 

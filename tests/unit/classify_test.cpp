@@ -1,10 +1,10 @@
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
+#include "geo/learn/fit.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/methods/mlp/product.hpp"
 #include "geo/learn/model_file.hpp"
-#include "geo/learn/train.hpp"
 #include "support.hpp"
 
 namespace geo::test {
@@ -52,7 +52,8 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
   }
   for (ClassId id = first_id; id < first_id + 5; ++id) samples.legend.set({id});
   Warnings unheard;
-  return train(samples, {scene.info(), std::vector<int>(scene.info().bands.size()), 1}, recipe, unheard);
+  return fit(samples, {scene.info(), std::vector<int>(scene.info().bands.size()), 1}, recipe,
+             Task::on(cpu::backend(), unheard));
 }
 
 /// Its sizes fill no whole number of vectors or blocks.

@@ -53,24 +53,24 @@ TrainingScene origin_of(const Dataset& samples) {
 }  // namespace
 
 FittedClassifier fit_classifier(const Training& training, std::span<const std::uint16_t> classes, const Legend& legend,
-                                const SampleOptions& drawing, Warnings& warnings) {
+                                const SampleOptions& drawing, const Task& task) {
   if (legend.size() < 2) throw InputError("y has only one class, {}; it takes at least two", legend[0].label());
-  std::vector<std::size_t> rows = draw_rows(classes, legend, drawing, warnings);
+  std::vector<std::size_t> rows = draw_rows(classes, legend, drawing, task.warnings);
   Dataset samples = to_samples(training, rows, with_natural_colours(legend));
   std::ranges::transform(rows, samples.classes.begin(), [&](std::size_t row) { return classes[row]; });
-  Model model = train(samples, origin_of(samples), training.recipe, warnings);
+  Model model = fit(samples, origin_of(samples), training.recipe, task);
   return {std::move(model), std::move(rows)};
 }
 
 Model fit_regressor(const Training& training, const Array& values, const std::vector<std::string>& quantities,
-                    Warnings& warnings) {
+                    const Task& task) {
   const Recipe recipe = method_of(training.recipe).complete(training.recipe);
   if (recipe.choice<ScaleKind>("scale") == ScaleKind::lda) throw UsageError("--scale lda needs classes");
   std::vector<std::size_t> rows(training.table.size.width);
   std::iota(rows.begin(), rows.end(), 0);
   Plots plots{to_samples(training, rows, Legend(std::vector<LandClass>(1))), quantities};
   plots.values = gather(values, rows);
-  return train_regression(plots, origin_of(plots.samples), training.recipe, warnings);
+  return train_regression(plots, origin_of(plots.samples), training.recipe, task);
 }
 
 }  // namespace geo::arrays

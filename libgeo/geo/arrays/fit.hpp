@@ -21,10 +21,10 @@ struct FittedClassifier {
 
 /// `classes` has each row's index into `legend`.
 FittedClassifier fit_classifier(const Training& training, std::span<const std::uint16_t> classes, const Legend& legend,
-                                const SampleOptions& drawing, Warnings& warnings);
+                                const SampleOptions& drawing, const Task& task);
 
 /// `values` has a row for each of the table's, and a column for each of the `quantities`.
 Model fit_regressor(const Training& training, const Array& values, const std::vector<std::string>& quantities,
-                    Warnings& warnings);
+                    const Task& task);
 
 }  // namespace geo::arrays

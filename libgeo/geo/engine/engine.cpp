@@ -26,10 +26,13 @@ Engine Engine::sibling(const CancelFlag* cancel) const {
   return other;
 }
 
-Progress Engine::begin_task(const std::string& name) {
-  if (!listener_) return [](double) {};
+Task Engine::begin_task(const std::string& name) {
+  Task task{[this](double core_seconds) -> const Backend& { return devices_->choose(core_seconds, warnings_); },
+            warnings_};
+  if (!listener_) return task;
   listener_->task_began(name);
-  return [this](double share) { listener_->progressed(share, warnings_); };
+  task.progress = [this](double share) { listener_->progressed(share, warnings_); };
+  return task;
 }
 
 void Engine::execute(const std::function<void()>& work) {

@@ -3,6 +3,7 @@
 #include "geo/core/backend.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
+#include "geo/core/task.hpp"
 #include "geo/pipeline/plan.hpp"
 
 namespace geo {
@@ -54,7 +55,7 @@ class Engine {
   Devices& devices() const { return *devices_; }
   Listener* listener() const { return listener_; }
   Warnings& warnings() { return warnings_; }
-  Progress begin_task(const std::string& name);
+  Task begin_task(const std::string& name);
 
   /// Runs `work` with the engine's threads and cancel flag. If the GPU fails, and the user has not asked for it, `work`
   /// runs again on the CPU.

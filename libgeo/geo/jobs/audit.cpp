@@ -66,7 +66,8 @@ class AuditJob {
     split.count = std::min(split.count, count);
     const Folds folds = make_folds(samples_, split, job_.warnings());
     const SearchChoice search = place_search(job_.engine(), recipe, {}, samples_.size(), samples_.features.rows);
-    const auto held_out = predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing"));
+    const auto held_out =
+        predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing").progress);
 
     audit_ = {samples_.legend, audit_features(samples_, groups, held_out)};
     audit_.unit = split.block ? "block" : samples_.group_word();

@@ -38,7 +38,7 @@ ChangeResult map_change(Job& job, const ChangeOptions& options) {
     job.warnings().add("the map before is of {} and the map after of {}; are they the wrong way round?", first, second);
 
   const Transitions transitions = find_transitions(*before, *after, job.budget().without_refusal(),
-                                                   job.engine().begin_task("comparing"), job.warnings());
+                                                   job.engine().begin_task("comparing").progress, job.warnings());
   check_legend(job, options.before.legend, transitions.classes);
   io::RasterLayout layout = map_layout(before->info().grid, transitions.legend);
   if (has_dates) layout.metadata[io::scene_date_key] = first + " and " + second;

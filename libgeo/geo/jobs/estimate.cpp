@@ -58,7 +58,7 @@ class EstimateJob {
       if (estimates_.empty()) result_.scene = scene_.summary(scene_.count_clouds(job_.budget()));
     }
     check_sample_count(options_.recipe, plots.samples, io::VectorSpec{source.labels.paths}.name());
-    model_ = train_regression(plots, origin, options_.recipe, job_.warnings());
+    model_ = train_regression(plots, origin, options_.recipe, job_.engine().begin_task("training"));
     if (options_.validate) validate(std::move(plots));
   }
 
@@ -73,7 +73,7 @@ class EstimateJob {
     const std::vector<int> groups = number_groups(plots.samples, {.block = options_.block});
     const std::size_t count = std::ranges::max(groups) + 1;
     Matrix estimates =
-        estimate_held_out(model_, groups, search_for(groups.size()), job_.engine().begin_task("validating"));
+        estimate_held_out(model_, groups, search_for(groups.size()), job_.engine().begin_task("validating").progress);
     const char* unit = options_.block ? "block" : count < groups.size() ? "group" : "plot";
     result_.validation = {std::move(plots), std::move(estimates), "each of " + counted(count, unit)};
   }

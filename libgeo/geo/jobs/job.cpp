@@ -129,8 +129,8 @@ void Job::add_inputs(const std::vector<std::string>& files) {
 
 StageSeconds Job::run(const std::string& task, const RasterSource& source, const TileWork& work,
                       const std::function<void(Tile&)>& write, std::size_t held_bytes) {
-  const StageSeconds stages =
-      run_tiles(source, work.kernel, plan_tiles(work, budget().holding(held_bytes)), write, engine_.begin_task(task));
+  const StageSeconds stages = run_tiles(source, work.kernel, plan_tiles(work, budget().holding(held_bytes)), write,
+                                        engine_.begin_task(task).progress);
   source.report(warnings());
   return stages;
 }

@@ -41,7 +41,8 @@ PolygonResult write_polygons(Job& job, const PolygonOptions& options) {
     record.shapes.push_back({io::Shape::Kind::polygon, std::move(patch.rings)});
     writer.add(std::move(record));
   };
-  trace_patches(sieved ? sieved->ids() : *map, census.areas(), job.budget(), write, job.engine().begin_task("tracing"));
+  trace_patches(sieved ? sieved->ids() : *map, census.areas(), job.budget(), write,
+                job.engine().begin_task("tracing").progress);
   writer.finish();
   io::add_style(staged, options.output, io::to_polygon_qml(classes, "class"), job.warnings());
   result.seconds = job.seconds();

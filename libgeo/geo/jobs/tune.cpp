@@ -144,7 +144,7 @@ class TuneJob {
   }
 
   void test(const std::vector<Step>& steps, Validation& validation) {
-    const Progress progress = job_.engine().begin_task("cross-validating");
+    const Progress progress = job_.engine().begin_task("cross-validating").progress;
     const double all = seconds_of(steps);
     std::size_t untried = 0;
     for (double done = 0; const Step& step : steps) {

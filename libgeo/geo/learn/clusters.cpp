@@ -202,7 +202,8 @@ Clusters find_clusters(Dataset& samples, const TrainingScene& origin, const Clus
   }
   samples.legend = with_natural_colours(samples.legend);
   for (std::size_t row = 0; row < points.rows; ++row) samples.classes[row] = place[partition.of_point[row]];
-  Model model = train(samples, origin, {"min-distance", {{"scale", enum_name(options.scale)}}}, warnings);
+  Model model = fit(samples, origin, {"min-distance", {{"scale", enum_name(options.scale)}}},
+                    Task::on(*search.backend, warnings));
   model.training_marks = {};
   return {std::move(model), partition.inertia};
 }

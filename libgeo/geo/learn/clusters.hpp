@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/learn/train.hpp"
+#include "geo/learn/fit.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo {

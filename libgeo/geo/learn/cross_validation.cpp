@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "geo/learn/blend.hpp"
+#include "geo/learn/fit.hpp"
 #include "geo/learn/methods.hpp"
-#include "geo/learn/train.hpp"
 
 namespace geo {
 namespace {

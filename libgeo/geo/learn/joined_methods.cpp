@@ -39,12 +39,10 @@ class JoinedMethods final : public Method {
     return fewest;
   }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
-           const Progress& progress) const override {
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     add_members(model);
     for (std::size_t index = 0; index < members_.size(); ++index)
-      members_[index]->fit(model.members[index], features, samples, warnings,
-                           part_of(progress, index, members_.size()));
+      members_[index]->fit(model.members[index], features, samples, task.part(index, members_.size()));
   }
 
   bool accepts(const Model& model) const override {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "geo/core/text.hpp"
-#include "geo/learn/train.hpp"
+#include "geo/learn/fit.hpp"
 
 namespace geo {
 namespace {
@@ -55,7 +55,7 @@ Recipe Method::complete(Recipe given, const ModelSize& size) const {
 void Method::test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes,
                   const SearchChoice& search, const Tested& tested, const Progress& progress) const {
   Warnings ignored;
-  Model model = fit_model(training, recipes[0], ignored, progress);
+  Model model = fit_model(training, recipes[0], Task::on(*search.backend, ignored, progress));
   const Matrix features = model.scaling.apply(values);
   for (std::size_t index = 0; index < recipes.size(); ++index) {
     model.recipe = recipes[index];

@@ -4,6 +4,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/core/progress.hpp"
+#include "geo/core/task.hpp"
 #include "geo/learn/cpu_predictor.hpp"
 #include "geo/learn/method_option.hpp"
 #include "geo/samples/dataset.hpp"
@@ -45,9 +46,8 @@ class Method {
   Recipe complete(Recipe given, const ModelSize& size = {limits::samples, 1, 1}) const;
 
   /// Adds the model's arrays. The rest of it is there already. `features` are the samples' values after scaling.
-  /// A method that takes long tells `progress`, from one thread at a time.
-  virtual void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
-                   const Progress& progress) const = 0;
+  /// A method that takes long tells the task of its progress, from one thread at a time.
+  virtual void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const = 0;
 
   /// Whether the arrays of a model from a file are safe to predict with.
   virtual bool accepts(const Model& model) const = 0;

@@ -58,8 +58,8 @@ class HeldOut {
 
 }  // namespace
 
-Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings) {
-  Model model = train(plots.samples, origin, recipe, warnings);
+Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, const Task& task) {
+  Model model = fit(plots.samples, origin, recipe, task);
   model.legend = {};
   model.training_marks = {};
   model.arrays.erase("classes");

@@ -2,7 +2,7 @@
 
 // Nearest-neighbour regression: a model of knn whose samples have values in place of classes.
 
-#include "geo/learn/train.hpp"
+#include "geo/learn/fit.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo {
@@ -16,7 +16,7 @@ struct Plots {
 };
 
 /// The recipe is one of knn.
-Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings);
+Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, const Task& task);
 
 /// Each plot's estimates by the model that was trained on them, from the plots of other groups: quantities × plots.
 Matrix estimate_held_out(const Model& model, std::span<const int> groups, const SearchChoice& search,

@@ -73,9 +73,9 @@ class Mapper {
 };
 
 /// A GPU that was asked for starts meanwhile, and is then known to work.
-Texts run_training(const Engine& devices, const std::function<void(geo::Warnings&)>& work) {
+Texts run_training(const Engine& devices, const std::function<void(const geo::Task&)>& work) {
   return run(devices, [&](Engine& engine) {
-    work(engine.warnings());
+    work(engine.begin_task("training"));
     geo::release_spare_memory();
     engine.devices().confirm();
   });
@@ -98,8 +98,8 @@ py::tuple fit_classifier(const Engine& engine, py::handle table, py::handle clas
   geo::Legend known;
   for (const auto& [id, name] : legend) known.set({.id = id, .name = name, .id_is_made_up = !name.empty()});
   geo::arrays::FittedClassifier fitted;
-  const Texts warnings = run_training(engine, [&](geo::Warnings& own) {
-    fitted = geo::arrays::fit_classifier(training, indices, known, {max_samples, max_per_class, seed}, own);
+  const Texts warnings = run_training(engine, [&](const geo::Task& task) {
+    fitted = geo::arrays::fit_classifier(training, indices, known, {max_samples, max_per_class, seed}, task);
   });
   if (fitted.rows.size() == indices.size()) fitted.rows.clear();
   const py::bytes rows(reinterpret_cast<const char*>(fitted.rows.data()), std::span(fitted.rows).size_bytes());
@@ -112,8 +112,9 @@ py::tuple fit_regressor(const Engine& engine, py::handle table, py::handle value
   const geo::arrays::Array measured = buffers.array(values);
   const auto quantities = values.attr("band_names").cast<Texts>();
   const auto model = std::make_shared<Model>();
-  const Texts warnings = run_training(
-      engine, [&](geo::Warnings& own) { *model = geo::arrays::fit_regressor(training, measured, quantities, own); });
+  const Texts warnings = run_training(engine, [&](const geo::Task& task) {
+    *model = geo::arrays::fit_regressor(training, measured, quantities, task);
+  });
   return py::make_tuple(model, warnings);
 }
 

@@ -3,7 +3,7 @@
 // From what the user gives to a source: stacked or composited, with its indices and further rasters, on its grid.
 
 #include "geo/jobs/scenes/series.hpp"
-#include "geo/learn/train.hpp"
+#include "geo/learn/fit.hpp"
 #include "geo/pipeline/cloud_count.hpp"
 
 namespace geo::jobs {

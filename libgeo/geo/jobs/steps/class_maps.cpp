@@ -66,7 +66,7 @@ SievedMap::SievedMap(Job& job, const Labels& map, const Legend& classes, const S
   job.run("reading", map, {map.info(), layout.region, Identity(), pixel_bytes(layout.bands)},
           [&](const Tile& tile) { writer.write(tile); });
   writer.finish();
-  io::sieve(plain, path_, sieve.min_pixels, sieve.connectivity, job.engine().begin_task("sieving"));
+  io::sieve(plain, path_, sieve.min_pixels, sieve.connectivity, job.engine().begin_task("sieving").progress);
   std::filesystem::remove(plain);
   ids_ = io::open_map(path_, {}, job.warnings());
 }

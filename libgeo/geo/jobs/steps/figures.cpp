@@ -79,7 +79,7 @@ Thumbnail add_map(Job& job, const Labels& map, const MapSpec& spec, int side, Ma
     thumbnail.add(tile);
     check_class_count(figure.census.classes().size(), map);
   };
-  scan(scan_of(map), beside_pictures(job, figure, figure.grid, side), add, job.engine().begin_task("drawing"));
+  scan(scan_of(map), beside_pictures(job, figure, figure.grid, side), add, job.engine().begin_task("drawing").progress);
   check_census(job, figure.census, map, spec.legend);
   figure.classes = classes_in(figure.census, map);
   figure.panels.push_back({"Map", thumbnail.paint(figure.classes)});

@@ -81,7 +81,7 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
 Model TrainingData::train(const Dataset& samples, Recipe recipe) const {
   recipe.seed = job_.seed();
   check_sample_count(recipe, samples, labels_ ? labels_->info().name : origin_.scene.name);
-  Model model = geo::train(samples, origin_, recipe, job_.warnings(), job_.engine().begin_task("training"));
+  Model model = fit(samples, origin_, recipe, job_.engine().begin_task("training"));
   job_.end_stage();
   return model;
 }

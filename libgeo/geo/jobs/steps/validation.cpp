@@ -43,7 +43,7 @@ std::string Validation::describe() const {
 Assessment validate(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,
                     std::optional<SearchKind> search) {
   Validation validation(job, samples, options, search);
-  validation.test(samples, {model.recipe}, job.engine().begin_task("cross-validating"));
+  validation.test(samples, {model.recipe}, job.engine().begin_task("cross-validating").progress);
   const Trial trial = validation.take_trials()[0];
   Assessment assessment(Classification{&model}.map_legend(), trial.counts, "sample");
   assessment.notes.insert(

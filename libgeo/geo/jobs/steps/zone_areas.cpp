@@ -9,7 +9,7 @@ std::optional<io::ZoneFile> ZoneSpec::open(const std::string& encoding, Warnings
 
 Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones) {
   const PixelAreas pixel_areas = io::pixel_areas(map.info().grid);
-  io::count_zones(map, zones, pixel_areas, engine.budget(), engine.begin_task("counting"));
+  io::count_zones(map, zones, pixel_areas, engine.budget(), engine.begin_task("counting").progress);
   map.report(engine.warnings());
   Areas areas{.knows_areas = pixel_areas.known()};
   for (io::Zone& zone : zones) {

@@ -71,12 +71,11 @@ class Boosting final : public Method {
 
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
-           const Progress& progress) const override {
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     if (tree_count(model.recipe, model.size()) * (nodes_per_tree + 1) > most_tree_nodes)
       throw InputError("boosting would take more than 8 GB for {} classes; give fewer --trees", model.legend.size());
     const BinnedSamples binned(std::exchange(features, {}));
-    const std::vector<std::vector<TreeNode>> trees = boost(model, binned, samples.classes, progress);
+    const std::vector<std::vector<TreeNode>> trees = boost(model, binned, samples.classes, task.progress);
     std::vector<TreeNode> nodes(trees.size() + 1);
     for (std::size_t index = 0; index < trees.size(); ++index) {
       nodes[index].link = nodes.size();

@@ -81,14 +81,13 @@ class Gaussian final : public CostMethod {
     return wanted == ScaleKind::none ? ScaleKind::standard : wanted;
   }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
-           const Progress& /*progress*/) const override {
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     if (GaussianCost::terms(features.columns) * static_cast<double>(model.legend.size()) > most_parameters) {
       throw InputError("{} features and {} classes are too many for {}; use --scale lda or fewer --bands",
                        features.columns, model.legend.size(), about.name);
     }
-    fit_classes_(model, ClassStatistics(features, samples.classes), add_parameters(model), warnings);
-    warn_of_small_classes(model, warnings);
+    fit_classes_(model, ClassStatistics(features, samples.classes), add_parameters(model), task.warnings);
+    warn_of_small_classes(model, task.warnings);
   }
 
   MethodMemory memory(const Recipe& recipe, const ModelSize& size) const override {

@@ -98,8 +98,7 @@ class NearestNeighbours final : public Method {
 
   std::size_t fewest_samples(const Recipe& recipe) const override { return recipe.integer("k"); }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
-           const Progress& /*progress*/) const override {
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& /*task*/) const override {
     model.arrays["samples"] = std::move(features);
     model.arrays["classes"] = Buffer<std::uint16_t>(samples.classes.begin(), samples.classes.end());
   }

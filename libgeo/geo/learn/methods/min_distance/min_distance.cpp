@@ -12,8 +12,7 @@ class MinDistance final : public CostMethod {
  public:
   MinDistance() : CostMethod({"min-distance"}, cpu::cost_kernel) {}
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
-           const Progress& /*progress*/) const override {
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& /*task*/) const override {
     const ClassStatistics statistics(features, samples.classes);
     Matrix& parameters = add_parameters(model);
     for (int index = 0; index < statistics.classes(); ++index)

@@ -93,9 +93,8 @@ class Perceptron final : public Method {
   }
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
-           const Progress& progress) const override {
-    train_network(model, features, samples.classes, progress);
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
+    train_network(model, features, samples.classes, task.progress);
   }
 
   bool accepts(const Model& model) const override {

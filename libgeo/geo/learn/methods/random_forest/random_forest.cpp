@@ -30,9 +30,8 @@ class RandomForest final : public Method {
   /// A forest has no need of scaling, so one kind is enough.
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& /*warnings*/,
-           const Progress& progress) const override {
-    grow_forest(model, features, samples.classes, progress);
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
+    grow_forest(model, features, samples.classes, task.progress);
   }
 
   /// Whether every path ends in a class.

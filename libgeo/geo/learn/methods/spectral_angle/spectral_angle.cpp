@@ -18,8 +18,7 @@ class SpectralAngle final : public CostMethod {
   ScaleKind scale_for(ScaleKind /*wanted*/) const override { return ScaleKind::none; }
   bool tunes_scale(ScaleKind /*scale*/, const Spatial& /*spatial*/) const override { return true; }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
-           const Progress& /*progress*/) const override {
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     const ClassStatistics statistics(features, samples.classes);
     if (statistics.features() == 1) throw InputError("with one band, spectral-angle cannot tell classes apart");
     Matrix& parameters = add_parameters(model);
@@ -27,7 +26,7 @@ class SpectralAngle final : public CostMethod {
       const std::vector<double>& mean = statistics.mean(index);
       const double length = std::sqrt(std::inner_product(mean.begin(), mean.end(), mean.begin(), 0.0));
       if (length == 0)
-        warnings.add("class {} has a mean of 0 in every band, and so no angle", model.legend[index].label());
+        task.warnings.add("class {} has a mean of 0 in every band, and so no angle", model.legend[index].label());
       std::ranges::transform(mean, parameters.row(index),
                              [&](double value) { return length > 0 ? static_cast<float>(value / length) : 0; });
     }

@@ -151,21 +151,20 @@ class SupportVectorMachine final : public Method {
 
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, Warnings& warnings,
-           const Progress& progress) const override {
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     if (model.legend.size() > most_classes)
       throw InputError("svm takes at most {} classes, and the labels have {}", most_classes, model.legend.size());
     if (const std::size_t count = drawn_count(model.recipe, model.size()); count < features.rows) {
-      warnings.add("the SVM learns from {} of the {}, drawn at random; --svm-samples changes that",
-                   with_commas(static_cast<double>(count)), counted(features.rows, "sample"));
+      task.warnings.add("the SVM learns from {} of the {}, drawn at random; --svm-samples changes that",
+                        with_commas(static_cast<double>(count)), counted(features.rows, "sample"));
     }
     const std::optional<double> given = model.recipe.number("gamma");
     const float gamma = given ? static_cast<float>(*given) : automatic_gamma(features);
     model.arrays["gamma"].emplace<Matrix>(1, 1).values[0] = gamma;
     const std::vector<Rows> drawn = draw(model, samples.classes);
-    const auto solutions = solve_pairs(features, drawn, model.recipe.number("cost").value(), gamma, progress);
+    const auto solutions = solve_pairs(features, drawn, model.recipe.number("cost").value(), gamma, task.progress);
     if (!std::ranges::all_of(solutions, &PairSolution::converged))
-      warnings.add("the SVM stopped short of its best weights; give a smaller --cost");
+      task.warnings.add("the SVM stopped short of its best weights; give a smaller --cost");
     keep_support_vectors(model, features, drawn, solutions);
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geo/core/progress.hpp"
+#include "geo/core/task.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/samples/dataset.hpp"
 
@@ -21,11 +22,10 @@ void check_sample_count(const Recipe& recipe, const Dataset& samples, const std:
 
 /// The part of a model that follows from the samples' values and classes. There are at least as many as the method
 /// needs.
-Model fit_model(const Dataset& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress);
+Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task);
 
 /// The whole model, from samples that have been through the recipe's filters.
-Model train(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings,
-            const Progress& progress = no_progress);
+Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, const Task& task);
 
 /// The most that either takes, beside the samples and the model.
 std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size);

@@ -1,4 +1,4 @@
-#include "geo/learn/train.hpp"
+#include "geo/learn/fit.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -50,7 +50,7 @@ void check_sample_count(const Recipe& recipe, const Dataset& samples, const std:
     throw InputError("{} gives only {}, fewer than -k {}", name, counted(samples.features.rows, "sample"), fewest);
 }
 
-Model fit_model(const Dataset& samples, const Recipe& recipe, Warnings& warnings, const Progress& progress) {
+Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task) {
   const Method& method = method_of(recipe);
   Model model{.recipe = method.complete(recipe, samples.size()),
               .legend = samples.legend,
@@ -61,7 +61,7 @@ Model fit_model(const Dataset& samples, const Recipe& recipe, Warnings& warnings
     model.scaling.rules[i].centre = static_cast<float>(-samples.bands[i].offset / samples.bands[i].scale);
     model.scaling.rules[i].factor = math::bounded(samples.bands[i].scale / std::abs(samples.bands[0].scale));
   }
-  method.fit(model, model.scaling.apply(samples.features), samples, warnings, progress);
+  method.fit(model, model.scaling.apply(samples.features), samples, task);
   return model;
 }
 
@@ -74,9 +74,8 @@ std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size) {
   return std::max(own, size.matrix_bytes() + 3 * statistics + covariance_bytes(size.features));
 }
 
-Model train(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, Warnings& warnings,
-            const Progress& progress) {
-  Model model = fit_model(samples, recipe, warnings, progress);
+Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, const Task& task) {
+  Model model = fit_model(samples, recipe, task);
   model.scene_bands = origin.all_bands;
   model.product = origin.product;
   model.preparation = origin.preparation;
@@ -87,7 +86,7 @@ Model train(const Dataset& samples, const TrainingScene& origin, const Recipe& r
   for (int index = 0; const Band& input : model.inputs()) {
     if (std::ranges::count(model.scaling.rules, index++, &math::FeatureRule::band) == 0) constant.push_back(input.name);
   }
-  if (!constant.empty()) warnings.add("left out as constant in the samples: {}", join(constant));
+  if (!constant.empty()) task.warnings.add("left out as constant in the samples: {}", join(constant));
 
   if (!samples.from_tables) model.training_marks = marks_of(samples);
   return model;
