@@ -33,7 +33,7 @@ Workload::Workload(const std::string& scene, const std::string& labels, const st
 
 geo::Dataset Workload::samples(std::size_t count) const {
   geo::Warnings unheard;
-  return geo::collect_samples(*scene_, *labels_, {.most = count}, unheard);
+  return geo::gather(*scene_, *labels_, {.most = count}, unheard);
 }
 
 geo::Model Workload::model(std::size_t count, const geo::Recipe& recipe) const {
@@ -58,7 +58,7 @@ void Workload::write_folds(const std::string& path, std::size_t count) const {
   const geo::Folds folds = geo::make_folds(drawn, {}, unheard);
   std::string text;
   for (std::size_t row = 0; row < drawn.features.rows; ++row) {
-    text += fmt::format("{},{}", folds.of_sample[row], drawn.legend[drawn.classes[row]].id);
+    text += fmt::format("{},{}", folds.of_sample[row], drawn.classes().legend[drawn.classes().indices[row]].id);
     for (int band = 0; band < drawn.features.columns; ++band) text += fmt::format(",{}", drawn.features.row(row)[band]);
     text += '\n';
   }

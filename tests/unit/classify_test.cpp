@@ -48,9 +48,9 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
   for (std::size_t row = 0; row < samples.features.rows; ++row) {
     for (int band = 0; band < samples.features.columns; ++band)
       samples.features.row(row)[band] = static_cast<float>(tile.bands[band].at(row));
-    samples.classes.push_back(row % 5);
+    samples.classes().indices.push_back(row % 5);
   }
-  for (ClassId id = first_id; id < first_id + 5; ++id) samples.legend.set({id});
+  for (ClassId id = first_id; id < first_id + 5; ++id) samples.classes().legend.set({id});
   Warnings unheard;
   return fit(samples, {scene.info(), std::vector<int>(scene.info().bands.size()), 1}, recipe,
              Task::on(cpu::backend(), unheard));

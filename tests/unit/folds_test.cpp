@@ -11,10 +11,10 @@ namespace {
 /// A square of 60 × 60 samples in three classes; `feature_of` gives each its feature.
 template <class FeatureOf>
 Dataset square_of_samples(FeatureOf feature_of) {
-  Dataset samples{.features = Matrix(3600, 1), .legend = Legend({{1}, {2}, {3}})};
+  Dataset samples{.features = Matrix(3600, 1), .targets = Classes{.legend = Legend({{1}, {2}, {3}})}};
   for (const Window& pixel : cut({0, 0, 60, 60}, {1, 1})) {
     samples.origins.push_back({pixel.col, pixel.row, feature_of(pixel)});
-    samples.classes.push_back(pixel.col / 4 % 3);
+    samples.classes().indices.push_back(pixel.col / 4 % 3);
   }
   return samples;
 }
@@ -27,7 +27,7 @@ TEST(Folds, KeepEachFeatureTogetherAndGiveEachFoldEveryClass) {
   std::set<std::pair<int, int>> fold_and_class;
   for (std::size_t i = 0; i < samples.origins.size(); ++i) {
     folds_of_feature[samples.origins[i].group].insert(folds.of_sample[i]);
-    fold_and_class.emplace(folds.of_sample[i], samples.classes[i]);
+    fold_and_class.emplace(folds.of_sample[i], samples.classes().indices[i]);
   }
   for (const auto& [feature, its_folds] : folds_of_feature) EXPECT_EQ(its_folds.size(), 1U);
   EXPECT_EQ(fold_and_class.size(), 15U);
@@ -47,7 +47,7 @@ TEST(Folds, KeepEachBlockOfARasterTogether) {
 
 TEST(Folds, TrainingSamplesKeepTheirDistanceFromTheTestSamples) {
   std::mt19937 random(1);
-  Dataset samples{.features = Matrix(600, 1), .classes = std::vector<std::uint16_t>(600)};
+  Dataset samples{.features = Matrix(600, 1), .targets = Classes{std::vector<std::uint16_t>(600)}};
   Folds folds{.count = 9, .testable = {true}};
   for (std::size_t i = 0; i < samples.features.rows; ++i) {
     samples.origins.push_back({static_cast<int>(random() % 300), static_cast<int>(random() % 300)});

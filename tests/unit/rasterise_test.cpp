@@ -13,10 +13,10 @@ using Pixels = std::set<std::pair<int, int>>;
 constexpr Window grid{0, 0, 20, 15};
 
 Pixels pixels_of(const Shape& shape) {
-  std::vector<io::Run> runs;
+  std::vector<Run> runs;
   io::rasterise(shape, grid, 0, runs);
   Pixels pixels;
-  for (const io::Run& run : runs) {
+  for (const Run& run : runs) {
     for (int col = run.begin; col < run.end; ++col) pixels.emplace(col, run.row);
   }
   return pixels;

@@ -10,11 +10,11 @@ namespace {
 /// A row of samples whose one value is their column, with each class in two groups.
 Dataset row_of_samples(const std::string& name, const Legend& legend) {
   const int count = 2 * static_cast<int>(legend.size());
-  Dataset samples{.features = Matrix(count, 1), .sources = {{name}}, .legend = legend};
-  samples.labelled.assign(legend.size(), 2);
+  Dataset samples{.features = Matrix(count, 1), .targets = Classes{.legend = legend}, .sources = {{name}}};
+  samples.classes().labelled.assign(legend.size(), 2);
   for (int col = 0; col < count; ++col) {
     samples.features.row(col)[0] = static_cast<float>(col);
-    samples.classes.push_back(col / 2);
+    samples.classes().indices.push_back(col / 2);
     samples.origins.push_back({col, 0, col});
   }
   return samples;
@@ -28,14 +28,15 @@ TEST(Samples, PoolingMatchesClassesByIdOrNameAndKeepsGroupsApart) {
   std::vector<std::string> labels;
   std::set<int> groups;
   for (std::size_t row = 0; row < all.features.rows; ++row) {
-    labels.push_back(all.sources[all.origins[row].source].name + all.legend[all.classes[row]].label());
+    labels.push_back(all.sources[all.origins[row].source].name +
+                     all.classes().legend[all.classes().indices[row]].label());
     groups.insert(all.origins[row].group);
     EXPECT_EQ(all.features.row(row)[0], all.origins[row].col);
   }
   EXPECT_EQ(labels,
             (std::vector<std::string>{"aForest", "aForest", "aWater", "aWater", "bWater", "bWater", "bTown", "bTown"}));
   EXPECT_EQ(groups.size(), 8U);
-  EXPECT_EQ(all.labelled, (std::vector<std::uint64_t>{4, 2, 2}));
+  EXPECT_EQ(all.classes().labelled, (std::vector<std::uint64_t>{4, 2, 2}));
 }
 
 TEST(Samples, TheSamePixelOfAnotherSourceIsNoNeighbour) {

@@ -19,7 +19,7 @@ constexpr std::size_t runs_per_task = 16;
 
 /// Calls `body(col, row, pixel, count)` on all threads, for runs of pixels that each lie within a row of `window`.
 template <class Body>
-void for_each_run(const Window& window, std::size_t bands, const Body& body) {
+void for_each_stretch(const Window& window, std::size_t bands, const Body& body) {
   const std::size_t longest = std::max<std::size_t>(values_per_run / bands, 64);
   parallel_ranges(window.pixels(), longest * runs_per_task, [&](std::size_t pixel, std::size_t end) {
     while (pixel < end) {
@@ -66,7 +66,7 @@ ArraySource::ArraySource(const Array& array, std::vector<Band> bands)
 
 Tile ArraySource::read(const Window& window) const {
   Tile tile(window, types_of(info_.bands));
-  for_each_run(window, tile.bands.size(), [&](int col, int row, std::size_t pixel, int count) {
+  for_each_stretch(window, tile.bands.size(), [&](int col, int row, std::size_t pixel, int count) {
     std::uint8_t* valid = &tile.valid[pixel];
     std::fill_n(valid, count, 1);
     for (int i = 0; array_.mask && i < count; ++i) valid[i] = *array_.mask->at(col + i, row) == std::byte{0};
@@ -88,7 +88,7 @@ Tile ArraySource::read(const Window& window) const {
 }
 
 void write_tile(const Tile& tile, std::size_t first_band, std::span<const PlaneView> planes, double nodata) {
-  for_each_run(tile.window, planes.size(), [&](int col, int row, std::size_t pixel, int count) {
+  for_each_stretch(tile.window, planes.size(), [&](int col, int row, std::size_t pixel, int count) {
     const std::uint8_t* valid = &tile.valid[pixel];
     for (std::size_t band = first_band; const PlaneView& plane : planes) {
       tile.bands.at(band++).visit([&](const auto* values) {

@@ -14,7 +14,7 @@ namespace {
 constexpr int rows_per_read = 1 << 14;
 
 /// These `rows` of a table, which are in rising order.
-Matrix gather(const Array& table, std::span<const std::size_t> rows) {
+Matrix read_rows(const Array& table, std::span<const std::size_t> rows) {
   if (table.bands.size() > limits::bands)
     throw InputError("{} has {} columns, and the limit is {}", table.name, table.bands.size(), limits::bands);
   if (rows.size() > limits::samples)
@@ -36,41 +36,31 @@ Matrix gather(const Array& table, std::span<const std::size_t> rows) {
   return values;
 }
 
-/// They are all of the legend's first class.
-Dataset to_samples(const Training& training, std::span<const std::size_t> rows, const Legend& legend) {
-  Dataset samples{.features = gather(training.table, rows), .legend = legend, .from_tables = true};
-  samples.classes.resize(rows.size());
-  samples.origins.resize(rows.size());
-  samples.bands = bands_of_columns(training.band_names);
+Model fit_rows(const Training& training, std::span<const std::size_t> rows, Targets targets, const Task& task) {
+  Dataset samples = dataset_of_rows(read_rows(training.table, rows), training.band_names);
+  samples.targets = std::move(targets);
   check_sample_count(training.recipe, samples, training.table.name);
-  return samples;
-}
-
-TrainingScene origin_of(const Dataset& samples) {
-  return {{.bands = samples.bands}, all_positions(samples.bands.size()), samples.features.columns};
+  return fit(samples, TrainingScene::of_table("", samples), training.recipe, task);
 }
 
 }  // namespace
 
-FittedClassifier fit_classifier(const Training& training, std::span<const std::uint16_t> classes, const Legend& legend,
-                                const SampleOptions& drawing, const Task& task) {
-  if (legend.size() < 2) throw InputError("y has only one class, {}; it takes at least two", legend[0].label());
-  std::vector<std::size_t> rows = draw_rows(classes, legend, drawing, task.warnings);
-  Dataset samples = to_samples(training, rows, with_natural_colours(legend));
-  std::ranges::transform(rows, samples.classes.begin(), [&](std::size_t row) { return classes[row]; });
-  Model model = fit(samples, origin_of(samples), training.recipe, task);
+FittedClassifier fit_classifier(const Training& training, const Classes& classes, const SampleOptions& drawing,
+                                const Task& task) {
+  if (classes.legend.size() < 2)
+    throw InputError("y has only one class, {}; it takes at least two", classes.legend[0].label());
+  std::vector<std::size_t> rows = draw_rows(classes, drawing, task.warnings);
+  Classes drawn{.legend = with_natural_colours(classes.legend)};
+  for (const std::size_t row : rows) drawn.indices.push_back(classes.indices[row]);
+  Model model = fit_rows(training, rows, std::move(drawn), task);
   return {std::move(model), std::move(rows)};
 }
 
 Model fit_regressor(const Training& training, const Array& values, const std::vector<std::string>& quantities,
                     const Task& task) {
-  const Recipe recipe = method_of(training.recipe).complete(training.recipe);
-  if (recipe.choice<ScaleKind>("scale") == ScaleKind::lda) throw UsageError("--scale lda needs classes");
   std::vector<std::size_t> rows(training.table.size.width);
   std::iota(rows.begin(), rows.end(), 0);
-  Plots plots{to_samples(training, rows, Legend(std::vector<LandClass>(1))), quantities};
-  plots.values = gather(values, rows);
-  return train_regression(plots, origin_of(plots.samples), training.recipe, task);
+  return fit_rows(training, rows, Quantities{quantities, read_rows(values, rows)}, task);
 }
 
 }  // namespace geo::arrays

@@ -19,9 +19,8 @@ struct FittedClassifier {
   std::vector<std::size_t> rows;  ///< those of the table that were drawn as its samples
 };
 
-/// `classes` has each row's index into `legend`.
-FittedClassifier fit_classifier(const Training& training, std::span<const std::uint16_t> classes, const Legend& legend,
-                                const SampleOptions& drawing, const Task& task);
+FittedClassifier fit_classifier(const Training& training, const Classes& classes, const SampleOptions& drawing,
+                                const Task& task);
 
 /// `values` has a row for each of the table's, and a column for each of the `quantities`.
 Model fit_regressor(const Training& training, const Array& values, const std::vector<std::string>& quantities,

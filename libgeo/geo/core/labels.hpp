@@ -3,7 +3,9 @@
 #include <span>
 
 #include "geo/core/legend.hpp"
+#include "geo/core/matrix.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/core/row_run.hpp"
 
 namespace geo {
 
@@ -21,6 +23,20 @@ struct Stratum {
   double pixels = 0;  ///< 0 if the file does not say
   std::optional<double> hectares;
   std::size_t points = 0;  ///< those that have a label, on this grid or not
+};
+
+/// What was measured at some places, in place of their classes.
+struct Quantities {
+  std::vector<std::string> names;
+  Matrix values;  ///< a row for each place, and a column for each name
+};
+
+/// Points, lines or polygons at which quantities were measured. Each is one sample, even where several share a pixel.
+struct Plots {
+  std::vector<Run> runs;  ///< in order; the owner of each is its plot
+  Quantities quantities;
+  std::vector<bool> is_complete;    ///< whether it has all its values
+  std::vector<std::string> titles;  ///< how the user knows each
 };
 
 /// Labels seen on a scene's grid. Band 0 of a tile holds class ids in an integer type, and `valid` says which
@@ -46,6 +62,9 @@ class Labels : public RasterSource {
   virtual std::span<const Stratum> strata() const { return {}; }
   /// Whether they are all points, and say that they were drawn by strata or by the classes of a map.
   virtual bool is_stratified() const { return false; }
+
+  /// Null unless they give quantities. Their tiles then have no band, and only say which pixels are covered.
+  virtual const Plots* plots() const { return nullptr; }
 };
 
 }  // namespace geo

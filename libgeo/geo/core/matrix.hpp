@@ -18,6 +18,16 @@ struct Matrix {
 
   float* row(std::size_t index) { return values.data() + index * columns; }
   const float* row(std::size_t index) const { return values.data() + index * columns; }
+
+  void append(const float* new_row) {
+    values.insert(values.end(), new_row, new_row + columns);
+    ++rows;
+  }
+
+  void keep_first(std::size_t row_count) {
+    rows = row_count;
+    values.resize(rows * columns);
+  }
 };
 
 }  // namespace geo

@@ -37,6 +37,7 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
                                  std::optional<double> nodata = {}, const RasterInfo* onto = nullptr);
 
+std::unique_ptr<Labels> open_plots(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
 std::unique_ptr<Labels> open_vector_labels(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings);
 
 }  // namespace geo::io

@@ -30,7 +30,7 @@ class AuditJob {
     const TrainingData data(job_, scene_, options_.training, options_.scene.bands);
     if (job_.budget().is_limit) check_memory(data);
     samples_ = data.read(options_.recipe.spatial, job_.warnings());
-    check_legend(job_, options_.training.labels.legend, samples_.legend);
+    check_legend(job_, options_.training.labels.legend, samples_.classes().legend);
     Recipe recipe = method_of(options_.recipe).complete(options_.recipe, samples_.size());
     recipe.seed = job_.seed();
     hold_out(recipe);
@@ -69,7 +69,7 @@ class AuditJob {
     const auto held_out =
         predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing").progress);
 
-    audit_ = {samples_.legend, audit_features(samples_, groups, held_out)};
+    audit_ = {samples_.classes().legend, audit_features(samples_, groups, held_out)};
     audit_.unit = split.block ? "block" : samples_.group_word();
     audit_.method = counted(count, audit_.unit) +
                     (folds.count == count ? ", each in turn" : fmt::format(", in {} folds", folds.count));
@@ -131,12 +131,12 @@ class AuditJob {
   /// For each, the suspect is made a class of its own for a while.
   std::vector<Signatures> suspect_spectra(const std::vector<Band>& bands) {
     std::vector<Signatures> charts;
-    samples_.legend.set({std::numeric_limits<ClassId>::max()});
-    const auto apart = static_cast<std::uint16_t>(samples_.legend.size() - 1);
+    samples_.classes().legend.set({std::numeric_limits<ClassId>::max()});
+    const auto apart = static_cast<std::uint16_t>(samples_.classes().legend.size() - 1);
     for (const AuditedFeature& own : std::span(audit_.features).first(std::min(audit_.suspects(), charted_suspects))) {
-      for (const std::uint32_t row : own.rows) samples_.classes[row] = apart;
+      for (const std::uint32_t row : own.rows) samples_.classes().indices[row] = apart;
       const Signatures all = in_physical_units(signatures_of(samples_, bands), bands);
-      for (const std::uint32_t row : own.rows) samples_.classes[row] = own.own;
+      for (const std::uint32_t row : own.rows) samples_.classes().indices[row] = own.own;
       charts.push_back({all.bands, {all.classes[apart], all.classes[own.own]}});
       if (own.likelier) charts.back().classes.push_back(all.classes[*own.likelier]);
     }

@@ -33,7 +33,7 @@ ClusterResult map_clusters(Job& job, const ClusterSceneOptions& options) {
 
   const std::size_t pixels = request.region.pixels();
   const std::size_t most = std::min(pixels, options.max_samples.value_or(limits::samples));
-  const std::size_t reading_bytes = sampling_bytes(most, pixels, info.bands.size());
+  const std::size_t reading_bytes = sampling_bytes({most, static_cast<int>(info.bands.size())}, pixels);
   if (job.budget().is_limit) check_memory(job, request, outputs, wanted, most, reading_bytes);
 
   ClusterResult result;

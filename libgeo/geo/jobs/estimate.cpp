@@ -3,7 +3,6 @@
 #include <ostream>
 
 #include "geo/jobs/steps/mapping.hpp"
-#include "geo/jobs/steps/plots.hpp"
 #include "geo/jobs/steps/report_files.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
 #include "geo/learn/scene_watch.hpp"
@@ -45,21 +44,15 @@ class EstimateJob {
 
  private:
   void train(const TrainingOptions& source) {
-    Plots plots;
-    TrainingScene origin;
-    if (source.are_tables) {
-      plots = read_table_plots(job_, source, options_.scene.bands);
-      origin = table_origin(source.labels, plots.samples);
-      result_.scene = table_summary(origin);
-    } else {
-      scene_ = open_scene(job_, options_.scene);
-      plots = read_plots(job_, scene_, source.labels, options_.recipe.spatial);
-      origin = scene_.origin;
-      if (estimates_.empty()) result_.scene = scene_.summary(scene_.count_clouds(job_.budget()));
-    }
-    check_sample_count(options_.recipe, plots.samples, io::VectorSpec{source.labels.paths}.name());
-    model_ = train_regression(plots, origin, options_.recipe, job_.engine().begin_task("training"));
-    if (options_.validate) validate(std::move(plots));
+    if (!source.are_tables) scene_ = open_scene(job_, options_.scene);
+    const TrainingData data(job_, scene_, source, options_.scene.bands);
+    MemoryForecast memory(job_.budget());
+    data.forecast(memory, options_.recipe);
+    memory.check();
+    const Dataset plots = data.read(options_.recipe.spatial, job_.warnings());
+    if (source.are_tables || estimates_.empty()) result_.scene = data.summary();
+    model_ = data.train(plots, options_.recipe);
+    if (options_.validate) validate(plots);
   }
 
   SearchChoice search_for(std::size_t pixels) {
@@ -69,13 +62,13 @@ class EstimateJob {
     return search;
   }
 
-  void validate(Plots plots) {
-    const std::vector<int> groups = number_groups(plots.samples, {.block = options_.block});
+  void validate(const Dataset& plots) {
+    const std::vector<int> groups = number_groups(plots, {.block = options_.block});
     const std::size_t count = std::ranges::max(groups) + 1;
     Matrix estimates =
         estimate_held_out(model_, groups, search_for(groups.size()), job_.engine().begin_task("validating").progress);
     const char* unit = options_.block ? "block" : count < groups.size() ? "group" : "plot";
-    result_.validation = {std::move(plots), std::move(estimates), "each of " + counted(count, unit)};
+    result_.validation = {*plots.quantities(), plots.titles, std::move(estimates), "each of " + counted(count, unit)};
   }
 
   void map() {

@@ -51,7 +51,7 @@ void write_samples(const std::string& path, const Dataset& samples, const std::v
   const Grid& grid = origin.scene.grid;
   const io::PixelTransform to_degrees(grid, {.crs = io::parse_crs("EPSG:4326")});
   const auto record = [&](std::size_t row) {
-    const LandClass& own = samples.legend[samples.classes[row]];
+    const LandClass& own = samples.classes().legend[samples.classes().indices[row]];
     io::Record result{{samples.origins[row].col + 0.5, samples.origins[row].row + 0.5}};
     Point place = result.pixel;
     to_degrees.apply({&place, 1});
@@ -92,9 +92,9 @@ ExtractResult write_table(Job& job, const ExtractOptions& options) {
 
   ExtractResult result{
       data.summary(), {}, samples.features.rows, std::ranges::max(groups) + std::size_t{1}, left_out_of(samples)};
-  for (const LandClass& land_class : samples.legend) result.classes.push_back({land_class});
-  for (const std::uint16_t index : samples.classes) ++result.classes[index].samples;
-  check_legend(job, training.labels.legend, samples.legend);
+  for (const LandClass& land_class : samples.classes().legend) result.classes.push_back({land_class});
+  for (const std::uint16_t index : samples.classes().indices) ++result.classes[index].samples;
+  check_legend(job, training.labels.legend, samples.classes().legend);
   result.seconds = job.seconds();
   return result;
 }

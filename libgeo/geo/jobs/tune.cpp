@@ -109,7 +109,7 @@ class TuneJob {
     const double speed = std::pow(job_.engine().threads(), thread_efficiency);
     std::vector<Step> steps;
     for (const Spatial& spatial : filters_) {
-      const ModelSize size{samples_.features.rows, data_.size(spatial).features, samples_.legend.size()};
+      const ModelSize size{samples_.features.rows, data_.size(spatial).features, samples_.classes().legend.size()};
       const SearchKind search = choose_search(options_.search, size.samples, size.features);
       for (const std::string& method : grid_.method_names()) {
         const std::vector<Recipe> recipes = grid_.recipes(method, spatial, size, job_.seed());

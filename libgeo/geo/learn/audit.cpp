@@ -20,7 +20,7 @@ bool can_compare(const ModelSize& size) {
 }
 
 Matrix standardised(const Dataset& samples) {
-  return fit_scaling(samples.features, samples.classes, ScaleKind::standard).apply(samples.features);
+  return fit_scaling(samples.features, samples.classes().indices, ScaleKind::standard).apply(samples.features);
 }
 
 void count_votes(AuditedFeature& feature, std::span<const std::optional<std::uint16_t>> held_out) {
@@ -47,7 +47,7 @@ double median_of(std::vector<double> values) {
 class Oddness {
  public:
   Oddness(const Dataset& samples, const std::vector<AuditedFeature>& features)
-      : values_(standardised(samples)), members_(samples.legend.size()), spacings_(members_.size()) {
+      : values_(standardised(samples)), members_(samples.classes().legend.size()), spacings_(members_.size()) {
     for (const AuditedFeature& feature : features) {
       if (members_[feature.own].size() < most_members) members_[feature.own].push_back(member_of(feature));
     }
@@ -110,7 +110,8 @@ class Oddness {
 std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<const int> groups,
                                            std::span<const std::optional<std::uint16_t>> held_out) {
   std::map<std::pair<int, std::uint16_t>, std::vector<std::uint32_t>> rows;
-  for (std::uint32_t row = 0; row < groups.size(); ++row) rows[{groups[row], samples.classes[row]}].push_back(row);
+  for (std::uint32_t row = 0; row < groups.size(); ++row)
+    rows[{groups[row], samples.classes().indices[row]}].push_back(row);
   std::vector<AuditedFeature> features;
   for (auto& [key, own] : rows)
     count_votes(features.emplace_back(AuditedFeature{key.first, key.second, std::move(own)}), held_out);
@@ -129,18 +130,18 @@ std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<con
 
 std::vector<Separability> separabilities(const Dataset& samples, Warnings& warnings) {
   if (!can_compare(samples.size())) {
-    warnings.add("{} classes of {} features are too many to tell their separability", samples.legend.size(),
+    warnings.add("{} classes of {} features are too many to tell their separability", samples.classes().legend.size(),
                  samples.features.columns);
     return {};
   }
   const Matrix values = standardised(samples);
-  const ClassStatistics statistics(values, samples.classes);
+  const ClassStatistics statistics(values, samples.classes().indices);
   std::vector<Normal> normals;
   std::vector<Separability> pairs;
   std::vector<std::string> singular;
-  for (std::size_t second = 0; second < samples.legend.size(); ++second) {
+  for (std::size_t second = 0; second < samples.classes().legend.size(); ++second) {
     if (normals.emplace_back(normal_of(statistics, static_cast<int>(second))).regularised)
-      singular.push_back(samples.legend[second].label());
+      singular.push_back(samples.classes().legend[second].label());
     for (std::size_t first = 0; first < second; ++first)
       pairs.push_back({static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(second)});
   }

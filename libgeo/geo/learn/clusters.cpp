@@ -195,13 +195,13 @@ Clusters find_clusters(Dataset& samples, const TrainingScene& origin, const Clus
     return std::accumulate(partition.centres[index].begin(), partition.centres[index].end(), 0.0);
   });
   std::vector<std::uint16_t> place(count);
-  samples.legend = {};
+  samples.classes().legend = {};
   for (int i = 0; i < count; ++i) {
     place[order[i]] = i;
-    samples.legend.set({i + 1, fmt::format("Cluster {}", i + 1)});
+    samples.classes().legend.set({i + 1, fmt::format("Cluster {}", i + 1)});
   }
-  samples.legend = with_natural_colours(samples.legend);
-  for (std::size_t row = 0; row < points.rows; ++row) samples.classes[row] = place[partition.of_point[row]];
+  samples.classes().legend = with_natural_colours(samples.classes().legend);
+  for (std::size_t row = 0; row < points.rows; ++row) samples.classes().indices[row] = place[partition.of_point[row]];
   Model model = fit(samples, origin, {"min-distance", {{"scale", enum_name(options.scale)}}},
                     Task::on(*search.backend, warnings));
   model.training_marks = {};

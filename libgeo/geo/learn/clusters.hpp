@@ -32,7 +32,7 @@ Clusters find_clusters(Dataset& samples, const TrainingScene& origin, const Clus
 
 /// The most that it takes, with the samples: those, two scaled copies, and some numbers for each.
 inline std::size_t clustering_bytes(std::size_t samples, std::size_t bands) {
-  return 3 * Dataset::bytes_for(samples, bands);
+  return 3 * Dataset::bytes_for({samples, static_cast<int>(bands)});
 }
 
 }  // namespace geo

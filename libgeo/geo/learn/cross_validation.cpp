@@ -14,20 +14,6 @@ constexpr double seconds_to_copy_value = 1e-8;
 /// To put one sample's class into one recipe's error matrix.
 constexpr double seconds_to_count = 2e-7;
 
-/// Those of `rows`, with a legend of their own classes.
-Dataset select(const Dataset& samples, const std::vector<std::uint32_t>& rows) {
-  Dataset part{.features = select_rows(samples.features, rows), .bands = samples.bands};
-  std::vector<bool> present(samples.legend.size());
-  for (const std::uint32_t row : rows) present[samples.classes[row]] = true;
-  std::vector<std::uint16_t> renumbered(present.size());
-  for (std::size_t index = 0; index < present.size(); ++index) {
-    renumbered[index] = part.legend.size();
-    if (present[index]) part.legend.set(samples.legend[index]);
-  }
-  for (const std::uint32_t row : rows) part.classes.push_back(renumbered[samples.classes[row]]);
-  return part;
-}
-
 double deviation_of(const std::vector<double>& values) {
   const auto count = static_cast<double>(values.size());
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
@@ -64,7 +50,7 @@ class Scorecard {
   void add_fold(const Dataset& test, const std::vector<ClassId>& predicted) {
     Counts fold;
     for (std::size_t row = 0; row < predicted.size(); ++row)
-      ++fold[{test.legend[test.classes[row]].id, predicted[row]}];
+      ++fold[{test.classes().legend[test.classes().indices[row]].id, predicted[row]}];
     for (const auto& [pair, count] : fold) trial_.counts[pair] += count;
     std::tie(overall_.emplace_back(), balanced_.emplace_back()) = accuracies_of(fold);
   }
@@ -119,15 +105,15 @@ std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, st
   }
   const std::vector<RecipeGroup> groups = group_recipes(cards);
 
-  const ClassId unclassified = choose_coding(samples.legend, true).unclassified.value();
+  const ClassId unclassified = choose_coding(samples.classes().legend, true).unclassified.value();
   for (std::size_t done = 0; const FoldRows& rows : splits) {
-    const Dataset training = select(samples, rows.training);
-    const Dataset test = select(samples, rows.test);
+    const Dataset training = select_rows(samples, rows.training);
+    const Dataset test = select_rows(samples, rows.test);
     for (const RecipeGroup& group : groups) {
       const auto count = [&](std::size_t index, std::span<const std::uint16_t> best) {
         std::vector<ClassId> predicted(best.size());
         for (std::size_t row = 0; row < best.size(); ++row)
-          predicted[row] = best[row] == math::no_class ? unclassified : training.legend[best[row]].id;
+          predicted[row] = best[row] == math::no_class ? unclassified : training.classes().legend[best[row]].id;
         group.cards[index]->add_fold(test, predicted);
       };
       const Progress step = part_of(progress, done++, groups.size() * splits.size());
@@ -149,11 +135,12 @@ std::vector<std::optional<std::uint16_t>> predict_held_out(const Dataset& sample
     const FoldRows rows = rows_of_fold(samples, folds, fold, 2 * recipe.spatial.halo());
     if (rows.test.empty()) continue;
     if (rows.training.size() < method.fewest_samples(recipe)) refuse_small_fold();
-    const Dataset training = select(samples, rows.training);
+    const Dataset training = select_rows(samples, rows.training);
     const auto keep = [&](std::size_t /*recipe*/, std::span<const std::uint16_t> best) {
       for (std::size_t i = 0; i < best.size(); ++i)
-        classes[rows.test[i]] =
-            best[i] == math::no_class ? best[i] : samples.legend.index_of(training.legend[best[i]].id);
+        classes[rows.test[i]] = best[i] == math::no_class
+                                    ? best[i]
+                                    : samples.classes().legend.index_of(training.classes().legend[best[i]].id);
     };
     const Progress step = part_of(progress, fold, folds.count);
     method.test(training, select_rows(samples.features, rows.test), {&recipe, 1}, search, keep, step);
@@ -190,7 +177,7 @@ std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, 
   const std::size_t per_sample = 2 * folds * sizeof(std::uint32_t) +
                                  (method.fewest_samples(whole) + 2) * sizeof(math::Neighbour) +
                                  blend_bytes_per_pixel(whole, size.classes);
-  return 2 * Dataset::bytes_for(size.samples, size.features) + size.samples * per_sample + own.model +
+  return 2 * Dataset::bytes_for(size) + size.samples * per_sample + own.model +
          std::max(fitting_bytes(whole, size), own.predictor + size.matrix_bytes());
 }
 

@@ -35,10 +35,11 @@ TrainingMarks marks_of(const Dataset& samples) {
   for (std::size_t i = 0; i < training_point_count; ++i) {
     const std::size_t row = random_rank(0, i) % samples.features.rows;
     const Origin& place = samples.origins[row];
-    points.push_back({transform({place.col + 0.5, place.row + 0.5}), samples.legend[samples.classes[row]].id});
+    points.push_back(
+        {transform({place.col + 0.5, place.row + 0.5}), samples.classes().legend[samples.classes().indices[row]].id});
   }
   return TrainingMarks::of(points, std::sqrt(std::abs(transform.determinant())),
-                           std::reduce(samples.labelled.begin(), samples.labelled.end()));
+                           std::reduce(samples.classes().labelled.begin(), samples.classes().labelled.end()));
 }
 
 }  // namespace
@@ -52,10 +53,19 @@ void check_sample_count(const Recipe& recipe, const Dataset& samples, const std:
 
 Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task) {
   const Method& method = method_of(recipe);
-  Model model{.recipe = method.complete(recipe, samples.size()),
-              .legend = samples.legend,
-              .class_sizes = samples.class_sizes()};
-  model.scaling = fit_scaling(samples.features, samples.classes, model.recipe.choice<ScaleKind>("scale"));
+  Model model{.recipe = method.complete(recipe, samples.size())};
+  std::span<const std::uint16_t> classes;
+  if (const Quantities* quantities = samples.quantities()) {
+    check_can_estimate(model.recipe);
+    model.quantities = quantities->names;
+    model.class_sizes = {samples.features.rows};
+  } else {
+    classes = samples.classes().indices;
+    model.legend = samples.classes().legend;
+    model.class_sizes = samples.classes().sizes();
+  }
+  model.scaling = fit_scaling(samples.features, classes, model.recipe.choice<ScaleKind>("scale"));
+
   for (std::size_t i = 0; method.about.physical && i < samples.bands.size(); ++i) {
     // Relative to the first band's scale, so that bands of one scale and no offset stay as they are.
     model.scaling.rules[i].centre = static_cast<float>(-samples.bands[i].offset / samples.bands[i].scale);
@@ -88,7 +98,7 @@ Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& rec
   }
   if (!constant.empty()) task.warnings.add("left out as constant in the samples: {}", join(constant));
 
-  if (!samples.from_tables) model.training_marks = marks_of(samples);
+  if (!samples.from_tables && !samples.quantities()) model.training_marks = marks_of(samples);
   return model;
 }
 

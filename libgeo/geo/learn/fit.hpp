@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/catalogue/band_names.hpp"
 #include "geo/core/progress.hpp"
 #include "geo/core/task.hpp"
 #include "geo/learn/model.hpp"
@@ -15,6 +16,11 @@ struct TrainingScene {
   std::string product;  ///< may be empty
   std::optional<Preparation> preparation;
   Provenance provenance;
+
+  /// What stands for the scene of a table's rows.
+  static TrainingScene of_table(const std::string& name, const Dataset& rows) {
+    return {{.name = name, .bands = rows.bands}, all_positions(rows.bands.size()), rows.features.columns};
+  }
 };
 
 /// An `InputError` if they are too few for the recipe. `name` is that of their labels.

@@ -26,6 +26,8 @@ class Method {
   struct About {
     std::string name;
     std::vector<const MethodOption*> options{&scale_option};
+    bool quantities = false;     ///< it can learn those too
+    bool deviations = false;     ///< and then tells how far its neighbours or trees disagree
     bool probabilities = false;  ///< it gives them, and with them a confidence
     bool distance = false;       ///< it gives one
     bool chi_square = false;     ///< its squared distances have that distribution

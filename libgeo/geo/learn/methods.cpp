@@ -50,6 +50,18 @@ const Method& method_of(const Recipe& recipe) {
   return *joined[members];
 }
 
+void check_can_estimate(const Recipe& recipe) {
+  if (!method_of(recipe).about.quantities) {
+    std::vector<std::string> able;
+    for (const Method* method : all_methods()) {
+      if (method->about.quantities) able.push_back(method->about.name);
+    }
+    throw UsageError("{} needs classes; quantities are learnt by {}", recipe.method, join(able));
+  }
+  if (recipe.choice<ScaleKind>("scale") == ScaleKind::lda) throw UsageError("--scale lda needs classes");
+  if (recipe.number("balance") > 0) throw UsageError("--balance needs classes");
+}
+
 Recipe with_nn_as_knn(Recipe recipe) {
   std::vector<std::string> names = recipe.method_names();
   if (std::ranges::count(names, "nn") == 0) return recipe;

@@ -88,7 +88,7 @@ struct Model {
   std::vector<Band> inputs() const;
   std::vector<std::string> feature_names() const;
   std::size_t sample_count() const;
-  ModelSize size() const { return {sample_count(), scaling.features(), legend.size()}; }
+  ModelSize size() const { return {sample_count(), scaling.features(), legend.size(), quantities.size()}; }
 };
 
 }  // namespace geo

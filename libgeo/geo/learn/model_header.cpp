@@ -304,7 +304,7 @@ Model read_header(const json& header) {
     model.class_sizes.push_back(whole_value(size, "class_sizes", 0, limits::samples));
   for (const json& name : list(header, "quantities", 0, limits::bands)) model.quantities.push_back(name);
   const bool estimates = !model.quantities.empty();
-  if (estimates && (model.recipe.method != "knn" || is_blended(model.recipe)))
+  if (estimates && (!method_of(model.recipe).about.quantities || is_blended(model.recipe)))
     throw Malformed("its method cannot estimate quantities; is it from a newer landsift?");
   for (const json& entry : list(header, "classes", estimates ? 0 : 1, estimates ? 0 : limits::classes)) {
     const ClassId id = class_id(entry);

@@ -58,16 +58,6 @@ class HeldOut {
 
 }  // namespace
 
-Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, const Task& task) {
-  Model model = fit(plots.samples, origin, recipe, task);
-  model.legend = {};
-  model.training_marks = {};
-  model.arrays.erase("classes");
-  model.arrays["values"] = plots.values;
-  model.quantities = plots.quantities;
-  return model;
-}
-
 Matrix estimate_held_out(const Model& model, std::span<const int> groups, const SearchChoice& search,
                          const Progress& progress) {
   std::map<int, std::size_t> sizes;
@@ -95,15 +85,15 @@ Matrix estimate_held_out(const Model& model, std::span<const int> groups, const 
   return std::move(held_out.estimates);
 }
 
-RegressionScore score_estimates(const Plots& plots, const Matrix& estimates, int quantity) {
-  const auto count = static_cast<double>(plots.values.rows);
+RegressionScore score_estimates(const Matrix& observations, const Matrix& estimates, int quantity) {
+  const auto count = static_cast<double>(observations.rows);
   double sum = 0;
-  for (std::size_t row = 0; row < plots.values.rows; ++row) sum += plots.values.row(row)[quantity];
+  for (std::size_t row = 0; row < observations.rows; ++row) sum += observations.row(row)[quantity];
   double errors = 0;
   double squared_errors = 0;
   double squared_deviations = 0;
-  for (std::size_t row = 0; row < plots.values.rows; ++row) {
-    const double observed = plots.values.row(row)[quantity];
+  for (std::size_t row = 0; row < observations.rows; ++row) {
+    const double observed = observations.row(row)[quantity];
     const double error = estimates.row(quantity)[row] - observed;
     errors += error;
     squared_errors += error * error;

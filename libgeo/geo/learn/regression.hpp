@@ -7,17 +7,6 @@
 
 namespace geo {
 
-/// Places where quantities were measured.
-struct Plots {
-  Dataset samples;  ///< a row for each, all of one class
-  std::vector<std::string> quantities;
-  Matrix values;                 ///< plots × quantities
-  std::vector<std::string> ids;  ///< how the user knows each
-};
-
-/// The recipe is one of knn.
-Model train_regression(const Plots& plots, const TrainingScene& origin, const Recipe& recipe, const Task& task);
-
 /// Each plot's estimates by the model that was trained on them, from the plots of other groups: quantities × plots.
 Matrix estimate_held_out(const Model& model, std::span<const int> groups, const SearchChoice& search,
                          const Progress& progress);
@@ -29,6 +18,6 @@ struct RegressionScore {
   std::optional<double> r2;  ///< none if they are all the same
 };
 
-RegressionScore score_estimates(const Plots& plots, const Matrix& estimates, int quantity);
+RegressionScore score_estimates(const Matrix& observations, const Matrix& estimates, int quantity);
 
 }  // namespace geo

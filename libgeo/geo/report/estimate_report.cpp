@@ -15,8 +15,8 @@ int decimals_for(double size, int digits) {
 /// A header, and then a row for each quantity.
 TextRows score_rows(const EstimateValidation& validation) {
   TextRows rows{{"field", "mean", "RMSE", "bias", "R²"}};
-  for (int quantity = 0; const std::string& name : validation.plots.quantities) {
-    const RegressionScore score = score_estimates(validation.plots, validation.estimates, quantity++);
+  for (int quantity = 0; const std::string& name : validation.observed.names) {
+    const RegressionScore score = score_estimates(validation.observed.values, validation.estimates, quantity++);
     const int decimals = decimals_for(score.rmse, 3);
     rows.push_back({name, with_commas(score.mean, decimals), with_commas(score.rmse, decimals),
                     with_commas(score.bias, decimals), score.r2 ? with_commas(*score.r2, 3) : "–"});
@@ -42,7 +42,7 @@ struct Axis {
 };
 
 std::string scatter_chart(const EstimateValidation& validation, int quantity) {
-  const Plots& plots = validation.plots;
+  const Quantities& plots = validation.observed;
   std::vector<float> observed(plots.values.rows);
   for (std::size_t row = 0; row < observed.size(); ++row) observed[row] = plots.values.row(row)[quantity];
   const Axis axis(std::ranges::min(observed), std::ranges::max(observed));  // an estimate is a mean of those
@@ -59,18 +59,18 @@ std::string scatter_chart(const EstimateValidation& validation, int quantity) {
   svg += R"(<path d="M0 0L200 -200" stroke="#222" stroke-dasharray="4 3"/><g fill="#185fa5" fill-opacity=".45">)";
   for (std::size_t row = 0; row < observed.size(); row += (observed.size() + most_dots - 1) / most_dots) {
     svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2"><title>{}</title></circle>)", axis(observed[row]),
-                       -axis(validation.estimates.row(quantity)[row]), escape_markup(plots.ids[row]));
+                       -axis(validation.estimates.row(quantity)[row]), escape_markup(validation.titles[row]));
   }
   return fmt::format("<figure><figcaption><b>{}</b></figcaption>{}</g></svg></figure>",
-                     escape_markup(plots.quantities[quantity]), svg);
+                     escape_markup(plots.names[quantity]), svg);
 }
 
 }  // namespace
 
 Json validation_json(const EstimateValidation& validation) {
   Json list = Json::array();
-  for (int quantity = 0; const std::string& name : validation.plots.quantities) {
-    const RegressionScore score = score_estimates(validation.plots, validation.estimates, quantity++);
+  for (int quantity = 0; const std::string& name : validation.observed.names) {
+    const RegressionScore score = score_estimates(validation.observed.values, validation.estimates, quantity++);
     list.push_back(
         {{"field", name}, {"rmse", score.rmse}, {"bias", score.bias}, {"r2", or_null(score.r2)}, {"mean", score.mean}});
   }
@@ -95,18 +95,18 @@ std::string validation_html(const EstimateValidation& validation, const PageFram
   html += fmt::format(
       R"(</table><h2>Predicted against observed</h2><p>A dot for each plot{}; on the dashed line the two agree. Means of neighbours )"
       R"(pull the extremes towards the middle.</p><div class="spectra scatter">)",
-      validation.plots.ids.size() > most_dots ? " of an even selection" : "");
-  for (int quantity = 0; quantity < validation.plots.values.columns; ++quantity)
+      validation.titles.size() > most_dots ? " of an even selection" : "");
+  for (int quantity = 0; quantity < validation.observed.values.columns; ++quantity)
     html += scatter_chart(validation, quantity);
   return html_page(frame, html + "</div>");
 }
 
 void write_csv(const EstimateValidation& validation, std::ostream& out) {
-  const Plots& plots = validation.plots;
+  const Quantities& plots = validation.observed;
   out << "plot";
-  for (const std::string& name : plots.quantities) out << ',' << csv_text(name) << ',' << csv_text(name + "_predicted");
-  for (std::size_t row = 0; row < plots.ids.size(); ++row) {
-    out << '\n' << csv_text(plots.ids[row]);
+  for (const std::string& name : plots.names) out << ',' << csv_text(name) << ',' << csv_text(name + "_predicted");
+  for (std::size_t row = 0; row < validation.titles.size(); ++row) {
+    out << '\n' << csv_text(validation.titles[row]);
     for (int quantity = 0; quantity < plots.values.columns; ++quantity)
       out << fmt::format(",{},{}", plots.values.row(row)[quantity], validation.estimates.row(quantity)[row]);
   }

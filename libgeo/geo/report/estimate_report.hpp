@@ -8,9 +8,10 @@ namespace geo {
 
 /// The plots, and what each was estimated as while it was left out.
 struct EstimateValidation {
-  Plots plots;
-  Matrix estimates;    ///< quantities × plots
-  std::string method;  ///< "each of 97 plots"
+  Quantities observed;
+  std::vector<std::string> titles;  ///< of the plots
+  Matrix estimates;                 ///< quantities × plots
+  std::string method;               ///< "each of 97 plots"
 };
 
 Json validation_json(const EstimateValidation& validation);

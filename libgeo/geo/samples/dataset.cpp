@@ -3,32 +3,98 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geo/catalogue/band_catalogue.hpp"
 #include "geo/catalogue/band_names.hpp"
 
 namespace geo {
 namespace {
 
-/// The id that `own` has in `pooled`, to which it is added if it is new.
-ClassId pooled_id(LandClass own, Legend& pooled) {
-  if (own.id_is_made_up) {
-    if (const LandClass* same = pooled.find_name(own.name)) return same->id;
-    while (pooled.find(own.id)) ++own.id;
+/// The id that `land_class` has in `pooled`, to which it is added if it is new.
+ClassId pooled_id(LandClass land_class, Legend& pooled) {
+  if (land_class.id_is_made_up) {
+    if (const LandClass* same = pooled.find_name(land_class.name)) return same->id;
+    while (pooled.find(land_class.id)) ++land_class.id;
   }
-  if (!pooled.find(own.id)) pooled.set(own);
-  return own.id;
+  if (!pooled.find(land_class.id)) pooled.set(land_class);
+  return land_class.id;
+}
+
+Classes pool_classes(const std::vector<Dataset>& parts) {
+  Classes all;
+  // Ids that the labels gave come first, so that a made-up one never takes their place.
+  for (const bool made_up : {false, true}) {
+    for (const Dataset& part : parts) {
+      for (const LandClass& land_class : part.classes().legend) {
+        if (land_class.id_is_made_up == made_up) pooled_id(land_class, all.legend);
+      }
+    }
+  }
+  all.labelled.resize(all.legend.size());
+  for (const Dataset& part : parts) {
+    std::vector<std::uint16_t> renumbered;
+    for (const LandClass& land_class : part.classes().legend) {
+      renumbered.push_back(all.legend.index_of(pooled_id(land_class, all.legend)));
+      all.labelled[renumbered.back()] += part.classes().labelled[renumbered.size() - 1];
+    }
+    for (const std::uint16_t index : part.classes().indices) all.indices.push_back(renumbered[index]);
+  }
+  return all;
+}
+
+Quantities pool_quantities(const std::vector<Dataset>& parts) {
+  const Quantities& first = *parts[0].quantities();
+  Quantities all{first.names, Matrix(0, first.values.columns)};
+  for (const Dataset& part : parts) {
+    for (std::size_t row = 0; row < part.features.rows; ++row) all.values.append(part.quantities()->values.row(row));
+  }
+  return all;
+}
+
+Classes select_classes(const Classes& all, std::span<const std::uint32_t> rows) {
+  std::vector<bool> is_present(all.legend.size());
+  for (const std::uint32_t row : rows) is_present[all.indices[row]] = true;
+  Classes part;
+  std::vector<std::uint16_t> renumbered(is_present.size());
+  for (std::size_t index = 0; index < is_present.size(); ++index) {
+    renumbered[index] = part.legend.size();
+    if (is_present[index]) part.legend.set(all.legend[index]);
+  }
+  for (const std::uint32_t row : rows) part.indices.push_back(renumbered[all.indices[row]]);
+  return part;
 }
 
 }  // namespace
 
-std::vector<std::size_t> Dataset::class_sizes() const {
-  std::vector<std::size_t> sizes(legend.size());
-  for (const std::uint16_t index : classes) ++sizes[index];
-  return sizes;
+std::vector<std::size_t> Classes::sizes() const {
+  std::vector<std::size_t> counts(legend.size());
+  for (const std::uint16_t index : indices) ++counts[index];
+  return counts;
+}
+
+ModelSize Dataset::size() const {
+  if (quantities()) return {features.rows, features.columns, 0, quantities()->names.size()};
+  return {features.rows, features.columns, classes().legend.size()};
+}
+
+Dataset dataset_of_rows(Matrix features, const std::vector<std::string>& column_names) {
+  Dataset samples{.features = std::move(features), .bands = bands_of_columns(column_names), .from_tables = true};
+  samples.origins.resize(samples.features.rows);
+  return samples;
 }
 
 Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows) {
   Matrix part(rows.size(), matrix.columns);
   for (std::size_t i = 0; i < rows.size(); ++i) std::copy_n(matrix.row(rows[i]), matrix.columns, part.row(i));
+  return part;
+}
+
+Dataset select_rows(const Dataset& samples, std::span<const std::uint32_t> rows) {
+  Dataset part{.features = select_rows(samples.features, rows), .bands = samples.bands};
+  if (const Quantities* quantities = samples.quantities()) {
+    part.targets = Quantities{quantities->names, select_rows(quantities->values, rows)};
+  } else {
+    part.targets = select_classes(samples.classes(), rows);
+  }
   return part;
 }
 
@@ -40,25 +106,15 @@ Dataset pool(const std::vector<Dataset>& parts) {
       throw InputError("{} and {} have different numbers of bands", parts[0].sources[0].name, part.sources[0].name);
     rows += part.features.rows;
   }
-  // Ids that the labels gave come first, so that a made-up one never takes their place.
-  for (const bool made_up : {false, true}) {
-    for (const Dataset& part : parts) {
-      for (const LandClass& own : part.legend) {
-        if (own.id_is_made_up == made_up) pooled_id(own, all.legend);
-      }
-    }
+  if (parts[0].quantities()) {
+    all.targets = pool_quantities(parts);
+  } else {
+    all.targets = pool_classes(parts);
   }
   all.features = Matrix(rows, parts[0].features.columns);
-  all.labelled.resize(all.legend.size());
-
   for (int groups = 0; const Dataset& part : parts) {
-    std::vector<std::uint16_t> indices;
-    for (const LandClass& own : part.legend) {
-      indices.push_back(all.legend.index_of(pooled_id(own, all.legend)));
-      all.labelled[indices.back()] += part.labelled[indices.size() - 1];
-    }
-    std::ranges::copy(part.features.values, all.features.row(all.classes.size()));
-    for (const std::uint16_t index : part.classes) all.classes.push_back(indices[index]);
+    std::ranges::copy(part.features.values, all.features.row(all.origins.size()));
+    all.titles.insert(all.titles.end(), part.titles.begin(), part.titles.end());
     const int first_group = groups;
     for (Origin place : part.origins) {
       place.source += static_cast<int>(all.sources.size());
@@ -77,11 +133,11 @@ Signatures signatures_of(const Dataset& samples, const std::vector<Band>& bands)
   for (int band = 0; band < std::ssize(bands); ++band) signatures.bands.push_back(band_label(bands[band].name, band));
   for (const Band& band : bands) signatures.periods_and_courses.emplace_back(band.period, band.course);
   const std::vector<double> zeros(bands.size());
-  for (const LandClass& land_class : samples.legend) signatures.classes.push_back({land_class, zeros, zeros});
-  std::vector<double> counts(samples.legend.size());
+  for (const LandClass& land_class : samples.classes().legend) signatures.classes.push_back({land_class, zeros, zeros});
+  std::vector<double> counts(samples.classes().legend.size());
   for (std::size_t row = 0; row < samples.features.rows; ++row) {  // Welford's running mean and squared deviation
-    Signatures::Spectrum& spectrum = signatures.classes[samples.classes[row]];
-    const double count = ++counts[samples.classes[row]];
+    Signatures::Spectrum& spectrum = signatures.classes[samples.classes().indices[row]];
+    const double count = ++counts[samples.classes().indices[row]];
     for (std::size_t band = 0; band < bands.size(); ++band) {
       const double step = samples.features.row(row)[band] - spectrum.mean[band];
       spectrum.mean[band] += step / count;

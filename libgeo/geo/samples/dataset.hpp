@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "geo/core/error.hpp"
@@ -26,30 +27,55 @@ struct SampleSource {
   Affine transform;
 };
 
-/// Valid labelled pixels: source by source, and row by row.
+/// The class of each sample.
+struct Classes {
+  std::vector<std::uint16_t> indices;   ///< into the legend
+  Legend legend;                        ///< the classes that have samples
+  std::vector<std::uint64_t> labelled;  ///< each class's valid pixels, before any were drawn
+
+  std::vector<std::size_t> sizes() const;
+};
+
+using Targets = std::variant<Classes, Quantities>;
+
+/// What a model learns from: labelled pixels, plots, or the rows of tables.
 struct Dataset {
-  Matrix features;                     ///< a column for each band, as stored
-  std::vector<std::uint16_t> classes;  ///< index into the legend
+  Matrix features;  ///< a row for each sample, and a column for each band, as stored
+  Targets targets;
   std::vector<Origin> origins;
   std::vector<Band> bands;  ///< of the columns, for their units; may be empty
   std::vector<SampleSource> sources = std::vector<SampleSource>(1);
-  Legend legend;                         ///< the classes that have samples
-  std::vector<std::uint64_t> labelled;   ///< each class's valid pixels, before any were drawn
-  std::uint64_t on_nodata = 0;           ///< labelled pixels that are not valid in the scene
+  std::uint64_t on_nodata = 0;           ///< labelled pixels, or plots, that are not valid in the scene
   std::uint64_t zeros = 0;               ///< left out of a label raster that declares no nodata
-  bool from_tables = false;              ///< then their places hold only groups
+  bool from_tables = false;              ///< then their origins hold only groups
   std::vector<std::string> group_names;  ///< of tables, by number; a row that stands alone is called by its line
+  std::vector<std::string> titles;       ///< how the user knows each plot
 
-  ModelSize size() const { return {features.rows, features.columns, legend.size()}; }
-  std::vector<std::size_t> class_sizes() const;
+  Classes& classes() { return std::get<Classes>(targets); }
+  const Classes& classes() const { return std::get<Classes>(targets); }
+
+  /// Null if it has classes.
+  const Quantities* quantities() const { return std::get_if<Quantities>(&targets); }
+
+  ModelSize size() const;
+
   /// What messages call a group.
   const char* group_word() const { return from_tables ? "group" : "feature"; }
-  static std::size_t bytes_for(std::size_t rows, std::size_t columns) {
-    return rows * (columns * sizeof(float) + sizeof(std::uint16_t) + sizeof(Origin));
+
+  static std::size_t bytes_for(const ModelSize& size) {
+    const std::size_t target_bytes = sizeof(std::uint16_t) + size.quantities * sizeof(float);
+    const std::size_t title_bytes = size.quantities > 0 ? sizeof(std::string) : 0;
+    return size.matrix_bytes() + size.samples * (target_bytes + title_bytes + sizeof(Origin));
   }
 };
 
+/// Of the rows of a table whose columns have these names, which may be empty. It has no targets yet.
+Dataset dataset_of_rows(Matrix features, const std::vector<std::string>& column_names);
+
 Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows);
+
+/// The features and targets of these samples, with a legend of only their classes.
+Dataset select_rows(const Dataset& samples, std::span<const std::uint32_t> rows);
 
 /// One set of all the `parts`, which have the same columns. Classes are the same if their ids are or, where the labels
 /// gave no ids, their names. Groups of different parts stay apart.

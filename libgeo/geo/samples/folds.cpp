@@ -93,14 +93,14 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   const Grouping key_of(samples, options);
   const bool in_blocks = key_of.block.has_value();
   Groups groups;
-  std::vector<double> class_sizes(samples.legend.size());
+  std::vector<double> class_sizes(samples.classes().legend.size());
   for (std::size_t i = 0; i < samples.origins.size(); ++i) {
     const auto key = key_of(samples.origins[i]);
     Group& group = groups[key];
     group.rank = random_rank(options.seed + key.first, key.second);
-    ++group.class_sizes[samples.classes[i]];
+    ++group.class_sizes[samples.classes().indices[i]];
     ++group.size;
-    ++class_sizes[samples.classes[i]];
+    ++class_sizes[samples.classes().indices[i]];
   }
   const std::string groups_text = counted(groups.size(), in_blocks ? "block" : samples.group_word());
   Folds folds{.count = std::min(options.count, static_cast<int>(groups.size())),
@@ -114,19 +114,19 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   if (folds.count < options.count) warnings.add("the labels have only {}, so there are as many folds", groups_text);
   deal(groups, class_sizes, folds.count);
 
-  std::vector<int> first_fold(samples.legend.size(), -1);
-  folds.testable.resize(samples.legend.size());
+  std::vector<int> first_fold(samples.classes().legend.size(), -1);
+  folds.testable.resize(samples.classes().legend.size());
   for (std::size_t i = 0; i < samples.origins.size(); ++i) {
     const int fold = folds.of_sample.emplace_back(groups.at(key_of(samples.origins[i])).fold);
-    int& first = first_fold[samples.classes[i]];
+    int& first = first_fold[samples.classes().indices[i]];
     if (first < 0) first = fold;
-    if (first != fold) folds.testable[samples.classes[i]] = true;
+    if (first != fold) folds.testable[samples.classes().indices[i]] = true;
   }
   std::vector<std::string> untestable;
-  for (std::size_t index = 0; index < samples.legend.size(); ++index) {
-    if (!folds.testable[index]) untestable.push_back(samples.legend[index].label());
+  for (std::size_t index = 0; index < samples.classes().legend.size(); ++index) {
+    if (!folds.testable[index]) untestable.push_back(samples.classes().legend[index].label());
   }
-  if (untestable.size() == samples.legend.size()) {
+  if (untestable.size() == samples.classes().legend.size()) {
     throw InputError("no class can be tested, since each lies in one of the labels' {}; draw several for each class",
                      groups_text);
   }
@@ -150,7 +150,7 @@ FoldRows rows_of_fold(const Dataset& samples, const Folds& folds, int fold, int 
   std::vector<std::pair<std::int64_t, int>> tested;
   for (std::uint32_t row = 0; row < samples.features.rows; ++row) {
     if (folds.of_sample[row] != fold) rows.training.push_back(row);
-    if (folds.of_sample[row] != fold || !folds.testable[samples.classes[row]]) continue;
+    if (folds.of_sample[row] != fold || !folds.testable[samples.classes().indices[row]]) continue;
     rows.test.push_back(row);
     if (gap > 0) tested.push_back(cell_of(row));
   }

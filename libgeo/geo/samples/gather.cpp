@@ -7,6 +7,7 @@
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
 #include "geo/pipeline/census.hpp"
+#include "geo/samples/plot_means.hpp"
 #include "geo/samples/reservoir.hpp"
 
 namespace geo {
@@ -35,22 +36,25 @@ void refuse_too_many(const RasterSource& scene, const Labels& labels, const Budg
   });
 }
 
-}  // namespace
+/// Labels that are drawn as features have a second band, with their numbers.
+bool is_raster(const Labels& labels) { return labels.info().bands.size() == 1; }
 
-std::size_t sampling_bytes(std::size_t samples, std::size_t labelled, std::size_t bands) {
-  return Reservoir::bytes_for(samples, labelled, bands) + Dataset::bytes_for(samples, bands);
+void warn_of_lost_classes(const Reservoir& reservoir, const Labels& labels, const Legend& sampled, Warnings& warnings) {
+  std::vector<std::string> lost;
+  for (const auto& [id, count] : reservoir.counts()) {
+    if (!sampled.find(id)) lost.push_back(labels.legend().get(id).label());
+  }
+  // A raster's legend lists values that it does not use; that of features does not.
+  for (const LandClass& drawn : is_raster(labels) ? Legend() : labels.legend()) {
+    if (!reservoir.counts().contains(drawn.id)) lost.push_back(drawn.label());
+  }
+  if (!lost.empty())
+    warnings.add("{} no samples, and will not be mapped: {:.300}", counted(lost.size(), "class has", "classes have"),
+                 join(lost));
 }
 
-Scan sampling_scan(const RasterSource& scene, const Labels* labels) {
-  // Every pixel may be a candidate, which is listed and then appended to a list that grows by doubling.
-  Scan pass{
-      scene.info(), {&scene}, 3 * sizeof(Reservoir::Candidate), window_bytes / (pixel_bytes(scene.info().bands) + 8)};
-  if (labels) pass.sources.push_back(labels);
-  return pass;
-}
-
-Dataset collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
-                        Warnings& warnings) {
+Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
+                      Warnings& warnings) {
   const std::string& name = labels.info().name;
   if (!options.most && !options.most_per_class && scene.info().grid.window().pixels() > limits::samples)
     refuse_too_many(scene, labels, options.budget);
@@ -65,37 +69,57 @@ Dataset collect_samples(const RasterSource& scene, const Labels& labels, const S
   if (reservoir.counts().empty()) throw InputError("{}", labels.explain_miss());
 
   Dataset samples = reservoir.finish(labels.legend());
-  samples.bands = scene.info().bands;
+  const Legend& legend = samples.classes().legend;
   scene.report(warnings);
   labels.report(warnings);
   samples.zeros = labels.zeros_left_out();
   if (samples.features.rows > limits::samples)
     throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
-  if (samples.legend.empty())
-    throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
-  if (samples.legend.size() == 1 && options.needs_two_classes) {
-    throw InputError("{} gives samples of only one class, {}; it takes at least two{}", name, samples.legend[0].label(),
-                     labels.info().bands.size() == 1 ? "; to make every value a class, give --label-nodata none" : "");
+  if (legend.empty()) throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
+  if (legend.size() == 1 && options.needs_two_classes) {
+    throw InputError("{} gives samples of only one class, {}; it takes at least two{}", name, legend[0].label(),
+                     is_raster(labels) ? "; to make every value a class, give --label-nodata none" : "");
   }
-  if (samples.legend.size() > suspiciously_many_classes && labels.info().bands.size() == 1) {
-    warnings.add("{} has {} classes; is it a continuous raster?", name, samples.legend.size());
+  if (legend.size() > suspiciously_many_classes && is_raster(labels)) {
+    warnings.add("{} has {} classes; is it a continuous raster?", name, legend.size());
   }
-  const std::uint64_t labelled = std::reduce(samples.labelled.begin(), samples.labelled.end());
+  const std::uint64_t labelled = std::reduce(samples.classes().labelled.begin(), samples.classes().labelled.end());
   if (samples.features.rows == options.most && labelled > samples.features.rows) {
     warnings.add_reading("{} of the {} were drawn at random; --max-samples changes that",
                          counted(samples.features.rows, "sample"), counted(labelled, "labelled pixel"));
   }
-  std::vector<std::string> lost;
-  for (const auto& [id, count] : reservoir.counts()) {
-    if (!samples.legend.find(id)) lost.push_back(labels.legend().get(id).label());
-  }
-  // A raster's legend lists values that it does not use; that of features does not.
-  for (const LandClass& drawn : labels.info().bands.size() > 1 ? labels.legend() : Legend()) {
-    if (!reservoir.counts().contains(drawn.id)) lost.push_back(drawn.label());
-  }
-  if (!lost.empty())
-    warnings.add("{} no samples, and will not be mapped: {:.300}", counted(lost.size(), "class has", "classes have"),
-                 join(lost));
+  warn_of_lost_classes(reservoir, labels, legend, warnings);
+  return samples;
+}
+
+Dataset gather_plots(const RasterSource& scene, const Labels& labels, const Budget& budget, Warnings& warnings) {
+  if (labels.plots()->runs.empty()) throw InputError("{}", labels.explain_miss());
+  PlotMeans means(scene.info(), *labels.plots());
+  for_each_labelled(scene, labels, budget, [&](const Tile& /*covered*/, const Tile& pixels) { means.add(pixels); });
+  scene.report(warnings);
+  return means.finish(labels.info().name, warnings);
+}
+
+}  // namespace
+
+std::size_t sampling_bytes(const ModelSize& size, std::size_t labelled) {
+  const std::size_t meanwhile = size.quantities > 0 ? PlotMeans::bytes_for(size.samples, size.features)
+                                                    : Reservoir::bytes_for(size.samples, labelled, size.features);
+  return meanwhile + Dataset::bytes_for(size);
+}
+
+Scan sampling_scan(const RasterSource& scene, const Labels* labels) {
+  // Every pixel may be a candidate, which is listed and then appended to a list that grows by doubling.
+  Scan pass{
+      scene.info(), {&scene}, 3 * sizeof(Reservoir::Candidate), window_bytes / (pixel_bytes(scene.info().bands) + 8)};
+  if (labels) pass.sources.push_back(labels);
+  return pass;
+}
+
+Dataset gather(const RasterSource& scene, const Labels& labels, const SampleOptions& options, Warnings& warnings) {
+  Dataset samples = labels.plots() ? gather_plots(scene, labels, options.budget, warnings)
+                                   : gather_pixels(scene, labels, options, warnings);
+  samples.bands = scene.info().bands;
   return samples;
 }
 
@@ -108,25 +132,24 @@ Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options) {
     reservoir.add(everywhere, scene.read(window));
   });
   Dataset samples = reservoir.finish({});
-  if (samples.legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
+  if (samples.classes().legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
   return samples;
 }
 
-std::vector<std::size_t> draw_rows(std::span<const std::uint16_t> classes, const Legend& legend,
-                                   const SampleOptions& options, Warnings& warnings) {
-  std::vector<std::size_t> rows(classes.size());
+std::vector<std::size_t> draw_rows(const Classes& classes, const SampleOptions& options, Warnings& warnings) {
+  std::vector<std::size_t> rows(classes.indices.size());
   std::iota(rows.begin(), rows.end(), 0);
   if (!options.most_per_class && rows.size() <= options.most.value_or(rows.size())) return rows;
   std::ranges::sort(rows, {}, [&](std::size_t row) { return random_rank(options.seed, row); });
-  std::vector<std::size_t> taken(legend.size());
+  std::vector<std::size_t> taken(classes.legend.size());
   std::vector<std::size_t> kept;
   for (const std::size_t row : rows) {
-    if (kept.size() != options.most && ++taken[classes[row]] <= options.most_per_class.value_or(rows.size()))
+    if (kept.size() != options.most && ++taken[classes.indices[row]] <= options.most_per_class.value_or(rows.size()))
       kept.push_back(row);
   }
   if (const auto lost = std::ranges::find(taken, 0U); lost != taken.end()) {
     throw UsageError("--max-samples {} leaves the class {} no sample; give more, or --max-per-class", kept.size(),
-                     legend[lost - taken.begin()].label());
+                     classes.legend[lost - taken.begin()].label());
   }
   if (kept.size() == options.most && kept.size() < rows.size()) {
     warnings.add_reading("{} of the {} were drawn at random; --max-samples changes that",

@@ -14,23 +14,21 @@ struct SampleOptions {
   bool needs_two_classes = true;
 };
 
-/// The most that sampling holds beside its tiles, to draw `samples` from `labelled` pixels with these many bands.
-std::size_t sampling_bytes(std::size_t samples, std::size_t labelled, std::size_t bands);
+/// The most that sampling holds beside its tiles, to make a data set of this size from so many `labelled` pixels.
+std::size_t sampling_bytes(const ModelSize& size, std::size_t labelled);
 
 /// The pass that sampling makes. `labels` may be null.
 Scan sampling_scan(const RasterSource& scene, const Labels* labels);
 
-/// Reads only the labelled parts of the scene, and holds only about twice as many pixels as it returns.
-/// No samples are an `InputError`.
-Dataset collect_samples(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
-                        Warnings& warnings);
+/// The samples that `labels` give of the scene: one for each plot, or else pixels, which are drawn by `options`. It
+/// reads only the labelled parts, and holds only about twice as much as it returns. No samples are an `InputError`.
+Dataset gather(const RasterSource& scene, const Labels& labels, const SampleOptions& options, Warnings& warnings);
 
 /// Up to `options.most` of the scene's valid pixels, drawn at random, as samples of one class.
 Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options);
 
 /// Which rows of a table to keep, in rising order: those of lowest random rank, in each class and then in all, as for
-/// the pixels of a scene. `classes` has each row's index into `legend`.
-std::vector<std::size_t> draw_rows(std::span<const std::uint16_t> classes, const Legend& legend,
-                                   const SampleOptions& options, Warnings& warnings);
+/// the pixels of a scene.
+std::vector<std::size_t> draw_rows(const Classes& classes, const SampleOptions& options, Warnings& warnings);
 
 }  // namespace geo

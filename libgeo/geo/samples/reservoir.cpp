@@ -69,18 +69,19 @@ Dataset Reservoir::finish(const Legend& known) {
   const auto row_by_row = [](const Candidate& c) { return std::pair(c.place.row, c.place.col); };
   if (!std::ranges::is_sorted(kept_, {}, row_by_row)) std::ranges::sort(kept_, {}, row_by_row);
   Dataset samples{.features = Matrix(kept_.size(), static_cast<int>(bands_)), .sources = {source_}};
-  samples.classes.reserve(kept_.size());
+  samples.classes().indices.reserve(kept_.size());
   samples.origins.reserve(kept_.size());
   for (const Candidate& candidate : kept_) {
-    if (!samples.legend.find(candidate.id)) samples.legend.set(known.get(candidate.id));
+    if (!samples.classes().legend.find(candidate.id)) samples.classes().legend.set(known.get(candidate.id));
   }
   for (const Candidate& candidate : kept_) {
     std::copy_n(&values_[candidate.slot * bands_], bands_, samples.features.row(samples.origins.size()));
-    samples.classes.push_back(samples.legend.index_of(candidate.id));
+    samples.classes().indices.push_back(samples.classes().legend.index_of(candidate.id));
     samples.origins.push_back(candidate.place);
   }
-  samples.legend = with_natural_colours(samples.legend);
-  for (const LandClass& land_class : samples.legend) samples.labelled.push_back(counts_[land_class.id].valid);
+  samples.classes().legend = with_natural_colours(samples.classes().legend);
+  for (const LandClass& land_class : samples.classes().legend)
+    samples.classes().labelled.push_back(counts_[land_class.id].valid);
   for (const auto& [id, count] : counts_) samples.on_nodata += count.invalid;
   return samples;
 }

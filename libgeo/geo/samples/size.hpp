@@ -9,6 +9,10 @@ struct ModelSize {
   std::size_t samples = 0;
   int features = 0;
   std::size_t classes = 0;
+  std::size_t quantities = 0;  ///< in place of classes
+
+  /// How many numbers a method works out for a pixel.
+  std::size_t outputs() const { return classes + quantities; }
 
   /// Of all the samples' features.
   std::size_t matrix_bytes() const { return samples * features * sizeof(float); }

@@ -95,11 +95,11 @@ py::tuple fit_classifier(const Engine& engine, py::handle table, py::handle clas
   const geo::arrays::Training training = to_training(buffers, table, method, options, seed);
   const std::span indices(reinterpret_cast<const std::uint16_t*>(buffers.view(classes).data),
                           training.table.window().pixels());
-  geo::Legend known;
-  for (const auto& [id, name] : legend) known.set({.id = id, .name = name, .id_is_made_up = !name.empty()});
+  geo::Classes known{{indices.begin(), indices.end()}};
+  for (const auto& [id, name] : legend) known.legend.set({.id = id, .name = name, .id_is_made_up = !name.empty()});
   geo::arrays::FittedClassifier fitted;
   const Texts warnings = run_training(engine, [&](const geo::Task& task) {
-    fitted = geo::arrays::fit_classifier(training, indices, known, {max_samples, max_per_class, seed}, task);
+    fitted = geo::arrays::fit_classifier(training, known, {max_samples, max_per_class, seed}, task);
   });
   if (fitted.rows.size() == indices.size()) fitted.rows.clear();
   const py::bytes rows(reinterpret_cast<const char*>(fitted.rows.data()), std::span(fitted.rows).size_bytes());

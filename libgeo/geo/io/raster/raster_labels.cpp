@@ -229,6 +229,7 @@ Unlabelled unlabelled_in(const std::string& path, const LabelSpec& spec, const R
 
 std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
                                     Warnings& warnings) {
+  if (!spec.quantities.empty()) return open_plots(spec, target, warnings);
   const std::vector<std::string>& paths = spec.file.paths;
   const auto raster = std::ranges::find_if_not(paths, is_vector_file);
   if (raster == paths.end()) return open_vector_labels(spec, target, warnings);

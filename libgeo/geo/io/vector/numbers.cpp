@@ -52,10 +52,9 @@ void NumberReader::check() const {
       with_comma_, table_, with_point_.empty() ? "" : fmt::format(", since it also has '{}'", with_point_));
 }
 
-Quantities read_quantities(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings) {
-  Quantities result{{},
-                    Matrix(table.features.size(), static_cast<int>(spec.quantities.size())),
-                    std::vector(table.features.size(), true)};
+QuantityFields read_quantities(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings) {
+  QuantityFields result{{{}, Matrix(table.features.size(), static_cast<int>(spec.quantities.size()))},
+                        std::vector(table.features.size(), true)};
   NumberReader numbers(table);
   std::vector<std::string> faults;
   for (int column = 0; column < result.values.columns; ++column) {

@@ -29,14 +29,13 @@ class NumberReader {
   bool has_decimal_comma_ = false;
 };
 
-struct Quantities {
-  std::vector<std::string> names;  ///< as the table spells them
-  Matrix values;                   ///< a row for each feature
-  std::vector<bool> is_complete;   ///< of each feature
+/// With a row for each feature, and the names as the table spells them.
+struct QuantityFields : Quantities {
+  std::vector<bool> is_complete;  ///< of each feature
 };
 
 /// The fields `spec.quantities`. Text in them is an `InputError`, and an empty cell or `spec.nodata` gets a warning;
 /// both name the rows.
-Quantities read_quantities(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings);
+QuantityFields read_quantities(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings);
 
 }  // namespace geo::io

@@ -72,7 +72,8 @@ Names shared_bands(const std::vector<FeatureTable>& tables, const Names& words, 
 /// A class's code among the bands would score 100% here, and be absent from every scene.
 void refuse_class_codes(const SampleTable& table) {
   constexpr std::size_t rows_per_class = 5;
-  for (int band = 0; band < table.values.columns && table.values.rows >= rows_per_class * table.legend.size(); ++band) {
+  if (table.classes.empty() || table.values.rows < rows_per_class * table.legend.size()) return;
+  for (int band = 0; band < table.values.columns; ++band) {
     std::map<ClassId, float> codes;
     std::set<float> values;
     std::size_t row = 0;
@@ -89,25 +90,19 @@ void refuse_class_codes(const SampleTable& table) {
   }
 }
 
-FeatureClasses one_class(const Quantities& quantities) {
-  FeatureClasses classes;
-  for (const bool is_complete : quantities.is_complete)
-    classes.ids.push_back(is_complete ? std::optional(1) : std::nullopt);
-  return classes;
-}
-
 SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const Names& bands, const std::string& group,
                        Warnings& warnings) {
   if (table.features.empty()) throw InputError("{} has no rows", table.name);
-  const Quantities quantities = read_quantities(table, spec, warnings);
-  const FeatureClasses classes = spec.quantities.empty() ? read_classes(table, spec, warnings) : one_class(quantities);
+  const bool has_classes = spec.quantities.empty();
+  const QuantityFields quantities = read_quantities(table, spec, warnings);
+  const FeatureClasses classes = has_classes ? read_classes(table, spec, warnings) : FeatureClasses();
   const auto group_field = table.find_field(group.empty() ? "group" : group);
   if (!group.empty() && !group_field) throw UsageError("{} has no column {} for --group", table.name, group);
   std::vector<std::size_t> fields;
   for (const std::string& band : bands) fields.push_back(table.find_field(band).value());
 
   SampleTable samples{table.name, bands, Matrix(table.features.size(), static_cast<int>(bands.size()))};
-  samples.quantity_names = quantities.names;
+  samples.quantities = {quantities.names, Matrix(0, quantities.values.columns)};
   samples.lost_names = classes.lost_names;
   const bool has_places = group.empty() && is_extract(table);
   const std::size_t longitude = table.find_field("lon").value_or(0);
@@ -117,32 +112,36 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
   for (std::size_t row = 0; row < table.features.size(); ++row) {
     throw_if_cancelled();
     const Names& cells = table.features[row].values;
-    const std::optional<ClassId> id = classes.ids[row];
-    unlabelled += id || !spec.quantities.empty() ? 0 : 1;
-    if (!id) continue;
-    const std::span values(samples.values.row(samples.classes.size()), bands.size());
+    if (has_classes && !classes.ids[row]) ++unlabelled;
+    const bool has_target = has_classes ? classes.ids[row].has_value() : quantities.is_complete[row];
+    if (!has_target) continue;
+    const std::span values(samples.values.row(samples.ids.size()), bands.size());
     for (std::size_t band = 0; band < bands.size(); ++band)
       values[band] = numbers.read(cells[fields[band]], bands[band]);
     if (std::ranges::any_of(values, [](float value) { return std::isnan(value); })) {
       ++samples.incomplete;
       continue;
     }
-    samples.classes.push_back(*id);
     samples.ids.push_back(table.features[row].id);
-    samples.quantities.insert(samples.quantities.end(), quantities.values.row(row), quantities.values.row(row + 1));
-    if (!samples.legend.find(*id)) samples.legend.set(classes.legend.get(*id));
+    if (has_classes) {
+      const ClassId id = samples.classes.emplace_back(classes.ids[row].value());
+      if (!samples.legend.find(id)) samples.legend.set(classes.legend.get(id));
+    } else {
+      samples.quantities.values.append(quantities.values.row(row));
+    }
+
     if (group_field) samples.groups.push_back(is_missing(cells[*group_field]) ? "" : cells[*group_field]);
     if (has_places)
       samples.places.push_back({number_in(cells[longitude]).value_or(NAN), number_in(cells[latitude]).value_or(NAN)});
   }
   numbers.check();
-  samples.values.values.resize((samples.values.rows = samples.classes.size()) * bands.size());
+  samples.values.keep_first(samples.ids.size());
   if (unlabelled > 0)
     warnings.add("{} of {} no class, and left out", counted(unlabelled, "row"),
                  table.name + (unlabelled == 1 ? " has" : " have"));
-  if (samples.classes.empty())
+  if (samples.ids.empty())
     throw InputError("no row of {} has {} and all its bands; choose fewer with --bands", table.name,
-                     spec.quantities.empty() ? "a class" : "its values");
+                     has_classes ? "a class" : "its values");
   if (samples.incomplete > 0)
     warnings.add("{} of {} left out for a missing value", counted(samples.incomplete, "row"), table.name);
   return samples;

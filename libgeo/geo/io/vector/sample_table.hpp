@@ -16,11 +16,9 @@ struct SampleTable {
   std::vector<std::int64_t> ids;    ///< each row's line, or its FID
   std::vector<Point> places;        ///< in degrees, if the groups are those that `extract` numbered; else empty
   Legend legend;
-  std::string lost_names;  ///< as in `FeatureClasses`
-  /// If the spec asks for quantities, all rows are of one class.
-  std::vector<std::string> quantity_names;
-  std::vector<float> quantities;  ///< row by row
-  std::size_t incomplete = 0;     ///< rows that are left out for a missing value
+  std::string lost_names;      ///< as in `FeatureClasses`
+  Quantities quantities;       ///< in place of the classes, if the spec asks for them
+  std::size_t incomplete = 0;  ///< rows that are left out for a missing value
 };
 
 struct SampleColumns {

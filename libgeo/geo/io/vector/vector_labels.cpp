@@ -47,11 +47,7 @@ class VectorLabels final : public Labels {
     return runs_.empty() && (!design_.strata.empty() || std::ranges::any_of(points_, has_map_class));
   }
 
-  bool may_touch(const Window& window) const override {
-    bool touches = false;
-    for_each_run(runs_, window, [&](std::size_t, int, int) { touches = true; });
-    return touches;
-  }
+  bool may_touch(const Window& window) const override { return any_run_in(runs_, window); }
 
   std::string explain_miss() const override { return explain_miss_(); }
 

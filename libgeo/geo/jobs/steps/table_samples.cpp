@@ -11,35 +11,50 @@ namespace geo::jobs {
 namespace {
 
 /// Tables number their classes each for itself, so an id that clashes with an `earlier` table's yields to the name.
-Dataset to_samples(io::SampleTable& table, Legend& earlier) {
-  Dataset samples{.features = std::move(table.values), .sources = {{table.name}}, .on_nodata = table.incomplete};
-  samples.bands = bands_of_columns(table.bands);
-  for (LandClass own : table.legend) {
-    const LandClass* same_name = earlier.find_name(own.name);
-    const LandClass* same_id = earlier.find(own.id);
-    own.id_is_made_up |= !own.name.empty() && same_name != same_id && (same_name || !same_id->name.empty());
-    samples.legend.set(own);
+Classes classes_of_table(const io::SampleTable& table, Legend& earlier) {
+  Classes classes;
+  for (LandClass land_class : table.legend) {
+    const LandClass* same_name = earlier.find_name(land_class.name);
+    const LandClass* same_id = earlier.find(land_class.id);
+    const bool clashes = same_name != same_id && (same_name || !same_id->name.empty());
+    if (clashes && !land_class.name.empty()) land_class.id_is_made_up = true;
+    classes.legend.set(land_class);
   }
-  for (const LandClass& own : samples.legend) {
-    if (!earlier.find(own.id) && !earlier.find_name(own.name)) earlier.set(own);
+  for (const LandClass& land_class : classes.legend) {
+    if (!earlier.find(land_class.id) && !earlier.find_name(land_class.name)) earlier.set(land_class);
   }
-  samples.labelled.resize(samples.legend.size());
-  for (const ClassId id : table.classes) ++samples.labelled[samples.classes.emplace_back(samples.legend.index_of(id))];
-  samples.origins.resize(samples.classes.size());
+  for (const ClassId id : table.classes) classes.indices.push_back(classes.legend.index_of(id));
+  const std::vector<std::size_t> sizes = classes.sizes();
+  classes.labelled.assign(sizes.begin(), sizes.end());
+  return classes;
+}
+
+/// It takes the table's values. `is_one_of_several` tables, so that a row is known by its file too.
+Dataset to_samples(io::SampleTable& table, Legend& earlier, bool is_one_of_several) {
+  Dataset samples = dataset_of_rows(std::move(table.values), table.bands);
+  samples.sources = {{table.name}};
+  samples.on_nodata = table.incomplete;
+  if (table.quantities.names.empty()) {
+    samples.targets = classes_of_table(table, earlier);
+    return samples;
+  }
+  samples.targets = std::move(table.quantities);
+  const std::string file = is_one_of_several ? without_folders(table.name) : "";
+  for (const std::int64_t id : table.ids) samples.titles.push_back(io::Feature{.id = id, .layer = file}.title());
   return samples;
 }
 
-void keep_drawn(Dataset& samples, const TrainingOptions& options, std::uint64_t seed, Warnings& warnings) {
-  const std::vector<std::size_t> kept =
-      draw_rows(samples.classes, samples.legend, {options.max_samples, options.max_per_class, seed}, warnings);
+void keep_drawn(Dataset& samples, const SampleOptions& options, Warnings& warnings) {
+  Classes& classes = samples.classes();
+  const std::vector<std::size_t> kept = draw_rows(classes, options, warnings);
+  Matrix& features = samples.features;
   for (std::size_t row = 0; row < kept.size(); ++row) {
-    if (kept[row] != row)
-      std::copy_n(samples.features.row(kept[row]), samples.features.columns, samples.features.row(row));
-    samples.classes[row] = samples.classes[kept[row]];
+    if (kept[row] != row) std::copy_n(features.row(kept[row]), features.columns, features.row(row));
+    classes.indices[row] = classes.indices[kept[row]];
     samples.origins[row] = samples.origins[kept[row]];
   }
-  samples.features.values.resize((samples.features.rows = kept.size()) * samples.features.columns);
-  samples.classes.resize(kept.size());
+  features.keep_first(kept.size());
+  classes.indices.resize(kept.size());
   samples.origins.resize(kept.size());
 }
 
@@ -94,7 +109,7 @@ class GroupPool {
     }
     std::map<std::string, int>& known = goes_by_place ? own_groups : by_name_;
     std::vector<int> groups;
-    for (std::size_t row = 0; row < table.classes.size(); ++row, ++rows_) {
+    for (std::size_t row = 0; row < table.ids.size(); ++row, ++rows_) {
       const bool is_alone = table.groups.empty() || table.groups[row].empty();
       groups.push_back(is_alone ? rows_ : known.emplace(table.groups[row], rows_).first->second);
       if (goes_by_place) by_place_.emplace(square_of(table.places[row]), groups.back());
@@ -125,10 +140,10 @@ Dataset pool_tables(std::vector<io::SampleTable>& tables) {
   std::vector<Dataset> parts;
   Legend earlier;
   parts.reserve(tables.size());
-  for (io::SampleTable& table : tables) parts.push_back(to_samples(table, earlier));
+  for (io::SampleTable& table : tables) parts.push_back(to_samples(table, earlier, tables.size() > 1));
   Dataset samples = pool(parts);
   samples.from_tables = true;
-  samples.legend = with_natural_colours(samples.legend);
+
   GroupPool all_groups;
   for (int row = 0; const io::SampleTable& table : tables) {
     const std::vector<int> groups = all_groups.add(table);
@@ -148,28 +163,13 @@ Dataset pool_tables(std::vector<io::SampleTable>& tables) {
 Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
   std::vector<io::SampleTable> tables = read_tables(job, options, bands);
   Dataset samples = pool_tables(tables);
-  if (samples.legend.size() < 2)
-    throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, samples.legend[0].label());
-  keep_drawn(samples, options, job.seed(), job.warnings());
+  if (samples.quantities()) return samples;
+  Legend& legend = samples.classes().legend;
+  if (legend.size() < 2)
+    throw InputError("{} has only one class, {}; it takes at least two", tables[0].name, legend[0].label());
+  legend = with_natural_colours(legend);
+  keep_drawn(samples, {options.max_samples, options.max_per_class, job.seed()}, job.warnings());
   return samples;
-}
-
-Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
-  std::vector<io::SampleTable> tables = read_tables(job, options, bands);
-  Plots plots{pool_tables(tables), tables[0].quantity_names};
-  plots.values = Matrix(plots.samples.features.rows, static_cast<int>(plots.quantities.size()));
-  for (const io::SampleTable& table : tables) {
-    std::ranges::copy(table.quantities, plots.values.row(plots.ids.size()));
-    for (const std::int64_t id : table.ids)
-      plots.ids.push_back(io::Feature{.id = id, .layer = tables.size() > 1 ? without_folders(table.name) : ""}.title());
-  }
-  return plots;
-}
-
-TrainingScene table_origin(const LabelOptions& tables, const Dataset& samples) {
-  return {{.name = io::VectorSpec{tables.paths}.name(), .bands = samples.bands},
-          all_positions(samples.bands.size()),
-          samples.features.columns};
 }
 
 SceneSummary table_summary(const TrainingScene& origin) {

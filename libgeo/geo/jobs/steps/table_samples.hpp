@@ -1,7 +1,6 @@
 #pragma once
 
 #include "geo/jobs/steps/training.hpp"
-#include "geo/learn/regression.hpp"
 
 namespace geo::jobs {
 
@@ -9,11 +8,6 @@ namespace geo::jobs {
 /// among the columns. A place that two years share is one group, and so stays in one fold.
 Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
 
-/// The same of tables whose rows have `labels.quantities` in place of a class.
-Plots read_table_plots(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
-
-/// What stands for the scene of such samples.
-TrainingScene table_origin(const LabelOptions& tables, const Dataset& samples);
 SceneSummary table_summary(const TrainingScene& origin);
 
 }  // namespace geo::jobs

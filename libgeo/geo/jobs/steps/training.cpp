@@ -15,7 +15,8 @@
 namespace geo::jobs {
 
 LeftOut left_out_of(const Dataset& samples) {
-  return {samples.on_nodata, std::reduce(samples.labelled.begin(), samples.labelled.end()) - samples.features.rows,
+  return {samples.on_nodata,
+          std::reduce(samples.classes().labelled.begin(), samples.classes().labelled.end()) - samples.features.rows,
           samples.zeros};
 }
 
@@ -38,12 +39,16 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     : job_(job), scene_(scene), options_(options), origin_(scene.origin) {
   if (options.are_tables) {
     rows_ = read_table_samples(job, options, columns);
-    origin_ = table_origin(options.labels, rows_);
-    classes_ = rows_.legend;
+    origin_ = TrainingScene::of_table(io::VectorSpec{options.labels.paths}.name(), rows_);
+    if (!rows_.quantities()) classes_ = rows_.classes().legend;
     most_samples_ = rows_.features.rows;
     return;
   }
   labels_ = io::open_labels(label_spec(job, options.labels, scene), scene.info(), job.budget(), job.warnings());
+  if (const Plots* plots = labels_->plots()) {
+    most_samples_ = plots->titles.size();
+    return;
+  }
   if (!job.budget().is_limit) return;
   const Census census = take_census(*labels_, job.budget().without_refusal());
   for (const auto& [id, cover] : census.classes()) {
@@ -61,7 +66,7 @@ SceneSummary TrainingData::summary() const {
 }
 
 std::size_t TrainingData::reading_bytes(const Spatial& spatial) const {
-  return sampling_bytes(most_samples_, labelled_, size(spatial).features);
+  return sampling_bytes(size(spatial), labelled_);
 }
 
 Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
@@ -73,7 +78,7 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
                               labelled_,
                               options_.needs_two_classes};
   const auto source = filtered(scene_, spatial);
-  Dataset samples = collect_samples(source ? *source : *scene_.raster, *labels_, options, warnings);
+  Dataset samples = gather(source ? *source : *scene_.raster, *labels_, options, warnings);
   job_.end_stage();
   return samples;
 }
@@ -87,7 +92,8 @@ Model TrainingData::train(const Dataset& samples, Recipe recipe) const {
 }
 
 ModelSize TrainingData::size(const Spatial& spatial) const {
-  return {most_samples_, static_cast<int>(spatial.bands_after(origin_.scene.bands).size()), classes_.size()};
+  return {most_samples_, static_cast<int>(spatial.bands_after(origin_.scene.bands).size()), classes_.size(),
+          options_.labels.quantities.size()};
 }
 
 void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const {
@@ -97,7 +103,7 @@ void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const 
                      reading_bytes(recipe.spatial));
   }
   const ModelSize bound = size(recipe.spatial);
-  memory.add_stage(decoder_bytes(), Dataset::bytes_for(bound.samples, bound.features) + fitting_bytes(recipe, bound));
+  memory.add_stage(decoder_bytes(), Dataset::bytes_for(bound) + fitting_bytes(recipe, bound));
 }
 
 void save_model(const Model& model, const std::string& staged, const std::string& path) {

@@ -75,7 +75,7 @@ class Boosting final : public Method {
     if (tree_count(model.recipe, model.size()) * (nodes_per_tree + 1) > most_tree_nodes)
       throw InputError("boosting would take more than 8 GB for {} classes; give fewer --trees", model.legend.size());
     const BinnedSamples binned(std::exchange(features, {}));
-    const std::vector<std::vector<TreeNode>> trees = boost(model, binned, samples.classes, task.progress);
+    const std::vector<std::vector<TreeNode>> trees = boost(model, binned, samples.classes().indices, task.progress);
     std::vector<TreeNode> nodes(trees.size() + 1);
     for (std::size_t index = 0; index < trees.size(); ++index) {
       nodes[index].link = nodes.size();

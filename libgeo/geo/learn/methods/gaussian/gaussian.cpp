@@ -86,7 +86,7 @@ class Gaussian final : public CostMethod {
       throw InputError("{} features and {} classes are too many for {}; use --scale lda or fewer --bands",
                        features.columns, model.legend.size(), about.name);
     }
-    fit_classes_(model, ClassStatistics(features, samples.classes), add_parameters(model), task.warnings);
+    fit_classes_(model, ClassStatistics(features, samples.classes().indices), add_parameters(model), task.warnings);
     warn_of_small_classes(model, task.warnings);
   }
 

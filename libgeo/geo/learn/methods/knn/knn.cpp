@@ -84,6 +84,8 @@ class NearestNeighbours final : public Method {
   NearestNeighbours()
       : Method({.name = "knn",
                 .options = {&k_option, &metric_option, &scale_option, &weights_option},
+                .quantities = true,
+                .deviations = true,
                 .probabilities = true,
                 .distance = true,
                 .searches = true}) {}
@@ -100,7 +102,12 @@ class NearestNeighbours final : public Method {
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& /*task*/) const override {
     model.arrays["samples"] = std::move(features);
-    model.arrays["classes"] = Buffer<std::uint16_t>(samples.classes.begin(), samples.classes.end());
+    if (const Quantities* quantities = samples.quantities()) {
+      model.arrays["values"] = quantities->values;
+    } else {
+      const std::vector<std::uint16_t>& classes = samples.classes().indices;
+      model.arrays["classes"] = Buffer<std::uint16_t>(classes.begin(), classes.end());
+    }
   }
 
   bool accepts(const Model& model) const override {
@@ -145,12 +152,13 @@ class NearestNeighbours final : public Method {
             const Tested& tested, const Progress& /*progress*/) const override {
     const Recipe widest = std::ranges::max(recipes, {}, [](const Recipe& recipe) { return recipe.integer("k"); });
     const SearchSpec spec = search_spec(widest, search.kind);
-    const Scaling scaling = fit_scaling(training.features, training.classes, widest.choice<ScaleKind>("scale"));
+    const Scaling scaling =
+        fit_scaling(training.features, training.classes().indices, widest.choice<ScaleKind>("scale"));
     const Matrix samples = scaling.apply(training.features);
     const auto nearest = search.backend->make_search(samples, spec)->neighbours(scaling.apply(values));
-    const std::vector<std::size_t> class_sizes = training.class_sizes();
+    const std::vector<std::size_t> class_sizes = training.classes().sizes();
     parallel_each(recipes.size(), [&](std::size_t index) {
-      const math::VoteRule rule = vote_rule(recipes[index], training.classes.data());
+      const math::VoteRule rule = vote_rule(recipes[index], training.classes().indices.data());
       const bool is_balanced = is_blended(recipes[index]);
       const std::vector<double> weights = balancing_weights(recipes[index], class_sizes);
       std::vector<std::uint16_t> best(values.rows);

@@ -13,7 +13,7 @@ class MinDistance final : public CostMethod {
   MinDistance() : CostMethod({"min-distance"}, cpu::cost_kernel) {}
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& /*task*/) const override {
-    const ClassStatistics statistics(features, samples.classes);
+    const ClassStatistics statistics(features, samples.classes().indices);
     Matrix& parameters = add_parameters(model);
     for (int index = 0; index < statistics.classes(); ++index)
       std::ranges::copy(statistics.mean(index), parameters.row(index));

@@ -94,7 +94,7 @@ class Perceptron final : public Method {
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
-    train_network(model, features, samples.classes, task.progress);
+    train_network(model, features, samples.classes().indices, task.progress);
   }
 
   bool accepts(const Model& model) const override {

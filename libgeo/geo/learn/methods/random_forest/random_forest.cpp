@@ -31,7 +31,7 @@ class RandomForest final : public Method {
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
-    grow_forest(model, features, samples.classes, task.progress);
+    grow_forest(model, features, samples.classes().indices, task.progress);
   }
 
   /// Whether every path ends in a class.

@@ -19,7 +19,7 @@ class SpectralAngle final : public CostMethod {
   bool tunes_scale(ScaleKind /*scale*/, const Spatial& /*spatial*/) const override { return true; }
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
-    const ClassStatistics statistics(features, samples.classes);
+    const ClassStatistics statistics(features, samples.classes().indices);
     if (statistics.features() == 1) throw InputError("with one band, spectral-angle cannot tell classes apart");
     Matrix& parameters = add_parameters(model);
     for (int index = 0; index < statistics.classes(); ++index) {

@@ -161,7 +161,7 @@ class SupportVectorMachine final : public Method {
     const std::optional<double> given = model.recipe.number("gamma");
     const float gamma = given ? static_cast<float>(*given) : automatic_gamma(features);
     model.arrays["gamma"].emplace<Matrix>(1, 1).values[0] = gamma;
-    const std::vector<Rows> drawn = draw(model, samples.classes);
+    const std::vector<Rows> drawn = draw(model, samples.classes().indices);
     const auto solutions = solve_pairs(features, drawn, model.recipe.number("cost").value(), gamma, task.progress);
     if (!std::ranges::all_of(solutions, &PairSolution::converged))
       task.warnings.add("the SVM stopped short of its best weights; give a smaller --cost");
