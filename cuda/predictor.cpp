@@ -23,8 +23,8 @@ std::unique_ptr<Predictor> predictor_of_method(const Model& model, SearchKind se
 }  // namespace
 
 Scores Predictor::predict(const Matrix& features, bool with_probabilities) const {
-  Scores scores(features.rows, with_probabilities ? classes_ : 0);
-  const std::size_t planes = scores.probabilities.rows;
+  Scores scores(size_, features.rows, with_probabilities);
+  const std::size_t planes = scores.values.rows;
   const std::size_t width = std::max(row_width(), features.columns);
   const std::size_t row_bytes = (width + planes + 1) * sizeof(float) + scratch_bytes_per_pixel();
   const auto stream = device_.borrow_stream();
@@ -41,10 +41,10 @@ Scores Predictor::predict(const Matrix& features, bool with_probabilities) const
     const auto resident_starts = stream->upload(starts);
 
     queue({values.get(), width, 1, static_cast<int>(count), valid.get()},
-          index_decider(best.get(), resident_starts.get()), *stream);
-    stream->download(best.get(), std::span(scores.best).subspan(first, count));
+          scores_decider(size_, best.get(), resident_starts.get()), *stream);
+    if (!scores.best.empty()) stream->download(best.get(), std::span(scores.best).subspan(first, count));
     for (std::size_t index = 0; index < planes; ++index)
-      stream->download(starts[index], std::span(scores.probabilities.row(index) + first, count));
+      stream->download(starts[index], std::span(scores.values.row(index) + first, count));
   }
   return scores;
 }

@@ -26,7 +26,7 @@ struct Features {
 /// A model in device memory.
 class Predictor : public geo::Predictor {
  public:
-  Predictor(const Model& model, const Device& device) : classes_(model.legend.size()), device_(device) {}
+  Predictor(const Model& model, const Device& device) : size_(model.size()), device_(device) {}
 
   /// If not 0, it wants each pixel's features side by side, and zeros after them up to this many.
   virtual int row_width() const { return 0; }
@@ -37,8 +37,11 @@ class Predictor : public geo::Predictor {
 
   Scores predict(const Matrix& features, bool with_probabilities) const final;
 
+ protected:
+  const ModelSize& model_size() const { return size_; }
+
  private:
-  std::size_t classes_;
+  ModelSize size_;
   const Device& device_;
 };
 

@@ -90,7 +90,7 @@ __global__ void decide(const Planes logits, int classes, const Features features
 
 class NetworkPredictor final : public Predictor {
  public:
-  NetworkPredictor(const Model& model, const Device& device) : Predictor(model, device), size_(model.size()) {
+  NetworkPredictor(const Model& model, const Device& device) : Predictor(model, device) {
     for (const Matrix* rows : layers_of(model)) {
       const int units = static_cast<int>(rows->rows);
       const int pitch = units <= few_units ? few_units : round_up(units, many_units);
@@ -113,7 +113,7 @@ class NetworkPredictor final : public Predictor {
       const int pixels = round_up(std::min(chunk, features.pixels - first), warp_pixels);
       Planes inputs{scratch.get(), pixels};
       Planes outputs{scratch.get() + widest_ * chunk, pixels};
-      gather<<<pixels / network_threads, network_threads, 0, stream.handle()>>>(features, size_.features, first,
+      gather<<<pixels / network_threads, network_threads, 0, stream.handle()>>>(features, model_size().features, first,
                                                                                 inputs);
       for (const Layer& layer : layers_) {
         const int units = std::min(layer.pitch, many_units);
@@ -122,14 +122,13 @@ class NetworkPredictor final : public Predictor {
         kernel<<<blocks, network_threads, 0, stream.handle()>>>(layer, inputs, outputs);
         std::swap(inputs, outputs);
       }
-      decide<<<pixels / network_threads, network_threads, 0, stream.handle()>>>(inputs, static_cast<int>(size_.classes),
-                                                                                features, first, decider);
+      decide<<<pixels / network_threads, network_threads, 0, stream.handle()>>>(
+          inputs, static_cast<int>(model_size().classes), features, first, decider);
       check_launch();
     }
   }
 
  private:
-  ModelSize size_;
   DeviceArrays weights_;
   std::vector<Layer> layers_;
   int widest_ = 0;

@@ -130,13 +130,13 @@ TEST_P(Classify, PredictingAMatrixGivesTheClassesAndProbabilitiesOfTheMap) {
     const Tile map = cpu::make_kernel(job)->run(scene, scene.window);
     const Scores scores =
         backend().make_predictor(model, SearchKind::packets)->predict(model.scaling.apply(values), shares);
-    ASSERT_EQ(scores.probabilities.rows, shares ? 5U : 0U);
+    ASSERT_EQ(scores.values.rows, shares ? 5U : 0U);
     for (std::size_t row = 0; row < values.rows; ++row) {
       const std::uint16_t best = scores.best[row];
       ASSERT_EQ(best == math::no_class ? job.coding().unclassified : model.legend[best].id, map.bands[0].at(row))
           << method->about.name;
-      for (std::size_t index = 0; index < scores.probabilities.rows; ++index)
-        ASSERT_EQ(scores.probabilities.row(index)[row], map.bands[1 + index].at(row)) << method->about.name;
+      for (std::size_t index = 0; index < scores.values.rows; ++index)
+        ASSERT_EQ(scores.values.row(index)[row], map.bands[1 + index].at(row)) << method->about.name;
     }
   }
 }

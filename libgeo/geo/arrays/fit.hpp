@@ -3,7 +3,7 @@
 // Models from tables in memory. They are those that the program trains on the same rows of a file.
 
 #include "geo/arrays/array.hpp"
-#include "geo/learn/regression.hpp"
+#include "geo/learn/fit.hpp"
 #include "geo/samples/gather.hpp"
 
 namespace geo::arrays {

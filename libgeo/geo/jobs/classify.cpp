@@ -134,7 +134,7 @@ class ClassifyJob {
     if (options_.validation) {
       matrix_bytes_ = assessment_bytes(size.classes, size.classes, size.samples);
       memory.add_stage(scene_.info().decoder_bytes,
-                       cross_validation_bytes(recipe, size, options_.validation->folds) + matrix_bytes_);
+                       cross_validation_bytes(recipe, size, options_.validation->fold_count()) + matrix_bytes_);
     }
     const Model outline = outline_model(recipe, scene_.info(), data.classes(), size.samples);
     if (options_.training_scene.empty()) {

@@ -5,8 +5,10 @@
 #include "geo/jobs/steps/mapping.hpp"
 #include "geo/jobs/steps/report_files.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
+#include "geo/jobs/steps/validation.hpp"
 #include "geo/learn/scene_watch.hpp"
 #include "geo/samples/folds.hpp"
+#include "geo/search/choice.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -63,12 +65,9 @@ class EstimateJob {
   }
 
   void validate(const Dataset& plots) {
-    const std::vector<int> groups = number_groups(plots, {.block = options_.block});
-    const std::size_t count = std::ranges::max(groups) + 1;
-    Matrix estimates =
-        estimate_held_out(model_, groups, search_for(groups.size()), job_.engine().begin_task("validating").progress);
-    const char* unit = options_.block ? "block" : count < groups.size() ? "group" : "plot";
-    result_.validation = {*plots.quantities(), plots.titles, std::move(estimates), "each of " + counted(count, unit)};
+    result_.validation = validate_estimates(job_, plots, model_, {.block = options_.block}, options_.search);
+    result_.device = result_.validation->device;
+    result_.search = choose_search(options_.search, model_.size().samples, model_.size().features);
   }
 
   void map() {

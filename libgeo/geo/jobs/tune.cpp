@@ -92,7 +92,7 @@ class TuneJob {
     for (const Recipe& recipe : recipes) {
       data_.forecast(memory, recipe);
       memory.add_stage(data_.decoder_bytes(),
-                       cross_validation_bytes(recipe, data_.size(recipe.spatial), options_.validation.folds));
+                       cross_validation_bytes(recipe, data_.size(recipe.spatial), options_.validation.fold_count()));
     }
     memory.check();
   }

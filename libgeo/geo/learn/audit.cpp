@@ -23,10 +23,10 @@ Matrix standardised(const Dataset& samples) {
   return fit_scaling(samples.features, samples.classes().indices, ScaleKind::standard).apply(samples.features);
 }
 
-void count_votes(AuditedFeature& feature, std::span<const std::optional<std::uint16_t>> held_out) {
-  if (!held_out[feature.rows[0]]) return;
+void count_votes(AuditedFeature& feature, const HeldOutScores& held_out) {
+  if (!held_out.is_tested[feature.rows[0]]) return;
   std::map<std::uint16_t, double> counts;
-  for (const std::uint32_t row : feature.rows) ++counts[held_out[row].value()];
+  for (const std::uint32_t row : feature.rows) ++counts[held_out.scores.best[row]];
   const auto total = static_cast<double>(feature.rows.size());
   feature.agreement = counts[feature.own] / total;
   for (const auto& [index, count] : counts) {
@@ -108,7 +108,7 @@ class Oddness {
 }  // namespace
 
 std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<const int> groups,
-                                           std::span<const std::optional<std::uint16_t>> held_out) {
+                                           const HeldOutScores& held_out) {
   std::map<std::pair<int, std::uint16_t>, std::vector<std::uint32_t>> rows;
   for (std::uint32_t row = 0; row < groups.size(); ++row)
     rows[{groups[row], samples.classes().indices[row]}].push_back(row);

@@ -2,6 +2,7 @@
 
 // Which labels disagree with the others, and which classes look alike.
 
+#include "geo/learn/cross_validation.hpp"
 #include "geo/samples/dataset.hpp"
 
 namespace geo {
@@ -21,7 +22,7 @@ struct AuditedFeature {
 /// The worst first, and last those that were not tested. `held_out` is each sample's class by a model without its
 /// group.
 std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<const int> groups,
-                                           std::span<const std::optional<std::uint16_t>> held_out);
+                                           const HeldOutScores& held_out);
 
 struct Separability {
   std::uint16_t first = 0;

@@ -14,10 +14,10 @@ class Predictor : public geo::Predictor {
   virtual void score(const Features& features, const math::Decider& decider) const = 0;
 
   Scores predict(const Matrix& features, bool with_probabilities) const final {
-    Scores scores(features.rows, with_probabilities ? model_.legend.size() : 0);
-    std::vector<float*> planes(scores.probabilities.rows);
-    for (std::size_t index = 0; index < planes.size(); ++index) planes[index] = scores.probabilities.row(index);
-    score(Features(features), index_decider(scores.best.data(), with_probabilities ? planes.data() : nullptr));
+    Scores scores(model_.size(), features.rows, with_probabilities);
+    std::vector<float*> rows(scores.values.rows);
+    for (std::size_t index = 0; index < rows.size(); ++index) rows[index] = scores.values.row(index);
+    score(Features(features), scores_decider(model_.size(), scores.best.data(), rows.empty() ? nullptr : rows.data()));
     return scores;
   }
 

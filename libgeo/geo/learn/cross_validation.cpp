@@ -45,12 +45,7 @@ std::pair<double, double> accuracies_of(const Counts& counts) {
 class Scorecard {
  public:
   explicit Scorecard(const Recipe& recipe) : trial_{recipe} {}
-  const Recipe& recipe() const { return trial_.recipe; }
-
-  void add_fold(const Dataset& test, const std::vector<ClassId>& predicted) {
-    Counts fold;
-    for (std::size_t row = 0; row < predicted.size(); ++row)
-      ++fold[{test.classes().legend[test.classes().indices[row]].id, predicted[row]}];
+  void add_fold(const Counts& fold) {
     for (const auto& [pair, count] : fold) trial_.counts[pair] += count;
     std::tie(overall_.emplace_back(), balanced_.emplace_back()) = accuracies_of(fold);
   }
@@ -72,81 +67,131 @@ class Scorecard {
 struct RecipeGroup {
   Recipe shared;
   std::vector<Recipe> recipes;
-  std::vector<Scorecard*> cards;
+  std::vector<std::size_t> places;  ///< among all the recipes
 };
 
-std::vector<RecipeGroup> group_recipes(std::vector<Scorecard>& cards) {
+std::vector<RecipeGroup> group_recipes(std::span<const Recipe> recipes) {
   std::vector<RecipeGroup> groups;
-  for (Scorecard& card : cards) {
-    const Recipe shared = method_of(card.recipe()).shared_work(card.recipe());
+  for (std::size_t place = 0; place < recipes.size(); ++place) {
+    const Recipe shared = method_of(recipes[place]).shared_work(recipes[place]);
     auto group = std::ranges::find(groups, shared, &RecipeGroup::shared);
     if (group == groups.end()) group = groups.insert(group, {shared});
-    group->recipes.push_back(card.recipe());
-    group->cards.push_back(&card);
+    group->recipes.push_back(recipes[place]);
+    group->places.push_back(place);
   }
   return groups;
 }
+
+/// The rows of each fold that has something to test.
+class Splits {
+ public:
+  /// Is handed a recipe's place in the list, the rows of a fold, and their scores. Classes are indices into the legend
+  /// of all the samples. Several threads may call it at once, for different recipes.
+  using Tested = std::function<void(std::size_t, std::span<const std::uint32_t>, const Scores&)>;
+
+  Splits(const Dataset& samples, const Folds& folds, const Spatial& spatial) : samples_(samples) {
+    for (int fold = 0; fold < folds.count; ++fold) {
+      FoldRows rows = rows_of_fold(samples, folds, fold, 2 * spatial.halo());
+      if (!rows.test.empty()) splits_.push_back(std::move(rows));
+    }
+  }
+
+  bool can_train(const Recipe& recipe) const {
+    const std::size_t fewest = method_of(recipe).fewest_samples(recipe);
+    return std::ranges::all_of(splits_, [&](const FoldRows& rows) { return rows.training.size() >= fewest; });
+  }
+
+  void test(std::span<const Recipe> recipes, const SearchChoice& search, const Tested& tested,
+            const Progress& progress) const {
+    const std::vector<RecipeGroup> groups = group_recipes(recipes);
+    std::size_t done = 0;
+    for (const FoldRows& rows : splits_) {
+      const Dataset training = select_rows(samples_, rows.training);
+      const Matrix held_out = select_rows(samples_.features, rows.test);
+      for (const RecipeGroup& group : groups) {
+        const auto pass_on = [&](std::size_t index, const Scores& scores) {
+          tested(group.places[index], rows.test, in_whole_legend(scores, training));
+        };
+        const Progress step = part_of(progress, done++, groups.size() * splits_.size());
+        method_of(group.shared).test(training, held_out, group.recipes, search, pass_on, step);
+        step(1);
+      }
+    }
+  }
+
+ private:
+  /// A fold's training samples may lack some classes.
+  Scores in_whole_legend(Scores scores, const Dataset& training) const {
+    for (std::uint16_t& index : scores.best) {
+      if (index != math::no_class) index = samples_.classes().legend.index_of(training.classes().legend[index].id);
+    }
+    return scores;
+  }
+
+  const Dataset& samples_;
+  std::vector<FoldRows> splits_;
+};
 
 }  // namespace
 
 std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const Progress& progress) {
-  std::vector<FoldRows> splits;
-  std::size_t fewest = samples.features.rows;
-  for (int fold = 0; fold < folds.count; ++fold) {
-    FoldRows rows = rows_of_fold(samples, folds, fold, 2 * recipes[0].spatial.halo());
-    if (rows.test.empty()) continue;
-    fewest = std::min(fewest, rows.training.size());
-    splits.push_back(std::move(rows));
-  }
-  std::vector<Scorecard> cards;
-  for (const Recipe& recipe : recipes) {
-    if (fewest >= method_of(recipe).fewest_samples(recipe)) cards.emplace_back(recipe);
-  }
-  const std::vector<RecipeGroup> groups = group_recipes(cards);
+  const Splits splits(samples, folds, recipes[0].spatial);
+  std::vector<Recipe> testable;
+  std::ranges::copy_if(recipes, std::back_inserter(testable),
+                       [&](const Recipe& recipe) { return splits.can_train(recipe); });
+  std::vector<Scorecard> cards(testable.begin(), testable.end());
 
-  const ClassId unclassified = choose_coding(samples.classes().legend, true).unclassified.value();
-  for (std::size_t done = 0; const FoldRows& rows : splits) {
-    const Dataset training = select_rows(samples, rows.training);
-    const Dataset test = select_rows(samples, rows.test);
-    for (const RecipeGroup& group : groups) {
-      const auto count = [&](std::size_t index, std::span<const std::uint16_t> best) {
-        std::vector<ClassId> predicted(best.size());
-        for (std::size_t row = 0; row < best.size(); ++row)
-          predicted[row] = best[row] == math::no_class ? unclassified : training.classes().legend[best[row]].id;
-        group.cards[index]->add_fold(test, predicted);
-      };
-      const Progress step = part_of(progress, done++, groups.size() * splits.size());
-      method_of(group.shared).test(training, test.features, group.recipes, search, count, step);
-      step(1);
+  const Classes& truth = samples.classes();
+  const ClassId unclassified = choose_coding(truth.legend, true).unclassified.value();
+  const auto count = [&](std::size_t recipe, std::span<const std::uint32_t> rows, const Scores& scores) {
+    Counts fold;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const ClassId predicted = scores.best[i] == math::no_class ? unclassified : truth.legend[scores.best[i]].id;
+      ++fold[{truth.legend[truth.indices[rows[i]]].id, predicted}];
     }
-  }
+    cards[recipe].add_fold(fold);
+  };
+  splits.test(testable, search, count, progress);
+
   std::vector<Trial> trials(cards.size());
   std::ranges::transform(cards, trials.begin(), &Scorecard::finish);
   return trials;
 }
 
-std::vector<std::optional<std::uint16_t>> predict_held_out(const Dataset& samples, const Folds& folds,
-                                                           const Recipe& recipe, const SearchChoice& search,
-                                                           const Progress& progress) {
-  const Method& method = method_of(recipe);
-  std::vector<std::optional<std::uint16_t>> classes(samples.features.rows);
-  for (int fold = 0; fold < folds.count; ++fold) {
-    const FoldRows rows = rows_of_fold(samples, folds, fold, 2 * recipe.spatial.halo());
-    if (rows.test.empty()) continue;
-    if (rows.training.size() < method.fewest_samples(recipe)) refuse_small_fold();
-    const Dataset training = select_rows(samples, rows.training);
-    const auto keep = [&](std::size_t /*recipe*/, std::span<const std::uint16_t> best) {
-      for (std::size_t i = 0; i < best.size(); ++i)
-        classes[rows.test[i]] = best[i] == math::no_class
-                                    ? best[i]
-                                    : samples.classes().legend.index_of(training.classes().legend[best[i]].id);
-    };
-    const Progress step = part_of(progress, fold, folds.count);
-    method.test(training, select_rows(samples.features, rows.test), {&recipe, 1}, search, keep, step);
-    step(1);
+HeldOutScores predict_held_out(const Dataset& samples, const Folds& folds, const Recipe& recipe,
+                               const SearchChoice& search, const Progress& progress) {
+  const Splits splits(samples, folds, recipe.spatial);
+  if (!splits.can_train(recipe)) refuse_small_fold();
+  HeldOutScores all{Scores(samples.size(), samples.features.rows, false), std::vector<bool>(samples.features.rows)};
+  const auto keep = [&](std::size_t /*recipe*/, std::span<const std::uint32_t> rows, const Scores& scores) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      all.is_tested[rows[i]] = true;
+      if (!scores.best.empty()) all.scores.best[rows[i]] = scores.best[i];
+      for (std::size_t quantity = 0; quantity < scores.values.rows; ++quantity)
+        all.scores.values.row(quantity)[rows[i]] = scores.values.row(quantity)[i];
+    }
+  };
+  splits.test({&recipe, 1}, search, keep, progress);
+  return all;
+}
+
+RegressionScore score_estimates(const Matrix& observations, const Matrix& estimates, int quantity) {
+  const auto count = static_cast<double>(observations.rows);
+  double sum = 0;
+  for (std::size_t row = 0; row < observations.rows; ++row) sum += observations.row(row)[quantity];
+  double errors = 0;
+  double squared_errors = 0;
+  double squared_deviations = 0;
+  for (std::size_t row = 0; row < observations.rows; ++row) {
+    const double observed = observations.row(row)[quantity];
+    const double error = estimates.row(quantity)[row] - observed;
+    errors += error;
+    squared_errors += error * error;
+    squared_deviations += (observed - sum / count) * (observed - sum / count);
   }
-  return classes;
+  return {std::sqrt(squared_errors / count), errors / count, sum / count,
+          squared_deviations > 0 ? std::optional(1 - squared_errors / squared_deviations) : std::nullopt};
 }
 
 void refuse_small_fold() {
@@ -154,10 +199,9 @@ void refuse_small_fold() {
 }
 
 double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize& size, int folds, SearchKind search) {
-  const ModelSize training{size.samples - size.samples / folds, size.features, size.classes};
-  std::vector<Scorecard> cards(recipes.begin(), recipes.end());
+  const ModelSize training{size.samples - size.samples / folds, size.features, size.classes, size.quantities};
   double seconds = 0;
-  for (const RecipeGroup& group : group_recipes(cards)) {
+  for (const RecipeGroup& group : group_recipes(recipes)) {
     const Recipe& recipe = group.recipes.back();
     const Method& method = method_of(recipe);
     const double passes = method.about.searches ? 1 : static_cast<double>(group.recipes.size());
@@ -176,7 +220,7 @@ std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, 
   // Each sample is in every fold's list of rows, and may be tested: it then has its neighbours and its class.
   const std::size_t per_sample = 2 * folds * sizeof(std::uint32_t) +
                                  (method.fewest_samples(whole) + 2) * sizeof(math::Neighbour) +
-                                 blend_bytes_per_pixel(whole, size.classes);
+                                 blend_bytes_per_pixel(whole, size.classes) + 3 * size.quantities * sizeof(float);
   return 2 * Dataset::bytes_for(size) + size.samples * per_sample + own.model +
          std::max(fitting_bytes(whole, size), own.predictor + size.matrix_bytes());
 }

@@ -4,6 +4,7 @@
 
 #include "geo/core/progress.hpp"
 #include "geo/learn/model.hpp"
+#include "geo/learn/predictor.hpp"
 #include "geo/learn/recipe.hpp"
 #include "geo/samples/folds.hpp"
 
@@ -30,10 +31,24 @@ struct Trial {
 std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const Progress& progress);
 
-/// Each sample's class, as an index or `math::no_class`, by a model without its fold. None where that cannot be tested.
-std::vector<std::optional<std::uint16_t>> predict_held_out(const Dataset& samples, const Folds& folds,
-                                                           const Recipe& recipe, const SearchChoice& search,
-                                                           const Progress& progress);
+/// What models without each sample's fold say of it.
+struct HeldOutScores {
+  Scores scores;  ///< with a place for every sample
+  std::vector<bool> is_tested;
+};
+
+HeldOutScores predict_held_out(const Dataset& samples, const Folds& folds, const Recipe& recipe,
+                               const SearchChoice& search, const Progress& progress);
+
+struct RegressionScore {
+  double rmse = 0;
+  double bias = 0;           ///< the mean of the estimates less that of the observations
+  double mean = 0;           ///< of the observations
+  std::optional<double> r2;  ///< none if they are all the same
+};
+
+/// `observations` are samples × quantities, and `estimates` quantities × samples.
+RegressionScore score_estimates(const Matrix& observations, const Matrix& estimates, int quantity);
 
 [[noreturn]] void refuse_small_fold();
 

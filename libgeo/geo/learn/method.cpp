@@ -59,7 +59,7 @@ void Method::test(const Dataset& training, const Matrix& values, std::span<const
   const Matrix features = model.scaling.apply(values);
   for (std::size_t index = 0; index < recipes.size(); ++index) {
     model.recipe = recipes[index];
-    tested(index, search.backend->make_predictor(model, search.kind)->predict(features, false).best);
+    tested(index, search.backend->make_predictor(model, search.kind)->predict(features, false));
   }
 }
 

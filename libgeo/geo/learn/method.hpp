@@ -78,12 +78,20 @@ class Method {
 
   virtual std::size_t fewest_samples(const Recipe& /*recipe*/) const { return 1; }
 
-  /// Is handed a recipe's place in the list, and its class for each test row. Several threads may call it at once.
-  using Tested = std::function<void(std::size_t, std::span<const std::uint16_t>)>;
+  /// Is handed a recipe's place in the list, and its scores of the test rows. Several threads may call it at once.
+  using Tested = std::function<void(std::size_t, const Scores&)>;
 
-  /// Trains each recipe on `training`, and classifies the rows of `values`. The recipes have one `shared_work`.
+  /// Trains each recipe on `training`, and scores the rows of `values`. The recipes have one `shared_work`.
   virtual void test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes,
                     const SearchChoice& search, const Tested& tested, const Progress& progress) const;
+
+  /// Each sample's estimates, quantities × samples, from all the samples of other groups. None unless the method can
+  /// tell them from a model of all the samples, without fitting one for each group.
+  virtual std::optional<Matrix> estimate_without_groups(const Model& /*model*/, std::span<const int> /*groups*/,
+                                                        const SearchChoice& /*search*/,
+                                                        const Progress& /*progress*/) const {
+    return std::nullopt;
+  }
 
   /// The part of a recipe that decides whether `test` can serve it together with another.
   virtual Recipe shared_work(Recipe recipe) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/learn/regression.hpp"
+#include "geo/learn/cross_validation.hpp"
 #include "geo/report/json.hpp"
 #include "geo/report/page.hpp"
 
@@ -12,6 +12,7 @@ struct EstimateValidation {
   std::vector<std::string> titles;  ///< of the plots
   Matrix estimates;                 ///< quantities × plots
   std::string method;               ///< "each of 97 plots"
+  std::string device;
 };
 
 Json validation_json(const EstimateValidation& validation);

@@ -52,6 +52,33 @@ void deal(Groups& groups, const std::vector<double>& class_sizes, int folds) {
   }
 }
 
+/// Quantities are dealt as if they were all of one class.
+int class_of_row(const Dataset& samples, std::size_t row) {
+  return samples.quantities() ? 0 : samples.classes().indices[row];
+}
+
+void check_testable(const Dataset& samples, const Folds& folds, const std::string& groups_text, Warnings& warnings) {
+  if (samples.quantities()) {
+    if (folds.count < 2)
+      throw InputError("the plots lie in {}, so none can be left out to test the others", groups_text);
+    return;
+  }
+  const Legend& legend = samples.classes().legend;
+  std::vector<std::string> untestable;
+  for (std::size_t index = 0; index < legend.size(); ++index) {
+    if (!folds.testable[index]) untestable.push_back(legend[index].label());
+  }
+  if (untestable.size() == legend.size()) {
+    throw InputError("no class can be tested, since each lies in one of the labels' {}; draw several for each class",
+                     groups_text);
+  }
+  if (!untestable.empty()) {
+    warnings.add("{} in one {} only, and so cannot be tested; the accuracy leaves out: {:.300}",
+                 counted(untestable.size(), "class lies", "classes lie"),
+                 folds.block ? "fold's blocks" : samples.group_word(), join(untestable));
+  }
+}
+
 /// Which group each sample is in: its own, or a square block.
 class Grouping {
  public:
@@ -93,14 +120,14 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   const Grouping key_of(samples, options);
   const bool in_blocks = key_of.block.has_value();
   Groups groups;
-  std::vector<double> class_sizes(samples.classes().legend.size());
+  std::vector<double> class_sizes(std::max<std::size_t>(samples.size().classes, 1));
   for (std::size_t i = 0; i < samples.origins.size(); ++i) {
     const auto key = key_of(samples.origins[i]);
     Group& group = groups[key];
     group.rank = random_rank(options.seed + key.first, key.second);
-    ++group.class_sizes[samples.classes().indices[i]];
+    ++group.class_sizes[class_of_row(samples, i)];
     ++group.size;
-    ++class_sizes[samples.classes().indices[i]];
+    ++class_sizes[class_of_row(samples, i)];
   }
   const std::string groups_text = counted(groups.size(), in_blocks ? "block" : samples.group_word());
   Folds folds{.count = std::min(options.count, static_cast<int>(groups.size())),
@@ -114,27 +141,15 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   if (folds.count < options.count) warnings.add("the labels have only {}, so there are as many folds", groups_text);
   deal(groups, class_sizes, folds.count);
 
-  std::vector<int> first_fold(samples.classes().legend.size(), -1);
-  folds.testable.resize(samples.classes().legend.size());
+  std::vector<int> first_fold(class_sizes.size(), -1);
+  folds.testable.resize(class_sizes.size());
   for (std::size_t i = 0; i < samples.origins.size(); ++i) {
     const int fold = folds.of_sample.emplace_back(groups.at(key_of(samples.origins[i])).fold);
-    int& first = first_fold[samples.classes().indices[i]];
+    int& first = first_fold[class_of_row(samples, i)];
     if (first < 0) first = fold;
-    if (first != fold) folds.testable[samples.classes().indices[i]] = true;
+    if (first != fold) folds.testable[class_of_row(samples, i)] = true;
   }
-  std::vector<std::string> untestable;
-  for (std::size_t index = 0; index < samples.classes().legend.size(); ++index) {
-    if (!folds.testable[index]) untestable.push_back(samples.classes().legend[index].label());
-  }
-  if (untestable.size() == samples.classes().legend.size()) {
-    throw InputError("no class can be tested, since each lies in one of the labels' {}; draw several for each class",
-                     groups_text);
-  }
-  if (!untestable.empty()) {
-    warnings.add("{} in one {} only, and so cannot be tested; the accuracy leaves out: {:.300}",
-                 counted(untestable.size(), "class lies", "classes lie"),
-                 in_blocks ? "fold's blocks" : samples.group_word(), join(untestable));
-  }
+  check_testable(samples, folds, groups_text, warnings);
   return folds;
 }
 
@@ -150,7 +165,7 @@ FoldRows rows_of_fold(const Dataset& samples, const Folds& folds, int fold, int 
   std::vector<std::pair<std::int64_t, int>> tested;
   for (std::uint32_t row = 0; row < samples.features.rows; ++row) {
     if (folds.of_sample[row] != fold) rows.training.push_back(row);
-    if (folds.of_sample[row] != fold || !folds.testable[samples.classes().indices[row]]) continue;
+    if (folds.of_sample[row] != fold || !folds.testable[class_of_row(samples, row)]) continue;
     rows.test.push_back(row);
     if (gap > 0) tested.push_back(cell_of(row));
   }

@@ -9,6 +9,13 @@ namespace {
 /// Most recipes share their search with others, so many cost about as much as this many.
 constexpr std::size_t most_separate_recipes = 4;
 
+std::string describe_folds(const Folds& folds, const char* group_word) {
+  const std::string groups = folds.block
+                                 ? fmt::format("{} of {} pixels a side", counted(folds.groups, "block"), *folds.block)
+                                 : counted(folds.groups, group_word);
+  return fmt::format("{} folds of {}", folds.count, groups);
+}
+
 }  // namespace
 
 Validation::Validation(Job& job, const Dataset& samples, const ValidationOptions& options,
@@ -16,7 +23,7 @@ Validation::Validation(Job& job, const Dataset& samples, const ValidationOptions
     : job_(job),
       search_(search),
       group_word_(samples.group_word()),
-      folds_(make_folds(samples, {options.folds, options.block, job.seed()}, job.warnings())) {}
+      folds_(make_folds(samples, {options.fold_count(), options.block, job.seed()}, job.warnings())) {}
 
 void Validation::test(const Dataset& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
   const Recipe widest =
@@ -33,12 +40,7 @@ std::vector<Trial> Validation::take_trials() {
   return std::move(trials_);
 }
 
-std::string Validation::describe() const {
-  const std::string groups = folds_.block
-                                 ? fmt::format("{} of {} pixels a side", counted(folds_.groups, "block"), *folds_.block)
-                                 : counted(folds_.groups, group_word_);
-  return fmt::format("{} folds of {}", folds_.count, groups);
-}
+std::string Validation::describe() const { return describe_folds(folds_, group_word_); }
 
 Assessment validate(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,
                     std::optional<SearchKind> search) {
@@ -52,6 +54,31 @@ Assessment validate(Job& job, const Dataset& samples, const Model& model, const 
           "Cross-validated in {}. From fold to fold, the overall accuracy has a standard deviation of {:.1f} points.",
           validation.describe(), 100 * trial.overall.deviation));
   return assessment;
+}
+
+EstimateValidation validate_estimates(Job& job, const Dataset& plots, const Model& model,
+                                      const ValidationOptions& options, std::optional<SearchKind> wanted_search) {
+  const SearchChoice search =
+      place_search(job.engine(), model.recipe, wanted_search, model.size(), plots.features.rows);
+  const Progress progress = job.engine().begin_task("validating").progress;
+  const FoldOptions split{options.fold_count(), options.block, job.seed()};
+  const std::vector<int> groups = number_groups(plots, split);
+  const std::size_t group_count = std::ranges::max(groups) + 1;
+  const char* group_word = group_count < groups.size() ? "group" : "plot";
+  EstimateValidation result{.observed = *plots.quantities(), .titles = plots.titles, .device = search.backend->name()};
+
+  std::optional<Matrix> estimates;
+  if (!options.folds) estimates = method_of(model.recipe).estimate_without_groups(model, groups, search, progress);
+  if (estimates) {
+    result.estimates = std::move(*estimates);
+    result.method = "each of " + counted(group_count, options.block ? "block" : group_word);
+  } else {
+    const Folds folds = make_folds(plots, split, job.warnings());
+    result.estimates = predict_held_out(plots, folds, model.recipe, search, progress).scores.values;
+    result.method = "each of " + describe_folds(folds, group_word);
+  }
+  job.end_stage();
+  return result;
 }
 
 }  // namespace geo::jobs

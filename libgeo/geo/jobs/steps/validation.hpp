@@ -3,12 +3,15 @@
 #include "geo/accuracy/assessment.hpp"
 #include "geo/jobs/steps/training.hpp"
 #include "geo/learn/cross_validation.hpp"
+#include "geo/report/estimate_report.hpp"
 
 namespace geo::jobs {
 
 struct ValidationOptions {
-  int folds = 5;
+  std::optional<int> folds;  ///< 5 unless given; but knn leaves out each plot by itself
   std::optional<int> block;  ///< the side of square blocks to keep within one fold, in pixels
+
+  int fold_count() const { return folds.value_or(FoldOptions().count); }
 };
 
 /// Recipes tested on the same folds.
@@ -39,5 +42,9 @@ class Validation {
 /// The cross-validated accuracy of the recipe of `model`, which was trained on `samples`.
 Assessment validate(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,
                     std::optional<SearchKind> search);
+
+/// The same for a model of quantities, with the estimates of each plot while it was left out.
+EstimateValidation validate_estimates(Job& job, const Dataset& plots, const Model& model,
+                                      const ValidationOptions& options, std::optional<SearchKind> wanted_search);
 
 }  // namespace geo::jobs

@@ -5,6 +5,7 @@
 #include "geo/learn/blend.hpp"
 #include "geo/learn/method.hpp"
 #include "geo/learn/method_list.hpp"
+#include "geo/learn/methods/knn/other_groups.hpp"
 #include "geo/search/choice.hpp"
 #include "geo/search/cpu_search.hpp"
 
@@ -149,7 +150,8 @@ class NearestNeighbours final : public Method {
   }
 
   void test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes, const SearchChoice& search,
-            const Tested& tested, const Progress& /*progress*/) const override {
+            const Tested& tested, const Progress& progress) const override {
+    if (training.quantities()) return Method::test(training, values, recipes, search, tested, progress);
     const Recipe widest = std::ranges::max(recipes, {}, [](const Recipe& recipe) { return recipe.integer("k"); });
     const SearchSpec spec = search_spec(widest, search.kind);
     const Scaling scaling =
@@ -161,15 +163,21 @@ class NearestNeighbours final : public Method {
       const math::VoteRule rule = vote_rule(recipes[index], training.classes().indices.data());
       const bool is_balanced = is_blended(recipes[index]);
       const std::vector<double> weights = balancing_weights(recipes[index], class_sizes);
-      std::vector<std::uint16_t> best(values.rows);
+      Scores scores(training.size(), values.rows, false);
+      std::vector<std::uint16_t>& best = scores.best;
       math::Neighbour keys[limits::neighbours];
       for (std::size_t row = 0; row < best.size(); ++row) {
         std::copy_n(&nearest[row * spec.k], rule.k, keys);
         best[row] = is_balanced ? balanced_winner(rule, keys, weights)
                                 : math::vote(rule, &keys[0], [](std::uint32_t, float) {}).winner;
       }
-      tested(index, best);
+      tested(index, scores);
     });
+  }
+
+  std::optional<Matrix> estimate_without_groups(const Model& model, std::span<const int> groups,
+                                                const SearchChoice& search, const Progress& progress) const override {
+    return estimate_from_other_groups(model, groups, search, progress);
   }
 };
 

@@ -1,9 +1,10 @@
-#include "geo/learn/regression.hpp"
+#include "geo/learn/methods/knn/other_groups.hpp"
 
 #include <numeric>
 
 #include "geo/core/limits.hpp"
 #include "geo/learn/methods/knn/knn.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 namespace {
@@ -33,13 +34,13 @@ class HeldOut {
       const auto part = rows.subspan(first, std::min(rows_per_search, rows.size() - first));
       Buffer<math::Neighbour> keys = search->neighbours(select_rows(samples_, part));
       for (std::size_t i = 0; i < part.size(); ++i) {
-        const std::span own(&keys[i * k], k);
+        const std::span nearest(&keys[i * k], k);
         int kept = 0;
-        for (const math::Neighbour key : own) {
+        for (const math::Neighbour key : nearest) {
           const std::uint32_t other = among[math::sample_of(key)];
-          if (groups_[other] != groups_[part[i]]) own[kept++] = math::neighbour_key(math::sum_of(key), other);
+          if (groups_[other] != groups_[part[i]]) nearest[kept++] = math::neighbour_key(math::sum_of(key), other);
         }
-        if (kept >= rule_.vote.k) rule_.store(part[i], own.data(), planes_.data(), nullptr);
+        if (kept >= rule_.vote.k) rule_.store(part[i], nearest.data(), planes_.data(), nullptr);
         if (kept < rule_.vote.k) wanting.push_back(part[i]);
       }
     }
@@ -58,8 +59,8 @@ class HeldOut {
 
 }  // namespace
 
-Matrix estimate_held_out(const Model& model, std::span<const int> groups, const SearchChoice& search,
-                         const Progress& progress) {
+Matrix estimate_from_other_groups(const Model& model, std::span<const int> groups, const SearchChoice& search,
+                                  const Progress& progress) {
   std::map<int, std::size_t> sizes;
   std::size_t largest = 0;
   for (const int group : groups) largest = std::max(largest, ++sizes[group]);
@@ -83,24 +84,6 @@ Matrix estimate_held_out(const Model& model, std::span<const int> groups, const 
     progress(++done / static_cast<double>(wanting.size()));
   }
   return std::move(held_out.estimates);
-}
-
-RegressionScore score_estimates(const Matrix& observations, const Matrix& estimates, int quantity) {
-  const auto count = static_cast<double>(observations.rows);
-  double sum = 0;
-  for (std::size_t row = 0; row < observations.rows; ++row) sum += observations.row(row)[quantity];
-  double errors = 0;
-  double squared_errors = 0;
-  double squared_deviations = 0;
-  for (std::size_t row = 0; row < observations.rows; ++row) {
-    const double observed = observations.row(row)[quantity];
-    const double error = estimates.row(quantity)[row] - observed;
-    errors += error;
-    squared_errors += error * error;
-    squared_deviations += (observed - sum / count) * (observed - sum / count);
-  }
-  return {std::sqrt(squared_errors / count), errors / count, sum / count,
-          squared_deviations > 0 ? std::optional(1 - squared_errors / squared_deviations) : std::nullopt};
 }
 
 }  // namespace geo
