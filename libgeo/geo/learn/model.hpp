@@ -84,6 +84,9 @@ struct Model {
   /// Whether there is one of this name and shape, whose values are no larger than features.
   bool has_matrix(const std::string& name, std::size_t rows, std::size_t columns) const;
 
+  /// The least and the greatest value of each quantity in turn. Empty unless its method keeps them.
+  Buffer<float> ranges() const { return find<Matrix>("ranges") ? array<Matrix>("ranges").values : Buffer<float>(); }
+
   /// The training scene's bands after the recipe's filters.
   std::vector<Band> inputs() const;
   std::vector<std::string> feature_names() const;

@@ -48,4 +48,14 @@ GEO_INLINE void store_softmax(const Decider& decider, std::size_t at, int classe
   decider.store(at, {static_cast<std::uint16_t>(winner), confidence, 0});
 }
 
+/// Stores a pixel's `count` outputs, which are the logits of classes or the estimates of quantities. Those are held
+/// within `ranges`, which has the least and the greatest of each.
+template <class Outputs>
+GEO_INLINE void store_outputs(const Decider& decider, std::size_t at, int count, const Outputs& outputs,
+                              const float* ranges) {
+  if (!decider.estimates) return store_softmax(decider, at, count, outputs);
+  for (int index = 0; index < count; ++index)
+    decider.estimates[index][at] = clamped<float>(outputs[index], ranges[2 * index], ranges[2 * index + 1]);
+}
+
 }  // namespace geo::math

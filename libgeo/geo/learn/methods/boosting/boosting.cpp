@@ -1,9 +1,10 @@
-// Gradient boosting of the cross-entropy (Friedman 2001): each round gives each class a small tree, which takes a part
-// of Newton's step.
+// Gradient boosting (Friedman 2001) of the cross-entropy or, for quantities, of the squared error: each round gives
+// each class or quantity a small tree, which takes a part of Newton's step.
 
 #include "geo/core/parallel.hpp"
 #include "geo/learn/method_list.hpp"
 #include "geo/learn/methods/boosting/parts.hpp"
+#include "geo/learn/quantity_scale.hpp"
 #include "geo/learn/softmax.hpp"
 
 namespace geo {
@@ -28,18 +29,20 @@ constexpr MethodOption learning_rate_option{.name = "learning-rate",
                                             .tuned_over = "0.1",
                                             .tuning_help = "For boosting: the learning rates to try"};
 
-std::size_t tree_count(const Recipe& recipe, const ModelSize& size) { return recipe.integer("trees") * size.classes; }
+std::size_t tree_count(const Recipe& recipe, const ModelSize& size) { return recipe.integer("trees") * size.outputs(); }
+
+using Trees = std::vector<std::vector<TreeNode>>;
 
 /// Class by class. The first of each also holds the log of the class's size, at which its logit starts.
-std::vector<std::vector<TreeNode>> boost(const Model& model, const BinnedSamples& samples,
-                                         std::span<const std::uint16_t> classes, const Progress& progress) {
+Trees boost_classes(const Model& model, const BinnedSamples& samples, std::span<const std::uint16_t> classes,
+                    const Progress& progress) {
   const std::size_t rounds = model.recipe.integer("trees");
   Matrix logits(model.legend.size(), static_cast<int>(samples.rows));
   const auto start_of = [&](std::size_t index) { return static_cast<float>(std::log(model.class_sizes[index])); };
   for (std::size_t index = 0; index < logits.rows; ++index)
     std::fill_n(logits.row(index), samples.rows, start_of(index));
 
-  std::vector<std::vector<TreeNode>> trees(rounds * logits.rows, std::vector<TreeNode>(1));
+  Trees trees(rounds * logits.rows, std::vector<TreeNode>(1));
   for (std::size_t round = 0; round < rounds; ++round) {
     Matrix probabilities = logits;
     parallel_ranges(samples.rows, rows_per_task, [&](std::size_t begin, std::size_t end) {
@@ -62,20 +65,49 @@ std::vector<std::vector<TreeNode>> boost(const Model& model, const BinnedSamples
   return trees;
 }
 
+/// Quantity by quantity. The first of each also holds the mean.
+Trees boost_quantities(const Model& model, const BinnedSamples& samples, const StandardQuantities& measured,
+                       const Progress& progress) {
+  const std::size_t rounds = model.recipe.integer("trees");
+  Matrix estimates = measured.values;
+  std::ranges::fill(estimates.values, 0);
+  Trees trees(rounds * estimates.rows);
+  for (std::size_t round = 0; round < rounds; ++round) {
+    parallel_each(estimates.rows, [&](std::size_t quantity) {
+      Scratch<Slopes> slopes(samples.rows);
+      for (std::size_t row = 0; row < samples.rows; ++row)
+        slopes[row] = {estimates.row(quantity)[row] - measured.values.row(quantity)[row], 1};
+      std::vector<TreeNode>& tree = trees[quantity * rounds + round];
+      tree = grow_boosted_tree(model, samples, slopes, estimates.row(quantity));
+      const double start = round == 0 ? measured.means[quantity] : 0;
+      for (TreeNode& node : tree) {
+        if (node.link == 0) node.threshold = static_cast<float>(start + node.threshold * measured.deviations[quantity]);
+      }
+    });
+    progress(static_cast<double>(round + 1) / static_cast<double>(rounds));
+  }
+  return trees;
+}
+
 class Boosting final : public Method {
  public:
   Boosting()
       : Method({.name = "boosting",
                 .options = {&scale_option, &trees_option, &learning_rate_option},
+                .quantities = true,
                 .probabilities = true}) {}
 
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     if (tree_count(model.recipe, model.size()) * (nodes_per_tree + 1) > most_tree_nodes)
-      throw InputError("boosting would take more than 8 GB for {} classes; give fewer --trees", model.legend.size());
+      throw InputError("boosting would take more than 8 GB for {} {}; give fewer --trees", model.size().outputs(),
+                       samples.quantities() ? "quantities" : "classes");
     const BinnedSamples binned(std::exchange(features, {}));
-    const std::vector<std::vector<TreeNode>> trees = boost(model, binned, samples.classes().indices, task.progress);
+    const Quantities* measured = samples.quantities();
+    if (measured) keep_ranges(model, *measured);
+    const Trees trees = measured ? boost_quantities(model, binned, StandardQuantities(*measured), task.progress)
+                                 : boost_classes(model, binned, samples.classes().indices, task.progress);
     std::vector<TreeNode> nodes(trees.size() + 1);
     for (std::size_t index = 0; index < trees.size(); ++index) {
       nodes[index].link = nodes.size();
@@ -87,6 +119,7 @@ class Boosting final : public Method {
   }
 
   bool accepts(const Model& model) const override {
+    if (!has_sound_ranges(model)) return false;
     const auto count = static_cast<int>(tree_count(model.recipe, model.size()));
     if (!has_sound_trees(model, count, [](float value) { return std::isfinite(value); })) return false;
     const BoostedTrees view(model, model.array<Buffer<std::uint32_t>>("nodes").data());
@@ -116,10 +149,10 @@ class Boosting final : public Method {
     const std::size_t nodes = tree_count(recipe, size) * (nodes_per_tree + 1) * sizeof(TreeNode);
     const std::size_t threads = thread_count();
     return {.model = nodes,
-            .fitting = size.matrix_bytes() * 5 / 4 + 2 * size.samples * size.classes * sizeof(float) + 3 * nodes +
+            .fitting = size.matrix_bytes() * 5 / 4 + 2 * size.samples * size.outputs() * sizeof(float) + 3 * nodes +
                        threads * (boosted_tree_bytes(size) + size.samples * sizeof(Slopes)),
             .predictor = nodes + size.features * sizeof(Bins) +
-                         threads * size.classes * cpu::Features::piece_pixels * sizeof(float)};
+                         threads * size.outputs() * cpu::Features::piece_pixels * sizeof(float)};
   }
 };
 

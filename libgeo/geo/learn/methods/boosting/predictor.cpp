@@ -73,7 +73,7 @@ constexpr int least_code = -128;
 class BoostingPredictor final : public Predictor {
  public:
   explicit BoostingPredictor(const Model& model)
-      : Predictor(model), trees_{{model, model.array<Buffer<std::uint32_t>>("nodes").data()}} {
+      : Predictor(model), trees_{{model, model.array<Buffer<std::uint32_t>>("nodes").data()}}, ranges_(model.ranges()) {
     for (const std::vector<float>& thresholds : thresholds_of(model)) bins_.emplace_back(thresholds);
     const BoostedTrees& view = trees_.view;
     for (int tree = 0; tree < view.trees; ++tree) {
@@ -98,19 +98,21 @@ class BoostingPredictor final : public Predictor {
       for (std::size_t i = 0; i < bins_.size(); ++i)
         bins_[i].find({planes + i * Features::piece_pitch, pixels}, &codes[i * pixels]);
       for (std::uint8_t& code : codes) code += least_code;
-      Scratch<float> logits(view.classes * pixels, 0);
-      for (int index = 0; index < view.classes; ++index) {
+      Scratch<float> logits(view.outputs * pixels, 0);
+      for (int index = 0; index < view.outputs; ++index) {
         HWY_DYNAMIC_DISPATCH(sum_trees)
         (trees_, index * view.rounds, (index + 1) * view.rounds, reinterpret_cast<const std::int8_t*>(codes.data()),
          &logits[index * pixels]);
       }
       for (int n = 0; n < count; ++n)
-        math::store_softmax(decider, first + n, view.classes, math::Strided<const float, pixels>{&logits[n]});
+        math::store_outputs(decider, first + n, view.outputs, math::Strided<const float, pixels>{&logits[n]},
+                            ranges_.data());
     });
   }
 
  private:
   ByteTrees trees_;
+  Buffer<float> ranges_;
   std::vector<Bins> bins_;
 };
 

@@ -1,6 +1,7 @@
 // One tree of gradient boosting, from histograms of the samples' slopes (Ke et al. 2017). Each histogram is summed by
 // one thread in the samples' order, so the tree is the same on any number of threads.
 
+#include <cmath>
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
@@ -20,9 +21,18 @@ constexpr std::size_t codes_per_task = 1 << 18;
 constexpr double ridge = 1;
 constexpr double least_gain = 1e-6;
 
-/// 20, but no more than half a class of the mean size.
+/// 20, but no more than half a class of the mean size. Few plots get smaller leaves.
 double fewest_in_leaf(const ModelSize& size) {
-  return static_cast<double>(std::clamp<std::size_t>(size.samples / size.classes / 2, 1, 20));
+  const std::size_t fitting =
+      size.quantities > 0 ? std::lround(0.4 * std::sqrt(size.samples)) : size.samples / size.classes / 2;
+  return static_cast<double>(std::clamp<std::size_t>(fitting, 1, 20));
+}
+
+/// Measurements are noisy, and full trees would learn those of a few hundred plots by heart.
+std::size_t most_leaves(const ModelSize& size) {
+  constexpr std::size_t plots_per_leaf = 80;
+  if (size.quantities == 0) return boosted_leaves;
+  return std::clamp<std::size_t>(size.samples / plots_per_leaf, 8, boosted_leaves);
 }
 
 struct Sums {
@@ -74,8 +84,8 @@ class TreeGrower {
     find_split(root);
   }
 
-  std::vector<TreeNode> grow(double learning_rate, float* logits) {
-    while (leaves_.size() < boosted_leaves) {
+  std::vector<TreeNode> grow(double learning_rate, std::size_t leaf_count, float* logits) {
+    while (leaves_.size() < leaf_count) {
       Leaf& leaf = *std::ranges::max_element(leaves_, {}, [](const Leaf& own) { return own.best.gain; });
       if (leaf.best.gain < least_gain) break;
       leaves_.push_back(split(leaf));
@@ -200,7 +210,8 @@ BinnedSamples::BinnedSamples(const Matrix& samples)
 
 std::vector<TreeNode> grow_boosted_tree(const Model& model, const BinnedSamples& samples,
                                         std::span<const Slopes> slopes, float* logits) {
-  return TreeGrower(model, samples, slopes).grow(model.recipe.number("learning-rate").value(), logits);
+  return TreeGrower(model, samples, slopes)
+      .grow(model.recipe.number("learning-rate").value(), most_leaves(model.size()), logits);
 }
 
 std::size_t boosted_tree_bytes(const ModelSize& size) {
