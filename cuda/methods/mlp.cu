@@ -80,17 +80,18 @@ __global__ void __launch_bounds__(network_threads)
   }
 }
 
-__global__ void decide(const Planes logits, int classes, const Features features, std::size_t first,
+__global__ void decide(const Planes outputs, int count, const float* ranges, const Features features, std::size_t first,
                        const math::Decider decider) {
   const std::size_t n = thread_index();
-  if (first + n < features.pixels && features.valid[first + n])
-    math::store_softmax(decider, first + n, classes,
-                        Features::Pixel{logits[0] + n, static_cast<std::size_t>(logits.pixels)});
+  if (first + n >= features.pixels || !features.valid[first + n]) return;
+  math::store_outputs(decider, first + n, count,
+                      Features::Pixel{outputs[0] + n, static_cast<std::size_t>(outputs.pixels)}, ranges);
 }
 
 class NetworkPredictor final : public Predictor {
  public:
-  NetworkPredictor(const Model& model, const Device& device) : Predictor(model, device) {
+  NetworkPredictor(const Model& model, const Device& device)
+      : Predictor(model, device), ranges_(device.keep(model.ranges())) {
     for (const Matrix* rows : layers_of(model)) {
       const int units = static_cast<int>(rows->rows);
       const int pitch = units <= few_units ? few_units : round_up(units, many_units);
@@ -123,12 +124,13 @@ class NetworkPredictor final : public Predictor {
         std::swap(inputs, outputs);
       }
       decide<<<pixels / network_threads, network_threads, 0, stream.handle()>>>(
-          inputs, static_cast<int>(model_size().classes), features, first, decider);
+          inputs, static_cast<int>(model_size().outputs()), ranges_.get(), features, first, decider);
       check_launch();
     }
   }
 
  private:
+  DeviceArray<float> ranges_;
   DeviceArrays weights_;
   std::vector<Layer> layers_;
   int widest_ = 0;

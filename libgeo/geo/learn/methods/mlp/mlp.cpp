@@ -3,6 +3,7 @@
 #include "geo/learn/method_list.hpp"
 #include "geo/learn/methods/mlp/product.hpp"
 #include "geo/learn/methods/mlp/training.hpp"
+#include "geo/learn/quantity_scale.hpp"
 #include "geo/math/probabilities.hpp"
 
 namespace geo {
@@ -41,11 +42,22 @@ double weight_count(const Recipe& recipe, const ModelSize& size) {
   return count;
 }
 
+/// Makes the last layer give the quantities as they were measured.
+void restore_units(Model& model, const StandardQuantities& measured) {
+  auto& layer = std::get<Matrix>(model.arrays.at(layer_name(layers_of(model).size() - 1)));
+  for (std::size_t quantity = 0; quantity < layer.rows; ++quantity) {
+    const std::span weights(layer.row(quantity), layer.columns);
+    for (float& weight : weights) weight = math::bounded(weight * measured.deviations[quantity]);
+    weights[0] = math::bounded(weights[0] + measured.means[quantity]);
+  }
+}
+
 class NetworkPredictor final : public cpu::Predictor {
  public:
   explicit NetworkPredictor(const Model& model)
       : Predictor(model),
         layers_(layers_of(model)),
+        ranges_(model.ranges()),
         widest_(std::ranges::max(network_widths(model.recipe, model.size()))) {}
 
   void score(const cpu::Features& features, const math::Decider& decider) const override {
@@ -62,8 +74,8 @@ class NetworkPredictor final : public cpu::Predictor {
           inputs.swap(outputs);
         }
         for (int n = 0; n < std::min(strip_pixels, count - start); ++n) {
-          math::store_softmax(decider, first + start + n, static_cast<int>(layers_.back()->rows),
-                              math::Strided<const float, strip_pixels>{&inputs[strip_pixels + n]});
+          math::store_outputs(decider, first + start + n, static_cast<int>(layers_.back()->rows),
+                              math::Strided<const float, strip_pixels>{&inputs[strip_pixels + n]}, ranges_.data());
         }
       }
     });
@@ -71,19 +83,23 @@ class NetworkPredictor final : public cpu::Predictor {
 
  private:
   std::vector<const Matrix*> layers_;
+  Buffer<float> ranges_;
   int widest_;
 };
 
 class Perceptron final : public Method {
  public:
   Perceptron()
-      : Method({.name = "mlp", .options = {&scale_option, &hidden_option, &epochs_option}, .probabilities = true}) {}
+      : Method({.name = "mlp",
+                .options = {&scale_option, &hidden_option, &epochs_option},
+                .quantities = true,
+                .probabilities = true}) {}
 
   std::string fallback(const MethodOption& option, const ModelSize& size) const override {
     if (&option != &epochs_option) return Method::fallback(option, size);
     const auto samples = static_cast<double>(std::max<std::size_t>(size.samples, 1));
     const double steps =
-        std::max(fewest_steps, steps_per_root * std::sqrt(samples * static_cast<double>(size.classes)));
+        std::max(fewest_steps, steps_per_root * std::sqrt(samples * static_cast<double>(size.outputs())));
     return std::to_string(std::lround(std::ceil(steps * static_cast<double>(batch_size(size.samples)) / samples)));
   }
 
@@ -94,7 +110,12 @@ class Perceptron final : public Method {
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
-    train_network(model, features, samples.classes().indices, task.progress);
+    if (!samples.quantities())
+      return train_network(model, features, cross_entropy(samples.classes().indices), task.progress);
+    const StandardQuantities measured(*samples.quantities());
+    train_network(model, features, squared_error(measured.values), task.progress);
+    restore_units(model, measured);
+    keep_ranges(model, *samples.quantities());
   }
 
   bool accepts(const Model& model) const override {
@@ -102,7 +123,7 @@ class Perceptron final : public Method {
     for (std::size_t index = 0; index + 1 < widths.size(); ++index) {
       if (!model.has_matrix(layer_name(index), widths[index + 1], widths[index] + 1)) return false;
     }
-    return true;
+    return has_sound_ranges(model);
   }
 
   std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind /*search*/) const override {
@@ -121,7 +142,8 @@ class Perceptron final : public Method {
   MethodMemory memory(const Recipe& recipe, const ModelSize& size) const override {
     const std::vector<int> widths = network_widths(recipe, size);
     return {.model = static_cast<std::size_t>(weight_count(recipe, size)) * sizeof(float),
-            .fitting = size.matrix_bytes() + network_training_bytes(widths, size.samples),
+            .fitting = size.matrix_bytes() + size.samples * size.quantities * sizeof(float) +
+                       network_training_bytes(widths, size.samples),
             .predictor = thread_count() * 2 * (std::ranges::max(widths) + 1) * strip_pixels * sizeof(float)};
   }
 };

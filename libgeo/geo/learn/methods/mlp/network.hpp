@@ -4,16 +4,17 @@
 
 // A multi-layer perceptron. A model's arrays are "layer1", "layer2" and so on, with a row for each unit: its bias, and
 // then the weight of each input. A unit starts from its bias and adds its inputs in order, by fused multiply-adds, on
-// every device. Hidden units then drop what is below 0, and the last layer gives each class's logit.
+// every device. Hidden units then drop what is below 0, and the last layer gives each class's logit, or the
+// estimate of each quantity.
 namespace geo {
 
 inline std::string layer_name(std::size_t index) { return "layer" + std::to_string(index + 1); }
 
-/// The number of features, each hidden layer's units, and the number of classes.
+/// The number of features, each hidden layer's units, and the number of classes or quantities.
 inline std::vector<int> network_widths(const Recipe& recipe, const ModelSize& size) {
   std::vector<int> widths = recipe.integers("hidden");
   widths.insert(widths.begin(), size.features);
-  widths.push_back(static_cast<int>(size.classes));
+  widths.push_back(static_cast<int>(size.outputs()));
   return widths;
 }
 

@@ -1,4 +1,4 @@
-// Minimises the cross-entropy by AdamW (Loshchilov and Hutter 2019), with dropout.
+// Minimises a loss by AdamW (Loshchilov and Hutter 2019), with dropout.
 // A batch is cut into pieces of a fixed size, whose gradients are added in order. Nothing here calls the C library's
 // exp or cos, which differ between CPUs.
 
@@ -89,7 +89,7 @@ class Piece {
     }
   }
 
-  /// Leaves the logits in `errors_`.
+  /// Leaves the outputs in `errors_`.
   void run_forward(const float* weights, std::uint64_t seed) {
     for (std::size_t index = 0; index < layers_.size(); ++index) {
       const Layer& layer = layers_[index];
@@ -101,12 +101,9 @@ class Piece {
     }
   }
 
-  /// Turns the logits into the slopes of the loss: each probability, less 1 for the true class.
-  void compare(std::span<const std::uint16_t> classes, const std::uint32_t* rows) {
-    for (int n = 0; n < piece_samples; ++n) {
-      softmax(&errors_[n], layers_.back().units, piece_samples);
-      errors_[classes[rows[n]] * piece_samples + n] -= 1;
-    }
+  /// Turns the outputs into the slopes of the loss.
+  void compare(const Loss& loss, const std::uint32_t* rows) {
+    for (int n = 0; n < piece_samples; ++n) loss(rows[n], &errors_[n], layers_.back().units, piece_samples);
   }
 
   void run_backward(const float* weights) {
@@ -216,8 +213,20 @@ std::size_t batch_size(std::size_t samples) {
   return piece_samples * std::clamp<std::size_t>(samples / samples_for_piece, 1, most_pieces);
 }
 
-void train_network(Model& model, const Matrix& samples, std::span<const std::uint16_t> classes,
-                   const Progress& progress) {
+Loss cross_entropy(std::span<const std::uint16_t> classes) {
+  return [classes](std::uint32_t row, float* logits, int count, int step) {
+    softmax(logits, count, step);
+    logits[classes[row] * step] -= 1;
+  };
+}
+
+Loss squared_error(const Matrix& values) {
+  return [&values](std::uint32_t row, float* estimates, int count, int step) {
+    for (int quantity = 0; quantity < count; ++quantity) estimates[quantity * step] -= values.row(quantity)[row];
+  };
+}
+
+void train_network(Model& model, const Matrix& samples, const Loss& loss, const Progress& progress) {
   const std::uint64_t seed = model.recipe.seed;
   const std::vector<Layer> layers = lay_out(network_widths(model.recipe, model.size()));
   Buffer<float> weights = first_weights(layers, random_rank(seed, 0));
@@ -233,7 +242,7 @@ void train_network(Model& model, const Matrix& samples, std::span<const std::uin
       const std::uint32_t* rows = &batch[index * piece_samples];
       pieces[index].take_samples(samples, rows);
       pieces[index].run_forward(weights.data(), random_rank(random_rank(seed, 2 + step), index));
-      pieces[index].compare(classes, rows);
+      pieces[index].compare(loss, rows);
       pieces[index].run_backward(weights.data());
     });
     optimiser.step(weights.data(), pieces, rate_at((static_cast<float>(step) + 0.5F) / static_cast<float>(steps)));
