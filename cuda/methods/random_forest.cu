@@ -22,7 +22,7 @@ struct Votes {
 };
 
 /// Pixels that end in the same part of one tree are alike, and so read the same nodes of the others.
-__global__ void key_by_leaf(const ForestView forest, const Features features, std::uint32_t* keys,
+__global__ void key_by_leaf(const DecisionTrees forest, const Features features, std::uint32_t* keys,
                             std::uint32_t* rows) {
   const std::size_t at = thread_index();
   if (at >= features.pixels) return;
@@ -36,6 +36,29 @@ __global__ void key_by_leaf(const ForestView forest, const Features features, st
     node = root[(node.link >> forest.feature_bits) + side];
   }
   keys[at] = features.valid[at] ? path : ~0U;
+}
+
+DeviceArray<std::uint32_t> order_by_leaf(const DecisionTrees& forest, const Features& features, Stream& stream) {
+  RowSorter sorter(features.pixels, stream);
+  key_by_leaf<<<blocks_for(features.pixels, forest_threads), forest_threads, 0, stream.handle()>>>(
+      forest, features, sorter.keys(), sorter.rows());
+  return sorter.sort(32, stream);
+}
+
+/// 0 if a pixel has too many features to keep them in shared memory.
+std::size_t shared_bytes_for(int features) {
+  return features <= most_shared_features ? features * forest_threads * sizeof(float) : 0;
+}
+
+/// Calls `launch(first tree)` for each few of so many trees.
+template <class Launch>
+void in_groups_of_trees(int trees, Stream& stream, Launch launch) {
+  for (int tree = 0; tree < trees; tree += trees_per_launch) {
+    if (tree > 0 && tree % trees_between_waits == 0) stream.wait();
+    throw_if_cancelled();
+    launch(tree);
+    check_launch();
+  }
 }
 
 template <bool Shared>
@@ -73,22 +96,17 @@ class ForestPredictor final : public Predictor {
 
   void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
     const unsigned blocks = blocks_for(features.pixels, forest_threads);
-    RowSorter sorter(features.pixels, stream);
-    key_by_leaf<<<blocks, forest_threads, 0, stream.handle()>>>(forest_, features, sorter.keys(), sorter.rows());
-    const DeviceArray<std::uint32_t> order = sorter.sort(32, stream);
+    const DeviceArray<std::uint32_t> order = order_by_leaf(forest_, features, stream);
 
     const std::size_t cells = static_cast<std::size_t>(features.pixels) * forest_.classes;
     const auto votes = stream.allocate<std::uint16_t>(cells);
     check(cudaMemsetAsync(votes.get(), 0, cells * sizeof(std::uint16_t), stream.handle()));
-    const bool shared = count_ <= most_shared_features;
-    for (int tree = 0; tree < forest_.trees; tree += trees_per_launch) {
-      if (tree > 0 && tree % trees_between_waits == 0) stream.wait();
-      throw_if_cancelled();
-      (shared ? vote<true> : vote<false>)<<<blocks, forest_threads,
-                                            shared ? count_ * forest_threads * sizeof(float) : 0, stream.handle()>>>(
-          forest_, features, count_, order.get(), tree, votes.get(), decider);
-      check_launch();
-    }
+    const std::size_t shared = shared_bytes_for(count_);
+    const auto kernel = shared > 0 ? vote<true> : vote<false>;
+    in_groups_of_trees(forest_.trees, stream, [&](int tree) {
+      kernel<<<blocks, forest_threads, shared, stream.handle()>>>(forest_, features, count_, order.get(), tree,
+                                                                  votes.get(), decider);
+    });
   }
 
  private:
@@ -97,9 +115,61 @@ class ForestPredictor final : public Predictor {
   int count_;
 };
 
+/// `first_tree` counts within the forest of `quantity`.
+template <bool Shared>
+__global__ void __launch_bounds__(forest_threads)
+    add_leaves(const QuantityForests forests, const Features features, int count, const std::uint32_t* order,
+               int quantity, int first_tree, LeafSums* all_sums, const math::Decider decider) {
+  extern __shared__ float shared[];
+  const std::size_t position = thread_index();
+  if (position >= features.pixels) return;
+  const std::size_t at = order[position];
+  if (!features.valid[at]) return;
+  const math::Strided<float, forest_threads> near{shared + threadIdx.x};
+  for (int i = 0; Shared && i < count; ++i) near[i] = features[at][i];
+
+  LeafSums sums = first_tree == 0 ? LeafSums() : all_sums[position];
+  const int end = min(first_tree + trees_per_launch, forests.trees_each);
+  for (int tree = first_tree; tree < end; ++tree) {
+    const int index = quantity * forests.trees_each + tree;
+    sums.add(Shared ? forests.leaf_value(index, near) : forests.leaf_value(index, features[at]));
+  }
+  all_sums[position] = sums;
+  if (end == forests.trees_each) forests.store_estimate(decider, at, quantity, sums);
+}
+
+class ForestEstimator final : public Predictor {
+ public:
+  ForestEstimator(const Model& model, const Device& device)
+      : Predictor(model, device),
+        nodes_(device.keep(model.array<Buffer<std::uint32_t>>("nodes"))),
+        forests_(model, nodes_.get()) {}
+
+  int row_width() const override { return model_size().features; }
+  std::size_t scratch_bytes_per_pixel() const override { return sizeof(LeafSums) + RowSorter::bytes_per_row; }
+
+  void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
+    const DeviceArray<std::uint32_t> order = order_by_leaf(forests_, features, stream);
+    const auto sums = stream.allocate<LeafSums>(features.pixels);
+    const std::size_t shared = shared_bytes_for(row_width());
+    const auto kernel = shared > 0 ? add_leaves<true> : add_leaves<false>;
+    for (int quantity = 0; quantity < forests_.quantities; ++quantity) {
+      in_groups_of_trees(forests_.trees_each, stream, [&](int tree) {
+        kernel<<<blocks_for(features.pixels, forest_threads), forest_threads, shared, stream.handle()>>>(
+            forests_, features, row_width(), order.get(), quantity, tree, sums.get(), decider);
+      });
+    }
+  }
+
+ private:
+  DeviceArray<std::uint32_t> nodes_;
+  QuantityForests forests_;
+};
+
 }  // namespace
 
 std::unique_ptr<Predictor> methods::random_forest(const Model& model, SearchKind /*search*/, const Device& device) {
+  if (!model.quantities.empty()) return std::make_unique<ForestEstimator>(model, device);
   return std::make_unique<ForestPredictor>(model, device);
 }
 

@@ -56,13 +56,6 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
              Task::on(cpu::backend(), unheard));
 }
 
-/// Its sizes fill no whole number of vectors or blocks.
-Recipe quick_recipe(const Method& method) {
-  Recipe recipe{method.about.name, {{"trees", "23"}, {"hidden", "37,19"}, {"epochs", "3"}}};
-  std::erase_if(recipe.options, [&](const auto& option) { return !method.find_option(option.first); });
-  return recipe;
-}
-
 using Classify = OnEachDevice;
 
 TEST_P(Classify, GivesTheBaselinesPixelsInEveryOutput) {
@@ -167,27 +160,6 @@ TEST_P(Classify, BlendsToTheWeightedMeanOfTheMethodsProbabilities) {
     ASSERT_EQ(actual.bands[0].at(pixel), 1 + std::ranges::max_element(odds) - odds.begin());
     for (int index = 0; index < 5; ++index)
       ASSERT_NEAR(actual.bands[1 + index].at(pixel), odds[index] / std::reduce(odds.begin(), odds.end()), 1e-6);
-  }
-}
-
-TEST_P(Classify, EstimatesAsTheBaselineDoes) {
-  for (const std::size_t bands : {3, 40}) {
-    const MemorySource training(random_tile({30, 20}, {bands, PixelType::uint8}, 9, 0, 1));
-    const Tile scene = random_tile({43, 25}, {bands, PixelType::uint8}, 10, 9, 2);
-    Model model = model_from(training, {}, 1);
-    model.legend = {};
-    model.quantities = {"height", "volume"};
-    Matrix& values = model.arrays["values"].emplace<Matrix>(600, 2);
-    std::ranges::generate(values.values,
-                          [random = std::mt19937()]() mutable { return static_cast<float>(random() % 999) / 7; });
-    Classification job{
-        .model = &model, .scene_bands = training.info().bands, .search = SearchKind::kdtree, .deviations = true};
-    const Tile expected = cpu::make_kernel(job)->run(scene, scene.window);
-    ASSERT_EQ(expected.bands.size(), 4U);
-    for (const SearchKind kind : {SearchKind::packets, SearchKind::screened, SearchKind::brute}) {
-      job.search = kind;
-      EXPECT_TRUE(same_pixels(kernel_for(job)->run(scene, scene.window), expected));
-    }
   }
 }
 

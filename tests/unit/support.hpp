@@ -10,6 +10,7 @@
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/cpu_backend.hpp"
+#include "geo/learn/method.hpp"
 
 /// Skips the test if there is no GPU, or fails it if the environment has LANDSIFT_REQUIRE_GPU.
 #define GEO_REQUIRE_GPU()                                                           \
@@ -146,6 +147,13 @@ inline testing::AssertionResult same_pixels(const Tile& actual, const Tile& expe
     }
   }
   return testing::AssertionSuccess();
+}
+
+/// Its sizes fill no whole number of vectors or blocks.
+inline Recipe quick_recipe(const Method& method) {
+  Recipe recipe{method.about.name, {{"trees", "23"}, {"hidden", "37,19"}, {"epochs", "3"}}};
+  std::erase_if(recipe.options, [&](const auto& option) { return !method.find_option(option.first); });
+  return recipe;
 }
 
 }  // namespace geo::test

@@ -42,4 +42,34 @@ struct ForestView : DecisionTrees {
   }
 };
 
+/// Of the values that a pixel's trees give, added in the trees' order.
+struct LeafSums {
+  double values = 0;
+  double squares = 0;
+
+  GEO_INLINE void add(double value) {
+    values += value;
+    squares += value * value;
+  }
+};
+
+/// A forest for each quantity in turn, whose leaves hold its values.
+struct QuantityForests : DecisionTrees {
+  int trees_each;
+  int quantities;
+
+  QuantityForests(const Model& model, const std::uint32_t* words)
+      : DecisionTrees(model, words, model.recipe.integer("trees") * static_cast<int>(model.quantities.size())),
+        trees_each(model.recipe.integer("trees")),
+        quantities(static_cast<int>(model.quantities.size())) {}
+
+  GEO_INLINE void store_estimate(const math::Decider& decider, std::size_t at, int quantity,
+                                 const LeafSums& sums) const {
+    const double mean = sums.values / trees_each;
+    const double variance = math::greater(sums.squares / trees_each - mean * mean, 0.0);
+    decider.estimates[quantity][at] = static_cast<float>(mean);
+    if (decider.deviations) decider.deviations[quantity][at] = static_cast<float>(sqrt(variance));
+  }
+};
+
 }  // namespace geo

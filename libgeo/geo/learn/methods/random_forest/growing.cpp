@@ -15,6 +15,17 @@ namespace {
 
 constexpr std::uint32_t nodes_between_releases = 1U << 22;
 
+std::vector<TreeTargets> targets_of_trees(const Targets& targets) {
+  if (const auto* classes = std::get_if<Classes>(&targets)) return {{classes->indices}};
+  const Matrix& measured = std::get<Quantities>(targets).values;
+  std::vector<TreeTargets> all(measured.columns);
+  for (std::size_t row = 0; row < measured.rows; ++row) {
+    for (int quantity = 0; quantity < measured.columns; ++quantity)
+      all[quantity].values.push_back(measured.row(row)[quantity]);
+  }
+  return all;
+}
+
 std::optional<double> out_of_bag_accuracy(const ForestView& forest, const Matrix& samples,
                                           std::span<const std::uint16_t> classes, const std::vector<GrownTree>& trees) {
   std::atomic<std::size_t> tested = 0;
@@ -38,14 +49,16 @@ std::optional<double> out_of_bag_accuracy(const ForestView& forest, const Matrix
 
 }  // namespace
 
-void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint16_t> classes,
-                 const Progress& progress) {
+void grow_forest(Model& model, const Matrix& samples, const Targets& targets, const Progress& progress) {
   const RankedSamples ranked(samples);
-  std::vector<GrownTree> trees(model.recipe.integer("trees"));
+  const std::vector<TreeTargets> of_each_forest = targets_of_trees(targets);
+  const std::size_t trees_each = model.recipe.integer("trees");
+  std::vector<GrownTree> trees(trees_each * of_each_forest.size());
   std::mutex mutex;
   double grown = 0;
   parallel_each(trees.size(), [&](std::size_t index) {
-    trees[index] = grow_tree(model, ranked, classes, random_rank(model.recipe.seed, index));
+    trees[index] = grow_tree(model, ranked, of_each_forest[index / trees_each],
+                             random_rank(model.recipe.seed, index % trees_each));
     const std::scoped_lock lock(mutex);
     progress(++grown / static_cast<double>(trees.size()));
   });
@@ -72,7 +85,8 @@ void grow_forest(Model& model, const Matrix& samples, std::span<const std::uint1
     const double total = std::accumulate(gains.begin(), gains.end(), 0.0) * static_cast<double>(trees.size());
     for (int i = 0; i < samples.columns && total > 0; ++i) model.importances[i] += gains[i] / total;
   }
-  model.out_of_bag = out_of_bag_accuracy({model, words.data()}, samples, classes, trees);
+  if (const auto* classes = std::get_if<Classes>(&targets))
+    model.out_of_bag = out_of_bag_accuracy({model, words.data()}, samples, classes->indices, trees);
 }
 
 }  // namespace geo

@@ -15,16 +15,17 @@ namespace geo::cpu::HWY_NAMESPACE {
 constexpr int group_pixels = 256;
 
 struct Batch {
-  ForestView forest;
+  DecisionTrees forest;
   int features;
-  const float* values;               // [pixel][feature]
-  std::vector<std::uint16_t> votes;  // [pixel][class]
+  const float* values;  // [pixel][feature]
 };
 
-// `vote` takes all the pixels one level down at a time, and drops those that have reached a leaf. Vectors pay only
+// `descend` takes all the pixels one level down at a time, and drops those that have reached a leaf. Then it calls
+// `arrive(pixel, value of its leaf)` for each. Vectors pay only
 // where the instruction set can pack their lanes.
 #if HWY_TARGET <= HWY_AVX3
-void vote(Batch& batch, const TreeNode* root, std::span<const std::int32_t> chosen) {
+template <class Arrive>
+void descend(const Batch& batch, const TreeNode* root, std::span<const std::int32_t> chosen, Arrive arrive) {
   namespace hn = hwy::HWY_NAMESPACE;
   constexpr hn::ScalableTag<float> floats;
   constexpr hn::ScalableTag<std::int32_t> ints;
@@ -62,22 +63,23 @@ void vote(Batch& batch, const TreeNode* root, std::span<const std::int32_t> chos
       kept += hn::CountTrue(ints, onward);
     }
   }
-  for (std::size_t i = 0; i < done; ++i) ++batch.votes[arrived[i] * batch.forest.classes + static_cast<int>(leaves[i])];
+  for (std::size_t i = 0; i < done; ++i) arrive(arrived[i], leaves[i]);
 }
 
 #else
-void vote(Batch& batch, const TreeNode* root, std::span<const std::int32_t> chosen) {
+template <class Arrive>
+void descend(const Batch& batch, const TreeNode* root, std::span<const std::int32_t> chosen, Arrive arrive) {
   if (root->link == 0) {
-    for (const std::int32_t pixel : chosen)
-      ++batch.votes[pixel * batch.forest.classes + static_cast<int>(root->threshold)];
+    for (const std::int32_t pixel : chosen) arrive(pixel, root->threshold);
     return;
   }
-  const ForestView forest = batch.forest;
+  const DecisionTrees forest = batch.forest;
   const float* values = batch.values;
   std::uint32_t starts[group_pixels];  // of each pixel's features
   std::uint32_t places[group_pixels] = {};
   std::int32_t pixels[group_pixels];
-  std::uint32_t arrived[group_pixels];  // as cells of the votes
+  std::int32_t arrived[group_pixels];
+  float leaves[group_pixels];
   for (std::size_t i = 0; i < chosen.size(); ++i) starts[i] = (pixels[i] = chosen[i]) * batch.features;
   std::size_t done = 0;
   for (std::size_t left = chosen.size(), kept = 0; left > 0; left = std::exchange(kept, 0)) {
@@ -95,59 +97,90 @@ void vote(Batch& batch, const TreeNode* root, std::span<const std::int32_t> chos
     for (std::size_t i = 0; i < left; ++i) reached[i] = root[places[i]];
     for (std::size_t i = 0; i < left; ++i) {
       const std::uint32_t onward = reached[i].link != 0 ? 1 : 0;
-      arrived[done] =
-          pixels[i] * forest.classes + static_cast<int>(math::clamped(reached[i].threshold, 0.0F, 65536.0F));
+      arrived[done] = pixels[i];
+      leaves[done] = reached[i].threshold;
       std::tie(starts[kept], places[kept], pixels[kept]) = std::tuple(starts[i], places[i], pixels[i]);
       kept += onward;
       done += 1 - onward;
     }
   }
-  for (std::size_t i = 0; i < done; ++i) ++batch.votes[arrived[i]];
+  for (std::size_t i = 0; i < done; ++i) arrive(arrived[i], leaves[i]);
 }
 #endif
 
-void vote_in_groups(Batch& batch, int tree, std::span<const std::int32_t> pixels) {
-  for (std::size_t i = 0; i < pixels.size(); i += group_pixels)
-    vote(batch, batch.forest.tree(tree), pixels.subspan(i, std::min<std::size_t>(group_pixels, pixels.size() - i)));
+template <class Arrive>
+void descend_in_groups(const Batch& batch, int tree, std::span<const std::int32_t> pixels, Arrive arrive) {
+  throw_if_cancelled();
+  for (std::size_t i = 0; i < pixels.size(); i += group_pixels) {
+    const std::size_t count = std::min<std::size_t>(group_pixels, pixels.size() - i);
+    descend(batch, batch.forest.tree(tree), pixels.subspan(i, count), arrive);
+  }
 }
+
+/// `votes` is [pixel][class].
+void vote(const Batch& batch, int tree, std::span<const std::int32_t> pixels, std::uint16_t* votes, int classes) {
+  descend_in_groups(batch, tree, pixels,
+                    [=](int pixel, float leaf) { ++votes[pixel * classes + static_cast<int>(leaf)]; });
+}
+
+/// The features of `count` pixels from `first` on, and which of those are valid.
+struct PixelRows {
+  Buffer<float> values;
+  std::vector<std::int32_t> valid;
+
+  PixelRows(const Features& source, std::size_t first, int count)
+      : values(static_cast<std::size_t>(count) * source.count()) {
+    source.copy_rows(first, count, values.data());
+    for (int pixel = 0; pixel < count; ++pixel) {
+      if (source.valid()[first + pixel]) valid.push_back(pixel);
+    }
+  }
+};
 
 /// Tree by tree, so that each is read into the cache once for the whole batch.
 void score_by_forest(const ForestView& forest, const Features& source, std::size_t first, int count,
                      const math::Decider& decider) {
-  const int features = source.count();
-  Buffer<float> values(static_cast<std::size_t>(count) * features);
-  Batch batch{forest, features, values.data(),
-              std::vector<std::uint16_t>(static_cast<std::size_t>(count) * forest.classes)};
-  source.copy_rows(first, count, values.data());
-  std::vector<std::int32_t> open;
-  for (int pixel = 0; pixel < count; ++pixel) {
-    if (source.valid()[first + pixel]) open.push_back(pixel);
-  }
+  PixelRows rows(source, first, count);
+  const Batch batch{forest, source.count(), rows.values.data()};
+  std::vector<std::uint16_t> votes(static_cast<std::size_t>(count) * forest.classes);
+  std::vector<std::int32_t>& open = rows.valid;
   for (int tree = 0; tree < forest.trees; ++tree) {
-    throw_if_cancelled();
-    if (!decider.wants_shares() && 2 * tree > forest.trees && tree % 4 == 0)
-      std::erase_if(open, [&](int pixel) { return forest.is_decided(&batch.votes[pixel * forest.classes], tree); });
-    vote_in_groups(batch, tree, open);
+    const bool may_be_decided = !decider.wants_shares() && 2 * tree > forest.trees;
+    if (may_be_decided && tree % 4 == 0)
+      std::erase_if(open, [&](int pixel) { return forest.is_decided(&votes[pixel * forest.classes], tree); });
+    vote(batch, tree, open, votes.data(), forest.classes);
   }
   for (int pixel = 0; pixel < count; ++pixel)
-    forest.store_prediction(decider, first + pixel, &batch.votes[pixel * forest.classes]);
+    forest.store_prediction(decider, first + pixel, &votes[pixel * forest.classes]);
+}
+
+void estimate_by_forests(const QuantityForests& forests, const Features& source, std::size_t first, int count,
+                         const math::Decider& decider) {
+  const PixelRows rows(source, first, count);
+  const Batch batch{forests, source.count(), rows.values.data()};
+  for (int quantity = 0; quantity < forests.quantities; ++quantity) {
+    std::vector<LeafSums> sums(count);
+    for (int tree = quantity * forests.trees_each; tree < (quantity + 1) * forests.trees_each; ++tree)
+      descend_in_groups(batch, tree, rows.valid, [&](int pixel, float leaf) { sums[pixel].add(leaf); });
+    for (const int pixel : rows.valid) forests.store_estimate(decider, first + pixel, quantity, sums[pixel]);
+  }
 }
 
 std::vector<std::uint16_t> vote_out_of_bag(const ForestView& forest, std::span<const GrownTree> trees,
                                            const Matrix& samples, std::size_t first, int count) {
-  Batch batch{forest, samples.columns, samples.row(first),
-              std::vector<std::uint16_t>(static_cast<std::size_t>(count) * forest.classes)};
+  const Batch batch{forest, samples.columns, samples.row(first)};
+  std::vector<std::uint16_t> votes(static_cast<std::size_t>(count) * forest.classes);
+
   std::vector<std::int32_t> left_out(count);
   for (int tree = 0; tree < forest.trees; ++tree) {
-    throw_if_cancelled();
     std::size_t end = 0;
     for (int row = 0; row < count; ++row) {
       left_out[end] = row;
       end += trees[tree].in_bag[first + row] ? 0 : 1;
     }
-    vote_in_groups(batch, tree, std::span(left_out).first(end));
+    vote(batch, tree, std::span(left_out).first(end), votes.data(), forest.classes);
   }
-  return std::move(batch.votes);
+  return votes;
 }
 
 }  // namespace geo::cpu::HWY_NAMESPACE
@@ -157,6 +190,7 @@ HWY_AFTER_NAMESPACE();
 namespace geo::cpu {
 
 HWY_EXPORT(score_by_forest);
+HWY_EXPORT(estimate_by_forests);
 HWY_EXPORT(vote_out_of_bag);
 
 namespace {
@@ -167,19 +201,23 @@ constexpr std::size_t smallest_batch = 256;
 
 class ForestPredictor final : public Predictor {
  public:
-  explicit ForestPredictor(const Model& model)
-      : Predictor(model), forest_(model, model.array<Buffer<std::uint32_t>>("nodes").data()) {}
+  using Predictor::Predictor;
 
   void score(const Features& features, const math::Decider& decider) const override {
-    const std::size_t bytes = features.count() * sizeof(float) + forest_.classes * sizeof(std::uint16_t);
+    const std::uint32_t* words = model().array<Buffer<std::uint32_t>>("nodes").data();
+    const std::size_t tally_bytes =
+        decider.estimates ? sizeof(LeafSums) : model().legend.size() * sizeof(std::uint16_t);
+    const std::size_t bytes = features.count() * sizeof(float) + tally_bytes;
     const std::size_t batch = std::min(features.pixels() / thread_count(), batch_bytes / bytes);
     parallel_ranges(features.pixels(), std::max(batch, smallest_batch), [&](std::size_t begin, std::size_t end) {
-      HWY_DYNAMIC_DISPATCH(score_by_forest)(forest_, features, begin, static_cast<int>(end - begin), decider);
+      const auto count = static_cast<int>(end - begin);
+      if (decider.estimates) {
+        HWY_DYNAMIC_DISPATCH(estimate_by_forests)({model(), words}, features, begin, count, decider);
+      } else {
+        HWY_DYNAMIC_DISPATCH(score_by_forest)({model(), words}, features, begin, count, decider);
+      }
     });
   }
-
- private:
-  ForestView forest_;
 };
 
 }  // namespace

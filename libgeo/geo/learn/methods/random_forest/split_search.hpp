@@ -37,7 +37,7 @@ struct Split {
   int trial = 0;         ///< which of the features tried
   std::int32_t low = 0;  ///< the ranks on either side
   std::int32_t high = 0;
-  double gain = 0;  ///< the fall of Gini impurity, times the node's size
+  double gain = 0;  ///< the fall of Gini impurity or of the variance, times the node's size
 };
 
 /// Of the ranks in one trial.

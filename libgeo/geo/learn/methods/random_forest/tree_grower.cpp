@@ -8,6 +8,7 @@
 #include "geo/core/radix_sort.hpp"
 #include "geo/core/random.hpp"
 #include "geo/learn/methods/random_forest/parts.hpp"
+#include "geo/learn/methods/random_forest/quantity_split.hpp"
 #include "geo/learn/methods/random_forest/split_search.hpp"
 #include "geo/math/median.hpp"
 
@@ -23,21 +24,21 @@ struct Drawn {
 
 class TreeGrower {
  public:
-  TreeGrower(const Model& model, const RankedSamples& ranked, std::span<const std::uint16_t> classes,
-             std::uint64_t seed)
+  TreeGrower(const Model& model, const RankedSamples& ranked, const TreeTargets& targets, std::uint64_t seed)
       : ranked_(ranked),
+        targets_(targets),
         seed_(seed),
         feature_bits_(ForestView(model, nullptr).feature_bits),
         features_(ranked.features()),
-        drawn_(bootstrap(classes, model.legend.size())),
+        drawn_(bootstrap(std::max<std::size_t>(model.legend.size(), 1))),
         above_(drawn_.size()),
-        tried_(features_to_try(ranked.features())),
+        tried_(features_to_try(model.size())),
         scratch_(drawn_.size(), tried_.size()) {
     std::iota(features_.begin(), features_.end(), 0);
     node_.copies.resize(drawn_.size() + spare_lanes);
     node_.ranks.resize(tried_.size());
     for (auto& ranks : node_.ranks) ranks.resize(drawn_.size() + spare_lanes);
-    tree_ = {Buffer<TreeNode>(1), std::vector<bool>(classes.size()), std::vector<double>(features_.size())};
+    tree_ = {Buffer<TreeNode>(1), std::vector<bool>(targets.rows()), std::vector<double>(features_.size())};
     for (const Drawn& sample : drawn_) tree_.in_bag[sample.row] = true;
   }
 
@@ -47,18 +48,17 @@ class TreeGrower {
       throw_if_cancelled();
       const auto [node, samples] = waiting.back();
       waiting.pop_back();
-      if (samples.front().class_index == samples.back().class_index) {
-        tree_.nodes[node] = {static_cast<float>(samples.front().class_index), 0};
+      if (const std::optional<float> value = sole_value(samples)) {
+        tree_.nodes[node] = {*value, 0};
         continue;
       }
       count_classes(samples);
       draw_features(samples);
       if (node_.tried == 0) {
-        const std::size_t commonest = std::ranges::max_element(node_.totals) - node_.totals.begin();
-        tree_.nodes[node] = {static_cast<float>(samples[node_.ends[commonest] - 1].class_index), 0};
+        tree_.nodes[node] = {typical_value(samples), 0};
         continue;
       }
-      const Split split = find_split(node_, scratch_);
+      const Split split = best_split(samples);
       const int feature = tried_[split.trial];
       const std::size_t child = tree_.nodes.size();
       if (child + 1 >= std::uint64_t{1} << (32 - feature_bits_))
@@ -77,16 +77,53 @@ class TreeGrower {
  private:
   std::uint64_t random() { return random_rank(seed_, draws_++); }
 
+  bool has_quantity() const { return !targets_.values.empty(); }
+
+  /// The class or the value that all the samples have, if they do.
+  std::optional<float> sole_value(std::span<const Drawn> samples) const {
+    if (!has_quantity()) {
+      const std::uint16_t first = samples.front().class_index;
+      return first == samples.back().class_index ? std::optional<float>(first) : std::nullopt;
+    }
+    const float first = targets_.values[samples.front().row];
+    const auto is_the_same = [&](const Drawn& sample) { return targets_.values[sample.row] == first; };
+    return std::ranges::all_of(samples, is_the_same) ? std::optional(first) : std::nullopt;
+  }
+
+  /// The commonest class, or the mean.
+  float typical_value(std::span<const Drawn> samples) const {
+    if (has_quantity()) return static_cast<float>(mean_of(samples));
+    const std::size_t commonest = std::ranges::max_element(node_.totals) - node_.totals.begin();
+    return samples[node_.ends[commonest] - 1].class_index;
+  }
+
+  double mean_of(std::span<const Drawn> samples) const {
+    double sum = 0;
+    for (const Drawn& sample : samples) sum += static_cast<double>(targets_.values[sample.row]) * sample.copies;
+    return sum / node_.totals[0];
+  }
+
+  Split best_split(std::span<const Drawn> samples) {
+    if (!has_quantity()) return find_split(node_, scratch_);
+    const double mean = mean_of(samples);
+    residuals_.clear();
+    for (const Drawn& sample : samples) residuals_.push_back((targets_.values[sample.row] - mean) * sample.copies);
+    return quantity_search_.find(node_, residuals_);
+  }
+
   /// In the order of their classes and then of their rows, which every node keeps.
-  Buffer<Drawn> bootstrap(std::span<const std::uint16_t> classes, std::size_t class_count) {
-    const std::size_t count = classes.size();
+  Buffer<Drawn> bootstrap(std::size_t class_count) {
+    const std::size_t count = targets_.rows();
     std::vector<std::uint16_t> copies(count);
     for (std::size_t i = 0; i < count; ++i) ++copies[random() % count];
     std::vector<std::uint32_t> places(class_count + 1);
-    for (const std::uint16_t index : classes) ++places[index + 1];
+    for (std::size_t row = 0; row < count; ++row) ++places[targets_.class_of(row) + 1];
     std::partial_sum(places.begin(), places.end(), places.begin());
     Buffer<Drawn> drawn(count);
-    for (std::uint32_t row = 0; row < count; ++row) drawn[places[classes[row]]++] = {row, classes[row], copies[row]};
+    for (std::uint32_t row = 0; row < count; ++row) {
+      const std::uint16_t index = targets_.class_of(row);
+      drawn[places[index]++] = {row, index, copies[row]};
+    }
     std::erase_if(drawn, [](const Drawn& sample) { return sample.copies == 0; });
     return drawn;
   }
@@ -156,6 +193,7 @@ class TreeGrower {
   }
 
   const RankedSamples& ranked_;
+  const TreeTargets& targets_;
   std::uint64_t seed_;
   std::uint64_t draws_ = 0;
   int feature_bits_;
@@ -165,6 +203,8 @@ class TreeGrower {
   std::vector<int> tried_;  // the feature of each trial
   NodeSamples node_;
   SplitScratch scratch_;
+  QuantitySplitSearch quantity_search_;
+  std::vector<double> residuals_;
   GrownTree tree_;
 };
 
@@ -193,9 +233,8 @@ float RankedSamples::between(int feature, std::int32_t low, std::int32_t high) c
   return middle < values[high] ? middle : values[low];
 }
 
-GrownTree grow_tree(const Model& model, const RankedSamples& samples, std::span<const std::uint16_t> classes,
-                    std::uint64_t seed) {
-  return TreeGrower(model, samples, classes, seed).grow();
+GrownTree grow_tree(const Model& model, const RankedSamples& samples, const TreeTargets& targets, std::uint64_t seed) {
+  return TreeGrower(model, samples, targets, seed).grow();
 }
 
 }  // namespace geo

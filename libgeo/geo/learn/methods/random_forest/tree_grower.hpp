@@ -24,13 +24,21 @@ class RankedSamples {
   Buffer<std::int32_t> ranks_;
 };
 
+/// What one tree learns of each sample: either its class, or its value of one quantity.
+struct TreeTargets {
+  std::span<const std::uint16_t> classes;
+  std::vector<float> values;
+
+  std::size_t rows() const { return classes.size() + values.size(); }
+  std::uint16_t class_of(std::size_t row) const { return classes.empty() ? 0 : classes[row]; }
+};
+
 struct GrownTree {
   Buffer<TreeNode> nodes;
   std::vector<bool> in_bag;
   std::vector<double> importances;
 };
 
-GrownTree grow_tree(const Model& model, const RankedSamples& samples, std::span<const std::uint16_t> classes,
-                    std::uint64_t seed);
+GrownTree grow_tree(const Model& model, const RankedSamples& samples, const TreeTargets& targets, std::uint64_t seed);
 
 }  // namespace geo
