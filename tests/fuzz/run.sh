@@ -12,7 +12,7 @@ clang++ -std=c++20 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-rec
   tests/fuzz/model_fuzzer.cpp libgeo/geo/core/buffer.cpp \
   libgeo/geo/learn/{model,model_file,model_header,cost_method,joined_methods,trees}.cpp \
   libgeo/geo/learn/methods/{knn/knn,mlp/mlp,boosting/boosting,boosting/bins,svm/svm,svm/machine}.cpp \
-  build/dev/libgeo/libgeo_{learn,search,image,scene,catalogue,pipeline,core}.a -lfmt -lhwy -licuuc -lmuparser -ltbb -lz \
+  build/dev/libgeo/libgeo_{learn,search,image,scene,catalogue,pipeline,core,platform}.a -lfmt -lhwy -licuuc -lmuparser -ltbb -lz \
   -Wl,--allow-multiple-definition -o build/fuzz/model-fuzzer
 build/fuzz/model-fuzzer -seed=1 -max_total_time="${1:-60}" -rss_limit_mb=1024 -verbosity=0 -print_funcs=0 \
   -artifact_prefix=build/fuzz/ build/fuzz/corpus
@@ -21,7 +21,7 @@ mkdir -p build/fuzz/names
 split --lines=2 tests/fuzz/names.txt build/fuzz/names/seed-
 printf '#include "geo/catalogue/%s.cpp"\n' band_catalogue band_names file_groups layer_name moment product |
   clang++ -std=c++20 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Ilibgeo \
-    -x c++ - -x none tests/fuzz/name_fuzzer.cpp build/dev/libgeo/libgeo_{catalogue,core}.a -lfmt -lhwy -licuuc -ltbb -lz \
+    -x c++ - -x none tests/fuzz/name_fuzzer.cpp build/dev/libgeo/libgeo_{catalogue,core,platform}.a -lfmt -lhwy -licuuc -ltbb -lz \
     -Wl,--allow-multiple-definition -o build/fuzz/name-fuzzer
 build/fuzz/name-fuzzer -seed=1 -max_total_time="${1:-60}" -max_len=2000 -rss_limit_mb=1024 -verbosity=0 -print_funcs=0 \
   -artifact_prefix=build/fuzz/ build/fuzz/names

@@ -1,10 +1,9 @@
 #include "console.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
 #include <cstdio>
 
+#include "geo/platform/process.hpp"
 #include "geo/report/text_table.hpp"
 #include "signals.hpp"
 
@@ -21,7 +20,7 @@ void put_line(const std::string& text) { put(geo::printable(geo::without_secrets
 
 }  // namespace
 
-Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
+Console::Console(bool quiet) : quiet_(quiet), terminal_(geo::platform::standard_error_is_terminal()) {}
 
 void Console::print(const std::string& level, const std::string& text) {
   put_line(fmt::format("landsift: {}: {}", level, text));

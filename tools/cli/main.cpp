@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
@@ -7,12 +5,13 @@
 
 #include "console.hpp"
 #include "cuda/gpu.hpp"
-#include "geo/core/buffer.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/library.hpp"
 #include "geo/jobs/failure.hpp"
+#include "geo/platform/memory.hpp"
+#include "geo/platform/process.hpp"
 #include "help.hpp"
 #include "options/common.hpp"
 #include "parser.hpp"
@@ -23,7 +22,8 @@ namespace landsift {
 namespace {
 
 int print(const std::string& text) {
-  if (!(std::cout << text).flush() && errno != EPIPE) throw geo::OutputError("cannot write to standard output");
+  if (!(std::cout << text).flush() && !geo::platform::reader_has_left())
+    throw geo::OutputError("cannot write to standard output");
   return 0;
 }
 
@@ -36,7 +36,7 @@ int run_command(const Command& command, const Arguments& args) {
   geo::Engine engine(options);
   const auto allowed = geo::set_process_threads(engine.threads());
   geo::io::set_up_process(engine.budget().cache_bytes());
-  if (engine.budget().is_limit) geo::return_large_blocks_at_once();
+  if (engine.budget().is_limit) geo::platform::return_large_blocks_at_once();
 
   Summary summary = command.run(engine, args);
   console.flush(engine.warnings());

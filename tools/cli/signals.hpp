@@ -8,7 +8,6 @@
 
 namespace landsift {
 
-/// A hang-up that the caller ignores, as nohup does, stays ignored.
 void catch_signals();
 
 const geo::CancelFlag& cancel_flag();

@@ -1,18 +1,14 @@
 #include "geo/core/buffer.hpp"
 
-#include <sys/mman.h>
-
-#include <malloc.h>
 #include <algorithm>
 #include <deque>
 #include <mutex>
 #include <span>
 
+#include "geo/platform/memory.hpp"
+
 namespace geo {
 namespace {
-
-constexpr std::size_t small_page = std::size_t{4} << 10;
-constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 // Smaller blocks come from `new`. glibc keeps what each thread frees for that thread, so with a threshold of 2 MB the
 // band planes of a run on 16 threads took it to 606 MiB under --memory 256, and with this one to 265 MiB.
@@ -23,7 +19,7 @@ constexpr std::size_t smallest_mapping = std::size_t{32} << 10;
 #endif
 
 std::size_t whole_pages(std::size_t bytes) {
-  const std::size_t unit = bytes < huge_page ? small_page : huge_page;
+  const std::size_t unit = bytes < platform::huge_page ? platform::small_page : platform::huge_page;
   return (bytes + unit - 1) / unit * unit;
 }
 
@@ -41,7 +37,7 @@ class Spares {
       return memory;
     }
     for (std::size_t freed = 0; freed < bytes && !blocks_.empty(); blocks_.pop_front()) {
-      munmap(blocks_[0].data(), blocks_[0].size());
+      platform::unmap_pages(blocks_[0].data(), blocks_[0].size());
       freed += blocks_[0].size();
     }
     return nullptr;
@@ -68,21 +64,12 @@ Spares& spares() {
 void* allocate_pages(std::size_t bytes) {
   if (bytes < smallest_mapping) return ::operator new(bytes, cache_line);
   if (void* spare = spares().take(whole_pages(bytes))) return spare;
-  void* memory = mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
-  if (bytes >= huge_page) madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);
-  return memory;
+  return platform::map_pages(whole_pages(bytes));
 }
 
 void release_spare_memory() {
   spares().take(~std::size_t{0});
-  malloc_trim(0);
-}
-
-void return_large_blocks_at_once() {
-  constexpr int large = 4 << 20;
-  mallopt(M_MMAP_THRESHOLD, large);
-  mallopt(M_TRIM_THRESHOLD, 2 * large);
+  platform::trim_heap();
 }
 
 void free_pages(void* memory, std::size_t bytes) noexcept {

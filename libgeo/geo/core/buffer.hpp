@@ -15,10 +15,6 @@ void free_pages(void* memory, std::size_t bytes) noexcept;
 /// Gives freed memory back to the system. Call it between stages that want blocks of different sizes.
 void release_spare_memory();
 
-/// From now on malloc gives large blocks back to the system as they are freed, in the whole process. Left to itself it
-/// keeps those of up to 32 MiB for each thread, and the strips that GDAL decodes can be that large.
-void return_large_blocks_at_once();
-
 /// Leaves new elements uninitialised, and takes blocks from a pool that all threads share, the large ones as huge
 /// pages: tiles come and go by the hundred megabytes, and would otherwise spend much of their time in page faults.
 template <class T>

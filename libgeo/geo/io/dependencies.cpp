@@ -3,7 +3,6 @@
 #include <cpl_minixml.h>
 #include <cpl_string.h>
 #include <libdeflate.h>
-#include <sys/stat.h>
 
 #include <filesystem>
 #include <fstream>
@@ -153,13 +152,6 @@ std::vector<std::string> files_behind(const std::string& path) {
   Walk walk;
   if (!path.empty()) walk.visit(path, {}, false);
   return std::move(walk.files);
-}
-
-std::optional<FileStamp> stamp_of(const std::string& file) {
-  const auto nanoseconds = [](const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
-  struct stat about {};
-  if (stat(file.c_str(), &about) != 0 || !S_ISREG(about.st_mode) || about.st_mtim.tv_sec == 0) return std::nullopt;
-  return FileStamp{about.st_size, nanoseconds(about.st_mtim), nanoseconds(about.st_ctim)};
 }
 
 }  // namespace geo::io

@@ -2,7 +2,6 @@
 
 // Which files an input is made of, and whether they have changed.
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -22,14 +21,5 @@ std::optional<std::string> local_file(const std::string& name, const std::filesy
 /// Tells whether a raster on a disk is the same as before, wherever it has been copied to. It is of all the files
 /// behind it, but for those that a GIS writes by itself. Of more than 64 MB it reads that much, in even steps.
 std::string checksum_of_files(const std::string& path);
-
-struct FileStamp {
-  std::int64_t size = 0;
-  std::int64_t modified = 0;  ///< in nanoseconds
-  std::int64_t changed = 0;   ///< the same of its inode, which no program can set back
-};
-
-/// None unless it is a local file with a time.
-std::optional<FileStamp> stamp_of(const std::string& file);
 
 }  // namespace geo::io

@@ -1,15 +1,11 @@
 #include "geo/io/gdal.hpp"
 
 #include <cpl_string.h>
-#include <fcntl.h>
 #include <proj.h>
 #include <rawdataset.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -19,6 +15,8 @@
 #include "geo/io/hdf5.hpp"
 #include "geo/io/remote.hpp"
 #include "geo/io/retry.hpp"
+#include "geo/platform/files.hpp"
+#include "geo/platform/quotas.hpp"
 
 namespace geo::io {
 
@@ -35,19 +33,15 @@ constexpr std::pair<const char*, const char*> defaults[] = {
 std::atomic<bool> owns_process = false;
 thread_local int settings_in_force = 0;
 
-bool has_no_descriptors() {
-  const int descriptor = open("/dev/null", O_RDONLY | O_CLOEXEC);
-  if (descriptor >= 0) close(descriptor);
-  return descriptor < 0;
-}
-
 /// What is at fault, if it is not the file's contents.
 std::optional<std::string> outside_cause(const std::string& path, const std::string& failure) {
   const auto says = [&](const char* words) { return failure.find(words) != std::string::npos; };
-  if (says("Too many open files") || has_no_descriptors())
+  if (says("Too many open files") || !platform::can_open_another_file())
     return "too many files are open; raise the limit with ulimit -n, or give fewer --threads";
-  if (path.find(':') == std::string::npos && !path.starts_with("/vsi") && access(path.c_str(), R_OK) != 0)
-    return std::strerror(errno);
+  const bool is_plain_file = path.find(':') == std::string::npos && !path.starts_with("/vsi");
+  if (is_plain_file) {
+    if (const std::error_code error = platform::why_unreadable(path)) return error.message();
+  }
   if (says("HTTP") || says("CURL")) return fmt::format("its server failed ({})", failure);
   if (says("No such file") || says("does not exist") || says("Permission denied")) return failure;
   if (is_remote(path)) return fmt::format("its server failed, or sent something else ({})", failure);
@@ -130,11 +124,7 @@ void set_up_process(std::size_t cache_bytes) {
   CPLSetErrorHandler(CPLQuietErrorHandler);  // for the threads that GDAL starts itself
   GDALSetCacheMax64(static_cast<GIntBig>(cache_bytes));
   owns_process = true;
-  constexpr rlim_t open_files = 8192;  // each reading thread opens each band file
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, open_files));
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
+  platform::raise_open_file_quota(8192);  // each reading thread opens each band file
 }
 
 void grow_cache(std::size_t bytes) {
@@ -149,7 +139,7 @@ std::uintmax_t block_end(GDALRasterBandH band, int block_col, int block_row) {
   return number("OFFSET") + number("SIZE");
 }
 
-int most_open_files() { return static_cast<int>(std::min(sysconf(_SC_OPEN_MAX) / 4, 2048L)); }
+int most_open_files() { return static_cast<int>(std::min(platform::open_file_quota() / 4, 2048L)); }
 
 std::string gdal_version() { return GDALVersionInfo("RELEASE_NAME"); }
 std::string proj_version() { return proj_info().version; }

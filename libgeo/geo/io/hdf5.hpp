@@ -1,16 +1,16 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <mutex>
 #include <string>
+
+#include "geo/platform/process.hpp"
 
 namespace geo::io {
 
 /// A function of NetCDF or HDF5 that GDAL does not offer. Null if GDAL is built without its library.
 template <class Function>
 Function* find_loaded(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+  return reinterpret_cast<Function*>(platform::find_symbol(name));
 }
 
 /// HDF5, which NetCDF uses, prints its harmless failures on every thread but the first. This stops it on this thread.

@@ -2,8 +2,11 @@
 
 #include <cpl_http.h>
 #include <cpl_string.h>
+#include <cpl_time.h>
 
 #include <ctime>
+#include <iomanip>
+#include <sstream>
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/limits.hpp"
@@ -40,8 +43,10 @@ double seconds_until_retry(const CPLHTTPResult& result) {
   const std::string value = trim(CSLFetchNameValueDef(result.papszHeaders, "Retry-After", ""));
   if (const auto seconds = parse_number(value)) return std::max(0.0, *seconds);
   std::tm time{};
-  if (!strptime(value.c_str(), "%a, %d %b %Y %H:%M:%S", &time)) return 0;
-  return std::max(0.0, std::difftime(timegm(&time), std::time(nullptr)));
+  std::istringstream text(value);
+  text.imbue(std::locale::classic());
+  if (!(text >> std::get_time(&time, "%a, %d %b %Y %H:%M:%S"))) return 0;
+  return std::max(0.0, std::difftime(CPLYMDHMSToUnixTime(&time), std::time(nullptr)));
 }
 
 /// In newer versions of GDAL, headers that it is given replace those of the user's GDAL_HTTP_HEADERS.

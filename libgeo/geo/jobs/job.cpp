@@ -123,7 +123,7 @@ void Job::depend_on(const std::vector<std::string>& paths) {
 
 void Job::add_inputs(const std::vector<std::string>& files) {
   for (const std::string& file : files) {
-    if (inputs_.emplace(file, io::stamp_of(file)).second) outputs_.protect(file);
+    if (inputs_.emplace(file, platform::stamp_of(file)).second) outputs_.protect(file);
   }
 }
 
@@ -144,7 +144,7 @@ void Job::commit() {
   for (const auto& [file, then] : inputs_) {
     // SQLite rewrites its log by itself, and a new link or owner changes the inode but not the contents.
     if (!then || file.ends_with("-wal")) continue;
-    const auto now = io::stamp_of(file);
+    const auto now = platform::stamp_of(file);
     if (!now || now->size != then->size || now->modified != then->modified)
       throw InputError("{} changed while it was being read; run again when it is complete", file);
   }

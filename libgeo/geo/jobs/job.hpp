@@ -10,6 +10,7 @@
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/jobs/folders.hpp"
 #include "geo/pipeline/run.hpp"
+#include "geo/platform/files.hpp"
 
 namespace geo::jobs {
 
@@ -106,7 +107,7 @@ class Job {
   std::string command_;
   JobOptions options_;
   std::map<std::string, std::vector<std::string>> behind_;
-  std::map<std::string, std::optional<io::FileStamp>> inputs_;
+  std::map<std::string, std::optional<platform::FileStamp>> inputs_;
   std::vector<std::string> output_paths_;
   std::vector<std::string> not_bands_;
   mutable std::map<std::string, Legend> legends_;

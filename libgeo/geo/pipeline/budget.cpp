@@ -1,19 +1,15 @@
 #include "geo/pipeline/budget.hpp"
 
 #include <tbb/info.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
 
 #include "geo/core/error.hpp"
+#include "geo/platform/quotas.hpp"
 
 namespace geo {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::size_t megabyte = 1 << 20;
 
@@ -24,36 +20,6 @@ constexpr int most_threads = 16;
 
 /// So much of what a job holds passes as part of the program, so that small jobs run within any limit.
 constexpr std::size_t uncounted_bytes = 24 * megabyte;
-
-/// Calls `visit` with the folder of each cgroup of `controller` that holds this process, nested ones too.
-template <class Visit>
-void for_each_cgroup(const std::string& controller, Visit visit) {
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const std::size_t path_at = line.find(":/");
-    const bool unified = line.starts_with("0::");
-    if (path_at == std::string::npos || (!unified && line.find(controller) > path_at)) continue;
-    fs::path folder = fs::path("/sys/fs/cgroup") / (unified ? "" : controller);
-    visit(folder);
-    for (const fs::path& part : fs::path(line.substr(path_at + 2))) visit(folder /= part);
-  }
-}
-
-/// The n-th number in the file; infinite if there is none, which is how cgroups say "no limit".
-double limit_in(const fs::path& file, int n = 1) {
-  std::ifstream stream(file);
-  double value = 0;
-  while (n-- > 0) stream >> value;
-  return stream && value > 0 ? value : HUGE_VAL;
-}
-
-std::size_t available_memory() {
-  double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  for_each_cgroup("memory", [&](const fs::path& group) {
-    bytes = std::min({bytes, limit_in(group / "memory.max"), limit_in(group / "memory.limit_in_bytes")});
-  });
-  return static_cast<std::size_t>(bytes);
-}
 
 }  // namespace
 
@@ -88,19 +54,12 @@ void Budget::refuse(std::size_t needed) const {
 }
 
 int available_threads() {
-  double cores = tbb::info::default_concurrency();
-  for_each_cgroup("cpu", [&](const fs::path& group) {
-    for (const double share : {limit_in(group / "cpu.max") / limit_in(group / "cpu.max", 2),
-                               limit_in(group / "cpu.cfs_quota_us") / limit_in(group / "cpu.cfs_period_us")}) {
-      if (share > 0) cores = std::min(cores, std::ceil(share));
-    }
-  });
-  return static_cast<int>(cores);
+  return static_cast<int>(std::min<double>(tbb::info::default_concurrency(), std::ceil(platform::core_quota())));
 }
 
 Budget make_budget(int threads, std::optional<std::size_t> megabytes, std::optional<int> tile) {
   if (megabytes) return {*megabytes * megabyte, *megabytes * megabyte, tile, true};
-  const std::size_t half = available_memory() / 2;
+  const std::size_t half = platform::memory_quota() / 2;
   return {std::min(half, std::clamp(threads, fewest_threads, most_threads) * bytes_per_thread), half, tile};
 }
 

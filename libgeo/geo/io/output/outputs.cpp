@@ -1,10 +1,6 @@
 #include "geo/io/output/outputs.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstring>
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
@@ -12,6 +8,7 @@
 #include "geo/io/output/other_formats.hpp"
 #include "geo/io/output/sidecars.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/platform/files.hpp"
 
 namespace geo::io {
 namespace {
@@ -24,21 +21,10 @@ void refuse_existing(const fs::path& path) {
   if (fs::exists(path)) throw UsageError("{} exists; give --overwrite to replace it", path.string());
 }
 
-/// Several of GDAL's drivers do not notice a write that fails, and some file systems report a full disk only when
-/// flushed. A file that was cut short cannot take another byte, whatever its format.
+/// Several of GDAL's drivers do not notice a write that fails.
 void check_whole(const fs::path& file) {
-  const auto size = static_cast<off_t>(fs::file_size(file));
-  const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);
-  if (descriptor < 0) return;  // an object store lets a file be written only once
-  int error = 0;
-  if (pwrite(descriptor, "", 1, size) != 1) {
-    if (errno == ENOSPC || errno == EFBIG || errno == EDQUOT) error = errno;
-  } else if (ftruncate(descriptor, size) != 0) {
-    error = errno;
-  }
-  if (error == 0 && fsync(descriptor) != 0 && errno != EINVAL) error = errno;
-  close(descriptor);
-  if (error != 0) throw OutputError("cannot write {}: {}", file.filename().string(), std::strerror(error));
+  if (const std::error_code error = platform::flush_and_check(file))
+    throw OutputError("cannot write {}: {}", file.filename().string(), error.message());
 }
 
 }  // namespace
@@ -81,10 +67,8 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
       throw UsageError("two outputs would both be {}", path);
     }
   }
-  std::string folder =
-      (work_folder_.empty() ? fs::absolute(entry.path).parent_path() : fs::absolute(work_folder_)) / ".landsift-XXXXXX";
-  if (!mkdtemp(folder.data())) throw OutputError("cannot write {}: {}", path, std::strerror(errno));
-  entry.folder = folder;
+  const fs::path parent = work_folder_.empty() ? fs::absolute(entry.path).parent_path() : fs::absolute(work_folder_);
+  entry.folder = platform::make_private_folder(parent / ".landsift-");
   if (converted) entry.draft = entry.folder / entry.path.filename().replace_extension(".tif");
   entries_.push_back(entry);
   return converted ? entry.draft : entry.folder / entry.path.filename();

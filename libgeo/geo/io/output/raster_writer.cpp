@@ -1,8 +1,6 @@
 #include "geo/io/output/raster_writer.hpp"
 
 #include <cpl_string.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <future>
@@ -16,6 +14,7 @@
 #include "geo/io/output/block_store.hpp"
 #include "geo/io/output/deflate.hpp"
 #include "geo/io/output/other_formats.hpp"
+#include "geo/platform/files.hpp"
 
 namespace geo::io {
 namespace {
@@ -111,12 +110,7 @@ class EarlyFlush {
     const bool is_busy = flush_.valid() && flush_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
     if ((waiting_ += bytes) < bytes_per_flush || is_busy) return;
     waiting_ = 0;
-    flush_ = std::async(std::launch::async, [path] {
-      const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-      if (descriptor < 0) return;
-      sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);  // which leaves any error to the last flush
-      close(descriptor);
-    });
+    flush_ = std::async(std::launch::async, [path] { platform::begin_flush(path); });
   }
 
  private:

@@ -1,14 +1,11 @@
 #include "geo/io/products/dated_masks.hpp"
 
-#include <glob.h>
-
-#include <cstring>
 #include <filesystem>
 
 #include "geo/core/error.hpp"
-#include "geo/core/handle.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/library.hpp"
+#include "geo/platform/files.hpp"
 
 namespace geo::io {
 namespace {
@@ -33,13 +30,7 @@ bool MaskFiles::is_pattern(const std::string& mask) {
 }
 
 MaskFiles::MaskFiles(std::string pattern) : pattern_(std::move(pattern)) {
-  std::string escaped;  // only the star is special
-  for (const char letter : pattern_)
-    escaped += std::strchr("?[\\", letter) ? std::string{'\\', letter} : std::string{letter};
-  glob_t found{};
-  const Handle<glob_t*, globfree> owner(&found);
-  glob(escaped.c_str(), GLOB_TILDE, nullptr, &found);
-  for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
+  for (const std::string& path : platform::paths_matching(pattern_)) {
     const std::string ending = ending_of(path);
     if (ending == ".xml" || ending == ".ovr") continue;
     plain_paths_.insert(plain_path(path));

@@ -1,10 +1,5 @@
 #include "geo/jobs/batch/map_slot.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cstring>
 #include <random>
 
 #include "geo/core/checksum.hpp"
@@ -47,7 +42,7 @@ MapRecord read_record(const Json& json) {
 }
 
 Json local_stamp(const std::string& file) {
-  const auto stamp = io::stamp_of(file);
+  const auto stamp = platform::stamp_of(file);
   if (!stamp) return {};
   return {{"file", fs::weakly_canonical(file).string()},
           {"size", stamp->size},
@@ -85,20 +80,24 @@ MapSlot::MapSlot(const BatchOptions& options, const std::string& name)
   files_ = {.map = outside + ".tif", .format = options.format};
   files_.confidence = add(confidence_suffix, options.confidence);
   files_.preview = add(preview_suffix, options.preview);
-  lock_ = open((stem_ + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (lock_ < 0) throw OutputError("cannot write in {}: {}", options.out_dir, std::strerror(errno));
+  try {
+    lock_.emplace(stem_ + ".lock");
+  } catch (const fs::filesystem_error& error) {
+    throw OutputError("cannot write in {}: {}", options.out_dir, error.code().message());
+  }
 }
 
 MapSlot::~MapSlot() {
   std::error_code ignored;
   if (!work_.empty()) fs::remove_all(work_, ignored);
-  close(lock_);
 }
 
 bool MapSlot::try_lock() {
-  if (flock(lock_, LOCK_EX | LOCK_NB) == 0) {
+  using Outcome = platform::FileLock::Outcome;
+  const Outcome outcome = lock_->try_lock();
+  if (outcome == Outcome::locked) {
     work_ = stem_ + ".work";
-  } else if (errno != EWOULDBLOCK) {
+  } else if (outcome == Outcome::unsupported) {
     // The file system has no locks. Two runs may then both make the map, each in a folder of its own.
     work_ = fmt::format("{}.work-{:x}", stem_, std::random_device()());
   }
@@ -115,7 +114,7 @@ std::string MapSlot::fresh_work_folder() const {
 
 Json MapSlot::map_stamp() const {
   const std::string& map = files_.map;
-  const auto stamp = io::stamp_of(map);
+  const auto stamp = platform::stamp_of(map);
   if (!stamp || !fs::exists(map + ".aux.xml") || !fs::exists(fs::path(map).replace_extension(".qml"))) return {};
   return {{"size", stamp->size}, {"modified", stamp->modified}};
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "geo/jobs/batch.hpp"
+#include "geo/platform/files.hpp"
 
 namespace geo::jobs {
 
@@ -47,7 +48,7 @@ class MapSlot {
   MapFiles files_;
   std::vector<Companion> companions_;
   std::string stem_;
-  int lock_ = -1;
+  std::optional<platform::FileLock> lock_;
   std::string work_;  // empty until the slot is locked
 };
 
