@@ -32,7 +32,7 @@ std::optional<Date> date_of(const NamedFile& file) {
   return file.moment ? std::optional(file.moment->date) : std::nullopt;
 }
 
-std::string file_name(const NamedFile& file) { return fs::path(without_secrets(file.path)).filename(); }
+std::string file_name(const NamedFile& file) { return fs::path(without_secrets(file.path)).filename().string(); }
 
 /// Leaves each band once.
 void keep_best_of_each_band(std::vector<NamedFile>& files) {
@@ -138,15 +138,15 @@ bool is_part_of_scene(const std::string& folder) {
 NamedFile::NamedFile(std::string path_of_file, const std::string& root)
     : path(std::move(path_of_file)), stem(stem_and_variable(path)), name(stem) {
   fs::path above = fs::path(without_secrets(path)).parent_path();
-  while (is_part_of_scene(above.filename())) above = above.parent_path();
-  const LayerName of_folder(above.filename());
+  while (is_part_of_scene(above.filename().string())) above = above.parent_path();
+  const LayerName of_folder(above.filename().string());
   const bool folder_is_band = of_folder.role == Role::band || of_folder.role == Role::quality;
   if (folder_is_band && of_folder.family.empty()) {
     if (name.role == Role::image && name.moment)
       std::tie(name.role, name.word) = std::tie(of_folder.role, of_folder.word);
     if (name.word == of_folder.word) above = above.parent_path();
   }
-  folder = above;
+  folder = above.string();
   moment = name.moment;
   if (moment) return;
   const bool is_below_root = !root.empty() && folder.starts_with(root);

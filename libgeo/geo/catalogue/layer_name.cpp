@@ -100,7 +100,7 @@ std::string stem_or_variable(const std::string& path) {
   const bool is_subdataset = plain.find(":\"") != std::string::npos || plain.starts_with("NETCDF:");
   std::string last = plain.substr(plain.find_last_of(is_subdataset ? ":/" : "/") + 1);
   std::erase(last, '"');
-  const std::string ending = std::filesystem::path(last).extension();
+  const std::string ending = std::filesystem::path(last).extension().string();
   // The end of a name such as 2024.06.01 is no extension.
   const bool has_ending = ending.size() > 1 && std::isalpha(static_cast<unsigned char>(ending[1]));
   return has_ending ? last.substr(0, last.size() - ending.size()) : last;

@@ -80,7 +80,7 @@ std::vector<std::string> files_in(const std::string& container) {
   if (is_archive(container)) {
     files = members_of(container);
   } else {
-    for (const auto& entry : fs::directory_iterator(container)) files.push_back(entry.path());
+    for (const auto& entry : fs::directory_iterator(container)) files.push_back(entry.path().string());
   }
   std::erase_if(files, [](const fs::path& file) { return file.filename().string().starts_with('.'); });
   std::ranges::sort(files);
@@ -93,7 +93,7 @@ std::vector<std::string> vector_files_in(const std::string& container) {
   std::vector<std::string> tables;
   for (const std::string& file : files_in(container)) {
     if (endings.contains(ending_of(file))) layers.insert(file);
-    if (ending_of(file) == ".gdbtable") layers.insert(fs::path(file).parent_path());
+    if (ending_of(file) == ".gdbtable") layers.insert(fs::path(file).parent_path().string());
     if (ending_of(file) == ".csv") tables.push_back(file);
   }
   return layers.empty() ? tables : std::vector<std::string>(layers.begin(), layers.end());

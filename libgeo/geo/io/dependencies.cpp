@@ -81,7 +81,7 @@ class Walk {
     if (!GDALIdentifyDriverEx(folder.c_str(), GDAL_OF_RASTER, nullptr, nullptr) && ending_of(folder) != ".gdb") return;
     std::set<std::string> sorted;
     for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-      if (entry.is_regular_file()) sorted.insert(entry.path());
+      if (entry.is_regular_file()) sorted.insert(entry.path().string());
     }
     for (const std::string& file : sorted) add(file);
   }
@@ -122,15 +122,16 @@ class Walk {
 }  // namespace
 
 std::optional<std::string> local_file(const std::string& name, const fs::path& folder) {
-  if (is_there(folder / name)) return folder / name;
+  if (is_there(folder / name)) return (folder / name).string();
   for (std::string piece : split(name, "\":{},?")) {
     if (piece.starts_with("//") && name.starts_with("vrt:")) piece.erase(0, 2);
     bool is_inside = false;
     for (; piece.starts_with("/vsi") || (is_inside && piece.starts_with("vsi")); is_inside = true)
       piece.erase(0, std::min(piece.find('/', 1), piece.size() - 1) + 1);
-    if (!is_inside && piece.find('.') != std::string::npos && is_there(folder / piece)) return folder / piece;
+    if (!is_inside && piece.find('.') != std::string::npos && is_there(folder / piece))
+      return (folder / piece).string();
     for (fs::path outer = piece; is_inside && outer.has_relative_path(); outer = outer.parent_path()) {
-      if (std::error_code missing; fs::is_regular_file(folder / outer, missing)) return folder / outer;
+      if (std::error_code missing; fs::is_regular_file(folder / outer, missing)) return (folder / outer).string();
     }
   }
   return std::nullopt;

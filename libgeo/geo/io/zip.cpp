@@ -61,11 +61,12 @@ std::vector<ZipEntry> entries_of(const std::string& zip) {
 
 /// A member with those beside it that share its stem, such as a shapefile's parts or a raster's .aux.xml.
 std::vector<std::string> with_its_sidecars(const std::filesystem::path& member) {
-  const CPLStringList names(VSIReadDir(member.parent_path().c_str()));
+  const CPLStringList names(VSIReadDir(member.parent_path().generic_string().c_str()));
   const std::string start = member.stem().string() + '.';
   std::vector<std::string> members;
   for (int i = 0; i < names.size(); ++i) {
-    if (std::string_view(names[i]).starts_with(start)) members.push_back(member.parent_path() / names[i]);
+    if (std::string_view(names[i]).starts_with(start))
+      members.push_back((member.parent_path() / names[i]).generic_string());
   }
   return members;
 }

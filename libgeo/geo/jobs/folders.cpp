@@ -36,7 +36,7 @@ std::string without_folders(const std::string& path) {
 
 Folders::Folders() {
   std::error_code unknown;
-  add(std::filesystem::current_path(unknown) / "file");
+  add((std::filesystem::current_path(unknown) / "file").string());
 }
 
 void Folders::add(const std::string& path) {

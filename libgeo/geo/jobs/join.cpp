@@ -49,14 +49,14 @@ RasterResult refer_to_parts(Job& job, const JoinOptions& options) {
   io::MapParts parts = open_parts(job, options.parts);
   if (const auto warnings = job.warnings_to_write(); !warnings.empty())
     parts.layout().metadata[io::warnings_key] = io::to_lines(warnings);
-  parts.write_vrt(staged, fs::absolute(options.output.path).parent_path());
+  parts.write_vrt(staged, fs::absolute(options.output.path).parent_path().string());
   return {.device = "cpu", .size = parts.layout().grid.size(), .bands = parts.layout().bands, .seconds = job.seconds()};
 }
 
 RasterResult copy_parts(Job& job, const JoinOptions& options) {
   MapWriter writer(job, options.output);
   io::MapParts parts = open_parts(job, options.parts);
-  const std::string view = fs::path(writer.staged()).replace_extension(".vrt");
+  const std::string view = fs::path(writer.staged()).replace_extension(".vrt").string();
   parts.write_vrt(view, "");
   RasterResult result = writer.write("joining", *io::open_map(view, {}, job.warnings()), parts.layout());
   fs::remove(view);

@@ -25,7 +25,7 @@ std::optional<fs::path> find_folder(const fs::path& parent, const std::string& h
 
 std::optional<fs::path> follow(const fs::path& stored, fs::path place) {
   for (const fs::path& step : stored.parent_path()) {
-    const auto next = step.string().starts_with(hash_sign) ? find_folder(place, step) : place / step;
+    const auto next = step.string().starts_with(hash_sign) ? find_folder(place, step.string()) : place / step;
     if (!next) return std::nullopt;
     place = *next;
   }
@@ -43,7 +43,7 @@ std::string path_to_store(const std::string& path, const fs::path& folder) {
     const bool stays = step == ".." || has_star(stored / step);
     stored /= stays ? step.string() : hidden_name(step);
   }
-  return stored / relative.filename();
+  return (stored / relative.filename()).generic_string();
 }
 
 std::string find_stored_path(const std::string& stored, const fs::path& folder) {
@@ -51,7 +51,7 @@ std::string find_stored_path(const std::string& stored, const fs::path& folder) 
   const fs::path home = fs::weakly_canonical(fs::absolute(folder));
   std::error_code missing;
   const std::optional<fs::path> found = follow(stored, home);
-  if (found && (has_star(stored) || fs::exists(*found, missing))) return *found;
+  if (found && (has_star(stored) || fs::exists(*found, missing))) return found->string();
   const fs::path beside = home / fs::path(stored).filename();
   return fs::exists(beside, missing) ? beside.string() : stored;
 }

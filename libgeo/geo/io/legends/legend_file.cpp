@@ -89,9 +89,9 @@ Legend load_legend(const std::string& name_or_path, const std::string& encoding)
     throw UsageError("--legend takes a file, corine, nlcd or worldcover, not '{}'", name_or_path);
   }
   const std::string ending = ending_of(name_or_path);
-  Legend legend = ending == ".qml"   ? read_qml(path)
-                  : ending == ".clr" ? read_colour_map(path, encoding)
-                                     : read_csv_legend(path, encoding);
+  Legend legend = ending == ".qml"   ? read_qml(name_or_path)
+                  : ending == ".clr" ? read_colour_map(name_or_path, encoding)
+                                     : read_csv_legend(name_or_path, encoding);
   if (legend.empty()) throw InputError("{} lists no classes", name_or_path);
   return legend;
 }

@@ -99,7 +99,7 @@ Legend read_qml(const std::string& path) {
 }
 
 Legend read_style_beside(const std::string& raster) try {
-  const std::string path = std::filesystem::path(raster).replace_extension(".qml");
+  const std::string path = std::filesystem::path(raster).replace_extension(".qml").string();
   return is_remote(raster) ? Legend() : read_entries(parse_style(path).get(), "paletteEntry", path);
 } catch (const InputError&) {
   return {};  // there is none, or it is not of classes

@@ -62,7 +62,7 @@ void ClassMapWriter::finish(const std::vector<std::string>& warnings) {
   if (!GDALGetDefaultRAT(first_band(open_dataset(path_, GDAL_OF_RASTER)))) {
     throw OutputError("cannot write {}.aux.xml; is the disk full?", std::filesystem::path(path_).filename().string());
   }
-  write_bytes(std::filesystem::path(path_).replace_extension(".qml"), to_qml(legend_));
+  write_bytes(std::filesystem::path(path_).replace_extension(".qml").string(), to_qml(legend_));
 }
 
 TrainingMarks read_training_marks(const std::string& path) {

@@ -49,12 +49,12 @@ void add_style(const std::string& staged, const std::string& path, const std::st
   if (ending_of(path) == ".gpkg") return embed(staged, qml);
   const fs::path place = fs::path(path).replace_extension(".qml");
   if (fs::exists(place)) {
-    const std::string there = read_bytes(place);
+    const std::string there = read_bytes(place.string());
     if (!fs::exists(path) || !is_own_qml(there) || there.find("<renderer-v2") == std::string::npos)
       return warnings.add_about_run("{} is another style, and is kept; for a style of its own, give {} another name",
                                     place.string(), path);
   }
-  write_bytes(fs::path(staged).replace_extension(".qml"), qml);
+  write_bytes(fs::path(staged).replace_extension(".qml").string(), qml);
 }
 
 }  // namespace geo::io

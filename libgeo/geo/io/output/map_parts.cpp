@@ -110,7 +110,7 @@ void MapParts::write_vrt(const std::string& path, const std::string& home) const
   embed_legend(GDALGetRasterBand(dataset.get(), 1), layout_.legend);
   dataset.reset();
   if (errors.failed()) throw OutputError("cannot write {}: {}", fs::path(path).filename().string(), errors.failure());
-  write_bytes(fs::path(path).replace_extension(".qml"), to_qml(layout_.legend));
+  write_bytes(fs::path(path).replace_extension(".qml").string(), to_qml(layout_.legend));
 }
 
 }  // namespace geo::io

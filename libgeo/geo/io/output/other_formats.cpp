@@ -80,7 +80,7 @@ bool is_other_format(const std::string& path) {
 
 void convert_raster(const std::string& geotiff, const std::string& path) {
   const Format& format = formats.at(ending_of(path));
-  const std::string name = std::filesystem::path(path).filename();
+  const std::string name = std::filesystem::path(path).filename().string();
   GDALDriverH driver = GDALGetDriverByName(format.driver);
   if (!driver) throw OutputError("cannot write {}: this GDAL has no {} driver", name, format.driver);
   {

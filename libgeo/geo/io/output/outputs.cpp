@@ -50,7 +50,7 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
       return !sidecar.string().starts_with(path) && sidecar.extension() != ".qix";
     });
   if (const fs::path style = style_of(entry.path); kind != Kind::plain) {
-    entry.keeps_style = fs::exists(style) && !is_own_qml(read_bytes(style));
+    entry.keeps_style = fs::exists(style) && !is_own_qml(read_bytes(style.string()));
     if (!entry.keeps_style) entry.sidecars.push_back(style);
     if (entry.keeps_style && kind != Kind::raster) {
       if (!overwrite_) refuse_existing(style);
@@ -71,7 +71,7 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
   entry.folder = platform::make_private_folder(parent / ".landsift-");
   if (converted) entry.draft = entry.folder / entry.path.filename().replace_extension(".tif");
   entries_.push_back(entry);
-  return converted ? entry.draft : entry.folder / entry.path.filename();
+  return (converted ? entry.draft : entry.folder / entry.path.filename()).string();
 } catch (const fs::filesystem_error& error) {
   throw OutputError("cannot write {}: {}", path, error.code().message());
 }
@@ -86,7 +86,7 @@ void Outputs::protect(const std::string& input) const {
 }
 
 void Outputs::complete(const Entry& entry) const {
-  if (!entry.draft.empty()) convert_raster(entry.draft, entry.folder / entry.path.filename());
+  if (!entry.draft.empty()) convert_raster(entry.draft.string(), (entry.folder / entry.path.filename()).string());
   if (entry.keeps_style) fs::remove(entry.folder / style_of(entry.path).filename());
   for (const auto& file : fs::directory_iterator(entry.folder)) {
     if (file.is_regular_file()) check_whole(file);

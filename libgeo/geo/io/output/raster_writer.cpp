@@ -164,7 +164,7 @@ struct RasterWriter::State {
   EarlyFlush early_flush;
 
   std::string first_path() const { return format.cloud_optimised ? path + ".plain.tif" : path; }
-  std::string name() const { return std::filesystem::path(path).filename(); }
+  std::string name() const { return std::filesystem::path(path).filename().string(); }
 
   void check(const GdalErrors& errors, bool succeeded = true) const {
     if (succeeded && !errors.failed()) return;

@@ -67,7 +67,7 @@ std::vector<std::string> other_layers_in(const fs::path& path) {
   const std::string ending = ending_of(path.string());
   if (!fs::exists(path) || std::ranges::count(split(".gpkg .sqlite .xlsx .ods", " "), ending) == 0) return names;
   const GdalSettings quiet;
-  const Dataset dataset(GDALOpenEx(path.c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
+  const Dataset dataset(GDALOpenEx(path.string().c_str(), GDAL_OF_RASTER | GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
   if (!dataset) return names;
   for (int i = 0; i < GDALDatasetGetLayerCount(dataset.get()); ++i) {
     OGRLayerH layer = GDALDatasetGetLayer(dataset.get(), i);

@@ -76,7 +76,7 @@ struct VectorWriter::State {
   PixelTransform to_map;
   GDALDriverH driver = driver_for(path);
   std::string format = GDALGetDriverShortName(driver);
-  bool is_workbook = io::is_workbook(path);
+  bool is_workbook = io::is_workbook(path.string());
   GdalErrors errors;
   Dataset dataset;
   OGRLayerH layer = nullptr;
@@ -124,7 +124,7 @@ VectorWriter::VectorWriter(const std::string& path, const std::vector<Column>& c
   state.check(state.dataset != nullptr);
   const Srs srs = grid.crs.empty() ? nullptr : to_srs(grid.crs);
   const OGRwkbGeometryType type = geometry_types[static_cast<int>(geometries)];
-  state.layer = GDALDatasetCreateLayer(state.dataset.get(), state.path.stem().c_str(), srs.get(), type,
+  state.layer = GDALDatasetCreateLayer(state.dataset.get(), state.path.stem().string().c_str(), srs.get(), type,
                                        layer_options(state.format, srs.get(), type).List());
   state.check(state.layer != nullptr);
   if (state.is_workbook && type != wkbNone) {
@@ -164,7 +164,7 @@ void VectorWriter::finish() {
   state.check(std::filesystem::exists(state.path));
 
   // Not all drivers notice a write that fails, so the features are counted again if GDAL reads the format.
-  if (GDALGetMetadataItem(state.driver, GDAL_DCAP_OPEN, nullptr) && count_features(state.path) < state.count) {
+  if (GDALGetMetadataItem(state.driver, GDAL_DCAP_OPEN, nullptr) && count_features(state.path.string()) < state.count) {
     throw OutputError("cannot write {}: not all of its features read back; is the disk full?",
                       state.path.filename().string());
   }

@@ -65,12 +65,12 @@ DatedBands dated_by_names(const RasterFile& file, Warnings& warnings) {
 }  // namespace
 
 std::string dates_file_beside(const std::string& path) {
-  const std::string stem = fs::path(path).stem();
+  const std::string stem = fs::path(path).stem().string();
   for (const std::string& name :
        {stem + ".dates", stem + "_dates", stem + "_timeline", std::string("timeline"), std::string("dates")}) {
     for (const char* ending : {"", ".txt", ".csv"}) {
       const fs::path file = fs::path(path).replace_filename(name + ending);
-      if (std::error_code missing; fs::is_regular_file(file, missing)) return file;
+      if (std::error_code missing; fs::is_regular_file(file, missing)) return file.string();
     }
   }
   return "";

@@ -23,9 +23,9 @@ std::vector<std::string> rasters_in(const std::string& container) {
   if (!paths.empty() || is_archive(container)) return paths;
   // A .SAFE product, or a part of one.
   for (const auto& entry : fs::recursive_directory_iterator(container, fs::directory_options::skip_permission_denied)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (name == "IMG_DATA" || name == "R10m" || name == "R20m" || name == "R60m")
-      std::ranges::remove_copy_if(files_in(entry.path()), std::back_inserter(paths), is_other);
+      std::ranges::remove_copy_if(files_in(entry.path().string()), std::back_inserter(paths), is_other);
   }
   std::ranges::sort(paths);
   return paths;

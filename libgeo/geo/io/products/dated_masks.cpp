@@ -12,7 +12,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string plain_path(const std::string& path) { return path.empty() ? "" : fs::absolute(path).lexically_normal(); }
+std::string plain_path(const std::string& path) {
+  return path.empty() ? "" : fs::absolute(path).lexically_normal().string();
+}
 
 /// How many of the words of the file's name are in the acquisition's.
 std::ptrdiff_t shared_words(const std::string& file, const std::string& acquisition) {

@@ -20,16 +20,16 @@ using Form = Delivery::Form;
 using Paths = std::vector<std::string>;
 using Role = LayerName::Role;
 
-std::string file_name_of(const std::string& path) { return fs::path(without_secrets(path)).filename(); }
-std::string folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+std::string file_name_of(const std::string& path) { return fs::path(without_secrets(path)).filename().string(); }
+std::string folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path().string() : "."; }
 
 /// Its files and folders, on a disk or in an archive. A server is not asked.
-Paths listing_of(const fs::path& folder) {
+Paths listing_of(const std::string& folder) {
   Paths entries;
   const bool is_on_server = is_remote(folder) && !is_in_archive(folder);
   const CPLStringList names(is_on_server ? nullptr : VSIReadDir(folder.empty() ? "." : folder.c_str()));
   for (int i = 0; i < names.size(); ++i) {
-    if (names[i][0] != '.') entries.push_back(folder / names[i]);
+    if (names[i][0] != '.') entries.push_back((fs::path(folder) / names[i]).generic_string());
   }
   std::ranges::sort(entries);
   return entries;
@@ -37,7 +37,7 @@ Paths listing_of(const fs::path& folder) {
 
 void add_rasters_of_scene(const std::string& folder, std::vector<NamedFile>& rasters) {
   for (const std::string& entry : listing_of(folder)) {
-    if (is_part_of_scene(fs::path(entry).filename())) {
+    if (is_part_of_scene(fs::path(entry).filename().string())) {
       add_rasters_of_scene(entry, rasters);
     } else if (is_raster_name(entry)) {
       rasters.emplace_back(entry);
@@ -171,7 +171,7 @@ Neighbours::Neighbours(const std::vector<NamedFile>* rasters) {
 }
 
 const Paths& Neighbours::metadata_files(const NamedFile& file) {
-  const std::string folder = fs::path(file.path).parent_path();
+  const std::string folder = fs::path(file.path).parent_path().string();
   const std::scoped_lock lock(mutex_);
   const auto [found, is_new] = metadata_.try_emplace(folder);
   if (!is_new) return found->second;
@@ -273,10 +273,11 @@ std::string scene_name(const std::string& input) {
   if (!path.has_filename() || prefix || std::ranges::count(sentinel2_metadata_names, path.filename()) > 0)
     path = path.parent_path();
   // The end of a name such as 2024.06.01 is no extension.
-  const std::string ending = path.extension();
-  if (ending.size() <= 1 || !std::isalpha(static_cast<unsigned char>(ending[1]))) return path.filename();
+  const std::string ending = path.extension().string();
+  if (ending.size() <= 1 || !std::isalpha(static_cast<unsigned char>(ending[1]))) return path.filename().string();
   const std::string inner = ending_of(path.stem().string());
-  return is_archive(input) && (inner == ".tar" || inner == ".safe") ? path.stem().stem() : path.stem();
+  return is_archive(input) && (inner == ".tar" || inner == ".safe") ? path.stem().stem().string()
+                                                                    : path.stem().string();
 }
 
 }  // namespace geo::io

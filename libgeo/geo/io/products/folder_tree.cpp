@@ -26,7 +26,7 @@ class TreeWalk {
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
       throw_if_cancelled();
-      const std::string name = entry.path().filename();
+      const std::string name = entry.path().filename().string();
       if (name.starts_with('.') || name == "__MACOSX") continue;
       if (++files_ > limits::files_in_folder)
         throw InputError("{} holds more than the limit of {} files", root_, with_commas(limits::files_in_folder));
@@ -39,7 +39,7 @@ class TreeWalk {
 
  private:
   void add(const fs::directory_entry& entry) {
-    const std::string path = entry.path();
+    const std::string path = entry.path().string();
     std::error_code broken_link;
     const bool is_folder = entry.is_directory(broken_link);
     if (!is_folder && (is_raster_name(path) || is_other_raster_name(path))) {

@@ -41,7 +41,7 @@ std::optional<Units> level_1_units(const Fields& fields, const BandFacts& facts,
 }  // namespace
 
 std::optional<std::string> landsat_metadata_prefix(const std::string& path) {
-  const std::string stem = std::filesystem::path(without_secrets(path)).stem();
+  const std::string stem = std::filesystem::path(without_secrets(path)).stem().string();
   const std::string ending = ending_of(path);
   if (!casefold('_' + stem).ends_with("_mtl") || (ending != ".txt" && ending != ".xml" && ending != ".json"))
     return std::nullopt;

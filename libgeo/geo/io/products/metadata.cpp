@@ -36,7 +36,7 @@ std::optional<Delivery> find_landsat_metadata(const std::string& name, const Pat
 
 /// An Item that was saved beside its assets may still link to the server that they came from.
 std::optional<Delivery> find_stac_item(const std::string& path, Paths files) {
-  const std::string name = fs::path(path).filename();
+  const std::string name = fs::path(path).filename().string();
   std::erase_if(files, [](const std::string& file) { return ending_of(file) != ".json"; });
   if (files.size() > most_items_to_try)
     std::erase_if(files, [&](const fs::path& file) { return !name.starts_with(file.stem().string()); });
@@ -63,8 +63,8 @@ std::optional<Delivery> find_sentinel2_metadata(const std::string& path) {
   for (int level = 0; level < levels; ++level) {
     folder = folder.parent_path();
     for (const char* name : sentinel2_metadata_names) {
-      if (VSIStatBufL about; VSIStatL((folder / name).c_str(), &about) == 0)
-        return read_sentinel2_metadata(folder / name);
+      const std::string file = (folder / name).generic_string();
+      if (VSIStatBufL about; VSIStatL(file.c_str(), &about) == 0) return read_sentinel2_metadata(file);
     }
   }
   return std::nullopt;
@@ -86,7 +86,7 @@ std::optional<Delivery> find_metadata(const std::string& path, const Paths& neig
   const bool may_be_in_safe = path.find("IMG_DATA/") != std::string::npos || ending_of(path) == ".jp2";
   if (neighbours.empty() && !may_be_in_safe) return std::nullopt;
   if (is_remote(path) && !is_in_archive(path)) return std::nullopt;
-  if (auto listed = find_landsat_metadata(fs::path(path).filename(), neighbours)) return listed;
+  if (auto listed = find_landsat_metadata(fs::path(path).filename().string(), neighbours)) return listed;
   // An Item knows whether its provider has applied the offset that the product's own metadata gives.
   if (auto listed = find_stac_item(path, neighbours)) return listed;
   return find_sentinel2_metadata(path);

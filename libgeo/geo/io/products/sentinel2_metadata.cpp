@@ -43,7 +43,7 @@ Delivery read_sentinel2_metadata(const std::string& path) {
     std::vector<std::string> files;
     for (const Fields::Field& field : fields.all()) {
       if (!field.name.starts_with("IMAGE_FILE")) continue;
-      const std::string name = std::filesystem::path(field.value).filename();
+      const std::string name = std::filesystem::path(field.value).filename().string();
       if (product.band(name).value_or(BandFacts{}).common_name == product.bands[band].common_name)
         files.push_back(name);
     }

@@ -168,7 +168,7 @@ class SeriesReader {
     };
     Paths names;
     for (const Delivery& own : found) {
-      if (is_stray(own)) names.push_back(fs::path(own.name).filename());
+      if (is_stray(own)) names.push_back(fs::path(own.name).filename().string());
     }
     std::erase_if(found, is_stray);
     note_left_out(names, folder);

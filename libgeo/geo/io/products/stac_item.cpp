@@ -59,7 +59,7 @@ class ItemReader {
 
  private:
   static std::string stem_of(const Json& asset) {
-    return fs::path(without_secrets(text_of(member(asset, "href")))).stem();
+    return fs::path(without_secrets(text_of(member(asset, "href")))).stem().string();
   }
 
   bool is_sentinel2() const {
@@ -197,7 +197,7 @@ class ItemReader {
       return std::tuple(token.number, token.suffix, file.bands[0].name);
     };
     std::ranges::stable_sort(delivery_.files, {}, [&](const BandFile& file) {
-      const std::string stem = fs::path(without_secrets(file.path)).stem();
+      const std::string stem = fs::path(without_secrets(file.path)).stem().string();
       return std::tuple(order(file), ending_of(file.path) == ".jp2", stem.ends_with("0m") ? stem : "");
     });
     const auto are_copies = [&](const BandFile& a, const BandFile& b) { return order(a) == order(b); };

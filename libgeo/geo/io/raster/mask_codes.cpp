@@ -78,7 +78,7 @@ const QualityLayer* quality_layer_of(const RasterFile& file, std::optional<int> 
 
 void check_name_of_plain_mask(const std::string& path, const std::string& band_name) {
   const std::filesystem::path file = without_secrets(path);
-  const std::string stem = file.stem();
+  const std::string stem = file.stem().string();
   const bool is_only_a_date = stem.find_first_not_of("0123456789-_.T") == std::string::npos;
   const std::string name = is_only_a_date ? file.parent_path().filename().string() : stem;
   if (names_bad_pixels(name) || names_bad_pixels(band_name)) ask_for_codes(path, "its name suggests that 0 is clear");

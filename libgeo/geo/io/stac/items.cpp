@@ -55,7 +55,7 @@ class ItemGatherer {
   static std::string identity_of_document(const std::string& path) {
     if (!url_of(path).empty()) return url_of(path);
     std::error_code failed;
-    const std::string canonical = is_remote(path) ? "" : std::filesystem::weakly_canonical(path, failed);
+    const std::string canonical = is_remote(path) ? "" : std::filesystem::weakly_canonical(path, failed).string();
     return canonical.empty() ? path : canonical;
   }
 

@@ -59,9 +59,9 @@ std::string resolve_on_disk(std::string href, const std::string& document) {
     if (href.starts_with(prefix)) href.erase(0, prefix.size());
   }
   if (href.starts_with("/vsi")) return href;
-  const std::string decoded = std::filesystem::path(document).replace_filename(percent_decoded(href));
+  const std::string decoded = std::filesystem::path(document).replace_filename(percent_decoded(href)).generic_string();
   // Some programs write a path where a URI belongs.
-  const std::string literal = std::filesystem::path(document).replace_filename(href);
+  const std::string literal = std::filesystem::path(document).replace_filename(href).generic_string();
   const auto exists = [](const std::string& path) {
     VSIStatBufL about;
     return VSIStatL(path.c_str(), &about) == 0;

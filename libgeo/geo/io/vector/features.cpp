@@ -112,7 +112,7 @@ FeatureTable read_csv(const std::string& path, const VectorSpec& spec) {
   // Beside a shapefile of the same name, it is that one's, and says nothing of columns that are in degrees.
   const auto beside = [&](const char* ending) { return fs::path(path).replace_extension(ending); };
   if (exists(beside(".prj")) && (features.crs.empty() || !exists(beside(".shp"))))
-    features.crs = parse_crs(read_text(beside(".prj")));
+    features.crs = parse_crs(read_text(beside(".prj").string()));
   return features;
 }
 

@@ -80,7 +80,7 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
     mixed |= has_several_classes;
 
     const bool shares_title = std::ranges::count(titles, title_of(layer)) > 1;
-    const std::string file = std::filesystem::path(without_secrets(layer.name)).filename();
+    const std::string file = std::filesystem::path(without_secrets(layer.name)).filename().string();
     const std::string origin = title_of(layer) + (shares_title ? " in " + file : "");
     std::vector<std::optional<std::size_t>> places;
     for (const Field& wanted : pooled.fields) places.push_back(layer.find_field(wanted.name));

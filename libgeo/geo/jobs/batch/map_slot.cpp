@@ -69,8 +69,8 @@ Json stamps_of(const std::vector<std::string>& files) {
 }
 
 MapSlot::MapSlot(const BatchOptions& options, const std::string& name)
-    : stem_(fs::path(options.out_dir) / ".landsift" / name) {
-  const std::string outside = fs::path(options.out_dir) / name;
+    : stem_((fs::path(options.out_dir) / ".landsift" / name).string()) {
+  const std::string outside = (fs::path(options.out_dir) / name).string();
   const auto add = [&](std::string_view suffix, bool is_wanted) {
     const std::string path = outside + std::string(suffix);
     if (!io::is_among(path, {options.scenes.reading.mask.path}))
