@@ -30,7 +30,7 @@ void report_rate(benchmark::State& state, std::size_t pixels) {
 void on_gpu(benchmark::State& state, const Case& test, geo::SearchKind kind) {
   const geo::Model model = test.workload->model(test.samples, test.recipe);
   const geo::RasterSource& source = test.workload->pixels();
-  const auto kernel = backend(true).make_kernel(geo::Classification{&model, source.info().bands, kind});
+  const auto kernel = backend(true).make_kernel(geo::Classification{&model, source.info().bands, {}, kind});
   const geo::Tile tile = top_strip(source, kind == geo::SearchKind::brute ? 1 << 19 : kernel->needs().best_pixels);
   time_on_device(*kernel, tile, tile.window);
   while (state.KeepRunning()) state.SetIterationTime(time_on_device(*kernel, tile, tile.window));

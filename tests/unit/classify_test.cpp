@@ -67,7 +67,10 @@ TEST_P(Classify, GivesTheBaselinesPixelsInEveryOutput) {
   const Recipe wide{"knn", {{"k", "70"}, {"metric", "euclidean"}}};
   for (const auto& [recipe, first_id] : {std::pair(Recipe(), 1), {plain, 300}, {wide, 70000}, {Recipe(), -2}}) {
     const Model model = model_from(training, recipe, first_id);
-    Classification job{&model, scene.info().bands, SearchKind::kdtree, true, true, true, 4.5F};
+    Classification job{&model,
+                       scene.info().bands,
+                       {.confidence = true, .distance = true, .probabilities = true, .reject_distance = 4.5F},
+                       SearchKind::kdtree};
     job.scene_bands[1].scale = 0.7;
     job.scene_bands[1].offset = 0.3;
     const Tile expected = cpu::make_kernel(job)->run(scene.whole(), scene.whole().window);
@@ -91,15 +94,14 @@ TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
       recipe.options["scale"] = enum_name(scale);
       recipe.spatial = spatial;
       const Model model = model_from(training, recipe, 1);
-      const Classification plain{.model = &model, .scene_bands = scene.info().bands, .majority = 3};
+      const Classification plain{.model = &model, .scene_bands = scene.info().bands, .rules = {.majority = 3}};
       const Classification full{&model,
                                 scene.info().bands,
-                                SearchKind::packets,
-                                method.probabilities,
-                                method.distance && !method.abstains,
-                                method.probabilities,
-                                3.5F,
-                                0.25F};
+                                {.confidence = method.probabilities,
+                                 .distance = method.distance && !method.abstains,
+                                 .probabilities = method.probabilities,
+                                 .reject_distance = 3.5F,
+                                 .min_confidence = 0.25F}};
       for (const Classification& job : {plain, full}) {
         const Tile actual = run_in_tiles(*kernel_for(job), scene.whole(), whole, {32, 13});
         cpu::use_instruction_set(cpu::instruction_sets().back());
@@ -119,7 +121,7 @@ TEST_P(Classify, PredictingAMatrixGivesTheClassesAndProbabilitiesOfTheMap) {
   for (const Method* method : all_methods()) {
     const Model model = model_from(training, quick_recipe(*method), 1);
     const bool shares = method->about.probabilities;
-    const Classification job{.model = &model, .scene_bands = training.info().bands, .probabilities = shares};
+    const Classification job{.model = &model, .scene_bands = training.info().bands, .rules = {.probabilities = shares}};
     const Tile map = cpu::make_kernel(job)->run(scene, scene.window);
     const Scores scores =
         backend().make_predictor(model, SearchKind::packets)->predict(model.scaling.apply(values), shares);
@@ -140,7 +142,8 @@ TEST_P(Classify, BlendsToTheWeightedMeanOfTheMethodsProbabilities) {
   const auto map_of = [&](const Recipe& recipe, const Backend& device) {
     const Model model = model_from(training, recipe, 1);
     return device
-        .make_kernel(Classification{.model = &model, .scene_bands = training.info().bands, .probabilities = true})
+        .make_kernel(
+            Classification{.model = &model, .scene_bands = training.info().bands, .rules = {.probabilities = true}})
         ->run(scene, scene.window);
   };
   Recipe joined = quick_recipe(method_of({"random-forest+knn+mlp+svm+boosting+mahalanobis"}));
@@ -211,8 +214,9 @@ TEST_P(Classify, AForestThatStopsEarlyGivesTheMapOfAllItsTrees) {
   const MemorySource scene(random_tile({60, 30}, {3, PixelType::uint8}, 200, 0, 3));
   const Model model = model_from(scene, {.method = "random-forest"}, 1);
   const Window& whole = scene.whole().window;
-  Tile counted = kernel_for(Classification{.model = &model, .scene_bands = scene.info().bands, .confidence = true})
-                     ->run(scene.whole(), whole);
+  Tile counted =
+      kernel_for(Classification{.model = &model, .scene_bands = scene.info().bands, .rules = {.confidence = true}})
+          ->run(scene.whole(), whole);
   counted.bands.pop_back();
   EXPECT_TRUE(same_pixels(kernel_for(Classification{&model, scene.info().bands})->run(scene.whole(), whole), counted));
 }

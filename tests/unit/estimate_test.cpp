@@ -44,7 +44,8 @@ TEST_P(Estimate, EveryMethodGivesTheSamePixelsInAnyTilesAndAsAMatrix) {
       if (!method->about.quantities) continue;
       SCOPED_TRACE(method->about.name);
       const Model model = regressor_of(training, quick_recipe(*method));
-      Classification job{.model = &model, .scene_bands = training.info().bands, .deviations = method->about.deviations};
+      Classification job{
+          .model = &model, .scene_bands = training.info().bands, .rules = {.deviations = method->about.deviations}};
       job.search = SearchKind::kdtree;
       const Tile expected = cpu::make_kernel(job)->run(scene, scene.window);
       ASSERT_EQ(expected.bands.size(), method->about.deviations ? 4U : 2U);

@@ -78,8 +78,8 @@ Summary classify(const Scene& scene, const std::string& model_file, const std::s
   const jobs::ClassifyResult result = jobs::classify(call.engine(), {.job = call.job(),
                                                                      .scene = to_spec(scene),
                                                                      .model = required(model_file, "model"),
-                                                                     .files = {required(map_file, "map")}});
-  return call.summary(result.map.device, class_entries(result.model, result.map.legend, &result.map.census));
+                                                                     .map = {{required(map_file, "map")}}});
+  return call.summary(result.map.run.device, class_entries(result.model, result.map.legend, &result.map.census));
 }
 
 Accuracy assess(const std::string& map_file, const Labels& reference, const std::vector<std::string>& report_files,

@@ -1,16 +1,12 @@
 #include "geo/api/classifier.hpp"
 
-#include "geo/arrays/array.hpp"
-#include "geo/core/error.hpp"
-#include "geo/image/cpu/kernels.hpp"
-#include "geo/learn/classify_kernel.hpp"
+#include <algorithm>
+
+#include "geo/arrays/map.hpp"
 #include "geo/learn/model_file.hpp"
-#include "geo/pipeline/run.hpp"
 
 namespace geo::api {
 namespace {
-
-constexpr Size tile_size{2048, 1024};
 
 template <class T>
 arrays::PlaneView view_of(const T* values, PixelType type, int width) {
@@ -22,18 +18,13 @@ arrays::PlaneView view_of(const T* values, PixelType type, int width) {
 
 struct Classifier::State {
   Model model;
-  Classification job;
-  std::unique_ptr<Kernel> kernel;
+  Engine engine{{.device = "cpu"}};
+  mutable Mapper mapper{model};
+
+  explicit State(const std::string& model_file) : model(load_classifier(model_file)) {}
 };
 
-Classifier::Classifier(const std::string& model_file) {
-  const auto state = std::make_shared<State>();
-  state->model = load_classifier(model_file);
-  state->job = {&state->model, state->model.inputs()};
-  state->job.scene_bands.resize(state->model.bands.size());
-  state->kernel = cpu::make_kernel(state->job);
-  state_ = state;
-}
+Classifier::Classifier(const std::string& model_file) : state_(std::make_shared<State>(model_file)) {}
 
 std::vector<std::string> Classifier::band_names() const {
   std::vector<std::string> names(state_->model.bands.size());
@@ -42,25 +33,26 @@ std::vector<std::string> Classifier::band_names() const {
 }
 
 std::string Classifier::class_name(std::int32_t id) const {
-  return id == nodata() ? "" : state_->job.map_legend().get(id).label();
+  return id == nodata() ? "" : Classification{&state_->model}.map_legend().get(id).label();
 }
 
-std::int32_t Classifier::nodata() const { return state_->job.coding().nodata; }
+std::int32_t Classifier::nodata() const { return Classification{&state_->model}.coding().nodata; }
 
 std::vector<std::int32_t> Classifier::classify(std::span<const float> values, int width, int height) const {
-  const Window image{0, 0, width, height};
-  const std::vector<Band>& bands = state_->job.scene_bands;
-  if (values.size() != image.pixels() * bands.size())
-    throw UsageError("{} values are not {} bands of {} × {} pixels", values.size(), bands.size(), width, height);
-  std::vector<std::int32_t> ids(image.pixels());
-  if (image.empty()) return ids;
-  arrays::Array pixels{.size = {width, height}};
-  for (std::size_t band = 0; band < bands.size(); ++band)
-    pixels.bands.push_back(view_of(&values[band * image.pixels()], PixelType::float32, width));
-  const arrays::PlaneView map = view_of(ids.data(), PixelType::int32, width);
-  run_tiles(arrays::ArraySource(pixels, bands), *state_->kernel, {image, tile_size}, [&](const Tile& tile) {
-    arrays::write_tile(tile, 0, {&map, 1}, nodata());
-  });
+  const std::size_t pixels = Window{0, 0, width, height}.pixels();
+  const std::size_t bands = state_->model.bands.size();
+  if (values.size() != pixels * bands)
+    throw UsageError("{} values are not {} bands of {} × {} pixels", values.size(), bands, width, height);
+  std::vector<std::int32_t> ids(pixels);
+  if (pixels == 0) return ids;
+
+  arrays::Request request{.pixels = {.size = {width, height}},
+                          .units = {.are_as_trained = true},
+                          .planes = {view_of(ids.data(), PixelType::int32, width)}};
+  for (std::size_t band = 0; band < bands; ++band)
+    request.pixels.bands.push_back(view_of(&values[band * pixels], PixelType::float32, width));
+  Engine engine = state_->engine.sibling(nullptr);
+  engine.execute([&] { arrays::map(state_->mapper, engine, request); });
   return ids;
 }
 

@@ -15,6 +15,7 @@ std::vector<int> choose_bands(const Model& model, const std::vector<std::string>
 struct GivenUnits {
   std::optional<double> scale;
   std::optional<double> offset;
+  bool are_as_trained = false;  ///< it holds the values that the training scene stored
 };
 
 /// The bands of `array`, which are the model's, with their units. If the model has units and the user gives none, the

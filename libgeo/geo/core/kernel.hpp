@@ -17,16 +17,20 @@ struct TileNeeds {
   std::size_t bytes_per_pixel = 0;                            ///< host memory for its output and scratch
 };
 
-/// Turns a tile into a tile. No output pixel depends on how the image was cut.
-class Kernel {
+/// All that planning has to know of a kernel, and can know before the kernel is made.
+class KernelNeeds {
  public:
-  virtual ~Kernel() = default;
+  virtual ~KernelNeeds() = default;
 
   virtual TileNeeds needs() const = 0;
 
   /// The input pixels that `output` depends on: its halo included, which may reach beyond the image.
   virtual Window input_window(const Window& output) const { return output; }
+};
 
+/// Turns a tile into a tile. No output pixel depends on how the image was cut.
+class Kernel : public KernelNeeds {
+ public:
   /// `input` is the part of `input_window(output)` that is in the image. Several threads may call this at once.
   virtual Tile run(const Tile& input, const Window& output) const = 0;
 };

@@ -185,6 +185,7 @@ Legend with_natural_colours(const Legend& legend) {
 }
 
 MapCoding choose_coding(const Legend& legend, bool with_unclassified) {
+  if (legend.empty()) return {};
   for (const PixelType type : {PixelType::uint8, PixelType::uint16, PixelType::int16, PixelType::int32}) {
     const auto top = static_cast<ClassId>(largest_of(type));
     MapCoding coding{.type = type, .nodata = legend.find(0) ? top : 0};

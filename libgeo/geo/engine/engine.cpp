@@ -1,5 +1,6 @@
 #include "geo/engine/engine.hpp"
 
+#include "geo/core/buffer.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/engine/devices.hpp"
 
@@ -33,6 +34,10 @@ Task Engine::begin_task(const std::string& name) {
   listener_->task_began(name);
   task.progress = [this](double share) { listener_->progressed(share, warnings_); };
   return task;
+}
+
+void Engine::end_stage() const {
+  if (budget_.is_limit) release_spare_memory();
 }
 
 void Engine::execute(const std::function<void()>& work) {

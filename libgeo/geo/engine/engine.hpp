@@ -57,6 +57,9 @@ class Engine {
   Warnings& warnings() { return warnings_; }
   Task begin_task(const std::string& name);
 
+  /// Under a memory limit, gives back what a stage has freed, since the next wants blocks of other sizes.
+  void end_stage() const;
+
   /// Runs `work` with the engine's threads and cancel flag. If the GPU fails, and the user has not asked for it, `work`
   /// runs again on the CPU.
   void execute(const std::function<void()>& work);

@@ -12,7 +12,8 @@ namespace geo {
 SearchChoice place_search(Engine& engine, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
                           std::size_t pixels);
 
-/// About how long one core takes to classify so many pixels.
-double core_seconds(const Recipe& recipe, SearchKind search, const ModelSize& size, std::size_t pixels);
+/// Starts the GPU in the background, if such work would go there.
+void anticipate_mapping(Engine& engine, const Recipe& recipe, std::optional<SearchKind> wanted, const ModelSize& size,
+                        std::size_t pixels);
 
 }  // namespace geo

@@ -83,11 +83,16 @@ class Batch {
         options_(options),
         scenes_(std::move(scenes)),
         legend_(io::load_legend(options.legend, options.job.encoding)),
-        model_(open_model(options.model, legend_, options.balance)),
+        model_(adjusted(load_model(options.model), legend_, options.balance)),
         zones_(options.zones.open(options.job.encoding, engine.warnings())),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
-    check_method(model_.recipe, options.rules, {.confidence = options.confidence ? "wanted" : ""});
+    MapRules rules = options.cleaning;
+    rules.confidence = options.confidence;
+    rules.check(model_.recipe, has_quantities());
+    options.format.check(!has_quantities());
+    if (has_quantities() && (zones_ || options.preview || !legend_.empty()))
+      throw UsageError("--zones, --preview and --legend need classes, and {} estimates quantities", options.model);
     recipe_ = recipe_of(options, model_);
   }
 
@@ -109,16 +114,17 @@ class Batch {
     if (zones_ && std::ranges::none_of(outcomes, has_zones))
       warnings.add("no zone of {} ({}) holds a mapped pixel", zones_->name(), zones_->extent());
   }
-  std::string device() const { return mapper_ ? mapper_->device() : "cpu"; }
+  std::string device() const { return mapper_.device(); }
 
  private:
+  bool has_quantities() const { return !model_.quantities.empty(); }
   /// False if another run has the scene.
   bool attempt(std::size_t index) {
     throw_if_cancelled();
     const BatchScene& scene = scenes_[index];
     SceneOutcome outcome;
     try {
-      MapSlot slot(options_, scene.name);
+      MapSlot slot(options_, scene.name, !has_quantities());
       if (!slot.try_lock()) return false;
       Engine part(engine_, workers_);
       execute(part, [&] {
@@ -172,25 +178,20 @@ class Batch {
     if (!options_.job.overwrite) slot.refuse_foreign_files();
     io::check_zipped(scene.paths);
 
-    MapOutputs outputs(job, files);
-    const MapRequest request{scene, scene.info().grid.window(), options_.rules, files};
-    const MapSummary map = mapper_for(job, request)->map(job, request, outputs, true);
+    MapOutputs outputs(job, files, has_quantities());
+    const MapOptions wanted{files, options_.cleaning, options_.search};
+    const MapSummary map =
+        map_scene(job, mapper_,
+                  {.scene = scene, .options = wanted, .outputs = outputs, .scenes_left = scenes_.size() - finished_});
+
     slot.claim_companions();
     job.commit();
-    MapRecord record{map.census.pixels(), class_entries(model_, map.legend, &map.census), job.warnings_to_write()};
+    MapRecord record{map.pixels, class_entries(model_, map.legend, &map.census), job.warnings_to_write(),
+                     model_.quantities};
     if (map.scene.cloud_share) record.clear_share = 1 - *map.scene.cloud_share;
     slot.record(source, record);
     record.warnings = job.warnings().texts();
     return {path, SceneOutcome::Status::done, files.map, std::move(record), scene.date};
-  }
-
-  /// One serves all scenes whose bands have the same types and units.
-  std::shared_ptr<const Mapper> mapper_for(Job& job, const MapRequest& request) {
-    const std::scoped_lock lock(mapper_mutex_);
-    if (!mapper_ || !mapper_->serves(request.scene.info().bands) ||
-        (job.devices().has_given_up() && mapper_->device() != "cpu"))
-      mapper_ = std::make_shared<Mapper>(job, model_, request, request.region.pixels() * (scenes_.size() - finished_));
-    return mapper_;
   }
 
   Engine& engine_;
@@ -202,8 +203,7 @@ class Batch {
   Json recipe_;
   std::vector<SceneOutcome> outcomes_;
   int workers_;
-  std::mutex mapper_mutex_;
-  std::shared_ptr<const Mapper> mapper_;
+  Mapper mapper_{model_};
   std::mutex report_mutex_;
   std::atomic<std::size_t> finished_ = 0;
 };
@@ -211,7 +211,7 @@ class Batch {
 BatchResult run_batch(Engine& engine, const BatchOptions& options) {
   const Stopwatch watch;
   std::vector<BatchScene> scenes = list_scenes(options);
-  options.format.check(true);
+
   Batch work(engine, options, std::move(scenes));
   const fs::path folder = options.out_dir;
   const std::string summary =

@@ -20,7 +20,8 @@ struct BatchOptions {
   std::string model;
   std::string legend;
   std::string balance;  ///< in place of the model's; may be empty
-  MapRules rules;
+  MapRules cleaning;
+  std::optional<SearchKind> search;
   io::RasterFormat format;
   std::string out_dir;
   bool confidence = false;  ///< these two are written beside each map
@@ -33,6 +34,7 @@ struct MapRecord {
   std::uint64_t pixels = 0;
   std::vector<ClassEntry> classes;
   std::vector<std::string> warnings;
+  std::vector<std::string> fields;    ///< of a model of quantities, in place of classes
   std::optional<double> clear_share;  ///< if clouds are hidden
 };
 

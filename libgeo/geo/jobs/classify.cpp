@@ -21,7 +21,7 @@ class ClassifyJob {
   ClassifyJob(Job& job, const ClassifyOptions& options)
       : job_(job),
         options_(options),
-        outputs_(job, options.files),
+        outputs_(job, options.map.files),
         reports_(job, options.reports),
         comparison_{options.area_adjusted, reports_.want_pictures()} {
     if (reports_.want_pictures()) outputs_.keep_figure();
@@ -44,37 +44,32 @@ class ClassifyJob {
   }
 
  private:
-  Window region_of(const RasterInfo& scene) const {
-    const Window region = options_.window.value_or(scene.grid.window());
-    if (!region.empty() && intersection(region, scene.grid.window()) == region) return region;
-    throw UsageError("--window {} {} {} {} does not lie within the {} × {} pixels of {}", region.col, region.row,
-                     region.width, region.height, scene.grid.width, scene.grid.height, scene.name);
-  }
-
-  MapRequest request_for(const OpenScene& scene) const {
-    return {scene, region_of(scene.info()), options_.rules, options_.files};
+  MapRequest request_for(const OpenScene& scene) {
+    const bool is_training_scene = options_.training && options_.training_scene.empty();
+    return {scene, options_.map, outputs_, is_training_scene, matrix_bytes_};
   }
 
   /// The grid of the map, which is the part of the scene that it covers.
   RasterInfo map_raster(const RasterInfo& scene) const {
-    return {.name = scene.name, .grid = scene.grid.crop(region_of(scene)), .block = scene.block};
+    return {.name = scene.name, .grid = scene.grid.crop(options_.map.region_of(scene)), .block = scene.block};
   }
 
   /// Null if there is none.
-  std::unique_ptr<Labels> reference_on(const OpenScene& scene, const Model& model, Warnings& warnings) const {
+  std::unique_ptr<Labels> reference_on(const OpenScene& scene, const Legend& legend, Warnings& warnings) const {
     if (!options_.reference) return nullptr;
-    const auto has_class = [&](ClassId id) { return model.legend.find(id) != nullptr; };
+    const auto has_class = [&](ClassId id) { return legend.find(id) != nullptr; };
     return open_reference(job_, *options_.reference, map_raster(scene.info()), has_class, warnings);
   }
 
   void load() {
-    result_.model = open_model(options_.model, job_.legend(options_.legend), options_.balance);
-    check_method(result_.model.recipe, options_.rules, options_.files);
+    result_.model = adjusted(load_classifier(options_.model), job_.legend(options_.legend), options_.balance);
+    options_.map.rules().check(result_.model.recipe, false);
     scene_ = open_scene_for(job_, options_.scene, result_.model, options_.model);
     MemoryForecast memory(job_.budget());
-    if (job_.budget().is_limit) forecast_map(memory, result_.model, scene_);
+    if (job_.budget().is_limit)
+      forecast_map(memory, scene_, result_.model.recipe, result_.model.size(), result_.model.legend);
     memory.check();
-    reference_ = reference_on(scene_, result_.model, of_accuracy_);
+    reference_ = reference_on(scene_, result_.model.legend, of_accuracy_);
   }
 
   /// A mask file and an extent are for the scene that is mapped.
@@ -94,7 +89,7 @@ class ClassifyJob {
 
   void train() {
     const Recipe& recipe = options_.recipe;
-    check_method(method_of(recipe).complete(recipe), options_.rules, options_.files);
+    options_.map.rules().check(method_of(recipe).complete(recipe), false);
     const bool elsewhere = !options_.training_scene.empty();
     scene_ = open_scene(job_, elsewhere ? training_scene() : options_.scene);
     const bool is_one_stack = options_.scene.recipe == SceneRecipe() && !options_.scene.files.empty();
@@ -112,17 +107,17 @@ class ClassifyJob {
     if (!options_.reports.empty())
       signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
     if (elsewhere) scene_ = open_scene_for(job_, other_scene(), result_.model, "the model");
-    reference_ = reference_on(scene_, result_.model, of_accuracy_);
+    reference_ = reference_on(scene_, result_.model.legend, of_accuracy_);
     if (options_.validation)
-      validated_ = validate(job_, samples, result_.model, *options_.validation, options_.rules.search);
+      validated_ = validate(job_, samples, result_.model, *options_.validation, options_.map.search);
   }
 
   /// Starts the GPU, if a scene of this size will want it with a model of the usual size.
   void anticipate(const RasterInfo& scene) {
     const ModelSize usual{usual_samples, static_cast<int>(options_.recipe.spatial.bands_after(scene.bands).size()),
                           usual_classes};
-    const SearchKind search = choose_search(options_.rules.search, usual.samples, usual.features);
-    job_.devices().anticipate(core_seconds(options_.recipe, search, usual, region_of(scene).pixels()));
+    anticipate_mapping(job_.engine(), options_.recipe, options_.map.search, usual,
+                       options_.map.region_of(scene).pixels());
   }
 
   void check_memory(const TrainingData& data) {
@@ -136,36 +131,34 @@ class ClassifyJob {
       memory.add_stage(scene_.info().decoder_bytes,
                        cross_validation_bytes(recipe, size, options_.validation->fold_count()) + matrix_bytes_);
     }
-    const Model outline = outline_model(recipe, scene_.info(), data.classes(), size.samples);
+
     if (options_.training_scene.empty()) {
-      forecast_map(memory, outline, scene_);
+      forecast_map(memory, scene_, recipe, size, data.classes());
     } else {
       Engine silent(job_.engine(), 1);  // the scene's warnings come when it is opened for good
       Job trial(silent, "classify", {}, {.overlays = job_.not_bands()});
-      forecast_map(memory, outline, open_scene(trial, other_scene()));
+      forecast_map(memory, open_scene(trial, other_scene()), recipe, size, data.classes());
     }
     memory.check();
   }
 
   /// Adds the stages from the model on.
-  void forecast_map(MemoryForecast& memory, const Model& model, const OpenScene& scene) {
-    forecast_mapping(memory, job_, model, request_for(scene), outputs_, matrix_bytes_);
+  void forecast_map(MemoryForecast& memory, const OpenScene& scene, const Recipe& recipe, const ModelSize& size,
+                    const Legend& legend) {
+    forecast_mapping(memory, job_, request_for(scene), recipe, size, legend);
     if (!options_.reference) return;
     RasterInfo map = map_raster(scene.info());
-    map.bands = {{.type = choose_coding(model.legend, true).type}};
+    map.bands = {{.type = choose_coding(legend, true).type}};
     map.block = {widest_map_block, widest_map_block};
     map.decoder_bytes = reader_count() * 2 * widest_map_block * widest_map_block * size_of(map.bands[0].type);
     Warnings repeated;
-    comparison_.forecast(memory, job_, map, {model.legend.size() + 1, map.grid.window().pixels()},
-                         *reference_on(scene, model, repeated));
+    comparison_.forecast(memory, job_, map, {legend.size() + 1, map.grid.window().pixels()},
+                         *reference_on(scene, legend, repeated));
   }
 
   void map() {
-    const MapRequest request = request_for(scene_);
-    const Mapper mapper(job_, result_.model, request, request.region.pixels());
-    result_.setup_seconds = job_.seconds() - result_.training_seconds;
-    const bool trained_on_it = options_.training && options_.training_scene.empty();
-    result_.map = mapper.map(job_, request, outputs_, !trained_on_it, matrix_bytes_);
+    Mapper mapper(result_.model);
+    result_.map = map_scene(job_, mapper, request_for(scene_));
   }
 
   void assess() {
@@ -186,11 +179,11 @@ class ClassifyJob {
 
   void report() const {
     const Model& model = result_.model;
-    ReportContext about{
-        .frame = {(result_.assessment ? "Accuracy of " : "Areas of ") + options_.files.map, settings_with(job_, model)},
-        .signatures = signatures_,
-        .out_of_bag = model.out_of_bag,
-        .importances = importances_of(model)};
+    ReportContext about{.frame = {(result_.assessment ? "Accuracy of " : "Areas of ") + options_.map.files.map,
+                                  settings_with(job_, model)},
+                        .signatures = signatures_,
+                        .out_of_bag = model.out_of_bag,
+                        .importances = importances_of(model)};
     if (reports_.want_pictures()) {
       about.figure = outputs_.figure();
       if (reference_) about.figure.panels.push_back(disagreement_panel(*result_.assessment));

@@ -9,8 +9,6 @@ namespace geo::jobs {
 struct ClassifyOptions {
   JobOptions job;
   SceneSpec scene;
-  std::optional<Window> window;  ///< the part of it to map
-
   /// Either a saved model, and perhaps a legend and another balance for it,
   std::string model;
   std::string legend;
@@ -20,8 +18,7 @@ struct ClassifyOptions {
   Recipe recipe;
   std::vector<std::string> training_scene;  ///< if the labels belong to another; a mask file does not apply to it
 
-  MapRules rules;
-  MapFiles files;
+  MapOptions map;
 
   /// The accuracy comes from a reference or, after training, from cross-validation.
   std::optional<LabelOptions> reference;
@@ -36,7 +33,7 @@ struct ClassifyResult {
   MapSummary map;
   std::shared_ptr<const Assessment> assessment;  ///< null if none was asked for
   double training_seconds = 0;
-  double setup_seconds = 0;
+
   double seconds = 0;
 };
 

@@ -10,31 +10,32 @@ namespace {
 /// With so few centres, building a tree in every round costs more than it saves.
 constexpr int most_centres_for_brute_force = 256;
 
-void check_memory(const Job& job, const MapRequest& request, const MapOutputs& outputs, const ClusterOptions& clusters,
-                  std::size_t samples, std::size_t reading_bytes) {
+void check_memory(const Job& job, const MapRequest& request, const ClusterOptions& clusters, std::size_t samples,
+                  std::size_t reading_bytes) {
   const RasterInfo& info = request.scene.info();
   MemoryForecast memory(job.budget());
   memory.add_stage(sampling_scan(*request.scene.raster, nullptr).least_bytes(), reading_bytes);
   memory.add_stage(info.decoder_bytes, clustering_bytes(samples, info.bands.size()));
   Legend classes;
   for (int id = 1; id <= clusters.most_clusters(); ++id) classes.set({.id = id});
-  forecast_mapping(memory, job, outline_model({"min-distance"}, info, classes, samples), request, outputs);
+  forecast_mapping(memory, job, request, {"min-distance"},
+                   {samples, static_cast<int>(info.bands.size()), classes.size()}, classes);
   memory.check();
 }
 
 ClusterResult map_clusters(Job& job, const ClusterSceneOptions& options) {
-  MapOutputs outputs(job, options.files);
+  MapOutputs outputs(job, options.map.files);
   const std::string model_path = job.stage(options.save_model);
   const OpenScene scene = open_scene(job, options.scene);
   const RasterInfo& info = scene.info();
-  const MapRequest request{scene, info.grid.window(), options.rules, options.files};
+  const MapRequest request{scene, options.map, outputs, true};
   ClusterOptions wanted = options.clusters;
   wanted.seed = job.seed();
 
-  const std::size_t pixels = request.region.pixels();
+  const std::size_t pixels = request.region().pixels();
   const std::size_t most = std::min(pixels, options.max_samples.value_or(limits::samples));
   const std::size_t reading_bytes = sampling_bytes({most, static_cast<int>(info.bands.size())}, pixels);
-  if (job.budget().is_limit) check_memory(job, request, outputs, wanted, most, reading_bytes);
+  if (job.budget().is_limit) check_memory(job, request, wanted, most, reading_bytes);
 
   ClusterResult result;
   {
@@ -46,7 +47,8 @@ ClusterResult map_clusters(Job& job, const ClusterSceneOptions& options) {
   }
   if (!model_path.empty()) save_model(result.clusters.model, model_path, options.save_model);
   result.training_seconds = job.seconds();
-  result.map = Mapper(job, result.clusters.model, request, pixels).map(job, request, outputs, false);
+  Mapper mapper(result.clusters.model);
+  result.map = map_scene(job, mapper, request);
   result.seconds = job.seconds();
   return result;
 }

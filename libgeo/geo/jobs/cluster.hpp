@@ -10,8 +10,7 @@ struct ClusterSceneOptions {
   SceneSpec scene;
   ClusterOptions clusters;
   std::optional<std::size_t> max_samples = 200'000;  ///< none: all
-  MapRules rules;
-  MapFiles files;
+  MapOptions map;
   std::string save_model;  ///< may be empty
 };
 

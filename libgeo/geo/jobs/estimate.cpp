@@ -18,12 +18,9 @@ class EstimateJob {
   EstimateJob(Job& job, const EstimateOptions& options)
       : job_(job),
         options_(options),
-        estimates_(job.stage(options.estimates.path, Job::OutputKind::raster)),
-        deviations_(job.stage(options.deviations, Job::OutputKind::raster)),
+        outputs_(job, options.map.files, true),
         saved_model_(job.stage(options.saved_model)),
-        reports_(job, options.reports, {".html", ".csv"}) {
-    options.estimates.format.check(false, options.estimates.path);
-  }
+        reports_(job, options.reports, {".html", ".csv"}) {}
 
   EstimateResult run() {
     if (options_.plots) {
@@ -32,8 +29,9 @@ class EstimateJob {
       model_ = load_model(options_.model);
       if (model_.quantities.empty())
         throw UsageError("{} is a model of classes; give it to landsift classify", options_.model);
+      options_.map.rules().check(model_.recipe, true);
     }
-    if (!estimates_.empty()) map();
+    if (makes_map()) map();
     if (!saved_model_.empty()) save_model(model_, saved_model_, options_.saved_model);
     reports_.write(".csv", [&](std::ostream& file) { write_csv(*result_.validation, file); });
     reports_.write(".html", [&](std::ostream& file) {
@@ -45,77 +43,48 @@ class EstimateJob {
   }
 
  private:
+  bool makes_map() const { return !options_.map.files.map.empty(); }
+
   void train(const TrainingOptions& source) {
+    const Recipe& recipe = options_.recipe;
+    check_can_estimate(method_of(recipe).complete(recipe));
+    options_.map.rules().check(recipe, true);
     if (!source.are_tables) scene_ = open_scene(job_, options_.scene);
     const TrainingData data(job_, scene_, source, options_.scene.bands);
+    const ModelSize size = data.size(recipe.spatial);
     MemoryForecast memory(job_.budget());
-    data.forecast(memory, options_.recipe);
+    data.forecast(memory, recipe);
+    if (options_.validation)
+      memory.add_stage(data.decoder_bytes(), cross_validation_bytes(recipe, size, options_.validation->fold_count()));
+    if (makes_map() && scene_.raster)
+      forecast_mapping(memory, job_, {scene_, options_.map, outputs_}, recipe, size, {});
     memory.check();
-    const Dataset plots = data.read(options_.recipe.spatial, job_.warnings());
-    if (source.are_tables || estimates_.empty()) result_.scene = data.summary();
-    model_ = data.train(plots, options_.recipe);
-    if (options_.validate) validate(plots);
-  }
 
-  SearchChoice search_for(std::size_t pixels) {
-    const SearchChoice search = place_search(job_.engine(), model_.recipe, options_.search, model_.size(), pixels);
-    result_.device = search.backend->name();
-    result_.search = search.kind;
-    return search;
-  }
-
-  void validate(const Dataset& plots) {
-    result_.validation = validate_estimates(job_, plots, model_, {.block = options_.block}, options_.search);
-    result_.device = result_.validation->device;
-    result_.search = choose_search(options_.search, model_.size().samples, model_.size().features);
+    const Dataset plots = data.read(recipe.spatial, job_.warnings());
+    if (!makes_map()) result_.map.scene = data.summary();
+    model_ = data.train(plots, recipe);
+    if (!options_.validation) return;
+    result_.validation = validate_estimates(job_, plots, model_, *options_.validation, options_.map.search);
+    result_.map.run.device = result_.validation->device;
+    if (method_of(recipe).about.searches)
+      result_.map.run.search = choose_search(options_.map.search, size.samples, model_.size().features);
   }
 
   void map() {
-    const bool is_trained_on_it = scene_.raster != nullptr;
-    if (!is_trained_on_it) {
+    const bool is_training_scene = scene_.raster != nullptr;
+    if (!is_training_scene) {
       SceneSpec spec = options_.scene;
       if (options_.plots) spec.bands.clear();  // they chose the tables' columns
       scene_ = open_scene_for(job_, spec, model_, options_.plots ? "the table" : options_.model);
     }
-    const RasterInfo& info = scene_.info();
-    const Window region = info.grid.window();
-    const bool may_refuse = !is_trained_on_it && check_range_before(job_, scene_, region, model_);
-    const SearchChoice search = search_for(region.pixels());
-    const Classification work{
-        .model = &model_, .scene_bands = info.bands, .search = search.kind, .deviations = !deviations_.empty()};
-    const auto kernel = search.backend->make_kernel(work);
-
-    const std::vector<Band> bands = work.output_bands();
-    const std::size_t count = model_.quantities.size();
-    const io::RasterLayout layout{
-        info.grid, region, {bands.data(), bands.data() + count}, to_metadata(settings_with(job_, model_))};
-    std::vector<io::RasterWriter> files;
-    for (const std::string& path : {estimates_, deviations_}) {
-      if (!path.empty()) files.emplace_back(path, layout, options_.estimates.format);
-    }
-    CloudCount clouds;
-    const auto write = [&](Tile& tile) {
-      for (std::size_t index = 0; index < files.size(); ++index) files[index].write(tile, index * count);
-      clouds.add(tile);
-      result_.pixels += std::ranges::count(tile.valid, 1);
-    };
-    scene_.prepare_pass(region, kernel->input_window(region) != region, job_.budget());
-    const SceneWatch watched(*scene_.raster, region);
-    const std::size_t held = method_of(model_.recipe).memory(model_.recipe, model_.size()).predictor +
-                             options_.estimates.format.scratch_bytes(pixel_bytes(bands));
-    result_.stages = job_.run("estimating", watched, {info, region, *kernel, pixel_bytes(bands)}, write, held);
-    if (result_.pixels == 0) job_.warnings().add("every pixel is nodata or masked, so the map is empty");
-    if (!is_trained_on_it) watched.compare(model_, may_refuse, job_.warnings());
-    for (io::RasterWriter& file : files) file.finish(job_.warnings_to_write());
-    result_.scene = scene_.summary(clouds);
+    Mapper mapper(model_);
+    result_.map = map_scene(job_, mapper, {scene_, options_.map, outputs_, is_training_scene});
   }
 
   Job& job_;
   const EstimateOptions& options_;
-  // Where the outputs are staged.
-  std::string estimates_;
-  std::string deviations_;
-  std::string saved_model_;
+  MapOutputs outputs_;
+  std::string saved_model_;  // where it is staged
   ReportFiles reports_;
   OpenScene scene_;
   EstimateResult result_;

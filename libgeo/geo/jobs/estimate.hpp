@@ -1,7 +1,8 @@
 #pragma once
 
-#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/steps/mapping.hpp"
 #include "geo/jobs/steps/training.hpp"
+#include "geo/jobs/steps/validation.hpp"
 #include "geo/report/estimate_report.hpp"
 
 namespace geo::jobs {
@@ -16,27 +17,21 @@ struct EstimateOptions {
   Recipe recipe;
   std::string saved_model;  ///< may be empty
 
-  RasterOutput estimates;  ///< its path may be empty
-  std::string deviations;
-  std::optional<SearchKind> search;
+  MapOptions map;  ///< its path may be empty
+  std::optional<ValidationOptions> validation;
 
-  bool validate = false;
-  std::optional<int> block;  ///< the side of squares whose plots are left out together, in pixels
   std::vector<std::string> reports;
 };
 
 struct EstimateResult {
-  SceneSummary scene;
   Model model;
   std::optional<EstimateValidation> validation;
-  std::string device;
-  SearchKind search = SearchKind::packets;
-  std::uint64_t pixels = 0;  ///< that have estimates
-  StageSeconds stages;
+  MapSummary map;  ///< if none is made, only its scene and where the validation ran
+
   double seconds = 0;
 };
 
-/// Maps quantities that were measured at plots, by nearest-neighbour regression.
+/// Maps quantities that were measured at plots.
 EstimateResult estimate(Engine& engine, const EstimateOptions& options);
 
 }  // namespace geo::jobs

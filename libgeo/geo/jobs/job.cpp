@@ -127,16 +127,12 @@ void Job::add_inputs(const std::vector<std::string>& files) {
   }
 }
 
-StageSeconds Job::run(const std::string& task, const RasterSource& source, const TileWork& work,
-                      const std::function<void(Tile&)>& write, std::size_t held_bytes) {
-  const StageSeconds stages = run_tiles(source, work.kernel, plan_tiles(work, budget().holding(held_bytes)), write,
-                                        engine_.begin_task(task).progress);
+StageSeconds Job::run(const std::string& task, const RasterSource& source, const Kernel& kernel, const Window& region,
+                      std::size_t output_bytes, const std::function<void(Tile&)>& write, std::size_t held_bytes) {
+  const TilePlan plan = plan_tiles({source.info(), region, kernel, output_bytes}, budget().holding(held_bytes));
+  const StageSeconds stages = run_tiles(source, kernel, plan, write, engine_.begin_task(task).progress);
   source.report(warnings());
   return stages;
-}
-
-void Job::end_stage() const {
-  if (budget().is_limit) release_spare_memory();
 }
 
 void Job::commit() {

@@ -93,11 +93,12 @@ class Job {
   /// Those behind one that it depends on.
   const std::vector<std::string>& files_behind(const std::string& path) const { return behind_.at(path); }
 
-  /// Takes `work` through the pipeline as a task of this name, within the budget less `held_bytes`.
-  StageSeconds run(const std::string& task, const RasterSource& source, const TileWork& work,
-                   const std::function<void(Tile&)>& write, std::size_t held_bytes = 0);
-  /// Under a memory limit, gives back what a stage has freed, since the next wants blocks of other sizes.
-  void end_stage() const;
+  /// Takes `region` of the kernel's output through the pipeline as a task of this name, within the budget less
+  /// `held_bytes`. A pixel has `output_bytes` in all the files that are written.
+  StageSeconds run(const std::string& task, const RasterSource& source, const Kernel& kernel, const Window& region,
+                   std::size_t output_bytes, const std::function<void(Tile&)>& write, std::size_t held_bytes = 0);
+  void end_stage() const { engine_.end_stage(); }
+
   /// Makes the outputs appear, unless an input has changed meanwhile.
   void commit();
 

@@ -141,7 +141,8 @@ MatchResult find_matches(Job& job, const MatchOptions& options) {
     list.add(tile);
     maps.write(tile);
   };
-  const StageSeconds stages = job.run("matching", *scene.raster, work, keep, matching_bytes);
+  const StageSeconds stages =
+      job.run("matching", *scene.raster, *matcher.kernel, work.region, work.output_bytes, keep, matching_bytes);
   maps.finish();
   job.end_stage();
 

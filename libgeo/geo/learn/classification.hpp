@@ -9,24 +9,40 @@
 
 namespace geo {
 
-/// A model applied to scenes of one kind, as plain data from which each device makes its kernel: the recipe's filters,
-/// the prediction on each pixel, and a majority filter. The kernel's bands are the map, then the confidence, the
-/// distance and the probabilities that are asked for. With a model of quantities they are the estimates, and then
-/// their deviations if those are asked for.
-struct Classification {
-  const Model* model = nullptr;
-  std::vector<Band> scene_bands;  ///< those that stand for the model's, in its order
-  SearchKind search = SearchKind::packets;
+/// What is wanted of each pixel beside its class or its estimates, and how a model's scores become the map.
+struct MapRules {
   bool confidence = false;
   bool distance = false;
   bool probabilities = false;
+  bool deviations = false;  ///< of estimates
   std::optional<float> reject_distance;
+  std::optional<double> reject_level;  ///< the same, as a share of a chi-square distribution
   std::optional<float> min_confidence;
   int majority = 0;  ///< the side of its window, or 0
-  bool deviations = false;
+
+  bool operator==(const MapRules&) const = default;
+
+  /// A `UsageError` if they ask for what such a model does not give.
+  void check(const Recipe& recipe, bool has_quantities) const;
+
+  /// The map, then the confidence, the distance and the probabilities that are asked for; or the estimates, and then
+  /// their deviations. Those of classes and quantities have no names yet.
+  std::vector<Band> bands(const ModelSize& size, const MapCoding& coding) const;
+
+  /// Those that follow the prediction, whose `output` has such bands.
+  std::vector<Filtering> filters(const std::vector<Band>& output) const;
+};
+
+/// A model applied to scenes of one kind, as plain data from which each device makes its kernel: the recipe's filters,
+/// the prediction on each pixel, and a majority filter.
+struct Classification {
+  const Model* model = nullptr;
+  std::vector<Band> scene_bands;  ///< those that stand for the model's, in its order
+  MapRules rules;
+  SearchKind search = SearchKind::packets;
 
   std::vector<Filtering> filters_before() const { return model->recipe.spatial.filters(scene_bands); }
-  std::vector<Filtering> filters_after() const;
+  std::vector<Filtering> filters_after() const { return rules.filters(output_bands()); }
   /// The bands that the predictions are made from.
   std::vector<Band> input_bands() const { return model->recipe.spatial.bands_after(scene_bands); }
 
@@ -43,7 +59,7 @@ struct Classification {
 
   /// Where the output bands of each class, or of each quantity, start.
   std::size_t first_listed_band() const {
-    return model->quantities.empty() ? 1 + (confidence ? 1 : 0) + (distance ? 1 : 0) : 0;
+    return model->quantities.empty() ? 1 + (rules.confidence ? 1 : 0) + (rules.distance ? 1 : 0) : 0;
   }
 
   /// Predictions go to `planes`, one for each output band. The kernel that writes them reads `ids` and `listed`, its

@@ -9,19 +9,23 @@
 namespace geo::cpu {
 namespace {
 
+std::size_t prediction_bytes_per_pixel(const Recipe& recipe, const ModelSize& size,
+                                       const std::vector<Band>& output_bands) {
+  return pixel_bytes(output_bands) + blend_bytes_per_pixel(recipe, size.classes) +
+         method_of(recipe).memory(recipe, size).per_pixel;
+}
+
 class ClassifyKernel final : public Kernel {
  public:
-  ClassifyKernel(const Classification& job, std::unique_ptr<Predictor> predictor)
+  explicit ClassifyKernel(const Classification& job)
       : job_(job),
         scaling_(job.scaling()),
         ids_(job.class_ids()),
         bands_(job.output_bands()),
-        predictor_(std::move(predictor)) {}
+        predictor_(make_predictor(*job.model, job.search)) {}
 
   TileNeeds needs() const override {
-    const Model& model = *job_.model;
-    return {.bytes_per_pixel = pixel_bytes(bands_) + blend_bytes_per_pixel(model.recipe, model.legend.size()) +
-                               method_of(model.recipe).memory(model.recipe, model.size()).per_pixel};
+    return {.bytes_per_pixel = prediction_bytes_per_pixel(job_.model->recipe, job_.model->size(), bands_)};
   }
 
   Tile run(const Tile& input, const Window& output) const override {
@@ -48,20 +52,28 @@ class ClassifyKernel final : public Kernel {
   std::unique_ptr<Predictor> predictor_;
 };
 
-std::unique_ptr<Kernel> make_chain(const Classification& job, std::unique_ptr<Predictor> predictor) {
+}  // namespace
+
+std::unique_ptr<Kernel> make_kernel(const Classification& job) {
   auto chain = std::make_unique<ChainKernel>();
   for (const Filtering& filter : job.filters_before()) chain->add(make_kernel(filter));
-  chain->add(std::make_unique<ClassifyKernel>(job, std::move(predictor)));
+  chain->add(std::make_unique<ClassifyKernel>(job));
   for (const Filtering& filter : job.filters_after()) chain->add(make_kernel(filter));
   return chain;
 }
 
-}  // namespace
-
-std::unique_ptr<Kernel> make_kernel(const Classification& job) {
-  return make_chain(job, make_predictor(*job.model, job.search));
+MappingNeeds::MappingNeeds(const Recipe& recipe, const ModelSize& size, const std::vector<Band>& scene_bands,
+                           const MapRules& rules, const std::vector<Band>& output_bands)
+    : prediction_bytes_(prediction_bytes_per_pixel(recipe, size, output_bands)) {
+  for (const Filtering& filter : recipe.spatial.filters(scene_bands)) filters_.add(make_kernel(filter));
+  for (const Filtering& filter : rules.filters(output_bands)) filters_.add(make_kernel(filter));
 }
 
-std::unique_ptr<Kernel> make_outline_kernel(const Classification& job) { return make_chain(job, nullptr); }
+TileNeeds MappingNeeds::needs() const {
+  TileNeeds all = filters_.needs();
+  all.best_pixels = std::max(all.best_pixels, TileNeeds().best_pixels);
+  all.bytes_per_pixel += prediction_bytes_;
+  return all;
+}
 
 }  // namespace geo::cpu

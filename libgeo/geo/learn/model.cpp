@@ -12,12 +12,12 @@ bool Model::has_matrix(const std::string& name, std::size_t rows, std::size_t co
          std::ranges::all_of(matrix->values, [](float value) { return std::abs(value) <= math::largest_feature; });
 }
 
-std::vector<Band> Model::inputs() const {
-  std::vector<Band> own;
-  own.reserve(bands.size());
+std::vector<Band> Model::scene_inputs() const {
+  std::vector<Band> all;
+  all.reserve(bands.size());
   for (const ModelBand& band : bands)
-    own.push_back({band_label(band.name, band.position), PixelType::float32, std::nullopt, band.scale, band.offset});
-  return recipe.spatial.bands_after(own);
+    all.push_back({band_label(band.name, band.position), PixelType::float32, std::nullopt, band.scale, band.offset});
+  return all;
 }
 
 std::vector<std::string> Model::feature_names() const {

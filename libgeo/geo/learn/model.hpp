@@ -87,8 +87,9 @@ struct Model {
   /// The least and the greatest value of each quantity in turn. Empty unless its method keeps them.
   Buffer<float> ranges() const { return find<Matrix>("ranges") ? array<Matrix>("ranges").values : Buffer<float>(); }
 
-  /// The training scene's bands after the recipe's filters.
-  std::vector<Band> inputs() const;
+  /// The training scene's bands, before and after the recipe's filters.
+  std::vector<Band> scene_inputs() const;
+  std::vector<Band> inputs() const { return recipe.spatial.bands_after(scene_inputs()); }
   std::vector<std::string> feature_names() const;
   std::size_t sample_count() const;
   ModelSize size() const { return {sample_count(), scaling.features(), legend.size(), quantities.size()}; }

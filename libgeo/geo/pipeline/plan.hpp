@@ -41,7 +41,7 @@ bool is_one_wanted_block(Size tile, const RasterInfo& raster, Size region);
 struct TileWork {
   const RasterInfo& source;
   Window region;
-  const Kernel& kernel;
+  const KernelNeeds& kernel;
   std::size_t output_bytes = 0;  ///< of one pixel, in all the files written
 };
 

@@ -42,10 +42,10 @@ std::optional<jobs::Shard> given_shard(const Arguments& args) {
 }
 
 Summary run_batch(geo::Engine& engine, const Arguments& args) {
-  const jobs::BatchResult result =
-      jobs::batch(engine, {job_options(args), scene_spec(args, scenes), given_shard(args), args.text(opt::model),
-                           args.text(opt::legend), args.text(balance), map_rules(args), raster_format(args),
-                           args.text(out_dir), args.given(confidence), args.given(preview), zone_spec(args)});
+  const jobs::BatchResult result = jobs::batch(
+      engine, {job_options(args), scene_spec(args, scenes), given_shard(args), args.text(opt::model),
+               args.text(opt::legend), args.text(balance), map_options(args, "").cleaning, given_search(args),
+               raster_format(args), args.text(out_dir), args.given(confidence), args.given(preview), zone_spec(args)});
   using enum jobs::SceneOutcome::Status;
   const auto count = [&](jobs::SceneOutcome::Status status) {
     return std::ranges::count(result.scenes, status, &jobs::SceneOutcome::status);

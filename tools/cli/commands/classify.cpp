@@ -68,12 +68,9 @@ jobs::ClassifyOptions classify_options(const Arguments& args) {
                                 .balance = args.given(opt::balance) ? args.text(opt::balance) : "",
                                 .recipe = given_recipe(args),
                                 .training_scene = args.texts(train_scene),
-                                .rules = map_rules(args),
-                                .files = map_files(args, args.text(output)),
+                                .map = map_options(args, args.text(output)),
                                 .area_adjusted = args.given(opt::area_adjusted),
                                 .reports = args.texts(opt::report)};
-  if (const std::vector<int> at = args.integers(opt::window); !at.empty())
-    options.window = {at[0], at[1], at[2], at[3]};
   if (args.given(labels)) options.training = training_options(args);
   if (args.given(reference)) options.reference = reference_options(args);
   if (args.given(cross_validate)) options.validation = validation_options(args);
@@ -87,8 +84,8 @@ Summary run_classify(geo::Engine& engine, const Arguments& args) {
     summary.json["assessment"] = geo::report_json(result.assessment, summary.lists);
     summary.text += geo::report_text(*result.assessment) + '\n';
   }
-  summary.json["seconds"] = {{"train", result.training_seconds}, {"setup", result.setup_seconds}};
-  conclude_map(summary, args.text(output), result.map, result.seconds);
+  summary.json["seconds"] = {{"train", result.training_seconds}, {"setup", result.map.run.setup_seconds}};
+  conclude_map(summary, "classify", args.text(output), result.map, result.seconds);
   return summary;
 }
 

@@ -94,13 +94,13 @@ void summarise_signatures(Summary& summary, const geo::Signatures& stored, const
 Summary run_cluster(geo::Engine& engine, const Arguments& args) {
   const jobs::ClusterResult result = jobs::cluster(
       engine, {job_options(args), scene_spec(args), given_options(args), args.number<std::size_t>(max_samples),
-               map_rules(args), map_files(args, args.text(output)), args.text(save_model)});
+               map_options(args, args.text(output)), args.text(save_model)});
   Summary summary = summarise_map(args.text(output), result.map, result.clusters.model, std::nullopt);
   summary.json.update({{"method", args.text(method)},
                        {"inertia", result.clusters.inertia},
                        {"seconds", {{"train", result.training_seconds}}}});
   summarise_signatures(summary, result.signatures, result.map.scene.bands);
-  conclude_map(summary, args.text(output), result.map, result.seconds);
+  conclude_map(summary, "classify", args.text(output), result.map, result.seconds);
   return summary;
 }
 

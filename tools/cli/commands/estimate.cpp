@@ -76,18 +76,17 @@ void check_call(const Arguments& args) {
 
 jobs::EstimateOptions estimate_options(const Arguments& args) {
   check_call(args);
-  jobs::EstimateOptions options{
-      .job = job_options(args),
-      .scene = scene_spec(args),
-      .model = args.text(model_file),
-      .recipe = given_recipe(args),
-      .saved_model = args.text(save_model),
-      .estimates = {args.text(output), raster_format(args)},
-      .deviations = args.text(deviation),
-      .search = given_search(args),
-      .validate = args.given(validate) || args.given(report) || !(args.given(output) || args.given(save_model)),
-      .block = args.number<int>(block),
-      .reports = args.texts(report)};
+  jobs::EstimateOptions options{.job = job_options(args),
+                                .scene = scene_spec(args),
+                                .model = args.text(model_file),
+                                .recipe = given_recipe(args),
+                                .saved_model = args.text(save_model),
+                                .map = map_options(args, args.text(output)),
+                                .reports = args.texts(report)};
+  options.map.files.deviations = args.text(deviation);
+  if (args.given(validate) || args.given(report) || !(args.given(output) || args.given(save_model)))
+    options.validation = {.block = args.number<int>(block)};
+
   if (args.given(model_file)) return options;
   options.plots = {.labels = label_options(args, args.texts(args.given(plots) ? plots : samples)),
                    .are_tables = args.given(samples),
@@ -99,24 +98,17 @@ jobs::EstimateOptions estimate_options(const Arguments& args) {
 
 Summary run_estimate(geo::Engine& engine, const Arguments& args) {
   const jobs::EstimateResult result = jobs::estimate(engine, estimate_options(args));
-  const bool has_searched = !result.device.empty();
-  Summary summary{{{"output", args.given(output) ? Json(args.text(output)) : Json()},
-                   {"device", has_searched ? result.device : "cpu"},
-                   {"search", has_searched ? Json(geo::enum_name(result.search)) : Json()},
-                   {"pixels", result.pixels}}};
-  summarise_scene(summary, result.scene);
-  summarise_model(summary, result.model, std::nullopt);
+  Summary summary = summarise_map(args.text(output), result.map, result.model, std::nullopt);
+  if (!args.given(output)) summary.json["output"] = nullptr;
+
   if (result.validation) {
     summary.json["validation"] = geo::validation_json(*result.validation);
     summary.text += geo::validation_text(*result.validation);
   }
   if (args.given(save_model)) summary.text += fmt::format("Saved {}\n", args.text(save_model));
   summary.json["seconds"] = {{"total", result.seconds}};
-  if (args.given(output)) {
-    conclude(summary, "estimate",
-             {args.text(output), geo::counted(result.pixels, "pixel"),
-              result.device + ", " + geo::enum_name(result.search), result.stages, result.seconds});
-  }
+  if (args.given(output)) conclude_map(summary, "estimate", args.text(output), result.map, result.seconds);
+
   return summary;
 }
 

@@ -62,9 +62,7 @@ inline const Option preview{.name = "preview",
 
 }  // namespace opt
 
-/// `opt::map_cleaning` and `--search`.
-jobs::MapRules map_rules(const Arguments& args);
 /// The map at `path`, and what the options ask for beside it.
-jobs::MapFiles map_files(const Arguments& args, const std::string& path);
+jobs::MapOptions map_options(const Arguments& args, const std::string& path);
 
 }  // namespace landsift

@@ -13,9 +13,11 @@ constexpr std::size_t printed_importances = 10;
 std::string count_text(std::uint64_t count) { return geo::with_commas(static_cast<double>(count)); }
 
 void summarise_forest(Summary& summary, const geo::Model& model) {
-  summary.json["out_of_bag_accuracy"] = geo::or_null(model.out_of_bag);
-  summary.text +=
-      fmt::format("Out of bag: {} right; neighbouring samples make this optimistic\n", geo::percent(model.out_of_bag));
+  if (model.quantities.empty()) {
+    summary.json["out_of_bag_accuracy"] = geo::or_null(model.out_of_bag);
+    summary.text += fmt::format("Out of bag: {} right; neighbouring samples make this optimistic\n",
+                                geo::percent(model.out_of_bag));
+  }
   std::vector<std::string> first;
   for (const auto& [name, share] : geo::importances_of(model)) {
     summary.json["importances"].push_back({{"name", name}, {"importance", share}});
@@ -79,17 +81,18 @@ void summarise_model(Summary& summary, const geo::Model& model, const std::optio
 Summary summarise_map(const std::string& output, const jobs::MapSummary& map, const geo::Model& model,
                       const std::optional<jobs::LeftOut>& left_out) {
   Summary summary{{{"output", output},
-                   {"device", map.device},
-                   {"search", map.search ? Json(geo::enum_name(*map.search)) : Json()},
-                   {"pixels", map.census.pixels()}}};
+                   {"device", map.run.device},
+                   {"search", map.run.search ? Json(geo::enum_name(*map.run.search)) : Json()},
+                   {"pixels", map.pixels}}};
   summarise_scene(summary, map.scene);
   summarise_model(summary, model, left_out, &map);
   return summary;
 }
 
-void conclude_map(Summary& summary, const std::string& output, const jobs::MapSummary& map, double seconds) {
-  const std::string device = map.search ? map.device + ", " + geo::enum_name(*map.search) : map.device;
-  conclude(summary, "classify", {output, geo::counted(map.census.pixels(), "pixel"), device, map.stages, seconds});
+void conclude_map(Summary& summary, const char* work, const std::string& output, const jobs::MapSummary& map,
+                  double seconds) {
+  const std::string device = map.run.search ? map.run.device + ", " + geo::enum_name(*map.run.search) : map.run.device;
+  conclude(summary, work, {output, geo::counted(map.pixels, "pixel"), device, map.run.stages, seconds});
 }
 
 }  // namespace landsift

@@ -19,6 +19,7 @@ void summarise_model(Summary& summary, const geo::Model& model, const std::optio
 /// Has `output`, `device`, `search` and `pixels`, the scene and the model.
 Summary summarise_map(const std::string& output, const jobs::MapSummary& map, const geo::Model& model,
                       const std::optional<jobs::LeftOut>& left_out);
-void conclude_map(Summary& summary, const std::string& output, const jobs::MapSummary& map, double seconds);
+void conclude_map(Summary& summary, const char* work, const std::string& output, const jobs::MapSummary& map,
+                  double seconds);
 
 }  // namespace landsift

@@ -7,7 +7,7 @@
 #include "buffers.hpp"
 #include "cuda/gpu.hpp"
 #include "geo/arrays/fit.hpp"
-#include "geo/arrays/mapper.hpp"
+#include "geo/arrays/map.hpp"
 #include "geo/engine/devices.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/model_file.hpp"
@@ -41,6 +41,11 @@ Texts run(const Engine& devices, const std::function<void(Engine&)>& work) {
   return engine.warnings().texts();
 }
 
+geo::PixelCheck check_of(py::handle options) {
+  if (!options.attr("checks_range").cast<bool>()) return geo::PixelCheck::none;
+  return options.attr("allows_range").cast<bool>() ? geo::PixelCheck::range_warns : geo::PixelCheck::range_stops;
+}
+
 /// A model on an engine.
 class Mapper {
  public:
@@ -50,6 +55,9 @@ class Mapper {
   Texts map(py::handle pixels, const std::string& output, const py::list& planes, py::handle options) {
     Buffers buffers;
     geo::arrays::Array array = buffers.array(pixels);
+    if (!array.is_table && std::max(array.size.width, array.size.height) > geo::limits::raster_side)
+      throw geo::InputError("{} has more than the limit of {} pixels a side", array.name,
+                            geo::with_commas(geo::limits::raster_side));
     array.has_zero_fill = options.attr("has_zero_fill").cast<bool>();
     const Request request{.pixels = std::move(array),
                           .units = {options.attr("band_scale").cast<std::optional<double>>(),
@@ -61,15 +69,14 @@ class Mapper {
                           .majority = options.attr("majority").cast<int>(),
                           .search = geo::enum_from<geo::SearchKind>(options.attr("search").cast<std::string>()),
                           .all_pixels = options.attr("all_pixels").cast<std::size_t>(),
-                          .checks_range = options.attr("checks_range").cast<bool>(),
-                          .allows_range = options.attr("allows_range").cast<bool>()};
-    return run(engine_, [&](Engine& engine) { mapper_.map(engine, request); });
+                          .check = check_of(options)};
+    return run(engine_, [&](Engine& engine) { geo::arrays::map(mapper_, engine, request); });
   }
 
  private:
   SharedModel model_;
   Engine engine_;
-  geo::arrays::Mapper mapper_;
+  geo::Mapper mapper_;
 };
 
 /// A GPU that was asked for starts meanwhile, and is then known to work.

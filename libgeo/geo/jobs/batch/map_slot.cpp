@@ -29,7 +29,7 @@ void upgrade_record(Json& record) {
 }
 
 MapRecord read_record(const Json& json) {
-  MapRecord record{json.at("pixels"), {}, json.at("warnings")};
+  MapRecord record{json.at("pixels"), {}, json.at("warnings"), json.value("fields", std::vector<std::string>())};
   if (json.contains("clear_share")) record.clear_share = json.at("clear_share").get<double>();
   for (const Json& entry : json.at("classes").get_ref<const Json::array_t&>()) {
     const Json& area = entry.at("area_ha");
@@ -68,8 +68,8 @@ Json stamps_of(const std::vector<std::string>& files) {
   return stamps;
 }
 
-MapSlot::MapSlot(const BatchOptions& options, const std::string& name)
-    : stem_((fs::path(options.out_dir) / ".landsift" / name).string()) {
+MapSlot::MapSlot(const BatchOptions& options, const std::string& name, bool has_classes)
+    : has_classes_(has_classes), stem_((fs::path(options.out_dir) / ".landsift" / name).string()) {
   const std::string outside = (fs::path(options.out_dir) / name).string();
   const auto add = [&](std::string_view suffix, bool is_wanted) {
     const std::string path = outside + std::string(suffix);
@@ -115,7 +115,8 @@ std::string MapSlot::fresh_work_folder() const {
 Json MapSlot::map_stamp() const {
   const std::string& map = files_.map;
   const auto stamp = platform::stamp_of(map);
-  if (!stamp || !fs::exists(map + ".aux.xml") || !fs::exists(fs::path(map).replace_extension(".qml"))) return {};
+  const bool has_legend = fs::exists(map + ".aux.xml") && fs::exists(fs::path(map).replace_extension(".qml"));
+  if (!stamp || (has_classes_ && !has_legend)) return {};
   return {{"size", stamp->size}, {"modified", stamp->modified}};
 }
 

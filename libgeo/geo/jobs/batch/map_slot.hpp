@@ -15,7 +15,7 @@ inline constexpr std::string_view preview_suffix = "-preview.png";
 /// what the map was made from. The record's format is described in docs/batch.md.
 class MapSlot {
  public:
-  MapSlot(const BatchOptions& options, const std::string& name);
+  MapSlot(const BatchOptions& options, const std::string& name, bool has_classes);
   MapSlot(const MapSlot&) = delete;
   MapSlot& operator=(const MapSlot&) = delete;
   ~MapSlot();
@@ -45,6 +45,7 @@ class MapSlot {
     bool is_wanted = false;
   };
 
+  bool has_classes_;
   MapFiles files_;
   std::vector<Companion> companions_;
   std::string stem_;

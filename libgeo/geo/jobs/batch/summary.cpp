@@ -13,6 +13,7 @@ const std::string json_start = "{\n  \"scenes\": [";
 
 Json record_json(const MapRecord& record) {
   Json json = {{"pixels", record.pixels}, {"classes", classes_json(record.classes)}, {"warnings", record.warnings}};
+  if (!record.fields.empty()) json["fields"] = record.fields;
   if (record.clear_share) json["clear_share"] = *record.clear_share;
   return json;
 }
@@ -49,6 +50,8 @@ std::string scenes_csv(const std::vector<SceneOutcome>& scenes, bool with_zones)
       text += fmt::format("{},{},{},{},{},{}{}", start, entry.land_class.id, csv_text(entry.land_class.label()),
                           entry.pixels.value(), entry.hectares ? Json(*entry.hectares).dump() : "", end, no_zone);
     }
+    for (const std::string& field : scene.record.fields)
+      text += fmt::format("{},,{},{},,{}{}", start, csv_text(field), scene.record.pixels, end, no_zone);
     if (!scene.by_zone) continue;
     for (const auto& [zone, covers] : scene.by_zone->zones) {
       for (const auto& [id, cover] : covers)

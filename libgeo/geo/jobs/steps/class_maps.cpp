@@ -49,7 +49,7 @@ RasterResult MapWriter::write(const std::string& task, const RasterSource& sourc
   const std::size_t bytes = pixel_bytes(layout.bands);
   io::ClassMapWriter writer(staged_, layout, format_, training_marks_);
   const StageSeconds stages = job_.run(
-      task, source, {source.info(), layout.region, kernel, bytes}, [&](const Tile& tile) { writer.write(tile); },
+      task, source, kernel, layout.region, bytes, [&](const Tile& tile) { writer.write(tile); },
       format_.scratch_bytes(bytes) + held_bytes);
   writer.finish(job_.warnings_to_write());
   return {"cpu", layout.grid.size(), layout.bands, writer.census(), stages, job_.seconds()};
@@ -63,7 +63,7 @@ SievedMap::SievedMap(Job& job, const Labels& map, const Legend& classes, const S
   layout.legend = {};
   io::RasterWriter writer(plain, layout, {false, {"TILED=NO"}});
   job.end_stage();
-  job.run("reading", map, {map.info(), layout.region, Identity(), pixel_bytes(layout.bands)},
+  job.run("reading", map, Identity(), layout.region, pixel_bytes(layout.bands),
           [&](const Tile& tile) { writer.write(tile); });
   writer.finish();
   io::sieve(plain, path_, sieve.min_pixels, sieve.connectivity, job.engine().begin_task("sieving").progress);

@@ -31,7 +31,7 @@ RasterResult ImageWriter::write(const RasterSource& image, const Kernel& kernel,
   const std::size_t bytes = pixel_bytes(layout.bands);
   io::RasterWriter writer(staged_, layout, format_);
   const StageSeconds stages = job_.run(
-      "computing", image, {image.info(), layout.region, kernel, bytes}, [&](const Tile& tile) { writer.write(tile); },
+      "computing", image, kernel, layout.region, bytes, [&](const Tile& tile) { writer.write(tile); },
       format_.scratch_bytes(bytes));
   job_.end_stage();
   if (once_read) once_read();

@@ -2,49 +2,50 @@
 
 #include "geo/learn/classify_kernel.hpp"
 #include "geo/learn/range_check.hpp"
-#include "geo/learn/scene_watch.hpp"
-#include "geo/learn/statistics.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::jobs {
 namespace {
 
-Classification classification_of(const Model& model, const MapRequest& request) {
-  const MapRules& rules = request.rules;
-  Classification classification{.model = &model,
-                                .scene_bands = request.scene.info().bands,
-                                .confidence = !request.files.confidence.empty(),
-                                .distance = !request.files.distance.empty(),
-                                .probabilities = !request.files.probabilities.empty(),
-                                .reject_distance = rules.reject_distance,
-                                .min_confidence = rules.min_confidence,
-                                .majority = rules.majority};
-  if (rules.reject_level)
-    classification.reject_distance = chi_square_distance(*rules.reject_level, model.scaling.features());
-  return classification;
+/// What mapping holds beside its tiles. Jobs that share a budget share the predictor too.
+std::size_t held_bytes(const Job& job, const MapRequest& request, const Recipe& recipe, const ModelSize& size,
+                       const std::vector<Band>& output_bands) {
+  const std::size_t predictor = method_of(recipe).memory(recipe, size).predictor / job.budget().shares;
+  return predictor + request.outputs.held_bytes(output_bands, request.region()) + request.also_held;
 }
 
-/// What mapping holds beside its tiles. Jobs that share a budget share the predictor too.
-std::size_t held_bytes(const Job& job, const Classification& classification, const Window& region,
-                       const MapOutputs& outputs) {
-  const Model& model = *classification.model;
-  return method_of(model.recipe).memory(model.recipe, model.size()).predictor / job.budget().shares +
-         outputs.held_bytes(classification, region);
+/// A window is judged by its whole scene, before it is mapped. So is a large scene, so that a refusal comes at once.
+PixelCheck check_before_mapping(const Job& job, const MapRequest& request, const Model& model) {
+  constexpr std::size_t small_scene = 1 << 20;
+  if (request.is_training_scene) return PixelCheck::fills;
+  if (job.allowed().range) return PixelCheck::range_warns;
+  const bool is_whole = request.region() == request.scene.info().grid.window();
+  if (!is_whole || request.region().pixels() > small_scene) check_range_early(*request.scene.raster, model, is_whole);
+  return is_whole ? PixelCheck::range_stops : PixelCheck::range_warns;
+}
+
+Settings settings_of_map(const Job& job, const MapRequest& request, const Model& model) {
+  Settings settings = settings_with(job, model);
+  settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
+  if (const std::string dates = request.scene.dates(); !dates.empty()) settings.emplace_back("scene-date", dates);
+  // By this, `join` tells the windows of two scenes that differ only in their folders.
+  if (!request.options.window.empty()) settings.emplace_back("paths-hash", job.hash_of_paths());
+  return settings;
 }
 
 /// A window may well lie in a corner without data, or without clouds.
-void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warnings& warnings) {
-  const std::uint64_t mapped = outputs.census().pixels();
-  const double cloud_share = outputs.clouds().share().value_or(0);
+void account_for_gaps(const MapRequest& request, Warnings& warnings) {
+  const std::uint64_t mapped = request.outputs.pixels();
+  const double cloud_share = request.outputs.clouds().share().value_or(0);
   const std::string clouds =
       cloud_share > 0 ? fmt::format("; {:.1f}% of the scene is hidden as cloud", 100 * cloud_share) : "";
-  const bool is_whole = request.region == request.scene.info().grid.window();
+  const bool is_whole = request.region() == request.scene.info().grid.window();
   if (mapped == 0 && !is_whole) warnings.add_about_run("every pixel is nodata or masked, so the map is empty");
   if (!is_whole) return;
   if (mapped == 0) return warnings.add("every pixel is nodata or masked, so the map is empty{}", clouds);
   const io::Mask* mask = request.scene.mask;
   if (mask) mask->report(warnings);
-  const std::size_t all = request.region.pixels();
+  const std::size_t all = request.region().pixels();
   if (2 * mapped >= all || request.scene.is_cropped || (mask && mask->is_outline())) return;
   warnings.add("most of the map is nodata{}: it has {} of {} ({:.1f}%){}", mask || cloud_share > 0 ? " or masked" : "",
                with_commas(static_cast<double>(mapped)), counted(all, "pixel"),
@@ -53,39 +54,28 @@ void account_for_gaps(const MapRequest& request, const MapOutputs& outputs, Warn
 
 }  // namespace
 
-void check_method(const Recipe& recipe, const MapRules& rules, const MapFiles& files) {
-  const Method& method = method_of(recipe);
-  const auto refuse = [&](bool given, const char* option, const char* instead) {
-    if (given) throw UsageError("{} has no meaning for {}{}", option, method.about.name, instead);
-  };
-  if (!method.about.probabilities) {
-    const char* instead = ", which gives a --distance";
-    refuse(!files.confidence.empty(), "--confidence", instead);
-    refuse(!files.probabilities.empty(), "--probabilities", instead);
-    refuse(rules.min_confidence.has_value(), "--min-confidence", instead);
-  }
-  if (!method.about.distance) {
-    const char* instead = "; it has --confidence and --min-confidence";
-    refuse(!files.distance.empty(), "--distance", instead);
-    refuse(rules.reject_distance.has_value(), "--reject-distance", instead);
-  }
-  refuse(rules.reject_level && !method.about.chi_square, "--reject-level", "");
-  if (method.about.chi_square && recipe.number("balance") > 0) {
-    const char* instead =
-        " with --balance, which may choose a class whose distance is not kept; leave --balance out, since equal priors "
-        "favour rare classes too";
-    refuse(!files.distance.empty(), "--distance", instead);
-    refuse(rules.reject_distance.has_value(), "--reject-distance", instead);
-    refuse(rules.reject_level.has_value(), "--reject-level", instead);
-  }
-  if (rules.reject_level && rules.reject_distance) throw UsageError("--reject-level is in place of --reject-distance");
+MapRules MapOptions::rules() const {
+  MapRules all = cleaning;
+  all.confidence = !files.confidence.empty();
+  all.distance = !files.distance.empty();
+  all.probabilities = !files.probabilities.empty();
+  all.deviations = !files.deviations.empty();
+  return all;
 }
 
-Model open_model(const std::string& path, const Legend& legend, const std::string& balance) {
-  Model model = load_classifier(path);
+Window MapOptions::region_of(const RasterInfo& scene) const {
+  if (window.empty()) return scene.grid.window();
+  const Window region{window[0], window[1], window[2], window[3]};
+  if (!region.empty() && intersection(region, scene.grid.window()) == region) return region;
+  throw UsageError("--window {} does not lie within the {} × {} pixels of {}",
+                   fmt::format("{}", fmt::join(window, " ")), scene.grid.width, scene.grid.height, scene.name);
+}
+
+Model adjusted(Model model, const Legend& legend, const std::string& balance) {
   model.legend = restyle(model.legend, legend);
   if (!balance.empty()) model.recipe.options["balance"] = balance;
   model.recipe = method_of(model.recipe).complete(model.recipe);
+  if (!model.quantities.empty()) check_can_estimate(model.recipe);
   return model;
 }
 
@@ -98,73 +88,45 @@ Settings settings_with(const Job& job, const Model& model) {
   return settings;
 }
 
-Model outline_model(const Recipe& recipe, const RasterInfo& scene, const Legend& classes, std::size_t samples) {
-  Model model{.recipe = method_of(recipe).complete(recipe), .legend = classes, .class_sizes = {samples}};
-  for (const Band& band : scene.bands) model.bands.push_back({.scale = band.scale, .offset = band.offset});
-  const int features = static_cast<int>(model.inputs().size());
-  for (int band = 0; band < features; ++band) model.scaling.rules.push_back({.band = band});
-  return model;
+void forecast_mapping(MemoryForecast& memory, const Job& job, const MapRequest& request, const Recipe& recipe,
+                      const ModelSize& size, const Legend& legend) {
+  if (!job.budget().is_limit) return;
+  const Recipe whole = method_of(recipe).complete(recipe);
+  const MapRules rules = request.options.rules();
+  const std::vector<Band> bands = rules.bands(size, choose_coding(legend, true));
+  const cpu::MappingNeeds kernel(whole, size, request.scene.info().bands, rules, bands);
+  const TileWork work{request.scene.info(), request.region(), kernel, pixel_bytes(bands)};
+  memory.add_stage(least_tile_bytes(work, job.budget().tile), held_bytes(job, request, whole, size, bands));
 }
 
-void forecast_mapping(MemoryForecast& memory, const Job& job, const Model& model, const MapRequest& request,
-                      const MapOutputs& outputs, std::size_t also_held) {
-  const Classification classification = classification_of(model, request);
-  const auto kernel = cpu::make_outline_kernel(classification);
-  const TileWork work{request.scene.info(), request.region, *kernel, pixel_bytes(classification.output_bands())};
-  memory.add_stage(least_tile_bytes(work, job.budget().tile),
-                   held_bytes(job, classification, request.region, outputs) + also_held);
-}
+MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
+  const Model& model = mapper.model();
+  const OpenScene& scene = request.scene;
+  MapOutputs& outputs = request.outputs;
+  const Window region = request.region();
+  const Classification layers{&model, scene.info().bands, request.options.rules()};
+  const std::vector<Band> bands = layers.output_bands();
+  anticipate_mapping(job.engine(), model.recipe, request.options.search, model.size(),
+                     region.pixels() * request.scenes_left);
 
-bool check_range_before(const Job& job, const OpenScene& scene, const Window& region, const Model& model) {
-  constexpr std::size_t small_scene = 1 << 20;
-  if (job.allowed().range) return false;
-  const bool is_whole = region == scene.info().grid.window();
-  if (!is_whole || region.pixels() > small_scene) check_range_early(*scene.raster, model, is_whole);
-  return is_whole;
-}
+  const PixelCheck check = check_before_mapping(job, request, model);
+  const bool has_halo = model.recipe.spatial.halo() > 0 || layers.rules.majority > 0;
+  scene.prepare_pass(region, has_halo, job.budget());
+  outputs.open(layers, scene.info().grid, region, settings_of_map(job, request, model));
+  const MapWork work{.features = *scene.raster,
+                     .region = region,
+                     .rules = layers.rules,
+                     .search = request.options.search,
+                     .all_pixels = region.pixels() * request.scenes_left,
+                     .check = check,
+                     .thumbnail = outputs.scene_thumbnail(),
+                     .output_bytes = pixel_bytes(bands),
+                     .held_bytes = held_bytes(job, request, model.recipe, model.size(), bands)};
+  const Mapped run = mapper.apply(job.engine(), work, [&](const Tile& tile) { outputs.write(tile); });
 
-Mapper::Mapper(Job& job, const Model& model, const MapRequest& first, std::size_t pixels)
-    : classification_(classification_of(model, first)) {
-  const SearchChoice search = place_search(job.engine(), model.recipe, first.rules.search, model.size(), pixels);
-  classification_.search = search.kind;
-  backend_ = search.backend;
-  kernel_ = backend_->make_kernel(classification_);
-  job.end_stage();
-}
-
-bool Mapper::serves(const std::vector<Band>& bands) const {
-  const auto units = [](const Band& band) { return std::tuple(band.type, band.scale, band.offset); };
-  return std::ranges::equal(classification_.scene_bands, bands, {}, units, units);
-}
-
-MapSummary Mapper::map(Job& job, const MapRequest& request, MapOutputs& outputs, bool watch_range,
-                       std::size_t also_held) const {
-  const Model& model = *classification_.model;
-  const RasterInfo& info = request.scene.info();
-  const bool may_refuse = watch_range && check_range_before(job, request.scene, request.region, model);
-  request.scene.prepare_pass(request.region, kernel_->input_window(request.region) != request.region, job.budget());
-  Settings settings = settings_with(job, model);
-  settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
-  if (const std::string dates = request.scene.dates(); !dates.empty()) settings.emplace_back("scene-date", dates);
-  // By this, `join` tells the windows of two scenes that differ only in their folders.
-  if (std::ranges::count(settings, "window", &Settings::value_type::first) > 0)
-    settings.emplace_back("paths-hash", job.hash_of_paths());
-  outputs.open(classification_, info.grid, request.region, settings);
-  const SceneWatch watched(*request.scene.raster, request.region, outputs.scene_thumbnail());
-  const StageSeconds stages = job.run(
-      "classifying", watched, {info, request.region, *kernel_, pixel_bytes(classification_.output_bands())},
-      [&](const Tile& tile) { outputs.write(tile); },
-      held_bytes(job, classification_, request.region, outputs) + also_held);
-  job.end_stage();
-  account_for_gaps(request, outputs, job.warnings());
-  if (watch_range) watched.compare(model, may_refuse, job.warnings());
-
+  account_for_gaps(request, job.warnings());
   outputs.finish(job.warnings_to_write());
-
-  MapSummary summary{
-      request.scene.summary(outputs.clouds()), device(), {}, classification_.map_legend(), outputs.census(), stages};
-  if (method_of(model.recipe).about.searches) summary.search = classification_.search;
-  return summary;
+  return {scene.summary(outputs.clouds()), run, outputs.pixels(), layers.map_legend(), outputs.census()};
 }
 
 }  // namespace geo::jobs

@@ -1,11 +1,11 @@
-#include "geo/arrays/neighbour_kernel.hpp"
+#include "geo/engine/neighbour_kernel.hpp"
 
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/learn/cpu_features.hpp"
 #include "geo/learn/methods.hpp"
 
-namespace geo::arrays {
+namespace geo {
 namespace {
 
 constexpr std::size_t pixels_per_task = 4096;
@@ -58,4 +58,4 @@ std::unique_ptr<Kernel> make_neighbour_kernel(const Classification& job, const B
   return std::make_unique<NeighbourKernel>(job, backend, k);
 }
 
-}  // namespace geo::arrays
+}  // namespace geo

@@ -1,0 +1,48 @@
+#include "geo/engine/mapper.hpp"
+
+#include "geo/core/stopwatch.hpp"
+#include "geo/engine/neighbour_kernel.hpp"
+#include "geo/engine/placement.hpp"
+#include "geo/learn/methods.hpp"
+#include "geo/learn/scene_watch.hpp"
+
+namespace geo {
+
+std::pair<std::shared_ptr<const Kernel>, SearchChoice> Mapper::kernel_for(Engine& engine, const MapWork& work) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t pixels = std::max(work.all_pixels, work.region.pixels());
+  const SearchChoice search = place_search(engine, model_.recipe, work.search, model_.size(), pixels);
+  const Classification job{&model_, work.features.info().bands, work.rules, search.kind};
+  KernelKey key{search.backend, search.kind, work.rules, work.neighbours};
+  for (const Band& band : job.scene_bands) key.bands.emplace_back(band.type, band.scale, band.offset);
+  if (kernel_ && key == key_) return {kernel_, search};
+
+  kernel_.reset();  // or its index would be held beside the new one
+  kernel_ = work.neighbours > 0 ? make_neighbour_kernel(job, *search.backend, work.neighbours)
+                                : search.backend->make_kernel(job);
+  key_ = key;
+  engine.end_stage();
+  return {kernel_, search};
+}
+
+Mapped Mapper::apply(Engine& engine, const MapWork& work, const std::function<void(Tile&)>& sink) {
+  const Stopwatch watch;
+  const auto [kernel, search] = kernel_for(engine, work);
+  Mapped mapped{.device = search.backend->name(), .setup_seconds = watch.seconds()};
+  if (method_of(model_.recipe).about.searches) mapped.search = search.kind;
+
+  const SceneWatch watched(work.features, work.region, work.thumbnail);
+  const RasterSource& source = work.check == PixelCheck::none ? work.features : watched;
+  const TilePlan plan =
+      plan_tiles({source.info(), work.region, *kernel, work.output_bytes}, engine.budget().holding(work.held_bytes));
+  const Task task = engine.begin_task(model_.quantities.empty() ? "classifying" : "estimating");
+  mapped.stages = run_tiles(source, *kernel, plan, sink, task.progress);
+  engine.end_stage();
+
+  source.report(task.warnings);
+  if (work.check >= PixelCheck::range_warns)
+    watched.compare(model_, work.check == PixelCheck::range_stops, task.warnings);
+  return mapped;
+}
+
+}  // namespace geo
