@@ -175,8 +175,10 @@ def estimators(commands: list[Record]) -> list[str]:
         *fields("train", learning, False),
         *fields("train", ["max-samples", "max-per-class", "seed"], True),
         head.format("RegressorOptions(CommonOptions)"),
+        *fields("estimate", ["method"], True),
         "    _: KW_ONLY",
         *fields("estimate", estimating, False),
+        *fields("estimate", ["seed"], True),
     ]
 
 

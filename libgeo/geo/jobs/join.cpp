@@ -4,6 +4,7 @@
 #include "geo/io/labels.hpp"
 #include "geo/io/output/map_parts.hpp"
 #include "geo/jobs/steps/map_mosaic.hpp"
+#include "geo/learn/cpu_backend.hpp"
 #include "geo/scene/alike_warnings.hpp"
 
 namespace geo::jobs {
@@ -54,11 +55,25 @@ RasterResult refer_to_parts(Job& job, const JoinOptions& options) {
 }
 
 RasterResult copy_parts(Job& job, const JoinOptions& options) {
-  MapWriter writer(job, options.output);
   io::MapParts parts = open_parts(job, options.parts);
-  const std::string view = fs::path(writer.staged()).replace_extension(".vrt").string();
-  parts.write_vrt(view, "");
-  RasterResult result = writer.write("joining", *io::open_map(view, {}, job.warnings()), parts.layout());
+  const auto view_beside = [&](const std::string& staged) {
+    const std::string view = staged + ".parts.vrt";
+    parts.write_vrt(view, "");
+    return view;
+  };
+  std::string view;
+  RasterResult result;
+  if (parts.has_classes()) {
+    MapWriter writer(job, options.output);
+    view = view_beside(writer.staged());
+    result = writer.write("joining", *io::open_map(view, {}, job.warnings()), parts.layout());
+    fs::remove(fs::path(view).replace_extension(".qml"));
+  } else {
+    ImageWriter writer(job, options.output);
+    view = view_beside(writer.staged());
+    const io::Image image(io::BandStack({view}), all_positions(parts.layout().bands.size()), {}, job.warnings());
+    result = writer.write(image, Identity(), cpu::backend(), parts.layout());
+  }
   fs::remove(view);
   return result;
 }

@@ -45,7 +45,7 @@ std::string scatter_chart(const EstimateValidation& validation, int quantity) {
   const Quantities& plots = validation.observed;
   std::vector<float> observed(plots.values.rows);
   for (std::size_t row = 0; row < observed.size(); ++row) observed[row] = plots.values.row(row)[quantity];
-  const Axis axis(std::ranges::min(observed), std::ranges::max(observed));  // an estimate is a mean of those
+  const Axis axis(std::ranges::min(observed), std::ranges::max(observed));  // no estimate lies beyond those
   std::string svg =
       R"svg(<svg viewBox="-56 -208 274 240" role="img"><text x="100" y="26" text-anchor="middle">observed</text>)svg"
       R"svg(<text transform="translate(-46 -100) rotate(-90)" text-anchor="middle">predicted</text>)svg";
@@ -93,8 +93,8 @@ std::string validation_html(const EstimateValidation& validation, const PageFram
     tag = "td";
   }
   html += fmt::format(
-      R"(</table><h2>Predicted against observed</h2><p>A dot for each plot{}; on the dashed line the two agree. Means of neighbours )"
-      R"(pull the extremes towards the middle.</p><div class="spectra scatter">)",
+      R"(</table><h2>Predicted against observed</h2><p>A dot for each plot{}; on the dashed line the two agree. Every method )"
+      R"(pulls the extremes towards the middle.</p><div class="spectra scatter">)",
       validation.titles.size() > most_dots ? " of an even selection" : "");
   for (int quantity = 0; quantity < validation.observed.values.columns; ++quantity)
     html += scatter_chart(validation, quantity);

@@ -23,23 +23,34 @@ const Option missing{.name = "label-nodata",
                      .kind = Kind::number,
                      .value_name = "V",
                      .help = "A value that means not measured, such as -9999"};
-const Option deviation{.name = "deviation",
-                       .kind = Kind::raster_output,
-                       .value_name = "FILE",
-                       .help = "Write the weighted standard deviation of the neighbours' values"};
+const Option deviation{
+    .name = "deviation",
+    .kind = Kind::raster_output,
+    .value_name = "FILE",
+    .help = "Write the weighted standard deviation of the neighbours' values, or that of the forest's trees"};
 const Option save_model{.name = "save-model",
                         .kind = Kind::file_output,
                         .value_name = "FILE",
                         .help = "Write the model, to estimate other scenes with"};
-const Option validate{.name = "validate", .help = "Report the errors, from leaving out each plot in turn"};
+const Option validate{.name = "validate", .help = "Report the errors, on plots that were left out"};
 const Option block = opt::block.with_help("Leave out the plots of each square of this side together");
 const Option report =
     opt::report.with_help("Validate, and write a page as .html, or each plot's estimates as .csv; may be given again");
 
-/// Those of knn that do not need classes.
-const std::vector<Option> of_knn = [] {
+const Option method{.name = "method",
+                    .kind = Kind::choice,
+                    .help = "How to estimate; knn is the mean of the k nearest plots",
+                    .fallback = "knn",
+                    .choices = {"knn", "random-forest", "mlp", "boosting"}};
+const Option folds =
+    opt::folds.with_help("Validate in so many folds; by default knn leaves out each plot, and the others take 5");
+
+/// Those that do not need classes.
+const std::vector<Option> of_methods = [] {
+  std::vector<const geo::Method*> able = geo::all_methods();
+  std::erase_if(able, [](const geo::Method* known) { return !known->about.quantities; });
   std::vector<Option> options;
-  for (const geo::MethodOption* own : geo::methods::knn().about.options) {
+  for (const geo::MethodOption* own : geo::options_of(able)) {
     if (own == &geo::balance_option) continue;
     Option& option = options.emplace_back(opt::to_option(*own));
     if (own != &geo::scale_option) continue;
@@ -50,9 +61,9 @@ const std::vector<Option> of_knn = [] {
 }();
 
 const Options training =
-    Options{&fields, &opt::layer, &opt::where, &opt::label_dates, &opt::xy, &missing, &opt::label_crs} +
-    addresses(of_knn) +
-    Options{&opt::denoise, &opt::context, &save_model, &validate, &block, &group, &report, &opt::title};
+    Options{&fields, &opt::layer, &opt::where, &opt::label_dates, &opt::xy, &missing, &opt::label_crs, &method} +
+    addresses(of_methods) +
+    Options{&opt::denoise, &opt::context, &save_model, &validate, &folds, &block, &group, &report, &opt::title};
 
 void check_call(const Arguments& args) {
   if (args.given(plots) + args.given(samples) + args.given(model_file) != 1)
@@ -66,9 +77,9 @@ void check_call(const Arguments& args) {
   if (args.given(samples))
     args.refuse({&opt::denoise, &opt::context, &block, &opt::label_dates},
                 "has no meaning with --samples, whose rows hold their own bands");
-  if (!args.given(validate) && !args.given(report)) args.refuse({&block}, "needs --validate");
+  if (!args.given(validate) && !args.given(report)) args.refuse({&block, &folds}, "needs --validate");
   if (args.given(output)) return;
-  args.refuse({&deviation, &model_file, &opt::format, &opt::creation}, "needs -o, for the estimates");
+  args.refuse({&deviation, &model_file, &opt::window, &opt::format, &opt::creation}, "needs -o, for the estimates");
   if (args.given(samples)) args.refuse({&opt::scene, &opt::list}, "needs -o, for its estimates");
   if (args.given(plots) && !args.given(validate) && !args.given(report) && !args.given(save_model))
     throw geo::UsageError("give -o, --validate or --save-model");
@@ -85,7 +96,7 @@ jobs::EstimateOptions estimate_options(const Arguments& args) {
                                 .reports = args.texts(report)};
   options.map.files.deviations = args.text(deviation);
   if (args.given(validate) || args.given(report) || !(args.given(output) || args.given(save_model)))
-    options.validation = {.block = args.number<int>(block)};
+    options.validation = {args.number<int>(folds), args.number<int>(block)};
 
   if (args.given(model_file)) return options;
   options.plots = {.labels = label_options(args, args.texts(args.given(plots) ? plots : samples)),
@@ -115,10 +126,10 @@ Summary run_estimate(geo::Engine& engine, const Arguments& args) {
 }  // namespace
 
 Command command() {
-  return {"estimate", "Map quantities that were measured at plots, from each pixel's nearest plots",
+  return {"estimate", "Map quantities that were measured at plots, such as timber volume",
           "landsift estimate scene.tif --labels plots.gpkg --field volume,height --validate -o estimates.tif",
           Options{&opt::scene, &output, &plots, &samples, &model_file} + opt::scene_reading + training +
-              Options{&opt::encoding, &opt::search, &deviation, &opt::format, &opt::creation},
+              Options{&opt::window, &opt::encoding, &opt::search, &deviation, &opt::format, &opt::creation},
           run_estimate};
 }
 

@@ -9,7 +9,7 @@ const Option parts{.name = "part",
                    .kind = Kind::raster,
                    .value_name = "MAP",
                    .help =
-                       "Maps from classify --window that together fill a rectangle; or whole maps with one legend, of "
+                       "Maps from --window that together fill a rectangle; or whole maps with one legend, of "
                        "which the first wins where they overlap",
                    .arity = Arity::many,
                    .positional = true,

@@ -113,9 +113,10 @@ py::tuple fit_classifier(const Engine& engine, py::handle table, py::handle clas
   return py::make_tuple(std::make_shared<Model>(std::move(fitted.model)), rows, warnings);
 }
 
-py::tuple fit_regressor(const Engine& engine, py::handle table, py::handle values, const geo::OptionValues& options) {
+py::tuple fit_regressor(const Engine& engine, py::handle table, py::handle values, const std::string& method,
+                        const geo::OptionValues& options, std::uint64_t seed) {
   Buffers buffers;
-  const geo::arrays::Training training = to_training(buffers, table, "knn", options, 0);
+  const geo::arrays::Training training = to_training(buffers, table, method, options, seed);
   const geo::arrays::Array measured = buffers.array(values);
   const auto quantities = values.attr("band_names").cast<Texts>();
   const auto model = std::make_shared<Model>();

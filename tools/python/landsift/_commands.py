@@ -1016,18 +1016,25 @@ def estimate(
     xy: str | None = None,
     label_nodata: float | None = None,
     label_crs: str | None = None,
+    method: Literal["knn", "random-forest", "mlp", "boosting"] | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none"] | None = None,
     weights: Literal["distance", "uniform"] | None = None,
+    trees: int | None = None,
+    hidden: int | Sequence[int] | None = None,
+    epochs: int | None = None,
+    learning_rate: float | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     save_model: File | None = None,
     validate: bool = False,
+    folds: int | None = None,
     block: int | None = None,
     group: str | None = None,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
+    window: Sequence[int] | None = None,
     encoding: str | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
     deviation: File | None = None,
@@ -1041,7 +1048,7 @@ def estimate(
     overwrite: bool = False,
     config: File | None = None,
 ) -> Result:
-    """Map quantities that were measured at plots, from each pixel's nearest plots.
+    """Map quantities that were measured at plots, such as timber volume.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
         With period, any files or folders of dates.
@@ -1088,25 +1095,32 @@ def estimate(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: A value that means not measured, such as -9999.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
+    method: How to estimate; knn is the mean of the k nearest plots.
     k: How many neighbours vote; by default fewer if the samples are few.
     metric: The distance between spectra.
     scale: Standardise each band by the plots' mean and standard deviation, or leave it.
     weights: A neighbour's vote counts 1/distance, or 1.
+    trees: The size of a random forest, or the rounds of boosting.
+    hidden: For mlp: the units of each hidden layer.
+    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    learning_rate: For boosting: the share of the full step that each tree takes.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
     save_model: Write the model, to estimate other scenes with.
-    validate: Report the errors, from leaving out each plot in turn.
+    validate: Report the errors, on plots that were left out.
+    folds: Validate in so many folds; by default knn leaves out each plot, and the others take 5.
     block: Leave out the plots of each square of this side together.
     group: The column of samples whose rows are left out together; by default group, if there is one.
     report: Validate, and write a page as .html, or each plot's estimates as .csv; may be given again.
     title: The title of the report.
+    window: Map only this part of the scene.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     search: How neighbours are found; all give the same result.
-    deviation: Write the weighted standard deviation of the neighbours' values.
+    deviation: Write the weighted standard deviation of the neighbours' values, or that of the forest's trees.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("estimate", locals(), ["scene"], [])
+    return call("estimate", locals(), ["scene"], ["window"])
 
 
 def cluster(
@@ -1348,8 +1362,8 @@ def join(
 ) -> Result:
     """Put the windows of a map, or whole maps, together.
 
-    part: Maps from classify window that together fill a rectangle; or whole maps with one legend, of which the
-        first wins where they overlap.
+    part: Maps from window that together fill a rectangle; or whole maps with one legend, of which the first wins
+        where they overlap.
     output: The whole map; a .vrt only refers to the parts.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.

@@ -48,6 +48,6 @@ def fit_classifier(
     """The bytes are the rows that were drawn, as intp; there are none if all were."""
 
 def fit_regressor(
-    engine: Engine, table: Pixels, values: Pixels, options: dict[str, str], /
+    engine: Engine, table: Pixels, values: Pixels, method: str, options: dict[str, str], seed: int, /
 ) -> tuple[Model, list[str]]: ...
 def gives_probabilities(method: str, /) -> bool: ...

@@ -98,7 +98,7 @@ class Classifier(ClassifierOptions, Estimator):
 
 
 class Regressor(RegressorOptions, Estimator):
-    """Estimates quantities from each pixel's nearest samples, in this process, on the CPU or the GPU.
+    """Estimates quantities from each pixel's bands, in this process, on the CPU or the GPU.
 
     The parameters are the options of `landsift estimate`; one that is None has the default of the command line. After
     `fit`, `quantities_` holds the names of what it estimates.
@@ -114,10 +114,11 @@ class Regressor(RegressorOptions, Estimator):
         """X has a row for each sample and a column for each band. y has a column for each quantity, or is 1-D."""
         table = to_table(X)
         values, is_flat = to_quantities(y, table.bands[0].size)
+        seed = whole_number("seed", self.seed, 0, 2**32 - 1)
         resources = self._map_options().resources
         engine = resources.engine()
         with python_errors():
-            model, messages = _core.fit_regressor(engine, table, values, self._typed_options())
+            model, messages = _core.fit_regressor(engine, table, values, str(self.method), self._typed_options(), seed)
         self._keep_quantities(Fitted(model), is_flat)
         self._fitted.prepare(resources, engine)
         warn(messages, stacklevel=2)
@@ -161,7 +162,8 @@ def load(path: File) -> Classifier | Regressor:
     about = fitted.about
     options = {name.replace("-", "_"): from_text(text) for name, text in about["options"].items()}
     if about["quantities"]:
-        regressor = Regressor(**{name: options[name] for name in REGRESSOR_OPTIONS})
+        options.pop("balance")
+        regressor = Regressor(about["method"], seed=about["seed"], **options)
         regressor._keep_quantities(fitted, len(about["quantities"]) == 1)
         return regressor
     ids, names, by_name = map(np.array, zip(*about["classes"], strict=True))

@@ -8,7 +8,7 @@ from typing import Literal
 
 SEARCHES = ('auto', 'packets', 'screened', 'brute', 'kdtree')
 CLASSIFIER_OPTIONS = ('k', 'metric', 'scale', 'weights', 'balance', 'priors', 'trees', 'hidden', 'epochs', 'learning_rate', 'cost', 'gamma', 'svm_samples')
-REGRESSOR_OPTIONS = ('k', 'metric', 'scale', 'weights')
+REGRESSOR_OPTIONS = ('k', 'metric', 'scale', 'weights', 'trees', 'hidden', 'epochs', 'learning_rate')
 
 
 @dataclass(eq=False, repr=False)
@@ -65,6 +65,8 @@ class ClassifierOptions(CommonOptions):
 
 @dataclass(eq=False, repr=False)
 class RegressorOptions(CommonOptions):
+    method: Literal["knn", "random-forest", "mlp", "boosting"] = "knn"
+    """How to estimate; knn is the mean of the k nearest plots."""
     _: KW_ONLY
     k: int | None = None
     """How many neighbours vote; by default fewer if the samples are few."""
@@ -74,3 +76,13 @@ class RegressorOptions(CommonOptions):
     """Standardise each band by the plots' mean and standard deviation, or leave it."""
     weights: Literal["distance", "uniform"] | None = None
     """A neighbour's vote counts 1/distance, or 1."""
+    trees: int | None = None
+    """The size of a random forest, or the rounds of boosting."""
+    hidden: int | Sequence[int] | None = None
+    """For mlp: the units of each hidden layer."""
+    epochs: int | None = None
+    """For mlp: how often training goes through the samples; by default more often the fewer they are."""
+    learning_rate: float | None = None
+    """For boosting: the share of the full step that each tree takes."""
+    seed: int = 0
+    """Seed of whatever is random."""

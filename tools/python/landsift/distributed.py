@@ -113,7 +113,7 @@ def _absolute(options: dict[str, Any]) -> dict[str, Any]:
         is_pattern = "*" in name and glob.glob(glob.escape(name).replace("[*]", "*"))  # a mask for each date
         return os.path.abspath(name) if os.path.exists(name) or is_pattern else name
 
-    single = ("model", "mask", "legend", "config", "dem", "grid", "crop")
+    single = ("model", "mask", "legend", "config", "dem", "grid", "crop", "zones")
     found = {name: placed(options[name]) for name in single if options.get(name)}
     lists = {
         name: [*map(placed, words_of(options[name]))] for name in ("scene", "extra") if options.get(name) is not None
@@ -184,8 +184,8 @@ def classify_mosaic(
     overwrite: bool = False,
     **options: Any,
 ) -> Result:
-    """Classifies one scene, or one series, window by window. It takes the options of `landsift.classify` that shape the
-    map.
+    """Maps one scene, or one series, window by window. It takes the options of `landsift.classify` that shape the map
+    or, with a model of quantities, those of `landsift.estimate`.
 
     An `output` that ends in .vrt refers to the windows, which stay in a folder beside it; any other is a COG.
     """
@@ -198,6 +198,7 @@ def classify_mosaic(
         "confidence",
         "probabilities",
         "distance",
+        "deviation",
         "list",
         "preview",
         "reference",
@@ -206,6 +207,8 @@ def classify_mosaic(
     }:
         raise UsageError(f"a mosaic is classified without {', '.join(sorted(extra))}", 2)
     options = _absolute({**options, "scene": scene, "model": model})
+    fields = _commands.info(options["model"])["files"][0].get("fields")
+    command: Callable[..., Result] = _commands.estimate if fields else _commands.classify
     is_vrt = target.suffix.lower() == ".vrt"
     parts = Path(tempfile.mkdtemp(prefix=f"{target.stem}-parts-", dir=target.parent))
     parts.chmod(target.parent.stat().st_mode)
@@ -214,7 +217,7 @@ def classify_mosaic(
         # The grid is that of the bands which the model picks, and a first pixel tells it.
         size = _run(
             client,
-            _commands.classify,
+            command,
             [{**options, "window": (0, 0, 1, 1), "output": parts / "probe.tif", "overwrite": True}],
         )[0]
         width, height = size["scene_width"], size["scene_height"]
@@ -224,7 +227,7 @@ def classify_mosaic(
             for col in range(0, width, window_size)
         ]
         calls = [{**options, "window": w, "output": parts / f"{w[1]}-{w[0]}.tif", "overwrite": True} for w in windows]
-        results = _run(client, _commands.classify, calls)
+        results = _run(client, command, calls)
         for probe in parts.glob("probe.*"):
             probe.unlink()
         for result in results:
@@ -244,7 +247,7 @@ def classify_mosaic(
     finally:
         if not kept:
             shutil.rmtree(parts, ignore_errors=True)
-    classes = [dict(entry) for entry in results[0]["classes"]]
+    classes = [dict(entry) for entry in results[0].get("classes", [])]
     for index, entry in enumerate(classes):
         for key in ("pixels", "area_ha"):
             entry[key] = None if entry[key] is None else sum(result["classes"][index][key] for result in results)
@@ -253,6 +256,6 @@ def classify_mosaic(
         "output": os.fspath(output),
         "windows": len(windows),
         "pixels": pixels,
-        "classes": classes,
+        **({"fields": fields} if fields else {"classes": classes}),
         "warnings": _warn(results),
     }

@@ -49,6 +49,15 @@ Window take_window(Metadata& settings, const std::string& path) {
   return window;
 }
 
+std::string vrt_source(const std::string& path, int band, const Window& window, const std::string& home) {
+  const fs::path part = home.empty() ? fs::absolute(path) : fs::relative(path, home);
+  return fmt::format(
+      R"(<SimpleSource><SourceFilename relativeToVRT="{0}">{1}</SourceFilename><SourceBand>{6}</SourceBand>)"
+      R"(<SrcRect xOff="0" yOff="0" xSize="{4}" ySize="{5}"/><DstRect xOff="{2}" yOff="{3}" xSize="{4}" ySize="{5}"/></SimpleSource>)",
+      home.empty() ? 0 : 1, escape_markup(part.generic_string()), window.col, window.row, window.width, window.height,
+      band);
+}
+
 }  // namespace
 
 bool is_map_part(const std::string& path) { return settings_of(path).contains("LANDSIFT_WINDOW"); }
@@ -83,34 +92,37 @@ MapParts::MapParts(std::vector<std::string> paths) : paths_(std::move(paths)) {
 
   const RasterInfo first = RasterFile(paths_[0]).info();
   const Grid grid = first.grid.crop({-windows_[0].col, -windows_[0].row, whole.width, whole.height});
-  layout_ = {grid, grid.window(), first.bands, shared, classes_of(paths_[0])};
+  layout_ = {grid, grid.window(), first.bands, shared};
+  if (first.bands[0].type != PixelType::float32) layout_.legend = classes_of(paths_[0]);
+  for (const std::string& path : paths_) {
+    if (names_of(RasterFile(path).info().bands) != names_of(first.bands))
+      throw InputError("{} and {} have different bands", paths_[0], path);
+  }
 }
 
 // GDALBuildVRT would skip parts that are rotated or not georeferenced, and name parts outside the VRT's folder by
 // absolute paths, which break when the folders are moved.
 void MapParts::write_vrt(const std::string& path, const std::string& home) const {
-  const Band& band = layout_.bands[0];
-  std::string text = fmt::format(
-      R"(<VRTDataset rasterXSize="{}" rasterYSize="{}"><VRTRasterBand dataType="{}" band="1"><NoDataValue>{}</NoDataValue>)",
-      layout_.grid.width, layout_.grid.height, name_of(band.type), band.nodata.value_or(0));
-  for (std::size_t i = 0; i < paths_.size(); ++i) {
-    const Window& window = windows_[i];
-    const fs::path part = home.empty() ? fs::absolute(paths_[i]) : fs::relative(paths_[i], home);
+  std::string text =
+      fmt::format(R"(<VRTDataset rasterXSize="{}" rasterYSize="{}">)", layout_.grid.width, layout_.grid.height);
+  for (int number = 0; const Band& band : layout_.bands) {
     text += fmt::format(
-        R"(<SimpleSource><SourceFilename relativeToVRT="{0}">{1}</SourceFilename><SourceBand>1</SourceBand>)"
-        R"(<SrcRect xOff="0" yOff="0" xSize="{4}" ySize="{5}"/><DstRect xOff="{2}" yOff="{3}" xSize="{4}" ySize="{5}"/></SimpleSource>)",
-        home.empty() ? 0 : 1, escape_markup(part.string()), window.col, window.row, window.width, window.height);
+        R"(<VRTRasterBand dataType="{}" band="{}"><Description>{}</Description><NoDataValue>{}</NoDataValue>)",
+        name_of(band.type), ++number, has_classes() ? "" : escape_markup(band.name), band.nodata.value_or(0));
+    for (std::size_t i = 0; i < paths_.size(); ++i) text += vrt_source(paths_[i], number, windows_[i], home);
+    text += "</VRTRasterBand>";
   }
-  write_bytes(path, text + "</VRTRasterBand></VRTDataset>");
+  write_bytes(path, text + "</VRTDataset>");
+
   const GdalErrors errors;
   Dataset dataset = open_dataset(path, GDAL_OF_RASTER | GDAL_OF_UPDATE);
   write_grid(dataset.get(), layout_.grid);
   for (const auto& [name, value] : layout_.metadata)
     GDALSetMetadataItem(dataset.get(), name.c_str(), value.c_str(), nullptr);
-  embed_legend(GDALGetRasterBand(dataset.get(), 1), layout_.legend);
+  if (has_classes()) embed_legend(GDALGetRasterBand(dataset.get(), 1), layout_.legend);
   dataset.reset();
   if (errors.failed()) throw OutputError("cannot write {}: {}", fs::path(path).filename().string(), errors.failure());
-  write_bytes(fs::path(path).replace_extension(".qml").string(), to_qml(layout_.legend));
+  if (has_classes()) write_bytes(fs::path(path).replace_extension(".qml").string(), to_qml(layout_.legend));
 }
 
 }  // namespace geo::io

@@ -4,15 +4,16 @@
 
 namespace geo::io {
 
-/// Whether `classify --window` made it.
+/// Whether `classify` or `estimate` made it with `--window`.
 bool is_map_part(const std::string& path);
 
-/// Maps that `classify --window` made of one scene with the same settings, and that fill a rectangle exactly.
+/// Maps that were made so of one scene with the same settings, and that fill a rectangle exactly.
 class MapParts {
  public:
   explicit MapParts(std::vector<std::string> paths);
 
   RasterLayout& layout() { return layout_; }
+  bool has_classes() const { return !layout_.legend.empty(); }
 
   /// Writes a VRT of the whole, and its style, at `path`. It refers to the parts as seen from the folder `home`, or by
   /// their absolute paths if that is empty.

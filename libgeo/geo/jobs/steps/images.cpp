@@ -27,7 +27,7 @@ ImageWriter::ImageWriter(Job& job, const RasterOutput& output) : job_(job), form
 
 RasterResult ImageWriter::write(const RasterSource& image, const Kernel& kernel, const Backend& backend,
                                 io::RasterLayout layout, const std::function<void()>& once_read) {
-  layout.metadata.merge(to_metadata(job_.settings()));
+  if (!layout.metadata.contains("LANDSIFT_COMMAND")) layout.metadata.merge(to_metadata(job_.settings()));
   const std::size_t bytes = pixel_bytes(layout.bands);
   io::RasterWriter writer(staged_, layout, format_);
   const StageSeconds stages = job_.run(

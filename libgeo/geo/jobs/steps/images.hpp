@@ -35,6 +35,9 @@ class ImageWriter {
  public:
   ImageWriter(Job& job, const RasterOutput& output);
 
+  const std::string& staged() const { return staged_; }
+
+  /// It records the job's settings, unless the layout has those of another.
   /// `kernel` is one of `backend`'s. The file keeps the warnings that `once_read` adds too.
   RasterResult write(const RasterSource& image, const Kernel& kernel, const Backend& backend, io::RasterLayout layout,
                      const std::function<void()>& once_read = {});
