@@ -5,6 +5,7 @@
 #include <set>
 
 #include "geo/core/error.hpp"
+#include "geo/platform/paths.hpp"
 
 namespace geo {
 namespace {
@@ -14,11 +15,11 @@ using Role = LayerName::Role;
 
 /// Archives of Sentinel-2 are laid out as 2024/6/1, and a date's folder may hold further ones.
 std::optional<Moment> moment_of_folders(const std::string& folders) {
-  const std::vector<std::string> names = split(folders, "/");
+  const std::vector<std::string> names = split(folders, platform::separators);
   for (auto name = names.rbegin(); name != names.rend(); ++name) {
     if (const auto found = find_moment(*name)) return found->moment;
   }
-  const auto nested = find_moment(folders);
+  const auto nested = find_moment(fs::path(folders).generic_string());
   return nested ? std::optional(nested->moment) : std::nullopt;
 }
 
@@ -150,7 +151,7 @@ NamedFile::NamedFile(std::string path_of_file, const std::string& root)
   moment = name.moment;
   if (moment) return;
   const bool is_below_root = !root.empty() && folder.starts_with(root);
-  moment = moment_of_folders(folder.substr((is_below_root ? root : folder).rfind('/') + 1));
+  moment = moment_of_folders(folder.substr((is_below_root ? root : folder).find_last_of(platform::separators) + 1));
 }
 
 std::vector<FileGroup> group_files(std::vector<NamedFile> files, std::vector<std::string>& unused,

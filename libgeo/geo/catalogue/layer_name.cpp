@@ -7,6 +7,7 @@
 
 #include "geo/catalogue/band_names.hpp"
 #include "geo/core/text.hpp"
+#include "geo/platform/paths.hpp"
 
 namespace geo {
 namespace {
@@ -98,7 +99,8 @@ bool is_layer_of_a_product(const std::string& name) {
 std::string stem_or_variable(const std::string& path) {
   const std::string plain = without_secrets(path);
   const bool is_subdataset = plain.find(":\"") != std::string::npos || plain.starts_with("NETCDF:");
-  std::string last = plain.substr(plain.find_last_of(is_subdataset ? ":/" : "/") + 1);
+  std::string last = plain.substr(plain.find_last_of(platform::separators) + 1);
+  if (is_subdataset) last.erase(0, last.rfind(':') + 1);
   std::erase(last, '"');
   const std::string ending = std::filesystem::path(last).extension().string();
   // The end of a name such as 2024.06.01 is no extension.

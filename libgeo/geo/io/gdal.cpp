@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <filesystem>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -38,7 +39,9 @@ std::optional<std::string> outside_cause(const std::string& path, const std::str
   const auto says = [&](const char* words) { return failure.find(words) != std::string::npos; };
   if (says("Too many open files") || !platform::can_open_another_file())
     return "too many files are open; raise the limit with ulimit -n, or give fewer --threads";
-  const bool is_plain_file = path.find(':') == std::string::npos && !path.starts_with("/vsi");
+  // A colon makes it a URL or a subdataset, unless it is that of a drive.
+  const std::string after_drive = std::filesystem::path(path).relative_path().string();
+  const bool is_plain_file = after_drive.find(':') == std::string::npos && !path.starts_with("/vsi");
   if (is_plain_file) {
     if (const std::error_code error = platform::why_unreadable(path)) return error.message();
   }

@@ -5,6 +5,7 @@
 #include "geo/io/output/map_parts.hpp"
 #include "geo/jobs/steps/map_mosaic.hpp"
 #include "geo/learn/cpu_backend.hpp"
+#include "geo/platform/paths.hpp"
 #include "geo/scene/alike_warnings.hpp"
 
 namespace geo::jobs {
@@ -34,7 +35,7 @@ io::MapParts open_parts(Job& job, const std::vector<std::string>& paths) {
   io::set_training_marks(settings, io::read_training_marks(paths[0]));
   if (settings.erase("LANDSIFT_PATHS_HASH") > 0) return parts;
   for (auto& [name, value] : settings) {
-    if (name == "LANDSIFT_INDEX" || value.find('/') == std::string::npos) continue;
+    if (name == "LANDSIFT_INDEX" || value.find_first_of(platform::separators) == std::string::npos) continue;
     std::vector<std::string> files = split(value, ",");
     std::ranges::transform(files, files.begin(), without_folders);
     value = join(files);

@@ -7,6 +7,7 @@
 #include "geo/io/products/band_dates.hpp"
 #include "geo/io/raster/cube_file.hpp"
 #include "geo/io/raster/raster_file.hpp"
+#include "geo/platform/paths.hpp"
 
 namespace geo::io {
 namespace {
@@ -145,7 +146,7 @@ std::vector<Delivery> open_and_slice(Delivery whole, const Slicing& how, Warning
 
 std::vector<Delivery> slice_cube(const std::string& path, const Slicing& how, Warnings& warnings) {
   const std::vector<CubeVariable> variables = read_cube(path, how.dates_file.empty(), how.cache, warnings);
-  const NamedFile named(path.substr(0, path.find_last_not_of('/') + 1));
+  const NamedFile named(platform::without_end_separators(path));
   Delivery whole{
       .name = without_secrets(path), .product = {identify_product(named.stem), Source::name}, .version = named.stem};
   whole.metadata = how.dates_file;

@@ -6,6 +6,7 @@
 #include "geo/io/archive.hpp"
 #include "geo/io/library.hpp"
 #include "geo/platform/files.hpp"
+#include "geo/platform/paths.hpp"
 
 namespace geo::io {
 namespace {
@@ -18,7 +19,7 @@ std::string plain_path(const std::string& path) {
 
 /// How many of the words of the file's name are in the acquisition's.
 std::ptrdiff_t shared_words(const std::string& file, const std::string& acquisition) {
-  constexpr const char* separators = "/_-. ";
+  const std::string separators = std::string("_-. ") + platform::separators;
   const std::vector<std::string> words = split(acquisition, separators);
   return std::ranges::count_if(split(fs::path(file).filename().string(), separators),
                                [&](const std::string& word) { return std::ranges::count(words, word) > 0; });

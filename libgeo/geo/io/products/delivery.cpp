@@ -62,7 +62,7 @@ void identify_by_names(Delivery& delivery, const FileGroup& group, const std::st
   delivery.product.fall_back_on(group.product, Source::name);
   if (first.name.role != Role::band) return;
   const bool knows_level = delivery.product && delivery.product->name != "Sentinel-2";
-  for (const std::string& folder : {container, scene_name(folder_of(first.folder + "/."))}) {
+  for (const std::string& folder : {container, scene_name(folder_of(fs::path(first.folder) / "."))}) {
     const std::optional<Product> product = knows_level ? std::nullopt : identify_product(folder);
     const bool agrees = product && (!delivery.product || product->bands.data() == delivery.product->bands.data());
     if (agrees) delivery.product = {product, Source::name};

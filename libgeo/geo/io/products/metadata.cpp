@@ -59,7 +59,7 @@ std::optional<Delivery> find_stac_item(const std::string& path, Paths files) {
 /// A SAFE has it above GRANULE/NAME/IMG_DATA, and that may have a folder for each resolution.
 std::optional<Delivery> find_sentinel2_metadata(const std::string& path) {
   fs::path folder = is_in_archive(path) ? fs::path(path) : fs::absolute(path).lexically_normal();
-  const int levels = folder.string().find("/IMG_DATA/") == std::string::npos ? 1 : 5;
+  const int levels = folder.generic_string().find("/IMG_DATA/") == std::string::npos ? 1 : 5;
   for (int level = 0; level < levels; ++level) {
     folder = folder.parent_path();
     for (const char* name : sentinel2_metadata_names) {
@@ -83,7 +83,8 @@ std::optional<Delivery> read_metadata(const std::string& path) {
 }
 
 std::optional<Delivery> find_metadata(const std::string& path, const Paths& neighbours) {
-  const bool may_be_in_safe = path.find("IMG_DATA/") != std::string::npos || ending_of(path) == ".jp2";
+  const bool may_be_in_safe =
+      fs::path(path).generic_string().find("IMG_DATA/") != std::string::npos || ending_of(path) == ".jp2";
   if (neighbours.empty() && !may_be_in_safe) return std::nullopt;
   if (is_remote(path) && !is_in_archive(path)) return std::nullopt;
   if (auto listed = find_landsat_metadata(fs::path(path).filename().string(), neighbours)) return listed;

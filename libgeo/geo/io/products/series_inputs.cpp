@@ -15,6 +15,7 @@
 #include "geo/io/products/metadata.hpp"
 #include "geo/io/raster/cube_file.hpp"
 #include "geo/io/raster/raster_file.hpp"
+#include "geo/platform/paths.hpp"
 #include "geo/scene/alike_warnings.hpp"
 
 namespace geo::io {
@@ -81,8 +82,7 @@ class SeriesReader {
     return work();
   } catch (const InputError& error) {
     const std::string plain = without_secrets(name);
-    const auto time =
-        known_time ? known_time : NamedFile(plain.substr(0, plain.find_last_not_of('/') + 1) + ".x").moment;
+    const auto time = known_time ? known_time : NamedFile(platform::without_end_separators(plain) + ".x").moment;
     Delivery named{.name = plain, .time = {time, Source::name}};
     const bool has_one_date = !is_cube_name(name) && time && !time->is_month;
     if (has_one_date && !is_wanted_(time->date)) return {std::move(named)};
@@ -127,7 +127,7 @@ class SeriesReader {
   }
 
   Deliveries read_folder(const std::string& path) {
-    const std::string root = path.substr(0, std::max<std::size_t>(path.find_last_not_of('/') + 1, 1));
+    const std::string root = platform::without_end_separators(path);
     FolderTree tree = list_folder_tree(root);
     std::erase_if(tree.containers, [&](const std::string& own) { return is_set_aside(own); });
     if (tree.rasters.empty() && tree.containers.empty()) tree.containers = tree.stac_files;
@@ -210,8 +210,8 @@ class SeriesReader {
     parallel_each(groups.size(), [&](std::size_t i) {
       const NamedFile& first = groups[i].files[0];
       const bool has_folder_to_itself = groups_in_folder.at(first.folder) == 1 && groups[i].files.size() > 1;
-      const std::string own_name =
-          has_folder_to_itself ? first.folder.substr(0, first.folder.find("/GRANULE/")) : first.path;
+      const std::size_t granule = fs::path(first.folder).generic_string().find("/GRANULE/");
+      const std::string own_name = has_folder_to_itself ? first.folder.substr(0, granule) : first.path;
       const bool is_all = groups.size() == 1 && (given.form == Form::whole || first.folder == root || own_name == root);
       found[i] = read_group(groups[i], {is_all ? given.name : own_name, given.form}, neighbours);
     });

@@ -13,6 +13,7 @@
 #include "geo/io/hdf5_chunks.hpp"
 #include "geo/io/raster/cube_axes.hpp"
 #include "geo/io/remote.hpp"
+#include "geo/platform/paths.hpp"
 
 namespace geo::io {
 namespace {
@@ -28,7 +29,7 @@ struct CubeName {
     if (std::smatch found; path.size() < longest_name && std::regex_match(path, found, subdataset))
       std::tie(file, variable) = std::pair(found.str(1) + found.str(2), found.str(3));
     if (!variable.empty() && !variable.starts_with('/')) variable.insert(0, "/");
-    while (file.size() > 1 && file.ends_with('/')) file.pop_back();
+    file = platform::without_end_separators(file);
   }
 };
 
@@ -260,8 +261,10 @@ bool is_cube_name(const std::string& path) {
   const std::string ending = ending_of(name.file);
   if (!name.variable.empty() || ending == ".nc" || ending == ".nc4" || ending == ".zarr") return true;
   std::error_code missing;
-  const auto holds = [&](const char* file) { return std::filesystem::exists(name.file + file, missing); };
-  return ending.empty() && (holds("/.zgroup") || holds("/zarr.json"));
+  const auto holds = [&](const char* file) {
+    return std::filesystem::exists(std::filesystem::path(name.file) / file, missing);
+  };
+  return ending.empty() && (holds(".zgroup") || holds("zarr.json"));
 }
 
 std::vector<CubeVariable> read_cube(const std::string& path, bool reads_times, const std::shared_ptr<CubeCache>& cache,

@@ -161,7 +161,7 @@ void MapSlot::claim_companions() const {
 }
 
 void MapSlot::record(const Json& source, const MapRecord& result) const {
-  const std::string draft = work_ + "/record.json";
+  const std::string draft = (fs::path(work_) / "record.json").string();
   io::write_bytes(draft, to_text({{"format", record_format},
                                   {"source", hash_of_source(source)},
                                   {"map", map_stamp()},

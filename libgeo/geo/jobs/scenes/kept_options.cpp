@@ -10,6 +10,7 @@
 #include "geo/io/products/dated_masks.hpp"
 #include "geo/io/raster/mask_codes.hpp"
 #include "geo/io/vector/features.hpp"
+#include "geo/platform/paths.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -21,10 +22,7 @@ KeptFile file_to_keep(const char* option, const std::string& name) {
   const auto placed = [](const fs::path& path) {
     return (fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename()).string();
   };
-  if (io::MaskFiles::is_pattern(name)) {
-    const char* home = std::getenv("HOME");
-    return {.option = option, .path = placed(home && name.starts_with("~/") ? home + name.substr(1) : name)};
-  }
+  if (io::MaskFiles::is_pattern(name)) return {.option = option, .path = placed(platform::with_home_folder(name))};
   const std::string file = io::is_remote(name) ? "" : io::local_file(name, {}).value_or("");
   const std::size_t start = file.empty() ? std::string::npos : name.find(file);
   if (start == std::string::npos) return {.option = option, .path = without_folders(name)};
@@ -61,7 +59,7 @@ std::vector<std::string> find_kept(const Preparation& kept, const std::string& o
     const std::string name = file.before + file.path + file.after;
     const std::size_t star = file.path.find('*');
     const std::string fixed_part =
-        star == std::string::npos ? file.path : file.path.substr(0, file.path.rfind('/', star));
+        star == std::string::npos ? file.path : file.path.substr(0, file.path.find_last_of(platform::separators, star));
     std::error_code missing;
     if (!file.is_placed() || !fs::exists(fixed_part, missing) || io::is_remote(name)) {
       throw UsageError("{0} was trained with --{1} {2}, which is no longer where it was; give --{1} anew{3}", model,
