@@ -11,11 +11,11 @@ from support import box, read, write, write_vector
 
 PROGRAM_MIB = 120
 
-# A child's peak starts from its parent's, so a small parent measures it.
+# A child's peak starts from its parent's, so a small parent measures it. It prints the bytes read, and the peak in MiB.
 MEASURE = """
 import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(usage.ru_maxrss // 1024)
+print(open("/proc/self/io").read().split()[1], usage.ru_maxrss // 1024)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
@@ -24,13 +24,20 @@ def noise(*shape, high=250, dtype=np.uint8):
     return np.random.default_rng(shape).integers(1, high + 1, shape, dtype)
 
 
+def measured(landsift, *words, **options):
+    """The ended process, with the bytes that it has read and its peak in MiB."""
+    call = [sys.executable, "-S", "-c", MEASURE, landsift.program, *map(str, words), "--device", "cpu", "-q"]
+    result = subprocess.run(call, capture_output=True, text=True, check=False, **options)
+    result.bytes_read, result.peak = map(int, result.stdout.split()[-2:])
+    return result
+
+
 @pytest.fixture
 def within(landsift):
     """Checks the peak of a run, and returns the limit that it needed."""
 
     def measure(words, limit, threads):
-        call = [landsift.program, *map(str, [*words, "--memory", limit, "--threads", threads, "--device", "cpu", "-q"])]
-        return subprocess.run([sys.executable, "-S", "-c", MEASURE, *call], capture_output=True, text=True, check=False)
+        return measured(landsift, *words, "--memory", limit, "--threads", threads)
 
     def check(limit, *words, threads=2):
         result = measure(words, limit, threads)
@@ -40,7 +47,7 @@ def within(landsift):
             result = measure(words, limit, threads)
         assert result.returncode == 0, result.stderr
         model = Path("m.model").stat().st_size >> 20 if Path("m.model").exists() else 0
-        assert int(result.stdout.split()[-1]) <= limit + PROGRAM_MIB + model
+        assert result.peak <= limit + PROGRAM_MIB + model
         return limit
 
     return check
@@ -135,6 +142,12 @@ def test_assessing_the_most_classes(within):
     write("map.tif", mapped, nodata=0)
     write("truth.tif", truth)
     within(50, "assess", "map.tif", "--reference", "truth.tif", "--report", "report.json")
+
+
+def test_change_between_the_most_classes(within):
+    before = (np.arange(128 * 128).reshape(128, 128) % 4096 + 1).astype(np.uint16)
+    maps = write("before.tif", before, nodata=0), write("after.tif", before % 4096 + 1, nodata=0)
+    assert within(40, "change", *maps, "-o", "change.tif") == 40
 
 
 def test_a_million_hits(within):

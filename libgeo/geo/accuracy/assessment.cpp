@@ -196,10 +196,9 @@ Assessment::Assessment(const Legend& classes, const PairCounts& pairs, std::stri
 
 std::size_t assessment_bytes(std::size_t reference_classes, std::size_t map_classes, std::size_t compared,
                              int matrices) {
-  // A pair is a node of a std::map: in its thread's counts, in its window's, and in those of the whole map.
-  constexpr std::size_t bytes_per_pair = 4 * 64;
-  const std::size_t side = reference_classes + map_classes;
-  return matrices * side * side * sizeof(double) + std::min(reference_classes * map_classes, compared) * bytes_per_pair;
+  // A pair is a node of a std::map: in its thread's counts, its window's, those of the whole map, and each matrix.
+  constexpr std::size_t node_bytes = 64;
+  return std::min(reference_classes * map_classes, compared) * (4 + matrices) * node_bytes;
 }
 
 std::size_t assessment_picture_bytes(const Window& map) { return 2 * picture_bytes(map, page_picture_side); }

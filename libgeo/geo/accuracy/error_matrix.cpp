@@ -27,14 +27,18 @@ double kappa_variance(const ErrorMatrix& matrix, double overall, double chance) 
 }  // namespace
 
 ErrorMatrix::ErrorMatrix(Legend classes, const PairCounts& pairs)
-    : classes_(std::move(classes)), counts_(size() * size()), row_sums_(size()), column_sums_(size()) {
+    : classes_(std::move(classes)), rows_(size()), row_sums_(size()), column_sums_(size()) {
   for (const auto& [pair, count] : pairs)
     add(classes_.index_of(pair.first), classes_.index_of(pair.second), static_cast<double>(count));
 }
 
 void ErrorMatrix::add(std::size_t reference, std::size_t map, double amount) {
-  for (double* sum : {&counts_[reference * size() + map], &row_sums_[reference], &column_sums_[map], &total_})
-    *sum += amount;
+  for (double* sum : {&rows_[reference][map], &row_sums_[reference], &column_sums_[map], &total_}) *sum += amount;
+}
+
+double ErrorMatrix::operator()(std::size_t reference, std::size_t map) const {
+  const auto cell = rows_[reference].find(map);
+  return cell == rows_[reference].end() ? 0 : cell->second;
 }
 
 Accuracy measure_accuracy(const ErrorMatrix& matrix) {

@@ -21,14 +21,14 @@ class ErrorMatrix {
 
   const Legend& classes() const { return classes_; }
   std::size_t size() const { return classes_.size(); }
-  double operator()(std::size_t reference, std::size_t map) const { return counts_[reference * size() + map]; }
+  double operator()(std::size_t reference, std::size_t map) const;
   double in_reference(std::size_t index) const { return row_sums_[index]; }
   double in_map(std::size_t index) const { return column_sums_[index]; }
   double total() const { return total_; }
 
  private:
   Legend classes_;
-  std::vector<double> counts_;
+  std::vector<std::map<std::size_t, double>> rows_;  // only the cells in use, since with many classes most are 0
   std::vector<double> row_sums_;
   std::vector<double> column_sums_;
   double total_ = 0;

@@ -111,8 +111,7 @@ Transitions find_transitions(const Labels& before, const Labels& after, const Bu
     legend.set(own);
     pairs[own.id] = pair;
   }
-  // A pair that does not occur may have any id, and the lookup is quicker if none is nodata.
-  std::vector<std::optional<ClassId>> ids(earlier.size() * later.size(), legend[0].id);
+  ClassLookup::Entries ids;
   for (const auto& [pair, count] : counts) {
     ids[earlier.index_of(pair.first) * later.size() + later.index_of(pair.second)] =
         named.at({pair.first, matches.at(pair.second).id}).id;
@@ -126,6 +125,7 @@ ChangeSource::ChangeSource(const Labels& before, const Labels& after, const Tran
   info_.decoder_bytes += after.info().decoder_bytes;
   const Window pixel{0, 0, 1, 1};
   info_.reading_bytes = before.bytes_to_read(pixel) + after.bytes_to_read(pixel) - info_.decoder_bytes;
+  info_.decoder_bytes += lookup_.bytes();
 }
 
 Tile ChangeSource::read(const Window& window) const {

@@ -16,9 +16,8 @@ void gather(const T* table, T* out, std::size_t count, Key key) {
   for (std::size_t i = 0; i < count; ++i) out[i] = table[key(i)];
 }
 
-/// `ids` with a row, and for two legends a column, for each value of a byte.
-std::vector<std::optional<ClassId>> for_all_bytes(const std::vector<Legend>& legends,
-                                                  const std::vector<std::optional<ClassId>>& ids) {
+/// `entries` with a row, and for two legends a column, for each value of a byte.
+ClassLookup::Entries for_all_bytes(const std::vector<Legend>& legends, const ClassLookup::Entries& entries) {
   std::vector<std::size_t> places{0};
   for (const Legend& legend : legends) {
     for (const std::size_t row : std::exchange(places, {})) {
@@ -26,9 +25,11 @@ std::vector<std::optional<ClassId>> for_all_bytes(const std::vector<Legend>& leg
         places.push_back(row * legend.size() + std::min(legend.index_of(value), legend.size() - 1));
     }
   }
-  std::vector<std::optional<ClassId>> entries(places.size());
-  std::ranges::transform(places, entries.begin(), [&](std::size_t place) { return ids[place]; });
-  return entries;
+  ClassLookup::Entries by_bytes;
+  for (std::size_t key = 0; key < places.size(); ++key) {
+    if (const auto entry = entries.find(places[key]); entry != entries.end()) by_bytes[key] = entry->second;
+  }
+  return by_bytes;
 }
 
 }  // namespace
@@ -56,13 +57,16 @@ void ClassIndex::find(const Plane& ids, std::size_t first, std::span<std::uint32
   });
 }
 
-ClassLookup::Table::Table(const std::vector<std::optional<ClassId>>& entries, PixelType type)
-    : ids(type, entries.size()) {
+ClassLookup::Table::Table(std::size_t size, const Entries& entries, PixelType type) : ids(type, size) {
   ids.visit([&]<class T>(T* values) {
-    std::ranges::transform(entries, values, [](std::optional<ClassId> id) { return static_cast<T>(id.value_or(0)); });
+    std::fill_n(values, size, T{0});
+    for (const auto& [place, id] : entries) values[place] = static_cast<T>(id.value_or(0));
   });
-  if (std::ranges::count(entries, std::optional<ClassId>()) > 0)
-    std::ranges::transform(entries, std::back_inserter(kept), [](std::optional<ClassId> id) { return id ? 1 : 0; });
+  for (const auto& [place, id] : entries) {
+    if (id) continue;
+    kept.resize(size, 1);
+    kept[place] = 0;
+  }
 }
 
 template <class Key>
@@ -74,12 +78,11 @@ void ClassLookup::Table::apply(Tile& result, std::size_t first, std::size_t coun
   std::transform(keeps, keeps + count, &result.valid[first], &result.valid[first], std::bit_and());
 }
 
-ClassLookup::ClassLookup(const std::vector<Legend>& legends, const std::vector<std::optional<ClassId>>& ids,
-                         PixelType type)
+ClassLookup::ClassLookup(const std::vector<Legend>& legends, const Entries& entries, PixelType type)
     : indices_(legends.begin(), legends.end()),
       columns_(legends.back().size()),
-      by_place_(ids, type),
-      by_bytes_(for_all_bytes(legends, ids), type) {}
+      by_place_(legends.size() > 1 ? legends[0].size() * columns_ : columns_, entries, type),
+      by_bytes_(legends.size() > 1 ? 256 * 256 : 256, for_all_bytes(legends, entries), type) {}
 
 void ClassLookup::apply_any(std::span<const Tile> tiles, Tile& result, std::size_t first, std::size_t count) const {
   std::uint32_t places[batch];

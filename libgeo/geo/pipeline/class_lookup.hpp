@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "geo/core/legend.hpp"
 #include "geo/core/tile.hpp"
 
@@ -22,16 +24,21 @@ class ClassIndex {
 /// A new class for each class, or for each pair of classes of two maps.
 class ClassLookup {
  public:
-  /// `ids` has a row for each class of the first legend and, if there are two, a column for each of the second. None is
-  /// nodata.
-  ClassLookup(const std::vector<Legend>& legends, const std::vector<std::optional<ClassId>>& ids, PixelType type);
+  /// By the place in a table that has a row for each class of the first legend and, if there are two, a column for each
+  /// of the second. None is nodata. A place that is left out gets any class.
+  using Entries = std::map<std::size_t, std::optional<ClassId>>;
+
+  ClassLookup(const std::vector<Legend>& legends, const Entries& entries, PixelType type);
+
+  /// The memory that it holds.
+  std::size_t bytes() const { return by_place_.ids.bytes().size() + by_place_.kept.size(); }
 
   /// There is a tile for each legend. A pixel is valid only if it is in all of them.
   Tile apply(std::span<const Tile> tiles) const;
 
  private:
   struct Table {
-    Table(const std::vector<std::optional<ClassId>>& entries, PixelType type);
+    Table(std::size_t size, const Entries& entries, PixelType type);
     /// Gives pixel `first + i` of `result` the entry `key(i)`.
     template <class Key>
     void apply(Tile& result, std::size_t first, std::size_t count, Key key) const;

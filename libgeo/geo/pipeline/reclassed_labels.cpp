@@ -5,13 +5,19 @@
 namespace geo {
 namespace {
 
+ClassLookup::Entries entries_of(const Reclassing& reclassing) {
+  ClassLookup::Entries entries;
+  for (std::size_t place = 0; place < reclassing.ids.size(); ++place) entries[place] = reclassing.ids[place];
+  return entries;
+}
+
 class ReclassedLabels final : public Labels {
  public:
   ReclassedLabels(std::unique_ptr<Labels> raster, const Reclassing& reclassing)
       : raster_(std::move(raster)),
         info_(raster_->info()),
         legend_(reclassing.to),
-        lookup_({reclassing.from}, reclassing.ids, choose_coding(legend_, false).type) {
+        lookup_({reclassing.from}, entries_of(reclassing), choose_coding(legend_, false).type) {
     info_.reading_bytes += pixel_bytes(info_.bands);
     info_.bands = {{.type = choose_coding(legend_, false).type}};
   }
