@@ -162,3 +162,18 @@ def test_many_bands_interleaved_by_pixel(within, layout):
     write("s.tif", noise(400, 256, 1024), options=[layout, "INTERLEAVE=PIXEL"])
     write("l.tif", noise(8, 8, high=2))
     within(100, "classify", "s.tif", "--labels", "l.tif", "--method", "min-distance", "-o", "map.tif", threads=8)
+
+
+def test_a_text_file_past_its_limit_is_refused_unread(landsift):
+    with open("huge.csv", "wb") as sparse:
+        sparse.truncate(2**30 + 1)
+    result = measured(landsift, "reclass", write("map.tif", noise(9, 9)), "--table", "huge.csv", "-o", "out.tif")
+    assert "limit of 1024 MB" in result.stderr
+    assert result.peak <= PROGRAM_MIB
+
+
+def test_an_endless_pipe_takes_no_more_than_that_limit(landsift):
+    with subprocess.Popen(["yes"], stdout=subprocess.PIPE) as endless:
+        result = measured(landsift, "composite", "--list", "/dev/stdin", "-o", "out.tif", stdin=endless.stdout)
+    assert "limit of 1024 MB" in result.stderr
+    assert result.peak <= 1024 + PROGRAM_MIB

@@ -15,21 +15,35 @@
 #include "geo/io/remote.hpp"
 
 namespace geo::io {
+namespace {
+
+void check_text_size(const std::string& path, std::uint64_t bytes) {
+  if (bytes > limits::text_bytes)
+    throw InputError("{} is larger than the limit of {} MB for a text file", path, limits::text_bytes >> 20);
+}
+
+/// 0 if only reading can tell, as for a pipe.
+std::uint64_t size_before_reading(const std::string& name) {
+  if (name.starts_with("/vsistdin")) return 0;  // GDAL would use it up to measure it
+  VSIStatBufL about;
+  return VSIStatL(name.c_str(), &about) == 0 ? about.st_size : 0;
+}
+
+}  // namespace
 
 std::string read_bytes(const std::string& path, std::size_t limit) {
   const GdalSettings settings;
   errno = 0;
   const Handle<VSILFILE*, VSIFCloseL> file(VSIFOpenL(as_file_name(path).c_str(), "rb"));
   if (!file) throw UnreadableError("cannot open {}: {}", path, std::strerror(errno != 0 ? errno : ENOENT));
+  if (limit > limits::text_bytes) check_text_size(path, size_before_reading(as_file_name(path)));
   std::string bytes;
-  // A pipe has no size to ask for.
   for (std::array<char, 1 << 16> piece{}; bytes.size() < limit;) {
     const std::size_t count = VSIFReadL(piece.data(), 1, std::min(piece.size(), limit - bytes.size()), file.get());
     if (count == 0 && !VSIFEofL(file.get())) throw UnreadableError("cannot read {}: {}", path, std::strerror(errno));
     if (count == 0) break;
+    check_text_size(path, bytes.size() + count);  // before the string doubles to make room
     bytes.append(piece.data(), count);
-    if (bytes.size() > limits::text_bytes)
-      throw InputError("{} is larger than the limit of {} MB for a text file", path, limits::text_bytes >> 20);
   }
   return bytes;
 }
