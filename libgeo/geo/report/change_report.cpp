@@ -13,8 +13,11 @@ constexpr std::array balance_keys{"before", "after", "gain", "loss", "net"};
 constexpr std::size_t most_printed_changes = 10;
 
 /// In the order of `balance_keys`.
-std::array<double, balance_keys.size()> figures_of(const Change::Balance& own) {
-  return {own.before, own.after, own.gain, own.loss, own.gain - own.loss};
+std::array<double, balance_keys.size()> figures_of(const Change::Balance& balance) {
+  // Equal areas that were summed in another order differ in their last digits.
+  const double net = balance.gain - balance.loss;
+  const bool is_rounding = std::abs(net) < 1e-12 * balance.gain;
+  return {balance.before, balance.after, balance.gain, balance.loss, is_rounding ? 0 : net};
 }
 
 double changed_area(const Change& change) {
