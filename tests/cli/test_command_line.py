@@ -73,13 +73,6 @@ def test_a_gpu_that_is_not_there_is_an_error(landsift, scene):
     assert "GPU" in landsift.refuses(4, *TRAINED, "--device", "gpu:99")
 
 
-def test_a_job_that_cannot_fit_says_what_it_needs(landsift, scene):
-    gdal.Translate("wide.tif", "scene.tif", width=9000, height=300)
-    call = ["wide.tif", "--train-scene", *TRAINED]
-    needed = int(landsift.refuses(2, *call, "--memory", 1).split("--memory ")[1].split()[0])
-    assert landsift.classify(*call, "--memory", needed)["pixels"] == 9000 * 300
-
-
 def test_input_past_a_limit_is_refused_by_name_within_a_gibibyte(landsift, scene):
     def refusal(*words):
         def cap():

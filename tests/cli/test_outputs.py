@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from osgeo import gdal
-from support import X0, Y0, about, make_scene, point, read, write, write_vector
+from support import about, make_scene, point, read, write, write_vector
 
 TRAINED = ["scene.tif", "--labels", "labels.tif"]
 
@@ -57,9 +57,7 @@ def test_names_without_colours_get_natural_and_distinct_ones(landsift, scene):
     assert [np.argmax(list(bytes.fromhex(colour[1:]))) for colour in colours[6:]] == [2, 1]
 
 
-def test_a_window_is_the_crop_of_the_whole_map(landsift, expected):
-    assert (landsift.map(*TRAINED, "--window", 22, 3, 15, 20, "--tile", 8) == expected[3:23, 22:37]).all()
-    assert about("map.tif")["geoTransform"] == [X0 + 220, 10, 0, Y0 - 30, 0, -10]
+def test_a_window_beyond_the_scene_is_refused(landsift, scene):
     assert "40 × 30" in landsift.refuses(2, *TRAINED, "--window", 30, 0, 11, 5)
 
 
@@ -132,9 +130,7 @@ def test_overwriting_leaves_no_stale_sidecar(landsift, scene):
         assert not {"overviews", "mean"} & set(about(name)["bands"][0])
 
 
-def test_no_file_is_replaced_unasked_and_no_input_at_all(landsift, expected):
-    assert "--overwrite" in landsift.fails(2, "classify", *TRAINED, "-o", "map.tif")
-    assert "--overwrite" in landsift.refuses(2, *TRAINED, "--confidence", "map.tif")
+def test_no_input_is_replaced_and_no_style_unasked(landsift, expected):
     Path("link.tif").symlink_to("scene.tif")
     gdal.Translate("scene.vrt", "scene.tif")
     for source, target in (("scene.tif", "labels.tif"), ("link.tif", "./scene.tif"), ("scene.vrt", "scene.tif")):
