@@ -164,6 +164,28 @@ def test_many_bands_interleaved_by_pixel(within, layout):
     within(100, "classify", "s.tif", "--labels", "l.tif", "--method", "min-distance", "-o", "map.tif", threads=8)
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "classify scene.tif --model m.model -o out.tif",
+        "train scene.tif --labels labels.tif --method min-distance -o out.model",
+        "filter mean scene.tif --size 3 -o out.tif",
+        "composite scene.tif -o out.tif",
+    ],
+)
+def test_the_advised_size_does_not_decode_large_blocks_over_and_over(landsift, call):
+    blocks = ["TILED=YES", "BLOCKXSIZE=1024", "BLOCKYSIZE=1024", "INTERLEAVE=BAND"]
+    write("scene.tif", noise(4, 1024, 2048, dtype=np.uint16), options=blocks)
+    write("labels.tif", noise(1024, 2048, high=2) * (noise(1, 1024, 2048)[0] == 1), options=["COMPRESS=DEFLATE"])
+    landsift("train", "scene.tif", "--labels", "labels.tif", "--method", "min-distance", "-o", "m.model")
+    words = [*call.split(), "--threads", 2, "--overwrite"]
+    advice = re.search(r"needs --memory (\d+)", landsift.run(*words, "--memory", 1).stderr)[1]
+    advised, unlimited = measured(landsift, *words, "--memory", advice), measured(landsift, *words)
+    assert advised.returncode == unlimited.returncode == 0
+    # A first look at a few places reads their blocks again, which is much of so small a scene.
+    assert advised.bytes_read <= 4 * unlimited.bytes_read
+
+
 def test_a_text_file_past_its_limit_is_refused_unread(landsift):
     with open("huge.csv", "wb") as sparse:
         sparse.truncate(2**30 + 1)

@@ -76,6 +76,7 @@ struct RasterInfo {
   bool reads_overlap = false;       ///< one window has too few blocks for all threads, so several are best read at once
   std::size_t reading_bytes = 0;    ///< what it takes for each pixel of a window only while it reads that window
   bool wants_whole_blocks = false;  ///< it has too many bands for the cache, so a smaller window decodes blocks again
+  std::size_t cached_bytes = 0;     ///< what its blocks take in the cache for each pixel; 0 if just its bands
 };
 
 /// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "geo/pipeline/pace.hpp"
+
 namespace geo {
 namespace {
 
@@ -20,13 +22,19 @@ std::size_t waiting_pixels(const Window& region, Size tile) {
   return (along + down) * output_block;
 }
 
-std::size_t bytes_for(const TileWork& work, const TileNeeds& needs, Size tile) {
+/// For a tile in the middle of the region.
+Window input_for(const TileWork& work, Size tile) {
   const Window& region = work.region;
   const Window middle{region.col + (region.width - tile.width) / 2, region.row + (region.height - tile.height) / 2,
                       tile.width, tile.height};
-  const std::size_t input = intersection(work.kernel.input_window(middle), work.source.grid.window()).pixels();
+  return intersection(work.kernel.input_window(middle), work.source.grid.window());
+}
+
+std::size_t bytes_for(const TileWork& work, const TileNeeds& needs, Size tile) {
+  const Window& region = work.region;
+  const std::size_t input = input_for(work, tile).pixels();
   const std::size_t one = input * (pixel_bytes(work.source.bands) + work.source.mask_bytes) +
-                          std::max(input, middle.pixels()) * needs.bytes_per_pixel;
+                          std::max(input, Window{0, 0, tile.width, tile.height}.pixels()) * needs.bytes_per_pixel;
   const std::size_t in_flight = std::min<std::size_t>(tiles_in_flight, TilePlan{region, tile}.count());
   return in_flight * one + (work.source.reads_overlap ? in_flight : 1) * input * work.source.reading_bytes +
          waiting_pixels(region, tile) * work.output_bytes + work.source.decoder_bytes;
@@ -45,6 +53,17 @@ std::vector<Size> sizes_to_try(const TileWork& work, const TileNeeds& needs, std
   std::vector<Size> sizes{tile};
   while (!side && shrink(tile, part.block) && !is_too_small(tile, work.source)) sizes.push_back(tile);
   return sizes;
+}
+
+/// What `tile` takes to be nearly as quick as `best`. None if it cannot be.
+std::optional<std::size_t> bytes_at_pace(const TileWork& work, const TileNeeds& needs, Size tile, Size best) {
+  const auto read_by = [&](Size size) {
+    const Window input = input_for(work, size);
+    return WindowRead{size, {std::max(input.width, 1), std::max(input.height, 1)}};
+  };
+  const auto for_cache = bytes_to_keep_pace(work.source, read_by(tile), read_by(best));
+  if (!for_cache) return std::nullopt;
+  return std::max(*for_cache, bytes_for(work, needs, tile));
 }
 
 }  // namespace
@@ -80,18 +99,25 @@ bool is_one_wanted_block(Size tile, const RasterInfo& raster, Size region) {
 
 std::size_t least_tile_bytes(const TileWork& work, std::optional<int> side) {
   const TileNeeds needs = work.kernel.needs();
-  std::size_t least = ~std::size_t{0};
-  for (const Size tile : sizes_to_try(work, needs, side)) least = std::min(least, bytes_for(work, needs, tile));
+  const std::vector<Size> sizes = sizes_to_try(work, needs, side);
+  if (side) return bytes_for(work, needs, sizes[0]);
+  std::size_t least = std::numeric_limits<std::size_t>::max();
+  for (const Size tile : sizes) least = std::min(least, bytes_at_pace(work, needs, tile, sizes[0]).value_or(least));
   return least;
 }
 
 TilePlan plan_tiles(const TileWork& work, const Budget& budget) {
   const TileNeeds needs = work.kernel.needs();
-  const std::size_t least = budget.needed_for(least_tile_bytes(work, budget.tile));
-  if (least > budget.most_bytes) budget.refuse(least);
+  const std::vector<Size> sizes = sizes_to_try(work, needs, budget.tile);
+  std::size_t least = std::numeric_limits<std::size_t>::max();
+  for (const Size tile : sizes) {
+    const auto at_pace = budget.is_limit ? bytes_at_pace(work, needs, tile, sizes[0]) : std::nullopt;
+    if (at_pace && budget.needed_for(*at_pace) <= budget.bytes) return {work.region, tile};
+    least = std::min(least, budget.needed_for(bytes_for(work, needs, tile)));
+  }
+  if (least > budget.most_bytes) budget.refuse(budget.needed_for(least_tile_bytes(work, budget.tile)));
   // If even the smallest tiles overrun a default budget, they would be slow and save little.
   std::size_t allowed = least <= budget.bytes ? budget.bytes : std::min(2 * least, budget.most_bytes);
-  const std::vector<Size> sizes = sizes_to_try(work, needs, budget.tile);
   for (const Size tile : sizes) {
     if (is_one_wanted_block(tile, work.source, {work.region.width, work.region.height}))
       allowed = std::max(allowed, std::min(budget.needed_for(bytes_for(work, needs, tile)), budget.most_bytes));

@@ -1,6 +1,7 @@
 #include "geo/pipeline/scan.hpp"
 
 #include "geo/core/cancel.hpp"
+#include "geo/pipeline/pace.hpp"
 
 namespace geo {
 namespace {
@@ -28,7 +29,15 @@ std::size_t scan_bytes(const Scan& pass, Size size) {
 
 }  // namespace
 
-std::size_t Scan::least_bytes() const { return scan_bytes(*this, sizes_of(*this).back()); }
+std::size_t Scan::least_bytes() const {
+  const std::vector<Size> sizes = sizes_of(*this);
+  std::size_t least = scan_bytes(*this, sizes[0]);
+  for (const Size size : sizes) {
+    if (const auto for_cache = bytes_to_keep_pace(raster, {size, size}, {sizes[0], sizes[0]}))
+      least = std::min(least, std::max(*for_cache, scan_bytes(*this, size)));
+  }
+  return least;
+}
 
 std::vector<Window> spread_windows(const Window& region) {
   constexpr int across = 6;
@@ -50,10 +59,11 @@ std::vector<Window> spread_windows(const Window& region) {
 
 void scan(const Scan& pass, const Budget& budget, const std::function<void(const Window&)>& visit,
           const Progress& progress) {
-  budget.require(pass.least_bytes());
-  // If even the smallest windows overrun a default budget, they would be slow and save little.
-  std::size_t allowed = std::max(budget.bytes, (budget.is_limit ? 1 : 2) * budget.needed_for(pass.least_bytes()));
   const std::vector<Size> sizes = sizes_of(pass);
+  const std::size_t least = budget.needed_for(scan_bytes(pass, sizes.back()));
+  if (least > budget.most_bytes) budget.require(pass.least_bytes());
+  // If even the smallest windows overrun a default budget, they would be slow and save little.
+  std::size_t allowed = std::max(budget.bytes, (budget.is_limit ? 1 : 2) * least);
   for (const Size size : sizes) {
     if (!budget.is_limit && is_one_wanted_block(size, pass.raster, pass.raster.grid.size()))
       allowed = std::max(allowed, std::min(budget.needed_for(scan_bytes(pass, size)), budget.most_bytes));

@@ -11,7 +11,7 @@ struct Scan {
   std::size_t scratch_bytes_per_pixel = 0;   ///< what the visitor takes beside the tiles
   std::size_t best_pixels = std::size_t{1} << 22;
 
-  /// What its smallest windows take.
+  /// What the smallest windows take that are nearly as quick as the best.
   std::size_t least_bytes() const;
 };
 

@@ -29,6 +29,7 @@ Image::Image(BandStack stack, const std::vector<int>& chosen, std::optional<doub
                                             Readers{reader_count()}, warnings);
   info_.decoder_bytes = raster_->decoder_bytes();
   info_.bands = raster_->bands();
+  info_.cached_bytes = raster_->file().cached_bytes(info_.bands);
   for (Band& band : info_.bands) {
     if (!can_hold(band.type, band.nodata)) band.nodata = can_hold(band.type, nodata) ? nodata : std::nullopt;
   }

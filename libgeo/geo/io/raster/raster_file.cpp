@@ -112,6 +112,11 @@ std::size_t RasterFile::decoder_bytes() const {
          ((traits_.block_bytes.compressed ? stored : 0) + all_bands + one_band);
 }
 
+std::size_t RasterFile::cached_bytes(const std::vector<Band>& wanted) const {
+  const bool keeps_all_bands = traits_.block_bytes.interleaved && !traits_.block_bytes.many_bands;
+  return pixel_bytes(keeps_all_bands ? info_.bands : wanted);
+}
+
 void RasterFile::read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
                       std::size_t offset) const {
   // A try that fails has cleared `valid` only by the bands that it has read whole, as the next would too.

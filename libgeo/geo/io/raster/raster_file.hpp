@@ -110,6 +110,8 @@ class RasterFile {
 
   /// What they hold together: each a block as it is stored, and decoded.
   std::size_t decoder_bytes() const;
+  /// What GDAL's cache takes for each pixel when `wanted` are read. A block of all bands brings the others along.
+  std::size_t cached_bytes(const std::vector<Band>& wanted) const;
 
   /// Reads `window` into `tile`, with its top left pixel at `offset` there and into its bands from `first_band` on,
   /// and clears `valid` where a pixel is not: the band's own, if it has one. One thread at a time may use a `reader`.

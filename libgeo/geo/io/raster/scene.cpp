@@ -107,6 +107,7 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
     parts_.push_back(
         std::make_unique<AlignedRaster>(std::move(stack.files_[i].raster), requests[i], frame, readers, warnings));
     info_.decoder_bytes += file.decoder_bytes();
+    info_.cached_bytes += file.cached_bytes(parts_.back()->bands());
     resampling_bytes = std::max(resampling_bytes, parts_.back()->resampling_bytes());
     has_jpeg_2000 |= file.is_jpeg_2000();
     info_.reads_overlap |= file.is_jpeg_2000() || file.has_deep_blocks();
