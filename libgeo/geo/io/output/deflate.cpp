@@ -1,5 +1,8 @@
 // Floats such as a class's probabilities are runs of one value, with noise between them. libdeflate searches that
-// noise for matches and finds none. Coding only the runs is four to five times as quick, for a file 4% larger.
+// noise for matches and finds none. Coding only the runs gives a file up to 5% larger. From file to file, on
+// 11 million pixels, it saves this much of the processor time that a run takes with libdeflate alone: 65% of
+// `filter log`, 20% of a composite with an index, 12% of `estimate`, and of `classify --probabilities` 50% by
+// max-likelihood, 31% by mlp and 9% by knn.
 // The format is that of RFC 1950 and 1951.
 
 #include "geo/io/output/deflate.hpp"
