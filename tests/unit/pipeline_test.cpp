@@ -78,7 +78,7 @@ TEST(Scan, VisitsEveryPixelOnceWithinTheBudgetOrSaysWhatItNeeds) {
     const Scan pass{.raster = raster, .scratch_bytes_per_pixel = 500};
     Budget budget = make_budget(2, 1 + random() % 40, {});
     try {
-      budget.require(pass.least_bytes());
+      budget.require(pass.bytes());
     } catch (const UsageError& error) {
       EXPECT_THROW(scan(pass, budget, [](const Window&) {}), UsageError);
       budget = make_budget(2, std::stoi(std::string(error.what()).substr(std::strlen("this job needs --memory "))), {});

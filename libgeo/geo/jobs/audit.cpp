@@ -53,7 +53,7 @@ class AuditJob {
     const ModelSize size = data.size(options_.recipe.spatial);
     MemoryForecast memory(job_.budget());
     data.forecast(memory, options_.recipe);
-    memory.add_stage(data.decoder_bytes(), cross_validation_bytes(options_.recipe, size, 1) + audit_bytes(size));
+    memory.add_stage({data.decoder_bytes()}, cross_validation_bytes(options_.recipe, size, 1) + audit_bytes(size));
     memory.check();
   }
 

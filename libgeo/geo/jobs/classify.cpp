@@ -128,7 +128,7 @@ class ClassifyJob {
     data.forecast(memory, recipe);
     if (options_.validation) {
       matrix_bytes_ = assessment_bytes(size.classes, size.classes, size.samples);
-      memory.add_stage(scene_.info().decoder_bytes,
+      memory.add_stage({scene_.info().decoder_bytes},
                        cross_validation_bytes(recipe, size, options_.validation->fold_count()) + matrix_bytes_);
     }
 

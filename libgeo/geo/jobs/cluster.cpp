@@ -14,8 +14,8 @@ void check_memory(const Job& job, const MapRequest& request, const ClusterOption
                   std::size_t reading_bytes) {
   const RasterInfo& info = request.scene.info();
   MemoryForecast memory(job.budget());
-  memory.add_stage(sampling_scan(*request.scene.raster, nullptr).least_bytes(), reading_bytes);
-  memory.add_stage(info.decoder_bytes, clustering_bytes(samples, info.bands.size()));
+  memory.add_stage(sampling_scan(*request.scene.raster, nullptr).bytes(), reading_bytes);
+  memory.add_stage({info.decoder_bytes}, clustering_bytes(samples, info.bands.size()));
   Legend classes;
   for (int id = 1; id <= clusters.most_clusters(); ++id) classes.set({.id = id});
   forecast_mapping(memory, job, request, {"min-distance"},

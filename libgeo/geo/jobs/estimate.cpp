@@ -55,7 +55,7 @@ class EstimateJob {
     MemoryForecast memory(job_.budget());
     data.forecast(memory, recipe);
     if (options_.validation)
-      memory.add_stage(data.decoder_bytes(), cross_validation_bytes(recipe, size, options_.validation->fold_count()));
+      memory.add_stage({data.decoder_bytes()}, cross_validation_bytes(recipe, size, options_.validation->fold_count()));
     if (makes_map() && scene_.raster)
       forecast_mapping(memory, job_, {scene_, options_.map, outputs_}, recipe, size, {});
     memory.check();

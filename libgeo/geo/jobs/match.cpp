@@ -132,8 +132,8 @@ MatchResult find_matches(Job& job, const MatchOptions& options) {
   const std::size_t drawing_bytes =
       hit_bytes + std::min(top, work.region.pixels()) * sizeof(Marker) + picture_bytes(work.region, hits_picture_side);
   MemoryForecast forecast(job.budget());
-  forecast.add_stage(least_tile_bytes(work, job.budget().tile), matching_bytes);
-  if (!preview.empty()) forecast.add_stage(SceneThumbnail::scan_of(*scene.raster).least_bytes(), drawing_bytes);
+  forecast.add_stage(tile_bytes(work, job.budget().tile), matching_bytes);
+  if (!preview.empty()) forecast.add_stage(SceneThumbnail::scan_of(*scene.raster).bytes(), drawing_bytes);
   forecast.check();
 
   maps.open(info.grid);

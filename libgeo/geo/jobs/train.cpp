@@ -16,8 +16,8 @@ TrainResult save_trained(Job& job, const TrainOptions& options) {
   MemoryForecast memory(job.budget());
   data.forecast(memory, options.recipe);
   if (options.validation && job.budget().is_limit) {
-    memory.add_stage(data.decoder_bytes(), cross_validation_bytes(options.recipe, data.size(options.recipe.spatial),
-                                                                  options.validation->fold_count()));
+    memory.add_stage({data.decoder_bytes()}, cross_validation_bytes(options.recipe, data.size(options.recipe.spatial),
+                                                                    options.validation->fold_count()));
   }
   memory.check();
 

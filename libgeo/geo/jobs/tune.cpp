@@ -91,7 +91,7 @@ class TuneJob {
     MemoryForecast memory(job_.budget().holding(trial_bytes(data_.size({}), recipes.size())));
     for (const Recipe& recipe : recipes) {
       data_.forecast(memory, recipe);
-      memory.add_stage(data_.decoder_bytes(),
+      memory.add_stage({data_.decoder_bytes()},
                        cross_validation_bytes(recipe, data_.size(recipe.spatial), options_.validation.fold_count()));
     }
     memory.check();

@@ -44,8 +44,8 @@ Budget Budget::without_refusal() const {
   return lenient;
 }
 
-void Budget::require(std::size_t working_bytes) const {
-  if (is_limit && needed_for(working_bytes) > most_bytes) refuse(needed_for(working_bytes));
+void Budget::require(const WorkingBytes& stage) const {
+  if (is_limit && needed_for(stage.least) > most_bytes) refuse(needed_for(stage.at_pace));
 }
 
 void Budget::refuse(std::size_t needed) const {

@@ -6,6 +6,13 @@
 
 namespace geo {
 
+/// What a stage allocates with its smallest windows, and with the smallest that are nearly as quick as the best. A job
+/// is refused for want of the first, and is then advised the second.
+struct WorkingBytes {
+  std::size_t least = 0;
+  std::size_t at_pace = least;
+};
+
 /// The memory that a job may use, the model not counted. By default there is no limit.
 struct Budget {
   std::size_t bytes = std::numeric_limits<std::size_t>::max();
@@ -28,7 +35,7 @@ struct Budget {
   Budget without_refusal() const;
 
   /// A `UsageError` that says what the job needs, unless such a stage is within the user's limit.
-  void require(std::size_t working_bytes) const;
+  void require(const WorkingBytes& stage) const;
   [[noreturn]] void refuse(std::size_t needed) const;
 };
 

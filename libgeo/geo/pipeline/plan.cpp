@@ -97,13 +97,16 @@ bool is_one_wanted_block(Size tile, const RasterInfo& raster, Size region) {
          tile.height == std::min(raster.block.height, region.height);
 }
 
-std::size_t least_tile_bytes(const TileWork& work, std::optional<int> side) {
+WorkingBytes tile_bytes(const TileWork& work, std::optional<int> side) {
   const TileNeeds needs = work.kernel.needs();
   const std::vector<Size> sizes = sizes_to_try(work, needs, side);
-  if (side) return bytes_for(work, needs, sizes[0]);
-  std::size_t least = std::numeric_limits<std::size_t>::max();
-  for (const Size tile : sizes) least = std::min(least, bytes_at_pace(work, needs, tile, sizes[0]).value_or(least));
-  return least;
+  if (side) return {bytes_for(work, needs, sizes[0])};
+  WorkingBytes fewest{std::numeric_limits<std::size_t>::max()};
+  for (const Size tile : sizes) {
+    fewest.least = std::min(fewest.least, bytes_for(work, needs, tile));
+    fewest.at_pace = std::min(fewest.at_pace, bytes_at_pace(work, needs, tile, sizes[0]).value_or(fewest.at_pace));
+  }
+  return fewest;
 }
 
 TilePlan plan_tiles(const TileWork& work, const Budget& budget) {
@@ -115,7 +118,7 @@ TilePlan plan_tiles(const TileWork& work, const Budget& budget) {
     if (at_pace && budget.needed_for(*at_pace) <= budget.bytes) return {work.region, tile};
     least = std::min(least, budget.needed_for(bytes_for(work, needs, tile)));
   }
-  if (least > budget.most_bytes) budget.refuse(budget.needed_for(least_tile_bytes(work, budget.tile)));
+  if (least > budget.most_bytes) budget.refuse(budget.needed_for(tile_bytes(work, budget.tile).at_pace));
   // If even the smallest tiles overrun a default budget, they would be slow and save little.
   std::size_t allowed = least <= budget.bytes ? budget.bytes : std::min(2 * least, budget.most_bytes);
   for (const Size tile : sizes) {

@@ -49,7 +49,7 @@ struct TileWork {
 /// what it needs.
 TilePlan plan_tiles(const TileWork& work, const Budget& budget);
 
-/// What tiles of this side take. Without one, the least that keeps the run nearly as quick as with no limit.
-std::size_t least_tile_bytes(const TileWork& work, std::optional<int> side);
+/// With tiles of this side, if one is given.
+WorkingBytes tile_bytes(const TileWork& work, std::optional<int> side);
 
 }  // namespace geo

@@ -29,14 +29,14 @@ std::size_t scan_bytes(const Scan& pass, Size size) {
 
 }  // namespace
 
-std::size_t Scan::least_bytes() const {
+WorkingBytes Scan::bytes() const {
   const std::vector<Size> sizes = sizes_of(*this);
-  std::size_t least = scan_bytes(*this, sizes[0]);
+  std::size_t at_pace = scan_bytes(*this, sizes[0]);
   for (const Size size : sizes) {
     if (const auto for_cache = bytes_to_keep_pace(raster, {size, size}, {sizes[0], sizes[0]}))
-      least = std::min(least, std::max(*for_cache, scan_bytes(*this, size)));
+      at_pace = std::min(at_pace, std::max(*for_cache, scan_bytes(*this, size)));
   }
-  return least;
+  return {scan_bytes(*this, sizes.back()), at_pace};
 }
 
 std::vector<Window> spread_windows(const Window& region) {
@@ -61,7 +61,7 @@ void scan(const Scan& pass, const Budget& budget, const std::function<void(const
           const Progress& progress) {
   const std::vector<Size> sizes = sizes_of(pass);
   const std::size_t least = budget.needed_for(scan_bytes(pass, sizes.back()));
-  if (least > budget.most_bytes) budget.require(pass.least_bytes());
+  budget.require(pass.bytes());
   // If even the smallest windows overrun a default budget, they would be slow and save little.
   std::size_t allowed = std::max(budget.bytes, (budget.is_limit ? 1 : 2) * least);
   for (const Size size : sizes) {

@@ -11,8 +11,7 @@ struct Scan {
   std::size_t scratch_bytes_per_pixel = 0;   ///< what the visitor takes beside the tiles
   std::size_t best_pixels = std::size_t{1} << 22;
 
-  /// What the smallest windows take that are nearly as quick as the best.
-  std::size_t least_bytes() const;
+  WorkingBytes bytes() const;
 };
 
 /// For a quick look: small windows that cover all of a small region, or are spread evenly over a large one, row by row.

@@ -28,7 +28,8 @@ void Comparison::forecast(MemoryForecast& memory, const Job& job, const RasterIn
   held_bytes = assessment_bytes(truth.classes, mapped.classes, std::min(truth.pixels, mapped.pixels), matrices) +
                (pictures ? assessment_picture_bytes(map.grid.window()) : 0);
   const Scan pass{map, {&reference}, pixel_bytes(map.bands)};
-  memory.add_stage(pass.least_bytes() + map.decoder_bytes, held_bytes);
+  const WorkingBytes windows = pass.bytes();
+  memory.add_stage({windows.least + map.decoder_bytes, windows.at_pace + map.decoder_bytes}, held_bytes);
 }
 
 Assessment Comparison::run(Job& job, const Labels& map, const std::string& path, const Labels& reference) const {

@@ -12,18 +12,22 @@ class MemoryForecast {
  public:
   explicit MemoryForecast(const Budget& budget) : budget_(budget) {}
 
-  /// `working_bytes` are the stage's smallest tiles; `held_bytes` are all else that the job has meanwhile.
-  void add_stage(std::size_t working_bytes, std::size_t held_bytes) {
-    needed_ = std::max(needed_, budget_.holding(held_bytes).needed_for(working_bytes));
+  /// `held_bytes` are all else that the job has meanwhile.
+  void add_stage(const WorkingBytes& stage, std::size_t held_bytes) {
+    const Budget left = budget_.holding(held_bytes);
+    needed_ = std::max(needed_, left.needed_for(stage.least));
+    advised_ = std::max(advised_, left.needed_for(stage.at_pace));
   }
+
   /// A `UsageError` that says what the job needs, unless that is within the limit.
   void check() const {
-    if (budget_.is_limit && needed_ > budget_.bytes) budget_.refuse(needed_);
+    if (budget_.is_limit && needed_ > budget_.bytes) budget_.refuse(advised_);
   }
 
  private:
   Budget budget_;
   std::size_t needed_ = 0;
+  std::size_t advised_ = 0;
 };
 
 }  // namespace geo::jobs

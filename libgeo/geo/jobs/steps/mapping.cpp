@@ -96,7 +96,7 @@ void forecast_mapping(MemoryForecast& memory, const Job& job, const MapRequest& 
   const std::vector<Band> bands = rules.bands(size, choose_coding(legend, true));
   const cpu::MappingNeeds kernel(whole, size, request.scene.info().bands, rules, bands);
   const TileWork work{request.scene.info(), request.region(), kernel, pixel_bytes(bands)};
-  memory.add_stage(least_tile_bytes(work, job.budget().tile), held_bytes(job, request, whole, size, bands));
+  memory.add_stage(tile_bytes(work, job.budget().tile), held_bytes(job, request, whole, size, bands));
 }
 
 MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {

@@ -99,11 +99,11 @@ ModelSize TrainingData::size(const Spatial& spatial) const {
 void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const {
   if (labels_) {
     const auto source = filtered(scene_, recipe.spatial);
-    memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).least_bytes(),
+    memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).bytes(),
                      reading_bytes(recipe.spatial));
   }
   const ModelSize bound = size(recipe.spatial);
-  memory.add_stage(decoder_bytes(), Dataset::bytes_for(bound) + fitting_bytes(recipe, bound));
+  memory.add_stage({decoder_bytes()}, Dataset::bytes_for(bound) + fitting_bytes(recipe, bound));
 }
 
 void save_model(const Model& model, const std::string& staged, const std::string& path) {
