@@ -49,8 +49,8 @@ geo_layer(core PUBLIC geo_platform fmt::fmt PRIVATE PkgConfig::hwy TBB::tbb ICU:
 geo_layer(math)
 geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
 geo_layer(catalogue PUBLIC geo_core)
-geo_layer(scene PUBLIC geo_catalogue PRIVATE PkgConfig::hwy PkgConfig::muparser)
-geo_layer(image PUBLIC geo_math geo_pipeline geo_scene PRIVATE PkgConfig::hwy)
+geo_layer(features PUBLIC geo_catalogue PRIVATE PkgConfig::hwy PkgConfig::muparser)
+geo_layer(image PUBLIC geo_math geo_pipeline geo_features PRIVATE PkgConfig::hwy)
 geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nanoflann)
 geo_layer(samples PUBLIC geo_catalogue geo_math geo_pipeline)
 geo_layer(learn PUBLIC geo_image geo_samples geo_search
@@ -60,7 +60,7 @@ target_compile_options(geo_learn PRIVATE -falign-loops=64)
 geo_layer(engine PUBLIC geo_learn)
 geo_layer(arrays PUBLIC geo_engine)
 geo_layer(accuracy PUBLIC geo_pipeline)
-geo_layer(io PUBLIC geo_pipeline geo_scene
+geo_layer(io PUBLIC geo_pipeline geo_features
   PRIVATE PkgConfig::deflate PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 geo_layer(jobs PUBLIC geo_engine geo_io geo_report)

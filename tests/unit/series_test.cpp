@@ -1,7 +1,7 @@
 #include <set>
 
-#include "geo/scene/calendar.hpp"
-#include "geo/scene/time_series.hpp"
+#include "geo/features/composite/calendar.hpp"
+#include "geo/features/composite/time_series.hpp"
 #include "support.hpp"
 
 namespace geo::test {

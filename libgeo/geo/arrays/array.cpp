@@ -5,7 +5,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/scene/fills.hpp"
+#include "geo/features/fills.hpp"
 
 namespace geo::arrays {
 namespace {

@@ -1,12 +1,12 @@
 #include "geo/jobs/join.hpp"
 
 #include "geo/core/text.hpp"
+#include "geo/features/alike_warnings.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/output/map_parts.hpp"
 #include "geo/jobs/steps/map_mosaic.hpp"
 #include "geo/learn/cpu_backend.hpp"
 #include "geo/platform/paths.hpp"
-#include "geo/scene/alike_warnings.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <ostream>
 
+#include "geo/features/composite/calendar.hpp"
 #include "geo/io/stac/search.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/url.hpp"
 #include "geo/report/json.hpp"
-#include "geo/scene/calendar.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -1,7 +1,7 @@
 #include "geo/learn/classification.hpp"
+#include "geo/features/step.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/statistics.hpp"
-#include "geo/scene/derived_source.hpp"
 
 namespace geo {
 namespace {

@@ -5,11 +5,11 @@
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
 #include "geo/core/training_marks.hpp"
+#include "geo/features/mask_spec.hpp"
+#include "geo/features/scene_recipe.hpp"
 #include "geo/learn/kept_file.hpp"
 #include "geo/learn/recipe.hpp"
 #include "geo/samples/size.hpp"
-#include "geo/scene/mask_spec.hpp"
-#include "geo/scene/scene_recipe.hpp"
 
 namespace geo {
 

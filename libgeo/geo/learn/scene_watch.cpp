@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "geo/catalogue/band_names.hpp"
+#include "geo/features/composite/calendar.hpp"
 #include "geo/learn/range_check.hpp"
-#include "geo/scene/calendar.hpp"
 
 namespace geo {
 namespace {

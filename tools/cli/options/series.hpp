@@ -2,7 +2,7 @@
 
 // The options that make a scene's bands and grid from many files. None has a fallback, since a model may supply them.
 
-#include "geo/scene/scene_recipe.hpp"
+#include "geo/features/scene_recipe.hpp"
 #include "options/common.hpp"
 
 namespace landsift {

@@ -7,6 +7,7 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/features/alike_warnings.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/products/band_files.hpp"
@@ -16,7 +17,6 @@
 #include "geo/io/raster/cube_file.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/platform/paths.hpp"
-#include "geo/scene/alike_warnings.hpp"
 
 namespace geo::io {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
-#include "geo/scene/scene_recipe.hpp"
+#include "geo/features/scene_recipe.hpp"
 
 namespace geo::io {
 

@@ -7,13 +7,13 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
+#include "geo/features/fills.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 #include "geo/io/raster/unlabelled.hpp"
 #include "geo/pipeline/reclassed_labels.hpp"
 #include "geo/pipeline/scan.hpp"
-#include "geo/scene/fills.hpp"
 
 namespace geo::io {
 namespace {

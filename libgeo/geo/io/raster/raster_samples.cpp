@@ -1,9 +1,9 @@
 // The part of `RasterFile` that looks at some of its values.
 
 #include "geo/core/cancel.hpp"
+#include "geo/features/fills.hpp"
 #include "geo/io/raster/raster_file.hpp"
 #include "geo/pipeline/scan.hpp"
-#include "geo/scene/fills.hpp"
 
 namespace geo::io {
 

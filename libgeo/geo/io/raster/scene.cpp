@@ -7,11 +7,11 @@
 #include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
+#include "geo/features/fills.hpp"
+#include "geo/features/step.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 #include "geo/io/raster/collar.hpp"
-#include "geo/scene/derived_source.hpp"
-#include "geo/scene/fills.hpp"
 
 namespace geo::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "geo/core/parallel.hpp"
-#include "geo/scene/time_series.hpp"
+#include "geo/features/composite/time_series.hpp"
 
 namespace geo::io {
 namespace {
@@ -62,7 +62,7 @@ class StepCache {
 }  // namespace
 
 Terrain::Terrain(std::unique_ptr<RasterSource> dem, const RasterInfo& scene, Warnings& warnings)
-    : DerivedSource({dem->info().name, scene.grid, {computed_band("elevation"), computed_band("slope")}, scene.block}),
+    : Step({dem->info().name, scene.grid, {computed_band("elevation"), computed_band("slope")}, scene.block}),
       dem_(std::move(dem)),
       map_(scene, dem_->info(), warnings) {
   const RasterInfo& own = dem_->info();

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "geo/features/step.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/raster/grid_map.hpp"
-#include "geo/scene/derived_source.hpp"
 
 namespace geo::io {
 
@@ -11,7 +11,7 @@ namespace geo::io {
 /// The slope is Horn's, as in gdaldem, and is taken on the DEM's own grid: resampled heights would be steps. gdaldem
 /// itself would need the whole DEM at once, and has one scale for both axes, which is wrong for a DEM in degrees or on
 /// an equal-area grid.
-class Terrain final : public DerivedSource {
+class Terrain final : public Step {
  public:
   /// `dem` has one band of heights in metres.
   Terrain(std::unique_ptr<RasterSource> dem, const RasterInfo& scene, Warnings& warnings);

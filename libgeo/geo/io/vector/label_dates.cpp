@@ -4,9 +4,9 @@
 #include <set>
 
 #include "geo/core/error.hpp"
+#include "geo/features/composite/calendar.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/vector/clipping.hpp"
-#include "geo/scene/calendar.hpp"
 
 namespace geo::io {
 namespace {

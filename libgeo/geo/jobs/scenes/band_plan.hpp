@@ -2,9 +2,9 @@
 
 // Which bands are read of each acquisition, and which of them the indices take.
 
+#include "geo/features/index/indexed_source.hpp"
 #include "geo/jobs/scenes/scene_spec.hpp"
 #include "geo/jobs/scenes/stacks.hpp"
-#include "geo/scene/indexed_source.hpp"
 
 namespace geo::jobs {
 

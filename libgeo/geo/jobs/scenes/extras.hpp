@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geo/features/extend/extended_source.hpp"
 #include "geo/jobs/scenes/scene_spec.hpp"
-#include "geo/scene/extended_source.hpp"
 
 namespace geo::jobs {
 

@@ -1,13 +1,13 @@
 #include "geo/jobs/scenes/scene_spec.hpp"
 
 #include "geo/catalogue/band_names.hpp"
+#include "geo/features/composite/calendar.hpp"
+#include "geo/features/composite/statistic.hpp"
+#include "geo/features/index/index.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/products/dated_masks.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/scenes/kept_options.hpp"
-#include "geo/scene/calendar.hpp"
-#include "geo/scene/index.hpp"
-#include "geo/scene/statistic.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "geo/features/step.hpp"
 #include "geo/io/raster/scene.hpp"
 #include "geo/jobs/job.hpp"
 #include "geo/learn/model.hpp"
-#include "geo/scene/derived_source.hpp"
 
 namespace geo::jobs {
 

@@ -6,11 +6,11 @@
 #include "geo/catalogue/acquisitions.hpp"
 #include "geo/catalogue/band_names.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/features/join/joined_sensors.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/raster/common_grid.hpp"
 #include "geo/io/raster/cube.hpp"
-#include "geo/scene/joined_sensors.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "geo/features/composite/calendar.hpp"
+#include "geo/features/composite/composite.hpp"
 #include "geo/io/products/series_inputs.hpp"
 #include "geo/jobs/scenes/band_plan.hpp"
 #include "geo/jobs/scenes/series_summary.hpp"
-#include "geo/scene/calendar.hpp"
-#include "geo/scene/composite.hpp"
 
 namespace geo::jobs {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geo/catalogue/delivery.hpp"
-#include "geo/scene/scene_recipe.hpp"
+#include "geo/features/scene_recipe.hpp"
 
 namespace geo::jobs {
 

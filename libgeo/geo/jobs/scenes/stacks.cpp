@@ -4,8 +4,8 @@
 
 #include "geo/core/cancel.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/features/alike_warnings.hpp"
 #include "geo/io/library.hpp"
-#include "geo/scene/alike_warnings.hpp"
 
 namespace geo::jobs {
 

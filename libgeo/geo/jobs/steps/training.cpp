@@ -4,13 +4,13 @@
 
 #include "geo/catalogue/band_names.hpp"
 #include "geo/core/limits.hpp"
+#include "geo/features/context/filtered_source.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
 #include "geo/learn/model_file.hpp"
 #include "geo/pipeline/chain.hpp"
 #include "geo/samples/gather.hpp"
-#include "geo/scene/filtered_source.hpp"
 
 namespace geo::jobs {
 

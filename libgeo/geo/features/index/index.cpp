@@ -1,4 +1,4 @@
-#include "geo/scene/index.hpp"
+#include "geo/features/index/index.hpp"
 
 #include <muParser.h>
 
@@ -11,7 +11,7 @@
 namespace geo {
 namespace {
 
-using Step = Index::Step;
+using Instruction = Index::Instruction;
 
 constexpr std::size_t longest_formula = 1000;
 
@@ -30,9 +30,9 @@ const std::map<std::string, std::string> known_indices{
 // computing, and those steps are then applied to runs of pixels. A number in a formula is never negative, since its
 // sign is an operator, which leaves the negative numbers to stand for steps.
 std::mutex recording_mutex;
-std::vector<Step> recorded;
+std::vector<Instruction> recorded;
 
-double record(Step step) {
+double record(Instruction step) {
   recorded.push_back(step);
   return -static_cast<double>(recorded.size());
 }
@@ -41,42 +41,42 @@ std::size_t step_of(double operand) {
   return static_cast<std::size_t>(-(operand < 0 ? operand : record({.value = operand}))) - 1;
 }
 
-template <Step::Operation Operation>
+template <Instruction::Operation Operation>
 double binary(double left, double right) {
   return record({Operation, step_of(left), step_of(right)});
 }
 
-template <Step::Operation Operation>
+template <Instruction::Operation Operation>
 double unary(double operand) {
   return binary<Operation>(operand, operand);
 }
 
-double negate(double operand) { return binary<Step::subtract>(0, operand); }
+double negate(double operand) { return binary<Instruction::subtract>(0, operand); }
 
 void define_operations(mu::Parser& parser) {
   parser.EnableBuiltInOprt(false);
   parser.EnableOptimizer(false);
   parser.ClearFun();
   parser.ClearConst();
-  parser.DefineOprt("+", binary<Step::add>, mu::prADD_SUB);
-  parser.DefineOprt("-", binary<Step::subtract>, mu::prADD_SUB);
-  parser.DefineOprt("*", binary<Step::multiply>, mu::prMUL_DIV);
-  parser.DefineOprt("/", binary<Step::divide>, mu::prMUL_DIV);
-  for (const char* sign : {"^", "**"}) parser.DefineOprt(sign, binary<Step::power>, mu::prPOW, mu::oaRIGHT);
+  parser.DefineOprt("+", binary<Instruction::add>, mu::prADD_SUB);
+  parser.DefineOprt("-", binary<Instruction::subtract>, mu::prADD_SUB);
+  parser.DefineOprt("*", binary<Instruction::multiply>, mu::prMUL_DIV);
+  parser.DefineOprt("/", binary<Instruction::divide>, mu::prMUL_DIV);
+  for (const char* sign : {"^", "**"}) parser.DefineOprt(sign, binary<Instruction::power>, mu::prPOW, mu::oaRIGHT);
   parser.DefineInfixOprt("-", negate);
-  parser.DefineFun("min", binary<Step::min>);
-  parser.DefineFun("max", binary<Step::max>);
-  parser.DefineFun("abs", unary<Step::abs>);
-  parser.DefineFun("sqrt", unary<Step::sqrt>);
-  parser.DefineFun("log", unary<Step::log>);
-  parser.DefineFun("exp", unary<Step::exp>);
+  parser.DefineFun("min", binary<Instruction::min>);
+  parser.DefineFun("max", binary<Instruction::max>);
+  parser.DefineFun("abs", unary<Instruction::abs>);
+  parser.DefineFun("sqrt", unary<Instruction::sqrt>);
+  parser.DefineFun("log", unary<Instruction::log>);
+  parser.DefineFun("exp", unary<Instruction::exp>);
 }
 
-bool is_normalised_difference(const Step& step, const std::vector<Step>& steps) {
-  if (step.operation != Step::divide) return false;
-  const Step& top = steps[step.left];
-  const Step& bottom = steps[step.right];
-  return top.operation == Step::subtract && bottom.operation == Step::add &&
+bool is_normalised_difference(const Instruction& step, const std::vector<Instruction>& steps) {
+  if (step.operation != Instruction::divide) return false;
+  const Instruction& top = steps[step.left];
+  const Instruction& bottom = steps[step.right];
+  return top.operation == Instruction::subtract && bottom.operation == Instruction::add &&
          std::minmax(top.left, top.right) == std::minmax(bottom.left, bottom.right);
 }
 
@@ -85,21 +85,21 @@ double divide_within_one(double difference, double sum) {
   return sum == 0 ? NAN : std::clamp(difference / sum, -1.0, 1.0);
 }
 
-void apply(const Step& step, const double* left, const double* right, int count, double* result) {
+void apply(const Instruction& step, const double* left, const double* right, int count, double* result) {
   const auto each = [&](auto operation) { std::transform(left, left + count, right, result, operation); };
   switch (step.operation) {
-    case Step::add: return each(std::plus());
-    case Step::subtract: return each(std::minus());
-    case Step::multiply: return each(std::multiplies());
-    case Step::divide: return each(std::divides());
-    case Step::normalise: return each([](double a, double b) { return divide_within_one(a, b); });
-    case Step::power: return each([](double a, double b) { return b == 2 ? a * a : std::pow(a, b); });
-    case Step::min: return each([](double a, double b) { return std::isnan(b) ? b : std::min(a, b); });
-    case Step::max: return each([](double a, double b) { return std::isnan(b) ? b : std::max(a, b); });
-    case Step::abs: return each([](double a, double) { return std::abs(a); });
-    case Step::sqrt: return each([](double a, double) { return std::sqrt(a); });
-    case Step::log: return each([](double a, double) { return std::log(a); });
-    case Step::exp: return each([](double a, double) { return std::exp(a); });
+    case Instruction::add: return each(std::plus());
+    case Instruction::subtract: return each(std::minus());
+    case Instruction::multiply: return each(std::multiplies());
+    case Instruction::divide: return each(std::divides());
+    case Instruction::normalise: return each([](double a, double b) { return divide_within_one(a, b); });
+    case Instruction::power: return each([](double a, double b) { return b == 2 ? a * a : std::pow(a, b); });
+    case Instruction::min: return each([](double a, double b) { return std::isnan(b) ? b : std::min(a, b); });
+    case Instruction::max: return each([](double a, double b) { return std::isnan(b) ? b : std::max(a, b); });
+    case Instruction::abs: return each([](double a, double) { return std::abs(a); });
+    case Instruction::sqrt: return each([](double a, double) { return std::sqrt(a); });
+    case Instruction::log: return each([](double a, double) { return std::log(a); });
+    case Instruction::exp: return each([](double a, double) { return std::exp(a); });
     default: std::fill_n(result, count, step.value);
   }
 }
@@ -144,51 +144,52 @@ void Index::compile(const std::string& formula) {
   for (const auto& [variable, address] : parser.GetUsedVar()) variables_.push_back(variable);
   std::vector<double> operands(variables_.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    operands[i] = record({Step::variable, i});
+    operands[i] = record({Instruction::variable, i});
     parser.DefineVar(variables_[i], &operands[i]);
   }
   const std::size_t result = step_of(parser.Eval());
   if (parser.GetNumResults() > 1) throw mu::ParserError("a comma parts it in two, and decimals take a point");
-  steps_.assign(recorded.begin(), recorded.begin() + static_cast<std::ptrdiff_t>(result) + 1);
-  for (Step& step : steps_) {
-    if (is_normalised_difference(step, steps_)) step.operation = Step::normalise;
+  instructions_.assign(recorded.begin(), recorded.begin() + static_cast<std::ptrdiff_t>(result) + 1);
+  for (Instruction& step : instructions_) {
+    if (is_normalised_difference(step, instructions_)) step.operation = Instruction::normalise;
   }
 }
 
 bool Index::needs_reflectance() const {
   const auto is_constant_within = [&](std::size_t step, double least, double most) {
-    return steps_[step].operation == Step::constant && steps_[step].value >= least && steps_[step].value <= most;
+    return instructions_[step].operation == Instruction::constant && instructions_[step].value >= least &&
+           instructions_[step].value <= most;
   };
   // Smaller ones only guard against dividing by 0.
   const auto is_reflectance = [&](std::size_t step) { return is_constant_within(step, 0.01, 1); };
   const auto keeps_size = [&](std::size_t step) { return is_constant_within(step, 0.1, 100); };
   std::vector<bool> is_in_band_units;
-  for (const Step& step : steps_) {
-    const bool has_operands = step.operation != Step::constant && step.operation != Step::variable;
+  for (const Instruction& step : instructions_) {
+    const bool has_operands = step.operation != Instruction::constant && step.operation != Instruction::variable;
     const bool left = has_operands && is_in_band_units[step.left];
     const bool right = has_operands && is_in_band_units[step.right];
-    const bool is_sum = step.operation == Step::add || step.operation == Step::subtract;
+    const bool is_sum = step.operation == Instruction::add || step.operation == Instruction::subtract;
     if (is_sum && ((left && is_reflectance(step.right)) || (right && is_reflectance(step.left)))) return true;
-    const bool is_multiple =
-        step.operation == Step::multiply && ((left && keeps_size(step.right)) || (right && keeps_size(step.left)));
-    is_in_band_units.push_back(step.operation == Step::variable || (is_sum && (left || right)) || is_multiple);
+    const bool is_multiple = step.operation == Instruction::multiply &&
+                             ((left && keeps_size(step.right)) || (right && keeps_size(step.left)));
+    is_in_band_units.push_back(step.operation == Instruction::variable || (is_sum && (left || right)) || is_multiple);
   }
   return false;
 }
 
 void Index::evaluate(std::span<const float* const> inputs, int count, float* result,
                      std::vector<double>& scratch) const {
-  scratch.resize(std::max(scratch.size(), steps_.size() * count));
+  scratch.resize(std::max(scratch.size(), instructions_.size() * count));
   const auto values = [&](std::size_t step) { return &scratch[step * count]; };
-  for (std::size_t i = 0; i < steps_.size(); ++i) {
-    const Step& step = steps_[i];
-    if (step.operation == Step::variable) {
+  for (std::size_t i = 0; i < instructions_.size(); ++i) {
+    const Instruction& step = instructions_[i];
+    if (step.operation == Instruction::variable) {
       std::copy_n(inputs[step.left], count, values(i));
     } else {
       apply(step, values(step.left), values(step.right), count, values(i));
     }
   }
-  std::transform(values(steps_.size() - 1), values(steps_.size() - 1) + count, result, [](double exact) {
+  std::transform(values(instructions_.size() - 1), values(instructions_.size() - 1) + count, result, [](double exact) {
     const auto value = static_cast<float>(exact);
     return std::abs(value) < HUGE_VALF ? value : NAN;
   });

@@ -3,8 +3,8 @@
 #include <memory>
 #include <mutex>
 
-#include "geo/scene/derived_source.hpp"
-#include "geo/scene/statistic.hpp"
+#include "geo/features/composite/statistic.hpp"
+#include "geo/features/step.hpp"
 
 namespace geo {
 
@@ -33,7 +33,7 @@ struct Compositing {
 
 /// Statistics of each pixel's clear values, period by period. Only a few periods' acquisitions are in hand at once, so
 /// memory follows the busiest period, and not the length of the series.
-class Composite final : public DerivedSource {
+class Composite final : public Step {
  public:
   /// What follows the message of an acquisition that cannot be read.
   static constexpr const char* damage_advice = "--allow damaged leaves that acquisition out";

@@ -1,4 +1,4 @@
-#include "geo/scene/fills.hpp"
+#include "geo/features/fills.hpp"
 
 #include <array>
 #include <atomic>

@@ -1,4 +1,4 @@
-#include "geo/scene/calendar.hpp"
+#include "geo/features/composite/calendar.hpp"
 
 #include <map>
 #include <regex>

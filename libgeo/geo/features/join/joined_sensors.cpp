@@ -1,9 +1,9 @@
-#include "geo/scene/joined_sensors.hpp"
+#include "geo/features/join/joined_sensors.hpp"
 
 namespace geo {
 
 JoinedSensors::JoinedSensors(std::string name, std::vector<std::unique_ptr<Composite>> sensors, std::size_t periods)
-    : DerivedSource(sensors[0]->info()), sensors_(std::move(sensors)) {
+    : Step(sensors[0]->info()), sensors_(std::move(sensors)) {
   info_.name = std::move(name);
   info_.bands.clear();
   for (std::size_t period = 0; period < periods; ++period) {

@@ -4,12 +4,12 @@
 #include <memory>
 #include <mutex>
 
-#include "geo/scene/derived_source.hpp"
+#include "geo/features/step.hpp"
 
 namespace geo {
 
 /// A scene with further rasters beside it, and without what some masks hide.
-class ExtendedSource final : public DerivedSource {
+class ExtendedSource final : public Step {
  public:
   /// A raster on the scene's grid, and the names that its bands are to have.
   struct Extra {
@@ -53,7 +53,7 @@ class ExtendedSource final : public DerivedSource {
 };
 
 /// Some of a source's bands, in the order of `positions`.
-class SelectedBands final : public DerivedSource {
+class SelectedBands final : public Step {
  public:
   SelectedBands(std::unique_ptr<RasterSource> source, std::vector<int> positions);
 

@@ -1,10 +1,10 @@
-#include "geo/scene/time_series.hpp"
+#include "geo/features/composite/time_series.hpp"
 
 #include <bit>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "geo/scene/time_series.cpp"
+#define HWY_TARGET_INCLUDE "geo/features/composite/time_series.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

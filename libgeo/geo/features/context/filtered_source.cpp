@@ -1,4 +1,4 @@
-#include "geo/scene/filtered_source.hpp"
+#include "geo/features/context/filtered_source.hpp"
 
 #include "geo/core/parallel.hpp"
 

@@ -1,4 +1,4 @@
-#include "geo/scene/statistic.hpp"
+#include "geo/features/composite/statistic.hpp"
 
 #include "geo/core/error.hpp"
 

@@ -1,10 +1,10 @@
-#include "geo/scene/extended_source.hpp"
+#include "geo/features/extend/extended_source.hpp"
 
 #include <numeric>
 
 #include "geo/core/error.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/scene/time_series.hpp"
+#include "geo/features/composite/time_series.hpp"
 
 namespace geo {
 
@@ -18,7 +18,7 @@ std::size_t count_valid(const Tile& tile) { return std::reduce(tile.valid.begin(
 
 ExtendedSource::ExtendedSource(std::unique_ptr<RasterSource> scene, std::vector<Extra> extras, Hide hide,
                                std::size_t hiding_bytes, Gaps gaps)
-    : DerivedSource(scene->info()),
+    : Step(scene->info()),
       scene_(std::move(scene)),
       extras_(std::move(extras)),
       hide_(std::move(hide)),
@@ -114,7 +114,7 @@ void ExtendedSource::report(Warnings& warnings) const {
 }
 
 SelectedBands::SelectedBands(std::unique_ptr<RasterSource> source, std::vector<int> positions)
-    : DerivedSource(source->info()), source_(std::move(source)), positions_(std::move(positions)) {
+    : Step(source->info()), source_(std::move(source)), positions_(std::move(positions)) {
   info_.bands.clear();
   for (const int position : positions_) info_.bands.push_back(source_->info().bands[position]);
   info_.reading_bytes += pixel_bytes(source_->info().bands) - pixel_bytes(info_.bands);

@@ -1,14 +1,14 @@
-#include "geo/scene/indexed_source.hpp"
+#include "geo/features/index/indexed_source.hpp"
 
 #include <cmath>
 
 #include "geo/core/parallel.hpp"
-#include "geo/scene/time_series.hpp"
+#include "geo/features/composite/time_series.hpp"
 
 namespace geo {
 
 IndexedSource::IndexedSource(std::unique_ptr<RasterSource> scene, std::shared_ptr<const IndexPlan> plan, Gaps gaps)
-    : DerivedSource(scene->info()), scene_(std::move(scene)), plan_(std::move(plan)), gaps_(gaps) {
+    : Step(scene->info()), scene_(std::move(scene)), plan_(std::move(plan)), gaps_(gaps) {
   info_.bands.resize(plan_->features);
   info_.reading_bytes += pixel_bytes(scene_->info().bands) - pixel_bytes(info_.bands) + 1;
   for (const Index& index : plan_->indices) info_.bands.push_back(computed_band(index.name()));

@@ -20,14 +20,14 @@ inline Band computed_band(std::string name) {
 enum class Gaps { hide_pixel, keep };
 
 /// A source that is made from others, and computes only the pixels that are wanted.
-class DerivedSource : public RasterSource {
+class Step : public RasterSource {
  public:
   const RasterInfo& info() const final { return info_; }
   Tile read(const Window& window) const final { return read_where(all_of(window)); }
   Tile read_where(const Tile& wanted) const override = 0;
 
  protected:
-  explicit DerivedSource(RasterInfo info) : info_(std::move(info)) {}
+  explicit Step(RasterInfo info) : info_(std::move(info)) {}
 
   RasterInfo info_;
 };

@@ -1,12 +1,12 @@
-#include "geo/scene/composite.hpp"
+#include "geo/features/composite/composite.hpp"
 
 #include <cmath>
 #include <set>
 
 #include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/scene/alike_warnings.hpp"
-#include "geo/scene/time_series.hpp"
+#include "geo/features/alike_warnings.hpp"
+#include "geo/features/composite/time_series.hpp"
 
 namespace geo {
 namespace {
@@ -36,7 +36,7 @@ std::size_t depth_of(std::span<const Layer> layers) {
 }  // namespace
 
 Composite::Composite(const RasterInfo& frame, std::vector<Layer> layers, Compositing how)
-    : DerivedSource({.name = frame.name, .grid = frame.grid, .block = frame.block}),
+    : Step({.name = frame.name, .grid = frame.grid, .block = frame.block}),
       layers_(std::move(layers)),
       how_(std::move(how)),
       bands_(frame.bands.size()),

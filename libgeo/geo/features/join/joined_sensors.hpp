@@ -1,12 +1,12 @@
 #pragma once
 
-#include "geo/scene/composite.hpp"
+#include "geo/features/composite/composite.hpp"
 
 namespace geo {
 
 /// The composites of several sensors, on one grid and with the same periods. Its bands go period by period, and within
 /// a period sensor by sensor. A pixel needs a value from each.
-class JoinedSensors final : public DerivedSource {
+class JoinedSensors final : public Step {
  public:
   JoinedSensors(std::string name, std::vector<std::unique_ptr<Composite>> sensors, std::size_t periods);
 

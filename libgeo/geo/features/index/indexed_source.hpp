@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "geo/scene/derived_source.hpp"
-#include "geo/scene/index.hpp"
+#include "geo/features/index/index.hpp"
+#include "geo/features/step.hpp"
 
 namespace geo {
 
@@ -15,7 +15,7 @@ struct IndexPlan {
 };
 
 /// A scene with its indices. The bands that it keeps stay as they are stored.
-class IndexedSource final : public DerivedSource {
+class IndexedSource final : public Step {
  public:
   IndexedSource(std::unique_ptr<RasterSource> scene, std::shared_ptr<const IndexPlan> plan, Gaps gaps);
 

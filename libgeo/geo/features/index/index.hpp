@@ -27,7 +27,7 @@ class Index {
   void evaluate(std::span<const float* const> inputs, int count, float* result, std::vector<double>& scratch) const;
 
   /// One operation of the formula. `left` and `right` are earlier steps; for a variable, `left` is its number.
-  struct Step {
+  struct Instruction {
     /// `normalise` divides a difference by the sum, and holds the result within ±1.
     enum Operation {
       constant,
@@ -59,7 +59,7 @@ class Index {
   std::string text_;
   std::string formula_;
   std::vector<std::string> variables_;
-  std::vector<Step> steps_;  // the last gives the result
+  std::vector<Instruction> instructions_;  // the last gives the result
 };
 
 /// Two of one name are a `UsageError`.

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "geo/core/raster.hpp"
-#include "geo/scene/statistic.hpp"
+#include "geo/features/composite/statistic.hpp"
 
 namespace geo {
 
