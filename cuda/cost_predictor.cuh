@@ -2,7 +2,7 @@
 
 #include "cuda/launch.cuh"
 #include "cuda/predictor.hpp"
-#include "geo/learn/class_costs.hpp"
+#include "geo/learn/methods/common/class_costs.hpp"
 
 namespace geo::gpu {
 

@@ -15,7 +15,7 @@ add_test(NAME unit COMMAND landsift-tests --gtest_brief=1)
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 pkg_check_modules(bench_gdal REQUIRED IMPORTED_TARGET gdal)
 add_executable(landsift-bench ${bench_sources})
-target_link_libraries(landsift-bench PRIVATE geo_gpu geo_io geo_pipeline benchmark::benchmark Boost::program_options
+target_link_libraries(landsift-bench PRIVATE geo_gpu geo_engine geo_io geo_pipeline benchmark::benchmark Boost::program_options
   PkgConfig::bench_gdal)
 if(LANDSIFT_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)

@@ -4,7 +4,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/core/stopwatch.hpp"
-#include "geo/learn/cpu_backend.hpp"
+#include "geo/engine/cpu_backend.hpp"
 
 #ifdef LANDSIFT_HAS_CUDA
 #include "cuda/tile_kernel.hpp"

@@ -5,7 +5,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/image/cpu/kernels.hpp"
-#include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/learn/methods.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"

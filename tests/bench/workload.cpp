@@ -1,10 +1,10 @@
 #include "workload.hpp"
 
+#include "geo/engine/cpu_backend.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/io/raster/scene.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/learn/cpu_backend.hpp"
 #include "geo/samples/folds.hpp"
 #include "geo/samples/gather.hpp"
 #include "mosaic.hpp"

@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "geo/core/error.hpp"
+#include "geo/learn/file/model_file.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/methods/random_forest/forest.hpp"
-#include "geo/learn/model_file.hpp"
 
 namespace {
 

@@ -1,10 +1,10 @@
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
+#include "geo/learn/file/model_file.hpp"
 #include "geo/learn/fit.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/methods/mlp/product.hpp"
-#include "geo/learn/model_file.hpp"
 #include "support.hpp"
 
 namespace geo::test {

@@ -1,11 +1,11 @@
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
-#include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/cpu/classify_kernel.hpp"
+#include "geo/learn/file/model_file.hpp"
 #include "geo/learn/fit.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/methods/random_forest/quantity_split.hpp"
-#include "geo/learn/model_file.hpp"
 #include "support.hpp"
 
 namespace geo::test {

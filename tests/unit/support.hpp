@@ -7,9 +7,9 @@
 #include "cuda/gpu.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/engine/cpu_backend.hpp"
 #include "geo/image/cpu/kernels.hpp"
-#include "geo/learn/classify_kernel.hpp"
-#include "geo/learn/cpu_backend.hpp"
+#include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/learn/method.hpp"
 
 /// Skips the test if there is no GPU, or fails it if the environment has LANDSIFT_REQUIRE_GPU.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "geo/arrays/map.hpp"
-#include "geo/learn/model_file.hpp"
+#include "geo/learn/file/model_file.hpp"
 
 namespace geo::api {
 namespace {

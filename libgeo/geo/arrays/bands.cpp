@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "geo/catalogue/band_names.hpp"
-#include "geo/learn/model_bands.hpp"
+#include "geo/learn/checks/model_bands.hpp"
 
 namespace geo::arrays {
 namespace {

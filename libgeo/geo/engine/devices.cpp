@@ -2,7 +2,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
-#include "geo/learn/cpu_backend.hpp"
+#include "geo/engine/cpu_backend.hpp"
 
 namespace geo {
 namespace {

@@ -3,8 +3,8 @@
 #include "geo/core/stopwatch.hpp"
 #include "geo/engine/neighbour_kernel.hpp"
 #include "geo/engine/placement.hpp"
+#include "geo/learn/checks/scene_watch.hpp"
 #include "geo/learn/methods.hpp"
-#include "geo/learn/scene_watch.hpp"
 
 namespace geo {
 

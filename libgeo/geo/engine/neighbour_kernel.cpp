@@ -2,7 +2,7 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/learn/cpu_features.hpp"
+#include "geo/learn/cpu/features.hpp"
 #include "geo/learn/methods.hpp"
 
 namespace geo {

@@ -1,7 +1,7 @@
 #include "geo/engine/placement.hpp"
 
+#include "geo/engine/cpu_backend.hpp"
 #include "geo/engine/devices.hpp"
-#include "geo/learn/cpu_backend.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/search/choice.hpp"
 

@@ -1,7 +1,7 @@
 #include "geo/jobs/cluster.hpp"
 
 #include "geo/core/limits.hpp"
-#include "geo/learn/cpu_backend.hpp"
+#include "geo/engine/cpu_backend.hpp"
 #include "geo/samples/gather.hpp"
 
 namespace geo::jobs {

@@ -1,7 +1,7 @@
 #include "geo/jobs/composite.hpp"
 
+#include "geo/engine/cpu_backend.hpp"
 #include "geo/jobs/scenes/provenance.hpp"
-#include "geo/learn/cpu_backend.hpp"
 
 namespace geo::jobs {
 

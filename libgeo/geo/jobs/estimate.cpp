@@ -6,7 +6,7 @@
 #include "geo/jobs/steps/report_files.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
 #include "geo/jobs/steps/validation.hpp"
-#include "geo/learn/scene_watch.hpp"
+#include "geo/learn/checks/scene_watch.hpp"
 #include "geo/samples/folds.hpp"
 #include "geo/search/choice.hpp"
 

@@ -17,7 +17,7 @@
 #include "geo/io/stac/items.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/class_field.hpp"
-#include "geo/learn/model_file.hpp"
+#include "geo/learn/file/model_file.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -1,11 +1,11 @@
 #include "geo/jobs/join.hpp"
 
 #include "geo/core/text.hpp"
+#include "geo/engine/cpu_backend.hpp"
 #include "geo/features/alike_warnings.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/output/map_parts.hpp"
 #include "geo/jobs/steps/map_mosaic.hpp"
-#include "geo/learn/cpu_backend.hpp"
 #include "geo/platform/paths.hpp"
 
 namespace geo::jobs {

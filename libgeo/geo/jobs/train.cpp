@@ -2,7 +2,7 @@
 
 #include "geo/jobs/steps/mapping.hpp"
 #include "geo/jobs/steps/reports.hpp"
-#include "geo/learn/scene_watch.hpp"
+#include "geo/learn/checks/scene_watch.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::jobs {

@@ -2,7 +2,7 @@
 
 #include "geo/jobs/steps/validation.hpp"
 #include "geo/jobs/train.hpp"
-#include "geo/learn/recipe_grid.hpp"
+#include "geo/learn/validation/recipe_grid.hpp"
 
 namespace geo::jobs {
 

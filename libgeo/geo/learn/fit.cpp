@@ -6,8 +6,8 @@
 
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
+#include "geo/learn/checks/model_bands.hpp"
 #include "geo/learn/methods.hpp"
-#include "geo/learn/model_bands.hpp"
 #include "geo/learn/statistics.hpp"
 
 namespace geo {

@@ -5,7 +5,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/progress.hpp"
 #include "geo/core/task.hpp"
-#include "geo/learn/cpu_predictor.hpp"
+#include "geo/learn/cpu/predictor.hpp"
 #include "geo/learn/method_option.hpp"
 #include "geo/samples/dataset.hpp"
 #include "geo/search/search.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/learn/audit.hpp"
+#include "geo/learn/validation/audit.hpp"
 #include "geo/report/json.hpp"
 #include "geo/report/page.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/learn/cross_validation.hpp"
+#include "geo/learn/validation/cross_validation.hpp"
 #include "geo/report/json.hpp"
 #include "geo/report/page.hpp"
 

@@ -9,8 +9,8 @@
 #include "geo/arrays/fit.hpp"
 #include "geo/arrays/map.hpp"
 #include "geo/engine/devices.hpp"
+#include "geo/learn/file/model_file.hpp"
 #include "geo/learn/methods.hpp"
-#include "geo/learn/model_file.hpp"
 
 namespace py = pybind11;
 

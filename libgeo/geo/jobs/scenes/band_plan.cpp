@@ -5,7 +5,7 @@
 #include "geo/catalogue/acquisitions.hpp"
 #include "geo/catalogue/band_names.hpp"
 #include "geo/jobs/scenes/common_bands.hpp"
-#include "geo/learn/model_bands.hpp"
+#include "geo/learn/checks/model_bands.hpp"
 
 namespace geo::jobs {
 namespace {

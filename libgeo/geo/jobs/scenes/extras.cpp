@@ -5,7 +5,7 @@
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/raster/common_grid.hpp"
 #include "geo/io/raster/terrain.hpp"
-#include "geo/learn/model_bands.hpp"
+#include "geo/learn/checks/model_bands.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -14,7 +14,7 @@
 #include "geo/jobs/scenes/extras.hpp"
 #include "geo/jobs/scenes/kept_options.hpp"
 #include "geo/jobs/scenes/provenance.hpp"
-#include "geo/learn/model_bands.hpp"
+#include "geo/learn/checks/model_bands.hpp"
 #include "geo/pipeline/scan.hpp"
 
 namespace geo::jobs {

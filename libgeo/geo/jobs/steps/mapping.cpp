@@ -1,7 +1,7 @@
 #include "geo/jobs/steps/mapping.hpp"
 
-#include "geo/learn/classify_kernel.hpp"
-#include "geo/learn/range_check.hpp"
+#include "geo/learn/checks/range_check.hpp"
+#include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::jobs {

@@ -5,7 +5,7 @@
 #include "geo/engine/mapper.hpp"
 #include "geo/jobs/steps/map_outputs.hpp"
 #include "geo/jobs/steps/training.hpp"
-#include "geo/learn/model_file.hpp"
+#include "geo/learn/file/model_file.hpp"
 
 namespace geo::jobs {
 

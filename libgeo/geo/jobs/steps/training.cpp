@@ -8,7 +8,7 @@
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/steps/table_samples.hpp"
-#include "geo/learn/model_file.hpp"
+#include "geo/learn/file/model_file.hpp"
 #include "geo/pipeline/chain.hpp"
 #include "geo/samples/gather.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "geo/accuracy/assessment.hpp"
 #include "geo/jobs/steps/training.hpp"
-#include "geo/learn/cross_validation.hpp"
+#include "geo/learn/validation/cross_validation.hpp"
 #include "geo/report/estimate_report.hpp"
 
 namespace geo::jobs {

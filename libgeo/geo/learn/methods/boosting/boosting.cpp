@@ -4,8 +4,8 @@
 #include "geo/core/parallel.hpp"
 #include "geo/learn/method_list.hpp"
 #include "geo/learn/methods/boosting/parts.hpp"
-#include "geo/learn/quantity_scale.hpp"
-#include "geo/learn/softmax.hpp"
+#include "geo/learn/methods/common/quantity_scale.hpp"
+#include "geo/learn/methods/common/softmax.hpp"
 
 namespace geo {
 namespace {

@@ -6,7 +6,7 @@
 #include "geo/learn/statistics.hpp"
 
 #define GEO_COST GaussianCost
-#include "geo/learn/cost_kernel.hpp"
+#include "geo/learn/methods/common/cost_kernel.hpp"
 
 namespace geo {
 namespace {

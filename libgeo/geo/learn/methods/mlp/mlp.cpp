@@ -1,9 +1,9 @@
 #include "geo/core/parallel.hpp"
 #include "geo/learn/method.hpp"
 #include "geo/learn/method_list.hpp"
+#include "geo/learn/methods/common/quantity_scale.hpp"
 #include "geo/learn/methods/mlp/product.hpp"
 #include "geo/learn/methods/mlp/training.hpp"
-#include "geo/learn/quantity_scale.hpp"
 #include "geo/math/probabilities.hpp"
 
 namespace geo {

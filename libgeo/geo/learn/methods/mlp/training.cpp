@@ -8,8 +8,8 @@
 
 #include "geo/core/parallel.hpp"
 #include "geo/core/random.hpp"
+#include "geo/learn/methods/common/softmax.hpp"
 #include "geo/learn/methods/mlp/product.hpp"
-#include "geo/learn/softmax.hpp"
 
 namespace geo {
 namespace {

@@ -3,7 +3,7 @@
 #include "geo/learn/statistics.hpp"
 
 #define GEO_COST ParallelepipedCost
-#include "geo/learn/cost_kernel.hpp"
+#include "geo/learn/methods/common/cost_kernel.hpp"
 
 namespace geo {
 namespace {

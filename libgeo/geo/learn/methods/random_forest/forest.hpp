@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/learn/trees.hpp"
+#include "geo/learn/methods/common/trees.hpp"
 #include "geo/math/decider.hpp"
 
 namespace geo {

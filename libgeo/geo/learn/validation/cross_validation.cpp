@@ -1,4 +1,4 @@
-#include "geo/learn/cross_validation.hpp"
+#include "geo/learn/validation/cross_validation.hpp"
 
 #include <numeric>
 

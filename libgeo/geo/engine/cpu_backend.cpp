@@ -1,8 +1,8 @@
-#include "geo/learn/cpu_backend.hpp"
+#include "geo/engine/cpu_backend.hpp"
 
 #include "geo/image/cpu/kernels.hpp"
-#include "geo/learn/classify_kernel.hpp"
-#include "geo/learn/cpu_predictor.hpp"
+#include "geo/learn/cpu/classify_kernel.hpp"
+#include "geo/learn/cpu/predictor.hpp"
 #include "geo/search/cpu_search.hpp"
 
 namespace geo::cpu {

@@ -1,4 +1,4 @@
-#include "geo/learn/model_bands.hpp"
+#include "geo/learn/checks/model_bands.hpp"
 
 #include <cmath>
 

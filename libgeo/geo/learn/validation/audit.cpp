@@ -1,4 +1,4 @@
-#include "geo/learn/audit.hpp"
+#include "geo/learn/validation/audit.hpp"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "geo/learn/kept_file.hpp"
+#include "geo/learn/file/kept_file.hpp"
 
 #include <optional>
 

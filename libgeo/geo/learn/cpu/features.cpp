@@ -1,10 +1,10 @@
-#include "geo/learn/cpu_features.hpp"
+#include "geo/learn/cpu/features.hpp"
 
 #include "geo/core/parallel.hpp"
 #include "geo/image/cpu/patch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "geo/learn/cpu_features.cpp"
+#define HWY_TARGET_INCLUDE "geo/learn/cpu/features.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -1,4 +1,4 @@
-#include "geo/learn/recipe_grid.hpp"
+#include "geo/learn/validation/recipe_grid.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "geo/learn/trees.hpp"
+#include "geo/learn/methods/common/trees.hpp"
 
 namespace geo {
 

@@ -1,4 +1,4 @@
-#include "geo/learn/model_file.hpp"
+#include "geo/learn/file/model_file.hpp"
 
 #include <zlib.h>
 
@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "geo/learn/file/model_header.hpp"
 #include "geo/learn/joined_methods.hpp"
 #include "geo/learn/methods.hpp"
-#include "geo/learn/model_header.hpp"
 
 namespace geo {
 namespace {

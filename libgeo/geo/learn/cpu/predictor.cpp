@@ -1,4 +1,4 @@
-#include "geo/learn/cpu_predictor.hpp"
+#include "geo/learn/cpu/predictor.hpp"
 
 #include "geo/core/parallel.hpp"
 #include "geo/learn/blend.hpp"

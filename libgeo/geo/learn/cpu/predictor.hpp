@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/learn/cpu_features.hpp"
+#include "geo/learn/cpu/features.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/learn/predictor.hpp"
 

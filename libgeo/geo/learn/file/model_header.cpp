@@ -1,4 +1,4 @@
-#include "geo/learn/model_header.hpp"
+#include "geo/learn/file/model_header.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "geo/learn/range_check.hpp"
+#include "geo/learn/checks/range_check.hpp"
 
 #include <cmath>
 

@@ -2,10 +2,10 @@
 // file again for each instruction set, so it has no include guard.
 
 #include "geo/image/cpu/patch.hpp"
-#include "geo/learn/cost_method.hpp"
+#include "geo/learn/methods/common/cost_method.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "geo/learn/cost_kernel.hpp"
+#define HWY_TARGET_INCLUDE "geo/learn/methods/common/cost_kernel.hpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -2,7 +2,7 @@
 
 // Which labels disagree with the others, and which classes look alike.
 
-#include "geo/learn/cross_validation.hpp"
+#include "geo/learn/validation/cross_validation.hpp"
 #include "geo/samples/dataset.hpp"
 
 namespace geo {

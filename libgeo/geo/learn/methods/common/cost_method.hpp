@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/learn/class_costs.hpp"
 #include "geo/learn/method.hpp"
+#include "geo/learn/methods/common/class_costs.hpp"
 
 namespace geo {
 

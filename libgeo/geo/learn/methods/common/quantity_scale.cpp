@@ -1,4 +1,4 @@
-#include "geo/learn/quantity_scale.hpp"
+#include "geo/learn/methods/common/quantity_scale.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "geo/learn/cost_method.hpp"
+#include "geo/learn/methods/common/cost_method.hpp"
 
 #include "geo/learn/statistics.hpp"
 #include "geo/search/choice.hpp"

@@ -2,7 +2,7 @@
 
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/blend.hpp"
-#include "geo/learn/classify_kernel.hpp"
+#include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/pipeline/chain.hpp"
 

@@ -1,10 +1,10 @@
-#include "geo/learn/scene_watch.hpp"
+#include "geo/learn/checks/scene_watch.hpp"
 
 #include <cmath>
 
 #include "geo/catalogue/band_names.hpp"
 #include "geo/features/composite/calendar.hpp"
-#include "geo/learn/range_check.hpp"
+#include "geo/learn/checks/range_check.hpp"
 
 namespace geo {
 namespace {
