@@ -48,21 +48,21 @@ geo_layer(platform PRIVATE ${CMAKE_DL_LIBS})
 geo_layer(core PUBLIC geo_platform fmt::fmt PRIVATE PkgConfig::hwy TBB::tbb ICU::uc ZLIB::ZLIB)
 geo_layer(math)
 geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
+geo_layer(maps PUBLIC geo_pipeline)
 geo_layer(catalogue PUBLIC geo_core)
 geo_layer(features PUBLIC geo_catalogue PRIVATE PkgConfig::hwy PkgConfig::muparser)
 geo_layer(image PUBLIC geo_math geo_pipeline geo_features PRIVATE PkgConfig::hwy)
 geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nanoflann)
-geo_layer(samples PUBLIC geo_catalogue geo_math geo_pipeline)
+geo_layer(samples PUBLIC geo_catalogue geo_maps geo_math)
 geo_layer(learn PUBLIC geo_image geo_samples geo_search
   PRIVATE Boost::headers Eigen3::Eigen PkgConfig::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The speed of the statistical methods otherwise varies by an eighth with where their loops happen to start.
 target_compile_options(geo_learn PRIVATE -falign-loops=64)
 geo_layer(engine PUBLIC geo_learn)
 geo_layer(arrays PUBLIC geo_engine)
-geo_layer(accuracy PUBLIC geo_pipeline)
-geo_layer(io PUBLIC geo_pipeline geo_features
+geo_layer(io PUBLIC geo_features geo_maps
   PRIVATE PkgConfig::deflate PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
-geo_layer(report PUBLIC geo_accuracy geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
+geo_layer(report PUBLIC geo_maps geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 geo_layer(jobs PUBLIC geo_engine geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")
 # Jobs only wire stages together, and reports only lay out text, so they are compiled for a short build.

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "geo/accuracy/assessment.hpp"
-#include "geo/accuracy/stratified_sample.hpp"
 #include "geo/core/random.hpp"
+#include "geo/maps/accuracy/assessment.hpp"
+#include "geo/maps/accuracy/stratified_sample.hpp"
 #include "support.hpp"
 
 namespace geo::test {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "geo/core/grid.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo::io {
 

@@ -7,8 +7,8 @@
 #include "geo/core/date.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
-#include "geo/core/reclass.hpp"
 #include "geo/io/vector/features.hpp"
+#include "geo/maps/reclass.hpp"
 
 namespace geo::io {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "geo/accuracy/assessment.hpp"
 #include "geo/jobs/steps/figures.hpp"
 #include "geo/jobs/steps/inputs.hpp"
+#include "geo/maps/accuracy/assessment.hpp"
 
 namespace geo::jobs {
 

@@ -2,13 +2,13 @@
 
 #include <set>
 
-#include "geo/core/reclass.hpp"
 #include "geo/core/stopwatch.hpp"
 #include "geo/engine/engine.hpp"
 #include "geo/io/dependencies.hpp"
 #include "geo/io/output/outputs.hpp"
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/jobs/folders.hpp"
+#include "geo/maps/reclass.hpp"
 #include "geo/pipeline/run.hpp"
 #include "geo/platform/files.hpp"
 

@@ -1,9 +1,9 @@
 #include "geo/jobs/polygons.hpp"
 
-#include "geo/image/patches.hpp"
 #include "geo/io/legends/qgis_style.hpp"
 #include "geo/io/output/layer_style.hpp"
 #include "geo/io/output/vector_writer.hpp"
+#include "geo/maps/patches.hpp"
 
 namespace geo::jobs {
 namespace {

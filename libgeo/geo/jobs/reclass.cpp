@@ -1,6 +1,6 @@
 #include "geo/jobs/reclass.hpp"
 
-#include "geo/pipeline/reclassed_labels.hpp"
+#include "geo/maps/reclassed_labels.hpp"
 
 namespace geo::jobs {
 namespace {

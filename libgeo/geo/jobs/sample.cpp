@@ -1,12 +1,12 @@
 #include "geo/jobs/sample.hpp"
 
-#include "geo/accuracy/stratified_sample.hpp"
-#include "geo/accuracy/uncertain_sample.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/raster/grid_map.hpp"
 #include "geo/io/vector/sample_design.hpp"
 #include "geo/jobs/steps/images.hpp"
+#include "geo/maps/accuracy/stratified_sample.hpp"
+#include "geo/maps/accuracy/uncertain_sample.hpp"
 
 namespace geo::jobs {
 namespace {

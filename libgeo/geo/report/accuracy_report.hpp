@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "geo/accuracy/assessment.hpp"
+#include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/context.hpp"
 
 namespace geo {

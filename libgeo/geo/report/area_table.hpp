@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 #include "geo/report/json.hpp"
 #include "geo/report/text_table.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "geo/accuracy/transitions.hpp"
+#include "geo/maps/transitions.hpp"
 #include "geo/report/context.hpp"
 
 namespace geo {

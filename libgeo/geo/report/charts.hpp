@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "geo/accuracy/area_adjusted.hpp"
+#include "geo/maps/accuracy/area_adjusted.hpp"
 #include "geo/samples/signature.hpp"
 
 namespace geo {

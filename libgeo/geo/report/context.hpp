@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/accuracy/error_matrix.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
 #include "geo/report/json.hpp"
 #include "geo/report/map_figure.hpp"
 #include "geo/report/page.hpp"

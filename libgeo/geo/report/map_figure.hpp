@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 #include "geo/report/drawing.hpp"
 
 namespace geo {

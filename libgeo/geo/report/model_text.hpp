@@ -3,7 +3,7 @@
 // What summaries, reports and the metadata of maps say of a model.
 
 #include "geo/learn/model.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 #include "geo/report/json.hpp"
 #include "geo/samples/signature.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 #include "geo/pipeline/thumbnail.hpp"
 
 namespace geo {

@@ -6,7 +6,7 @@
 #include "geo/core/limits.hpp"
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 #include "geo/samples/plot_means.hpp"
 #include "geo/samples/reservoir.hpp"
 

@@ -3,7 +3,7 @@
 // The legend as GDAL attaches it to a band.
 
 #include "geo/io/gdal.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo::io {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/core/reclass.hpp"
+#include "geo/maps/reclass.hpp"
 
 namespace geo::io {
 

@@ -3,7 +3,7 @@
 #include "geo/core/labels.hpp"
 #include "geo/core/training_marks.hpp"
 #include "geo/io/output/raster_writer.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo::io {
 

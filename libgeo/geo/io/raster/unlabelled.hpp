@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geo/io/labels.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo::io {
 

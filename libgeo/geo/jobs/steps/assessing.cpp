@@ -1,7 +1,7 @@
 #include "geo/jobs/steps/assessing.hpp"
 
-#include "geo/accuracy/disagreement.hpp"
 #include "geo/io/output/class_map.hpp"
+#include "geo/maps/accuracy/disagreement.hpp"
 
 namespace geo::jobs {
 

@@ -2,9 +2,9 @@
 
 // Comparing a map with a reference, as assess and classify both do.
 
-#include "geo/accuracy/assessment.hpp"
 #include "geo/jobs/steps/forecast.hpp"
 #include "geo/jobs/steps/inputs.hpp"
+#include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/map_figure.hpp"
 
 namespace geo::jobs {

@@ -4,7 +4,7 @@
 
 #include "geo/io/raster/image.hpp"
 #include "geo/jobs/job.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo::jobs {
 

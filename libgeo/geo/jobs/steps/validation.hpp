@@ -1,8 +1,8 @@
 #pragma once
 
-#include "geo/accuracy/assessment.hpp"
 #include "geo/jobs/steps/training.hpp"
 #include "geo/learn/validation/cross_validation.hpp"
+#include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/estimate_report.hpp"
 
 namespace geo::jobs {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "geo/core/labels.hpp"
-#include "geo/core/reclass.hpp"
+#include "geo/maps/reclass.hpp"
 
 namespace geo {
 

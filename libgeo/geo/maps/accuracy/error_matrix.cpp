@@ -1,4 +1,4 @@
-#include "geo/accuracy/error_matrix.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
 
 #include <algorithm>
 #include <cmath>

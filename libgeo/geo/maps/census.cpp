@@ -1,4 +1,4 @@
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 #include <utility>
 

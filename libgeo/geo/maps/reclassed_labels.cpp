@@ -1,6 +1,6 @@
-#include "geo/pipeline/reclassed_labels.hpp"
+#include "geo/maps/reclassed_labels.hpp"
 
-#include "geo/pipeline/class_lookup.hpp"
+#include "geo/maps/class_lookup.hpp"
 
 namespace geo {
 namespace {

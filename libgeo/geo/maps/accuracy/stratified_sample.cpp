@@ -1,4 +1,4 @@
-#include "geo/accuracy/stratified_sample.hpp"
+#include "geo/maps/accuracy/stratified_sample.hpp"
 
 #include <atomic>
 #include <cmath>

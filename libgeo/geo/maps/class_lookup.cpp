@@ -1,4 +1,4 @@
-#include "geo/pipeline/class_lookup.hpp"
+#include "geo/maps/class_lookup.hpp"
 
 #include <utility>
 
@@ -8,7 +8,7 @@ namespace geo {
 namespace {
 
 constexpr std::int64_t longest_table = 1 << 20;
-constexpr std::size_t batch = 2048;
+constexpr std::size_t lookup_batch = 2048;
 
 template <class T, class Key>
 void gather(const T* table, T* out, std::size_t count, Key key) {
@@ -73,7 +73,7 @@ template <class Key>
 void ClassLookup::Table::apply(Tile& result, std::size_t first, std::size_t count, Key key) const {
   result.bands[0].visit([&]<class T>(T* out) { gather(ids.as<T>(), out + first, count, key); });
   if (kept.empty()) return;
-  std::uint8_t keeps[batch];
+  std::uint8_t keeps[lookup_batch];
   gather(kept.data(), keeps, count, key);
   std::transform(keeps, keeps + count, &result.valid[first], &result.valid[first], std::bit_and());
 }
@@ -85,10 +85,10 @@ ClassLookup::ClassLookup(const std::vector<Legend>& legends, const Entries& entr
       by_bytes_(legends.size() > 1 ? 256 * 256 : 256, for_all_bytes(legends, entries), type) {}
 
 void ClassLookup::apply_any(std::span<const Tile> tiles, Tile& result, std::size_t first, std::size_t count) const {
-  std::uint32_t places[batch];
+  std::uint32_t places[lookup_batch];
   indices_[0].find(tiles[0].bands[0], first, {places, count});
   if (tiles.size() > 1) {
-    std::uint32_t columns[batch];
+    std::uint32_t columns[lookup_batch];
     indices_[1].find(tiles[1].bands[0], first, {columns, count});
     for (std::size_t i = 0; i < count; ++i) places[i] = places[i] * columns_ + columns[i];
   }
@@ -100,8 +100,8 @@ Tile ClassLookup::apply(std::span<const Tile> tiles) const {
   const bool bytes =
       std::ranges::all_of(tiles, [](const Tile& own) { return own.bands[0].type() == PixelType::uint8; });
   parallel_ranges(result.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t first = begin; first < end; first += batch) {
-      const std::size_t count = std::min(batch, end - first);
+    for (std::size_t first = begin; first < end; first += lookup_batch) {
+      const std::size_t count = std::min(lookup_batch, end - first);
       std::transform(&tiles[0].valid[first], &tiles[0].valid[first] + count, &tiles.back().valid[first],
                      &result.valid[first], std::bit_and());
       const std::uint8_t* rows = &tiles[0].bands[0].bytes()[first];

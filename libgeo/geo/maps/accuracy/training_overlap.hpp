@@ -4,9 +4,9 @@
 #include <mutex>
 #include <set>
 
-#include "geo/accuracy/error_matrix.hpp"
 #include "geo/core/tile.hpp"
 #include "geo/core/training_marks.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
 
 namespace geo {
 

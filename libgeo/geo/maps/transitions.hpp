@@ -2,10 +2,10 @@
 
 // What has become of each class between two maps on one grid.
 
-#include "geo/accuracy/error_matrix.hpp"
 #include "geo/core/error.hpp"
-#include "geo/pipeline/census.hpp"
-#include "geo/pipeline/class_lookup.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
+#include "geo/maps/census.hpp"
+#include "geo/maps/class_lookup.hpp"
 
 namespace geo {
 

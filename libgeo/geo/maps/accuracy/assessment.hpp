@@ -2,10 +2,10 @@
 
 #include <functional>
 
-#include "geo/accuracy/area_adjusted.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
 #include "geo/core/training_marks.hpp"
+#include "geo/maps/accuracy/area_adjusted.hpp"
 #include "geo/pipeline/thumbnail.hpp"
 
 namespace geo {

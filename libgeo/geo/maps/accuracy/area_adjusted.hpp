@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "geo/accuracy/error_matrix.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo {
 

@@ -1,4 +1,4 @@
-#include "geo/accuracy/class_match.hpp"
+#include "geo/maps/accuracy/class_match.hpp"
 
 #include <algorithm>
 #include <set>

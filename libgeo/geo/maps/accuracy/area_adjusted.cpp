@@ -1,4 +1,4 @@
-#include "geo/accuracy/area_adjusted.hpp"
+#include "geo/maps/accuracy/area_adjusted.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "geo/accuracy/pair_count.hpp"
+#include "geo/maps/accuracy/pair_count.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,12 +1,12 @@
-#include "geo/accuracy/assessment.hpp"
+#include "geo/maps/accuracy/assessment.hpp"
 
 #include <cmath>
 
-#include "geo/accuracy/class_match.hpp"
-#include "geo/accuracy/disagreement.hpp"
-#include "geo/accuracy/pair_count.hpp"
-#include "geo/accuracy/training_overlap.hpp"
 #include "geo/core/text.hpp"
+#include "geo/maps/accuracy/class_match.hpp"
+#include "geo/maps/accuracy/disagreement.hpp"
+#include "geo/maps/accuracy/pair_count.hpp"
+#include "geo/maps/accuracy/training_overlap.hpp"
 
 namespace geo {
 namespace {

@@ -1,4 +1,4 @@
-#include "geo/accuracy/uncertain_sample.hpp"
+#include "geo/maps/accuracy/uncertain_sample.hpp"
 
 #include <cmath>
 #include <map>

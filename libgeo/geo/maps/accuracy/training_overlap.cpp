@@ -1,4 +1,4 @@
-#include "geo/accuracy/training_overlap.hpp"
+#include "geo/maps/accuracy/training_overlap.hpp"
 
 #include <cmath>
 

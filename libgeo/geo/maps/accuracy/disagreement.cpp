@@ -1,4 +1,4 @@
-#include "geo/accuracy/disagreement.hpp"
+#include "geo/maps/accuracy/disagreement.hpp"
 
 namespace geo {
 

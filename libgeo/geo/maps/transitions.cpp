@@ -1,10 +1,10 @@
-#include "geo/accuracy/transitions.hpp"
+#include "geo/maps/transitions.hpp"
 
 #include <set>
 
-#include "geo/accuracy/class_match.hpp"
-#include "geo/accuracy/pair_count.hpp"
 #include "geo/core/limits.hpp"
+#include "geo/maps/accuracy/class_match.hpp"
+#include "geo/maps/accuracy/pair_count.hpp"
 
 namespace geo {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "geo/core/labels.hpp"
-#include "geo/pipeline/census.hpp"
+#include "geo/maps/census.hpp"
 
 namespace geo {
 

@@ -1,4 +1,4 @@
-#include "geo/image/patches.hpp"
+#include "geo/maps/patches.hpp"
 
 #include <memory>
 #include <tuple>

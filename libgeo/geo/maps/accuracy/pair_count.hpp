@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/accuracy/error_matrix.hpp"
 #include "geo/core/tile.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
 
 namespace geo {
 

@@ -1,4 +1,4 @@
-#include "geo/core/reclass.hpp"
+#include "geo/maps/reclass.hpp"
 
 #include <cmath>
 
