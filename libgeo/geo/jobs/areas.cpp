@@ -4,8 +4,8 @@
 
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/steps/inputs.hpp"
-#include "geo/jobs/steps/reports.hpp"
+#include "geo/jobs/label_options.hpp"
+#include "geo/jobs/reports/reports.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/jobs/steps/figures.hpp"
-#include "geo/jobs/steps/zone_areas.hpp"
+#include "geo/jobs/maps/zone_areas.hpp"
+#include "geo/jobs/reports/figures.hpp"
 
 namespace geo::jobs {
 

@@ -1,8 +1,8 @@
 #include "geo/jobs/assess.hpp"
 
 #include "geo/io/output/class_map.hpp"
-#include "geo/jobs/steps/assessing.hpp"
-#include "geo/jobs/steps/reports.hpp"
+#include "geo/jobs/maps/assessing.hpp"
+#include "geo/jobs/reports/reports.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/jobs/steps/figures.hpp"
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/label_options.hpp"
+#include "geo/jobs/reports/figures.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 
 namespace geo::jobs {

@@ -5,7 +5,7 @@
 
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/vector/pooling.hpp"
-#include "geo/jobs/steps/report_files.hpp"
+#include "geo/jobs/reports/report_files.hpp"
 #include "geo/learn/validation/cross_validation.hpp"
 #include "geo/report/model_text.hpp"
 

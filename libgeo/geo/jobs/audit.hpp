@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/training.hpp"
+#include "geo/jobs/training/training.hpp"
 #include "geo/report/audit_report.hpp"
 
 namespace geo::jobs {

@@ -1,9 +1,9 @@
 #include "geo/jobs/change.hpp"
 
 #include "geo/io/output/class_map.hpp"
-#include "geo/jobs/steps/figures.hpp"
-#include "geo/jobs/steps/inputs.hpp"
-#include "geo/jobs/steps/reports.hpp"
+#include "geo/jobs/label_options.hpp"
+#include "geo/jobs/reports/figures.hpp"
+#include "geo/jobs/reports/reports.hpp"
 
 namespace geo::jobs {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "geo/core/parallel.hpp"
 #include "geo/engine/devices.hpp"
-#include "geo/jobs/steps/assessing.hpp"
-#include "geo/jobs/steps/reports.hpp"
+#include "geo/jobs/maps/assessing.hpp"
+#include "geo/jobs/reports/reports.hpp"
 #include "geo/report/model_text.hpp"
 #include "geo/search/choice.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/jobs/steps/mapping.hpp"
-#include "geo/jobs/steps/validation.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/training/validation.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 
 namespace geo::jobs {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geo/jobs/images/images.hpp"
 #include "geo/jobs/scenes/open_scene.hpp"
-#include "geo/jobs/steps/images.hpp"
 
 namespace geo::jobs {
 

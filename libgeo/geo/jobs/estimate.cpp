@@ -2,10 +2,10 @@
 
 #include <ostream>
 
-#include "geo/jobs/steps/mapping.hpp"
-#include "geo/jobs/steps/report_files.hpp"
-#include "geo/jobs/steps/table_samples.hpp"
-#include "geo/jobs/steps/validation.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/reports/report_files.hpp"
+#include "geo/jobs/training/table_samples.hpp"
+#include "geo/jobs/training/validation.hpp"
 #include "geo/learn/checks/scene_watch.hpp"
 #include "geo/samples/folds.hpp"
 #include "geo/search/choice.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "geo/jobs/steps/mapping.hpp"
-#include "geo/jobs/steps/training.hpp"
-#include "geo/jobs/steps/validation.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/training/training.hpp"
+#include "geo/jobs/training/validation.hpp"
 #include "geo/report/estimate_report.hpp"
 
 namespace geo::jobs {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geo/image/filter.hpp"
-#include "geo/jobs/steps/class_maps.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 
 namespace geo::jobs {
 

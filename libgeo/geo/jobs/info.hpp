@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/label_options.hpp"
 
 namespace geo::jobs {
 

@@ -5,7 +5,7 @@
 #include "geo/features/alike_warnings.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/output/map_parts.hpp"
-#include "geo/jobs/steps/map_mosaic.hpp"
+#include "geo/jobs/maps/map_mosaic.hpp"
 #include "geo/platform/paths.hpp"
 
 namespace geo::jobs {

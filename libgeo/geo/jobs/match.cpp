@@ -6,7 +6,7 @@
 #include "geo/image/matching.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/steps/forecast.hpp"
+#include "geo/jobs/forecast.hpp"
 #include "geo/report/preview.hpp"
 #include "geo/search/choice.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geo/image/hits.hpp"
-#include "geo/jobs/steps/match_template.hpp"
+#include "geo/jobs/images/match_template.hpp"
 #include "geo/math/match.hpp"
 
 namespace geo::jobs {

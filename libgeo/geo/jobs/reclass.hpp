@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/class_maps.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 
 namespace geo::jobs {
 

@@ -4,7 +4,7 @@
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/raster/grid_map.hpp"
 #include "geo/io/vector/sample_design.hpp"
-#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/images/images.hpp"
 #include "geo/maps/accuracy/stratified_sample.hpp"
 #include "geo/maps/accuracy/uncertain_sample.hpp"
 

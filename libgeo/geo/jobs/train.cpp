@@ -1,7 +1,7 @@
 #include "geo/jobs/train.hpp"
 
-#include "geo/jobs/steps/mapping.hpp"
-#include "geo/jobs/steps/reports.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/reports/reports.hpp"
 #include "geo/learn/checks/scene_watch.hpp"
 #include "geo/report/model_text.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/validation.hpp"
+#include "geo/jobs/training/validation.hpp"
 
 namespace geo::jobs {
 

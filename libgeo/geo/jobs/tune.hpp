@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/jobs/steps/validation.hpp"
 #include "geo/jobs/train.hpp"
+#include "geo/jobs/training/validation.hpp"
 #include "geo/learn/validation/recipe_grid.hpp"
 
 namespace geo::jobs {

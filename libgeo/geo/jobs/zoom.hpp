@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/images/images.hpp"
 
 namespace geo::jobs {
 

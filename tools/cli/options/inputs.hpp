@@ -1,8 +1,8 @@
 #pragma once
 
-#include "geo/jobs/steps/class_maps.hpp"
-#include "geo/jobs/steps/images.hpp"
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/images/images.hpp"
+#include "geo/jobs/label_options.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 #include "options/series.hpp"
 
 namespace landsift {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/mapping.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
 #include "options/training.hpp"
 
 namespace landsift {

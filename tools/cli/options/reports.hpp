@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/figures.hpp"
+#include "geo/jobs/reports/figures.hpp"
 #include "options/common.hpp"
 
 namespace landsift {

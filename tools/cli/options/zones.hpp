@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/zone_areas.hpp"
+#include "geo/jobs/maps/zone_areas.hpp"
 #include "options/common.hpp"
 
 namespace landsift {

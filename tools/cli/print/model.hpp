@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/mapping.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
 #include "geo/report/model_text.hpp"
 #include "print/scene.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/label_options.hpp"
 #include "print/summary.hpp"
 
 namespace landsift {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "command.hpp"
-#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/images/images.hpp"
 #include "geo/report/json.hpp"
 
 namespace landsift {

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "geo/image/pattern.hpp"
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/label_options.hpp"
 
 namespace geo::jobs {
 

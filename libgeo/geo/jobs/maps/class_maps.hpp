@@ -4,7 +4,7 @@
 
 #include "geo/core/labels.hpp"
 #include "geo/core/training_marks.hpp"
-#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/images/images.hpp"
 
 namespace geo::jobs {
 

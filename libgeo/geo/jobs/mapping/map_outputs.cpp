@@ -1,8 +1,8 @@
-#include "geo/jobs/steps/map_outputs.hpp"
+#include "geo/jobs/mapping/map_outputs.hpp"
 
 #include "geo/catalogue/band_names.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/steps/figures.hpp"
+#include "geo/jobs/reports/figures.hpp"
 #include "geo/report/preview.hpp"
 
 namespace geo::jobs {

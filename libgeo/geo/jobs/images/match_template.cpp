@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/match_template.hpp"
+#include "geo/jobs/images/match_template.hpp"
 
 #include "geo/catalogue/band_names.hpp"
 #include "geo/core/limits.hpp"

@@ -3,8 +3,8 @@
 // Applying a model to a scene, as classify, estimate, cluster and batch all do.
 
 #include "geo/engine/mapper.hpp"
-#include "geo/jobs/steps/map_outputs.hpp"
-#include "geo/jobs/steps/training.hpp"
+#include "geo/jobs/mapping/map_outputs.hpp"
+#include "geo/jobs/training/training.hpp"
 #include "geo/learn/file/model_file.hpp"
 
 namespace geo::jobs {

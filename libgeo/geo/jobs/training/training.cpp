@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/training.hpp"
+#include "geo/jobs/training/training.hpp"
 
 #include <numeric>
 
@@ -7,7 +7,7 @@
 #include "geo/features/context/filtered_source.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/steps/table_samples.hpp"
+#include "geo/jobs/training/table_samples.hpp"
 #include "geo/learn/file/model_file.hpp"
 #include "geo/pipeline/chain.hpp"
 #include "geo/samples/gather.hpp"

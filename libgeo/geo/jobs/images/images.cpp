@@ -1,7 +1,7 @@
-#include "geo/jobs/steps/images.hpp"
+#include "geo/jobs/images/images.hpp"
 
 #include "geo/io/output/class_map.hpp"
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/label_options.hpp"
 
 namespace geo::jobs {
 

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "geo/jobs/steps/report_files.hpp"
+#include "geo/jobs/reports/report_files.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/areas_report.hpp"
 

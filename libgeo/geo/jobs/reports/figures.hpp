@@ -2,7 +2,7 @@
 
 // Gathering the pictures of a figure or a page.
 
-#include "geo/jobs/steps/class_maps.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 #include "geo/report/map_figure.hpp"
 
 namespace geo::jobs {

@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/assessing.hpp"
+#include "geo/jobs/maps/assessing.hpp"
 
 #include "geo/io/output/class_map.hpp"
 #include "geo/maps/accuracy/disagreement.hpp"

@@ -2,8 +2,8 @@
 
 // Comparing a map with a reference, as assess and classify both do.
 
-#include "geo/jobs/steps/forecast.hpp"
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/forecast.hpp"
+#include "geo/jobs/label_options.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/map_figure.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geo/jobs/steps/training.hpp"
+#include "geo/jobs/training/training.hpp"
 #include "geo/learn/validation/cross_validation.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/estimate_report.hpp"

@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/mapping.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
 
 #include "geo/learn/checks/range_check.hpp"
 #include "geo/learn/cpu/classify_kernel.hpp"

@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/label_options.hpp"
 
 #include "geo/core/text.hpp"
 

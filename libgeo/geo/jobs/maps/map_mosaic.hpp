@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "geo/jobs/steps/class_maps.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 
 namespace geo::jobs {
 

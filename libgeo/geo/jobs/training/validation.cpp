@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/validation.hpp"
+#include "geo/jobs/training/validation.hpp"
 
 #include "geo/core/text.hpp"
 #include "geo/learn/classification.hpp"

@@ -1,8 +1,8 @@
-#include "geo/jobs/steps/class_maps.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 
 #include "geo/io/output/class_map.hpp"
 #include "geo/io/raster/sieve.hpp"
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/label_options.hpp"
 
 namespace geo::jobs {
 

@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/map_mosaic.hpp"
+#include "geo/jobs/maps/map_mosaic.hpp"
 
 #include "geo/core/parallel.hpp"
 #include "geo/io/labels.hpp"

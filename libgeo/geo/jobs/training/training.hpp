@@ -3,8 +3,8 @@
 // From labels to a model, as train, tune and classify all do.
 
 #include "geo/engine/placement.hpp"
-#include "geo/jobs/steps/forecast.hpp"
-#include "geo/jobs/steps/inputs.hpp"
+#include "geo/jobs/forecast.hpp"
+#include "geo/jobs/label_options.hpp"
 #include "geo/learn/methods.hpp"
 
 namespace geo::jobs {

@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/zone_areas.hpp"
+#include "geo/jobs/maps/zone_areas.hpp"
 
 namespace geo::jobs {
 

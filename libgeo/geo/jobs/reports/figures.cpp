@@ -1,4 +1,4 @@
-#include "geo/jobs/steps/figures.hpp"
+#include "geo/jobs/reports/figures.hpp"
 
 #include "geo/catalogue/band_names.hpp"
 #include "geo/io/crs.hpp"
