@@ -50,11 +50,11 @@ geo_layer(math)
 geo_layer(pipeline PUBLIC geo_core PRIVATE TBB::tbb)
 geo_layer(maps PUBLIC geo_pipeline)
 geo_layer(catalogue PUBLIC geo_core)
-geo_layer(features PUBLIC geo_catalogue PRIVATE PkgConfig::hwy PkgConfig::muparser)
-geo_layer(image PUBLIC geo_math geo_pipeline geo_features PRIVATE PkgConfig::hwy)
+geo_layer(image PUBLIC geo_math geo_pipeline geo_catalogue PRIVATE PkgConfig::hwy)
+geo_layer(features PUBLIC geo_catalogue geo_image nlohmann_json::nlohmann_json PRIVATE PkgConfig::hwy PkgConfig::muparser)
 geo_layer(search PUBLIC geo_core geo_math PRIVATE PkgConfig::hwy nanoflann::nanoflann)
 geo_layer(samples PUBLIC geo_catalogue geo_maps geo_math)
-geo_layer(learn PUBLIC geo_image geo_samples geo_search
+geo_layer(learn PUBLIC geo_features geo_samples geo_search
   PRIVATE Boost::headers Eigen3::Eigen PkgConfig::hwy nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The speed of the statistical methods otherwise varies by an eighth with where their loops happen to start.
 target_compile_options(geo_learn PRIVATE -falign-loops=64)

@@ -75,7 +75,7 @@ def test_a_model_serves_the_year_that_has_the_most_acquisitions(landsift, series
     np.testing.assert_array_equal(elsewhere, expected)
 
 
-@pytest.mark.parametrize("version", [6, 7, 8])
+@pytest.mark.parametrize("version", [6, 7, 8, 9])
 def test_a_stored_model_with_a_dem_and_a_resolution_opens_whole(landsift, series, version):
     model = shutil.copy(ROOT / f"tests/data/version-{version}-dem.model", ".")
     write("dem.tif", np.random.default_rng(0).random((30, 40), np.float32))

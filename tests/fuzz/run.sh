@@ -12,7 +12,7 @@ clang++ -std=c++20 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-rec
   tests/fuzz/model_fuzzer.cpp libgeo/geo/core/buffer.cpp \
   libgeo/geo/learn/{model,file/model_file,file/model_header,methods/common/cost_method,joined_methods,methods/common/trees}.cpp \
   libgeo/geo/learn/methods/{knn/knn,mlp/mlp,boosting/boosting,boosting/bins,svm/svm,svm/machine}.cpp \
-  build/dev/libgeo/libgeo_{learn,samples,search,image,features,catalogue,maps,pipeline,core,platform}.a -lfmt -lhwy -licuuc -lmuparser -ltbb -lz \
+  build/dev/libgeo/libgeo_{learn,samples,search,features,image,catalogue,maps,pipeline,core,platform}.a -lfmt -lhwy -licuuc -lmuparser -ltbb -lz \
   -Wl,--allow-multiple-definition -o build/fuzz/model-fuzzer
 build/fuzz/model-fuzzer -seed=1 -max_total_time="${1:-60}" -rss_limit_mb=1024 -verbosity=0 -print_funcs=0 \
   -artifact_prefix=build/fuzz/ build/fuzz/corpus

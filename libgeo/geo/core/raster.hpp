@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geo/core/grid.hpp"
+#include "geo/core/step_record.hpp"
 #include "geo/core/tile.hpp"
 
 namespace geo {
@@ -103,6 +104,9 @@ class RasterSource {
 
   /// Warns of what reading has shown so far, such as a fill value that the file does not declare.
   virtual void report(Warnings& /*warnings*/) const {}
+
+  /// How its values are made.
+  virtual StepRecord describe() const { return {}; }
 
   /// The memory that reading `window` takes, the tile included.
   virtual std::size_t bytes_to_read(const Window& window) const {

@@ -1,7 +1,8 @@
 #include "geo/jobs/composite.hpp"
 
 #include "geo/engine/cpu_backend.hpp"
-#include "geo/jobs/scenes/provenance.hpp"
+#include "geo/features/step_json.hpp"
+#include "geo/jobs/scenes/made_alike.hpp"
 
 namespace geo::jobs {
 
@@ -18,8 +19,9 @@ CompositeResult composite(Engine& engine, const CompositeOptions& options) {
       if (!scene.series->summary().periods[0].gap_share)
         job.warnings().add("no pixel is clear on any date, so the composite is empty");
     };
-    const std::string acquisitions = fmt::format("{}", fmt::join(scene.origin.provenance.acquisitions, ","));
-    const io::RasterLayout layout{info.grid, info.grid.window(), info.bands, {{acquisitions_key, acquisitions}}};
+    const io::RasterLayout layout{
+        info.grid, info.grid.window(), info.bands, {{steps_key, steps_to_text(scene.raster->describe())}}};
+
     const RasterResult written = writer.write(*scene.raster, Identity(), cpu::backend(), layout, add_warnings);
     return CompositeResult{scene.summary({}), written};
   });

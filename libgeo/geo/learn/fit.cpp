@@ -89,7 +89,7 @@ Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& rec
   model.scene_bands = origin.all_bands;
   model.product = origin.product;
   model.preparation = origin.preparation;
-  model.provenance = origin.provenance;
+  model.steps = recipe.spatial.on_top_of(origin.steps);
   for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));
   std::vector<std::string> constant;

@@ -15,7 +15,7 @@ struct TrainingScene {
   int all_bands = 0;
   std::string product;  ///< may be empty
   std::optional<Preparation> preparation;
-  Provenance provenance;
+  StepRecord steps;
 
   /// What stands for the scene of a table's rows.
   static TrainingScene of_table(const std::string& name, const Dataset& rows) {

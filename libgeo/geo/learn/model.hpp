@@ -6,7 +6,6 @@
 #include "geo/core/matrix.hpp"
 #include "geo/core/training_marks.hpp"
 #include "geo/features/mask_spec.hpp"
-#include "geo/features/scene_recipe.hpp"
 #include "geo/learn/file/kept_file.hpp"
 #include "geo/learn/recipe.hpp"
 #include "geo/samples/size.hpp"
@@ -30,16 +29,8 @@ struct ModelBand {
   bool has_units() const { return calibrated || scale != 1 || offset != 0; }
 };
 
-/// What is known of how bands were made, here or by an earlier `composite`, that their names do not say.
-struct Provenance {
-  std::string period;                ///< as it would be typed; may be empty
-  std::vector<std::string> indices;  ///< the same
-  std::vector<int> acquisitions;     ///< how many each period had
-};
-
-/// How a model's bands are made, if they are more than the bands of a scene's files.
+/// What a model's steps read, if its bands are more than those of a scene's files.
 struct Preparation {
-  SceneRecipe recipe;             ///< without a grid or a crop, and with its files' names alone
   MaskSpec mask;                  ///< only one that each acquisition has for itself
   std::vector<ModelBand> inputs;  ///< what is read of each acquisition; `low` and `high` are one typical value
   int features = 0;               ///< so many of those are features themselves, and the rest only serve indices
@@ -58,7 +49,7 @@ struct Model {
   int scene_bands = 0;  ///< how many the training scene had, chosen or not
   std::string product;  ///< of the training scene, such as "Landsat 8 Level-2"; empty if it is unknown
   std::optional<Preparation> preparation;
-  Provenance provenance;
+  StepRecord steps;  ///< that make its inputs, the recipe's filters included
   Legend legend;
   std::vector<std::size_t> class_sizes;      ///< how many samples each class had, or all if there is none
   Scaling scaling;                           ///< of `inputs()`

@@ -3,6 +3,7 @@
 // The options that make a scene's bands and grid from many files. None has a fallback, since a model may supply them.
 
 #include "geo/features/scene_recipe.hpp"
+#include "geo/jobs/scenes/added_steps.hpp"
 #include "options/common.hpp"
 
 namespace landsift {
@@ -49,15 +50,17 @@ inline const Option index{.name = "index",
                               "Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as "
                               "'ratio=nir/red'; may be given again",
                           .arity = Arity::repeated};
-inline const Option extra{.name = "extra",
-                          .kind = Kind::raster,
-                          .value_name = "FILE",
-                          .help = "Add this raster's bands, on the scene's grid; may be given again",
-                          .arity = Arity::repeated};
-inline const Option dem{.name = "dem",
-                        .kind = Kind::raster,
-                        .value_name = "FILE",
-                        .help = "Add the elevation of this raster in metres, and its slope in degrees"};
+inline const std::vector<Option> added = [] {
+  std::vector<Option> options;
+  for (const jobs::AddedStep* step : jobs::added_steps)
+    options.push_back({.name = step->option,
+                       .kind = Kind::raster,
+                       .value_name = "FILE",
+                       .help = step->help,
+                       .arity = step->may_repeat ? Arity::repeated : Arity::one});
+  return options;
+}();
+
 inline const Option grid{.name = "grid",
                          .kind = Kind::raster,
                          .value_name = "FILE",
@@ -71,16 +74,28 @@ inline const Option resolution{.name = "resolution",
                                .minimum = 0};
 inline const Option crop{
     .name = "crop", .kind = Kind::raster_or_vector, .value_name = "FILE", .help = "Cut the grid to these polygons"};
-inline const Options features_and_grid{&index, &extra, &dem, &grid, &crs, &resolution, &crop};
+inline const Options features_and_grid = Options{&index} + addresses(added) + Options{&grid, &crs, &resolution, &crop};
 
 inline const Options scene_recipe = Options{&period} + compositing + features_and_grid;
 
 }  // namespace opt
 
 inline geo::SceneRecipe scene_recipe(const Arguments& args) {
-  return {args.text(opt::period), args.text(opt::from),   args.text(opt::to),         args.texts(opt::statistic),
-          args.text(opt::fill),   args.texts(opt::index), args.texts(opt::extra),     args.text(opt::dem),
-          args.text(opt::grid),   args.text(opt::crs),    args.text(opt::resolution), args.text(opt::crop)};
+  geo::StepSettings added;
+  for (const Option& option : opt::added) {
+    if (args.given(option)) added[option.name] = args.texts(option);
+  }
+  return {args.text(opt::period),
+          args.text(opt::from),
+          args.text(opt::to),
+          args.texts(opt::statistic),
+          args.text(opt::fill),
+          args.texts(opt::index),
+          added,
+          args.text(opt::grid),
+          args.text(opt::crs),
+          args.text(opt::resolution),
+          args.text(opt::crop)};
 }
 
 }  // namespace landsift

@@ -22,7 +22,7 @@ Summary summarise(const std::string& path, const geo::Model& model) {
   Summary summary{{{"file", path}, {"kind", "model"}}, fmt::format("{}: a model\n", path)};
   summary.json["product"] = model.product.empty() ? Json() : Json(model.product);
   if (!model.product.empty()) summary.text += fmt::format("Product:  {}\n", model.product);
-  if (model.preparation) summarise_preparation(summary, *model.preparation);
+  if (model.preparation) summarise_preparation(summary, jobs::Kept(model));
   geo::TextRows rows{{"band", "position", "samples from", "to"}};
   for (const geo::ModelBand& band : model.bands) {
     summary.json["bands"].push_back({{"name", band.name},

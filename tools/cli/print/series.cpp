@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "geo/jobs/scenes/added_steps.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/text_table.hpp"
 
@@ -116,7 +117,7 @@ void summarise_series(Summary& summary, const jobs::SeriesSummary& series, bool 
   }
 }
 
-void summarise_preparation(Summary& summary, const geo::Preparation& kept) {
+void summarise_preparation(Summary& summary, const jobs::Kept& kept) {
   std::vector<std::string> typed;
   summary.json["kept_options"] = Json::object();
   const auto add = [&](const char* option, const auto& value) {
@@ -135,8 +136,11 @@ void summarise_preparation(Summary& summary, const geo::Preparation& kept) {
   add("statistic", recipe.statistics);
   add("fill", recipe.fill);
   add("index", recipe.indices);
-  add("extra", recipe.extras);
-  add("dem", recipe.dem);
+  for (const jobs::AddedStep* step : jobs::added_steps) {
+    if (!recipe.added.contains(step->option)) continue;
+    const std::vector<std::string>& names = recipe.added.at(step->option);
+    step->may_repeat ? add(step->option, names) : add(step->option, names[0]);
+  }
   add("resolution", kept.pixel_metres > 0 ? fmt::format("{:.9g}", kept.pixel_metres) : recipe.resolution);
   add("mask", kept.mask.path);
   add("mask-band", kept.mask.band);

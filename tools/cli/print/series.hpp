@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geo/jobs/scenes/kept_options.hpp"
 #include "geo/jobs/scenes/series.hpp"
 #include "print/summary.hpp"
 
@@ -10,6 +11,6 @@ namespace landsift {
 void summarise_series(Summary& summary, const jobs::SeriesSummary& series, bool in_detail);
 
 /// The options that a model keeps for making its bands, as `kept_options`.
-void summarise_preparation(Summary& summary, const geo::Preparation& kept);
+void summarise_preparation(Summary& summary, const jobs::Kept& kept);
 
 }  // namespace landsift

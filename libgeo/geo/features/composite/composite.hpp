@@ -29,6 +29,7 @@ struct Compositing {
   bool fills = true;
   Gaps gaps = Gaps::hide_pixel;
   SharedMemory shared;
+  StepSettings settings;  ///< the options that ask for it, and how many "acquisitions" each period has
 };
 
 /// Statistics of each pixel's clear values, period by period. Only a few periods' acquisitions are in hand at once, so
@@ -42,6 +43,7 @@ class Composite final : public Step {
   Composite(const RasterInfo& frame, std::vector<Layer> layers, Compositing how);
 
   Tile read_where(const Tile& wanted) const override;
+  StepRecord describe() const override { return {"composite", how_.settings, {layers_[0].source->describe()}}; }
   void report(Warnings& warnings) const override;
 
   /// For each period, the share of the pixels that had no clear value in it, among those that had one in any.

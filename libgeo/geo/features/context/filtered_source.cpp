@@ -1,6 +1,7 @@
 #include "geo/features/context/filtered_source.hpp"
 
 #include "geo/core/parallel.hpp"
+#include "geo/image/cpu/kernels.hpp"
 
 namespace geo {
 namespace {
@@ -10,18 +11,15 @@ constexpr int cell_side = 128;
 
 }  // namespace
 
-FilteredSource::FilteredSource(const RasterSource& scene, std::unique_ptr<Kernel> filters, std::vector<Band> bands)
-    : scene_(scene), filters_(std::move(filters)), info_(scene.info()) {
-  info_.bands = std::move(bands);
-}
-
-Tile FilteredSource::read(const Window& window) const {
-  return filters_->run(scene_.read(input_window(window)), window);
+FilteredSource::FilteredSource(const RasterSource& scene, const Spatial& spatial)
+    : Step(scene.info()), scene_(scene), spatial_(spatial) {
+  for (const Filtering& filter : spatial.filters(info_.bands)) filters_.add(cpu::make_kernel(filter));
+  info_.bands = spatial.bands_after(info_.bands);
 }
 
 std::size_t FilteredSource::bytes_to_read(const Window& window) const {
   const Window input = input_window(window);
-  return scene_.bytes_to_read(input) + input.pixels() * (filters_->needs().bytes_per_pixel + 1) +
+  return scene_.bytes_to_read(input) + input.pixels() * (filters_.needs().bytes_per_pixel + 1) +
          window.pixels() * pixel_bytes(info_.bands);
 }
 
@@ -38,7 +36,7 @@ Tile FilteredSource::read_where(const Tile& wanted) const {
   const Tile input = scene_.read_where(needed);
   Tile result(wanted.window, types_of(info_.bands));
   std::ranges::fill(result.valid, 0);
-  parallel_each(cells.size(), [&](std::size_t i) { paste(filters_->run(input, cells[i]), result); });
+  parallel_each(cells.size(), [&](std::size_t i) { paste(filters_.run(input, cells[i]), result); });
   return result;
 }
 

@@ -25,7 +25,7 @@ ExtendedSource::ExtendedSource(std::unique_ptr<RasterSource> scene, std::vector<
       gaps_(gaps),
       coverage_{.lacking = std::vector<std::size_t>(extras_.size())} {
   info_.reading_bytes += 2 + hiding_bytes;
-  for (const auto& [source, names] : extras_) {
+  for (const auto& [source, names, settings] : extras_) {
     for (std::size_t band = 0; band < names.size(); ++band) {
       Band& own = info_.bands.emplace_back(computed_band(names[band]));
       own.has_unknown_offset = source->info().bands[band].has_unknown_offset;
@@ -33,6 +33,13 @@ ExtendedSource::ExtendedSource(std::unique_ptr<RasterSource> scene, std::vector<
     info_.reading_bytes += pixel_bytes(source->info().bands) + source->info().mask_bytes;
     info_.decoder_bytes += source->info().decoder_bytes;
   }
+}
+
+StepRecord ExtendedSource::describe() const {
+  if (extras_.empty()) return scene_->describe();
+  StepRecord step{"extend", {}, {scene_->describe()}};
+  for (const Extra& extra : extras_) step.inputs.emplace_back(extra.source->describe()).settings = extra.settings;
+  return step;
 }
 
 Tile ExtendedSource::read_where(const Tile& wanted) const {

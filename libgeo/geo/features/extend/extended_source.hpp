@@ -15,6 +15,7 @@ class ExtendedSource final : public Step {
   struct Extra {
     std::unique_ptr<RasterSource> source;
     std::vector<std::string> names;
+    StepSettings settings;  ///< the option that asks for it
   };
   /// Clears `valid` in a tile without bands.
   using Hide = std::function<void(Tile&)>;
@@ -24,6 +25,8 @@ class ExtendedSource final : public Step {
                  Gaps gaps);
 
   Tile read_where(const Tile& wanted) const override;
+  StepRecord describe() const override;
+
   /// Also of an extra that lacks over 1% of the valid pixels that were read since the last report.
   void report(Warnings& warnings) const override;
 
@@ -59,6 +62,7 @@ class SelectedBands final : public Step {
 
   Tile read_where(const Tile& wanted) const override;
   void report(Warnings& warnings) const override { source_->report(warnings); }
+  StepRecord describe() const override { return source_->describe(); }
 
  private:
   std::unique_ptr<RasterSource> source_;

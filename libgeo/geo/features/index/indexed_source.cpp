@@ -14,6 +14,12 @@ IndexedSource::IndexedSource(std::unique_ptr<RasterSource> scene, std::shared_pt
   for (const Index& index : plan_->indices) info_.bands.push_back(computed_band(index.name()));
 }
 
+StepRecord IndexedSource::describe() const {
+  StepRecord step{"index", {}, {scene_->describe()}};
+  for (const Index& index : plan_->indices) step.settings["index"].push_back(index.text());
+  return step;
+}
+
 void IndexedSource::compute(Tile& tile, std::size_t begin, std::size_t end, std::vector<Plane>& results) const {
   Scratch<float> values(tile.bands.size() * run_pixels);
   std::vector<double> scratch;

@@ -20,6 +20,7 @@ class IndexedSource final : public Step {
   IndexedSource(std::unique_ptr<RasterSource> scene, std::shared_ptr<const IndexPlan> plan, Gaps gaps);
 
   Tile read_where(const Tile& wanted) const override;
+  StepRecord describe() const override;
   void report(Warnings& warnings) const override { scene_->report(warnings); }
 
  private:

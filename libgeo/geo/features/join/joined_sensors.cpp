@@ -24,6 +24,12 @@ JoinedSensors::JoinedSensors(std::string name, std::vector<std::unique_ptr<Compo
 }
 
 /// Each sensor is read only where those before it have a value.
+StepRecord JoinedSensors::describe() const {
+  StepRecord step{"join"};
+  for (const auto& sensor : sensors_) step.inputs.push_back(sensor->describe());
+  return step;
+}
+
 Tile JoinedSensors::read_where(const Tile& wanted) const {
   std::vector<Tile> tiles;
   for (const auto& sensor : sensors_) tiles.push_back(sensor->read_where(tiles.empty() ? wanted : tiles.back()));

@@ -11,6 +11,7 @@ class JoinedSensors final : public Step {
   JoinedSensors(std::string name, std::vector<std::unique_ptr<Composite>> sensors, std::size_t periods);
 
   Tile read_where(const Tile& wanted) const override;
+  StepRecord describe() const override;
   void report(Warnings& warnings) const override;
 
  private:

@@ -17,6 +17,7 @@ class Terrain final : public Step {
   Terrain(std::unique_ptr<RasterSource> dem, const RasterInfo& scene, Warnings& warnings);
 
   Tile read_where(const Tile& wanted) const override;
+  StepRecord describe() const override { return {"terrain", {}, {dem_->describe()}}; }
   void report(Warnings& warnings) const override { dem_->report(warnings); }
 
  private:

@@ -10,6 +10,7 @@
 #include "geo/io/products/dated_masks.hpp"
 #include "geo/io/raster/mask_codes.hpp"
 #include "geo/io/vector/features.hpp"
+#include "geo/jobs/scenes/added_steps.hpp"
 #include "geo/platform/paths.hpp"
 
 namespace geo::jobs {
@@ -18,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A model never leads to a server, so of such a file it keeps only the name.
-KeptFile file_to_keep(const char* option, const std::string& name) {
+KeptFile file_to_keep(const std::string& option, const std::string& name) {
   const auto placed = [](const fs::path& path) {
     return (fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename()).string();
   };
@@ -30,8 +31,8 @@ KeptFile file_to_keep(const char* option, const std::string& name) {
 }
 
 /// What decides the model's bands cannot change.
-void take_bands_from(const SceneRecipe& kept, const std::string& model, SceneRecipe& own) {
-  const auto take = [&](const char* option, auto& given, const auto& trained) {
+void take_bands_from(const SceneRecipe& kept, const std::string& model, SceneRecipe& wanted) {
+  const auto take = [&](const std::string& option, auto& given, const auto& trained) {
     const auto typed = [](const auto& value) { return join({value}, ","); };
     if (!given.empty() && given != trained) {
       throw UsageError(
@@ -41,13 +42,16 @@ void take_bands_from(const SceneRecipe& kept, const std::string& model, SceneRec
     }
     given = trained;
   };
-  take("--index", own.indices, kept.indices);
-  if (kept.dem.empty()) take("--dem", own.dem, kept.dem);
-  if (kept.extras.empty()) take("--extra", own.extras, kept.extras);
+  // Each sensor has its own indices, so their order is not the one that was typed.
+  if (std::ranges::is_permutation(wanted.indices, kept.indices)) wanted.indices.clear();
+  take("--index", wanted.indices, kept.indices);
+  for (auto& [option, paths] : wanted.added) {
+    if (!kept.added.contains(option)) take("--" + option, paths, std::vector<std::string>());
+  }
   if (kept.period.empty()) return;
-  take("--period", own.period, kept.period);
-  take("--statistic", own.statistics, kept.statistics);
-  take("--fill", own.fill, kept.fill);
+  take("--period", wanted.period, kept.period);
+  take("--statistic", wanted.statistics, kept.statistics);
+  take("--fill", wanted.fill, kept.fill);
 }
 
 /// GDAL's names for the model's files of one option, which are there and as they were.
@@ -112,18 +116,30 @@ std::string key_of_mask(const std::string& path) {
 
 }  // namespace
 
+Kept::Kept(const Model& model) : Preparation(model.preparation.value()) {
+  const StepRecord all{.settings = model.steps.since_reading().all_settings()};
+  StepSettings lists = all.settings;
+  recipe = {.period = all.setting("period"),
+            .from = all.setting("from"),
+            .to = all.setting("to"),
+            .statistics = lists["statistic"],
+            .fill = all.setting("fill"),
+            .indices = lists["index"],
+            .crs = all.setting("crs"),
+            .resolution = all.setting("resolution")};
+  for (const AddedStep* step : added_steps) {
+    if (!lists[step->option].empty()) recipe.added[step->option] = lists[step->option];
+  }
+}
+
 Preparation to_keep(const SceneSpec& spec) {
-  Preparation kept{spec.recipe, spec.own_mask()};
-  SceneRecipe& recipe = kept.recipe;
-  recipe.grid = recipe.crs = recipe.resolution = recipe.crop = "";
-  const auto keep = [&](const char* option, std::string& name) {
-    if (name.empty()) return;
-    kept.files.push_back(file_to_keep(option, name));
-    name = without_folders(name);
-  };
-  keep("dem", recipe.dem);
-  for (std::string& extra : recipe.extras) keep("extra", extra);
-  keep("mask", kept.mask.path);
+  Preparation kept{spec.own_mask()};
+  for (const auto& [option, paths] : spec.recipe.added) {
+    for (const std::string& path : paths) kept.files.push_back(file_to_keep(option, path));
+  }
+  if (kept.mask.path.empty()) return kept;
+  kept.files.push_back(file_to_keep("mask", kept.mask.path));
+  kept.mask.path = without_folders(kept.mask.path);
   return kept;
 }
 
@@ -138,7 +154,7 @@ double pixel_size_to_keep(const SceneRecipe& recipe, const Grid& grid, const Gri
   return parse_number(fmt::format("{:.3g}", side_of(grid))).value();
 }
 
-std::string kept_resolution(const Preparation& kept, const std::string& crs) {
+std::string kept_resolution(const Kept& kept, const std::string& crs) {
   double metres = kept.pixel_metres;
   // Formats 5 and 6 have it as it was typed.
   if (const auto typed = parse_number(kept.recipe.resolution))
@@ -146,13 +162,13 @@ std::string kept_resolution(const Preparation& kept, const std::string& crs) {
   return metres > 0 ? fmt::format("{:.12g}", metres / io::metres_per_unit(crs)) : "";
 }
 
-void take_options_from(const Preparation& kept, const std::string& model, SceneSpec& spec, Warnings& warnings) {
-  SceneRecipe& own = spec.recipe;
-  take_bands_from(kept.recipe, model, own);
-  if (own.dem.empty()) {
-    for (const std::string& dem : find_kept(kept, "dem", model, warnings)) own.dem = dem;
+void take_options_from(const Kept& kept, const std::string& model, SceneSpec& spec, Warnings& warnings) {
+  SceneRecipe& wanted = spec.recipe;
+  take_bands_from(kept.recipe, model, wanted);
+  for (const auto& [option, names] : kept.recipe.added) {
+    if (!wanted.added.contains(option)) wanted.added[option] = find_kept(kept, option, model, warnings);
   }
-  if (own.extras.empty()) own.extras = find_kept(kept, "extra", model, warnings);
+
   take_mask_from(kept, model, spec, warnings);
 }
 

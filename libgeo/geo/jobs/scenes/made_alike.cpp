@@ -1,4 +1,4 @@
-#include "geo/jobs/scenes/provenance.hpp"
+#include "geo/jobs/scenes/made_alike.hpp"
 
 #include "geo/features/composite/calendar.hpp"
 #include "geo/features/index/index.hpp"
@@ -27,17 +27,18 @@ std::vector<std::string> split_outside_brackets(const std::string& text) {
 /// A composite without steps has only the options that were typed.
 StepRecord steps_of_options(const io::BandStack& files) {
   StepRecord indices{"index", {}, {StepRecord()}};
-  for (const std::string& text : split_outside_brackets(files.metadata("LANDSIFT_INDEX"))) indices.settings["index"].push_back(trim(text));
+  for (const std::string& text : split_outside_brackets(files.metadata("LANDSIFT_INDEX")))
+    indices.settings["index"].push_back(trim(text));
   const std::string period = files.metadata("LANDSIFT_PERIOD");
   return {"composite", {{"period", {period.empty() ? "all" : period}}}, {indices}};
 }
 
-void check_formulas(const StepRecord& trained, const std::string& model, const StepRecord& given, const std::string& scene) {
+void check_formulas(const StepRecord& trained, const std::string& model, const StepRecord& given,
+                    const std::string& scene) {
   StepSettings of_model = trained.all_settings();
   StepSettings of_scene = given.all_settings();
   for (const std::string& text : of_model["index"]) {
-
-const Index then(text);
+    const Index then(text);
     for (const std::string& other : of_scene["index"]) {
       const Index now(other);
       if (casefold(now.name()) != casefold(then.name()) || now.formula() == then.formula()) continue;
@@ -48,7 +49,8 @@ const Index then(text);
 }
 
 /// A model that was trained with the same periods empty has learnt from what fills them.
-void check_empty_periods(const Job& job, StepSettings trained, const std::string& model, StepSettings given, const std::string& scene) {
+void check_empty_periods(const Job& job, StepSettings trained, const std::string& model, StepSettings given,
+                         const std::string& scene) {
   const std::vector<std::string>& counts = given["acquisitions"];
   const std::vector<std::string>& counts_then = trained["acquisitions"];
   const bool knows_training = counts_then.size() == counts.size();
@@ -74,19 +76,23 @@ std::optional<StepRecord> steps_that_made(const io::BandStack& files) try {
   if (files.metadata("LANDSIFT_COMMAND") != "composite") return std::nullopt;
   const std::string text = files.metadata(steps_key);
   if (text.empty()) return steps_of_options(files);
-  const auto is_shallow = [](int depth, nlohmann::json::parse_event_t /*event*/, const nlohmann::json& /*value*/) { return depth < deepest_steps / 2; };
+  const auto is_shallow = [](int depth, nlohmann::json::parse_event_t /*event*/, const nlohmann::json& /*value*/) {
+    return depth < deepest_steps / 2;
+  };
   return nlohmann::json::parse(text, is_shallow).get<StepRecord>();
 } catch (const nlohmann::json::exception&) {
   throw InputError("the metadata {} of {} is damaged; make the composite again", steps_key, files.name());
 }
 
-void check_made_alike(const Job& job, const StepRecord& trained, const std::string& model, const StepRecord& given, const std::string& scene) {
+void check_made_alike(const Job& job, const StepRecord& trained, const std::string& model, const StepRecord& given,
+                      const std::string& scene) {
   check_formulas(trained, model, given, scene);
   const StepRecord* then = trained.find("composite");
   const StepRecord* now = given.find("composite");
   if (!now) return;
   if (then && parse_period(then->setting("period")) != parse_period(now->setting("period"))) {
-    throw InputError("{0} is made with --period {1}, and {2} was trained on --period {3}; give --period {3}", scene, now->setting("period"), model, then->setting("period"));
+    throw InputError("{0} is made with --period {1}, and {2} was trained on --period {3}; give --period {3}", scene,
+                     now->setting("period"), model, then->setting("period"));
   }
   check_empty_periods(job, then ? then->settings : StepSettings(), model, now->settings, scene);
 }

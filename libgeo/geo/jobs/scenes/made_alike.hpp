@@ -15,6 +15,7 @@ std::optional<StepRecord> steps_that_made(const io::BandStack& files);
 
 /// An `InputError` if an index of one name has two formulas, if the periods are of another length, or if too many of
 /// them have no acquisition. The names are for messages.
-void check_made_alike(const Job& job, const StepRecord& trained, const std::string& model, const StepRecord& given, const std::string& scene);
+void check_made_alike(const Job& job, const StepRecord& trained, const std::string& model, const StepRecord& given,
+                      const std::string& scene);
 
 }  // namespace geo::jobs

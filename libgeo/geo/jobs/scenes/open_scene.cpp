@@ -11,9 +11,9 @@
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/raster/common_grid.hpp"
 #include "geo/io/zip.hpp"
-#include "geo/jobs/scenes/extras.hpp"
+#include "geo/jobs/scenes/added_steps.hpp"
 #include "geo/jobs/scenes/kept_options.hpp"
-#include "geo/jobs/scenes/provenance.hpp"
+#include "geo/jobs/scenes/made_alike.hpp"
 #include "geo/learn/checks/model_bands.hpp"
 #include "geo/pipeline/scan.hpp"
 
@@ -30,7 +30,7 @@ bool has_computed_bands(const Model& model, const SceneRecipe& recipe) {
 /// Whether the scene is one file that `composite` has made as the model's recipe would, of whatever year.
 bool is_its_composite(const SceneSpec& spec, const Model& model) {
   if (spec.files.size() != 1 || spec.recipe.adds_bands() || !spec.recipe.period.empty()) return false;
-  if (model.preparation.value().recipe.period.empty() || !io::is_raster_name(spec.files[0])) return false;
+  if (Kept(model).recipe.period.empty() || !io::is_raster_name(spec.files[0])) return false;
   const io::BandStack file(spec.files);
   if (file.bands().size() != model.bands.size()) return false;
   const std::string& first_name = model.bands[0].name;
@@ -46,8 +46,9 @@ class SceneOpener {
       : job_(job),
         model_(model),
         model_name_(std::move(model_name)),
-        kept_(model && model->preparation && !is_its_composite(spec, *model) ? &*model->preparation : nullptr),
-        spec_(complete(job, spec, kept_, model_name_)),
+        kept_(model && model->preparation && !is_its_composite(spec, *model) ? std::make_unique<Kept>(*model)
+                                                                             : nullptr),
+        spec_(complete(job, spec, kept_.get(), model_name_)),
         recipe_(spec_.recipe) {}
 
   OpenScene open() try { return assemble(); } catch (const UnreadableError& error) {
@@ -61,8 +62,8 @@ class SceneOpener {
   OpenScene assemble() {
     open_stacks();
     const bool selects = model_ && has_computed_bands(*model_, recipe_);
-    sensors_ =
-        model_ && !selects ? match_bands(stacks_, spec_, *model_, kept_, model_name_) : choose_bands(stacks_, spec_);
+    sensors_ = model_ && !selects ? match_bands(stacks_, spec_, *model_, kept_.get(), model_name_)
+                                  : choose_bands(stacks_, spec_);
     describe();
     check_or_keep_masks();
     if (scene_.series) {
@@ -74,15 +75,16 @@ class SceneOpener {
     }
     if (spec_.checks_zips) io::check_zipped(scene_.paths);
     has_acquisitions_open_ = true;
-    if (spec_.checks_zips) io::check_zipped(recipe_.extras);
+    if (spec_.checks_zips) io::check_zipped(recipe_.added_files());
     report(stacks_, job_.warnings());
-    complete_provenance();
+    if (model_) check_made_alike(job_, model_->steps, model_name_, steps(), scene_.info().name);
     extend();
     if (selects) select_bands();
     if (model_ && !selects) check_bands();
 
     TrainingScene& origin = scene_.origin;
     origin.scene = scene_.info();
+    origin.steps = steps();
     scene_.band_files.resize(origin.scene.bands.size());
     if (scene_.series || recipe_.adds_bands()) {
       origin.positions = all_positions(origin.scene.bands.size());
@@ -109,7 +111,7 @@ class SceneOpener {
     const bool has_chosen = model_ || spec_.reading.keep_clouds || (!spec_.bands.empty() && recipe_.period.empty());
     const bool seeks_unknown_quality = !has_chosen || spec_.own_mask().has_codes() || spec_.reading.mask.has_codes();
     if (!recipe_.period.empty()) {
-      scene_.series = std::make_unique<Series>(job_, spec_, kept_);
+      scene_.series = std::make_unique<Series>(job_, spec_, kept_.get());
       stacks_ = scene_.series->open_stacks(job_, seeks_unknown_quality);
       return;
     }
@@ -142,13 +144,13 @@ class SceneOpener {
       scene_.known = {delivery.product.source(), delivery.time.source()};
       if (delivery.quality.layer && !spec_.reading.keep_clouds) scene_.known.quality = delivery.quality.layer->name;
     }
-    scene_.origin.provenance = provenance_of(first.files);
+    steps_of_files_ = steps_that_made(first.files);
     for (const int position : spec_.bands.empty() ? first.files.on_request() : std::vector<int>())
       scene_.on_request.push_back(first.files.bands()[position]);
     if (model_ || recipe_ == SceneRecipe()) return;
 
     Preparation& kept = scene_.origin.preparation.emplace(to_keep(spec_));
-    if (scene_.series) scene_.series->record_dates(kept.recipe);
+
     describe_inputs(sensors_, kept);
   }
 
@@ -159,14 +161,11 @@ class SceneOpener {
     if (auto& kept = scene_.origin.preparation) kept->mask_checksums = checksums_of_masks(masks);
   }
 
-  /// Adds what this run makes to what the file of a composite has told.
-  void complete_provenance() {
-    Provenance& own = scene_.origin.provenance;
-    if (scene_.series) {
-      own = {recipe_.period, own.indices, scene_.series->acquisition_counts()};
-    }
-    own.indices.insert(own.indices.end(), recipe_.indices.begin(), recipe_.indices.end());
-    if (model_) check_provenance(job_, model_->provenance, model_name_, own, scene_.info().name);
+  /// Those so far, on top of those that made the files.
+  StepRecord steps() const {
+    StepRecord all = scene_.raster->describe();
+    if (steps_of_files_) all.scene_reader().inputs = {*steps_of_files_};
+    return all;
   }
 
   const Grid& first_grid() const {
@@ -228,7 +227,7 @@ class SceneOpener {
     scene_.is_cropped = !recipe_.crop.empty();
     if (scene_.is_cropped) masks.push_back(io::open_outline(recipe_.crop, info, job_.warnings()));
     std::ranges::copy(recipe_.files(), std::back_inserter(scene_.paths));
-    std::vector<ExtendedSource::Extra> extras = open_extras(job_, recipe_, info, kept_ ? model_ : nullptr);
+    std::vector<ExtendedSource::Extra> extras = open_added_steps(job_, recipe_, info, kept_ ? model_ : nullptr);
     if (masks.empty() && extras.empty()) return check_count(info.bands.size());
 
     std::size_t bytes = 0;
@@ -332,10 +331,11 @@ class SceneOpener {
   Job& job_;
   const Model* model_;
   std::string model_name_;
-  const Preparation* kept_;
+  std::unique_ptr<const Kept> kept_;
   const SceneSpec spec_;
   const SceneRecipe& recipe_;
   Stacks stacks_;
+  std::optional<StepRecord> steps_of_files_;
   bool has_acquisitions_open_ = false;
   std::string own_mask_;  // of a single scene, among those of a pattern
   std::vector<Sensor> sensors_;

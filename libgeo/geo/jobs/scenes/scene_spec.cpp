@@ -56,12 +56,13 @@ std::string SceneSpec::mask_band_of(const BandCatalogue& files) const {
 
 JobInputs SceneSpec::inputs() const {
   // What lies behind the files is looked up when they are opened, which not all of a series are.
-  JobInputs all{.overlays = {common_mask(), recipe.dem}, .others = files};
+  JobInputs all{.overlays = {common_mask()}, .others = files};
+  if (recipe.added.contains("dem")) all.overlays.push_back(recipe.added.at("dem")[0]);
   all.others.insert(all.others.end(), {list, dates});
   return all;
 }
 
-SceneSpec complete(Job& job, SceneSpec spec, const Preparation* kept, const std::string& model_name) {
+SceneSpec complete(Job& job, SceneSpec spec, const Kept* kept, const std::string& model_name) {
   if (spec.files.empty() == spec.list.empty())
     throw UsageError("give {}", spec.files.empty() ? "a scene" : "either scenes or a --list of them");
   if (!spec.list.empty()) job.add_inputs(spec.files = io::read_paths(spec.list, job.encoding()));

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "geo/features/scene_recipe.hpp"
 #include "geo/features/step.hpp"
 #include "geo/io/raster/scene.hpp"
 #include "geo/jobs/job.hpp"
 #include "geo/learn/model.hpp"
 
 namespace geo::jobs {
+
+struct Kept;
 
 struct SceneSpec {
   std::vector<std::string> files;  ///< rasters or products: to be stacked or, with a period, one for each acquisition
@@ -36,6 +39,6 @@ struct SceneSpec {
 
 /// With its files listed, and its values checked and spelt in one way. What it leaves open is as `kept` by the model of
 /// this name, if that is not null. The dates stay as they are given.
-SceneSpec complete(Job& job, SceneSpec spec, const Preparation* kept, const std::string& model_name);
+SceneSpec complete(Job& job, SceneSpec spec, const Kept* kept, const std::string& model_name);
 
 }  // namespace geo::jobs

@@ -178,6 +178,7 @@ std::unique_ptr<RasterSource> Series::compose(Job& job, const std::vector<Sensor
   Compositing how{{}, parse_statistics(spec_.recipe.statistics), spec_.recipe.fill != "none", spec_.gaps};
   while (how.periods.size() < period_count())
     how.periods.push_back(calendar_ ? calendar_->name(static_cast<int>(how.periods.size())) : "");
+  how.settings = settings(sensors.size());
   how.shared = make_room_for_cubes(job.budget());
   std::vector<Layer> layers = open_layers(sensors, grid, job.budget());
   std::vector<std::unique_ptr<Composite>> composites;

@@ -13,12 +13,9 @@ class Series {
  public:
   /// Finds the deliveries and their periods. `spec` is complete. With what a model has `kept`, the periods are the
   /// like of those that it was trained on.
-  Series(Job& job, SceneSpec spec, const Preparation* kept);
+  Series(Job& job, SceneSpec spec, const Kept* kept);
 
   std::size_t period_count() const { return calendar_ ? calendar_->count() : 1; }
-  /// For a model to keep.
-  void record_dates(SceneRecipe& recipe) const;
-
   /// The files of the deliveries' own masks.
   const std::vector<std::string>& masks() const { return masks_; }
 
@@ -34,8 +31,6 @@ class Series {
   /// A pass over each acquisition's masks.
   void count_clear(const Budget& budget);
   SeriesSummary summary() const;
-  /// For each period, how many acquisitions it has; 0 if any sensor has none in it.
-  std::vector<int> acquisition_counts() const;
 
  private:
   /// One tile of an acquisition.
@@ -49,7 +44,7 @@ class Series {
     std::optional<double> clear_share;
   };
 
-  void find_deliveries(Job& job, const Preparation* kept, const io::MaskFiles* masks);
+  void find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* masks);
   std::vector<Date> dates_in_range(const std::function<bool(Date)>& is_in_range) const;
   void place_members(const std::vector<Sensor>& sensors, const Grid& grid, Warnings& warnings);
   void describe_kinds();
@@ -58,6 +53,7 @@ class Series {
   std::vector<Layer> open_layers(const std::vector<Sensor>& sensors, const Grid& grid, const Budget& budget);
   SharedMemory make_room_for_cubes(const Budget& budget);
   int period_of(const Member& member) const;
+  StepSettings settings(std::size_t sensors) const;
 
   SceneSpec spec_;
   std::optional<Calendar> calendar_;  // none for all of the time

@@ -8,6 +8,7 @@
 #include "geo/io/raster/mask_codes.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/scenes/damage.hpp"
+#include "geo/jobs/scenes/kept_options.hpp"
 #include "geo/jobs/scenes/series.hpp"
 
 namespace geo::jobs {
@@ -74,7 +75,7 @@ std::vector<std::string> with_lists_read(Job& job, const std::vector<std::string
 
 }  // namespace
 
-Series::Series(Job& job, SceneSpec spec, const Preparation* kept) : spec_(std::move(spec)) {
+Series::Series(Job& job, SceneSpec spec, const Kept* kept) : spec_(std::move(spec)) {
   std::optional<io::MaskFiles> masks;
   spec_.files = with_lists_read(job, spec_.files);
   if (const MaskSpec mask = spec_.own_mask(); io::MaskFiles::is_pattern(mask.path)) {
@@ -117,7 +118,7 @@ std::vector<Date> Series::dates_in_range(const std::function<bool(Date)>& is_in_
   return dates;
 }
 
-void Series::find_deliveries(Job& job, const Preparation* kept, const io::MaskFiles* masks) {
+void Series::find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* masks) {
   const PeriodLength length = parse_period(spec_.recipe.period);
   const DateRange asked = parse_date_range(spec_.recipe.from, spec_.recipe.to);
   DateRange range = asked;
@@ -187,8 +188,20 @@ void Series::find_deliveries(Job& job, const Preparation* kept, const io::MaskFi
   }
 }
 
-void Series::record_dates(SceneRecipe& recipe) const {
-  if (calendar_) std::tie(recipe.from, recipe.to) = std::pair(date_text(calendar_->from), date_text(calendar_->to));
+StepSettings Series::settings(std::size_t sensors) const {
+  const SceneRecipe& recipe = spec_.recipe;
+  StepSettings all{{"period", {recipe.period}}, {"statistic", recipe.statistics}, {"fill", {recipe.fill}}};
+  const std::string from = calendar_ ? date_text(calendar_->from) : recipe.from;
+  const std::string to = calendar_ ? date_text(calendar_->to) : recipe.to;
+  if (!from.empty()) all["from"] = {from};
+  if (!to.empty()) all["to"] = {to};
+  // A period that lacks one sensor counts as empty.
+  for (const SeriesSummary::Period& period : summary().periods) {
+    std::set<int> present;
+    for (const SeriesSummary::Acquisition& acquisition : period.acquisitions) present.insert(acquisition.sensor);
+    all["acquisitions"].push_back(std::to_string(present.size() == sensors ? period.acquisitions.size() : 0));
+  }
+  return all;
 }
 
 int Series::period_of(const Member& member) const { return calendar_ ? calendar_->period_of(member.date.value()) : 0; }

@@ -82,15 +82,4 @@ SeriesSummary Series::summary() const {
   return summary;
 }
 
-std::vector<int> Series::acquisition_counts() const {
-  std::vector<int> counts;
-  const SeriesSummary all = summary();
-  for (const SeriesSummary::Period& period : all.periods) {
-    std::set<int> sensors;
-    for (const SeriesSummary::Acquisition& own : period.acquisitions) sensors.insert(own.sensor);
-    counts.push_back(sensors.size() == composites_.size() ? static_cast<int>(period.acquisitions.size()) : 0);
-  }
-  return counts;
-}
-
 }  // namespace geo::jobs

@@ -5,11 +5,9 @@
 #include "geo/catalogue/band_names.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/features/context/filtered_source.hpp"
-#include "geo/image/cpu/kernels.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/training/table_samples.hpp"
 #include "geo/learn/file/model_file.hpp"
-#include "geo/pipeline/chain.hpp"
 #include "geo/samples/gather.hpp"
 
 namespace geo::jobs {
@@ -26,13 +24,14 @@ io::LabelSpec label_spec(const Job& job, const LabelOptions& options, const Open
   return spec;
 }
 
+namespace {
+
+/// Null if `spatial` has no filters.
 std::unique_ptr<RasterSource> filtered(const OpenScene& scene, const Spatial& spatial) {
-  if (spatial == Spatial()) return nullptr;
-  const std::vector<Band>& bands = scene.info().bands;
-  auto filters = std::make_unique<ChainKernel>();
-  for (const Filtering& filter : spatial.filters(bands)) filters->add(cpu::make_kernel(filter));
-  return std::make_unique<FilteredSource>(*scene.raster, std::move(filters), spatial.bands_after(bands));
+  return spatial == Spatial() ? nullptr : std::make_unique<FilteredSource>(*scene.raster, spatial);
 }
+
+}  // namespace
 
 TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
                            const std::vector<std::string>& columns)

@@ -30,9 +30,6 @@ LeftOut left_out_of(const Dataset& samples);
 /// For labels that are to be learnt from `scene`, and so must be of its season if it is a series.
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options, const OpenScene& scene);
 
-/// Null if `spatial` has no filters.
-std::unique_ptr<RasterSource> filtered(const OpenScene& scene, const Spatial& spatial);
-
 /// A scene with its labels, or tables of samples. Under a memory limit it counts the labels first, to know what their
 /// samples will take.
 class TrainingData {

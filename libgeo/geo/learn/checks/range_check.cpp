@@ -74,7 +74,8 @@ bool is_measured(const std::string& name, const Model& model) {
   const auto is_its_index = [&](const std::string& index) {
     return casefold(index.substr(0, index.find('='))) == word;
   };
-  return word != "elevation" && word != "slope" && std::ranges::none_of(model.provenance.indices, is_its_index);
+  return word != "elevation" && word != "slope" &&
+         std::ranges::none_of(model.steps.all_settings()["index"], is_its_index);
 }
 
 /// The figures of the bands that show the scene to be out of range; empty if it is not.

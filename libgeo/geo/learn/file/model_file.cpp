@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "geo/features/step_json.hpp"
 #include "geo/learn/file/model_header.hpp"
 #include "geo/learn/joined_methods.hpp"
 #include "geo/learn/methods.hpp"
@@ -18,8 +19,8 @@ static_assert(std::endian::native == std::endian::little, "model files are littl
 
 using nlohmann::json;
 
-constexpr std::uint32_t format_version = 8;
-constexpr int deepest_header = 8;
+constexpr std::uint32_t format_version = 9;
+
 constexpr std::size_t chunk_bytes = std::size_t{1} << 18;
 
 /// In the order of `ModelArray`.
@@ -131,7 +132,7 @@ std::map<std::string, const ModelArray*> all_arrays(const Model& model) {
 
 Model read_body(Reader& reader, int version) {
   const auto shallow = [](int depth, json::parse_event_t /*event*/, const json& /*value*/) {
-    if (depth > deepest_header) throw Malformed("its header is nested too deeply");
+    if (depth > deepest_steps) throw Malformed("its header is nested too deeply");
     return true;
   };
   json header = json::parse(reader.take<std::string>(reader.take_word()), shallow);

@@ -5,6 +5,7 @@
 #include "geo/catalogue/band_names.hpp"
 #include "geo/catalogue/value_checks.hpp"
 #include "geo/core/limits.hpp"
+#include "geo/features/step_json.hpp"
 #include "geo/learn/blend.hpp"
 #include "geo/learn/methods.hpp"
 
@@ -12,13 +13,10 @@ namespace geo {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelBand, name, position, scale, offset, low, high, common_name, calibrated,
                                    unknown_offset, period, course)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneRecipe, period, from, to, statistics, fill, indices, extras, dem, grid, crs,
-                                   resolution, crop)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MaskSpec, path, values, bits, band, buffer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeptFile, option, before, path, after, checksum)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparation, recipe, mask, inputs, features, scene_bands, pixel_metres, files,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparation, mask, inputs, features, scene_bands, pixel_metres, files,
                                    mask_checksums)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Provenance, period, indices, acquisitions)
 
 namespace {
 
@@ -54,24 +52,12 @@ const json& list(const json& object, const char* key, std::size_t least, std::si
   return value;
 }
 
-Recipe read_recipe(const json& header) {
-  const auto window = [](const json& value, const char* key) {
-    const int size = whole_value(value, key, 3, limits::filter_window);
-    if (size % 2 == 0) throw Malformed("'{}' is even", key);
-    return size;
-  };
+Recipe read_recipe(const json& header) try {
   if (!header.at("seed").is_number_integer()) throw Malformed("'seed' is not a whole number");
-  Recipe recipe{header.at("method"),
-                header.at("options"),
-                {header.at("denoise") == 0 ? 0 : window(header.at("denoise"), "denoise")},
-                header.at("seed")};
-  for (const json& size : list(header, "context", 0, limits::context_windows))
-    recipe.spatial.context.push_back(window(size, "context"));
-  try {
-    return method_of(recipe).complete(recipe);
-  } catch (const UsageError& error) {
-    throw Malformed("{}; is it from a newer landsift?", error.what());
-  }
+  const Recipe recipe{header.at("method"), header.at("options"), spatial_of(header.at("steps")), header.at("seed")};
+  return method_of(recipe).complete(recipe);
+} catch (const UsageError& error) {
+  throw Malformed("{}; is it from a newer landsift?", error.what());
 }
 
 Scaling read_scaling(const json& header, std::size_t inputs) {
@@ -99,7 +85,6 @@ std::vector<ModelBand> read_bands(const json& object, const char* key) {
   return bands;
 }
 
-/// Its recipe is checked when it is used, as if it had been typed.
 Preparation read_preparation(const json& object) {
   whole(object, "features", 0, std::ssize(read_bands(object, "inputs")));
   whole(object.at("mask"), "buffer", 0, limits::mask_buffer);
@@ -196,8 +181,8 @@ void upgrade_preparation_from_version_6(json& preparation) {
   const auto keep = [&](const char* option, json& value) {
     const std::string path = value;
     if (path.empty()) return;
-    value = std::filesystem::path(path).filename();
-    const bool is_on_disk = path.starts_with('/') && !path.starts_with("/vsi");
+    value = std::filesystem::path(path).filename().string();
+    const bool is_on_disk = std::filesystem::path(path).is_absolute() && !path.starts_with("/vsi");
     files.push_back(KeptFile{.option = option, .path = is_on_disk ? path : value.get<std::string>()});
   };
   keep("dem", recipe.at("dem"));
@@ -210,11 +195,11 @@ void upgrade_preparation_from_version_6(json& preparation) {
 
 void upgrade_from_version_6(json& header) {
   hash_training_points(header);
-  header["provenance"] = Provenance();
+  header["provenance"] = {{"period", ""}, {"indices", json::array()}, {"acquisitions", json::array()}};
   json& preparation = header.at("preparation");
   if (preparation.is_null()) return;
   upgrade_preparation_from_version_6(preparation);
-  header["provenance"] = Provenance{preparation["recipe"].at("period"), preparation["recipe"].at("indices")};
+  for (const char* key : {"period", "indices"}) header["provenance"][key] = preparation["recipe"].at(key);
 }
 
 /// Format 7 took no offset for a band file of Sentinel-2 that was an extra raster without metadata.
@@ -259,13 +244,59 @@ void upgrade_from_version_7(json& header) {
   mark_offsets_of_extras_unknown(header);
 }
 
+/// The steps that the options of format 8 ask for. `reader` reads the scene.
+StepRecord steps_of_recipe(const json& recipe, StepRecord reader, const std::vector<std::string>& acquisitions) {
+  const auto settings_of = [&](const std::map<std::string, std::string>& option_of_key) {
+    StepSettings settings;
+    for (const auto& [key, option] : option_of_key) {
+      const json value = recipe.value(key, json(""));
+      if (value.empty() || value == "") continue;
+      settings[option] = (value.is_array() ? value : json::array({value})).get<std::vector<std::string>>();
+    }
+    return settings;
+  };
+  StepRecord steps = std::move(reader);
+  steps.settings = settings_of({{"crs", "crs"}, {"resolution", "resolution"}});
+  if (const StepSettings indices = settings_of({{"indices", "index"}}); !indices.empty())
+    steps = {"index", indices, {steps}};
+  StepSettings periods = settings_of(
+      {{"period", "period"}, {"from", "from"}, {"to", "to"}, {"statistics", "statistic"}, {"fill", "fill"}});
+  if (periods.contains("period")) {
+    periods["acquisitions"] = acquisitions;
+    steps = {"composite", periods, {steps}};
+  }
+  StepRecord extended{"extend", {}, {steps}};
+  StepSettings files = settings_of({{"extras", "extra"}, {"dem", "dem"}});
+  for (const std::string& name : files["extra"]) extended.inputs.push_back({StepRecord::read, {{"extra", {name}}}});
+  for (const std::string& name : files["dem"])
+    extended.inputs.push_back({"terrain", {{"dem", {name}}}, {StepRecord()}});
+  return extended.inputs.size() > 1 ? extended : steps;
+}
+
+/// Format 8 had the options that made its bands in place of steps. Its provenance also held those of a composite that
+/// it was trained on.
+void upgrade_from_version_8(json& header) {
+  const json recipe = header.at("preparation").is_null() ? json::object() : header["preparation"].at("recipe");
+  json of_file = header.at("provenance");
+  std::vector<std::string> acquisitions;
+  for (const json& count : of_file.at("acquisitions")) acquisitions.push_back(count.dump());
+  if (!recipe.value("period", "").empty()) of_file["period"] = "";
+  for (const json& index : recipe.value("indices", json::array()))
+    std::erase(of_file.at("indices").get_ref<json::array_t&>(), index);
+
+  StepRecord reader;
+  if (const StepRecord earlier = steps_of_recipe(of_file, {}, acquisitions); earlier.kind != StepRecord::read)
+    reader.inputs = {earlier};
+  const Spatial spatial{whole(header, "denoise", 0, limits::filter_window), header.at("context")};
+  header["steps"] = spatial.on_top_of(steps_of_recipe(recipe, reader, acquisitions));
+}
+
 }  // namespace
 
 json header_of(const Model& model) {
   json header = {{"method", model.recipe.method},
                  {"options", model.recipe.options},
-                 {"denoise", model.recipe.spatial.denoise},
-                 {"context", model.recipe.spatial.context},
+
                  {"seed", model.recipe.seed},
                  {"axes", model.scaling.axes},
                  {"class_sizes", model.class_sizes},
@@ -277,7 +308,7 @@ json header_of(const Model& model) {
                  {"classes", json::array()},
                  {"bands", model.bands},
                  {"preparation", model.preparation ? json(*model.preparation) : json()},
-                 {"provenance", model.provenance},
+                 {"steps", model.steps},
                  {"training_marks", to_header(model.training_marks)}};
   for (const math::FeatureRule& rule : model.scaling.rules) {
     header["features"].push_back({{"band", rule.band}, {"centre", rule.centre}, {"factor", rule.factor}});
@@ -312,7 +343,7 @@ Model read_header(const json& header) {
     model.legend.set(
         {id, entry.at("name"), parse_colour(entry.at("color").get<std::string>()), entry.at("id_from_name")});
   }
-  model.provenance = header.at("provenance");
+  model.steps = header.at("steps");
   model.training_marks = read_marks(header.at("training_marks"));
   return model;
 }
@@ -325,6 +356,7 @@ void upgrade_header(json& header, int version) {
   if (version <= 5) header["quantities"] = json::array();
   if (version <= 6) upgrade_from_version_6(header);
   if (version <= 7) upgrade_from_version_7(header);
+  if (version <= 8) upgrade_from_version_8(header);
 }
 
 }  // namespace geo

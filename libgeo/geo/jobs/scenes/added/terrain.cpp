@@ -1,11 +1,10 @@
-#include "geo/jobs/scenes/extras.hpp"
+#include "geo/io/raster/terrain.hpp"
 
 #include <map>
 
-#include "geo/io/products/delivery.hpp"
-#include "geo/io/raster/common_grid.hpp"
-#include "geo/io/raster/terrain.hpp"
-#include "geo/learn/checks/model_bands.hpp"
+#include "geo/io/crs.hpp"
+#include "geo/io/raster/scene.hpp"
+#include "geo/jobs/scenes/added_steps.hpp"
 
 namespace geo::jobs {
 namespace {
@@ -66,57 +65,16 @@ std::unique_ptr<io::Scene> open_dem(Job& job, const std::string& path) {
                                      job.warnings());
 }
 
-/// A model that has learnt an extra raster without units gets it as it is stored. `trained` are its bands from that one
-/// on.
-void settle_units_of_extra(const ChosenBands& extra, std::span<const ModelBand> trained) {
-  ValueUse use;
-  const std::size_t count = extra.positions.size();
-  if (count <= trained.size() && std::ranges::none_of(trained.first(count), &ModelBand::has_units))
-    std::ranges::transform(trained.first(count), std::back_inserter(use.model), to_trained_band);
-  check_values({&extra, 1}, use);
-}
-
-/// As it is: a product that is given so keeps its clouds, and 0 is a value like any other.
-std::unique_ptr<io::Scene> open_extra(Job& job, const std::string& path, const RasterInfo& scene,
-                                      std::span<const ModelBand> trained) {
-  io::BandStack stack({path});
-  job.depend_on(stack.paths());
-  stack.take_alpha_as_data();
-  const std::vector<int> positions = stack.choose({});
-  stack.open(positions);
-  if (const RasterInfo& own = stack.finest(positions); io::footprint_on(scene.grid, own).empty()) {
-    throw InputError("--extra {} ({}) does not overlap {} ({})", path, io::describe_extent(own.grid), scene.name,
-                     io::describe_extent(scene.grid));
-  }
-  settle_units_of_extra({stack, positions, job.warnings()}, trained);
-  const io::SceneOptions reading{.keep_clouds = true, .has_zero_fill = false, .grid = scene.grid};
-  return std::make_unique<io::Scene>(std::move(stack), positions, reading, job.warnings());
+ExtendedSource::Extra open_terrain(const AddedStep::Request& request) {
+  auto terrain =
+      std::make_unique<io::Terrain>(open_dem(request.job, request.path), request.scene, request.job.warnings());
+  const std::vector<std::string> names = names_of(terrain->info().bands);
+  return {std::move(terrain), names};
 }
 
 }  // namespace
 
-std::vector<ExtendedSource::Extra> open_extras(Job& job, const SceneRecipe& recipe, const RasterInfo& scene,
-                                               const Model* model) {
-  std::vector<ExtendedSource::Extra> extras;
-  std::vector<std::string> taken = names_of(scene.bands);
-  for (const std::string& path : recipe.extras) {
-    const bool has_further_bands = model && model->bands.size() > taken.size();
-    const auto trained =
-        has_further_bands ? std::span(model->bands).subspan(taken.size()) : std::span<const ModelBand>();
-    auto& [source, names] = extras.emplace_back(ExtendedSource::Extra{open_extra(job, path, scene, trained)});
-    const std::string stem = io::scene_name(path);
-    for (const Band& band : source->info().bands) {
-      std::string name = band.name;
-      if (name.empty()) name = source->info().bands.size() == 1 ? stem : fmt::format("{} {}", stem, names.size() + 1);
-      if (std::ranges::count(taken, name) > 0) name = fmt::format("{} of {}", name, stem);
-      names.push_back(taken.emplace_back(name));
-    }
-  }
-  if (recipe.dem.empty()) return extras;
-  auto terrain = std::make_unique<io::Terrain>(open_dem(job, recipe.dem), scene, job.warnings());
-  const std::vector<std::string> names = names_of(terrain->info().bands);
-  extras.push_back({std::move(terrain), names});
-  return extras;
-}
+const AddedStep added::terrain{"dem", "Add the elevation of this raster in metres, and its slope in degrees", false,
+                               open_terrain};
 
 }  // namespace geo::jobs
