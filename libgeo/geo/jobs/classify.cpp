@@ -44,10 +44,7 @@ class ClassifyJob {
   }
 
  private:
-  MapRequest request_for(const OpenScene& scene) {
-    const bool is_training_scene = options_.training && options_.training_scene.empty();
-    return {scene, options_.map, outputs_, is_training_scene, matrix_bytes_};
-  }
+  bool is_training_scene() const { return options_.training && options_.training_scene.empty(); }
 
   /// The grid of the map, which is the part of the scene that it covers.
   RasterInfo map_raster(const RasterInfo& scene) const {
@@ -55,10 +52,10 @@ class ClassifyJob {
   }
 
   /// Null if there is none.
-  std::unique_ptr<Labels> reference_on(const OpenScene& scene, const Legend& legend, Warnings& warnings) const {
+  std::unique_ptr<Labels> reference_on(const RasterInfo& scene, const Legend& legend, Warnings& warnings) const {
     if (!options_.reference) return nullptr;
     const auto has_class = [&](ClassId id) { return legend.find(id) != nullptr; };
-    return open_reference(job_, *options_.reference, map_raster(scene.info()), has_class, warnings);
+    return open_reference(job_, *options_.reference, map_raster(scene), has_class, warnings);
   }
 
   void load() {
@@ -66,10 +63,10 @@ class ClassifyJob {
     options_.map.rules().check(result_.model.recipe, false);
     scene_ = open_scene_for(job_, options_.scene, result_.model, options_.model);
     MemoryForecast memory(job_.budget());
-    if (job_.budget().is_limit)
-      forecast_map(memory, scene_, result_.model.recipe, result_.model.size(), result_.model.legend);
+    const Model& model = result_.model;
+    if (job_.budget().is_limit) forecast_map(memory, scene_.info(), {model.recipe, model.size(), model.legend});
     memory.check();
-    reference_ = reference_on(scene_, result_.model.legend, of_accuracy_);
+    reference_ = reference_on(scene_.info(), result_.model.legend, of_accuracy_);
   }
 
   /// A mask file and an extent are for the scene that is mapped.
@@ -92,14 +89,13 @@ class ClassifyJob {
     options_.map.rules().check(method_of(recipe).complete(recipe), false);
     const bool elsewhere = !options_.training_scene.empty();
     scene_ = open_scene(job_, elsewhere ? training_scene() : options_.scene);
-    const bool is_one_stack = options_.scene.recipe == SceneRecipe() && !options_.scene.files.empty();
-    if (!elsewhere) anticipate(scene_.info());
-    if (elsewhere && is_one_stack) anticipate(open_stack(job_, options_.scene.files).first_raster());
+    const std::optional<RasterInfo> mapped = elsewhere ? foresee_other_scene() : scene_.info();
+    if (mapped) anticipate(*mapped);
 
     Dataset samples;
     {
       const TrainingData data(job_, scene_, options_.training.value());
-      if (job_.budget().is_limit) check_memory(data);
+      if (job_.budget().is_limit) check_memory(data, mapped);
       samples = data.read(recipe.spatial, job_.warnings());
       result_.model = data.train(samples, recipe);
     }
@@ -107,9 +103,25 @@ class ClassifyJob {
     if (!options_.reports.empty())
       signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
     if (elsewhere) scene_ = open_scene_for(job_, other_scene(), result_.model, "the model");
-    reference_ = reference_on(scene_, result_.model.legend, of_accuracy_);
+    reference_ = reference_on(scene_.info(), result_.model.legend, of_accuracy_);
     if (options_.validation)
       validated_ = validate(job_, samples, result_.model, *options_.validation, options_.map.search);
+  }
+
+  /// The scene to map is opened only once the model says which bands to take, and in which units. It will have the
+  /// steps of the training scene, on the grid and the blocks of its own files. None if it takes more than a header to
+  /// tell.
+  std::optional<RasterInfo> foresee_other_scene() const {
+    if (options_.scene.recipe != SceneRecipe() || options_.scene.files.empty()) return std::nullopt;
+    io::BandStack files = open_stack(job_, options_.scene.files);
+    const RasterInfo& header = files.first_raster();
+    const auto block_pixels = [](const RasterInfo& raster) {
+      return Window{0, 0, raster.block.width, raster.block.height}.pixels();
+    };
+    RasterInfo scene = scene_.info();
+    scene.decoder_bytes = (scene.decoder_bytes / block_pixels(scene) + 1) * block_pixels(header);
+    std::tie(scene.name, scene.grid, scene.block) = std::tie(header.name, header.grid, header.block);
+    return scene;
   }
 
   /// Starts the GPU, if a scene of this size will want it with a model of the usual size.
@@ -120,7 +132,7 @@ class ClassifyJob {
                        options_.map.region_of(scene).pixels());
   }
 
-  void check_memory(const TrainingData& data) {
+  void check_memory(const TrainingData& data, const std::optional<RasterInfo>& mapped) {
     const Recipe& recipe = options_.recipe;
     const ModelSize size = data.size(recipe.spatial);
     if (size.classes == 0) return;  // training will say that the labels miss the scene
@@ -132,33 +144,32 @@ class ClassifyJob {
                        cross_validation_bytes(recipe, size, options_.validation->fold_count()) + matrix_bytes_);
     }
 
-    if (options_.training_scene.empty()) {
-      forecast_map(memory, scene_, recipe, size, data.classes());
-    } else {
-      Engine silent(job_.engine(), 1);  // the scene's warnings come when it is opened for good
-      Job trial(silent, "classify", {}, {.overlays = job_.not_bands()});
-      forecast_map(memory, open_scene(trial, other_scene()), recipe, size, data.classes());
+    const ModelPlan model{recipe, size, data.classes()};
+    if (mapped) {
+      forecast_map(memory, *mapped, model);
+    } else if (options_.map.window.empty()) {
+      forecast_mapping(memory, job_, model, scene_.info(), options_.map, outputs_, matrix_bytes_);
     }
+
     memory.check();
   }
 
   /// Adds the stages from the model on.
-  void forecast_map(MemoryForecast& memory, const OpenScene& scene, const Recipe& recipe, const ModelSize& size,
-                    const Legend& legend) {
-    forecast_mapping(memory, job_, request_for(scene), recipe, size, legend);
+  void forecast_map(MemoryForecast& memory, const RasterInfo& scene, const ModelPlan& model) {
+    forecast_mapping(memory, job_, model, scene, options_.map, outputs_, matrix_bytes_);
     if (!options_.reference) return;
-    RasterInfo map = map_raster(scene.info());
-    map.bands = {{.type = choose_coding(legend, true).type}};
+    RasterInfo map = map_raster(scene);
+    map.bands = {{.type = choose_coding(model.classes, true).type}};
     map.block = {widest_map_block, widest_map_block};
     map.decoder_bytes = reader_count() * 2 * widest_map_block * widest_map_block * size_of(map.bands[0].type);
     Warnings repeated;
-    comparison_.forecast(memory, job_, map, {legend.size() + 1, map.grid.window().pixels()},
-                         *reference_on(scene, legend, repeated));
+    comparison_.forecast(memory, job_, map, {model.classes.size() + 1, map.grid.window().pixels()},
+                         *reference_on(scene, model.classes, repeated));
   }
 
   void map() {
     Mapper mapper(result_.model);
-    result_.map = map_scene(job_, mapper, request_for(scene_));
+    result_.map = map_scene(job_, mapper, {scene_, options_.map, outputs_, is_training_scene(), matrix_bytes_});
   }
 
   void assess() {

@@ -18,8 +18,9 @@ void check_memory(const Job& job, const MapRequest& request, const ClusterOption
   memory.add_stage({info.decoder_bytes}, clustering_bytes(samples, info.bands.size()));
   Legend classes;
   for (int id = 1; id <= clusters.most_clusters(); ++id) classes.set({.id = id});
-  forecast_mapping(memory, job, request, {"min-distance"},
-                   {samples, static_cast<int>(info.bands.size()), classes.size()}, classes);
+  forecast_mapping(memory, job,
+                   {{"min-distance"}, {samples, static_cast<int>(info.bands.size()), classes.size()}, classes}, info,
+                   request.options, request.outputs);
   memory.check();
 }
 

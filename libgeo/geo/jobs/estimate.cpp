@@ -57,7 +57,7 @@ class EstimateJob {
     if (options_.validation)
       memory.add_stage({data.decoder_bytes()}, cross_validation_bytes(recipe, size, options_.validation->fold_count()));
     if (makes_map() && scene_.raster)
-      forecast_mapping(memory, job_, {scene_, options_.map, outputs_}, recipe, size, {});
+      forecast_mapping(memory, job_, {recipe, size}, scene_.info(), options_.map, outputs_);
     memory.check();
 
     const Dataset plots = data.read(recipe.spatial, job_.warnings());

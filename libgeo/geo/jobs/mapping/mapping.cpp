@@ -7,11 +7,9 @@
 namespace geo::jobs {
 namespace {
 
-/// What mapping holds beside its tiles. Jobs that share a budget share the predictor too.
-std::size_t held_bytes(const Job& job, const MapRequest& request, const Recipe& recipe, const ModelSize& size,
-                       const std::vector<Band>& output_bands) {
-  const std::size_t predictor = method_of(recipe).memory(recipe, size).predictor / job.budget().shares;
-  return predictor + request.outputs.held_bytes(output_bands, request.region()) + request.also_held;
+/// Jobs that share a budget share the predictor too.
+std::size_t predictor_bytes(const Job& job, const Recipe& recipe, const ModelSize& size) {
+  return method_of(recipe).memory(recipe, size).predictor / job.budget().shares;
 }
 
 /// A window is judged by its whole scene, before it is mapped. So is a large scene, so that a refusal comes at once.
@@ -88,15 +86,15 @@ Settings settings_with(const Job& job, const Model& model) {
   return settings;
 }
 
-void forecast_mapping(MemoryForecast& memory, const Job& job, const MapRequest& request, const Recipe& recipe,
-                      const ModelSize& size, const Legend& legend) {
+void forecast_mapping(MemoryForecast& memory, const Job& job, const ModelPlan& model, const RasterInfo& scene,
+                      const MapOptions& options, const MapOutputs& outputs, std::size_t also_held) {
   if (!job.budget().is_limit) return;
-  const Recipe whole = method_of(recipe).complete(recipe);
-  const MapRules rules = request.options.rules();
-  const std::vector<Band> bands = rules.bands(size, choose_coding(legend, true));
-  const cpu::MappingNeeds kernel(whole, size, request.scene.info().bands, rules, bands);
-  const TileWork work{request.scene.info(), request.region(), kernel, pixel_bytes(bands)};
-  memory.add_stage(tile_bytes(work, job.budget().tile), held_bytes(job, request, whole, size, bands));
+  const Recipe recipe = method_of(model.recipe).complete(model.recipe);
+  const Window region = options.region_of(scene);
+  const std::vector<Band> bands = options.rules().bands(model.size, choose_coding(model.classes, true));
+  const cpu::MappingNeeds kernel(recipe, model.size, scene.bands, options.rules(), bands);
+  memory.add_stage(tile_bytes({scene, region, kernel, pixel_bytes(bands)}, job.budget().tile),
+                   predictor_bytes(job, recipe, model.size) + outputs.held_bytes(bands, region) + also_held);
 }
 
 MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
@@ -121,7 +119,8 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
                      .check = check,
                      .thumbnail = outputs.scene_thumbnail(),
                      .output_bytes = pixel_bytes(bands),
-                     .held_bytes = held_bytes(job, request, model.recipe, model.size(), bands)};
+                     .held_bytes = predictor_bytes(job, model.recipe, model.size()) +
+                                   outputs.held_bytes(bands, region) + request.also_held};
   const Mapped run = mapper.apply(job.engine(), work, [&](const Tile& tile) { outputs.write(tile); });
 
   account_for_gaps(request, job.warnings());

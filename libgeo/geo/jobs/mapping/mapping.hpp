@@ -49,9 +49,16 @@ struct MapRequest {
   Window region() const { return options.region_of(scene.info()); }
 };
 
-/// Adds the stage that `map_scene` is, with a model of this recipe and size whose classes have the ids of `legend`.
-void forecast_mapping(MemoryForecast& memory, const Job& job, const MapRequest& request, const Recipe& recipe,
-                      const ModelSize& size, const Legend& legend);
+/// What is known of a model before it is fitted.
+struct ModelPlan {
+  Recipe recipe;
+  ModelSize size;
+  Legend classes;  ///< only their ids count
+};
+
+/// Adds the stage that `map_scene` is, on features whose steps need what `scene` says.
+void forecast_mapping(MemoryForecast& memory, const Job& job, const ModelPlan& model, const RasterInfo& scene,
+                      const MapOptions& options, const MapOutputs& outputs, std::size_t also_held = 0);
 
 /// Maps the region into the outputs, and finishes them. Several threads may call this at once.
 MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request);
