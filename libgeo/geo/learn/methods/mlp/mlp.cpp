@@ -21,6 +21,9 @@ constexpr int strip_pixels = 32;
 /// heart, and does worse elsewhere.
 constexpr double steps_per_root = 1.6;
 constexpr double fewest_steps = 300;
+/// A curve takes longer to learn than a boundary, so a quantity counts as so many classes.
+constexpr std::size_t classes_per_quantity = 8;
+constexpr double fewest_steps_for_quantities = 450;
 
 constexpr MethodOption hidden_option{.name = "hidden",
                                      .kind = MethodOption::Kind::integers,
@@ -98,8 +101,9 @@ class Perceptron final : public Method {
   std::string fallback(const MethodOption& option, const ModelSize& size) const override {
     if (&option != &epochs_option) return Method::fallback(option, size);
     const auto samples = static_cast<double>(std::max<std::size_t>(size.samples, 1));
-    const double steps =
-        std::max(fewest_steps, steps_per_root * std::sqrt(samples * static_cast<double>(size.outputs())));
+    const auto classes = static_cast<double>(size.classes + classes_per_quantity * size.quantities);
+    const double steps = std::max(size.quantities > 0 ? fewest_steps_for_quantities : fewest_steps,
+                                  steps_per_root * std::sqrt(samples * classes));
     return std::to_string(std::lround(std::ceil(steps * static_cast<double>(batch_size(size.samples)) / samples)));
   }
 
