@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import time
+import zlib
 from pathlib import Path
 
 import products
@@ -55,7 +56,8 @@ def test_a_rerun_redoes_only_what_changed(landsift, scene):
         ]
 
 
-def test_a_record_of_format_1_is_read_whole(landsift):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_record_of_an_earlier_format_is_read_whole(landsift, version):
     statuses(landsift, SCENES[0])
     path, stamp = Path("out/.landsift/a.json"), Path(SCENES[0]).stat()
     kept = json.loads((ROOT / "tests/data/batch-record-1.json").read_text())
@@ -68,6 +70,10 @@ def test_a_record_of_format_1_is_read_whole(landsift):
             "changed": stamp.st_ctime_ns,
         }
     ]
+    if version == 2:
+        checksum = zlib.crc32(json.dumps(kept["source"], indent=2).encode() + b"\n")
+        later = json.loads((ROOT / "tests/data/batch-record-2.json").read_text())
+        kept = later | {"source": f"{checksum:08x}", "map": kept["map"]}
     path.write_text(json.dumps(kept))
     entry = landsift("batch", SCENES[0], "--model", ROOT / "tests/data/version-1.model", "--out-dir", "out")["scenes"][
         0

@@ -51,3 +51,16 @@ def test_damaged_steps_are_named(landsift, series, text):
     landsift("composite", *series.files, *MONTHLY, "-o", "cube.tif")
     gdal.Open("cube.tif", gdal.GA_Update).SetMetadataItem("LANDSIFT_STEPS", text)
     assert "LANDSIFT_STEPS of cube.tif is damaged" in landsift.refuses(3, "cube.tif", "--labels", "labels.tif")
+
+
+def test_a_batch_goes_by_the_steps_and_not_by_how_they_were_typed(landsift, series):
+    landsift("train", *series.files, *MONTHLY, "--labels", "labels.tif", "-o", "m.model")
+    later = Series(range(5, 90, 10), year=2022)
+    Path("farm.txt").write_text("".join(f"{path}\n" for path in [*series.files, *later.files]))
+
+    def status(*options):
+        return landsift("batch", "farm.txt", "--model", "m.model", "--out-dir", "out", *options)["scenes"][0]["status"]
+
+    assert status() == "done"
+    assert status("--period", "MONTH", "--index", "ndvi", "--from", "2021-01-01") == "skipped"
+    assert status("--from", "2022-01-01") == "done"

@@ -31,12 +31,12 @@ def test_points_give_their_maps_areas(landsift):
     assert column(adjusted, "area_ha") == pytest.approx(np.bincount(read(DATA / "released-map.tif").ravel())[1:] / 100)
 
 
-def test_a_batch_record_of_format_2_is_read_whole(landsift, scene):
+def test_a_batch_record_of_format_3_is_read_whole(landsift, scene):
     landsift("train", "scene.tif", "--labels", "labels.tif", "-o", "m.model")
     call = ["batch", "scene.tif", "--model", "m.model", "--out-dir", "out"]
     landsift(*call)
     path = Path("out/.landsift/scene.json")
-    kept, own = json.loads((DATA / "batch-record-2.json").read_text()), json.loads(path.read_text())
+    kept, own = json.loads((DATA / "batch-record-3.json").read_text()), json.loads(path.read_text())
     path.write_text(json.dumps(kept | {"source": own["source"], "map": own["map"]}))
     entry = landsift(*call)["scenes"][0]
     assert entry == {"scene": "scene.tif", "status": "skipped", "output": "out/scene.tif", **kept["result"]}

@@ -166,12 +166,12 @@ class Batch {
     SceneSpec spec = options_.scenes.of({path});
     spec.checks_zips = false;
     const OpenScene scene = open_scene_for(job, spec, model_, options_.model);
-    Json source = recipe_;
+    MapSource source{recipe_, scene.origin.steps};
     std::vector<std::string> read;
     for (const std::string& raster : scene.paths) std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
-    source["mask"] = stamps_of(job.files_behind(options_.scenes.common_mask()));
-    source["scene"] = stamps_of(read);
-    if (!scene.origin.product.empty()) source["product"] = scene.origin.product;
+    source.typed["mask"] = stamps_of(job.files_behind(options_.scenes.common_mask()));
+    source.typed["scene"] = stamps_of(read);
+    if (!scene.origin.product.empty()) source.typed["product"] = scene.origin.product;
     const MapFiles& files = slot.files();
     if (auto earlier = slot.record_from(source))
       return {path, SceneOutcome::Status::skipped, files.map, std::move(*earlier), scene.date};

@@ -4,6 +4,7 @@
 
 #include "geo/core/checksum.hpp"
 #include "geo/core/error.hpp"
+#include "geo/features/step_json.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/output/class_map.hpp"
@@ -16,16 +17,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int record_format = 2;
+constexpr int record_format = 3;
 
-/// A record keeps this in place of what its map was made from, which names the user's folders.
-std::string hash_of_source(const Json& source) { return hash_of(to_text(source)); }
-
-/// Format 1 kept the source itself.
-void upgrade_record(Json& record) {
-  if (record["format"] != 1) return;
-  record["format"] = record_format;
-  record["source"] = hash_of_source(record["source"]);
+/// Format 2 has the hash of what was typed, and format 1 has that itself.
+bool is_made_from(const Json& record, const MapSource& source) {
+  const Json kept = record.value("source", Json());
+  const Json format = record.value("format", Json());
+  if (format == 1) return to_text(kept) == to_text(source.typed);
+  if (format == 2) return kept == hash_of(to_text(source.typed));
+  return format == record_format && kept == source.hash();
 }
 
 MapRecord read_record(const Json& json) {
@@ -58,6 +58,14 @@ Json remote_stamp(const std::string& file) {
 }
 
 }  // namespace
+
+std::string MapSource::hash() const {
+  Json others = typed;
+  others.erase("options");
+  Json options = typed.value("options", Json::object());
+  for (const auto& [name, values] : steps.since_reading().all_settings()) options.erase(name);
+  return hash_of(to_text(others) + to_text(options) + steps_to_text(steps));
+}
 
 Json stamps_of(const std::vector<std::string>& files) {
   Json stamps = Json::array();
@@ -120,16 +128,15 @@ Json MapSlot::map_stamp() const {
   return {{"size", stamp->size}, {"modified", stamp->modified}};
 }
 
-std::optional<MapRecord> MapSlot::record_from(const Json& source) const {
-  if (!fs::exists(stem_ + ".json") || source["scene"].is_null() || source["mask"].is_null()) return std::nullopt;
+std::optional<MapRecord> MapSlot::record_from(const MapSource& source) const {
+  if (!fs::exists(stem_ + ".json") || source.typed["scene"].is_null() || source.typed["mask"].is_null())
+    return std::nullopt;
   for (const Companion& companion : companions_) {
     if (companion.is_wanted && !(fs::exists(companion.mark) && fs::exists(companion.path))) return std::nullopt;
   }
   Json record = Json::parse(io::read_bytes(stem_ + ".json"), nullptr, false);
-  if (!record.is_object()) return std::nullopt;
-  upgrade_record(record);
-  if (record["format"] != record_format || record["source"] != hash_of_source(source) || record["map"] != map_stamp())
-    return std::nullopt;
+  if (!record.is_object() || !is_made_from(record, source) || record["map"] != map_stamp()) return std::nullopt;
+
   try {
     return read_record(record["result"]);
   } catch (const Json::exception&) {
@@ -160,10 +167,10 @@ void MapSlot::claim_companions() const {
   }
 }
 
-void MapSlot::record(const Json& source, const MapRecord& result) const {
+void MapSlot::record(const MapSource& source, const MapRecord& result) const {
   const std::string draft = (fs::path(work_) / "record.json").string();
   io::write_bytes(draft, to_text({{"format", record_format},
-                                  {"source", hash_of_source(source)},
+                                  {"source", source.hash()},
                                   {"map", map_stamp()},
                                   {"result", record_json(result)}}));
   std::error_code error;

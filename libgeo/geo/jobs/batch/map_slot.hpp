@@ -11,6 +11,16 @@ namespace geo::jobs {
 inline constexpr std::string_view confidence_suffix = "-confidence.tif";
 inline constexpr std::string_view preview_suffix = "-preview.png";
 
+/// What a map is made from.
+struct MapSource {
+  Json typed;        ///< the model, the options as they were typed, and the stamps of the files
+  StepRecord steps;  ///< that make the scene's features
+
+  /// What a record keeps in its place, since it names the user's folders. The steps stand for the options that
+  /// build them, however those were typed and whether the user or the model gave them.
+  std::string hash() const;
+};
+
 /// What a batch keeps of one map in the hidden folder `.landsift` beside it: a lock, a place to work, and a record of
 /// what the map was made from. The record's format is described in docs/batch.md.
 class MapSlot {
@@ -28,12 +38,12 @@ class MapSlot {
   std::string fresh_work_folder() const;
 
   /// What was recorded, if the map is still the one made from `source`, and has all that is wanted beside it.
-  std::optional<MapRecord> record_from(const Json& source) const;
+  std::optional<MapRecord> record_from(const MapSource& source) const;
   /// An `OutputError` if one of its files exists, and no batch wrote it.
   void refuse_foreign_files() const;
   /// Notes which files beside the map are a batch's from now on, and removes those that would be stale.
   void claim_companions() const;
-  void record(const Json& source, const MapRecord& result) const;
+  void record(const MapSource& source, const MapRecord& result) const;
 
  private:
   Json map_stamp() const;
