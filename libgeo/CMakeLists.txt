@@ -65,8 +65,10 @@ geo_layer(io PUBLIC geo_features geo_maps
 geo_layer(report PUBLIC geo_maps geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 geo_layer(jobs PUBLIC geo_engine geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")
-# Jobs only wire stages together, and reports only lay out text, so they are compiled for a short build.
+geo_layer(commands PUBLIC geo_jobs)
+# Jobs and commands only wire stages together, and reports only lay out text, so they are compiled for a short build.
 target_compile_options(geo_jobs PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})
+target_compile_options(geo_commands PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})
 target_compile_options(geo_report PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})
 
 # landsift::geo, which needs no GDAL. It exports only what classifier.hpp declares. tools/library has landsift::maps.

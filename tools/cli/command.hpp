@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "geo/commands/summary/summary.hpp"
 #include "option.hpp"
 
 namespace geo {
@@ -15,7 +16,9 @@ namespace landsift {
 namespace jobs = geo::jobs;
 
 class Arguments;
-struct Summary;
+using namespace geo::commands;
+using geo::Json;
+using geo::to_text;
 
 struct Command {
   std::string name;

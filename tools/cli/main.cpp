@@ -5,6 +5,7 @@
 
 #include "console.hpp"
 #include "cuda/gpu.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
@@ -15,7 +16,6 @@
 #include "help.hpp"
 #include "options/common.hpp"
 #include "parser.hpp"
-#include "print/summary.hpp"
 #include "signals.hpp"
 
 namespace landsift {

@@ -1,8 +1,9 @@
 #include "geo/jobs/areas.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "options/inputs.hpp"
 #include "options/reports.hpp"
 #include "options/zones.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::areas {
 namespace {

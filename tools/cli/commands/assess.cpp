@@ -1,8 +1,9 @@
 #include "geo/jobs/assess.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "options/inputs.hpp"
 #include "options/reports.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::assess {
 namespace {

@@ -1,7 +1,8 @@
 #include "geo/jobs/audit.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "options/reports.hpp"
 #include "options/training.hpp"
-#include "print/model.hpp"
 
 namespace landsift::commands::audit {
 namespace {

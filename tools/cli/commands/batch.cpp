@@ -1,9 +1,10 @@
 #include "geo/jobs/batch.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/core/text.hpp"
 #include "geo/jobs/batch/summary.hpp"
 #include "options/mapping.hpp"
 #include "options/zones.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::batch {
 namespace {

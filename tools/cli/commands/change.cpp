@@ -1,7 +1,8 @@
 #include "geo/jobs/change.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "options/inputs.hpp"
 #include "options/reports.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::change {
 namespace {

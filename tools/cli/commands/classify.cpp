@@ -1,8 +1,9 @@
 #include "geo/jobs/classify.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "options/mapping.hpp"
 #include "options/reports.hpp"
-#include "print/model.hpp"
 
 namespace landsift::commands::classify {
 namespace {

@@ -1,9 +1,10 @@
 #include "geo/jobs/cluster.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/model_text.hpp"
 #include "geo/report/text_table.hpp"
 #include "options/mapping.hpp"
-#include "print/model.hpp"
 
 namespace landsift::commands::cluster {
 namespace {

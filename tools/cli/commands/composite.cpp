@@ -1,6 +1,7 @@
 #include "geo/jobs/composite.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/scene.hpp"
 #include "options/inputs.hpp"
-#include "print/scene.hpp"
 
 namespace landsift::commands::composite {
 namespace {

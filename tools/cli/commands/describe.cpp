@@ -1,6 +1,7 @@
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "help.hpp"
 #include "options/common.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::describe {
 namespace {

@@ -1,8 +1,9 @@
 #include "geo/jobs/draw.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/report/area_table.hpp"
 #include "options/inputs.hpp"
 #include "options/reports.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::draw {
 namespace {

@@ -1,7 +1,8 @@
 #include "geo/jobs/estimate.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "options/mapping.hpp"
 #include "options/reports.hpp"
-#include "print/model.hpp"
 
 namespace landsift::commands::estimate {
 namespace {

@@ -1,6 +1,7 @@
 #include "geo/jobs/extract.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "options/training.hpp"
-#include "print/model.hpp"
 
 namespace landsift::commands::extract {
 namespace {

@@ -1,7 +1,8 @@
 #include "geo/jobs/filter.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/core/text.hpp"
 #include "options/inputs.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::filter {
 namespace {

@@ -1,7 +1,8 @@
+#include "command.hpp"
+#include "geo/commands/summary/file_info.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/text_table.hpp"
 #include "options/inputs.hpp"
-#include "print/file_info.hpp"
 
 namespace landsift::commands::info {
 namespace {

@@ -1,6 +1,7 @@
 #include "geo/jobs/join.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "options/inputs.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::join {
 namespace {

@@ -1,8 +1,9 @@
 #include "geo/jobs/match.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/text_table.hpp"
 #include "options/inputs.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::match {
 namespace {

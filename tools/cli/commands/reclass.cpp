@@ -1,7 +1,8 @@
 #include "geo/jobs/reclass.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/report/area_table.hpp"
 #include "options/inputs.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::reclass {
 namespace {

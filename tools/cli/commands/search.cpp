@@ -1,8 +1,9 @@
 #include "geo/jobs/search.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/summary.hpp"
 #include "geo/core/text.hpp"
 #include "options/common.hpp"
 #include "options/series.hpp"
-#include "print/summary.hpp"
 
 namespace landsift::commands::search {
 namespace {

@@ -1,8 +1,9 @@
 #include "geo/jobs/train.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "options/reports.hpp"
 #include "options/training.hpp"
-#include "print/model.hpp"
 
 namespace landsift::commands::train {
 namespace {

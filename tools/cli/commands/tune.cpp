@@ -1,9 +1,10 @@
 #include "geo/jobs/tune.hpp"
+#include "command.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/model_text.hpp"
 #include "options/training.hpp"
-#include "print/model.hpp"
 
 namespace landsift::commands::tune {
 namespace {

@@ -1,14 +1,14 @@
-#include "print/file_info.hpp"
+#include "geo/commands/summary/file_info.hpp"
 
 #include <filesystem>
 #include "geo/catalogue/band_names.hpp"
+#include "geo/commands/summary/facts.hpp"
+#include "geo/commands/summary/model.hpp"
+#include "geo/commands/summary/series.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/text_table.hpp"
-#include "print/facts.hpp"
-#include "print/model.hpp"
-#include "print/series.hpp"
 
-namespace landsift {
+namespace geo::commands {
 
 namespace {
 
@@ -18,13 +18,13 @@ std::string with_common_name(const std::string& name, const std::string& common_
   return common_name.empty() || common_name == name ? name : fmt::format("{} ({})", name, common_name);
 }
 
-Summary summarise(const std::string& path, const geo::Model& model) {
+Summary summarise(const std::string& path, const Model& model) {
   Summary summary{{{"file", path}, {"kind", "model"}}, fmt::format("{}: a model\n", path)};
   summary.json["product"] = model.product.empty() ? Json() : Json(model.product);
   if (!model.product.empty()) summary.text += fmt::format("Product:  {}\n", model.product);
-  if (model.preparation) summarise_preparation(summary, jobs::Kept(model));
-  geo::TextRows rows{{"band", "position", "samples from", "to"}};
-  for (const geo::ModelBand& band : model.bands) {
+  if (model.preparation) summarise_preparation(summary, Kept(model));
+  TextRows rows{{"band", "position", "samples from", "to"}};
+  for (const ModelBand& band : model.bands) {
     summary.json["bands"].push_back({{"name", band.name},
                                      {"common_name", band.common_name.empty() ? Json() : Json(band.common_name)},
                                      {"scale", band.scale},
@@ -32,39 +32,37 @@ Summary summarise(const std::string& path, const geo::Model& model) {
                                      {"position", band.position + 1},
                                      {"low", band.low},
                                      {"high", band.high}});
-    rows.push_back({with_common_name(geo::band_label(band.name, band.position), band.common_name),
+    rows.push_back({with_common_name(band_label(band.name, band.position), band.common_name),
                     fmt::format("{} of {}", band.position + 1, model.scene_bands), fmt::format("{:.6g}", band.low),
                     fmt::format("{:.6g}", band.high)});
   }
   summarise_model(summary, model, std::nullopt);
-  summary.text += geo::align_columns(rows, 1);
+  summary.text += align_columns(rows, 1);
   return summary;
 }
 
 /// Lists each class with its count of `unit`.
-void add_classes(Json& json, std::string& text, const jobs::ClassCounts& counts, const std::string& unit) {
-  geo::TextRows rows{{"id", "class", unit}};
+void add_classes(Json& json, std::string& text, const ClassCounts& counts, const std::string& unit) {
+  TextRows rows{{"id", "class", unit}};
   json["classes"] = Json::array();
   for (const auto& [land_class, count] : counts) {
     json["classes"].push_back({{"id", land_class.id}, {"name", land_class.label()}, {unit, count}});
-    rows.push_back({std::to_string(land_class.id), land_class.name, geo::with_commas(static_cast<double>(count))});
+    rows.push_back({std::to_string(land_class.id), land_class.name, with_commas(static_cast<double>(count))});
   }
-  text += fmt::format("As labels it has {}\n", geo::counted(counts.size(), "class", "classes"));
-  if (counts.size() <= most_listed_classes) text += geo::align_columns(rows, 2);
+  text += fmt::format("As labels it has {}\n", counted(counts.size(), "class", "classes"));
+  if (counts.size() <= most_listed_classes) text += align_columns(rows, 2);
 }
 
-void add_layer(Summary& summary, const jobs::LayerInfo& layer) {
-  Json json = {{"name", layer.name},
-               {"features", layer.features},
-               {"crs", geo::io::crs_name(layer.crs)},
-               {"fields", Json::array()}};
-  geo::TextRows rows{{"field", "such as", "different values"}};
-  for (const jobs::LayerInfo::Field& field : layer.fields) {
+void add_layer(Summary& summary, const LayerInfo& layer) {
+  Json json = {
+      {"name", layer.name}, {"features", layer.features}, {"crs", io::crs_name(layer.crs)}, {"fields", Json::array()}};
+  TextRows rows{{"field", "such as", "different values"}};
+  for (const LayerInfo::Field& field : layer.fields) {
     json["fields"].push_back({{"name", field.name}, {"values", field.different_values}});
     rows.push_back({field.name, fmt::format("{:.30}", field.first_value), std::to_string(field.different_values)});
   }
-  summary.text += fmt::format("Layer {}: {}, covering {}\n{}", layer.name, geo::counted(layer.features, "feature"),
-                              geo::io::describe_extent(layer.extent, layer.crs), geo::align_columns(rows, 2));
+  summary.text += fmt::format("Layer {}: {}, covering {}\n{}", layer.name, counted(layer.features, "feature"),
+                              io::describe_extent(layer.extent, layer.crs), align_columns(rows, 2));
   if (layer.classes) {
     add_classes(json, summary.text, *layer.classes, "features");
   } else {
@@ -73,25 +71,25 @@ void add_layer(Summary& summary, const jobs::LayerInfo& layer) {
   summary.json["layers"].push_back(json);
 }
 
-Summary summarise(const std::string& path, const std::vector<jobs::LayerInfo>& layers) {
+Summary summarise(const std::string& path, const std::vector<LayerInfo>& layers) {
   Summary summary{{{"file", path}, {"kind", "vector"}}, fmt::format("{}: a vector file\n", path)};
-  for (const jobs::LayerInfo& layer : layers) add_layer(summary, layer);
+  for (const LayerInfo& layer : layers) add_layer(summary, layer);
   return summary;
 }
 
-Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
-  const geo::Grid& grid = info.grid;
+Summary summarise(const std::string& path, const RasterFileInfo& info) {
+  const Grid& grid = info.grid;
   Summary summary{{{"file", path},
                    {"kind", "raster"},
                    {"width", grid.width},
                    {"height", grid.height},
-                   {"crs", geo::io::crs_name(grid.crs)},
+                   {"crs", io::crs_name(grid.crs)},
                    {"transform", grid.transform ? Json(grid.transform->terms) : Json()}}};
   const auto& series = info.scene.series;
   summary.text =
       fmt::format("{} of {} × {} pixels and {}\n{}\n", series ? "A series" : path + ": a scene", grid.width,
-                  grid.height, geo::counted(info.scene.bands.size(), "band"),
-                  grid.georeferenced() ? "It covers " + geo::io::describe_extent(grid) : "It has no georeferencing");
+                  grid.height, counted(info.scene.bands.size(), "band"),
+                  grid.georeferenced() ? "It covers " + io::describe_extent(grid) : "It has no georeferencing");
   if (const auto& transform = grid.transform) {
     const auto& terms = transform->terms;
     summary.text += fmt::format("A pixel measures {:.6g} × {:.6g}\n", std::hypot(terms[1], terms[4]),
@@ -99,17 +97,17 @@ Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
   }
   summarise_product(summary, info.scene);
   if (!series) summarise_sources(summary, info.scene);
-  geo::TextRows rows{{"band", "name", "type", "nodata", "units", "meaning / units from", "file"}};
+  TextRows rows{{"band", "name", "type", "nodata", "units", "meaning / units from", "file"}};
   for (std::size_t i = 0; i < info.scene.bands.size(); ++i) {
-    const geo::Band& band = info.scene.bands[i];
+    const Band& band = info.scene.bands[i];
     const std::string nodata = band.nodata ? fmt::format("{}", *band.nodata) : "";
     const Json nodata_json = band.nodata && std::isfinite(*band.nodata) ? Json(*band.nodata) : Json(nodata);
     Json json = band_json(info.scene, i);
-    json.update({{"type", geo::name_of(band.type)}, {"nodata", band.nodata ? nodata_json : Json()}});
+    json.update({{"type", name_of(band.type)}, {"nodata", band.nodata ? nodata_json : Json()}});
     add_sources(json, band);
     summary.json["bands"].push_back(json);
     rows.push_back({std::to_string(info.positions[i] + 1), with_common_name(band.name, band.common_name),
-                    geo::name_of(band.type), nodata, units_text(band), sources_text(band),
+                    name_of(band.type), nodata, units_text(band), sources_text(band),
                     std::filesystem::path(info.scene.band_files[i]).filename()});
   }
   if (series) {
@@ -117,9 +115,9 @@ Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
     summarise_kinds(summary, *series);
     summarise_series(summary, *series, true);
   } else {
-    summary.text += geo::align_columns(rows, 7);
+    summary.text += align_columns(rows, 7);
   }
-  for (const geo::Band& band : info.on_request)
+  for (const Band& band : info.on_request)
     summary.text += fmt::format("{} is used only if --bands or a model asks for it\n",
                                 with_common_name(band.name, band.common_name));
   if (info.classes) add_classes(summary.json, summary.text, *info.classes, "pixels");
@@ -129,8 +127,8 @@ Summary summarise(const std::string& path, const jobs::RasterFileInfo& info) {
 
 }  // namespace
 
-Summary summarise_file(const std::string& path, const jobs::FileInfo& info) {
+Summary summarise_file(const std::string& path, const FileInfo& info) {
   return std::visit([&](const auto& file) { return summarise(path, file); }, info);
 }
 
-}  // namespace landsift
+}  // namespace geo::commands

@@ -2,21 +2,19 @@
 
 #include <string>
 
-#include "command.hpp"
 #include "geo/jobs/images/images.hpp"
 #include "geo/report/json.hpp"
 
-namespace landsift {
+namespace geo::commands {
 
-using geo::Json;
-using geo::to_text;
+using namespace jobs;  // NOLINT(google-build-using-namespace): commands are made of those parts
 
 /// What a command did, for programs and for people.
 struct Summary {
   Json json = Json::object();
   std::string text;
   int exit_status = 0;
-  geo::LongLists lists;  ///< of `json`
+  LongLists lists;  ///< of `json`
 };
 
 /// How a job that wrote a raster or points ended.
@@ -24,7 +22,7 @@ struct Ending {
   std::string output;
   std::string contents;  ///< "2,000 pixels"
   std::string device;    ///< and perhaps the search
-  geo::StageSeconds stages;
+  StageSeconds stages;
   double seconds = 0;
 };
 
@@ -32,8 +30,8 @@ struct Ending {
 void conclude(Summary& summary, const char* work, const Ending& ending);
 
 /// Of filter, zoom or join.
-Summary summarise_raster(const std::string& output, const jobs::RasterResult& result, const std::string& contents);
+Summary summarise_raster(const std::string& output, const RasterResult& result, const std::string& contents);
 /// "800 × 600 pixels, 3 bands of Byte".
-std::string describe_image(const jobs::RasterResult& result);
+std::string describe_image(const RasterResult& result);
 
-}  // namespace landsift
+}  // namespace geo::commands

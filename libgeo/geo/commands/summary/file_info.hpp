@@ -1,0 +1,10 @@
+#pragma once
+
+#include "geo/commands/summary/summary.hpp"
+#include "geo/jobs/info.hpp"
+
+namespace geo::commands {
+
+Summary summarise_file(const std::string& path, const FileInfo& info);
+
+}  // namespace geo::commands

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "geo/commands/summary/scene.hpp"
+#include "geo/commands/summary/summary.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/report/model_text.hpp"
+
+namespace geo::commands {
+
+void summarise_left_out(Summary& summary, const LeftOut& left_out);
+/// Adds `classes`, with their areas unless `census` is null.
+void summarise_classes(Summary& summary, const std::vector<ClassEntry>& classes, const Census* census = nullptr);
+
+/// Adds the recipe, `samples` and `classes`, with what they cover of `map` unless that is null. A model of
+/// quantities has `fields` in place of classes.
+void summarise_model(Summary& summary, const Model& model, const std::optional<LeftOut>& left_out,
+                     const MapSummary* map = nullptr);
+
+/// Has `output`, `device`, `search` and `pixels`, the scene and the model.
+Summary summarise_map(const std::string& output, const MapSummary& map, const Model& model,
+                      const std::optional<LeftOut>& left_out);
+void conclude_map(Summary& summary, const char* work, const std::string& output, const MapSummary& map, double seconds);
+
+}  // namespace geo::commands
