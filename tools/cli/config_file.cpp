@@ -1,17 +1,21 @@
 // Boost's reader of option files misreads or refuses seven of eight common ways to write a line: a '#' within a path,
 // quotes, a colon, leading dashes, capitals, a bare flag, and a comment after ';'.
 #include <algorithm>
+#include <set>
 #include <span>
 #include <sstream>
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/text_file.hpp"
-#include "options/common.hpp"
 #include "parser.hpp"
 
 namespace landsift {
 namespace {
+
+using geo::commands::Arity;
+using geo::commands::Kind;
+using geo::commands::Option;
 
 struct Setting {
   std::string name;
@@ -39,64 +43,71 @@ bool is_on(const Setting& setting) {
   throw geo::UsageError("{} is true or false, not '{}'", setting.name, setting.value);
 }
 
-const Option* find_option(const Command& command, const std::string& name) {
-  for (const Option* option : all_options(command)) {
-    if (option != &opt::config && (name == option->name || name == std::string{option->letter})) return option;
+Option& option_named(const std::string& name, Command& command) {
+  std::vector<std::string> names;
+  for (Option& option : command.options.all()) {
+    if (option.name == "config") continue;
+    if (name == option.name || name == std::string{option.letter}) return option;
+    names.push_back(option.name);
   }
-  return nullptr;
+  throw geo::UsageError("{} has no option '{}'{}", command.about.name, name,
+                        geo::commands::suggestion(name, names, std::identity()));
 }
 
 bool is_heading(const std::string& line) { return line.starts_with('[') && line.ends_with(']'); }
 bool is_comment(const std::string& line) { return line.empty() || line.starts_with('#') || line.starts_with(';'); }
 
 /// The command that a heading names; null for a mere heading.
-const Command* command_named(const std::string& heading) {
-  const auto named = std::ranges::find(all_commands(), heading, &Command::name);
-  if (named != all_commands().end()) return &*named;
+std::unique_ptr<Command> command_named(const std::string& heading) {
+  if (std::unique_ptr<Command> named = make_command(heading)) return named;
   constexpr std::size_t short_name = 7;
-  for (const Command& other : all_commands()) {
-    const std::size_t most_typos = other.name.size() > short_name ? 2 : 1;
-    if (heading.size() < 2 * other.name.size() && geo::typos_between(heading, other.name) <= most_typos)
-      throw geo::UsageError("[{}] is no command, and would apply to all; is [{}] meant?", heading, other.name);
+  for (const std::string& name : command_names()) {
+    const std::size_t most_typos = name.size() > short_name ? 2 : 1;
+    if (heading.size() < 2 * name.size() && geo::typos_between(heading, name) <= most_typos)
+      throw geo::UsageError("[{}] is no command, and would apply to all; is [{}] meant?", heading, name);
   }
   return nullptr;
 }
 
+/// Adds a line's value to the `words` that earlier lines have given the option.
+void add_setting(const Setting& setting, Option& option, std::vector<std::string>& words) {
+  if (option.kind == Kind::flag) {
+    if (is_on(setting)) option.set({});
+    return;
+  }
+  if (!words.empty() && !option.takes_several() && words[0] != setting.value)
+    throw geo::UsageError("{} is given twice", option.name);
+  if (option.arity == Arity::fixed) {
+    words = geo::split(setting.value, " ,;\t");
+  } else if (words.empty() || option.takes_several()) {
+    words.push_back(setting.value);
+  }
+  option.set(words);
+}
+
 }  // namespace
 
-void read_config(const std::string& path, const Command& command, Arguments& arguments) {
-  const Arguments from_command_line = arguments;
-  std::map<const Option*, std::vector<std::string>> values;
+void read_config(const std::string& path, Command& command) {
+  std::set<std::string> on_command_line;
+  for (const Option& option : command.options.all()) {
+    if (option.is_given) on_command_line.insert(option.name);
+  }
   std::string text = geo::io::read_text(path);
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   std::istringstream stream(text);
-  std::vector<std::string> lines;
-  for (std::string line; std::getline(stream, line);) lines.push_back(geo::trim(line));
-  const Command* addressed = &command;  // by the lines under the latest heading
+
+  std::map<std::string, std::vector<std::string>> values;
+  std::unique_ptr<Command> addressed;  // by the latest heading, if that names one
   std::size_t number = 0;
-  for (const std::string& line : lines) try {
+  for (std::string line; std::getline(stream, line);) try {
       ++number;
-      if (is_heading(line)) {
-        const Command* named = command_named(geo::casefold(line.substr(1, line.size() - 2)));
-        addressed = named ? named : &command;
-        continue;
-      }
-      if (is_comment(line)) continue;
+      line = geo::trim(line);
+      if (is_heading(line)) addressed = command_named(geo::casefold(line.substr(1, line.size() - 2)));
+      if (is_heading(line) || is_comment(line)) continue;
       const Setting setting = read_setting(line);
-      const Option* found = find_option(*addressed, setting.name);
-      if (!found) throw geo::UsageError("{} has no option '{}'", addressed->name, setting.name);
-      if (addressed->name != command.name) continue;
-      const Option& option = *found;
-      if (from_command_line.given(option) || (option.kind == Kind::flag && !is_on(setting))) continue;
-      std::vector<std::string>& words = values[&option];
-      if (!words.empty() && !option.takes_several() && words[0] != setting.value)
-        throw geo::UsageError("{} is given twice", option.name);
-      if (option.arity == Arity::fixed) {
-        words = geo::split(setting.value, " ,;\t");
-      } else if (option.kind != Kind::flag && (words.empty() || option.takes_several())) {
-        words.push_back(setting.value);
-      }
-      arguments.set(option, words);
+      const bool is_for_another = addressed && addressed->about.name != command.about.name;
+      Option& option = option_named(setting.name, is_for_another ? *addressed : command);
+      if (!is_for_another && !on_command_line.contains(option.name)) add_setting(setting, option, values[option.name]);
     } catch (const geo::UsageError& error) {
       throw geo::UsageError("{}, line {}: {}", path, number, error.what());
     }

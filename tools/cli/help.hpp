@@ -1,16 +1,10 @@
 #pragma once
 
-#include "command.hpp"
+#include "commands.hpp"
 
 namespace landsift {
 
 std::string program_help();
-std::string command_help(const Command& command);
-
-/// "landsift classify SCENE... -o FILE [options]".
-std::string usage(const Command& command);
-
-/// "-o, --output FILE".
-std::string signature(const Option& option);
+std::string command_help(const geo::commands::Command& command);
 
 }  // namespace landsift

@@ -5,7 +5,6 @@
 
 #include "console.hpp"
 #include "cuda/gpu.hpp"
-#include "geo/commands/summary/summary.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
@@ -14,7 +13,6 @@
 #include "geo/platform/memory.hpp"
 #include "geo/platform/process.hpp"
 #include "help.hpp"
-#include "options/common.hpp"
 #include "parser.hpp"
 #include "signals.hpp"
 
@@ -27,9 +25,10 @@ int print(const std::string& text) {
   return 0;
 }
 
-int run_command(const Command& command, const Arguments& args) {
-  Console console(args.given(opt::quiet));
-  geo::EngineOptions options = engine_options(args);
+int run_command(const Command& command) {
+  const bool is_quiet = command.options.is_given("quiet");
+  Console console(is_quiet);
+  geo::EngineOptions options = command.options.engine;
   options.gpu = &geo::gpu::driver;
   options.cancel = &cancel_flag();
   options.listener = &console;
@@ -38,14 +37,12 @@ int run_command(const Command& command, const Arguments& args) {
   geo::io::set_up_process(engine.budget().cache_bytes());
   if (engine.budget().is_limit) geo::platform::return_large_blocks_at_once();
 
-  Summary summary = command.run(engine, args);
+  const geo::commands::Summary summary = command.call(engine);
   console.flush(engine.warnings());
-  if (args.given(opt::json)) {
-    summary.json["readings"] = engine.warnings().readings();
-    summary.json["warnings"] = engine.warnings().texts();
+  if (command.options.is_given("json")) {
     summary.lists.write(summary.json, std::cout);
     print("");
-  } else if (!args.given(opt::quiet)) {
+  } else if (!is_quiet) {
     for (const std::string& reading : engine.warnings().readings())
       print("Note:     " + geo::printable(reading) + '\n');
     print(geo::printable(geo::without_secrets(summary.text), true));
@@ -57,18 +54,19 @@ int run_command(const Command& command, const Arguments& args) {
 int run(const std::vector<std::string>& words) {
   if (words.empty()) throw geo::UsageError("give a command; landsift --help lists them");
   const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
-  if (words[0] == "--version") return print(fmt::format("landsift {}\n", jobs::version()));
+  if (words[0] == "--version") return print(fmt::format("landsift {}\n", geo::jobs::version()));
   if (asks_for_help(words[0])) return print(program_help());
-  const auto command = std::ranges::find(all_commands(), words[0], &Command::name);
-  if (command == all_commands().end())
-    throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
+  const std::unique_ptr<Command> command = make_command(words[0]);
+  if (!command) throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
   if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return print(command_help(*command));
 
   if (const char* name = std::getenv("LANDSIFT_SIMD")) geo::cpu::use_instruction_set(name);
-  return run_command(*command, parse(*command, {words.begin() + 1, words.end()}));
+  parse({words.begin() + 1, words.end()}, *command);
+  command->settle();
+  return run_command(*command);
 }
 
-int fail(const jobs::FailureReport& failure) {
+int fail(const geo::jobs::FailureReport& failure) {
   die_if_signalled();
   Console::print("error", failure.text);
   return static_cast<int>(failure.kind);

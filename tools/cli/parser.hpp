@@ -1,14 +1,15 @@
 #pragma once
 
-#include "arguments.hpp"
-#include "command.hpp"
+#include "commands.hpp"
 
 namespace landsift {
 
-/// Reads the words after the command's name, and the `--config` file among them.
-Arguments parse(const Command& command, const std::vector<std::string>& words);
+using geo::commands::Command;
 
-/// Fills in, from a file of `name = value` lines, the options that `arguments` lacks.
-void read_config(const std::string& path, const Command& command, Arguments& arguments);
+/// Sets the command's options from the words after its name, and from the `--config` file among them.
+void parse(const std::vector<std::string>& words, Command& command);
+
+/// Sets, from a file of `name = value` lines, the options that have not been given.
+void read_config(const std::string& path, Command& command);
 
 }  // namespace landsift

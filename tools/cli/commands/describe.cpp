@@ -1,12 +1,10 @@
 #include "command.hpp"
-#include "geo/commands/summary/summary.hpp"
-#include "help.hpp"
-#include "options/common.hpp"
+#include "commands.hpp"
 
 namespace landsift::commands::describe {
 namespace {
 
-Json describe_option(const Option& option) {
+Json describe_option(const geo::commands::Option& option) {
   constexpr const char* kinds[] = {
       "flag",  "integer", "number", "text", "choice",        "raster",        "raster_or_vector", "file",
       "field", "layer",   "band",   "crs",  "raster_output", "vector_output", "file_output",      "folder_output"};
@@ -17,27 +15,32 @@ Json describe_option(const Option& option) {
                                         : Json(value);
   };
   return {{"name", option.name},
-          {"flag", option.positional ? Json() : Json(option.spelling())},
-          {"signature", signature(option)},
+          {"flag", option.is_positional ? Json() : Json(geo::flag_of(option.name))},
+          {"signature", option.signature()},
           {"type", kinds[static_cast<int>(option.kind)]},
           {"arity", arities[static_cast<int>(option.arity)]},
-          {"required", option.required},
+          {"required", option.is_required},
           {"default", option.fallback.empty() ? Json() : Json(option.fallback)},
           {"choices", option.choices},
           {"joins", option.joins},
           {"by_class", option.by_class},
           {"minimum", bound(option.minimum)},
           {"maximum", bound(option.maximum)},
-          {"common", std::ranges::count(opt::every_command, &option) > 0},
+          {"common", option.group == geo::commands::Command::common_group},
           {"help", option.help}};
 }
 
 Summary describe(geo::Engine& /*engine*/, const Arguments& /*args*/) {
   Json description = {{"version", jobs::version()}};
-  for (const Command& command : all_commands()) {
-    Json entry = {
-        {"name", command.name}, {"summary", command.summary}, {"usage", usage(command)}, {"example", command.example}};
-    for (const Option* option : all_options(command)) entry["options"].push_back(describe_option(*option));
+  for (const std::string& name : command_names()) {
+    const auto command = make_command(name);
+    Json entry = {{"name", name},
+                  {"summary", command->about.summary},
+                  {"usage", command->usage()},
+                  {"example", command->about.example}};
+    for (const geo::commands::Option& option : command->options.all())
+      entry["options"].push_back(describe_option(option));
+
     description["commands"].push_back(entry);
   }
   return {description, to_text(description)};

@@ -7,7 +7,7 @@
 
 namespace geo::commands {
 
-using namespace jobs;  // NOLINT(google-build-using-namespace): commands are made of those parts
+using namespace jobs;  // the parts of which commands are made
 
 /// What a command did, for programs and for people.
 struct Summary {

@@ -1,0 +1,113 @@
+#include "geo/commands/command.hpp"
+
+#include <filesystem>
+
+#include "geo/core/limits.hpp"
+#include "geo/io/products/dated_masks.hpp"
+
+namespace geo::commands {
+namespace {
+
+/// Whether it can change what is written.
+bool shapes_result(const Option& declared) {
+  if (declared.group == Command::common_group) return declared.name == "seed";
+  return !declared.is_output() && declared.name != "search" && declared.name != "title";
+}
+
+TypedOption as_typed(const Option& declared) {
+  std::error_code missing;
+  const bool is_crs_file = declared.kind == Kind::crs && std::filesystem::exists(declared.given[0], missing);
+  return {declared.name, declared.given, declared.role != InputRole::none || is_crs_file};
+}
+
+}  // namespace
+
+Command::Command(About facts) : about(std::move(facts)) { options.begin_group("Inputs and outputs"); }
+
+Option& Command::add_optional_output(std::string& path, Kind kind, const std::string& help) {
+  Option& output = options.add("output", path, help).is(kind).essential();
+  output.letter = 'o';
+  return output;
+}
+
+Option& Command::add_output(std::string& path, Kind kind, const std::string& help) {
+  return add_optional_output(path, kind, help).required();
+}
+
+void Command::settle() {
+  for (const Option& declared : options.all()) {
+    if (declared.is_required && !declared.is_given)
+      throw UsageError("{} needs {}; for example: {}", about.name, declared.spelling(), about.example);
+    if (declared.is_given && shapes_result(declared)) options.job.typed.push_back(as_typed(declared));
+  }
+  options.bind();
+  check();
+}
+
+JobInputs Command::inputs() const {
+  JobInputs all;
+  for (const Option& declared : options.all()) {
+    for (const std::string& path : declared.given) {
+      const bool is_pattern = declared.name == "mask" && io::MaskFiles::is_pattern(path);
+      if (declared.role == InputRole::raster) all.rasters.push_back(path);
+      if (declared.role == InputRole::overlay && !is_pattern) all.overlays.push_back(path);
+      if (declared.role == InputRole::plain) all.others.push_back(path);
+    }
+  }
+  return all;
+}
+
+Summary Command::run_jobs(Engine& engine) const {
+  Job job(engine, about.name, options.job, inputs());
+  Summary summary = run(job);
+  job.commit();
+  return summary;
+}
+
+Summary Command::call(Engine& engine) const {
+  Summary summary;
+  execute(engine, [&] { summary = run_jobs(engine); });
+  summary.json["readings"] = engine.warnings().readings();
+  summary.json["warnings"] = engine.warnings().texts();
+  return summary;
+}
+
+std::string Command::usage() const {
+  std::string text = "landsift " + about.name;
+  for (const Option& declared : options.all()) {
+    if (declared.is_positional) {
+      text += declared.is_required ? " " + declared.shown_value() : " [" + declared.shown_value() + "]";
+    } else if (declared.is_required) {
+      text += fmt::format(" {} {}", flag_of(declared.letter ? std::string{declared.letter} : declared.name),
+                          declared.shown_value());
+    }
+  }
+  return text + " [options]";
+}
+
+std::unique_ptr<Command> with_common_options(std::unique_ptr<Command> command) {
+  Options& options = command->options;
+  options.begin_group(Command::common_group);
+  options.add("device", options.engine.device, "Where to compute; auto takes whichever will finish first")
+      .value("auto|cpu|gpu|gpu:N")
+      .by_default("auto");
+  options.add("threads", options.engine.threads, "CPU threads; by default all that this process may use")
+      .range(1, 1024);
+  options
+      .add("memory", options.engine.megabytes,
+           "Memory for samples, tiles and caches, the model not counted; by default it fits the machine")
+      .value("MB")
+      .range(1, 1 << 24);
+  options.add("tile", options.engine.tile, "Side of the tiles; it changes no result")
+      .value("PIXELS")
+      .range(1, limits::raster_side);
+  options.add("seed", options.job.seed, "Seed of whatever is random").by_default("0").range(0, 4294967295.0);
+  options.add("overwrite", options.job.overwrite, "Replace outputs that exist").essential();
+  // These are for the program, which reads them by name.
+  options.add("config", Kind::file, "Read options from lines of 'name = value'; the command line takes precedence");
+  options.add("json", Kind::flag, "Print one JSON object in place of the summary");
+  options.add("quiet", Kind::flag, "No progress and no summary").letter = 'q';
+  return command;
+}
+
+}  // namespace geo::commands

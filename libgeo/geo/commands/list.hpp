@@ -1,0 +1,14 @@
+#pragma once
+
+#include "geo/commands/command.hpp"
+
+namespace geo::commands {
+
+/// Every command, in the order in which the help lists them. NAME.cpp defines `make_NAME()`.
+#define GEO_COMMANDS(COMMAND)
+
+#define GEO_DECLARE_COMMAND(name) std::unique_ptr<Command> make_##name();
+GEO_COMMANDS(GEO_DECLARE_COMMAND)
+#undef GEO_DECLARE_COMMAND
+
+}  // namespace geo::commands
