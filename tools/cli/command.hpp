@@ -48,9 +48,6 @@ struct Command {
   COMMAND(change)                  \
   COMMAND(polygons)                \
   COMMAND(draw)                    \
-  COMMAND(filter)                  \
-  COMMAND(zoom)                    \
-  COMMAND(match)                   \
   COMMAND(info)                    \
   COMMAND(describe)
 

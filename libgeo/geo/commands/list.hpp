@@ -5,7 +5,10 @@
 namespace geo::commands {
 
 /// Every command, in the order in which the help lists them. NAME.cpp defines `make_NAME()`.
-#define GEO_COMMANDS(COMMAND)
+#define GEO_COMMANDS(COMMAND) \
+  COMMAND(filter)             \
+  COMMAND(zoom)               \
+  COMMAND(match)
 
 #define GEO_DECLARE_COMMAND(name) std::unique_ptr<Command> make_##name();
 GEO_COMMANDS(GEO_DECLARE_COMMAND)

@@ -8,6 +8,8 @@
 
 namespace geo::commands {
 
+using namespace jobs;
+
 /// The options of one call of a command. Each is bound to the variable that gets its value.
 class Options {
  public:
@@ -40,7 +42,7 @@ class Options {
   void bind();
 
   /// Those that say how any job runs.
-  jobs::JobOptions job;
+  JobOptions job;
   EngineOptions engine;
 
  private:

@@ -12,6 +12,8 @@ void conclude(Summary& summary, const char* work, const Ending& ending) {
       fmt::format("Wrote {}: {} in {:.2f} s ({})\n", ending.output, ending.contents, ending.seconds, ending.device);
 }
 
+Json path_or_null(const std::string& path) { return path.empty() ? Json() : Json(path); }
+
 Summary summarise_raster(const std::string& output, const RasterResult& result, const std::string& contents) {
   Summary summary{
       {{"output", output}, {"device", result.device}, {"width", result.size.width}, {"height", result.size.height}}};

@@ -29,6 +29,9 @@ struct Ending {
 /// Adds the stages' `seconds`, the kernel's under the name `work`, and the last line.
 void conclude(Summary& summary, const char* work, const Ending& ending);
 
+/// Null for an empty path.
+Json path_or_null(const std::string& path);
+
 /// Of filter, zoom or join.
 Summary summarise_raster(const std::string& output, const RasterResult& result, const std::string& contents);
 /// "800 × 600 pixels, 3 bands of Byte".

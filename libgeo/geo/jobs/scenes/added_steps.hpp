@@ -22,6 +22,7 @@ struct AddedStep {
   const char* option;
   const char* help;
   bool may_repeat;
+  bool is_overlay;  ///< its file is never taken for a band of the scene in whose folder it lies
   ExtendedSource::Extra (*open)(const Request& request);
 };
 

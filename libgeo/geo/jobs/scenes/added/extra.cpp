@@ -48,7 +48,7 @@ ExtendedSource::Extra open_extra(const AddedStep::Request& request) {
 
 }  // namespace
 
-const AddedStep added::extra{"extra", "Add this raster's bands, on the scene's grid; may be given again", true,
+const AddedStep added::extra{"extra", "Add this raster's bands, on the scene's grid; may be given again", true, false,
                              open_extra};
 
 }  // namespace geo::jobs

@@ -75,6 +75,6 @@ ExtendedSource::Extra open_terrain(const AddedStep::Request& request) {
 }  // namespace
 
 const AddedStep added::terrain{"dem", "Add the elevation of this raster in metres, and its slope in degrees", false,
-                               open_terrain};
+                               true, open_terrain};
 
 }  // namespace geo::jobs

@@ -5,7 +5,7 @@
 #include "geo/core/text.hpp"
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/batch/map_slot.hpp"
+#include "geo/commands/batch/map_slot.hpp"
 
 namespace geo::jobs {
 std::vector<BatchScene> list_scenes(const BatchOptions& options) {

@@ -1,0 +1,54 @@
+#pragma once
+
+// The options that several commands share for maps and images, their reports, and the files that they write.
+
+#include "geo/commands/options/options.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
+#include "geo/jobs/maps/zone_areas.hpp"
+#include "geo/jobs/reports/figures.hpp"
+
+namespace geo::commands {
+
+void add_encoding(Options& options);
+
+/// With the encoding.
+void add_legend(Options& options, std::string& legend);
+
+void add_nodata(Options& options, std::optional<double>& nodata);
+
+void add_map(Options& options, std::string& path);
+
+void add_map_reading(Options& options, MapSpec& map);
+
+void add_image(Options& options, ImageSpec& image);
+
+void add_bands(Options& options, Words& bands);
+
+void add_format(Options& options, io::RasterFormat& format);
+
+Option& add_report(Options& options, Words& paths);
+
+Option& add_title(Options& options);
+
+void add_beside(Options& options, BesideSpec& beside);
+
+Option& add_layer(Options& options, std::string& layer);
+
+void add_zones(Options& options, ZoneSpec& zones);
+
+Option& add_model(Options& options, std::string& path);
+
+Option& add_window(Options& options, std::vector<int>& window);
+
+/// Makes it the side of a filter's window, or "none".
+Option& as_filter_window(Option& option);
+
+void add_majority(Options& options, MapRules& rules);
+
+void add_cleaning(Options& options, MapRules& rules);
+
+/// The distance and the preview.
+void add_further_outputs(Options& options, MapFiles& files);
+
+}  // namespace geo::commands
