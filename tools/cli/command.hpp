@@ -32,22 +32,13 @@ struct Command {
 #define LANDSIFT_COMMANDS(COMMAND) \
   COMMAND(classify)                \
   COMMAND(train)                   \
-  COMMAND(search)                  \
   COMMAND(composite)               \
   COMMAND(extract)                 \
-  COMMAND(assess)                  \
-  COMMAND(sample)                  \
   COMMAND(tune)                    \
   COMMAND(audit)                   \
   COMMAND(estimate)                \
   COMMAND(cluster)                 \
   COMMAND(batch)                   \
-  COMMAND(join)                    \
-  COMMAND(reclass)                 \
-  COMMAND(areas)                   \
-  COMMAND(change)                  \
-  COMMAND(polygons)                \
-  COMMAND(draw)                    \
   COMMAND(info)                    \
   COMMAND(describe)
 

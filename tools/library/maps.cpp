@@ -1,9 +1,9 @@
 #include "geo/api/maps.hpp"
 
 #include "cuda/gpu.hpp"
+#include "geo/commands/list.hpp"
 #include "geo/core/buffer.hpp"
 #include "geo/core/limits.hpp"
-#include "geo/jobs/assess.hpp"
 #include "geo/jobs/classify.hpp"
 #include "geo/jobs/train.hpp"
 #include "geo/report/model_text.hpp"
@@ -52,6 +52,29 @@ const std::string& required(const std::string& path, const char* what) {
   return path;
 }
 
+/// An empty list, or an empty text, leaves the option unset.
+void set(commands::Command& command, const std::string& name, const std::vector<std::string>& items) {
+  if (!items.empty() && items != std::vector<std::string>{""}) command.options[name].set_items(items);
+}
+
+void set_labels(commands::Command& command, const char* name, const Labels& labels, const char* what) {
+  set(command, name, {required(labels.path, what)});
+  set(command, "field", {labels.field});
+  set(command, "layer", {labels.layer});
+  set(command, "legend", {labels.legend});
+}
+
+Json call(commands::Command& command, const Run& run) {
+  set(command, "seed", {std::to_string(run.seed)});
+  if (run.overwrite) command.options["overwrite"].set({});
+  command.settle();
+  return command.call(Call(run).engine()).json;
+}
+
+std::optional<double> number_or_none(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(value.get<double>());
+}
+
 jobs::SceneSpec to_spec(const Scene& scene) { return {scene.files, scene.bands, {scene.nodata, {scene.mask}}}; }
 
 jobs::LabelOptions to_options(const Labels& labels, const char* what) {
@@ -84,17 +107,17 @@ Summary classify(const Scene& scene, const std::string& model_file, const std::s
 
 Accuracy assess(const std::string& map_file, const Labels& reference, const std::vector<std::string>& report_files,
                 const Run& run) {
-  Call call(run);
-  const auto assessment = jobs::assess_map(
-      call.engine(), {call.job(), required(map_file, "map"), to_options(reference, "reference"), false, report_files});
-  const geo::Accuracy* best = assessment->best_accuracy();
-  if (!best)
+  const auto command = commands::with_common_options(commands::make_assess());
+  set(*command, "map", {required(map_file, "map")});
+  set_labels(*command, "reference", reference, "reference");
+  set(*command, "report", report_files);
+  const Json result = call(*command, run);
+  if (result["overall_accuracy"].is_null())
     throw InputError("a stratum of {} has no point with a class, so the accuracy is undefined", reference.path);
-  Accuracy accuracy{best->overall, best->kappa, {}, call.engine().warnings().texts()};
-  for (std::size_t index = 0; const LandClass& land_class : assessment->matrix.classes()) {
-    const ClassAccuracy& own = best->classes[index++];
-    accuracy.classes.push_back({land_class.id, land_class.label(), own.users, own.producers});
-  }
+  Accuracy accuracy{result["overall_accuracy"], number_or_none(result["kappa"]), {}, result["warnings"]};
+  for (const Json& entry : result["classes"])
+    accuracy.classes.push_back({entry["id"], entry["name"], number_or_none(entry["users_accuracy"]),
+                                number_or_none(entry["producers_accuracy"])});
   return accuracy;
 }
 

@@ -6,6 +6,15 @@ namespace geo::commands {
 
 /// Every command, in the order in which the help lists them. NAME.cpp defines `make_NAME()`.
 #define GEO_COMMANDS(COMMAND) \
+  COMMAND(search)             \
+  COMMAND(assess)             \
+  COMMAND(sample)             \
+  COMMAND(join)               \
+  COMMAND(reclass)            \
+  COMMAND(areas)              \
+  COMMAND(change)             \
+  COMMAND(polygons)           \
+  COMMAND(draw)               \
   COMMAND(filter)             \
   COMMAND(zoom)               \
   COMMAND(match)

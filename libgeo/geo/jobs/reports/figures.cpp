@@ -43,7 +43,7 @@ MapFigure::Panel scene_panel(const SceneThumbnail& scene, const std::vector<std:
   return {"Scene: " + join(names), scene.paint(one_outlier_in)};
 }
 
-void add_scene(Job& job, const BesideSpec& beside, const std::string& map_path, int side, MapFigure& figure) {
+void add_scene_panel(Job& job, const BesideSpec& beside, const std::string& map_path, int side, MapFigure& figure) {
   if (beside.files.empty()) return;
   const io::BandStack stack = open_stack(job, beside.files);
   const std::vector<int> positions = stack.choose(beside.bands);
@@ -68,7 +68,7 @@ void add_scene(Job& job, const BesideSpec& beside, const std::string& map_path, 
   if (scene.date) figure.panels[0].caption += "; " + date_text(*scene.date);
 }
 
-Thumbnail add_map(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure) {
+Thumbnail add_map_panel(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure) {
   figure.grid = map.info().grid;
   figure.scene_date = io::read_scene_date(spec.path);
   figure.census = Census(io::pixel_areas(figure.grid));

@@ -24,9 +24,9 @@ std::vector<int> true_colour(const std::vector<Band>& bands);
 MapFigure::Panel scene_panel(const SceneThumbnail& scene, const std::vector<std::string>& names);
 
 /// Puts the scene, if there is one, in front of the panels, on the grid of the map at `map_path`.
-void add_scene(Job& job, const BesideSpec& beside, const std::string& map_path, int side, MapFigure& figure);
+void add_scene_panel(Job& job, const BesideSpec& beside, const std::string& map_path, int side, MapFigure& figure);
 
 /// Adds the map's panel and its classes, in one pass.
-Thumbnail add_map(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure);
+Thumbnail add_map_panel(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure);
 
 }  // namespace geo::jobs

@@ -1,15 +1,49 @@
-#include "geo/jobs/join.hpp"
-
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/map_options.hpp"
 #include "geo/core/text.hpp"
 #include "geo/engine/cpu_backend.hpp"
 #include "geo/features/alike_warnings.hpp"
 #include "geo/io/labels.hpp"
+#include "geo/io/library.hpp"
 #include "geo/io/output/map_parts.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 #include "geo/jobs/maps/map_mosaic.hpp"
 #include "geo/platform/paths.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 namespace {
+
+struct JoinCommand final : Command {
+  Words parts;
+  RasterOutput output;
+  MapSpec whole_maps;  ///< how to read those
+
+  JoinCommand()
+      : Command({"join", "Maps", "Join maps", "Put the windows of a map, or whole maps, together",
+                 "landsift join parts/*.tif --format COG -o map.tif"}) {
+    options
+        .add("part", parts,
+             "Maps from --window that together fill a rectangle; or whole maps with one legend, of which the first "
+             "wins where they overlap")
+        .is(Kind::raster)
+        .positional("MAP")
+        .takes(Arity::many)
+        .required();
+    add_output(output.path, Kind::raster_output, "The whole map; a .vrt only refers to the parts");
+    add_format(options, output.format);
+    add_map_reading(options, whole_maps);
+  }
+
+  bool makes_vrt() const { return ending_of(output.path) == ".vrt"; }
+
+  void check() override {
+    for (const Option* known : options.in_groups({"Format"})) {
+      if (makes_vrt() && known->is_given) throw UsageError("{} is not for a VRT", known->spelling());
+    }
+  }
+
+  Summary run(Job& job) const override;
+};
 
 namespace fs = std::filesystem;
 
@@ -43,20 +77,20 @@ io::MapParts open_parts(Job& job, const std::vector<std::string>& paths) {
   return parts;
 }
 
-RasterResult refer_to_parts(Job& job, const JoinOptions& options) {
-  if (std::ranges::any_of(options.parts, io::is_remote))
+RasterResult refer_to_parts(Job& job, const JoinCommand& call) {
+  if (std::ranges::any_of(call.parts, io::is_remote))
     throw UsageError("a VRT would hold the addresses of parts that lie on a server; write a .tif");
-  options.output.format.check(true);
-  const std::string staged = job.stage(options.output.path, Job::OutputKind::virtual_map);
-  io::MapParts parts = open_parts(job, options.parts);
+  call.output.format.check(true);
+  const std::string staged = job.stage(call.output.path, Job::OutputKind::virtual_map);
+  io::MapParts parts = open_parts(job, call.parts);
   if (const auto warnings = job.warnings_to_write(); !warnings.empty())
     parts.layout().metadata[io::warnings_key] = io::to_lines(warnings);
-  parts.write_vrt(staged, fs::absolute(options.output.path).parent_path().string());
+  parts.write_vrt(staged, fs::absolute(call.output.path).parent_path().string());
   return {.device = "cpu", .size = parts.layout().grid.size(), .bands = parts.layout().bands, .seconds = job.seconds()};
 }
 
-RasterResult copy_parts(Job& job, const JoinOptions& options) {
-  io::MapParts parts = open_parts(job, options.parts);
+RasterResult copy_parts(Job& job, const JoinCommand& call) {
+  io::MapParts parts = open_parts(job, call.parts);
   const auto view_beside = [&](const std::string& staged) {
     const std::string view = staged + ".parts.vrt";
     parts.write_vrt(view, "");
@@ -65,12 +99,12 @@ RasterResult copy_parts(Job& job, const JoinOptions& options) {
   std::string view;
   RasterResult result;
   if (parts.has_classes()) {
-    MapWriter writer(job, options.output);
+    MapWriter writer(job, call.output);
     view = view_beside(writer.staged());
     result = writer.write("joining", *io::open_map(view, {}, job.warnings()), parts.layout());
     fs::remove(fs::path(view).replace_extension(".qml"));
   } else {
-    ImageWriter writer(job, options.output);
+    ImageWriter writer(job, call.output);
     view = view_beside(writer.staged());
     const io::Image image(io::BandStack({view}), all_positions(parts.layout().bands.size()), {}, job.warnings());
     result = writer.write(image, Identity(), cpu::backend(), parts.layout());
@@ -79,29 +113,29 @@ RasterResult copy_parts(Job& job, const JoinOptions& options) {
   return result;
 }
 
-RasterResult write_mosaic(Job& job, const JoinOptions& options) {
-  if (options.makes_vrt()) throw UsageError("a VRT joins only the maps of classify --window; write a .tif");
-  MapWriter writer(job, options.output);
+RasterResult write_mosaic(Job& job, const JoinCommand& call) {
+  if (call.makes_vrt()) throw UsageError("a VRT joins only the maps of classify --window; write a .tif");
+  MapWriter writer(job, call.output);
   std::vector<MapSpec> maps;
-  for (const std::string& path : options.parts) maps.push_back({path, options.legend, options.nodata});
+  for (const std::string& path : call.parts) maps.push_back({path, call.whole_maps.legend, call.whole_maps.nodata});
   const MapMosaic mosaic(job, maps);
   return writer.write("joining", mosaic, map_layout(mosaic.info().grid, mosaic.legend()));
 }
 
-RasterResult join_any(Job& job, const JoinOptions& options) {
-  if (std::ranges::none_of(options.parts, io::is_map_part)) return write_mosaic(job, options);
-  if (!options.legend.empty() || options.nodata)
+RasterResult join_any(Job& job, const JoinCommand& call) {
+  if (std::ranges::none_of(call.parts, io::is_map_part)) return write_mosaic(job, call);
+  if (!call.whole_maps.legend.empty() || call.whole_maps.nodata)
     throw UsageError("--legend and --nodata are for whole maps, not for those of classify --window");
-  return options.makes_vrt() ? refer_to_parts(job, options) : copy_parts(job, options);
+  return call.makes_vrt() ? refer_to_parts(job, call) : copy_parts(job, call);
+}
+
+Summary JoinCommand::run(Job& job) const {
+  const RasterResult result = join_any(job, *this);
+  return summarise_raster(output.path, result, fmt::format("{} × {} pixels", result.size.width, result.size.height));
 }
 
 }  // namespace
 
-bool JoinOptions::makes_vrt() const { return casefold(output.path).ends_with(".vrt"); }
+std::unique_ptr<Command> make_join() { return std::make_unique<JoinCommand>(); }
 
-RasterResult join_maps(Engine& engine, const JoinOptions& options) {
-  return run_job(engine, "join", options.job, {options.parts, {}, {options.legend}},
-                 [&](Job& job) { return join_any(job, options); });
-}
-
-}  // namespace geo::jobs
+}  // namespace geo::commands

@@ -1,14 +1,41 @@
-#include "geo/jobs/areas.hpp"
-
 #include <set>
 
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/map_options.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/label_options.hpp"
+#include "geo/jobs/maps/zone_areas.hpp"
+#include "geo/jobs/reports/figures.hpp"
 #include "geo/jobs/reports/reports.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 namespace {
+
+struct AreasCommand final : Command {
+  MapSpec map_spec;
+  std::string output;
+  ZoneSpec zone_spec;
+  Words report_paths;
+  BesideSpec beside;
+
+  AreasCommand()
+      : Command({"areas", "Maps", "Areas by zone", "Measure the classes of a map in hectares, as a whole or by zone",
+                 "landsift areas map.tif --zones districts.gpkg --zone-field name -o areas.csv"}) {
+    add_map(options, map_spec.path);
+    add_optional_output(
+        output, Kind::vector_output,
+        "A .csv with a row for each class of each zone; or a .gpkg, .xlsx or the like, with a field for each class");
+    add_zones(options, zone_spec);
+    add_map_reading(options, map_spec);
+    options.begin_group("Report");
+    add_report(options, report_paths);
+    add_title(options);
+    add_beside(options, beside);
+  }
+
+  Summary run(Job& job) const override;
+};
 
 /// A zone with no more nodata than this share counts as mapped.
 constexpr double negligible_gap = 0.01;
@@ -54,8 +81,8 @@ void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zo
   if (zones.empty()) zones.emplace_back().shapes = {{io::Shape::Kind::polygon, {{{}, {0, end.y}, end, {end.x, 0}}}}};
   io::VectorWriter writer(path, columns_of(areas),
                           io::is_workbook(path) ? io::Geometries::none : io::Geometries::polygons, grid);
-  const auto size = [&](const Cover& own) {
-    return areas.knows_areas ? own.hectares : static_cast<double>(own.pixels);
+  const auto size = [&](const Cover& cover) {
+    return areas.knows_areas ? cover.hectares : static_cast<double>(cover.pixels);
   };
   for (std::size_t i = 0; const auto& [name, covers] : areas.zones) {
     io::Record record{.values = {name, size(total_of(covers))}, .shapes = std::move(zones[i++].shapes)};
@@ -66,30 +93,30 @@ void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zo
   writer.finish();
 }
 
-AreaResult measure(Job& job, const AreaOptions& options) {
-  if (!options.output.empty()) io::check_vector_format(options.output);
-  const std::string staged = job.stage(options.output);
-  const Reports reports(job, options.reports);
-  options.beside.check(reports.want_pictures());
-  const auto map = options.map.open(job);
+Summary AreasCommand::run(Job& job) const {
+  if (!output.empty()) io::check_vector_format(output);
+  const std::string staged = job.stage(output);
+  const Reports reports(job, report_paths);
+  beside.check(reports.want_pictures());
+  const auto map = map_spec.open(job);
   const RasterInfo& info = map->info();
-  ReportContext about{{"Areas of " + options.map.path, job.settings()}};
-  if (reports.want_pictures()) add_map(job, *map, options.map, page_picture_side, about.figure);
-  add_scene(job, options.beside, options.map.path, page_picture_side, about.figure);
+  ReportContext about{{"Areas of " + map_spec.path, job.settings()}};
+  if (reports.want_pictures()) add_map_panel(job, *map, map_spec, page_picture_side, about.figure);
+  add_scene_panel(job, beside, map_spec.path, page_picture_side, about.figure);
 
   const auto areas = std::make_shared<Areas>();
   std::vector<io::Zone> zones;
-  if (const auto file = options.zones.open(job.encoding(), job.warnings())) {
+  if (const auto file = zone_spec.open(job.encoding(), job.warnings())) {
     zones = file->place_on(info, job.warnings());
     *areas = count_by_zone(job.engine(), *map, zones);
     if (areas->classes.empty()) {
       throw InputError("no zone of {} ({}) holds a mapped pixel of {} ({})", file->name(), file->extent(), info.name,
                        io::describe_extent(info.grid));
     }
-    check_legend(job, options.map.legend, areas->classes);
+    check_legend(job, map_spec.legend, areas->classes);
     warn_of_zones(*areas, zones, info.grid, job.warnings());
   } else {
-    const Census census = reports.want_pictures() ? about.figure.census : census_of(job, *map, options.map.legend);
+    const Census census = reports.want_pictures() ? about.figure.census : census_of(job, *map, map_spec.legend);
     *areas = whole_map(census, classes_in(census, *map));
   }
   if (!areas->knows_areas) job.warnings().add("{} has no CRS, so only its pixels are counted", info.name);
@@ -100,14 +127,18 @@ AreaResult measure(Job& job, const AreaOptions& options) {
     write_layer(staged, *areas, std::move(zones), info.grid);
   }
   reports.write(areas, std::move(about));
-  return {areas, job.seconds()};
+  constexpr std::size_t most_printed_zones = 20;
+  Summary summary{.text = report_text(*areas, most_printed_zones)};
+  summary.json = report_json(areas, summary.lists);
+  summary.json["seconds"] = {{"total", job.seconds()}};
+  if (output.empty()) return summary;
+  summary.json["output"] = output;
+  summary.text += fmt::format("\nWrote {} in {:.2f} s\n", output, job.seconds());
+  return summary;
 }
 
 }  // namespace
 
-AreaResult areas(Engine& engine, const AreaOptions& options) {
-  const JobInputs inputs{options.beside.files, {options.map.path, options.zones.path}, {options.map.legend}};
-  return run_job(engine, "areas", options.job, inputs, [&](Job& job) { return measure(job, options); });
-}
+std::unique_ptr<Command> make_areas() { return std::make_unique<AreasCommand>(); }
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

@@ -1,0 +1,89 @@
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/label_options.hpp"
+#include "geo/commands/options/map_options.hpp"
+#include "geo/io/output/class_map.hpp"
+#include "geo/jobs/label_options.hpp"
+#include "geo/jobs/maps/assessing.hpp"
+#include "geo/jobs/reports/figures.hpp"
+#include "geo/jobs/reports/reports.hpp"
+#include "geo/maps/accuracy/assessment.hpp"
+#include "geo/report/accuracy_report.hpp"
+
+namespace geo::commands {
+namespace {
+
+struct AssessCommand final : Command {
+  std::string map;
+  LabelOptions reference;  ///< its legend serves the map too
+  std::optional<double> nodata;
+  bool area_adjusted = false;
+  Words report_paths;
+  std::string output;
+  BesideSpec beside;
+
+  AssessCommand()
+      : Command({"assess", "Accuracy", "Assess a map", "Measure a map's accuracy against a reference",
+                 "landsift assess map.tif --reference points.gpkg --area-adjusted --report accuracy.html"}) {
+    add_map(options, map);
+    add_reference(options, reference.paths).required();
+    add_label_reading(options, reference);
+    options.begin_group("Accuracy");
+    add_nodata(options, nodata);
+    add_area_adjusted(options, area_adjusted).essential();
+    add_report(options, report_paths);
+    add_optional_output(output, Kind::file_output, "The same as --report");
+    add_title(options);
+    add_beside(options, beside);
+  }
+
+  void check() override {
+    if (!output.empty()) report_paths.insert(report_paths.begin(), output);
+  }
+
+  Summary run(Job& job) const override;
+};
+
+std::shared_ptr<const Assessment> compare(Job& job, const AssessCommand& call) {
+  const Reports reports(job, call.report_paths);
+  call.beside.check(reports.want_pictures());
+  // Beside a reclass table, the legend may be of classes that the map no longer has.
+  const std::string legend = call.reference.reclass.empty() ? call.reference.legend : "";
+  const auto map = MapSpec{call.map, legend, call.nodata}.open(job);
+  std::optional<Census> census;  // taken only if the reference needs it
+  const auto map_has_class = [&](ClassId id) {
+    if (!census) census = take_census(*map, job.budget().without_refusal());
+    return census->of(id).pixels > 0;
+  };
+  const auto reference = open_reference(job, call.reference, map->info(), map_has_class, job.warnings());
+  Comparison comparison{call.area_adjusted, reports.want_pictures()};
+  if (job.budget().is_limit) {
+    MemoryForecast memory(job.budget());
+    comparison.forecast(memory, job, map->info(), bounds_of(*map, job.budget()), *reference);
+    memory.check();
+  }
+  auto assessment = std::make_shared<const Assessment>(comparison.run(job, *map, call.map, *reference));
+  check_legend(job, legend, assessment->matrix.classes());
+
+  ReportContext about{{"Accuracy of " + call.map, job.settings()}};
+  if (reports.want_pictures()) {
+    about.figure = {map->info().grid, io::read_scene_date(call.map), assessment->map_legend,
+                    assessment->census.value()};
+    about.figure.panels = {{"Map", assessment->map_picture}, disagreement_panel(*assessment)};
+    add_scene_panel(job, call.beside, call.map, page_picture_side, about.figure);
+  }
+  reports.write(assessment, std::move(about));
+  return assessment;
+}
+
+Summary AssessCommand::run(Job& job) const {
+  const auto assessment = compare(job, *this);
+  Summary summary{.text = report_text(*assessment)};
+  summary.json = report_json(assessment, summary.lists);
+  return summary;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> make_assess() { return std::make_unique<AssessCommand>(); }
+
+}  // namespace geo::commands

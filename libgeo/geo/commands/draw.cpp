@@ -1,0 +1,62 @@
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/map_options.hpp"
+#include "geo/io/text_file.hpp"
+#include "geo/jobs/reports/figures.hpp"
+#include "geo/report/area_table.hpp"
+
+namespace geo::commands {
+namespace {
+
+struct DrawCommand final : Command {
+  MapSpec map;
+  std::string output;
+  BesideSpec beside;
+
+  DrawCommand()
+      : Command({"draw", "Maps", "Draw a figure",
+                 "Draw a map as a figure, with its legend, areas, scale and coordinates",
+                 "landsift draw map.tif --title 'Land cover, 2024' --beside scene.tif -o figure.pdf"}) {
+    add_map(options, map.path);
+    add_output(output, Kind::file_output, "The figure, as .png, .pdf or .svg");
+    add_title(options).explain("The figure's title; by default the map's name");
+    add_beside(options, beside);
+    add_map_reading(options, map);
+  }
+
+  Summary run(Job& job) const override;
+};
+
+constexpr double png_scale = 2;
+/// As many pixels as a PNG has for its widest panel.
+constexpr int side_alone = 1720;
+constexpr int side_of_two = 1200;
+
+Summary DrawCommand::run(Job& job) const {
+  const std::string ending = ending_of(output);
+  if (ending != ".png" && ending != ".pdf" && ending != ".svg")
+    throw UsageError("a figure ends in .png, .pdf or .svg, and {} does not", output);
+  const std::string staged = job.stage(output);
+  const int side = beside.files.empty() ? side_alone : side_of_two;
+  MapFigure figure;
+  add_map_panel(job, *map.open(job), map, side, figure);
+  add_scene_panel(job, beside, map.path, side, figure);
+
+  const Json covers = covers_json(figure.census.classes(), figure.classes, figure.census.knows_areas());
+  const std::string contents = counted(figure.classes.size(), "class", "classes");
+  const std::string name = std::filesystem::path(without_secrets(map.path)).stem().string();
+  figure.warnings = job.warnings_to_write();
+  const Drawing drawing = draw_figure(std::move(figure), job.title().empty() ? name : job.title());
+  if (const std::string text = ending == ".svg" ? "" : text_beyond_font(drawing); !text.empty())
+    job.warnings().add("the font lacks letters of '{}'; an .svg leaves them to the fonts of its viewer", text);
+  io::write_bytes(staged, ending == ".png"   ? to_png(drawing, png_scale)
+                          : ending == ".pdf" ? to_pdf(drawing)
+                                             : to_svg(drawing));
+  return {{{"output", output}, {"classes", covers}, {"seconds", {{"total", job.seconds()}}}},
+          fmt::format("Wrote {}: {} in {:.2f} s\n", output, contents, job.seconds())};
+}
+
+}  // namespace
+
+std::unique_ptr<Command> make_draw() { return std::make_unique<DrawCommand>(); }
+
+}  // namespace geo::commands
