@@ -30,14 +30,6 @@ struct Command {
 
 /// Every command, in the order in which the help lists them. commands/NAME.cpp defines `commands::NAME::command()`.
 #define LANDSIFT_COMMANDS(COMMAND) \
-  COMMAND(classify)                \
-  COMMAND(train)                   \
-  COMMAND(composite)               \
-  COMMAND(extract)                 \
-  COMMAND(tune)                    \
-  COMMAND(audit)                   \
-  COMMAND(estimate)                \
-  COMMAND(cluster)                 \
   COMMAND(batch)                   \
   COMMAND(info)                    \
   COMMAND(describe)

@@ -4,8 +4,6 @@
 #include "geo/commands/list.hpp"
 #include "geo/core/buffer.hpp"
 #include "geo/core/limits.hpp"
-#include "geo/jobs/classify.hpp"
-#include "geo/jobs/train.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::api {
@@ -20,14 +18,6 @@ class Call final : Listener {
   ~Call() override { release_spare_memory(); }  // the calling program goes on, and may need it
 
   Engine& engine() { return engine_; }
-  jobs::JobOptions job() const { return {run_.overwrite, run_.seed}; }
-
-  Summary summary(const std::string& device, const std::vector<ClassEntry>& classes) {
-    Summary summary{device, {}, engine_.warnings().texts()};
-    for (const auto& [land_class, samples, pixels, hectares] : classes)
-      summary.classes.push_back({land_class.id, land_class.label(), samples, pixels.value_or(0), hectares});
-    return summary;
-  }
 
  private:
   EngineOptions engine_options() {
@@ -65,9 +55,9 @@ void set_labels(commands::Command& command, const char* name, const Labels& labe
 }
 
 Json call(commands::Command& command, const Run& run) {
-  set(command, "seed", {std::to_string(run.seed)});
-  if (run.overwrite) command.options["overwrite"].set({});
   command.settle();
+  command.options.job.seed = run.seed;
+  command.options.job.overwrite = run.overwrite;
   return command.call(Call(run).engine()).json;
 }
 
@@ -75,34 +65,44 @@ std::optional<double> number_or_none(const Json& value) {
   return value.is_null() ? std::nullopt : std::optional(value.get<double>());
 }
 
-jobs::SceneSpec to_spec(const Scene& scene) { return {scene.files, scene.bands, {scene.nodata, {scene.mask}}}; }
+void set_scene(commands::Command& command, const Scene& scene) {
+  set(command, "scene", scene.files);
+  set(command, "bands", scene.bands);
+  set(command, "mask", {scene.mask});
+  if (scene.nodata) set(command, "nodata", {fmt::format("{}", *scene.nodata)});
+}
 
-jobs::LabelOptions to_options(const Labels& labels, const char* what) {
-  return {
-      .paths = {required(labels.path, what)}, .field = labels.field, .layer = labels.layer, .legend = labels.legend};
+Summary summary_of(const Json& result) {
+  Summary summary{result.value("device", "cpu"), {}, result["warnings"]};
+  for (const Json& entry : result["classes"]) {
+    summary.classes.push_back({entry["id"], entry["name"], entry["samples"], entry.value("pixels", std::uint64_t{0}),
+                               number_or_none(entry.value("area_ha", Json()))});
+  }
+  return summary;
 }
 
 }  // namespace
 
 Summary train(const Scene& scene, const Labels& labels, const std::string& model_file, const Training& training,
               const Run& run) {
-  if (training.max_samples < 1 || training.max_samples > limits::samples)
-    throw UsageError("max_samples is from 1 to {}, not {}", limits::samples, training.max_samples);
-  const jobs::TrainingOptions data{to_options(labels, "training data"), training.max_samples};
-  const Recipe recipe{training.method, training.options, make_spatial(training.denoise, training.context)};
-  Call call(run);
-  const jobs::TrainResult result =
-      jobs::train(call.engine(), {call.job(), to_spec(scene), data, recipe, required(model_file, "model")});
-  return call.summary("cpu", class_entries(result.model, result.model.legend, nullptr));
+  const auto command = commands::with_common_options(commands::make_train());
+  set_scene(*command, scene);
+  set_labels(*command, "labels", labels, "training data");
+  set(*command, "output", {required(model_file, "model")});
+  set(*command, "method", {training.method});
+  for (const auto& [name, value] : training.options) command->options[name].set({value});
+  if (training.denoise != 0) set(*command, "denoise", {std::to_string(training.denoise)});
+  if (!training.context.empty()) command->options["context"].set({fmt::format("{}", fmt::join(training.context, ","))});
+  set(*command, "max-samples", {std::to_string(training.max_samples)});
+  return summary_of(call(*command, run));
 }
 
 Summary classify(const Scene& scene, const std::string& model_file, const std::string& map_file, const Run& run) {
-  Call call(run);
-  const jobs::ClassifyResult result = jobs::classify(call.engine(), {.job = call.job(),
-                                                                     .scene = to_spec(scene),
-                                                                     .model = required(model_file, "model"),
-                                                                     .map = {{required(map_file, "map")}}});
-  return call.summary(result.map.run.device, class_entries(result.model, result.map.legend, &result.map.census));
+  const auto command = commands::with_common_options(commands::make_classify());
+  set_scene(*command, scene);
+  set(*command, "model", {required(model_file, "model")});
+  set(*command, "output", {required(map_file, "map")});
+  return summary_of(call(*command, run));
 }
 
 Accuracy assess(const std::string& map_file, const Labels& reference, const std::vector<std::string>& report_files,

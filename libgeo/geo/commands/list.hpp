@@ -6,9 +6,17 @@ namespace geo::commands {
 
 /// Every command, in the order in which the help lists them. NAME.cpp defines `make_NAME()`.
 #define GEO_COMMANDS(COMMAND) \
+  COMMAND(classify)           \
+  COMMAND(train)              \
   COMMAND(search)             \
+  COMMAND(composite)          \
+  COMMAND(extract)            \
   COMMAND(assess)             \
   COMMAND(sample)             \
+  COMMAND(tune)               \
+  COMMAND(audit)              \
+  COMMAND(estimate)           \
+  COMMAND(cluster)            \
   COMMAND(join)               \
   COMMAND(reclass)            \
   COMMAND(areas)              \

@@ -59,6 +59,8 @@ void exclude_samples(Option& known) {
   known.excludes("samples", "has no meaning with --samples, whose rows hold their own bands");
 }
 
+void exclude_model(Option& known) { known.excludes("model", "belongs to training, and --model is trained already"); }
+
 void add_where(Options& options, LabelOptions& labels) {
   options.add("where", labels.where, "Keep only the features or rows that meet this condition, such as \"year = 2024\"")
       .value("SQL");

@@ -23,6 +23,7 @@ Option& add_group(Options& options, TrainingOptions& training);
 void add_rules_of_samples(Options& options);
 
 void exclude_samples(Option& known);
+void exclude_model(Option& known);
 
 void add_where(Options& options, LabelOptions& labels);
 

@@ -78,13 +78,19 @@ void summarise_model(Summary& summary, const Model& model, const std::optional<L
 
 Summary summarise_map(const std::string& output, const MapSummary& map, const Model& model,
                       const std::optional<LeftOut>& left_out) {
-  Summary summary{{{"output", output},
+  Summary summary{{{"output", path_or_null(output)},
                    {"device", map.run.device},
                    {"search", map.run.search ? Json(enum_name(*map.run.search)) : Json()},
                    {"pixels", map.pixels}}};
   summarise_scene(summary, map.scene);
   summarise_model(summary, model, left_out, &map);
   return summary;
+}
+
+void summarise_assessment(Summary& summary, const std::shared_ptr<const Assessment>& assessment) {
+  if (!assessment) return;
+  summary.json["assessment"] = report_json(assessment, summary.lists);
+  summary.text += report_text(*assessment) + '\n';
 }
 
 void conclude_map(Summary& summary, const char* work, const std::string& output, const MapSummary& map,

@@ -3,6 +3,7 @@
 #include "geo/commands/summary/scene.hpp"
 #include "geo/commands/summary/summary.hpp"
 #include "geo/jobs/mapping/mapping.hpp"
+#include "geo/report/accuracy_report.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::commands {
@@ -19,6 +20,9 @@ void summarise_model(Summary& summary, const Model& model, const std::optional<L
 /// Has `output`, `device`, `search` and `pixels`, the scene and the model.
 Summary summarise_map(const std::string& output, const MapSummary& map, const Model& model,
                       const std::optional<LeftOut>& left_out);
+/// Adds `assessment`, unless it is null.
+void summarise_assessment(Summary& summary, const std::shared_ptr<const Assessment>& assessment);
+
 void conclude_map(Summary& summary, const char* work, const std::string& output, const MapSummary& map, double seconds);
 
 }  // namespace geo::commands

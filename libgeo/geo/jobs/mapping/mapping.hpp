@@ -15,7 +15,7 @@ struct MapSummary {
   Mapped run;
   std::uint64_t pixels = 0;  ///< that have a class or estimates
   Legend legend;             ///< with "Unclassified", if pixels can be
-  Census census;
+  Census census = Census();
 };
 
 /// A saved model, with the names and colours of `legend` and with `balance`, if those are not empty.

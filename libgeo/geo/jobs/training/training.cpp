@@ -105,6 +105,13 @@ void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const 
   memory.add_stage({decoder_bytes()}, Dataset::bytes_for(bound) + fitting_bytes(recipe, bound));
 }
 
+void TrainingData::forecast_validation(MemoryForecast& memory, const Recipe& recipe, const ValidationOptions& options,
+                                       std::size_t also_held) const {
+  if (!job_.budget().is_limit) return;
+  memory.add_stage({decoder_bytes()},
+                   cross_validation_bytes(recipe, size(recipe.spatial), options.fold_count()) + also_held);
+}
+
 void save_model(const Model& model, const std::string& staged, const std::string& path) {
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
   io::write_file(staged, [&](std::ostream& file) { write_model(model, file, folder); });

@@ -5,6 +5,7 @@
 #include "geo/engine/placement.hpp"
 #include "geo/jobs/forecast.hpp"
 #include "geo/jobs/label_options.hpp"
+#include "geo/jobs/training/validation.hpp"
 #include "geo/learn/methods.hpp"
 
 namespace geo::jobs {
@@ -56,6 +57,10 @@ class TrainingData {
   }
   /// Adds the reading of the samples and the fitting of the model.
   void forecast(MemoryForecast& memory, const Recipe& recipe) const;
+
+  /// Adds the cross-validation, while the job also holds so much.
+  void forecast_validation(MemoryForecast& memory, const Recipe& recipe, const ValidationOptions& options,
+                           std::size_t also_held = 0) const;
 
  private:
   std::size_t reading_bytes(const Spatial& spatial) const;

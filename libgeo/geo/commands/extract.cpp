@@ -1,18 +1,46 @@
-#include "geo/jobs/extract.hpp"
-
 #include <ostream>
 
 #include "geo/catalogue/band_names.hpp"
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/label_options.hpp"
+#include "geo/commands/options/scene_options.hpp"
+#include "geo/commands/summary/model.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/band_columns.hpp"
+#include "geo/jobs/training/training.hpp"
+#include "geo/report/model_text.hpp"
 #include "geo/report/text_table.hpp"
 #include "geo/samples/folds.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 namespace {
+
+struct ExtractCommand final : Command {
+  SceneSpec scene_spec;
+  TrainingOptions training{.needs_two_classes = false};
+  std::string output;
+  std::optional<int> block;
+
+  ExtractCommand()
+      : Command({"extract", "Prepare", "Extract samples", "Write the training samples as a table",
+                 "landsift extract scene.tif --labels training.gpkg --field class -o samples.csv"}) {
+    add_scene(options, scene_spec);
+    add_labels(options, training.labels).required();
+    add_output(output, Kind::vector_output, "The samples, as .csv, .gpkg or another format of GDAL's");
+    add_scene_reading(options, scene_spec);
+    add_label_reading(options, training.labels);
+    add_sampling(options, training);
+    add_block(options, block)
+        .explain(
+            "Group the samples in squares of this side; by default by feature, or in about forty squares of a label "
+            "raster");
+  }
+
+  Summary run(Job& job) const override;
+};
 
 std::vector<io::Column> fields_of(const TrainingScene& origin) {
   using enum io::Column::Type;
@@ -51,7 +79,7 @@ void write_samples(const std::string& path, const Dataset& samples, const std::v
   const Grid& grid = origin.scene.grid;
   const io::PixelTransform to_degrees(grid, {.crs = io::parse_crs("EPSG:4326")});
   const auto record = [&](std::size_t row) {
-    const LandClass& own = samples.classes().legend[samples.classes().indices[row]];
+    const LandClass& land_class = samples.classes().legend[samples.classes().indices[row]];
     io::Record result{{samples.origins[row].col + 0.5, samples.origins[row].row + 0.5}};
     Point place = result.pixel;
     to_degrees.apply({&place, 1});
@@ -61,7 +89,7 @@ void write_samples(const std::string& path, const Dataset& samples, const std::v
       result.values.push_back(is_known ? io::Record::Value(std::round(degrees * steps_per_degree) / steps_per_degree)
                                        : io::Record::Value());
     }
-    result.values.insert(result.values.end(), {static_cast<double>(own.id), own.name, groups[row] + 1.0});
+    result.values.insert(result.values.end(), {static_cast<double>(land_class.id), land_class.name, groups[row] + 1.0});
     for (int column = 0; const Band& band : origin.scene.bands) {
       // With no more digits than tell the float apart.
       const auto value = static_cast<float>(samples.features.row(row)[column++] * band.scale + band.offset);
@@ -77,34 +105,34 @@ void write_samples(const std::string& path, const Dataset& samples, const std::v
   writer.finish();
 }
 
-ExtractResult write_table(Job& job, const ExtractOptions& options) {
-  io::check_vector_format(options.output);
-  if (ending_of(options.output) == ".shp")
+Summary ExtractCommand::run(Job& job) const {
+  io::check_vector_format(output);
+  if (ending_of(output) == ".shp")
     throw UsageError("a shapefile would cut the bands' names short; write a .csv or a .gpkg");
-  const std::string staged = job.stage(options.output);
-  const OpenScene scene = open_scene(job, options.scene);
-  TrainingOptions training = options.training;
-  training.needs_two_classes = false;
+  const std::string staged = job.stage(output);
+  const OpenScene scene = open_scene(job, scene_spec);
   const TrainingData data(job, scene, training);
   const Dataset samples = data.read({}, job.warnings());
-  const std::vector<int> groups = number_groups(samples, {.block = options.block});
+  const std::vector<int> groups = number_groups(samples, {.block = block});
   write_samples(staged, samples, groups, scene.origin);
 
-  ExtractResult result{
-      data.summary(), {}, samples.features.rows, std::ranges::max(groups) + std::size_t{1}, left_out_of(samples)};
-  for (const LandClass& land_class : samples.classes().legend) result.classes.push_back({land_class});
-  for (const std::uint16_t index : samples.classes().indices) ++result.classes[index].samples;
+  const std::size_t group_count = std::ranges::max(groups) + std::size_t{1};
+  std::vector<ClassEntry> classes;
+  for (const std::size_t size : samples.classes().sizes())
+    classes.push_back({samples.classes().legend[classes.size()], size});
+  Summary summary{{{"output", output}, {"samples", samples.features.rows}, {"groups", group_count}}};
+  summarise_scene(summary, data.summary());
   check_legend(job, training.labels.legend, samples.classes().legend);
-  result.seconds = job.seconds();
-  return result;
+  summarise_left_out(summary, left_out_of(samples));
+  summarise_classes(summary, classes);
+  summary.json["seconds"] = {{"total", job.seconds()}};
+  summary.text += fmt::format("Wrote {}: {} in {} in {:.2f} s\n", output, counted(samples.features.rows, "sample"),
+                              counted(group_count, "group"), job.seconds());
+  return summary;
 }
 
 }  // namespace
 
-ExtractResult extract(Engine& engine, const ExtractOptions& options) {
-  JobInputs inputs = options.scene.inputs();
-  options.training.labels.add_to(inputs);
-  return run_job(engine, "extract", options.job, inputs, [&](Job& job) { return write_table(job, options); });
-}
+std::unique_ptr<Command> make_extract() { return std::make_unique<ExtractCommand>(); }
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

@@ -1,0 +1,211 @@
+#include <ostream>
+
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/label_options.hpp"
+#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/options/scene_options.hpp"
+#include "geo/commands/summary/model.hpp"
+#include "geo/commands/summary/scene.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/reports/report_files.hpp"
+#include "geo/jobs/training/table_samples.hpp"
+#include "geo/jobs/training/training.hpp"
+#include "geo/jobs/training/validation.hpp"
+#include "geo/learn/checks/scene_watch.hpp"
+#include "geo/report/estimate_report.hpp"
+#include "geo/samples/folds.hpp"
+#include "geo/search/choice.hpp"
+
+namespace geo::commands {
+namespace {
+
+struct EstimateCommand final : Command {
+  SceneSpec scene_spec;
+  MapOptions map;
+  TrainingOptions plots;
+  std::string model_path;
+  Recipe recipe;
+  std::string saved_model;
+  bool validates = false;
+  ValidationOptions validation;
+  Words report_paths;
+
+  EstimateCommand()
+      : Command({"estimate", "Classify", "Estimate quantities from plots",
+                 "Map quantities that were measured at plots, such as timber volume",
+                 "landsift estimate scene.tif --labels plots.gpkg --field volume,height --validate -o estimates.tif"}) {
+    add_scene(options, scene_spec);
+    add_optional_output(map.files.map, Kind::raster_output, "The estimates, a Float32 band for each field");
+    add_labels(options, plots.labels)
+        .explain("The plots: points, or polygons whose pixels are averaged; files that are given in turn are pooled");
+    add_samples(options, plots);
+    options["samples"].explain(
+        "In place of labels: tables with a row for each plot, and a column for each band and field");
+    add_model(options, model_path).explain("A model from --save-model");
+    add_scene_reading(options, scene_spec);
+    add_plot_reading();
+    add_method();
+    add_validation();
+    options.begin_group("Further outputs");
+    add_window(options, map.window);
+    add_encoding(options);
+    add_search(options, map.search);
+    options
+        .add("deviation", map.files.deviations,
+             "Write the weighted standard deviation of the neighbours' values, or that of the forest's trees")
+        .is(Kind::raster_output);
+    add_format(options, map.files.format);
+
+    options.need_one_of({"labels", "samples", "model"}, "give one of --labels, --samples and --model");
+    for (Option* known : options.in_groups({"Plots", "Method", "Errors"})) exclude_model(*known);
+    for (const char* name : {"denoise", "context", "block", "label-dates"}) exclude_samples(options[name]);
+    for (const char* name : {"deviation", "model", "window", "format", "co"})
+      options[name].needs({"output"}, "needs -o, for the estimates");
+    for (const char* name : {"scene", "list"})
+      options[name].needs({"output", "labels", "model"}, "needs -o, for its estimates");
+  }
+
+  void add_plot_reading() {
+    LabelOptions& labels = plots.labels;
+    options.begin_group("Plots");
+    options.add("field", labels.quantities, "The fields that hold the measurements").is(Kind::field).essential();
+    add_layer(options, labels.layer);
+    add_where(options, labels);
+    add_label_dates(options, labels);
+    add_xy(options, labels);
+    options.add("label-nodata", labels.nodata, "A value that means not measured, such as -9999");
+    add_label_crs(options, labels);
+  }
+
+  void add_method() {
+    std::vector<const Method*> able = all_methods();
+    std::erase_if(able, [](const Method* known) { return !known->about.quantities; });
+    Words names;
+    for (const Method* known : able) names.push_back(known->about.name);
+    options.begin_group("Method");
+    options.add("method", recipe.method, "How to estimate; knn is the mean of the k nearest plots")
+        .among(names)
+        .by_default("knn")
+        .essential();
+    for (const MethodOption* known : options_of(able)) {
+      if (known != &balance_option) add_method_option(options, *known, recipe.options);
+    }
+    options["scale"].among({"standard", "none"}).help =
+        "Standardise each band by the plots' mean and standard deviation, or leave it";
+    add_filters(options, recipe.spatial);
+    options.add("save-model", saved_model, "Write the model, to estimate other scenes with")
+        .is(Kind::file_output)
+        .essential();
+  }
+
+  void add_validation() {
+    options.begin_group("Errors");
+    options.add("validate", validates, "Report the errors, on plots that were left out").essential();
+    add_folds(options, validation.folds)
+        .explain("Validate in so many folds; by default knn leaves out each plot, and the others take 5")
+        .needs({"validate", "report"});
+    add_block(options, validation.block)
+        .explain("Leave out the plots of each square of this side together")
+        .needs({"validate", "report"});
+    add_group(options, plots)
+        .explain("The column of --samples whose rows are left out together; by default group, if there is one")
+        .excludes("labels", "is for --samples; with --labels, give --block");
+    add_report(options, report_paths)
+        .explain("Validate, and write a page as .html, or each plot's estimates as .csv; may be given again");
+    add_title(options);
+  }
+
+  bool makes_map() const { return !map.files.map.empty(); }
+
+  void check() override {
+    if (!model_path.empty()) return;
+    if (plots.labels.quantities.empty())
+      throw UsageError("say with --field which fields hold the measurements, as in --field volume,height");
+    if (!report_paths.empty()) validates = true;
+    if (!validates && !makes_map() && saved_model.empty()) {
+      if (!plots.are_tables) throw UsageError("give -o, --validate or --save-model");
+      validates = true;
+    }
+    recipe = settled(recipe);
+    map.rules().check(recipe, true);
+  }
+
+  Summary run(Job& job) const override;
+};
+
+/// What training leaves for the rest of the job.
+struct Trained {
+  Model model;
+  std::optional<EstimateValidation> validation;
+  MapSummary so_far;  ///< the scene, and where the validation ran
+};
+
+/// `scene` is empty if the plots are tables.
+Trained train_on_plots(Job& job, const EstimateCommand& call, const OpenScene& scene, const MapOutputs& outputs) {
+  const TrainingData data(job, scene, call.plots, call.scene_spec.bands);
+  MemoryForecast memory(job.budget());
+  data.forecast(memory, call.recipe);
+  if (call.validates) data.forecast_validation(memory, call.recipe, call.validation);
+  if (call.makes_map() && scene.raster)
+    forecast_mapping(memory, job, {call.recipe, data.size(call.recipe.spatial)}, scene.info(), call.map, outputs);
+  memory.check();
+
+  const Dataset plots = data.read(call.recipe.spatial, job.warnings());
+  Trained trained{data.train(plots, call.recipe)};
+  if (!call.makes_map()) trained.so_far.scene = data.summary();
+  if (!call.validates) return trained;
+  trained.validation = validate_estimates(job, plots, trained.model, call.validation, call.map.search);
+  trained.so_far.run.device = trained.validation->device;
+  if (method_of(call.recipe).about.searches)
+    trained.so_far.run.search = choose_search(call.map.search, plots.features.rows, trained.model.size().features);
+  return trained;
+}
+
+Trained load_regressor(const EstimateCommand& call) {
+  Model model = load_model(call.model_path);
+  if (model.quantities.empty())
+    throw UsageError("{} is a model of classes; give it to landsift classify", call.model_path);
+  call.map.rules().check(model.recipe, true);
+  return {std::move(model)};
+}
+
+Summary EstimateCommand::run(Job& job) const {
+  MapOutputs outputs(job, map.files, true);
+  const std::string staged_model = job.stage(saved_model);
+  const ReportFiles reports(job, report_paths, {".html", ".csv"});
+
+  const bool is_training_scene = options.is_given("labels");
+  OpenScene scene = is_training_scene ? open_scene(job, scene_spec) : OpenScene();
+  const Trained trained = model_path.empty() ? train_on_plots(job, *this, scene, outputs) : load_regressor(*this);
+  const Model& model = trained.model;
+  MapSummary mapped = trained.so_far;
+  if (makes_map()) {
+    SceneSpec spec = scene_spec;
+    if (plots.are_tables) spec.bands.clear();  // they chose the tables' columns
+    if (!is_training_scene) scene = open_scene_for(job, spec, model, plots.are_tables ? "the table" : model_path);
+    Mapper mapper(model);
+    mapped = map_scene(job, mapper, {scene, map, outputs, is_training_scene});
+  }
+
+  Summary summary = summarise_map(map.files.map, mapped, model, std::nullopt);
+  if (const auto& tested = trained.validation) {
+    const PageFrame frame = reports.frame("Estimates of " + join(model.quantities), settings_with(job, model));
+    reports.write(".csv", [&](std::ostream& file) { write_csv(*tested, file); });
+    reports.write(".html", [&](std::ostream& file) { file << validation_html(*tested, frame); });
+    summary.json["validation"] = validation_json(*tested);
+    summary.text += validation_text(*tested);
+  }
+  if (!saved_model.empty()) {
+    save_model(model, staged_model, saved_model);
+    summary.text += fmt::format("Saved {}\n", saved_model);
+  }
+  summary.json["seconds"] = {{"total", job.seconds()}};
+  if (makes_map()) conclude_map(summary, "estimate", map.files.map, mapped, job.seconds());
+  return summary;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> make_estimate() { return std::make_unique<EstimateCommand>(); }
+
+}  // namespace geo::commands

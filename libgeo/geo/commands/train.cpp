@@ -1,0 +1,87 @@
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/label_options.hpp"
+#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/options/scene_options.hpp"
+#include "geo/commands/summary/model.hpp"
+#include "geo/commands/summary/scene.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/reports/reports.hpp"
+#include "geo/jobs/training/validation.hpp"
+#include "geo/learn/checks/scene_watch.hpp"
+#include "geo/report/accuracy_report.hpp"
+#include "geo/report/model_text.hpp"
+
+namespace geo::commands {
+namespace {
+
+struct TrainCommand final : Command {
+  SceneSpec scene_spec;
+  TrainingOptions training;
+  std::string output;
+  Recipe recipe;
+  bool validates = false;
+  ValidationOptions validation;
+  Words report_paths;
+
+  TrainCommand()
+      : Command({"train", "Classify", "Train a model", "Save a model, to classify other scenes with",
+                 "landsift train scene.tif --labels training.gpkg --field class -o landcover.model"}) {
+    add_scene(options, scene_spec);
+    add_labels(options, training.labels);
+    add_output(output, Kind::file_output, "The model");
+    add_samples(options, training);
+    add_group(options, training);
+    add_scene_reading(options, scene_spec);
+    add_label_reading(options, training.labels);
+    add_sampling(options, training);
+    add_recipe(options, recipe);
+    options.begin_group("Accuracy");
+    options.add("validate", validates, "Report the cross-validated accuracy").essential();
+    add_folds(options, validation.folds).needs({"validate"});
+    add_block(options, validation.block).needs({"validate"});
+    add_report(options, report_paths).needs({"validate"});
+    add_title(options);
+    add_rules_of_samples(options);
+  }
+
+  void check() override { recipe = settled(recipe); }
+  Summary run(Job& job) const override;
+};
+
+Summary TrainCommand::run(Job& job) const {
+  const std::string staged = job.stage(output);
+  const Reports reports(job, report_paths);
+  const OpenScene scene = training.are_tables ? OpenScene() : open_scene(job, scene_spec);
+  const TrainingData data(job, scene, training, scene_spec.bands);
+  MemoryForecast memory(job.budget());
+  data.forecast(memory, recipe);
+  if (validates) data.forecast_validation(memory, recipe, validation);
+  memory.check();
+
+  const Dataset samples = data.read(recipe.spatial, job.warnings());
+  const RasterInfo& info = data.origin().scene;
+  warn_of_fill(samples.features, info.bands.size(), "what is labelled in " + info.name, job.warnings());
+  Summary summary{{{"output", output}}};
+  summarise_scene(summary, data.summary());
+  const Model model = data.train(samples, recipe);
+  check_legend(job, training.labels.legend, model.legend);
+  summarise_model(summary, model, left_out_of(samples));
+  if (validates) {
+    const auto assessment = std::make_shared<const Assessment>(validate(job, samples, model, validation, {}));
+    reports.write(assessment, {.frame = {"Accuracy of " + output, settings_with(job, model)},
+                               .signatures = in_physical_units(signatures_of(samples, info.bands), info.bands),
+                               .out_of_bag = model.out_of_bag,
+                               .importances = importances_of(model)});
+    summarise_assessment(summary, assessment);
+  }
+  save_model(model, staged, output);
+  summary.json["seconds"] = {{"total", job.seconds()}};
+  summary.text += fmt::format("Wrote {} in {:.2f} s\n", output, job.seconds());
+  return summary;
+}
+
+}  // namespace
+
+std::unique_ptr<Command> make_train() { return std::make_unique<TrainCommand>(); }
+
+}  // namespace geo::commands
