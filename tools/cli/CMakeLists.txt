@@ -2,10 +2,6 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(landsift ${sources})
-set_target_properties(landsift PROPERTIES UNITY_BUILD_MODE GROUP)
-file(GLOB old commands/*.cpp options/*.cpp)
-set_source_files_properties(${old} PROPERTIES UNITY_GROUP old)
-set_source_files_properties(commands/describe.cpp PROPERTIES UNITY_GROUP describe)
 target_include_directories(landsift PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(landsift PRIVATE geo_gpu geo_commands Boost::program_options)
 # This code only reads options and prints, so it is compiled for a short build.

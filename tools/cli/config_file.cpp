@@ -59,9 +59,9 @@ bool is_comment(const std::string& line) { return line.empty() || line.starts_wi
 
 /// The command that a heading names; null for a mere heading.
 std::unique_ptr<Command> command_named(const std::string& heading) {
-  if (std::unique_ptr<Command> named = make_command(heading)) return named;
+  if (std::unique_ptr<Command> named = geo::commands::make_command(heading)) return named;
   constexpr std::size_t short_name = 7;
-  for (const std::string& name : command_names()) {
+  for (const std::string& name : geo::commands::command_names()) {
     const std::size_t most_typos = name.size() > short_name ? 2 : 1;
     if (heading.size() < 2 * name.size() && geo::typos_between(heading, name) <= most_typos)
       throw geo::UsageError("[{}] is no command, and would apply to all; is [{}] meant?", heading, name);

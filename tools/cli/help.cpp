@@ -43,8 +43,8 @@ std::string entries(const Command& command, bool are_common) {
 std::string program_help() {
   std::string summaries;
   std::string examples;
-  for (const std::string& name : command_names()) {
-    const Command::About about = make_command(name)->about;
+  for (const std::string& name : geo::commands::command_names()) {
+    const Command::About about = geo::commands::make_command(name)->about;
     summaries += entry(name, about.summary);
     examples += "  " + about.example + '\n';
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "geo/commands/list.hpp"
 
 namespace landsift {
 

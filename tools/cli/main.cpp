@@ -56,7 +56,7 @@ int run(const std::vector<std::string>& words) {
   const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
   if (words[0] == "--version") return print(fmt::format("landsift {}\n", geo::jobs::version()));
   if (asks_for_help(words[0])) return print(program_help());
-  const std::unique_ptr<Command> command = make_command(words[0]);
+  const std::unique_ptr<Command> command = geo::commands::make_command(words[0]);
   if (!command) throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
   if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return print(command_help(*command));
 

@@ -85,7 +85,7 @@ Summary summary_of(const Json& result) {
 
 Summary train(const Scene& scene, const Labels& labels, const std::string& model_file, const Training& training,
               const Run& run) {
-  const auto command = commands::with_common_options(commands::make_train());
+  const auto command = commands::make_command("train");
   set_scene(*command, scene);
   set_labels(*command, "labels", labels, "training data");
   set(*command, "output", {required(model_file, "model")});
@@ -98,7 +98,7 @@ Summary train(const Scene& scene, const Labels& labels, const std::string& model
 }
 
 Summary classify(const Scene& scene, const std::string& model_file, const std::string& map_file, const Run& run) {
-  const auto command = commands::with_common_options(commands::make_classify());
+  const auto command = commands::make_command("classify");
   set_scene(*command, scene);
   set(*command, "model", {required(model_file, "model")});
   set(*command, "output", {required(map_file, "map")});
@@ -107,7 +107,7 @@ Summary classify(const Scene& scene, const std::string& model_file, const std::s
 
 Accuracy assess(const std::string& map_file, const Labels& reference, const std::vector<std::string>& report_files,
                 const Run& run) {
-  const auto command = commands::with_common_options(commands::make_assess());
+  const auto command = commands::make_command("assess");
   set(*command, "map", {required(map_file, "map")});
   set_labels(*command, "reference", reference, "reference");
   set(*command, "report", report_files);

@@ -1,20 +1,65 @@
-#include "geo/jobs/batch.hpp"
-
 #include <mutex>
 #include <thread>
 
+#include "geo/commands/batch/map_slot.hpp"
+#include "geo/commands/batch/scene_list.hpp"
+#include "geo/commands/batch/summary.hpp"
+#include "geo/commands/list.hpp"
+#include "geo/commands/options/label_options.hpp"
+#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/options/scene_options.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/core/text.hpp"
 #include "geo/engine/devices.hpp"
 #include "geo/io/legends/legend_file.hpp"
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/zip.hpp"
-#include "geo/jobs/batch/map_slot.hpp"
-#include "geo/jobs/batch/scene_list.hpp"
-#include "geo/jobs/batch/summary.hpp"
+#include "geo/jobs/failure.hpp"
+#include "geo/jobs/mapping/mapping.hpp"
+#include "geo/jobs/maps/zone_areas.hpp"
+#include "geo/report/model_text.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 namespace {
+
+struct BatchCommand final : Command {
+  BatchOptions batch;
+
+  BatchCommand()
+      : Command({"batch", "Classify", "Batch: classify many scenes",
+                 "Classify many scenes with one model, skipping those that are up to date",
+                 "landsift batch scenes/*.tif --model landcover.model --out-dir maps"}) {
+    add_scene(options, batch.scenes)
+        .explain(
+            "Each is one scene: a multiband file, or a product's folder, archive, metadata or STAC Item; for a series, "
+            "an ItemCollection or a .txt list");
+    add_model(options, batch.model).required();
+    options.add("out-dir", batch.out_dir, "Where the maps and the summary go")
+        .is(Kind::folder_output)
+        .value("DIR")
+        .required();
+    options.add("shard", Kind::text, "Do only every N-th scene, from the I-th on; I counts from 1")
+        .value("I/N")
+        .also([this](const Words& words) { batch.shard = Shard::parse(words[0]); });
+    add_scene_reading(options, batch.scenes);
+    options.begin_group("Cleaning the map");
+    options.add("balance", batch.balance, std::string(balance_option.help) + "; by default the model's")
+        .is(Kind::number)
+        .range(0, 1);
+    add_cleaning(options, batch.cleaning);
+    options.begin_group("Further outputs");
+    add_legend(options, batch.legend);
+    add_search(options, batch.search);
+    options.add("confidence", batch.confidence, "Write each map's confidence too, as NAME-confidence.tif");
+    options.add("preview", batch.preview, "Write a picture of each map too, as NAME-preview.png").essential();
+    add_format(options, batch.format);
+    add_zones(options, batch.zones);
+  }
+
+  void check() override { batch.job = options.job; }
+  Summary run_jobs(Engine& engine) const override;
+};
 
 namespace fs = std::filesystem;
 
@@ -40,13 +85,6 @@ Json recipe_of(const BatchOptions& options, const Model& model) {
     for (const std::string& word : option.words) recipe["options"][option.name].push_back(without_secrets(word));
   }
   return recipe;
-}
-
-JobInputs inputs_of(const BatchOptions& options, std::vector<std::string> scenes) {
-  JobInputs inputs = options.scenes.of(std::move(scenes)).inputs();
-  inputs.others.insert(inputs.others.end(), {options.scenes.list, options.model, options.legend});
-  inputs.overlays.push_back(options.zones.path);
-  return inputs;
 }
 
 /// Those that hold some of the scene's map.
@@ -78,9 +116,11 @@ std::vector<SceneOutcome> to_write(std::vector<SceneOutcome> outcomes, const Fol
 
 class Batch {
  public:
-  Batch(Engine& engine, const BatchOptions& options, std::vector<BatchScene> scenes)
+  /// `inputs` are those beside the scenes.
+  Batch(Engine& engine, const BatchOptions& options, JobInputs inputs, std::vector<BatchScene> scenes)
       : engine_(engine),
         options_(options),
+        inputs_(std::move(inputs)),
         scenes_(std::move(scenes)),
         legend_(io::load_legend(options.legend, options.job.encoding)),
         model_(adjusted(load_model(options.model), legend_, options.balance)),
@@ -162,7 +202,8 @@ class Batch {
   }
 
   SceneOutcome bring_up_to_date(Engine& engine, const std::string& path, const MapSlot& slot) {
-    Job job(engine, "batch", options_for(path), inputs_of(options_, {path}), slot.fresh_work_folder());
+    Job job(engine, "batch", options_for(path), inputs_, slot.fresh_work_folder());
+    job.add_inputs({path});
     SceneSpec spec = options_.scenes.of({path});
     spec.checks_zips = false;
     const OpenScene scene = open_scene_for(job, spec, model_, options_.model);
@@ -196,6 +237,7 @@ class Batch {
 
   Engine& engine_;
   const BatchOptions& options_;
+  JobInputs inputs_;
   std::vector<BatchScene> scenes_;
   Legend legend_;
   Model model_;
@@ -208,39 +250,43 @@ class Batch {
   std::atomic<std::size_t> finished_ = 0;
 };
 
-BatchResult run_batch(Engine& engine, const BatchOptions& options) {
+Summary BatchCommand::run_jobs(Engine& engine) const {
   const Stopwatch watch;
-  std::vector<BatchScene> scenes = list_scenes(options);
-
-  Batch work(engine, options, std::move(scenes));
-  const fs::path folder = options.out_dir;
-  const std::string summary =
-      folder /
-      (options.shard ? fmt::format("summary-{}-of-{}", options.shard->index, options.shard->count) : "summary");
-  if (!options.job.overwrite) refuse_foreign_summary(summary);
+  const JobInputs shared = inputs("scene");
+  Batch work(engine, batch, shared, list_scenes(batch));
+  const fs::path folder = batch.out_dir;
+  const std::string name =
+      batch.shard ? fmt::format("summary-{}-of-{}", batch.shard->index, batch.shard->count) : "summary";
+  const std::string stem = (folder / name).string();
+  if (!batch.job.overwrite) refuse_foreign_summary(stem);
   engine.devices().confirm();
   std::error_code error;
   fs::create_directories(folder / ".landsift", error);
   if (error) throw OutputError("cannot write in {}: {}", folder.string(), error.message());
 
-  BatchResult result{work.run(), work.device(), summary + ".csv"};
-  Job writing(engine, "batch", {.overwrite = true, .typed = options.job.typed, .also_read = options.job.also_read},
-              inputs_of(options, {}), folder / ".landsift");
-  work.report(result.scenes, engine.warnings());
-  const std::vector<SceneOutcome> written = to_write(result.scenes, writing.folders());
-  io::write_bytes(writing.stage(summary + ".json"), to_text({{"scenes", scenes_json(written)}}));
-  io::write_bytes(writing.stage(summary + ".csv"), scenes_csv(written, !options.zones.path.empty()));
+  const std::vector<SceneOutcome> outcomes = work.run();
+  Job writing(engine, "batch", {.overwrite = true, .typed = batch.job.typed}, shared, (folder / ".landsift").string());
+  work.report(outcomes, engine.warnings());
+  const std::vector<SceneOutcome> written = to_write(outcomes, writing.folders());
+  io::write_bytes(writing.stage(stem + ".json"), to_text({{"scenes", scenes_json(written)}}));
+  io::write_bytes(writing.stage(stem + ".csv"), scenes_csv(written, !batch.zones.path.empty()));
   writing.commit();
-  result.seconds = watch.seconds();
-  return result;
+
+  using enum SceneOutcome::Status;
+  const auto count = [&](SceneOutcome::Status status) {
+    return std::ranges::count(outcomes, status, &SceneOutcome::status);
+  };
+  Summary summary{
+      {{"scenes", scenes_json(outcomes)}, {"device", work.device()}, {"seconds", {{"total", watch.seconds()}}}},
+      fmt::format("{} done, {} skipped, {} failed in {:.2f} s; the class areas are in {}.csv\n", count(done),
+                  count(skipped), count(failed), watch.seconds(), stem)};
+  for (const SceneOutcome& scene : outcomes)
+    summary.exit_status = std::max(summary.exit_status, static_cast<int>(scene.failure.kind));
+  return summary;
 }
 
 }  // namespace
 
-BatchResult batch(Engine& engine, const BatchOptions& options) {
-  BatchResult result;
-  execute(engine, [&] { result = run_batch(engine, options); });
-  return result;
-}
+std::unique_ptr<Command> make_batch() { return std::make_unique<BatchCommand>(); }
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

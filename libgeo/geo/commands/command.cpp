@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "geo/core/limits.hpp"
 #include "geo/io/products/dated_masks.hpp"
 
 namespace geo::commands {
@@ -44,9 +43,10 @@ void Command::settle() {
   check();
 }
 
-JobInputs Command::inputs() const {
+JobInputs Command::inputs(const std::string& left_out) const {
   JobInputs all;
   for (const Option& declared : options.all()) {
+    if (declared.name == left_out) continue;
     for (const std::string& path : declared.given) {
       const bool is_pattern = declared.name == "mask" && io::MaskFiles::is_pattern(path);
       if (declared.role == InputRole::raster) all.rasters.push_back(path);
@@ -83,31 +83,6 @@ std::string Command::usage() const {
     }
   }
   return text + " [options]";
-}
-
-std::unique_ptr<Command> with_common_options(std::unique_ptr<Command> command) {
-  Options& options = command->options;
-  options.begin_group(Command::common_group);
-  options.add("device", options.engine.device, "Where to compute; auto takes whichever will finish first")
-      .value("auto|cpu|gpu|gpu:N")
-      .by_default("auto");
-  options.add("threads", options.engine.threads, "CPU threads; by default all that this process may use")
-      .range(1, 1024);
-  options
-      .add("memory", options.engine.megabytes,
-           "Memory for samples, tiles and caches, the model not counted; by default it fits the machine")
-      .value("MB")
-      .range(1, 1 << 24);
-  options.add("tile", options.engine.tile, "Side of the tiles; it changes no result")
-      .value("PIXELS")
-      .range(1, limits::raster_side);
-  options.add("seed", options.job.seed, "Seed of whatever is random").by_default("0").range(0, 4294967295.0);
-  options.add("overwrite", options.job.overwrite, "Replace outputs that exist").essential();
-  // These are for the program, which reads them by name.
-  options.add("config", Kind::file, "Read options from lines of 'name = value'; the command line takes precedence");
-  options.add("json", Kind::flag, "Print one JSON object in place of the summary");
-  options.add("quiet", Kind::flag, "No progress and no summary").letter = 'q';
-  return command;
 }
 
 }  // namespace geo::commands

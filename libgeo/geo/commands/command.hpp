@@ -43,20 +43,17 @@ class Command {
   virtual void check() {}
 
   /// It is run again on the CPU if the GPU fails.
-  virtual Summary run(Job& job) const = 0;
+  virtual Summary run(Job& /*job*/) const { return {}; }
 
-  /// Makes the one job that `run` is given.
+  /// Makes the one job that `run` is given. A command of many jobs defines this in place of `run`.
   virtual Summary run_jobs(Engine& engine) const;
 
-  /// The files that its options name.
-  JobInputs inputs() const;
+  /// The files that its options name, but for those of one.
+  JobInputs inputs(const std::string& left_out = {}) const;
 
   /// Adds -o, which is required.
   Option& add_output(std::string& path, Kind kind, const std::string& help);
   Option& add_optional_output(std::string& path, Kind kind, const std::string& help);
 };
-
-/// Adds the options that every command has, after its own.
-std::unique_ptr<Command> with_common_options(std::unique_ptr<Command> command);
 
 }  // namespace geo::commands

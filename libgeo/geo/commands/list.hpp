@@ -17,6 +17,7 @@ namespace geo::commands {
   COMMAND(audit)              \
   COMMAND(estimate)           \
   COMMAND(cluster)            \
+  COMMAND(batch)              \
   COMMAND(join)               \
   COMMAND(reclass)            \
   COMMAND(areas)              \
@@ -25,10 +26,17 @@ namespace geo::commands {
   COMMAND(draw)               \
   COMMAND(filter)             \
   COMMAND(zoom)               \
-  COMMAND(match)
+  COMMAND(match)              \
+  COMMAND(info)               \
+  COMMAND(describe)
 
 #define GEO_DECLARE_COMMAND(name) std::unique_ptr<Command> make_##name();
 GEO_COMMANDS(GEO_DECLARE_COMMAND)
 #undef GEO_DECLARE_COMMAND
+
+Words command_names();
+
+/// With the options that every command has, after its own. Null if there is none of that name.
+std::unique_ptr<Command> make_command(const std::string& name);
 
 }  // namespace geo::commands

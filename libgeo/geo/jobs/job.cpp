@@ -36,7 +36,7 @@ Job::Job(Engine& engine, std::string command, JobOptions options, const JobInput
     depend_on(paths);
     io::check_zipped(paths);
   }
-  for (const auto& files : {inputs.others, options_.also_read}) add_inputs(files);
+  add_inputs(inputs.others);
 }
 
 const Backend& Job::backend_for(double core_seconds) const { return devices().choose(core_seconds, warnings()); }
@@ -90,7 +90,8 @@ std::string Job::stage(const std::string& path, OutputKind kind) {
   if (path.empty()) return "";
   std::string staged = outputs_.add(path, kind);
   output_paths_.push_back(path);
-  if (Listener* listener = engine_.listener()) listener->folder_made(std::filesystem::path(staged).parent_path());
+  if (Listener* listener = engine_.listener())
+    listener->folder_made(std::filesystem::path(staged).parent_path().string());
   for (const auto& [file, stamp] : inputs_) outputs_.protect(file);
   if (kind != OutputKind::plain && io::command_that_wrote(path) == command_) not_bands_.push_back(path);
   return staged;

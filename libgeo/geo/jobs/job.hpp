@@ -31,10 +31,9 @@ struct TypedOption {
 struct JobOptions {
   bool overwrite = false;
   std::uint64_t seed = 0;
-  std::vector<TypedOption> typed;      ///< the options that can change the result, as the user gave them
-  std::vector<std::string> also_read;  ///< files of the front end's own, which no output may replace
-  std::string encoding;                ///< of tables, legends and lists; empty for UTF-8
-  std::string title;                   ///< of a figure or a report; may be empty
+  std::vector<TypedOption> typed;  ///< the options that can change the result, as the user gave them
+  std::string encoding;            ///< of tables, legends and lists; empty for UTF-8
+  std::string title;               ///< of a figure or a report; may be empty
   Allowed allowed;
 };
 
@@ -118,17 +117,5 @@ class Job {
 
 /// `Engine::execute`, with landsift's settings for GDAL.
 void execute(Engine& engine, const std::function<void()>& work);
-
-/// Returns `work(job)`. The job's outputs have appeared if it returns, and not if it throws.
-template <class Work>
-auto run_job(Engine& engine, const char* command, const JobOptions& options, const JobInputs& inputs, Work work) {
-  std::optional<std::invoke_result_t<Work, Job&>> result;
-  execute(engine, [&] {
-    Job job(engine, command, options, inputs);
-    result.emplace(work(job));
-    job.commit();
-  });
-  return std::move(result).value();
-}
 
 }  // namespace geo::jobs

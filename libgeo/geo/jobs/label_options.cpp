@@ -4,11 +4,6 @@
 
 namespace geo::jobs {
 
-void LabelOptions::add_to(JobInputs& inputs) const {
-  inputs.overlays.insert(inputs.overlays.end(), paths.begin(), paths.end());
-  inputs.others.insert(inputs.others.end(), {legend, reclass});
-}
-
 void check_legend(const Legend& legend, const std::string& name, const Legend& classes, Warnings& warnings) {
   const auto is_listed = [&](const LandClass& own) {
     return legend.find_name(own.name) ||

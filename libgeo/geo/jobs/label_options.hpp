@@ -21,9 +21,6 @@ struct LabelOptions {
   bool shares_reclass = false;          ///< other labels have that table too
   std::string where;                    ///< a condition in SQL
   std::vector<std::string> date_fields;
-
-  /// Adds its files to a job's.
-  void add_to(JobInputs& inputs) const;
 };
 
 /// Warns if the legend has none of `classes`, to which it has been applied.

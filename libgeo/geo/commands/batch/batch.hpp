@@ -13,6 +13,9 @@ using namespace jobs;
 struct Shard {
   std::size_t index = 1;
   std::size_t count = 1;
+
+  /// Of "I/N". Anything else is a `UsageError`.
+  static Shard parse(const std::string& text);
 };
 
 struct BatchOptions {

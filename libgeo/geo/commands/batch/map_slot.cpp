@@ -1,7 +1,8 @@
-#include "geo/jobs/batch/map_slot.hpp"
+#include "geo/commands/batch/map_slot.hpp"
 
 #include <random>
 
+#include "geo/commands/batch/summary.hpp"
 #include "geo/core/checksum.hpp"
 #include "geo/core/error.hpp"
 #include "geo/features/step_json.hpp"
@@ -10,9 +11,8 @@
 #include "geo/io/output/class_map.hpp"
 #include "geo/io/remote_version.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/batch/summary.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 namespace {
 
 namespace fs = std::filesystem;
@@ -178,4 +178,4 @@ void MapSlot::record(const MapSource& source, const MapRecord& result) const {
   if (error) throw OutputError("cannot write {}.json: {}", stem_, error.message());
 }
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "geo/jobs/batch.hpp"
+#include "geo/commands/batch/batch.hpp"
 #include "geo/platform/files.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 
 /// What follows a scene's name in the names of the files that may go with its map.
 inline constexpr std::string_view confidence_suffix = "-confidence.tif";
@@ -66,4 +66,4 @@ class MapSlot {
 /// The name, size and times of each file, or its version if it is on a server. Null if one has neither.
 Json stamps_of(const std::vector<std::string>& files);
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

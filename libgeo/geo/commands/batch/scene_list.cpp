@@ -1,13 +1,22 @@
-#include "geo/jobs/batch/scene_list.hpp"
+#include "geo/commands/batch/scene_list.hpp"
 
 #include <filesystem>
 
+#include "geo/commands/batch/map_slot.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/commands/batch/map_slot.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
+Shard Shard::parse(const std::string& text) {
+  const std::vector<std::string> parts = split(text, "/");
+  const auto whole = [&](int i) {
+    return parts.size() == 2 ? to_class_id(parse_number(parts[i]).value_or(NAN)).value_or(0) : 0;
+  };
+  if (whole(0) < 1 || whole(0) > whole(1)) throw UsageError("--shard takes I/N with I from 1 to N, not '{}'", text);
+  return {static_cast<std::size_t>(whole(0)), static_cast<std::size_t>(whole(1))};
+}
+
 std::vector<BatchScene> list_scenes(const BatchOptions& options) {
   if (options.scenes.files.empty() == options.scenes.list.empty())
     throw UsageError("give either scenes or a --list of them");
@@ -23,11 +32,11 @@ std::vector<BatchScene> list_scenes(const BatchOptions& options) {
     named[name] = path;
   }
   for (const auto& [name, path] : named) {
-    const std::string other = std::filesystem::path(name + std::string(confidence_suffix)).stem();
+    const std::string other = std::filesystem::path(name + std::string(confidence_suffix)).stem().string();
     if (options.confidence && named.contains(other))
       throw UsageError("the confidence of {} and the map of {} would both become {}.tif", path, named.at(other), other);
   }
   return scenes;
 }
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

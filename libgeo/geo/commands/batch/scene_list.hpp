@@ -1,8 +1,8 @@
 #pragma once
 
-#include "geo/jobs/batch.hpp"
+#include "geo/commands/batch/batch.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 
 struct BatchScene {
   std::string path;
@@ -12,4 +12,4 @@ struct BatchScene {
 /// The scenes of this shard. Two scenes with the same name are a `UsageError`, whichever shards they fall to.
 std::vector<BatchScene> list_scenes(const BatchOptions& options);
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

@@ -1,9 +1,9 @@
-#include "geo/jobs/batch/summary.hpp"
+#include "geo/commands/batch/summary.hpp"
 
 #include "geo/io/text_file.hpp"
 #include "geo/report/text_table.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 namespace {
 
 const std::string csv_start = std::string(byte_order_mark) + "scene,status,id,name,pixels,area_ha";
@@ -69,4 +69,4 @@ void refuse_foreign_summary(const std::string& stem) {
   }
 }
 
-}  // namespace geo::jobs
+}  // namespace geo::commands

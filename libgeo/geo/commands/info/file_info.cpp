@@ -1,8 +1,7 @@
-#include "geo/jobs/info.hpp"
+#include "geo/commands/info/file_info.hpp"
 
 #include <set>
 
-#include "geo/core/instruction_sets.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
 #include "geo/engine/devices.hpp"
@@ -19,7 +18,7 @@
 #include "geo/io/vector/class_field.hpp"
 #include "geo/learn/file/model_file.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
 namespace {
 
 LayerInfo layer_info(Job& job, const io::FeatureTable& table, const io::LabelSpec& spec) {
@@ -116,32 +115,24 @@ bool holds_many_dates(const Job& job, const std::string& path) try {
 
 }  // namespace
 
-FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file, const SceneSpec& scene) {
-  return run_job(engine, "info", options, {.overlays = scene.inputs().overlays}, [&](Job& job) -> FileInfo {
-    if (file.paths.empty()) return raster_info(job, file, scene);
-    const std::string& path = file.paths[0];
-    std::error_code missing;
-    if (std::filesystem::is_regular_file(path, missing) && io::read_bytes(path, model_magic.size()) == model_magic)
-      return load_model(path);
-    // A product's folder may hold vector files too, and a STAC Item is one.
-    const bool holds_files = std::filesystem::is_directory(path, missing) || io::is_archive(path);
-    // Without a period, what can only be a series is told as one.
-    const bool is_series = holds_many_dates(job, path);
-    if (is_series) {
-      SceneSpec series = scene.of(file.paths);
-      series.recipe.period = "all";
-      return raster_info(job, {}, series);
-    }
-    const bool is_product = holds_files ? !io::rasters_in(path).empty() : is_metadata_file(path);
-    if (!is_product && io::is_vector_file(path)) return vector_info(job, file);
-    return raster_info(job, file, scene.of(file.paths));
-  });
+FileInfo file_info(Job& job, const LabelOptions& file, const SceneSpec& scene) {
+  if (file.paths.empty()) return raster_info(job, file, scene);
+  const std::string& path = file.paths[0];
+  std::error_code missing;
+  if (std::filesystem::is_regular_file(path, missing) && io::read_bytes(path, model_magic.size()) == model_magic)
+    return load_model(path);
+  // A product's folder may hold vector files too, and a STAC Item is one.
+  const bool holds_files = std::filesystem::is_directory(path, missing) || io::is_archive(path);
+  // Without a period, what can only be a series is told as one.
+  const bool is_series = holds_many_dates(job, path);
+  if (is_series) {
+    SceneSpec series = scene.of(file.paths);
+    series.recipe.period = "all";
+    return raster_info(job, {}, series);
+  }
+  const bool is_product = holds_files ? !io::rasters_in(path).empty() : is_metadata_file(path);
+  if (!is_product && io::is_vector_file(path)) return vector_info(job, file);
+  return raster_info(job, file, scene.of(file.paths));
 }
 
-MachineInfo machine_info(Engine& engine) {
-  engine.devices().confirm();
-  return {io::gdal_version(), io::proj_version(), engine.threads(), cpu::instruction_sets(),
-          engine.devices().inventory()};
-}
-
-}  // namespace geo::jobs
+}  // namespace geo::commands

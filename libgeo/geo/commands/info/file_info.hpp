@@ -4,7 +4,9 @@
 
 #include "geo/jobs/label_options.hpp"
 
-namespace geo::jobs {
+namespace geo::commands {
+
+using namespace jobs;
 
 /// How many pixels or features each class has.
 using ClassCounts = std::vector<std::pair<LandClass, std::uint64_t>>;
@@ -37,16 +39,6 @@ using FileInfo = std::variant<Model, std::vector<LayerInfo>, RasterFileInfo>;
 
 /// What landsift makes of the model, vector file, raster or product that `file` names. `scene` says how to read it
 /// if it is a scene. If `file` names none, it is of all the files of `scene` together.
-FileInfo file_info(Engine& engine, const JobOptions& options, const LabelOptions& file, const SceneSpec& scene);
+FileInfo file_info(Job& job, const LabelOptions& file, const SceneSpec& scene);
 
-struct MachineInfo {
-  std::string gdal;
-  std::string proj;
-  int threads = 0;
-  std::vector<std::string> instruction_sets;  ///< the one in use first
-  GpuInventory gpus;
-};
-
-MachineInfo machine_info(Engine& engine);
-
-}  // namespace geo::jobs
+}  // namespace geo::commands

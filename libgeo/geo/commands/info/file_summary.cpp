@@ -1,4 +1,4 @@
-#include "geo/commands/summary/file_info.hpp"
+#include "geo/commands/info/file_summary.hpp"
 
 #include <filesystem>
 #include "geo/catalogue/band_names.hpp"

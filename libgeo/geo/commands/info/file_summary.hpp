@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geo/commands/summary/summary.hpp"
 #include "geo/commands/info/file_info.hpp"
+#include "geo/commands/summary/summary.hpp"
 
 namespace geo::commands {
 

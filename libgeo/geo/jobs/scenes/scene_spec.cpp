@@ -54,14 +54,6 @@ std::string SceneSpec::mask_band_of(const BandCatalogue& files) const {
   return quality && mask.has_codes() ? std::to_string(*quality + 1) : "";
 }
 
-JobInputs SceneSpec::inputs() const {
-  // What lies behind the files is looked up when they are opened, which not all of a series are.
-  JobInputs all{.overlays = {common_mask()}, .others = files};
-  if (recipe.added.contains("dem")) all.overlays.push_back(recipe.added.at("dem")[0]);
-  all.others.insert(all.others.end(), {list, dates});
-  return all;
-}
-
 SceneSpec complete(Job& job, SceneSpec spec, const Kept* kept, const std::string& model_name) {
   if (spec.files.empty() == spec.list.empty())
     throw UsageError("give {}", spec.files.empty() ? "a scene" : "either scenes or a --list of them");

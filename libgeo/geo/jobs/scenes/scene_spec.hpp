@@ -28,7 +28,6 @@ struct SceneSpec {
 
   /// The same options, for other files.
   SceneSpec of(std::vector<std::string> others) const;
-  JobInputs inputs() const;
   /// The mask's file, unless each acquisition has its own.
   std::string common_mask() const;
   /// The mask's options without those of a common mask, but for its buffer, which also widens clouds.
