@@ -90,7 +90,7 @@ def completion(commands: list[Record]) -> list[str]:
                 after = f"{command['name']} {option['flag'] or command['name']}"
                 lines.append(f"    '{after}') words='{' '.join(option['choices'])}' ;;")
         flags = " ".join(option["flag"] for option in command["options"] if option["flag"])
-        lines.append(f"    {command['name']}\\ *) [[ $word == -* ]] && words='{flags} --help' ;;")
+        lines.append(f"    {command['name']}\\ *) [[ $word == -* ]] && words='{flags} --help --help-all' ;;")
     return [
         *lines,
         "  esac",

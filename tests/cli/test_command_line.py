@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import resource
 import subprocess
 import sys
@@ -15,10 +16,37 @@ TRAINED = ["scene.tif", "--labels", "labels.tif"]
 
 def test_every_command_has_help_with_an_example_and_all_its_options(landsift):
     for command in landsift("describe")["commands"]:
-        text = landsift.run(command["name"], "--help").stdout
+        text = landsift.run(command["name"], "--help-all").stdout
         assert command["example"] in text
         assert command["example"] in landsift.run("--help").stdout
         assert all(option["signature"] in text for option in command["options"])
+
+
+def test_the_short_help_has_about_a_dozen_options_in_groups(landsift):
+    for command in landsift("describe")["commands"]:
+        text = landsift.run(command["name"], "--help").stdout
+        shown = [option for option in command["options"] if re.search(rf"\n  {re.escape(option['signature'])}\s", text)]
+        assert len(shown) <= 15, command["name"]
+        assert all(option in shown for option in command["options"] if option["required"])
+        assert all(f"\n{option['group']}:\n" in text for option in shown)
+        assert "--help-all" in text
+
+
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        ("clasify", "is classify meant?"),
+        ("Asess", "is assess meant?"),
+        ("banana", "landsift --help lists them"),
+        ("classify --lables a.gpkg", "is --labels meant?"),
+        ("classify --max_samples=5", "is --max-samples meant?"),
+        ("classify --prob p.tif", "is --probabilities meant?"),
+        ("zoom --banana", "see landsift zoom --help-all"),
+        ("zoom -x", "see landsift zoom --help-all"),
+    ],
+)
+def test_a_misspelt_command_or_option_gets_a_suggestion(landsift, call, advice):
+    assert landsift.fails(2, *call.split()).endswith(advice + "\n")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@
 namespace landsift {
 
 std::string program_help();
-std::string command_help(const geo::commands::Command& command);
+/// With the options that matter most, or with all.
+std::string command_help(const geo::commands::Command& command, bool shows_all);
 
 }  // namespace landsift

@@ -53,12 +53,19 @@ int run_command(const Command& command) {
 /// The exit status.
 int run(const std::vector<std::string>& words) {
   if (words.empty()) throw geo::UsageError("give a command; landsift --help lists them");
-  const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  const auto asks_for_help = [](const std::string& word) {
+    return word == "--help" || word == "-h" || word == "--help-all";
+  };
   if (words[0] == "--version") return print(fmt::format("landsift {}\n", geo::jobs::version()));
   if (asks_for_help(words[0])) return print(program_help());
   const std::unique_ptr<Command> command = geo::commands::make_command(words[0]);
-  if (!command) throw geo::UsageError("'{}' is not a command; landsift --help lists them", words[0]);
-  if (std::any_of(words.begin(), std::ranges::find(words, "--"), asks_for_help)) return print(command_help(*command));
+  if (!command) {
+    const std::string meant = geo::commands::suggestion(words[0], geo::commands::command_names(), std::identity());
+    throw geo::UsageError("'{}' is not a command{}", words[0], meant.empty() ? "; landsift --help lists them" : meant);
+  }
+  const auto options_end = std::ranges::find(words, "--");
+  if (const auto word = std::find_if(words.begin(), options_end, asks_for_help); word != options_end)
+    return print(command_help(*command, *word == "--help-all"));
 
   if (const char* name = std::getenv("LANDSIFT_SIMD")) geo::cpu::use_instruction_set(name);
   parse({words.begin() + 1, words.end()}, *command);

@@ -77,6 +77,12 @@ void parse(const std::vector<std::string>& words, Command& command) try {
   if (!loose.empty())
     throw geo::UsageError("'{}' is one argument too many; see landsift {} --help", loose[0], command.about.name);
   if (options.is_given("config")) read_config(options["config"].given[0], command);
+} catch (const po::unknown_option& error) {
+  const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
+  const std::string meant = command.options.suggest(typed.substr(std::min(typed.find_first_not_of('-'), typed.size())));
+  const std::string& name = command.about.name;
+  throw geo::UsageError("{} has no option '{}'{}", name, typed,
+                        meant.empty() ? "; see landsift " + name + " --help-all" : meant);
 } catch (const po::error& error) {
   throw geo::UsageError("{}; see landsift {} --help", error.what(), command.about.name);
 }

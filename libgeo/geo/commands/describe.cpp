@@ -13,6 +13,8 @@ Json describe_option(const Option& option) {
            : value == std::floor(value) ? Json(static_cast<std::int64_t>(value))
                                         : Json(value);
   };
+  Json rules = Json::array();
+  for (const Rule& rule : option.rules) rules.push_back({{rule.needs_one ? "needs_one_of" : "excludes", rule.others}});
   return {{"name", option.name},
           {"flag", option.is_positional ? Json() : Json(flag_of(option.name))},
           {"signature", option.signature()},
@@ -26,7 +28,10 @@ Json describe_option(const Option& option) {
           {"minimum", bound(option.minimum)},
           {"maximum", bound(option.maximum)},
           {"common", option.group == Command::common_group},
-          {"help", option.help}};
+          {"help", option.help},
+          {"group", option.group},
+          {"essential", option.is_essential},
+          {"rules", rules}};
 }
 
 struct DescribeCommand final : Command {
@@ -39,6 +44,8 @@ struct DescribeCommand final : Command {
     for (const std::string& name : command_names()) {
       const auto command = make_command(name);
       Json entry = {{"name", name},
+                    {"group", command->about.group},
+                    {"title", command->about.title},
                     {"summary", command->about.summary},
                     {"usage", command->usage()},
                     {"example", command->about.example}};

@@ -13,8 +13,7 @@ void add_legend(Options& options, std::string& legend) {
   options
       .add("legend", legend, "Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend")
       .is(Kind::file)
-      .value("FILE|corine|nlcd|worldcover")
-      .essential();
+      .value("FILE|corine|nlcd|worldcover");
   add_encoding(options);
 }
 

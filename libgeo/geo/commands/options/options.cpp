@@ -17,12 +17,15 @@ Option* Options::find(const std::string& name) {
 
 Option& Options::operator[](const std::string& name) {
   if (Option* found = find(name)) return *found;
+  throw UsageError("there is no option {}{}", option(name), suggest(name));
+}
+
+std::string Options::suggest(const std::string& misspelt) const {
   Words names;
   for (const Option& known : all_) {
     if (!known.is_positional) names.push_back(known.name);
   }
-  throw UsageError("there is no option {}{}", option(name),
-                   suggestion(name, names, [](const std::string& known) { return option(known); }));
+  return suggestion(misspelt, names, [](const std::string& name) { return option(name); });
 }
 
 std::vector<Option*> Options::in_groups(const Words& groups) {

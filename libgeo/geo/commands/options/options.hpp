@@ -35,6 +35,9 @@ class Options {
   std::deque<Option>& all() { return all_; }
   const std::deque<Option>& all() const { return all_; }
 
+  /// The `suggestion` among its names.
+  std::string suggest(const std::string& misspelt) const;
+
   /// False if there is none of that name.
   bool is_given(const std::string& name) const;
 
