@@ -122,9 +122,9 @@ def as_python(meaning: str) -> str:
 
 
 def python(commands: list[Record]) -> list[str]:
-    lines = [PYTHON_HEAD]
+    lines = [PYTHON_HEAD, "__all__ = [", *sorted(f'    "{command["name"]}",' for command in commands), "]", ""]
     for command in commands:
-        options = [option for option in command["options"] if option["name"] not in ("json", "quiet")]
+        options = [option for option in command["options"] if option["name"] not in ("json", "quiet", "progress")]
         names = {option["name"]: python_name(option["name"]) for option in options}
         lines += ["", f"def {command['name']}("]
         for option in options:

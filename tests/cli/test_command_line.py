@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import re
@@ -166,3 +167,15 @@ def test_info_says_what_each_file_is(landsift, scene):
     assert sum(entry["pixels"] for entry in labels["classes"]) == model["samples"] == 600
     assert [(c["name"], c["features"]) for c in vector["layers"][0]["classes"]] == [("dry", 2), ("wet", 1)]
     assert "GDAL" in landsift.run("info").stdout
+
+
+def test_progress_warnings_and_errors_can_be_lines_of_json(landsift, scene):
+    landsift("train", "scene.tif", "--labels", "labels.tif", "-o", "m.model")
+    result = landsift.run(
+        "batch", "scene.tif", "gone.tif", "--model", "m.model", "--out-dir", "out", "--progress", "json"
+    )
+    events = [json.loads(line) for line in result.stderr.splitlines()]
+    items = {event["item"]: (event["status"], event["count"]) for event in events if "item" in event}
+    assert items == {"scene.tif": ("done", 2), "gone.tif": ("failed", 2)}
+    assert [event["error"].split(":")[0] for event in events if "error" in event] == ["gone.tif"]
+    assert "--factor takes" in json.loads(landsift.fails(2, "zoom", "--factor", 0, "--progress", "json"))["error"]

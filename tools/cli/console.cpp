@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "geo/platform/process.hpp"
+#include "geo/report/json.hpp"
 #include "geo/report/text_table.hpp"
 #include "signals.hpp"
 
@@ -16,24 +17,39 @@ constexpr double seconds_between_lines = 5;
 
 void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
+std::atomic<bool> writes_json = false;
+
+void put_json(const geo::Json& event) { put(event.dump(-1, ' ', false, geo::Json::error_handler_t::replace) + '\n'); }
+
 void put_line(const std::string& text) { put(geo::printable(geo::without_secrets(text)) + '\n'); }
 
 }  // namespace
 
 Console::Console(bool quiet) : quiet_(quiet), terminal_(geo::platform::standard_error_is_terminal()) {}
 
+void Console::write_json() { writes_json = true; }
+
 void Console::print(const std::string& level, const std::string& text) {
+  if (writes_json) return put_json({{level, geo::without_secrets(text)}});
   put_line(fmt::format("landsift: {}: {}", level, text));
 }
 
-void Console::item_ended(const std::string& status, const std::string& error, const geo::Warnings& warnings) {
-  if (!quiet_) put_line(status);
-  if (!error.empty()) print("error", error);
+void Console::item_ended(const Item& item, const geo::Warnings& warnings) {
+  if (!quiet_ && writes_json) {
+    put_json({{"item", geo::without_secrets(item.name)},
+              {"status", item.status},
+              {"done", item.done},
+              {"count", item.count}});
+  } else if (!quiet_) {
+    put_line(fmt::format("{} of {}: {} {}", item.done, item.count, item.name, item.status));
+  }
+  if (!item.error.empty()) print("error", item.name + ": " + item.error);
   flush(warnings);
 }
 
 void Console::announced(const std::string& plan) {
-  if (!quiet_) put_line(plan);
+  if (quiet_) return;
+  writes_json ? put_json({{"plan", plan}}) : put_line(plan);
 }
 
 void Console::folder_made(const std::string& folder) { remove_if_stuck(folder); }
@@ -54,11 +70,13 @@ void Console::task_began(const std::string& name) {
 }
 
 void Console::progressed(double share, const geo::Warnings& warnings) {
-  if (quiet_ || since_shown_.seconds() < (terminal_ ? seconds_between_frames : seconds_between_lines)) return;
+  const double pause = terminal_ || writes_json ? seconds_between_frames : seconds_between_lines;
+  if (quiet_ || since_shown_.seconds() < pause) return;
   since_shown_ = {};
   flush(warnings);
-  const std::string status =
-      fmt::format("{:3.0f}%, {} left", 100 * share, geo::duration_text(task_watch_.seconds() * (1 - share) / share));
+  const double seconds_left = task_watch_.seconds() * (1 - share) / share;
+  if (writes_json) return put_json({{"task", task_}, {"share", share}, {"seconds_left", seconds_left}});
+  const std::string status = fmt::format("{:3.0f}%, {} left", 100 * share, geo::duration_text(seconds_left));
   if (!terminal_) return put(fmt::format("{} {}\n", task_, status));
   put(fmt::format("{} [{:<{}}] {}", task_, std::string(std::lround(share * bar_width), '#'), bar_width, status));
   bar_shown_ = true;

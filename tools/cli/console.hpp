@@ -18,12 +18,15 @@ class Console final : public geo::Listener {
   void task_began(const std::string& name) override;
   /// A bar with the time left on a terminal; elsewhere a plain line now and then.
   void progressed(double share, const geo::Warnings& warnings) override;
-  void item_ended(const std::string& status, const std::string& error, const geo::Warnings& warnings) override;
+  void item_ended(const Item& item, const geo::Warnings& warnings) override;
   void announced(const std::string& plan) override;
   void folder_made(const std::string& folder) override;
 
   /// Prints those not printed yet. They wait for this, or for a run to prove long, so that a failure is one line.
   void flush(const geo::Warnings& warnings);
+  /// From now on, each line of the process is a JSON object. docs/scripts.md has their keys.
+  static void write_json();
+
   static void print(const std::string& level, const std::string& text);
 
  private:

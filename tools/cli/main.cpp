@@ -50,6 +50,11 @@ int run_command(const Command& command) {
   return summary.exit_status;
 }
 
+bool asks_for_json_progress(const std::vector<std::string>& words) {
+  const std::array apart{"--progress", "json"};
+  return std::ranges::count(words, "--progress=json") > 0 || !std::ranges::search(words, apart).empty();
+}
+
 /// The exit status.
 int run(const std::vector<std::string>& words) {
   if (words.empty()) throw geo::UsageError("give a command; landsift --help lists them");
@@ -68,7 +73,10 @@ int run(const std::vector<std::string>& words) {
     return print(command_help(*command, *word == "--help-all"));
 
   if (const char* name = std::getenv("LANDSIFT_SIMD")) geo::cpu::use_instruction_set(name);
+  // An error in another option is to be told in that form already.
+  if (asks_for_json_progress({words.begin(), options_end})) Console::write_json();
   parse({words.begin() + 1, words.end()}, *command);
+  if (command->options["progress"].values()[0] == "json") Console::write_json();
   command->settle();
   return run_command(*command);
 }

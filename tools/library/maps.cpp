@@ -30,7 +30,6 @@ class Call final : Listener {
 
   void task_began(const std::string& name) override { task_ = name; }
   void progressed(double share, const Warnings& /*warnings*/) override { run_.progress(task_, share); }
-  void item_ended(const std::string& /*status*/, const std::string& /*error*/, const Warnings& /*warnings*/) override {}
 
   const Run& run_;
   std::string task_;

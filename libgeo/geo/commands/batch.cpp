@@ -183,11 +183,10 @@ class Batch {
     const std::scoped_lock lock(report_mutex_);
     ++finished_;
     for (const std::string& warning : outcome.record.warnings) engine_.warnings().add("{}: {}", scene.path, warning);
-    if (Listener* listener = engine_.listener()) {
-      listener->item_ended(
-          fmt::format("{} of {}: {} {}", finished_.load(), scenes_.size(), scene.path, outcome.status_name()),
-          outcome.failure.text.empty() ? "" : scene.path + ": " + outcome.failure.text, engine_.warnings());
-    }
+    if (Listener* listener = engine_.listener())
+      listener->item_ended({finished_, scenes_.size(), scene.path, outcome.status_name(), outcome.failure.text},
+                           engine_.warnings());
+
     outcomes_[index] = std::move(outcome);
     return true;
   }

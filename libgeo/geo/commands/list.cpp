@@ -27,6 +27,11 @@ std::unique_ptr<Command> with_common_options(std::unique_ptr<Command> command) {
   options.add("config", Kind::file, "Read options from lines of 'name = value'; the command line takes precedence");
   options.add("json", Kind::flag, "Print one JSON object in place of the summary");
   options.add("quiet", Kind::flag, "No progress and no summary").letter = 'q';
+  options
+      .add("progress", Kind::choice,
+           "How progress, warnings and errors go to standard error: as text, or as a JSON object on each line")
+      .among({"text", "json"})
+      .by_default("text");
   return command;
 }
 

@@ -19,8 +19,16 @@ class Listener {
   virtual void task_began(const std::string& name) = 0;
   /// `share` of the task is done, from 0 to 1.
   virtual void progressed(double share, const Warnings& warnings) = 0;
-  /// A job of many items, such as a batch, has dealt with one. `error` is empty unless it failed.
-  virtual void item_ended(const std::string& status, const std::string& error, const Warnings& warnings) = 0;
+  /// One of the many items of a job, such as a scene of a batch.
+  struct Item {
+    std::size_t done = 0;  ///< so far, with this one
+    std::size_t count = 0;
+    std::string name;
+    std::string status;
+    std::string error;  ///< empty unless it failed
+  };
+
+  virtual void item_ended(const Item& /*item*/, const Warnings& /*warnings*/) {}
   /// A long job says what it is about to do.
   virtual void announced(const std::string& /*plan*/) {}
   /// An output is being made in this folder, which the job removes unless the process is ended under it.

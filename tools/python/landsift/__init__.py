@@ -7,31 +7,8 @@ arrays, in this process.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ._commands import (
-    areas,
-    assess,
-    audit,
-    batch,
-    change,
-    classify,
-    cluster,
-    composite,
-    describe,
-    draw,
-    estimate,
-    extract,
-    filter,
-    info,
-    join,
-    match,
-    polygons,
-    reclass,
-    sample,
-    search,
-    train,
-    tune,
-    zoom,
-)
+from . import _commands
+from ._commands import *  # noqa: F403
 from ._program import InputError, LandsiftError, LandsiftWarning, OutputError, UsageError
 
 if TYPE_CHECKING:
@@ -56,28 +33,6 @@ __all__ = [
     "OutputError",
     "Regressor",
     "UsageError",
-    "areas",
-    "assess",
-    "audit",
-    "batch",
-    "change",
-    "classify",
-    "cluster",
-    "composite",
-    "describe",
-    "draw",
-    "estimate",
-    "extract",
-    "filter",
-    "info",
-    "join",
     "load",
-    "match",
-    "polygons",
-    "reclass",
-    "sample",
-    "search",
-    "train",
-    "tune",
-    "zoom",
 ]
+__all__ += _commands.__all__

@@ -7,6 +7,32 @@ from typing import Literal
 
 from ._program import File, Frame, Result, call
 
+__all__ = [
+    "areas",
+    "assess",
+    "audit",
+    "batch",
+    "change",
+    "classify",
+    "cluster",
+    "composite",
+    "describe",
+    "draw",
+    "estimate",
+    "extract",
+    "filter",
+    "info",
+    "join",
+    "match",
+    "polygons",
+    "reclass",
+    "sample",
+    "search",
+    "train",
+    "tune",
+    "zoom",
+]
+
 
 def classify(
     scene: File | Sequence[File] | None = None,

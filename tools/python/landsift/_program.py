@@ -102,6 +102,14 @@ def call(command: str, values: Mapping[str, object], positional: Sequence[str], 
         return run(command, given, positional, fixed)
 
 
+def error_in(line: str) -> str | None:
+    """A line that is no event was printed by a library, and may tell the cause too."""
+    try:
+        return dict(json.loads(line)).get("error")
+    except (ValueError, TypeError):
+        return line
+
+
 def run(command: str, values: Mapping[str, object], positional: Sequence[str], fixed: Sequence[str]) -> Result:
     options: list[str] = []
     inputs: list[str] = []
@@ -115,7 +123,7 @@ def run(command: str, values: Mapping[str, object], positional: Sequence[str], f
             options += [flag, *words_of(value)]
         else:
             options += [f"{flag}={word}" for word in words_of(value) or [""]]
-    words = [program(), command, "--json", "--quiet", *options, "--", *inputs]
+    words = [program(), command, "--json", "--quiet", "--progress=json", *options, "--", *inputs]
     with subprocess.Popen(
         words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
     ) as process:
@@ -130,7 +138,7 @@ def run(command: str, values: Mapping[str, object], positional: Sequence[str], f
         warnings.warn(warning, LandsiftWarning, stacklevel=4)
     if process.returncode == 0:
         return result
-    errors = [line.removeprefix("landsift: error: ") for line in messages.splitlines() if ": warning: " not in line]
+    errors = [error for line in messages.splitlines() if (error := error_in(line))]
     status = process.returncode if process.returncode > 0 else 128 - process.returncode  # as a shell gives a signal
     raise error_for("\n".join(errors) or f"landsift ended with status {status}", status, result or None)
 

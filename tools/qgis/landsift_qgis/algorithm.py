@@ -11,35 +11,6 @@ from .parameters import HIDDEN, Record, is_date, is_plain_number, key_of, parame
 from .program import run
 from .styles import style_for, style_on_loading
 
-# The toolbox's groups, and the title of each command in them.
-GROUPS = {
-    "Prepare": {
-        "search": "Search a STAC catalogue",
-        "composite": "Composite dates or tiles",
-        "extract": "Extract samples",
-        "audit": "Audit labels",
-    },
-    "Classify": {
-        "classify": "Classify a scene or a series",
-        "train": "Train a model",
-        "tune": "Tune a model",
-        "batch": "Batch: classify many scenes",
-        "cluster": "Cluster without labels",
-        "estimate": "Estimate quantities from plots",
-    },
-    "Accuracy": {"sample": "Sample points to label", "assess": "Assess a map"},
-    "Maps": {
-        "areas": "Areas by zone",
-        "change": "Change between two maps",
-        "reclass": "Reclass a map",
-        "join": "Join maps",
-        "polygons": "Polygons from a map",
-        "draw": "Draw a figure",
-    },
-    "Images": {"filter": "Filter a raster or a map", "zoom": "Zoom a raster", "match": "Match a template"},
-    "Information": {"info": "Info on files and devices", "describe": "Describe the commands"},
-}
-
 
 class Algorithm(core.QgsProcessingAlgorithm):
     def __init__(self, command: Record) -> None:
@@ -55,10 +26,10 @@ class Algorithm(core.QgsProcessingAlgorithm):
         return str(self.command["name"])
 
     def displayName(self) -> str:
-        return GROUPS[self.group()][self.name()]
+        return str(self.command["title"])
 
     def group(self) -> str:
-        return next(group for group, titles in GROUPS.items() if self.name() in titles)
+        return str(self.command["group"])
 
     def groupId(self) -> str:
         return self.group().lower()

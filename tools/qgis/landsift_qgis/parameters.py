@@ -7,7 +7,7 @@ from qgis import core
 Record = dict[str, Any]
 
 # QGIS decides on overwriting, and hands over layers rather than files.
-HIDDEN = {"json", "quiet", "overwrite", "layer", "reference-layer"}
+HIDDEN = {"json", "quiet", "progress", "overwrite", "layer", "reference-layer"}
 IN_FRONT = {
     "labels",
     "model",

@@ -2,12 +2,13 @@
 
 import json
 import os
+import queue
 import re
-import select
 import shutil
 import subprocess
 import tempfile
-from typing import Any
+import threading
+from typing import IO, Any
 
 from processing.core.ProcessingConfig import ProcessingConfig
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
@@ -30,45 +31,56 @@ def without_secrets(word: str) -> str:
     return re.sub(r"\b(password|pwd)=('[^']*'|\S+)", r"\1=", word, flags=re.IGNORECASE)
 
 
-def follow(process: subprocess.Popen[bytes], terminal: int, feedback: QgsProcessingFeedback) -> list[str]:
+def read_events(stream: IO[bytes], events: "queue.Queue[dict[str, Any] | None]") -> None:
+    """None follows the last. What a library prints by itself counts as an error's text."""
+    for line in stream:
+        text = line.decode(errors="replace").strip()
+        try:
+            events.put(dict(json.loads(text)))
+        except (ValueError, TypeError):
+            events.put({"error": text})
+    events.put(None)
+
+
+def follow(process: subprocess.Popen[bytes], feedback: QgsProcessingFeedback) -> list[str]:
     """Passes on what the program says until it ends, and returns its errors."""
+    events: queue.Queue[dict[str, Any] | None] = queue.Queue()
+    threading.Thread(target=read_events, args=(process.stderr, events), daemon=True).start()
     errors: list[str] = []
-    pending, stopping = b"", False
+    stopping = False
     while True:
         if feedback.isCanceled() and not stopping:
             stopping = True  # a second signal would give it no time to clean up
             process.terminate()
-        if not select.select([terminal], [], [], 0.1)[0]:
-            continue
         try:
-            pending += os.read(terminal, 65536)
-        except OSError:  # the program has closed its end
+            event = events.get(timeout=0.1)
+        except queue.Empty:
+            continue
+        if event is None:
             return errors
-        *lines, pending = re.split(rb"\r\n|\r\x1b\[K", pending)
-        for line in (raw.decode(errors="replace") for raw in lines if raw):
-            if line.startswith("landsift: warning: "):
-                feedback.pushWarning(line.split(": ", 2)[2])
-            elif bar := re.fullmatch(r"([a-z-]+) \[[# ]*\] +(\d+)%.*", line):
-                feedback.setProgress(int(bar[2]))
-            elif step := re.match(r"(\d+) of (\d+): ", line):
-                feedback.setProgress(100 * int(step[1]) / int(step[2]))
-                feedback.pushInfo(line)
-            else:
-                errors.append(line.removeprefix("landsift: error: "))
+        if "warning" in event:
+            feedback.pushWarning(event["warning"])
+        elif "task" in event:
+            feedback.setProgress(100 * event["share"])
+        elif "item" in event:
+            feedback.setProgress(100 * event["done"] / event["count"])
+            feedback.pushInfo("{done} of {count}: {item} {status}".format(**event))
+        elif "plan" in event:
+            feedback.pushInfo(event["plan"])
+        elif event.get("error"):
+            errors.append(event["error"])
 
 
 def run(words: list[str], feedback: QgsProcessingFeedback) -> dict[str, Any]:
-    """The program's JSON. It writes its progress to a terminal of its own, where it draws a bar ten times a second."""
+    """The program's JSON."""
     program = find_program()
     if not program:
         raise QgsProcessingException(MISSING)
     feedback.pushCommandInfo(" ".join(["landsift", *map(without_secrets, words)]))
-    ours, theirs = os.openpty()
-    with tempfile.TemporaryFile() as output, open(ours, "rb", buffering=0):
-        with open(theirs, "wb", buffering=0):
-            process = subprocess.Popen([program, *words], stdin=subprocess.DEVNULL, stdout=output, stderr=theirs)
-        with process:
-            errors = follow(process, ours, feedback)
+    call = [program, words[0], "--progress=json", *words[1:]]
+    with tempfile.TemporaryFile() as output:
+        with subprocess.Popen(call, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE) as process:
+            errors = follow(process, feedback)
         if process.returncode != 0:
             raise QgsProcessingException("\n".join(errors) or f"landsift ended with status {process.returncode}")
         output.seek(0)
