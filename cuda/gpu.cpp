@@ -76,7 +76,7 @@ std::unique_ptr<Backend> open(int index) {
   }
   if (status == cudaSuccess) status = cudaSetDevice(index);
   if (status == cudaSuccess) status = probe_device();
-  if (status != cudaSuccess) throw DeviceError("no usable GPU: {}; use --device cpu", explain(status));
+  if (status != cudaSuccess) throw DeviceError("no usable GPU: {}; use {}", explain(status), option("device", "cpu"));
   return std::make_unique<GpuBackend>(index);
 }
 

@@ -11,7 +11,8 @@ namespace geo::gpu {
 void check(cudaError_t status) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
-  throw DeviceError("the GPU failed: {}; --device cpu gives the same result", cudaGetErrorString(status));
+  throw DeviceError("the GPU failed: {}; {} gives the same result", cudaGetErrorString(status),
+                    option("device", "cpu"));
 }
 
 Stream::Stream(cudaMemPool_t pool) : pool_(pool) {

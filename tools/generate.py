@@ -5,7 +5,7 @@ the Python functions, the parameters of the Python estimators, or the commands o
 import argparse
 import json
 import keyword
-import re
+import os
 import subprocess
 import textwrap
 from typing import Any
@@ -117,10 +117,6 @@ def python_name(option: str) -> str:
     return option.replace("-", "_") + "_" * keyword.iskeyword(option)
 
 
-def as_python(meaning: str) -> str:
-    return re.sub("--([a-z-]+)", lambda flag: python_name(flag[1]), meaning)
-
-
 def python(commands: list[Record]) -> list[str]:
     lines = [PYTHON_HEAD, "__all__ = [", *sorted(f'    "{command["name"]}",' for command in commands), "]", ""]
     for command in commands:
@@ -134,7 +130,7 @@ def python(commands: list[Record]) -> list[str]:
             lines.append(f"    {names[option['name']]}: {python_type(option)}{default},")
         lines += [") -> Result:", f'    """{command["summary"]}.', ""]
         for option in options_of(command, False):
-            text = f"{names[option['name']]}: {as_python(option['help'])}."
+            text = f"{names[option['name']]}: {option['help']}."
             lines += textwrap.wrap(text, 116, initial_indent="    ", subsequent_indent="        ")
         positional = json.dumps([names[option["name"]] for option in options if not option["flag"]])
         fixed = json.dumps([names[option["name"]] for option in options if option["arity"] == "fixed"])
@@ -156,7 +152,7 @@ def estimators(commands: list[Record]) -> list[str]:
             kind, default = python_type(option), option["default"] if with_defaults else None
             value = default if default is None or option["type"] == "integer" else f'"{default}"'
             lines.append(f"    {python_name(option['name'])}: {kind}{' | None' * (default is None)} = {value}")
-            lines.append(f'    """{as_python(option["help"])}."""')
+            lines.append(f'    """{option["help"]}."""')
         return lines
 
     learning, estimating = of_method("train", "k"), of_method("estimate", "k")
@@ -192,7 +188,9 @@ def main() -> None:
     parser.add_argument("kind", choices=kinds)
     parser.add_argument("program", nargs="?", default="landsift")
     args = parser.parse_args()
-    commands = json.loads(subprocess.check_output([args.program, "describe"]))["commands"]
+    front_end = {"python": "python", "estimators": "python", "qgis": "qgis"}.get(args.kind, "shell")
+    description = subprocess.check_output([args.program, "describe"], env={**os.environ, "LANDSIFT_FRONT_END": front_end})
+    commands = json.loads(description)["commands"]
     print("\n".join(kinds[args.kind](commands)))
 
 

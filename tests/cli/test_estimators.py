@@ -200,12 +200,12 @@ def with_value(array, place, value):
         ({}, X, with_value(Y.astype(str), 3, None), ValueError, "holds None"),
         ({}, np.ones((5000, 1)), np.arange(5000), ValueError, "limit is 4,096"),
         ({"method": "forest"}, X, Y, ValueError, "no method 'forest'"),
-        ({"k": 0}, X, Y, ValueError, "^k takes a whole number from 1 to 255"),
-        ({"k": 9}, X[:8], Y[:8], ValueError, "only 8 samples, fewer than k 9"),
-        ({"learning_rate": 0.1}, X, Y, ValueError, "^learning_rate has no meaning for knn"),
+        ({"k": 0}, X, Y, ValueError, "^`k` takes a whole number from 1 to 255"),
+        ({"k": 9}, X[:8], Y[:8], ValueError, "only 8 samples, fewer than k=9"),
+        ({"learning_rate": 0.1}, X, Y, ValueError, "^`learning_rate` has no meaning for knn"),
         ({"threads": 1.5}, X, Y, TypeError, "threads takes a whole number"),
         ({"search": "ball"}, X, Y, ValueError, "search takes auto or"),
-        ({"device": "tpu"}, X, Y, ValueError, "^device takes auto"),
+        ({"device": "tpu"}, X, Y, ValueError, "^`device` takes auto"),
         ({"device": "gpu:99"}, X, Y, package.OutputError, "GPU"),
     ],
 )
@@ -225,7 +225,7 @@ def test_what_cannot_be_predicted_raises_an_exception_that_names_the_cause():
         (lambda: model.kneighbors(X, 21), "at most 20 neighbours"),
         (lambda: package.Classifier("svm").fit(X, Y).kneighbors(X), "svm has no neighbours"),
         (lambda: package.load(ROOT / "tests/data/version-2-context.model").predict(X[:, :3]), "use predict_image"),
-        (lambda: package.Regressor(scale="lda").fit(X, Y), "^scale lda needs classes"),
+        (lambda: package.Regressor(scale="lda").fit(X, Y), '^scale="lda" needs classes'),
         (lambda: package.load(__file__), "test_estimators.py"),
     ]:
         with pytest.raises(ValueError, match=cause):

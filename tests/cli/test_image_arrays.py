@@ -137,8 +137,8 @@ def test_a_wrong_image_is_refused_at_once_even_if_it_is_lazy(landsift, cube):
         (named, {}, ValueError, "no single band named nir"),
         (named.expand_dims(time=2), {}, ValueError, "'time': 2"),
         (cube.astype(str), {}, TypeError, "must hold numbers"),
-        (cube, {"majority": 4}, ValueError, "^majority takes an odd number"),
-        (cube, {"band_scale": 0}, ValueError, "^band_scale"),
+        (cube, {"majority": 4}, ValueError, "^`majority` takes an odd number"),
+        (cube, {"band_scale": 0}, ValueError, "^`band_scale`"),
         (cube, {"nodata": "0"}, TypeError, "nodata takes a number"),
     ]:
         for form in (image, image.chunk() if hasattr(image, "dims") else da.from_array(image)):

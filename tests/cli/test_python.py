@@ -194,3 +194,12 @@ def test_frames_serve_as_labels_reference_zones_and_samples(landsift, scene):
     assert (landsift.map("scene.tif", "--model", "rows.model") == expected).all()
     with pytest.raises(package.UsageError, match="labels.gpkg has no field 'cover'"):
         package.train("scene.tif", labels=frame, field="cover", output="none.model")
+
+
+def test_messages_name_parameters_as_python_spells_them(scene):
+    with pytest.raises(package.UsageError, match="^`folds` needs `validate`$"):
+        package.train("scene.tif", labels="labels.tif", folds=3, output="m.model")
+    with pytest.raises(package.UsageError, match='^align="nodes" needs a whole `factor`, not 1.5$'):
+        package.zoom("scene.tif", align="nodes", factor=1.5, output="large.tif")
+    with pytest.raises(package.InputError, match="--my-scene.tif"):
+        package.zoom("--my-scene.tif", output="large.tif")

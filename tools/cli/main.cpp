@@ -50,6 +50,13 @@ int run_command(const Command& command) {
   return summary.exit_status;
 }
 
+/// The Python package and the QGIS plugin say who they are.
+void take_spelling_of_caller() {
+  const char* caller = std::getenv("LANDSIFT_FRONT_END");
+  if (caller && caller == std::string("python")) geo::spell_options_for(geo::FrontEnd::python);
+  if (caller && caller == std::string("qgis")) geo::spell_options_for(geo::FrontEnd::qgis);
+}
+
 bool asks_for_json_progress(const std::vector<std::string>& words) {
   const std::array apart{"--progress", "json"};
   return std::ranges::count(words, "--progress=json") > 0 || !std::ranges::search(words, apart).empty();
@@ -57,6 +64,7 @@ bool asks_for_json_progress(const std::vector<std::string>& words) {
 
 /// The exit status.
 int run(const std::vector<std::string>& words) {
+  take_spelling_of_caller();
   if (words.empty()) throw geo::UsageError("give a command; landsift --help lists them");
   const auto asks_for_help = [](const std::string& word) {
     return word == "--help" || word == "-h" || word == "--help-all";

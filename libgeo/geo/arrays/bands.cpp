@@ -67,8 +67,9 @@ std::vector<int> choose_bands(const Model& model, const std::vector<std::string>
 }
 
 std::vector<Band> bands_with_units(const Model& model, const Array& array, const GivenUnits& given) {
-  if (given.scale && !std::isnormal(*given.scale)) throw UsageError("--band-scale takes a number other than 0");
-  if (!std::isfinite(given.offset.value_or(0))) throw UsageError("--band-offset takes a finite number");
+  if (given.scale && !std::isnormal(*given.scale))
+    throw UsageError("{} takes a number other than 0", option("band-scale"));
+  if (!std::isfinite(given.offset.value_or(0))) throw UsageError("{} takes a finite number", option("band-offset"));
   if (given.are_as_trained) return model.scene_inputs();
   std::vector<TrainedBand> trained;
   for (const ModelBand& band : model.bands) {

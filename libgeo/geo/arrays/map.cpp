@@ -8,10 +8,11 @@ namespace {
 void check_request(const Model& model, const Request& request) {
   const Array& pixels = request.pixels;
   if (pixels.is_table && model.recipe.spatial != Spatial())
-    throw UsageError("this model looks at each pixel's surroundings, with --context or --denoise; use predict_image");
+    throw UsageError("this model looks at each pixel's surroundings, with {} or {}; use predict_image",
+                     option("context"), option("denoise"));
   if (request.output == Request::Output::probabilities && !method_of(model.recipe).about.probabilities)
     throw UsageError("{} gives no probabilities", model.recipe.method);
-  if (request.majority != 0) check_window("--majority", request.majority);
+  if (request.majority != 0) check_window("majority", request.majority);
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ std::vector<int> BandCatalogue::find_all(const std::string& word) const {
     const auto first = find(ends[0]);
     const auto last = find(ends[1]);
     if (first && last && *first > *last)
-      throw UsageError("--bands {} runs backwards; list those bands one by one", word);
+      throw UsageError("{} runs backwards; list those bands one by one", option("bands", word));
     if (first && last) {
       std::vector<int> range(*last + 1 - *first);
       std::iota(range.begin(), range.end(), *first);
@@ -63,7 +63,7 @@ std::vector<int> BandCatalogue::choose(const std::vector<std::string>& choice, c
   for (const std::string& word : choice) {
     for (const int position : find_all(word)) {
       if (std::ranges::count(chosen, position) > 0)
-        throw UsageError("--bands lists {} twice", band_label(bands_[position].name, position));
+        throw UsageError("{} lists {} twice", option("bands"), band_label(bands_[position].name, position));
       chosen.push_back(position);
     }
   }
@@ -113,8 +113,8 @@ void BandCatalogue::check_complete(Warnings& warnings) const {
     if (files.empty()) continue;
     // People download a few bands into a folder on purpose, but hardly all but one.
     if (essential == 1 || (essential > 1 && delivery.form != Delivery::Form::folder))
-      throw UnreadableError("{} lacks {:.300}; download it again, or choose other bands with --bands", delivery.name,
-                            join(files));
+      throw UnreadableError("{} lacks {:.300}; download it again, or choose other bands with {}", delivery.name,
+                            join(files), option("bands"));
     warnings.add_reading("{} lacks {} of its product: {:.300}", delivery.name, counted(files.size(), "band"),
                          join(files));
   }

@@ -49,8 +49,8 @@ void check_names(const WantedBands& model, const OfferedBands& offered, const st
   }
   const std::string& scene = offered.catalogue.name();
   if (!contradicting.empty() && !offered.chosen_by_user) {
-    throw InputError("{} has other bands than {} was trained on: {:.200}; if some are the same, list them in --bands",
-                     scene, model.name, join(contradicting));
+    throw InputError("{} has other bands than {} was trained on: {:.200}; if some are the same, list them in {}", scene,
+                     model.name, join(contradicting), option("bands"));
   }
   if (!renamed.empty())
     warnings.add_reading("the bands of {} are matched to {} by position: {:.200}", scene, model.name, join(renamed));
@@ -109,8 +109,8 @@ void check_numbers(const WantedBands& model, const OfferedBands& offered, Warnin
   if (!offered.chosen_by_user && !is_its_own_kind && seem_foreign_to(product, known, unknown)) {
     throw InputError(
         "the sensor of {} is not known, and its bands seem not to be numbered as those of {}; list the bands for "
-        "{:.100} in --bands",
-        model_knows ? scene.name() : model.name, product, join(names_of(model.bands)));
+        "{:.100} in {}",
+        model_knows ? scene.name() : model.name, product, join(names_of(model.bands)), option("bands"));
   }
   if (!model_knows)
     warnings.add("{} does not know the sensor that it was trained on, and is taken to be of {}", model.name, product);
@@ -154,20 +154,20 @@ void refuse_if_lost(const WantedBands& model, const Band& band, const BandCatalo
   const std::size_t found =
       bands_measuring(WantedBands::of(offered.catalogue, offered.usable).bands, band.common_name).size();
   if (found > 0) {
-    throw InputError("{} has {} of {}, and {} was trained on another number; choose with --bands", scene,
-                     counted(found, "band"), name, model.name);
+    throw InputError("{} has {} of {}, and {} was trained on another number; choose with {}", scene,
+                     counted(found, "band"), name, model.name, option("bands"));
   }
-  throw InputError("{} has no band {}{}, which {} needs{}; train on the bands that both have, with --bands", scene,
-                   name, offered.chosen_by_user ? " among --bands" : "", model.name,
-                   model.product.empty() ? "" : fmt::format(" ({} of {})", band.name, model.product));
+  throw InputError("{} has no band {}{}, which {} needs{}; train on the bands that both have, with {}", scene, name,
+                   offered.chosen_by_user ? fmt::format(" among {}", option("bands")) : "", model.name,
+                   model.product.empty() ? "" : fmt::format(" ({} of {})", band.name, model.product), option("bands"));
 }
 
 std::vector<int> match_by_places(const WantedBands& model, const OfferedBands& offered, Warnings& warnings) {
   const bool has_same_layout = std::ssize(offered.catalogue.bands()) == model.all_bands;
   const std::vector<int>& positions = has_same_layout && !offered.chosen_by_user ? model.positions : offered.usable;
   if (positions.size() != model.bands.size()) {
-    throw InputError("{} has {} but {} was trained on {}; choose them with --bands", offered.catalogue.name(),
-                     counted(positions.size(), "band"), model.name, model.bands.size());
+    throw InputError("{} has {} but {} was trained on {}; choose them with {}", offered.catalogue.name(),
+                     counted(positions.size(), "band"), model.name, model.bands.size(), option("bands"));
   }
   check_names(model, offered, positions, warnings);
   return positions;

@@ -217,14 +217,13 @@ FileGroup only_scene_among(const std::vector<NamedFile>& files, const std::strin
     if (std::ranges::any_of(groups, is_beside_others) || groups.empty()) {
       throw InputError(
           "{} holds no set of band files named like B04.tif, *_B4.TIF, red.tif or *_1.tif; give the files themselves, "
-          "or "
-          "--period if they are dates",
-          container);
+          "or {} if they are dates",
+          container, option("period"));
     }
   }
   if (groups.size() > 1) {
-    throw InputError("{} holds the bands of several scenes, such as {} and {}; give the files of one, or --period",
-                     container, file_name(groups.front().files[0]), file_name(groups.back().files[0]));
+    throw InputError("{} holds the bands of several scenes, such as {} and {}; give the files of one, or {}", container,
+                     file_name(groups.front().files[0]), file_name(groups.back().files[0]), option("period"));
   }
 
   FileGroup& scene = groups[0];

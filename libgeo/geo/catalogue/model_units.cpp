@@ -78,8 +78,8 @@ bool learnt_without_offset(const ChosenBands& chosen, const std::vector<TrainedB
   if (is_sentinel2 && std::ranges::all_of(samples, &TrainedBand::may_have_fill)) {
     throw InputError(
         "the model has no units, and its darkest samples are fill, so it is unknown whether they had the offset that "
-        "{} has; give --band-scale 1, with --band-offset 0 if they had and --band-offset -1000 if not",
-        chosen.catalogue.name());
+        "{} has; give {}, with {} if they had and {} if not",
+        chosen.catalogue.name(), option("band-scale", "1"), option("band-offset", "0"), option("band-offset", "-1000"));
   }
   return false;
 }

@@ -194,9 +194,8 @@ std::vector<Moment> moments_on_axis(const std::vector<double>& values, const std
   const auto start =
       is_known ? valid_date(std::stoi(found[2]), std::stoi(found[3]), std::stoi(found[4])) : std::nullopt;
   if (!start) {
-    throw InputError(
-        "the time axis of {} is in '{:.60}', and not in the likes of 'days since 2024-06-01'; give --dates", file,
-        units);
+    throw InputError("the time axis of {} is in '{:.60}', and not in the likes of 'days since 2024-06-01'; give {}",
+                     file, units, option("dates"));
   }
   // Before 1583 the standard calendar is the Julian.
   const std::string kind = casefold(calendar);
@@ -205,8 +204,8 @@ std::vector<Moment> moments_on_axis(const std::vector<double>& values, const std
       kind == "proleptic_gregorian" || (is_standard && start->year() >= chrono::year(1583)) ||
       (kind == "julian" && start->year() > chrono::year(1900));  // its leap years are ours until 2100
   if (!agrees_with_ours) {
-    throw InputError("the time axis of {} counts {:.60} by the calendar '{:.30}', and not by today's; give --dates",
-                     file, units, kind.empty() ? "standard" : kind);
+    throw InputError("the time axis of {} counts {:.60} by the calendar '{:.30}', and not by today's; give {}", file,
+                     units, kind.empty() ? "standard" : kind, option("dates"));
   }
   const double zone = (found[8] == "-" ? -1 : 1) * (3600 * number(9) + 60 * number(10));
   const double first_second = 3600 * number(5) + 60 * number(6) + number(7) - zone;

@@ -117,8 +117,9 @@ void check_offset_against_model(const std::vector<const ChosenBands*>& acquisiti
   if (has_bright_samples && !has_dark_samples) return;
   throw InputError(
       "{} has no dark pixels, as if it had Sentinel-2's offset of 1,000, and the model's samples do not show that "
-      "offset; give --band-offset {:.6g} or, if the two are alike, --band-offset 0",
-      example.catalogue.name(), -1000 * example.band(0).scale);
+      "offset; give {} or, if the two are alike, {}",
+      example.catalogue.name(), option("band-offset", fmt::format("{:.6g}", -1000 * example.band(0).scale)),
+      option("band-offset", "0"));
 }
 
 enum class Era { undated, before_offset, with_offset };
@@ -142,11 +143,12 @@ void settle_offsets_of_era(const std::vector<const ChosenBands*>& acquisitions, 
                                 name);
     } else if (is_needed) {
       throw InputError(
-          "the offset of {} is unknown: it is {} with no metadata of its units; give --band-offset -0.1 if it is of "
-          "baseline 04.00 or later, or else --band-offset 0",
-          name, product.name);
+          "the offset of {} is unknown: it is {} with no metadata of its units; give {} if it is of baseline 04.00 or "
+          "later, or else {}",
+          name, product.name, option("band-offset", "-0.1"), option("band-offset", "0"));
     } else {
-      own->warnings.add_reading("the offset of {} is unknown, and none is taken; --band-offset gives it", name);
+      own->warnings.add_reading("the offset of {} is unknown, and none is taken; {} gives it", name,
+                                option("band-offset"));
     }
   }
 }
@@ -184,7 +186,7 @@ void check_known_offset(const ChosenBands& chosen, bool is_users) {
       fmt::format("{:.0f}% of the {} reflectance of {} is negative with its offset of {:.4g}", 100 * share,
                   band.common_name.empty() ? band.name : band.common_name, name, band.offset);
   if (is_users) return chosen.warnings.add("{}", cause);
-  throw InputError("{}; if its provider has applied that already, give --band-offset 0", cause);
+  throw InputError("{}; if its provider has applied that already, give {}", cause, option("band-offset", "0"));
 }
 
 void settle_unknown_offsets(std::span<const ChosenBands> acquisitions, const ValueUse& use) {
@@ -228,15 +230,16 @@ void check_jump_of_offset(std::span<const ChosenBands> acquisitions, const Value
   if (earlier.empty() && meets_model) return check_offset_against_model(later, use);
   if (earlier.empty()) {
     throw InputError(
-        "{} has no dark pixels, as if it had Sentinel-2's offset of 1,000, which would change its indices; give "
-        "--band-scale 0.0001 --band-offset -0.1 or, if it has none, --band-offset 0",
-        example.catalogue.name());
+        "{} has no dark pixels, as if it had Sentinel-2's offset of 1,000, which would change its indices; give {} {} "
+        "or, if it has none, {}",
+        example.catalogue.name(), option("band-scale", "0.0001"), option("band-offset", "-0.1"),
+        option("band-offset", "0"));
   }
   if (!is_too_dark_for_offset(darkest_value(earlier, may_hide_offset, is_too_dark_for_offset))) return;
   throw InputError(
       "{} seems to have the offset of 1,000 that Sentinel-2 got in 2022, and {} has not; take the two times apart with "
-      "--from and --to or, if they are alike, give --band-offset 0",
-      example.catalogue.name(), earlier[0]->catalogue.name());
+      "{} and {} or, if they are alike, give {}",
+      example.catalogue.name(), earlier[0]->catalogue.name(), option("from"), option("to"), option("band-offset", "0"));
 }
 
 void check_index_of_codes(std::span<const ChosenBands> acquisitions, const ValueUse::Index& index) {
@@ -264,10 +267,9 @@ void check_index_of_codes(std::span<const ChosenBands> acquisitions, const Value
   const double darkest = darkest_value(all, lacks_units, is_too_dark);
   if (is_too_dark(darkest) || darkest > (is_landsat ? largest_of(PixelType::uint16) : brightest_land_code)) return;
   throw InputError(
-      "--index {} needs the units of {}, whose values look like Landsat's codes; give --band-scale and --band-offset, "
-      "which "
-      "for Level-2 are 2.75e-5 and -0.2",
-      index.name, acquisitions[0].catalogue.name());
+      "{} needs the units of {}, whose values look like Landsat's codes; give {} and {}, which for Level-2 are 2.75e-5 "
+      "and -0.2",
+      option("index", index.name), acquisitions[0].catalogue.name(), option("band-scale"), option("band-offset"));
 }
 
 void recognise_landsat_codes(const ChosenBands& chosen) {

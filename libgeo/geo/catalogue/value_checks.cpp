@@ -45,8 +45,8 @@ void check_level_of_model(const ChosenBands& chosen, const ValueUse& use) {
   if (values.empty() || (was_at_top ? -haze : haze) <= most_haze) return;
   throw InputError(
       "{} is {} and the model is of {}, and haze makes the top of the atmosphere brighter than the surface; train on "
-      "the same level, or give --allow range",
-      chosen.catalogue.name(), product->name, use.model_product);
+      "the same level, or give {}",
+      chosen.catalogue.name(), product->name, use.model_product, option("allow", "range"));
 }
 
 /// Neither power nor amplitude is negative, and decibels mostly are.
@@ -64,9 +64,8 @@ void refuse_divisor(const ChosenBands& chosen) {
   for (std::size_t place = 0; place < chosen.positions.size(); ++place) {
     const Band& band = chosen.band(place);
     if (band.scale < least_divisor || !has_known_range(band)) continue;
-    throw InputError(
-        "{} declares a scale of {} for {}, which would be far too large; if that is a divisor, give --band-scale {}",
-        chosen.catalogue.name(), band.scale, band.name, 1 / band.scale);
+    throw InputError("{} declares a scale of {} for {}, which would be far too large; if that is a divisor, give {}",
+                     chosen.catalogue.name(), band.scale, band.name, option("band-scale", 1 / band.scale));
   }
 }
 
@@ -116,8 +115,8 @@ void check_same_units(Acquisitions acquisitions, std::size_t place) {
   const Band& band = acquisitions[0].band(place);
   const auto refuse = [&](const Magnitude& one, const Magnitude& other, const char* how) {
     throw InputError(
-        "{} and {} are in different units: {}; set the scale of each with gdal_edit, or that of all with --band-scale",
-        one.of->catalogue.name(), other.of->catalogue.name(), how);
+        "{} and {} are in different units: {}; set the scale of each with gdal_edit, or that of all with {}",
+        one.of->catalogue.name(), other.of->catalogue.name(), how, option("band-scale"));
   };
   if (is_polarisation(band.common_name)) {
     const auto [positive, negative] = std::ranges::minmax(all, {}, &Magnitude::is_negative);
@@ -143,9 +142,8 @@ void check_reflectances(const ChosenBands& chosen, const ValueUse::Index& index)
     if (chosen.band(place).has_units()) continue;
     const double value = chosen.catalogue.sample(chosen.positions[place], Effort::glance).median();
     if (value <= brightest_reflectance) continue;
-    throw InputError(
-        "--index {} is for reflectances from 0 to 1, and {} has values such as {:.6g}; give its --band-scale",
-        index.name, chosen.catalogue.name(), value);
+    throw InputError("{} is for reflectances from 0 to 1, and {} has values such as {:.6g}; give its {}",
+                     option("index", index.name), chosen.catalogue.name(), value, option("band-scale"));
   }
 }
 

@@ -132,7 +132,8 @@ class Batch {
     rules.check(model_.recipe, has_quantities());
     options.format.check(!has_quantities());
     if (has_quantities() && (zones_ || options.preview || !legend_.empty()))
-      throw UsageError("--zones, --preview and --legend need classes, and {} estimates quantities", options.model);
+      throw UsageError("{}, {} and {} need classes, and {} estimates quantities", option("zones"), option("preview"),
+                       option("legend"), options.model);
     recipe_ = recipe_of(options, model_);
   }
 

@@ -42,7 +42,8 @@ struct ClassifyCommand final : Command {
     add_model(options, model);
     exclude_model(options
                       .add("train-scene", training_scene,
-                           "The scene that the labels belong to, if it is another; --mask does not apply to it")
+                           fmt::format("The scene that the labels belong to, if it is another; {} does not apply to it",
+                                       option("mask")))
                       .is(Kind::raster)
                       .takes(Arity::many)
                       .read_as(InputRole::plain));
@@ -63,12 +64,14 @@ struct ClassifyCommand final : Command {
     add_format(options, map.files.format);
     add_accuracy();
 
-    options.need_one_of({"labels", "model"}, "give either --labels to train on, or a --model");
+    options.need_one_of({"labels", "model"},
+                        fmt::format("give either {} to train on, or a {}", option("labels"), option("model")));
     for (Option* known : options.in_groups({"Method", "Sampling"})) {
       if (known->name != "balance") exclude_model(*known);
     }
     for (Option* known : options.in_groups({"Cleaning the map"}))
-      known->excludes("validate", "is not part of what --validate tests; use --reference");
+      known->excludes("validate",
+                      fmt::format("is not part of what {} tests; use {}", option("validate"), option("reference")));
     options["reclass"].needs({"labels", "reference"},
                              "is for labels or a reference; landsift reclass changes the classes of a map");
     options["where"].needs({"labels", "reference"}, "is for labels or a reference");
@@ -77,7 +80,9 @@ struct ClassifyCommand final : Command {
   void add_accuracy() {
     options.begin_group("Accuracy");
     add_reference(options, of_reference_alone.paths);
-    options.add("reference-field", of_reference_alone.field, "The field of the reference, if it is not that of --field")
+    options
+        .add("reference-field", of_reference_alone.field,
+             fmt::format("The field of the reference, if it is not that of {}", option("field")))
         .is(Kind::field)
         .needs({"reference"});
     options.add("reference-layer", of_reference_alone.layer, "The layer of the reference, if its file has several")
@@ -85,12 +90,13 @@ struct ClassifyCommand final : Command {
         .needs({"reference"});
     options
         .add("reference-where", of_reference_alone.where,
-             "The condition for the reference; beside --labels, --where is for those alone")
+             fmt::format("The condition for the reference; beside {}, {} is for those alone", option("labels"),
+                         option("where")))
         .value("SQL")
         .needs({"reference"});
     add_area_adjusted(options, area_adjusted).needs({"reference"});
     exclude_model(options.add("validate", validates, "Report the cross-validated accuracy, for want of a reference"));
-    options["validate"].excludes("reference", "is for runs without --reference");
+    options["validate"].excludes("reference", fmt::format("is for runs without {}", option("reference")));
     add_folds(options, validation.folds).needs({"validate"});
     add_block(options, validation.block).needs({"validate"});
     add_report(options, reports);

@@ -79,7 +79,8 @@ struct ClusterCommand final : Command {
     wanted.seed = options.job.seed;
     if (method == "isodata") wanted.isodata = isodata;
     for (const Option* known : options.in_groups({"ISODATA"})) {
-      if (known->is_given && !wanted.isodata) throw UsageError("{} needs --method isodata", known->spelling());
+      if (known->is_given && !wanted.isodata)
+        throw UsageError("{} needs {}", known->spelling(), option("method", "isodata"));
     }
   }
 
@@ -120,7 +121,8 @@ void summarise_signatures(Summary& summary, const Signatures& stored, const std:
   }
   summary.text +=
       fmt::format("Signatures: mean ± standard deviation{}\n{}\n",
-                  shown < signatures.bands.size() ? "; --json has all the bands" : "", align_columns(rows, 1));
+                  shown < signatures.bands.size() ? fmt::format("; {} has all the bands", option("json")) : "",
+                  align_columns(rows, 1));
 }
 
 Summary ClusterCommand::run(Job& job) const {

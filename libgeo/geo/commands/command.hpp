@@ -2,7 +2,6 @@
 
 #include "geo/commands/options/options.hpp"
 #include "geo/commands/summary/summary.hpp"
-#include "geo/core/spelling.hpp"
 
 namespace geo::commands {
 

@@ -41,7 +41,7 @@ struct EstimateCommand final : Command {
     add_samples(options, plots);
     options["samples"].explain(
         "In place of labels: tables with a row for each plot, and a column for each band and field");
-    add_model(options, model_path).explain("A model from --save-model");
+    add_model(options, model_path).explain(fmt::format("A model from {}", option("save-model")));
     add_scene_reading(options, scene_spec);
     add_plot_reading();
     add_method();
@@ -56,13 +56,14 @@ struct EstimateCommand final : Command {
         .is(Kind::raster_output);
     add_format(options, map.files.format);
 
-    options.need_one_of({"labels", "samples", "model"}, "give one of --labels, --samples and --model");
+    options.need_one_of({"labels", "samples", "model"},
+                        fmt::format("give one of {}, {} and {}", option("labels"), option("samples"), option("model")));
     for (Option* known : options.in_groups({"Plots", "Method", "Errors"})) exclude_model(*known);
     for (const char* name : {"denoise", "context", "block", "label-dates"}) exclude_samples(options[name]);
     for (const char* name : {"deviation", "model", "window", "format", "co"})
-      options[name].needs({"output"}, "needs -o, for the estimates");
+      options[name].needs({"output"}, fmt::format("needs {}, for the estimates", option("o")));
     for (const char* name : {"scene", "list"})
-      options[name].needs({"output", "labels", "model"}, "needs -o, for its estimates");
+      options[name].needs({"output", "labels", "model"}, fmt::format("needs {}, for its estimates", option("o")));
   }
 
   void add_plot_reading() {
@@ -108,8 +109,10 @@ struct EstimateCommand final : Command {
         .explain("Leave out the plots of each square of this side together")
         .needs({"validate", "report"});
     add_group(options, plots)
-        .explain("The column of --samples whose rows are left out together; by default group, if there is one")
-        .excludes("labels", "is for --samples; with --labels, give --block");
+        .explain(fmt::format("The column of {} whose rows are left out together; by default group, if there is one",
+                             option("samples")))
+        .excludes("labels",
+                  fmt::format("is for {}; with {}, give {}", option("samples"), option("labels"), option("block")));
     add_report(options, report_paths)
         .explain("Validate, and write a page as .html, or each plot's estimates as .csv; may be given again");
     add_title(options);
@@ -120,10 +123,12 @@ struct EstimateCommand final : Command {
   void check() override {
     if (!model_path.empty()) return;
     if (plots.labels.quantities.empty())
-      throw UsageError("say with --field which fields hold the measurements, as in --field volume,height");
+      throw UsageError("say with {} which fields hold the measurements, as in {}", option("field"),
+                       option("field", "volume,height"));
     if (!report_paths.empty()) validates = true;
     if (!validates && !makes_map() && saved_model.empty()) {
-      if (!plots.are_tables) throw UsageError("give -o, --validate or --save-model");
+      if (!plots.are_tables)
+        throw UsageError("give {}, {} or {}", option("o"), option("validate"), option("save-model"));
       validates = true;
     }
     recipe = settled(recipe);

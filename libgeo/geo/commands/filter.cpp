@@ -74,7 +74,7 @@ struct FilterCommand final : Command {
     for (const auto& [known, takes_it] : is_taken) {
       if (!takes_it && options.is_given(known)) throw UsageError("{} is not for filter {}", option(known), name);
     }
-    if (is_sieve() && !options.is_given("min-pixels")) throw UsageError("filter sieve needs --min-pixels");
+    if (is_sieve() && !options.is_given("min-pixels")) throw UsageError("filter sieve needs {}", option("min-pixels"));
   }
 
   /// Unless it is the sieve.
@@ -126,8 +126,8 @@ io::RasterLayout layout_of(Job& job, const Labels& map, const Band& stored, cons
   const auto is_unknown = [&](const LandClass& own) { return own.id_is_made_up || !map.legend().find(own.id); };
   if (std::ranges::count_if(legend, is_unknown) > most_unknown_classes) {
     throw InputError(
-        "{} has {} values and no legend, so it seems continuous; use filter median, or list its classes with --legend",
-        map.info().name, legend.size());
+        "{} has {} values and no legend, so it seems continuous; use filter median, or list its classes with {}",
+        map.info().name, legend.size(), option("legend"));
   }
   const auto declared = to_class_id(stored.nodata.value_or(NAN));
   const bool keeps_coding = declared && stored.type == map.info().bands[0].type && stored.type != PixelType::int8 &&

@@ -45,9 +45,9 @@ struct InfoCommand final : Command {
                  "landsift info scene.tif training.gpkg"}) {
     add_scene(options, scene, "file")
         .is(Kind::file)
-        .explain(
-            "Scenes, products, labels or models; with --period, the acquisitions of one series; without any, this "
-            "machine");
+        .explain(fmt::format(
+            "Scenes, products, labels or models; with {}, the acquisitions of one series; without any, this machine",
+            option("period")));
     add_scene_reading(options, scene);
     add_label_reading(options, labels);
   }

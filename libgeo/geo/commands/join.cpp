@@ -23,8 +23,9 @@ struct JoinCommand final : Command {
                  "landsift join parts/*.tif --format COG -o map.tif"}) {
     options
         .add("part", parts,
-             "Maps from --window that together fill a rectangle; or whole maps with one legend, of which the first "
-             "wins where they overlap")
+             fmt::format("Maps from {} that together fill a rectangle; or whole maps with one legend, of which the "
+                         "first wins where they overlap",
+                         option("window")))
         .is(Kind::raster)
         .positional("MAP")
         .takes(Arity::many)
@@ -114,7 +115,7 @@ RasterResult copy_parts(Job& job, const JoinCommand& call) {
 }
 
 RasterResult write_mosaic(Job& job, const JoinCommand& call) {
-  if (call.makes_vrt()) throw UsageError("a VRT joins only the maps of classify --window; write a .tif");
+  if (call.makes_vrt()) throw UsageError("a VRT joins only the maps of classify {}; write a .tif", option("window"));
   MapWriter writer(job, call.output);
   std::vector<MapSpec> maps;
   for (const std::string& path : call.parts) maps.push_back({path, call.whole_maps.legend, call.whole_maps.nodata});
@@ -125,7 +126,8 @@ RasterResult write_mosaic(Job& job, const JoinCommand& call) {
 RasterResult join_any(Job& job, const JoinCommand& call) {
   if (std::ranges::none_of(call.parts, io::is_map_part)) return write_mosaic(job, call);
   if (!call.whole_maps.legend.empty() || call.whole_maps.nodata)
-    throw UsageError("--legend and --nodata are for whole maps, not for those of classify --window");
+    throw UsageError("{} and {} are for whole maps, not for those of classify {}", option("legend"), option("nodata"),
+                     option("window"));
   return call.makes_vrt() ? refer_to_parts(job, call) : copy_parts(job, call);
 }
 

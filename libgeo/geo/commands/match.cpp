@@ -78,7 +78,8 @@ struct MatchCommand final : Command {
         .value("FILE.png")
         .essential();
     add_format(options, format);
-    options.need_one_of({"template", "template-at"}, "give either --template or --template-at");
+    options.need_one_of({"template", "template-at"},
+                        fmt::format("give either {} or {}", option("template"), option("template-at")));
   }
 
   TemplateSource pattern() const {
@@ -129,7 +130,7 @@ struct Matcher {
   std::unique_ptr<Kernel> kernel;
 
   Matcher(Job& job, const MatchCommand& call, const Pattern& pattern, const RasterInfo& scene) {
-    if (call.scales.size() > most_scales) throw UsageError("--scales takes at most {} values", most_scales);
+    if (call.scales.size() > most_scales) throw UsageError("{} takes at most {} values", option("scales"), most_scales);
     std::vector<RotatedTemplates> scales;
     double cost = 0;
     for (const double factor : call.scales) {
@@ -247,8 +248,8 @@ MatchResult find_matches(Job& job, const MatchCommand& call) {
 
   MatchResult result{matcher.backend->name(), list.take(), call.scales, stages};
   if (call.min_score && !call.options.is_given("top") && list.found() > result.hits.size()) {
-    job.warnings().add("{} reach --min-score, and the best {} were kept; --top changes that",
-                       counted(list.found(), "hit"), result.hits.size());
+    job.warnings().add("{} reach {}, and the best {} were kept; {} changes that", counted(list.found(), "hit"),
+                       option("min-score"), result.hits.size(), option("top"));
   }
   if (!preview.empty())
     io::write_bytes(preview, draw_hits(*scene.raster, result.hits, matcher, job.budget().holding(drawing_bytes)));

@@ -32,7 +32,8 @@ struct PolygonsCommand final : Command {
 
 /// By the map's mean pixel.
 Sieve sieve_for(double hectares, const Census& census, const std::string& name) {
-  if (!census.knows_areas()) throw InputError("{} has no CRS, which --min-area needs; use filter sieve first", name);
+  if (!census.knows_areas())
+    throw InputError("{} has no CRS, which {} needs; use filter sieve first", name, option("min-area"));
   constexpr double slack = 1 - 1e-9;  // so that a patch of just that area stays
   const double pixels = hectares / census.total().hectares * static_cast<double>(census.pixels());
   return {static_cast<int>(std::clamp(std::ceil(pixels * slack), 1.0, 2e9))};

@@ -50,7 +50,8 @@ struct SampleCommand final : Command {
         .range(0.0005, 0.5);
     options
         .add("expected-accuracy", expected_accuracy,
-             "The user's accuracy that --target-error reckons with; for each class as in --per-class")
+             fmt::format("The user's accuracy that {} reckons with; for each class as in {}", option("target-error"),
+                         option("per-class")))
         .is(Kind::number)
         .value("A")
         .range(0.01, 0.99)
@@ -58,16 +59,19 @@ struct SampleCommand final : Command {
         .needs({"target-error"})
         .by_class = true;
     options.add("blind", blind, "Leave out the map's class, so that it cannot sway whoever labels the points");
-    const std::string complaint = "goes with --count, and not with --blind";
+    const std::string complaint = fmt::format("goes with {}, and not with {}", option("count"), option("blind"));
     options
-        .add("uncertain", uncertain,
-             "The map's confidence: take the --count least confident pixels, spread apart, to label for training")
+        .add(
+            "uncertain", uncertain,
+            fmt::format("The map's confidence: take the {} least confident pixels, spread apart, to label for training",
+                        option("count")))
         .is(Kind::raster)
         .needs({"count"}, complaint)
         .excludes("blind", complaint);
     add_map_reading(options, map_spec);
-    options.need_one_of({"per-class", "count", "target-error"},
-                        "give either --per-class or --count, or --target-error");
+    options.need_one_of(
+        {"per-class", "count", "target-error"},
+        fmt::format("give either {} or {}, or {}", option("per-class"), option("count"), option("target-error")));
   }
 
   Summary run(Job& job) const override;
@@ -76,8 +80,8 @@ struct SampleCommand final : Command {
 /// The strata of a blind sample are numbered from here, so that nobody takes them for classes.
 constexpr int first_blind_stratum = 1001;
 
-/// `option` is for messages.
-std::map<ClassId, double> for_each_class(const ByClass& words, const Legend& classes, const char* option) {
+/// `spelt` is the option, for messages.
+std::map<ClassId, double> for_each_class(const ByClass& words, const Legend& classes, const std::string& spelt) {
   std::map<ClassId, double> numbers;
   std::vector<double> plain;
   for (const std::string& word : words) {
@@ -89,12 +93,12 @@ std::map<ClassId, double> for_each_class(const ByClass& words, const Legend& cla
     }
     const std::string key = trim(word.substr(0, equals));
     const LandClass* meant = find_class(classes, key);
-    if (!meant) throw UsageError("{} names '{}', but the map's classes are: {}", option, key, list_classes(classes));
-    if (!numbers.emplace(meant->id, number).second) throw UsageError("{} names '{}' twice", option, key);
+    if (!meant) throw UsageError("{} names '{}', but the map's classes are: {}", spelt, key, list_classes(classes));
+    if (!numbers.emplace(meant->id, number).second) throw UsageError("{} names '{}' twice", spelt, key);
   }
   const bool in_order = numbers.empty() && plain.size() == classes.size();
   if (!in_order && (plain.size() > 1 || (plain.empty() && numbers.size() < classes.size()))) {
-    throw UsageError("{} takes a number for each class, or one plain number for all that it does not name: {}", option,
+    throw UsageError("{} takes a number for each class, or one plain number for all that it does not name: {}", spelt,
                      list_classes(classes));
   }
   for (std::size_t i = 0; i < classes.size() && !plain.empty(); ++i)
@@ -106,10 +110,10 @@ Allocation allocate(Job& job, const SampleCommand& call, const Legend& classes, 
   if (call.count) return allocate_proportionally(census, *call.count);
   if (call.target_error) {
     return allocate_for_error(census, *call.target_error,
-                              for_each_class(call.expected_accuracy, classes, "--expected-accuracy"));
+                              for_each_class(call.expected_accuracy, classes, option("expected-accuracy")));
   }
   Allocation allocation;
-  for (const auto& [id, number] : for_each_class(call.per_class, classes, "--per-class")) {
+  for (const auto& [id, number] : for_each_class(call.per_class, classes, option("per-class"))) {
     const std::uint64_t pixels = census.of(id).pixels;
     allocation[id] = std::min<std::size_t>(static_cast<std::size_t>(number), pixels);
     if (static_cast<double>(pixels) < number)
@@ -174,8 +178,9 @@ std::vector<UncertainPoint> least_confident(Job& job, const SampleCommand& call,
   const auto confidence = open_image(job, {call.uncertain});
   const RasterInfo& info = confidence->info();
   if (info.bands.size() > 1 || confidence->has_legend()) {
-    throw InputError("{} has {}; --uncertain takes what classify --confidence writes", info.name,
-                     info.bands.size() > 1 ? counted(info.bands.size(), "band") : "classes");
+    throw InputError("{} has {}; {} takes what classify {} writes", info.name,
+                     info.bands.size() > 1 ? counted(info.bands.size(), "band") : "classes", option("uncertain"),
+                     option("confidence"));
   }
   const auto shift = io::GridMap(map.info(), info, job.warnings()).shift();
   if (!shift || shift->cols != 0 || shift->rows != 0 || info.grid.window() != map.info().grid.window())

@@ -50,9 +50,9 @@ struct SearchCommand final : Command {
 io::StacSearch checked_search(const SearchCommand& call) {
   if (io::url_of(call.url).empty()) throw UsageError("the URL of a STAC API starts with https:// or http://");
   if (call.collection.empty() || !is_utf8(call.collection))
-    throw UsageError("--collection takes the id of one of the server's Collections");
+    throw UsageError("{} takes the id of one of the server's Collections", option("collection"));
   if (ending_of(call.output) != ".json" && ending_of(call.output) != ".geojson")
-    throw UsageError("search writes JSON; give -o a name that ends in .json");
+    throw UsageError("search writes JSON; give {} a name that ends in .json", option("o"));
   const DateRange dates = parse_date_range(call.from, call.to);
   return {.url = call.url, .collection = call.collection, .from = dates.from, .to = dates.to};
 }
@@ -76,7 +76,8 @@ Summary SearchCommand::run(Job& job) const {
   std::vector<Json> items = io::search_stac(terms);
   const std::size_t too_cloudy = std::erase_if(items, [&](const Json& item) { return is_too_cloudy(item, max_cloud); });
   if (items.empty() && too_cloudy > 0) {
-    job.warnings().add("no Item is left: --max-cloud has taken away {}; raise it", counted(too_cloudy, "Item"));
+    job.warnings().add("no Item is left: {} has taken away {}; raise it", option("max-cloud"),
+                       counted(too_cloudy, "Item"));
   } else if (items.empty()) {
     job.warnings().add("no Item of '{}' was found; check the collection's name, the area and the dates", collection);
   }

@@ -229,9 +229,9 @@ class TuneJob {
     std::size_t recipes = 0;
     for (const Round& round : rounds) recipes += round.recipes.size();
     if (Listener* listener = job_.engine().listener()) {
-      listener->announced(fmt::format("Trying {} on {} within {}; with --max-samples it takes less",
-                                      counted(recipes, "recipe"), counted(samples_.features.rows, "sample"),
-                                      duration_text(*time_limit_)));
+      listener->announced(fmt::format("Trying {} on {} within {}; with {} it takes less", counted(recipes, "recipe"),
+                                      counted(samples_.features.rows, "sample"), duration_text(*time_limit_),
+                                      option("max-samples")));
     }
   }
 
@@ -256,8 +256,8 @@ class TuneJob {
       }
     }
     if (untried == 0) return;
-    job_.warnings().add("{} not tried, to keep within {}; name the methods with --method to lift that limit",
-                        counted(untried, "recipe was", "recipes were"), duration_text(*time_limit_));
+    job_.warnings().add("{} not tried, to keep within {}; name the methods with {} to lift that limit",
+                        counted(untried, "recipe was", "recipes were"), duration_text(*time_limit_), option("method"));
   }
 
   Job& job_;

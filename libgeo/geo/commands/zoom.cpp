@@ -32,7 +32,7 @@ struct ZoomCommand final : Command {
 
   void check() override {
     if (align == "nodes" && factor != std::floor(factor))
-      throw UsageError("--align nodes needs a whole --factor, not {}", factor);
+      throw UsageError("{} needs a whole {}, not {}", option("align", "nodes"), option("factor"), factor);
   }
 
   Summary run(Job& job) const override {

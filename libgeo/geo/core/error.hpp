@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "geo/core/spelling.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo {

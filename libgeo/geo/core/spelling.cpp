@@ -1,7 +1,5 @@
 #include "geo/core/spelling.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "geo/core/text.hpp"
@@ -9,15 +7,20 @@
 namespace geo {
 namespace {
 
-Spelling spelling_in_use = Spelling::shell;
+FrontEnd front_end_in_use = FrontEnd::shell;
 
 std::string with_separator(std::string_view name, char separator) {
-  std::string spelt(name);
+  std::string spelt(name == "o" ? "output" : name);
   std::ranges::replace(spelt, '-', separator);
   return spelt;
 }
 
 std::string python_name(std::string_view name) { return name == "from" ? "from_" : with_separator(name, '_'); }
+
+std::string caption(std::string_view name) {
+  const std::string words = with_separator(name, ' ');
+  return words.size() == 1 ? words : in_capitals(words.substr(0, 1)) + words.substr(1);
+}
 
 /// A value that the shell needs quotes for has them already.
 std::string python_value(std::string_view value) {
@@ -27,23 +30,22 @@ std::string python_value(std::string_view value) {
 
 }  // namespace
 
-void use_spelling(Spelling spelling) { spelling_in_use = spelling; }
+void spell_options_for(FrontEnd front_end) { front_end_in_use = front_end; }
 
 std::string flag_of(std::string_view name) { return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name); }
 
 std::string option(std::string_view name) {
-  switch (spelling_in_use) {
-    case Spelling::python: return fmt::format("`{}`", python_name(name));
-    case Spelling::qgis:
-      return fmt::format("'{}{}'", in_capitals(name.substr(0, 1)), with_separator(name.substr(1), ' '));
+  switch (front_end_in_use) {
+    case FrontEnd::python: return fmt::format("`{}`", python_name(name));
+    case FrontEnd::qgis: return fmt::format("'{}'", caption(name));
     default: return flag_of(name);
   }
 }
 
 std::string option(std::string_view name, std::string_view value) {
-  switch (spelling_in_use) {
-    case Spelling::python: return fmt::format("{}={}", python_name(name), python_value(value));
-    case Spelling::qgis: return fmt::format("{} set to {}", option(name), value);
+  switch (front_end_in_use) {
+    case FrontEnd::python: return fmt::format("{}={}", python_name(name), python_value(value));
+    case FrontEnd::qgis: return fmt::format("{} set to {}", option(name), value);
     default: return fmt::format("{} {}", flag_of(name), value);
   }
 }

@@ -89,7 +89,8 @@ bool is_utf8(std::string_view text) {
 
 std::string to_utf8(std::string_view bytes, const std::string& encoding) {
   const icu::UnicodeString letters(bytes.data(), static_cast<int>(bytes.size()), encoding.c_str());
-  if (letters.isBogus()) throw UsageError("--encoding takes a name such as windows-1252 or utf-16, not '{}'", encoding);
+  if (letters.isBogus())
+    throw UsageError("{} takes a name such as windows-1252 or utf-16, not '{}'", option("encoding"), encoding);
   std::string text;
   return letters.toUTF8String(text);
 }

@@ -23,7 +23,7 @@ Devices::Devices(const std::string& wanted, int threads, const GpuDriver* driver
     index_ = numbered ? std::stoi(name.substr(4)) : 0;
     anticipate(0);
   } else if (name != "auto" && name != "cpu") {
-    throw UsageError("--device takes auto, cpu, gpu or gpu:N, not '{}'", wanted);
+    throw UsageError("{} takes auto, cpu, gpu or gpu:N, not '{}'", option("device"), wanted);
   } else if (name == "cpu" || !driver) {
     mode_ = Mode::cpu;
   }

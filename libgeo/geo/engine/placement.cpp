@@ -28,7 +28,7 @@ SearchChoice place_search(Engine& engine, const Recipe& recipe, std::optional<Se
   const SearchKind kind = choose_search(wanted, size.samples, size.features);
   if (kind != SearchKind::kdtree)
     return {&engine.devices().choose(core_seconds(recipe, kind, size, pixels), engine.warnings()), kind};
-  if (engine.devices().insists_on_gpu()) throw UsageError("--search kdtree runs on the CPU only");
+  if (engine.devices().insists_on_gpu()) throw UsageError("{} runs on the CPU only", option("search", "kdtree"));
   return {&cpu::backend(), kind};
 }
 

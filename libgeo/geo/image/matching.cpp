@@ -29,9 +29,8 @@ RotatedTemplates::RotatedTemplates(const Pattern& pattern, int angles, math::Mat
       group_size_(pattern.is_masked() || angles < 4 ? 1 : math::rotations_per_group) {
   const double values = static_cast<double>(pattern.bands()) * size() * size();
   if (values * angles > most_template_values)
-    throw UsageError(
-        "{} turns of a template of {} pixels a side and {} bands are too many; give fewer --angles or --bands", angles,
-        size(), pattern.bands());
+    throw UsageError("{} turns of a template of {} pixels a side and {} bands are too many; give fewer {} or {}",
+                     angles, size(), pattern.bands(), option("angles"), option("bands"));
   packs_ = measure == math::MatchMeasure::sad && pattern.lowest() > -0.5 && pattern.highest() < 255.5 &&
            values < 1 << 24 && std::ranges::count(bands_, PixelType::uint8, &Band::type) == std::ssize(bands_);
   for (int angle = 0; angle < angles; angle += group_size_) add_group(pattern, angle, angles);

@@ -38,7 +38,7 @@ thread_local int settings_in_force = 0;
 std::optional<std::string> outside_cause(const std::string& path, const std::string& failure) {
   const auto says = [&](const char* words) { return failure.find(words) != std::string::npos; };
   if (says("Too many open files") || !platform::can_open_another_file())
-    return "too many files are open; raise the limit with ulimit -n, or give fewer --threads";
+    return fmt::format("too many files are open; raise the limit with ulimit -n, or give fewer {}", option("threads"));
   // A colon makes it a URL or a subdataset, unless it is that of a drive.
   const std::string after_drive = std::filesystem::path(path).relative_path().string();
   const bool is_plain_file = after_drive.find(':') == std::string::npos && !path.starts_with("/vsi");

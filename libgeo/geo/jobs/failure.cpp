@@ -13,7 +13,8 @@ FailureReport report_of(const std::exception& error) {
   if (const auto* file = dynamic_cast<const std::filesystem::filesystem_error*>(&error))
     return {unusable_input, fmt::format("cannot read {}: {}", file->path1().string(), file->code().message())};
   if (dynamic_cast<const std::bad_alloc*>(&error))
-    return {failed_output, "out of memory; give a smaller --memory or --max-samples"};
+    return {failed_output,
+            fmt::format("out of memory; give a smaller {} or {}", option("memory"), option("max-samples"))};
   return {failed_output, error.what()};
 }
 

@@ -99,7 +99,7 @@ std::string Job::stage(const std::string& path, OutputKind kind) {
 
 std::string Job::stage_preview(const std::string& path) {
   if (!path.empty() && !casefold(path).ends_with(".png"))
-    throw UsageError("--preview writes a PNG; give it a name that ends in .png");
+    throw UsageError("{} writes a PNG; give it a name that ends in .png", option("preview"));
   return stage(path);
 }
 

@@ -19,7 +19,8 @@ void check_legend(Job& job, const std::string& name_or_path, const Legend& class
 }
 
 io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
-  if (!options.xy.empty() && options.xy.size() != 2) throw UsageError("--xy takes the names of two columns, as X,Y");
+  if (!options.xy.empty() && options.xy.size() != 2)
+    throw UsageError("{} takes the names of two columns, as X,Y", option("xy"));
   const std::string crs = options.crs.empty() ? "" : io::parse_crs(options.crs);
   io::LabelSpec spec{.file = io::VectorSpec{options.paths, options.layer, crs, options.xy, job.encoding()},
                      .field = options.quantities.empty() ? options.field : options.quantities[0],

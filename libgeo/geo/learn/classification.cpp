@@ -14,33 +14,36 @@ void MapRules::check(const Recipe& recipe, bool has_quantities) const {
   const Method::About& method = method_of(recipe).about;
   const std::string subject = has_quantities ? method.name + " on quantities" : method.name;
   const auto refuse = [&](bool is_asked, const char* name, const std::string& instead) {
-    if (is_asked) throw UsageError("{} has no meaning for {}{}", name, subject, instead);
+    if (is_asked) throw UsageError("{} has no meaning for {}{}", option(name), subject, instead);
   };
   const auto refuse_distances = [&](const std::string& instead) {
-    refuse(distance, "--distance", instead);
-    refuse(reject_distance.has_value(), "--reject-distance", instead);
+    refuse(distance, "distance", instead);
+    refuse(reject_distance.has_value(), "reject-distance", instead);
   };
   if (has_quantities || !method.probabilities) {
-    const char* instead = has_quantities ? "" : ", which gives a --distance";
-    refuse(confidence, "--confidence", instead);
-    refuse(probabilities, "--probabilities", instead);
-    refuse(min_confidence.has_value(), "--min-confidence", instead);
+    const std::string instead = has_quantities ? "" : fmt::format(", which gives a {}", option("distance"));
+    refuse(confidence, "confidence", instead);
+    refuse(probabilities, "probabilities", instead);
+    refuse(min_confidence.has_value(), "min-confidence", instead);
   }
   if (has_quantities) {
     refuse_distances("");
-    refuse(majority > 0, "--majority", "");
-    refuse(deviations && !method.deviations, "--deviation", "; knn and random-forest give one");
+    refuse(majority > 0, "majority", "");
+    refuse(deviations && !method.deviations, "deviation", "; knn and random-forest give one");
   }
-  if (!method.distance) refuse_distances("; it has --confidence and --min-confidence");
-  refuse(reject_level && !method.chi_square, "--reject-level", "");
+  if (!method.distance)
+    refuse_distances(fmt::format("; it has {} and {}", option("confidence"), option("min-confidence")));
+  refuse(reject_level && !method.chi_square, "reject-level", "");
   if (method.chi_square && recipe.number("balance") > 0) {
-    const char* instead =
-        " with --balance, which may choose a class whose distance is not kept; leave --balance out, since equal priors "
-        "favour rare classes too";
+    const std::string instead = fmt::format(
+        " with {}, which may choose a class whose distance is not kept; leave {} out, since equal priors favour rare "
+        "classes too",
+        option("balance"), option("balance"));
     refuse_distances(instead);
-    refuse(reject_level.has_value(), "--reject-level", instead);
+    refuse(reject_level.has_value(), "reject-level", instead);
   }
-  if (reject_level && reject_distance) throw UsageError("--reject-level is in place of --reject-distance");
+  if (reject_level && reject_distance)
+    throw UsageError("{} is in place of {}", option("reject-level"), option("reject-distance"));
 }
 
 std::vector<Band> MapRules::bands(const ModelSize& size, const MapCoding& coding) const {

@@ -48,7 +48,8 @@ void check_sample_count(const Recipe& recipe, const Dataset& samples, const std:
   const Method& method = method_of(recipe);
   const std::size_t fewest = method.fewest_samples(method.complete(recipe, samples.size()));
   if (samples.features.rows < fewest)
-    throw InputError("{} gives only {}, fewer than -k {}", name, counted(samples.features.rows, "sample"), fewest);
+    throw InputError("{} gives only {}, fewer than {}", name, counted(samples.features.rows, "sample"),
+                     option("k", fewest));
 }
 
 Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task) {

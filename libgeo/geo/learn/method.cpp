@@ -19,15 +19,15 @@ Method::About with_balance(Method::About facts) {
 std::string MethodOption::checked(const std::string& value) const {
   if (std::ranges::count(choices, casefold(value)) > 0) return casefold(value);
   if (kind == Kind::choice)
-    throw UsageError("{} takes {}, not '{}'", spelling(), join({choices.begin(), choices.end()}, " or "), value);
+    throw UsageError("{} takes {}, not '{}'", option(name), join({choices.begin(), choices.end()}, " or "), value);
   std::vector<std::string> items = kind == Kind::integers ? split(value, ",") : std::vector{value};
   if (items.empty() || items.size() > most_items)
-    throw UsageError("{} takes from 1 to {} numbers, not '{}'", spelling(), most_items, value);
+    throw UsageError("{} takes from 1 to {} numbers, not '{}'", option(name), most_items, value);
   for (std::string& item : items) {
     const double number = parse_number(item).value_or(NAN);
     if (!(number >= minimum && number <= maximum && (kind == Kind::number || number == std::floor(number)))) {
-      throw UsageError("{} takes a {}number from {} to {}, not '{}'", spelling(), kind == Kind::number ? "" : "whole ",
-                       minimum, maximum, item);
+      throw UsageError("{} takes a {}number from {} to {}, not '{}'", option(name),
+                       kind == Kind::number ? "" : "whole ", minimum, maximum, item);
     }
     item = fmt::format("{}", number);
   }
@@ -43,9 +43,9 @@ const MethodOption* Method::find_option(std::string_view name) const {
 
 Recipe Method::complete(Recipe given, const ModelSize& size) const {
   for (auto& [name, value] : given.options) {
-    const MethodOption* option = find_option(name);
-    if (!option) throw UsageError("{} has no meaning for {}", MethodOption{name}.spelling(), about.name);
-    value = option->checked(value);
+    const MethodOption* known = find_option(name);
+    if (!known) throw UsageError("{} has no meaning for {}", option(name), about.name);
+    value = known->checked(value);
   }
   for (const MethodOption* option : about.options) given.options.emplace(option->name, fallback(*option, size));
   given.options["scale"] = enum_name(scale_for(given.choice<ScaleKind>("scale")));

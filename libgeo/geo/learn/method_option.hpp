@@ -24,9 +24,6 @@ struct MethodOption {
   std::string_view tuned_over;  ///< the values that tuning tries by default, between commas; none if it takes just one
   std::string_view tuning_help;
 
-  /// "-k" or "--metric".
-  std::string spelling() const { return (name.size() == 1 ? "-" : "--") + std::string(name); }
-
   /// `value` in its standard spelling; a `UsageError` if the option does not take it.
   std::string checked(const std::string& value) const;
 };
@@ -51,6 +48,6 @@ inline constexpr MethodOption balance_option{
     .minimum = 0,
     .maximum = 1,
     .tuned_over = "0",
-    .tuning_help = "The balancings to try; with --optimise balanced, by default 0, 0.5 and 1"};
+    .tuning_help = "The balancings to try; to optimise the balanced accuracy, by default 0, 0.5 and 1"};
 
 }  // namespace geo

@@ -38,7 +38,7 @@ const Method& method_of(const Recipe& recipe) {
   for (const std::string& name : recipe.method_names()) {
     const Method* member = &single_method(name);
     if (!member->about.probabilities) throw UsageError("{} gives no probabilities, so + cannot join it", name);
-    if (std::ranges::count(members, member) > 0) throw UsageError("--method lists {} twice", name);
+    if (std::ranges::count(members, member) > 0) throw UsageError("{} lists {} twice", option("method"), name);
     members.push_back(member);
   }
   if (members.size() < 2) throw UsageError("there is no method '{}'", recipe.method);
@@ -58,8 +58,8 @@ void check_can_estimate(const Recipe& recipe) {
     }
     throw UsageError("{} needs classes; quantities are learnt by {}", recipe.method, join(able));
   }
-  if (recipe.choice<ScaleKind>("scale") == ScaleKind::lda) throw UsageError("--scale lda needs classes");
-  if (recipe.number("balance") > 0) throw UsageError("--balance needs classes");
+  if (recipe.choice<ScaleKind>("scale") == ScaleKind::lda) throw UsageError("{} needs classes", option("scale", "lda"));
+  if (recipe.number("balance") > 0) throw UsageError("{} needs classes", option("balance"));
 }
 
 Recipe with_nn_as_knn(Recipe recipe) {
@@ -68,7 +68,7 @@ Recipe with_nn_as_knn(Recipe recipe) {
   std::ranges::replace(names, std::string("nn"), std::string("knn"));
   recipe.method = join(names, "+");
   if (parse_number(recipe.options.emplace("k", "1").first->second) != 1)
-    throw UsageError("-k is 1 with --method nn; use --method knn");
+    throw UsageError("{} is 1 with {}; use {}", option("k"), option("method", "nn"), option("method", "knn"));
   return recipe;
 }
 

@@ -71,8 +71,9 @@ class Resolver {
     if (unknown.empty()) return;
     const auto has_row = [&](const LandClass& own) { return rows_.contains(own.id); };
     if (!table_.is_shared && !std::ranges::all_of(classes_.present, has_row)) {
-      refuse(*unknown[0], fmt::format("{} has no class '{}'; mend it, or list it with --legend. The classes are: {}",
-                                      classes_.file, unknown[0]->from, list_classes(classes_.present)));
+      refuse(*unknown[0],
+             fmt::format("{} has no class '{}'; mend it, or list it with {}. The classes are: {}", classes_.file,
+                         unknown[0]->from, option("legend"), list_classes(classes_.present)));
     }
     warnings.add("{} of {} for no class of {}, such as '{}'", counted(unknown.size(), "row is", "rows are"),
                  table_.file, classes_.file, unknown[0]->from);

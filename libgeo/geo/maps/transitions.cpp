@@ -95,8 +95,9 @@ Transitions find_transitions(const Labels& before, const Labels& after, const Bu
   }
   const Legend known = with_named(earlier, before.legend());
   if (!share_a_class(known, with_named(later, after.legend()))) {
-    throw InputError("{} and {} share no class: {}, against {}; give them one legend with landsift reclass or --legend",
-                     before.info().name, after.info().name, list_classes(earlier), list_classes(later));
+    throw InputError("{} and {} share no class: {}, against {}; give them one legend with landsift reclass or {}",
+                     before.info().name, after.info().name, list_classes(earlier), list_classes(later),
+                     option("legend"));
   }
   const auto matches = match_classes(later, known, warnings, {after.info().name, before.info().name});
   Legend classes = earlier;

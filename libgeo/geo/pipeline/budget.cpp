@@ -49,8 +49,8 @@ void Budget::require(const WorkingBytes& stage) const {
 }
 
 void Budget::refuse(std::size_t needed) const {
-  throw UsageError("this job needs --memory {} or more{}", needed * shares / megabyte + 1,
-                   tile ? ", or a smaller --tile" : "");
+  throw UsageError("this job needs {} or more{}", option("memory", needed * shares / megabyte + 1),
+                   tile ? fmt::format(", or a smaller {}", option("tile")) : "");
 }
 
 int available_threads() {

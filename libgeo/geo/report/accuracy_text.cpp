@@ -15,7 +15,7 @@ std::string short_label(const LandClass& land_class) {
 
 std::string matrix_text(const ErrorMatrix& matrix, const char* unweighted) {
   if (matrix.size() > widest_printed_matrix)
-    return "The error matrix is too wide to print; --json and --report have it.\n";
+    return fmt::format("The error matrix is too wide to print; {} and {} have it.\n", option("json"), option("report"));
   TextRows rows{{"", "reference \\ map"}};
   std::vector<std::string> totals{"", "total"};
   for (std::size_t i = 0; i < matrix.size(); ++i) {

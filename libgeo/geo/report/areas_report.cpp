@@ -53,8 +53,9 @@ std::string report_text(const Areas& areas, std::size_t most_zones) {
     }
   }
   const std::size_t others = areas.zones.size() - shown.size();
-  return align_columns(rows, 3) +
-         (others > 0 ? fmt::format("and {}, which -o and --json have\n", counted(others, "more zone")) : "");
+  return align_columns(rows, 3) + (others > 0 ? fmt::format("and {}, which {} and {} have\n",
+                                                            counted(others, "more zone"), option("o"), option("json"))
+                                              : "");
 }
 
 std::string csv_cells(const Areas& areas, ClassId id, const Cover& cover) {

@@ -57,8 +57,7 @@ std::vector<std::string> typed_recipe(const Model& model) {
   const Json own = recipe_json(model.recipe);
   std::vector<std::string> words;
   for (const auto& [name, value] : own.items()) {
-    if (name == "method" || value != usual.at(name))
-      words.insert(words.end(), {MethodOption{name}.spelling(), as_text(value)});
+    if (name == "method" || value != usual.at(name)) words.insert(words.end(), {flag_of(name), as_text(value)});
   }
   return words;
 }

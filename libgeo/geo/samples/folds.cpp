@@ -135,8 +135,9 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
               .block = key_of.block};
   if (samples.from_tables && groups.size() == samples.origins.size()) {
     warnings.add(
-        "each row is a group by itself, so the accuracy is optimistic if rows lie near each other; --group names "
-        "the column that keeps them together");
+        "each row is a group by itself, so the accuracy is optimistic if rows lie near each other; {} names the column "
+        "that keeps them together",
+        option("group"));
   }
   if (folds.count < options.count) warnings.add("the labels have only {}, so there are as many folds", groups_text);
   deal(groups, class_sizes, folds.count);

@@ -31,8 +31,8 @@ void refuse_too_many(const RasterSource& scene, const Labels& labels, const Budg
   for_each_labelled(scene, labels, budget, [&](const Tile& labelled, const Tile& pixels) {
     for (std::size_t i = 0; i < labelled.valid.size(); ++i) count += labelled.valid[i] & pixels.valid[i];
     if (count <= limits::samples) return;
-    throw InputError("{} labels more pixels than the limit of {} samples; give --max-samples a number",
-                     labels.info().name, with_commas(limits::samples));
+    throw InputError("{} labels more pixels than the limit of {} samples; give {} a number", labels.info().name,
+                     with_commas(limits::samples), option("max-samples"));
   });
 }
 
@@ -77,16 +77,17 @@ Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const Sam
     throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
   if (legend.empty()) throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
   if (legend.size() == 1 && options.needs_two_classes) {
-    throw InputError("{} gives samples of only one class, {}; it takes at least two{}", name, legend[0].label(),
-                     is_raster(labels) ? "; to make every value a class, give --label-nodata none" : "");
+    throw InputError(
+        "{} gives samples of only one class, {}; it takes at least two{}", name, legend[0].label(),
+        is_raster(labels) ? fmt::format("; to make every value a class, give {}", option("label-nodata", "none")) : "");
   }
   if (legend.size() > suspiciously_many_classes && is_raster(labels)) {
     warnings.add("{} has {} classes; is it a continuous raster?", name, legend.size());
   }
   const std::uint64_t labelled = std::reduce(samples.classes().labelled.begin(), samples.classes().labelled.end());
   if (samples.features.rows == options.most && labelled > samples.features.rows) {
-    warnings.add_reading("{} of the {} were drawn at random; --max-samples changes that",
-                         counted(samples.features.rows, "sample"), counted(labelled, "labelled pixel"));
+    warnings.add_reading("{} of the {} were drawn at random; {} changes that", counted(samples.features.rows, "sample"),
+                         counted(labelled, "labelled pixel"), option("max-samples"));
   }
   warn_of_lost_classes(reservoir, labels, legend, warnings);
   return samples;
@@ -148,12 +149,12 @@ std::vector<std::size_t> draw_rows(const Classes& classes, const SampleOptions& 
       kept.push_back(row);
   }
   if (const auto lost = std::ranges::find(taken, 0U); lost != taken.end()) {
-    throw UsageError("--max-samples {} leaves the class {} no sample; give more, or --max-per-class", kept.size(),
-                     classes.legend[lost - taken.begin()].label());
+    throw UsageError("{} leaves the class {} no sample; give more, or {}", option("max-samples", kept.size()),
+                     classes.legend[lost - taken.begin()].label(), option("max-per-class"));
   }
   if (kept.size() == options.most && kept.size() < rows.size()) {
-    warnings.add_reading("{} of the {} were drawn at random; --max-samples changes that",
-                         counted(kept.size(), "sample"), counted(rows.size(), "row"));
+    warnings.add_reading("{} of the {} were drawn at random; {} changes that", counted(kept.size(), "sample"),
+                         counted(rows.size(), "row"), option("max-samples"));
   }
   std::ranges::sort(kept);
   return kept;

@@ -167,6 +167,7 @@ void translate(std::exception_ptr thrown) {
 }
 
 void define(py::module_& module) {
+  geo::spell_options_for(geo::FrontEnd::python);
   py::register_local_exception_translator(translate);
   py::register_local_exception<geo::DeviceError>(module, "DeviceError");
   py::class_<Engine>(module, "Engine")

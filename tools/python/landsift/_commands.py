@@ -127,17 +127,17 @@ def classify(
     """Make a land-cover map of a scene, from training labels or a model.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     output: The class map.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     model: A model from train, tune or cluster.
-    train_scene: The scene that the labels belong to, if it is another; mask does not apply to it.
+    train_scene: The scene that the labels belong to, if it is another; `mask` does not apply to it.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -145,7 +145,7 @@ def classify(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -205,14 +205,14 @@ def classify(
     search: How neighbours are found; all give the same result.
     confidence: Write the winning class's share of the vote, or its probability.
     probabilities: Write the same for each class, a band for each.
-    distance: Write the distance to the nearest sample, or to the winning class, after scale.
+    distance: Write the distance to the nearest sample, or to the winning class, after `scale`.
     preview: Write a picture of the map with its legend.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     reference: What is truly there: a raster, polygons or points, in any CRS.
-    reference_field: The field of the reference, if it is not that of field.
+    reference_field: The field of the reference, if it is not that of `field`.
     reference_layer: The layer of the reference, if its file has several.
-    reference_where: The condition for the reference; beside labels, where is for those alone.
+    reference_where: The condition for the reference; beside `labels`, `where` is for those alone.
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
         strata are weighed anyway.
     validate: Report the cross-validated accuracy, for want of a reference.
@@ -301,18 +301,18 @@ def train(
     """Save a model, to classify other scenes with.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The model.
     samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
         extract writes them.
-    group: The column of samples whose rows stay within one fold; by default group, if there is one.
+    group: The column of `samples` whose rows stay within one fold; by default group, if there is one.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -320,7 +320,7 @@ def train(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -476,7 +476,7 @@ def composite(
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -484,7 +484,7 @@ def composite(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -549,7 +549,7 @@ def extract(
     """Write the training samples as a table.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The samples, as .csv, .gpkg or another format of GDAL's.
@@ -557,7 +557,7 @@ def extract(
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -565,7 +565,7 @@ def extract(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -650,7 +650,7 @@ def assess(
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
         strata are weighed anyway.
     report: Write a report as .html, .csv, .json or .txt; may be given again.
-    output: The same as report.
+    output: The same as `report`.
     title: The title of the report.
     beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
     bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
@@ -687,9 +687,9 @@ def sample(
     count: Draw this many in all, in proportion to the classes' sizes but at least two of each.
     target_error: Draw enough for this standard error of the overall accuracy, such as 0.01; its 95% interval is ±
         1.96 times that.
-    expected_accuracy: The user's accuracy that target_error reckons with; for each class as in per_class.
+    expected_accuracy: The user's accuracy that `target_error` reckons with; for each class as in `per_class`.
     blind: Leave out the map's class, so that it cannot sway whoever labels the points.
-    uncertain: The map's confidence: take the count least confident pixels, spread apart, to label for training.
+    uncertain: The map's confidence: take the `count` least confident pixels, spread apart, to label for training.
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
@@ -772,18 +772,18 @@ def tune(
     """Find the best recipe by spatial cross-validation, and save its model.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The best model, trained on all the samples.
     samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
         extract writes them.
-    group: The column of samples whose rows stay within one fold; by default group, if there is one.
+    group: The column of `samples` whose rows stay within one fold; by default group, if there is one.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -791,7 +791,7 @@ def tune(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -833,7 +833,7 @@ def tune(
     metric: The metrics to try.
     scale: The scalings to try.
     weights: The weightings to try.
-    balance: The balancings to try; with optimise balanced, by default 0, 0.5 and 1.
+    balance: The balancings to try; to optimise the balanced accuracy, by default 0, 0.5 and 1.
     priors: The priors to try.
     trees: The size of a random forest, or the rounds of boosting.
     hidden: For mlp: the units of each hidden layer.
@@ -925,7 +925,7 @@ def audit(
     """Find the labels that are likely wrong, and the classes that cannot be told apart.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     output: The features with their agreement, the worst first.
@@ -933,12 +933,12 @@ def audit(
     title: The title of the report.
     samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
         extract writes them.
-    group: The column of samples whose rows stay within one fold; by default group, if there is one.
+    group: The column of `samples` whose rows stay within one fold; by default group, if there is one.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -946,7 +946,7 @@ def audit(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -1077,16 +1077,16 @@ def estimate(
     """Map quantities that were measured at plots, such as timber volume.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     output: The estimates, a Float32 band for each field.
     labels: The plots: points, or polygons whose pixels are averaged; files that are given in turn are pooled.
     samples: In place of labels: tables with a row for each plot, and a column for each band and field.
-    model: A model from save_model.
+    model: A model from `save_model`.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -1094,7 +1094,7 @@ def estimate(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -1136,7 +1136,7 @@ def estimate(
     validate: Report the errors, on plots that were left out.
     folds: Validate in so many folds; by default knn leaves out each plot, and the others take 5.
     block: Leave out the plots of each square of this side together.
-    group: The column of samples whose rows are left out together; by default group, if there is one.
+    group: The column of `samples` whose rows are left out together; by default group, if there is one.
     report: Validate, and write a page as .html, or each plot's estimates as .csv; may be given again.
     title: The title of the report.
     window: Map only this part of the scene.
@@ -1203,7 +1203,7 @@ def cluster(
     """Map a scene's spectral clusters, without labels.
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     output: The map of clusters.
     classes: How many clusters; ISODATA ends with half to twice as many.
     method: k-means, or ISODATA, which also splits and merges clusters.
@@ -1217,7 +1217,7 @@ def cluster(
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -1225,7 +1225,7 @@ def cluster(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -1247,7 +1247,7 @@ def cluster(
     crop: Cut the grid to these polygons.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     majority: Pass the map through a majority filter of this size.
-    distance: Write the distance to the nearest sample, or to the winning class, after scale.
+    distance: Write the distance to the nearest sample, or to the winning class, after `scale`.
     preview: Write a picture of the map with its legend.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
@@ -1320,7 +1320,7 @@ def batch(
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -1328,7 +1328,7 @@ def batch(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -1388,7 +1388,7 @@ def join(
 ) -> Result:
     """Put the windows of a map, or whole maps, together.
 
-    part: Maps from window that together fill a rectangle; or whole maps with one legend, of which the first wins
+    part: Maps from `window` that together fill a rectangle; or whole maps with one legend, of which the first wins
         where they overlap.
     output: The whole map; a .vrt only refers to the parts.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
@@ -1704,7 +1704,7 @@ def match(
     """Find objects that look like a template, at any heading.
 
     image: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
-        With period, any files or folders of dates.
+        With `period`, any files or folders of dates.
     output: The hits, as .gpkg, .shp, .geojson, .csv or another format of GDAL's.
     template: A square picture of the object; its nodata, mask or alpha hides background.
     template_at: Cut the template from the image, around this pixel.
@@ -1718,7 +1718,7 @@ def match(
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -1726,7 +1726,7 @@ def match(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.
@@ -1803,13 +1803,13 @@ def info(
 ) -> Result:
     """Say what landsift makes of a scene, labels or a model; or list the devices and versions.
 
-    file: Scenes, products, labels or models; with period, the acquisitions of one series; without any, this
+    file: Scenes, products, labels or models; with `period`, the acquisitions of one series; without any, this
         machine.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
     band_scale: The physical value is the stored value × S + O, whatever the scene declares.
-    band_offset: The O of band_scale, such as -0.1 for recent Sentinel-2 band files.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
     nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
     clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
     mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
@@ -1817,7 +1817,7 @@ def info(
     mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
         3,8,9.
     mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
-    mask_band: The mask's band, by number or name; without mask, a band of the scene, which is then no feature.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
     mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
     allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
         extra raster covers only a part, or acquisitions cannot be read.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,24 +18,17 @@ Output = Literal["prediction", "probabilities", "neighbours"]
 LARGEST_INT = 2**31 - 1
 
 
-def as_parameters(message: str) -> str:
-    """The library's messages name options as the command line spells them."""
-    return re.sub(r"(?<![\w-])(?:--([a-z][a-z-]*)|-(k)\b)", lambda flag: flag[0].lstrip("-").replace("-", "_"), message)
-
-
 @contextmanager
 def python_errors() -> Iterator[None]:
     try:
         yield
-    except ValueError as error:
-        raise ValueError(as_parameters(str(error))) from None
     except _core.DeviceError as error:
-        raise OutputError(as_parameters(str(error)), 4) from None
+        raise OutputError(str(error), 4) from None
 
 
 def warn(messages: list[str], stacklevel: int) -> None:
     for message in messages:
-        warnings.warn(as_parameters(message), LandsiftWarning, stacklevel=stacklevel + 1)
+        warnings.warn(message, LandsiftWarning, stacklevel=stacklevel + 1)
 
 
 def whole_number(name: str, value: Any, least: int = 1, most: int = LARGEST_INT) -> int:

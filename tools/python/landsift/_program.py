@@ -124,8 +124,9 @@ def run(command: str, values: Mapping[str, object], positional: Sequence[str], f
         else:
             options += [f"{flag}={word}" for word in words_of(value) or [""]]
     words = [program(), command, "--json", "--quiet", "--progress=json", *options, "--", *inputs]
+    environment = {**os.environ, "LANDSIFT_FRONT_END": "python"}
     with subprocess.Popen(
-        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
+        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment, encoding="utf-8", errors="replace"
     ) as process:
         try:
             output, messages = process.communicate()

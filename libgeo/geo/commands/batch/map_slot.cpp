@@ -146,7 +146,7 @@ std::optional<MapRecord> MapSlot::record_from(const MapSource& source) const {
 
 void MapSlot::refuse_foreign_files() const {
   const auto refuse = [](const std::string& path) {
-    throw OutputError("{} exists, and no batch wrote it; give --overwrite to replace it", path);
+    throw OutputError("{} exists, and no batch wrote it; give {} to replace it", path, option("overwrite"));
   };
   const auto command = io::command_that_wrote(files_.map);
   if (command ? command != "batch" : fs::exists(files_.map) && !fs::exists(stem_ + ".json")) refuse(files_.map);

@@ -13,13 +13,14 @@ Shard Shard::parse(const std::string& text) {
   const auto whole = [&](int i) {
     return parts.size() == 2 ? to_class_id(parse_number(parts[i]).value_or(NAN)).value_or(0) : 0;
   };
-  if (whole(0) < 1 || whole(0) > whole(1)) throw UsageError("--shard takes I/N with I from 1 to N, not '{}'", text);
+  if (whole(0) < 1 || whole(0) > whole(1))
+    throw UsageError("{} takes I/N with I from 1 to N, not '{}'", option("shard"), text);
   return {static_cast<std::size_t>(whole(0)), static_cast<std::size_t>(whole(1))};
 }
 
 std::vector<BatchScene> list_scenes(const BatchOptions& options) {
   if (options.scenes.files.empty() == options.scenes.list.empty())
-    throw UsageError("give either scenes or a --list of them");
+    throw UsageError("give either scenes or a {} of them", option("list"));
   const Shard shard = options.shard.value_or(Shard());
   std::vector<BatchScene> scenes;
   std::map<std::string, std::string> named;

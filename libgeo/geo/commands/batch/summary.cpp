@@ -65,7 +65,7 @@ void refuse_foreign_summary(const std::string& stem) {
   for (const auto& [ending, start] : {std::pair(".csv", csv_start), std::pair(".json", json_start)}) {
     const std::string path = stem + ending;
     if (std::filesystem::exists(path) && io::read_bytes(path, start.size()) != start)
-      throw UsageError("{} exists, and no batch wrote it; give --overwrite to replace it", path);
+      throw UsageError("{} exists, and no batch wrote it; give {} to replace it", path, option("overwrite"));
   }
 }
 

@@ -66,7 +66,7 @@ void add_layer(Summary& summary, const LayerInfo& layer) {
   if (layer.classes) {
     add_classes(json, summary.text, *layer.classes, "features");
   } else {
-    summary.text += "Give --field to see the classes.\n";
+    summary.text += fmt::format("Give {} to see the classes.\n", option("field"));
   }
   summary.json["layers"].push_back(json);
 }
@@ -118,8 +118,8 @@ Summary summarise(const std::string& path, const RasterFileInfo& info) {
     summary.text += align_columns(rows, 7);
   }
   for (const Band& band : info.on_request)
-    summary.text += fmt::format("{} is used only if --bands or a model asks for it\n",
-                                with_common_name(band.name, band.common_name));
+    summary.text += fmt::format("{} is used only if {} or a model asks for it\n",
+                                with_common_name(band.name, band.common_name), option("bands"));
   if (info.classes) add_classes(summary.json, summary.text, *info.classes, "pixels");
   if (!info.why_not_labels.empty()) summary.text += fmt::format("It cannot serve as labels: {}\n", info.why_not_labels);
   return summary;

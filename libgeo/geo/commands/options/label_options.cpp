@@ -43,12 +43,15 @@ void add_samples(Options& options, TrainingOptions& training) {
 
 Option& add_group(Options& options, TrainingOptions& training) {
   return options.add("group", training.group,
-                     "The column of --samples whose rows stay within one fold; by default group, if there is one");
+                     fmt::format("The column of {} whose rows stay within one fold; by default group, if there is one",
+                                 option("samples")));
 }
 
 void add_rules_of_samples(Options& options) {
-  options.need_one_of({"labels", "samples"}, "give either a scene and its --labels, or --samples");
-  options["group"].needs({"samples"}, "is for --samples; the groups of --labels are its features, or blocks");
+  options.need_one_of({"labels", "samples"},
+                      fmt::format("give either a scene and its {}, or {}", option("labels"), option("samples")));
+  options["group"].needs({"samples"}, fmt::format("is for {}; the groups of {} are its features, or blocks",
+                                                  option("samples"), option("labels")));
   std::vector<Option*> for_scenes = scene_reading_options(options);
   std::erase_if(for_scenes, [](const Option* known) { return known->name == "bands" || known->name == "allow"; });
   for (const char* name : {"scene", "denoise", "context", "block", "label-dates"}) for_scenes.push_back(&options[name]);
@@ -56,10 +59,12 @@ void add_rules_of_samples(Options& options) {
 }
 
 void exclude_samples(Option& known) {
-  known.excludes("samples", "has no meaning with --samples, whose rows hold their own bands");
+  known.excludes("samples", fmt::format("has no meaning with {}, whose rows hold their own bands", option("samples")));
 }
 
-void exclude_model(Option& known) { known.excludes("model", "belongs to training, and --model is trained already"); }
+void exclude_model(Option& known) {
+  known.excludes("model", fmt::format("belongs to training, and {} is trained already", option("model")));
+}
 
 void add_where(Options& options, LabelOptions& labels) {
   options.add("where", labels.where, "Keep only the features or rows that meet this condition, such as \"year = 2024\"")

@@ -134,7 +134,7 @@ void add_cleaning(Options& options, MapRules& rules) {
 void add_further_outputs(Options& options, MapFiles& files) {
   options
       .add("distance", files.distance,
-           "Write the distance to the nearest sample, or to the winning class, after --scale")
+           fmt::format("Write the distance to the nearest sample, or to the winning class, after {}", option("scale")))
       .is(Kind::raster_output);
   options.add("preview", files.preview, "Write a picture of the map with its legend")
       .is(Kind::file_output)

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "geo/core/error.hpp"
-#include "geo/core/spelling.hpp"
 
 namespace geo::commands {
 namespace {
@@ -109,7 +108,8 @@ Words Option::values() const {
 }
 
 std::string Option::spelling() const {
-  if (!is_positional) return option(name);
+  const bool is_at_shell = option(name) == flag_of(name);
+  if (!is_positional || !is_at_shell) return option(name);
   return value_name.empty() ? "the " + name : value_name;
 }
 

@@ -1,7 +1,5 @@
 #include "geo/commands/options/options.hpp"
 
-#include "geo/core/spelling.hpp"
-
 namespace geo::commands {
 
 Option& Options::add(const std::string& name, Kind kind, const std::string& help) {

@@ -17,8 +17,9 @@ Allowed allowed_by(const Words& words) {
 Option& add_scene(Options& options, SceneSpec& scene, const std::string& name) {
   return options
       .add(name, scene.files,
-           "Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item. "
-           "With --period, any files or folders of dates")
+           fmt::format("Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or "
+                       "STAC Item. With {}, any files or folders of dates",
+                       option("period")))
       .is(Kind::raster)
       .positional(in_capitals(name))
       .takes(Arity::many)
@@ -36,7 +37,9 @@ void add_band_reading(Options& options, SceneSpec& scene) {
   options
       .add("band-scale", reading.scale, "The physical value is the stored value × S + O, whatever the scene declares")
       .value("S");
-  options.add("band-offset", reading.offset, "The O of --band-scale, such as -0.1 for recent Sentinel-2 band files")
+  options
+      .add("band-offset", reading.offset,
+           fmt::format("The O of {}, such as -0.1 for recent Sentinel-2 band files", option("band-scale")))
       .value("O");
   options
       .add("nodata", reading.nodata,
@@ -63,7 +66,8 @@ void add_band_reading(Options& options, SceneSpec& scene) {
       .range(0, 31);
   options
       .add("mask-band", reading.mask.band,
-           "The mask's band, by number or name; without --mask, a band of the scene, which is then no feature")
+           fmt::format("The mask's band, by number or name; without {}, a band of the scene, which is then no feature",
+                       option("mask")))
       .value("BAND");
   options
       .add("mask-buffer", reading.mask.buffer, "Widen what clouds and a mask's codes hide by this much on every side")

@@ -109,7 +109,8 @@ void summarise_kinds(Summary& summary, const SeriesSummary& series) {
   for (const KindOfAcquisition& kind : std::span(kinds).first(std::min(kinds.size(), most_listed_kinds)))
     summary.text += kind_text(kind, has_several_sensors);
   if (kinds.size() > most_listed_kinds)
-    summary.text += fmt::format("and {} more, which --json lists\n", counted(kinds.size() - most_listed_kinds, "kind"));
+    summary.text +=
+        fmt::format("and {} more, which {} lists\n", counted(kinds.size() - most_listed_kinds, "kind"), option("json"));
 }
 
 }  // namespace geo::commands

@@ -67,7 +67,8 @@ std::string overview_table(const std::vector<Period>& periods) {
                         : percent(std::reduce(shares.begin(), shares.end()) / static_cast<double>(shares.size())),
          empty > 0 ? std::to_string(empty) : ""});
   }
-  return align_columns(rows, 1) + "--json lists each acquisition, and so does a shorter --from and --to\n";
+  return align_columns(rows, 1) + fmt::format("{} lists each acquisition, and so does a shorter {} and {}\n",
+                                              option("json"), option("from"), option("to"));
 }
 
 /// Of very many periods, those with the most gaps.
@@ -116,13 +117,13 @@ void summarise_series(Summary& summary, const SeriesSummary& series, bool in_det
 void summarise_preparation(Summary& summary, const Kept& kept) {
   std::vector<std::string> typed;
   summary.json["kept_options"] = Json::object();
-  const auto add = [&](const char* option, const auto& value) {
+  const auto add = [&](const char* name, const auto& value) {
     if (value.empty()) return;
-    summary.json["kept_options"][option] = value;
+    summary.json["kept_options"][name] = value;
     if constexpr (std::is_convertible_v<decltype(value), std::string>) {
-      typed.push_back(fmt::format("--{} {}", option, value));
+      typed.push_back(option(name, value));
     } else {
-      typed.push_back(fmt::format("--{} {}", option, fmt::join(value, ",")));
+      typed.push_back(option(name, fmt::format("{}", fmt::join(value, ","))));
     }
   };
   const SceneRecipe& recipe = kept.recipe;

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "geo/core/spelling.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/model_text.hpp"
 #include "geo/report/text_table.hpp"

@@ -30,7 +30,8 @@ PeriodLength parse_period(const std::string& text) {
   const std::string word = casefold(text);
   if (calendar_months.contains(word)) return {.months = calendar_months.at(word)};
   if (std::smatch found; std::regex_match(word, found, in_days)) return {.days = std::stoi(found[1])};
-  throw UsageError("--period takes all, month, quarter, year, or a number of days such as 16d, not '{}'", text);
+  throw UsageError("{} takes all, month, quarter, year, or a number of days such as 16d, not '{}'", option("period"),
+                   text);
 }
 
 std::optional<Date> read_limit(const std::string& text, bool is_end) {
@@ -53,12 +54,12 @@ DateRange parse_date_range(const std::string& from, const std::string& to) {
   const auto parse_limit = [](const std::string& text, bool is_end) -> std::optional<Date> {
     if (text.empty()) return std::nullopt;
     if (const auto date = read_limit(text, is_end)) return date;
-    throw UsageError("{} takes a date with its year first, such as 2018-03-14, not '{}'", is_end ? "--to" : "--from",
-                     text);
+    throw UsageError("{} takes a date with its year first, such as 2018-03-14, not '{}'",
+                     is_end ? option("to") : option("from"), text);
   };
   const DateRange range{parse_limit(from, false), parse_limit(to, true)};
   const bool is_closed = range.from && range.to;
-  if (is_closed && *range.from > *range.to) throw UsageError("--from {} is after --to {}", from, to);
+  if (is_closed && *range.from > *range.to) throw UsageError("{} is after {}", option("from", from), option("to", to));
   return range;
 }
 

@@ -107,7 +107,7 @@ std::vector<Composite::Piece> Composite::read_pieces(const Group& group, const T
   return pieces;
 } catch (const UnreadableError& error) {
   if (layers_.size() == 1) throw;
-  throw UnreadableError("{}; {}", error.what(), damage_advice);
+  throw UnreadableError("{}; {}", error.what(), damage_advice());
 }
 
 /// `part` is one run of a row.

@@ -37,7 +37,7 @@ struct Compositing {
 class Composite final : public Step {
  public:
   /// What follows the message of an acquisition that cannot be read.
-  static constexpr const char* damage_advice = "--allow damaged leaves that acquisition out";
+  static std::string damage_advice() { return option("allow", "damaged") + " leaves that acquisition out"; }
 
   /// `frame` has the name, the grid, and the names of the bands that all `layers` have. Those are in order of time.
   Composite(const RasterInfo& frame, std::vector<Layer> layers, Compositing how);

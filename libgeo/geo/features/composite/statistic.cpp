@@ -22,12 +22,11 @@ std::vector<Statistic> parse_statistics(const std::vector<std::string>& names) {
     const auto found = find_statistic(name);
     if (!found) {
       throw UsageError(
-          "--statistic takes median, mean, min, max, stddev, first, last, count, or a percentile from p0 to p100, not "
-          "'{}'",
-          name);
+          "{} takes median, mean, min, max, stddev, first, last, count, or a percentile from p0 to p100, not '{}'",
+          option("statistic"), name);
     }
     if (std::ranges::count(all, found->name, &Statistic::name) > 0)
-      throw UsageError("--statistic lists {} twice", name);
+      throw UsageError("{} lists {} twice", option("statistic"), name);
     all.push_back(*found);
   }
   return all;

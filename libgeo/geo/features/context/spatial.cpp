@@ -27,18 +27,18 @@ Spatial spatial_of(const StepRecord& steps) {
   return make_spatial(medians.empty() ? 0 : medians[0], sides_of("context"));
 }
 
-void check_window(const char* option, int side) {
+void check_window(const std::string& name, int side) {
   if (side < 3 || side > limits::filter_window || side % 2 == 0)
-    throw UsageError("{} takes an odd number from 3 to {}, not {}", option, limits::filter_window, side);
+    throw UsageError("{} takes an odd number from 3 to {}, not {}", option(name), limits::filter_window, side);
 }
 
 Spatial make_spatial(int denoise, std::vector<int> context) {
-  if (denoise != 0) check_window("--denoise", denoise);
-  for (const int side : context) check_window("--context", side);
+  if (denoise != 0) check_window("denoise", denoise);
+  for (const int side : context) check_window("context", side);
   std::ranges::sort(context);
   context.erase(std::unique(context.begin(), context.end()), context.end());
   if (context.size() > limits::context_windows)
-    throw UsageError("--context takes at most {} windows", limits::context_windows);
+    throw UsageError("{} takes at most {} windows", option("context"), limits::context_windows);
   return {denoise, std::move(context)};
 }
 

@@ -37,8 +37,8 @@ struct Spatial {
 /// Those among `steps`. A window that is not allowed is a `UsageError`.
 Spatial spatial_of(const StepRecord& steps);
 
-/// A `UsageError` that names `option`, unless a filter's window may have this side.
-void check_window(const char* option, int side);
+/// A `UsageError` that names the option, unless a filter's window may have this side.
+void check_window(const std::string& name, int side);
 
 /// With the context windows in rising order, each once. A window that is not allowed is a `UsageError`.
 Spatial make_spatial(int denoise, std::vector<int> context);

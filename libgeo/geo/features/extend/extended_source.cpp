@@ -92,7 +92,8 @@ std::string ExtendedSource::describe_lack(const Coverage& coverage, std::size_t 
 void ExtendedSource::refuse_lack(const Coverage& coverage, double share) const {
   for (std::size_t extra = 0; extra < extras_.size(); ++extra) {
     if (const std::string lack = describe_lack(coverage, extra, share); !lack.empty())
-      throw InputError("{}; give one that covers the scene or, to leave those out, --allow partial", lack);
+      throw InputError("{}; give one that covers the scene or, to leave those out, {}", lack,
+                       option("allow", "partial"));
   }
 }
 

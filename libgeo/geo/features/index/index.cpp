@@ -114,22 +114,23 @@ Index::Index(const std::string& text) {
     std::vector<std::string> names;
     names.reserve(known_indices.size());
     for (const auto& [known, formula] : known_indices) names.push_back(known);
-    throw UsageError("--index takes one of {}, or NAME=FORMULA such as 'ratio=nir/red', not '{:.100}'", join(names),
-                     text);
+    throw UsageError("{} takes one of {}, or NAME=FORMULA such as 'ratio=nir/red', not '{:.100}'", option("index"),
+                     join(names), text);
   }
   if (text.size() > longest_formula)
-    throw UsageError("--index {:.40} is longer than the limit of {} letters", name_, with_commas(longest_formula));
+    throw UsageError("{} is longer than the limit of {} letters", option("index", fmt::format("{:.40}", name_)),
+                     with_commas(longest_formula));
   const std::string formula = is_formula ? text.substr(equals + 1) : known_indices.at(name_);
   formula_ = casefold(join(split(formula, " "), ""));
   try {
     compile(formula);
   } catch (const mu::ParserError& error) {
     throw UsageError(
-        "--index '{}' is no formula: {}; it may have bands, numbers, + - * / ^, brackets, min, max, abs, sqrt, log and "
-        "exp",
-        text, trim(error.GetMsg().substr(0, error.GetMsg().find_last_not_of('.') + 1)));
+        "{} is no formula: {}; it may have bands, numbers, + - * / ^, brackets, min, max, abs, sqrt, log and exp",
+        option("index", fmt::format("'{}'", text)),
+        trim(error.GetMsg().substr(0, error.GetMsg().find_last_not_of('.') + 1)));
   }
-  if (variables_.empty()) throw UsageError("--index '{}' uses no band", text);
+  if (variables_.empty()) throw UsageError("{} uses no band", option("index", fmt::format("'{}'", text)));
   text_ = is_formula ? name_ + '=' + join(split(text.substr(equals + 1), " "), "") : name_;
 }
 
@@ -202,7 +203,7 @@ std::vector<Index> parse_indices(const std::vector<std::string>& texts) {
     for (const std::string& one : text.find('=') == std::string::npos ? split(text, ",") : std::vector{text}) {
       const Index index(one);
       if (std::ranges::count(indices, index.name(), &Index::name) > 0)
-        throw UsageError("--index {} is given twice", index.name());
+        throw UsageError("{} is given twice", option("index", index.name()));
       indices.push_back(index);
     }
   }

@@ -86,7 +86,7 @@ Legend load_legend(const std::string& name_or_path, const std::string& encoding)
   if (auto legend = built_in_legend(name_or_path)) return *legend;
   const std::filesystem::path path = name_or_path;
   if (!path.has_extension() && !exists(path)) {
-    throw UsageError("--legend takes a file, corine, nlcd or worldcover, not '{}'", name_or_path);
+    throw UsageError("{} takes a file, corine, nlcd or worldcover, not '{}'", option("legend"), name_or_path);
   }
   const std::string ending = ending_of(name_or_path);
   Legend legend = ending == ".qml"   ? read_qml(name_or_path)

@@ -44,7 +44,7 @@ Window take_window(Metadata& settings, const std::string& path) {
   std::istringstream text(settings["LANDSIFT_WINDOW"]);
   if (!(text >> window.col >> comma >> window.row >> comma >> window.width >> comma >> window.height) ||
       RasterFile(path).info().grid.window() != Window{0, 0, window.width, window.height})
-    throw InputError("{} was not made by classify --window", path);
+    throw InputError("{} was not made by classify {}", path, option("window"));
   settings.erase("LANDSIFT_WINDOW");
   return window;
 }

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 fs::path style_of(fs::path raster) { return raster.replace_extension(".qml"); }
 
 void refuse_existing(const fs::path& path) {
-  if (fs::exists(path)) throw UsageError("{} exists; give --overwrite to replace it", path.string());
+  if (fs::exists(path)) throw UsageError("{} exists; give {} to replace it", path.string(), option("overwrite"));
 }
 
 /// Several of GDAL's drivers do not notice a write that fails.

@@ -129,18 +129,19 @@ std::string to_lines(const std::vector<std::string>& warnings) {
 
 void RasterFormat::check(bool for_classes, const std::string& path) const {
   if ((cloud_optimised || !creation_options.empty()) && is_other_format(path))
-    throw UsageError("--format and --co are for a GeoTIFF, and {} is none", path);
+    throw UsageError("{} and {} are for a GeoTIFF, and {} is none", option("format"), option("co"), path);
   const GdalErrors errors;
-  for (const std::string& option : creation_options) {
-    if (option.find('=') == std::string::npos) throw UsageError("--co takes NAME=VALUE, not '{}'", option);
-    const char* one[] = {option.c_str(), nullptr};
+  for (const std::string& setting : creation_options) {
+    if (setting.find('=') == std::string::npos)
+      throw UsageError("{} takes NAME=VALUE, not '{}'", option("co"), setting);
+    const char* one[] = {setting.c_str(), nullptr};
     if (!GDALValidateCreationOptions(GDALGetDriverByName(cloud_optimised ? "COG" : "GTiff"), one)) {
-      throw UsageError("--co {}: {}", option, errors.warnings());
+      throw UsageError("{}: {}", option("co", setting), errors.warnings());
     }
     for (const char* lossy : {"compress=jpeg", "compress=webp", "compress=jxl", "nbits=", "discard_lsb=",
                               "max_z_error=", "pixeltype=", "overview_compress=jpeg", "overview_compress=webp"}) {
-      if (for_classes && casefold(option).starts_with(lossy))
-        throw UsageError("--co {} could change the classes of a map", option);
+      if (for_classes && casefold(setting).starts_with(lossy))
+        throw UsageError("{} could change the classes of a map", option("co", setting));
     }
   }
 }

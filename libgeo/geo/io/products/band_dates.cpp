@@ -45,7 +45,8 @@ DatedBands dated_by_names(const RasterFile& file, Warnings& warnings) {
   if (moments.size() < 2) return undated.empty() ? dated : DatedBands();
   const auto looks_dated = [](const std::string& name) { return std::ranges::count_if(name, ::isdigit) >= 6; };
   if (const auto stray = std::ranges::find_if(undated, looks_dated); stray != undated.end())
-    throw InputError("the band {} of {} has no date, though others have; give --dates", *stray, file.info().name);
+    throw InputError("the band {} of {} has no date, though others have; give {}", *stray, file.info().name,
+                     option("dates"));
   if (!undated.empty())
     warnings.add_reading("{} has bands without a date, which are left out: {:.200}", file.info().name, join(undated));
 
@@ -124,8 +125,8 @@ void refuse_stack_without_dates(const Delivery& delivery, const RasterFile& file
   const bool is_long =
       first && last && (std::chrono::sys_days(*last) - std::chrono::sys_days(*first)).count() > longest_period;
   if (first && last && (is_of_one_variable || (is_long && bands.size() > most_spectral_bands)))
-    throw InputError("{} seems to have a band for each date, and their names do not say which; give their --dates",
-                     file.info().name);
+    throw InputError("{} seems to have a band for each date, and their names do not say which; give their {}",
+                     file.info().name, option("dates"));
 }
 
 }  // namespace geo::io

@@ -138,7 +138,8 @@ std::vector<Delivery> open_and_slice(Delivery whole, const Slicing& how, Warning
   DateSlices slices(whole, how);
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (dated[i].bands.empty())
-      throw InputError("{} has no dates in its bands' names, as the files beside it have; give --dates", files[i].path);
+      throw InputError("{} has no dates in its bands' names, as the files beside it have; give {}", files[i].path,
+                       option("dates"));
     add_slices(slices, files[i], rasters[i], dated[i], how);
   }
   return slices.take();
@@ -158,7 +159,7 @@ std::vector<Delivery> slice_cube(const std::string& path, const Slicing& how, Wa
       add_open_file(whole, {path}, RasterFile(path, variable.info, variable.values, 0));
       continue;
     }
-    if (times.empty()) throw InputError("the time axis of {} has no values; give --dates", path);
+    if (times.empty()) throw InputError("the time axis of {} has no values; give {}", path, option("dates"));
     if (std::ssize(times) != variable.layers)
       refuse_count_of_dates(how.dates_file, times.size(), path, variable.layers);
     std::map<Moment, int> turns;

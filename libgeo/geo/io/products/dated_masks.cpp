@@ -39,13 +39,13 @@ MaskFiles::MaskFiles(std::string pattern) : pattern_(std::move(pattern)) {
     plain_paths_.insert(plain_path(path));
     if (const NamedFile file(path); file.moment) by_date_[file.moment->date].push_back(file);
   }
-  if (plain_paths_.empty()) throw InputError("--mask {} matches no file", pattern_);
+  if (plain_paths_.empty()) throw InputError("{} matches no file", option("mask", pattern_));
 }
 
 std::string MaskFiles::of(const Delivery& delivery) const {
   if (!delivery.time) {
-    throw InputError("{} has no date in its metadata or its name, so --mask {} cannot tell which file is its own",
-                     delivery.name, pattern_);
+    throw InputError("{} has no date in its metadata or its name, so {} cannot tell which file is its own",
+                     delivery.name, option("mask", pattern_));
   }
   const Moment& time = *delivery.time;
   // A catalogue's time is that of the tile, and a name's that of the start of the pass.
@@ -64,7 +64,8 @@ std::string MaskFiles::of(const Delivery& delivery) const {
   }
   if (best.size() == 1) return best[0];
   const std::string when = moment_text(time);
-  if (best.empty()) throw InputError("{} has no mask: no file of --mask {} is of {}", delivery.name, pattern_, when);
+  if (best.empty())
+    throw InputError("{} has no mask: no file of {} is of {}", delivery.name, option("mask", pattern_), when);
   throw InputError("{} has several masks: {} and {} are both of {}", delivery.name, best[0], best[1], when);
 }
 

@@ -246,7 +246,8 @@ std::optional<Delivery> read_stac_item(const std::string& path, bool follow_link
   if (items->size() == 1) return delivery_of(items->front(), true);
   const bool is_in_one_file = items->back().document == path;
   if (is_in_one_file && items->front().json["assets"].size() == 1) return std::nullopt;  // GDAL makes a mosaic of those
-  throw InputError("{} holds {} STAC Items; give one of them, or --period to combine them", path, items->size());
+  throw InputError("{} holds {} STAC Items; give one of them, or {} to combine them", path, items->size(),
+                   option("period"));
 }
 
 std::vector<Delivery> read_stac_items(const std::string& path, const std::function<bool(Date)>& follows_links) {

@@ -177,13 +177,12 @@ void BandStack::check_stacking(const std::vector<int>& chosen, Warnings& warning
     const RasterInfo* first = by_bands.emplace(std::pair(names, file.bands[0].type), &file).first->second;
     if (first == &file) continue;
     if (are_tiles(*first, file)) {
-      throw InputError("{} and {} have the same bands in different places; to mosaic such tiles, give --period all",
-                       first->name, file.name);
+      throw InputError("{} and {} have the same bands in different places; to mosaic such tiles, give {}", first->name,
+                       file.name, option("period", "all"));
     }
     if (names == std::vector<std::string>{""} || std::exchange(has_told, true)) continue;
-    warnings.add_reading(
-        "{} and {} have the same bands, and are stacked as further features; --period composites dates", first->name,
-        file.name);
+    warnings.add_reading("{} and {} have the same bands, and are stacked as further features; {} composites dates",
+                         first->name, file.name, option("period"));
   }
 }
 
@@ -215,7 +214,8 @@ std::vector<int> BandStack::usable(std::vector<int> positions, bool chosen_by_us
     }
     if (names.empty() || names.size() == positions.size()) return;
     const std::string some = counted(names.size(), "band");
-    if (chosen_by_user) throw InputError("--bands takes {} of {} that are {}: {:.300}", some, name(), why, join(names));
+    if (chosen_by_user)
+      throw InputError("{} takes {} of {} that are {}: {:.300}", option("bands"), some, name(), why, join(names));
     warnings.add("{} of {} left out as {}: {:.300}", some, name(), why, join(names));
     std::erase_if(positions, [&](int position) { return test(entries_[position].file, entries_[position].band); });
   };

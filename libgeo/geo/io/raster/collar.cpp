@@ -54,9 +54,8 @@ void refuse_undeclared_collar(const RasterSource& scene) {
     const double share = filled / (filled + grey + coloured);
     if (!(share > 0.05) || coloured <= grey) continue;  // in a grey picture, black is a value like any other
     throw InputError(
-        "{0} is {1} in every band in {2:.0f}% of its pixels, from a corner on; give --nodata {1} if that is a fill, or "
-        "--nodata none",
-        info.name, fill, 100 * share);
+        "{0} is {1} in every band in {2:.0f}% of its pixels, from a corner on; give {3} if that is a fill, or {4}",
+        info.name, fill, 100 * share, option("nodata", fill), option("nodata", "none"));
   }
 }
 

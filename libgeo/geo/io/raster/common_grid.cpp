@@ -108,7 +108,7 @@ Grid lattice_of(const std::vector<RasterInfo>& rasters, const SceneRecipe& recip
   const Grid& first = rasters[0].grid;
   const std::optional<double> resolution = parse_number(recipe.resolution);
   if (!recipe.resolution.empty() && !(resolution > 0 && std::isfinite(*resolution)))
-    throw UsageError("--resolution takes the side of a pixel, above 0, not '{}'", recipe.resolution);
+    throw UsageError("{} takes the side of a pixel, above 0, not '{}'", option("resolution"), recipe.resolution);
   const std::string crs = recipe.crs.empty() ? first.crs : parse_crs(recipe.crs);
   if (first.crs.empty() && !crs.empty())
     throw InputError("{} has no CRS, so it cannot be brought into {}", rasters[0].name, crs_name(crs));
@@ -152,7 +152,8 @@ void check_gaps(const std::vector<RasterInfo>& rasters, const std::vector<Extent
   const std::string cause =
       fmt::format("{} ({}) lies far from the others, such as {} ({}), so most of the grid would be empty", stray.name,
                   describe_extent(stray.grid), rasters[middle].name, describe_extent(rasters[middle].grid));
-  if (widest_gap.first > farthest) throw InputError("{}; leave it out, or give --crop or --grid", cause);
+  if (widest_gap.first > farthest)
+    throw InputError("{}; leave it out, or give {} or {}", cause, option("crop"), option("grid"));
   warnings.add("{}", cause);
 }
 
@@ -161,7 +162,8 @@ Grid covering_grid(const std::vector<RasterInfo>& rasters, const SceneRecipe& re
       std::ranges::find(rasters, false, [](const RasterInfo& own) { return own.grid.georeferenced(); });
   if (unplaced != rasters.end()) {
     if (recipe.crs.empty() && recipe.resolution.empty()) return rasters[0].grid;  // they are matched by pixel
-    throw InputError("{} has no georeferencing, which --crs and --resolution need", unplaced->name);
+    throw InputError("{} has no georeferencing, which {} and {} need", unplaced->name, option("crs"),
+                     option("resolution"));
   }
   const Grid lattice = lattice_of(rasters, recipe);
   std::vector<Extent> extents(rasters.size());
@@ -180,13 +182,16 @@ Grid covering_grid(const std::vector<RasterInfo>& rasters, const SceneRecipe& re
 }
 
 Grid cropped(const Grid& grid, const std::string& path, Warnings& warnings) {
-  if (!is_vector_file(path)) throw UsageError("--crop takes polygons, and {} is a raster; that is for --grid", path);
+  if (!is_vector_file(path))
+    throw UsageError("{} takes polygons, and {} is a raster; that is for {}", option("crop"), path, option("grid"));
   std::vector<FeatureTable> layers = read_layers({.paths = {path}});
-  if (layers.size() > 1) throw UsageError("--crop {} has several layers; save the one that you mean by itself", path);
+  if (layers.size() > 1)
+    throw UsageError("{} has several layers; save the one that you mean by itself", option("crop", path));
   const std::string place = describe_extent(layers[0].extent(), layers[0].crs);
   layers[0].move_onto({"the scene", grid}, warnings);
   const Window kept = intersection(window_of(layers[0].extent()), grid.window());
-  if (kept.empty()) throw InputError("--crop {} ({}) lies outside the scene ({})", path, place, describe_extent(grid));
+  if (kept.empty())
+    throw InputError("{} ({}) lies outside the scene ({})", option("crop", path), place, describe_extent(grid));
   return grid.crop(kept);
 }
 
@@ -194,13 +199,14 @@ Grid cropped(const Grid& grid, const std::string& path, Warnings& warnings) {
 
 Grid common_grid(const std::vector<RasterInfo>& rasters, const SceneRecipe& recipe, Warnings& warnings) {
   if (!recipe.grid.empty() && !(recipe.crs + recipe.resolution).empty())
-    throw UsageError("--grid sets the CRS and the resolution itself; give it without --crs and --resolution");
+    throw UsageError("{} sets the CRS and the resolution itself; give it without {} and {}", option("grid"),
+                     option("crs"), option("resolution"));
   Grid grid = recipe.grid.empty() ? covering_grid(rasters, recipe, warnings) : RasterFile(recipe.grid).info().grid;
   if (!recipe.crop.empty()) grid = cropped(grid, recipe.crop, warnings);
   if (std::max(grid.width, grid.height) <= limits::raster_side) return grid;
-  throw UsageError("the grid would be {} × {} pixels, and the limit is {} a side; --resolution is in the units of {}",
+  throw UsageError("the grid would be {} × {} pixels, and the limit is {} a side; {} is in the units of {}",
                    with_commas(grid.width), with_commas(grid.height), with_commas(limits::raster_side),
-                   crs_name(grid.crs));
+                   option("resolution"), crs_name(grid.crs));
 }
 
 Window footprint_on(const Grid& grid, const RasterInfo& raster) {

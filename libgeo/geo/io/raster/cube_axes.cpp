@@ -181,7 +181,8 @@ std::vector<Moment> times_on(const GDALMDArray* axis, const std::string& file) {
   std::vector<Moment> moments;
   for (const std::string& text : texts_on(*axis)) {
     const auto found = find_moment(text);
-    if (!found) throw InputError("the time axis of {} holds '{:.40}', which is no date; give --dates", file, text);
+    if (!found)
+      throw InputError("the time axis of {} holds '{:.40}', which is no date; give {}", file, text, option("dates"));
     moments.push_back(found->moment);
   }
   return moments;

@@ -299,8 +299,8 @@ std::vector<CubeVariable> read_cube(const std::string& path, bool reads_times, c
   std::vector<CubeVariable> variables;
   for (const auto& raster : rasters) {
     if (is_series && !has_time(raster)) {
-      warnings.add_reading("{} of {} has no time axis, and is left out; --extra adds such a raster",
-                           raster.first.array->GetName(), path);
+      warnings.add_reading("{} of {} has no time axis, and is left out; {} adds such a raster",
+                           raster.first.array->GetName(), path, option("extra"));
     } else {
       add_variables(raster.first, raster.second, name.file, reads_times, cache, variables);
     }

@@ -16,9 +16,8 @@ namespace geo::io {
 namespace {
 
 [[noreturn]] void ask_for_codes(const std::string& mask, const std::string& why) {
-  throw InputError(
-      "the codes of the mask {} are not known, and {}; say which to hide with --mask-values, such as 1 or 0", mask,
-      why);
+  throw InputError("the codes of the mask {} are not known, and {}; say which to hide with {}, such as 1 or 0", mask,
+                   why, option("mask-values"));
 }
 
 /// Whether it names what is to be hidden, rather than what is to be kept.
@@ -42,13 +41,15 @@ int band_of_mask(const RasterFile& file, const MaskSpec& spec) {
   const RasterInfo& info = file.info();
   if (!spec.band.empty()) {
     if (const auto band = choose_band(names_of(info.bands), spec.band)) return *band;
-    throw UsageError("--mask-band {}: the mask {} has {}", spec.band, info.name, counted(info.bands.size(), "band"));
+    throw UsageError("{}: the mask {} has {}", option("mask-band", spec.band), info.name,
+                     counted(info.bands.size(), "band"));
   }
   const std::vector<int> bands = file.bands_without_alpha();
   const auto effect = [&](double value) { return spec.has_codes() ? value : value == 0; };
   for (const int band : std::span(bands).subspan(std::min<std::size_t>(1, bands.size()))) {
     if (std::ranges::equal(file.sample_values(0), file.sample_values(band), {}, effect, effect)) continue;
-    throw InputError("the mask {} has {} bands that differ; choose one with --mask-band", info.name, bands.size());
+    throw InputError("the mask {} has {} bands that differ; choose one with {}", info.name, bands.size(),
+                     option("mask-band"));
   }
   return 0;
 }

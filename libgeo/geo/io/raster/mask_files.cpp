@@ -43,9 +43,10 @@ class RasterMask final : public Mask {
     for (const int bit : hiding_.bits) {
       if (bit < 8 * static_cast<int>(size_of(type_))) continue;
       if (rule)
-        throw InputError("{} is of {}, which cannot hold its product's codes; give --clouds keep, or a --mask", name_,
-                         name_of(type_));
-      throw UsageError("--mask-bits {}: the mask {} is of {}, and bits count from 0", bit, name_, name_of(type_));
+        throw InputError("{} is of {}, which cannot hold its product's codes; give {}, or a {}", name_, name_of(type_),
+                         option("clouds", "keep"), option("mask"));
+      throw UsageError("{}: the mask {} is of {}, and bits count from 0", option("mask-bits", bit), name_,
+                       name_of(type_));
     }
     if (!has_codes_) hiding_.values = {0};
     buffer_ = has_codes_ ? spec.buffer : 0;
@@ -60,7 +61,7 @@ class RasterMask final : public Mask {
   }
 
   void report(Warnings& warnings) const override {
-    const char* advice = "--mask-values or --mask-bits says which to hide";
+    const std::string advice = fmt::format("{} or {} says which to hide", option("mask-values"), option("mask-bits"));
     if (!seen_.hid && seen_.low <= seen_.high) {
       warnings.add("the mask {} hides no pixel; its values run from {} to {}, and {}", name_, seen_.low, seen_.high,
                    advice);
@@ -156,8 +157,8 @@ class LayerMask final : public Mask {
       : Mask(scene.grid) {
     for (const QualityLayer::Rule& rule : layer.rules) {
       if (rule.band >= std::ssize(file.info().bands))
-        throw InputError("{} has fewer bands than a {} layer has; give --clouds keep, or a --mask", file.info().name,
-                         layer.name);
+        throw InputError("{} has fewer bands than a {} layer has; give {}, or a {}", file.info().name, layer.name,
+                         option("clouds", "keep"), option("mask"));
       bands_.push_back(std::make_unique<RasterMask>(std::make_unique<RasterFile>(file), rule.band,
                                                     MaskSpec{.buffer = buffer}, &rule, scene, readers, warnings));
     }
@@ -190,8 +191,8 @@ class PolygonMask final : public Mask {
         inside_(std::ranges::count(spec.values, 1) == 0 ? kept : hidden),
         outside_(!spec.values.empty() && std::ranges::count(spec.values, 0) == 0 ? kept : hidden) {
     if (inside_ == kept && outside_ == kept) {
-      throw UsageError(
-          "polygons have no codes for --mask-values; give 1 to hide their inside, or nothing to keep only that");
+      throw UsageError("polygons have no codes for {}; give 1 to hide their inside, or nothing to keep only that",
+                       option("mask-values"));
     }
     buffer_ = spec.values.empty() ? 0 : spec.buffer;
     margin_ = buffer_;
@@ -238,7 +239,8 @@ class PolygonMask final : public Mask {
 std::unique_ptr<Mask> open_mask(const MaskSpec& spec, const RasterInfo& scene, Readers readers, Warnings& warnings) {
   if (is_vector_file(spec.path)) {
     if (!spec.bits.empty() || !spec.band.empty())
-      throw UsageError("--mask-bits and --mask-band are for a raster, and {} is none", spec.path);
+      throw UsageError("{} and {} are for a raster, and {} is none", option("mask-bits"), option("mask-band"),
+                       spec.path);
     if (!spec.has_codes()) check_name_of_plain_mask(spec.path);
     return std::make_unique<PolygonMask>(spec, scene, warnings);
   }
@@ -254,9 +256,8 @@ std::unique_ptr<Mask> open_mask_band(std::unique_ptr<RasterFile> file, int band,
                                      const RasterInfo& scene, Readers readers, Warnings& warnings) {
   const QualityLayer* layer = quality_layer_of(*file, band, spec);
   if (layer) {
-    warnings.add_reading(
-        "the mask {} is read as {}, to hide cloud and shadow; --mask-values or --mask-bits says otherwise",
-        file->info().name, layer->name);
+    warnings.add_reading("the mask {} is read as {}, to hide cloud and shadow; {} or {} says otherwise",
+                         file->info().name, layer->name, option("mask-values"), option("mask-bits"));
   } else if (!spec.has_codes()) {
     check_plain_mask(*file, band);
   }

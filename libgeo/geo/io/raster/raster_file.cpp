@@ -207,8 +207,8 @@ void RasterFile::report(Warnings& warnings) const {
     warnings.add_reading("{} holds {:.10g}, the extreme of its type; it is taken as nodata, though not declared so",
                          info_.name, fill);
   if (const double fill = kept_fill_; fill != 0)
-    warnings.add("{0} holds {1:.10g}, the extreme of its type; if that is a fill, give --nodata {1:.10g}", info_.name,
-                 fill);
+    warnings.add("{0} holds {1:.10g}, the extreme of its type; if that is a fill, give {2}", info_.name, fill,
+                 option("nodata", fmt::format("{:.10g}", fill)));
 }
 
 }  // namespace geo::io

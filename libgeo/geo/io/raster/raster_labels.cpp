@@ -234,7 +234,8 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
   const auto raster = std::ranges::find_if_not(paths, is_vector_file);
   if (raster == paths.end()) return open_vector_labels(spec, target, warnings);
   if (!spec.file.where.empty())
-    throw UsageError("--where is for features or rows, and {} is a raster; --reclass drops classes", *raster);
+    throw UsageError("{} is for features or rows, and {} is a raster; {} drops classes", option("where"), *raster,
+                     option("reclass"));
   if (paths.size() > 1) throw UsageError("only vector files are pooled as labels, and {} is a raster", *raster);
   auto labels = std::make_unique<RasterLabels>(std::make_unique<RasterFile>(*raster), spec, target, warnings);
   if (labels->needs_unlabelled()) labels->set_unlabelled(unlabelled_in(*raster, spec, target, budget, warnings));

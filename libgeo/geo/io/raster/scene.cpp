@@ -46,7 +46,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
       guesses_fills_(options.guesses_fills),
       // What `composite` has computed may well be 0.
       has_zero_fill_(options.has_zero_fill && stack.metadata("LANDSIFT_COMMAND") != "composite") {
-  if (options.scale && !std::isnormal(*options.scale)) throw UsageError("--band-scale cannot be 0");
+  if (options.scale && !std::isnormal(*options.scale)) throw UsageError("{} cannot be 0", option("band-scale"));
   stack.open(chosen);
   stack.override_units(chosen, options.scale, options.offset);
   stack.check_stacking(chosen, warnings);
@@ -64,7 +64,8 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
   }
   if (mask.buffer > 0 && !options.is_masked_later &&
       std::ranges::none_of(masks_, [](const auto& own) { return own->buffer() > 0; }))
-    warnings.add("--mask-buffer widens nothing: {} has no cloud mask, and no mask with values or bits", info_.name);
+    warnings.add("{} widens nothing: {} has no cloud mask, and no mask with values or bits", option("mask-buffer"),
+                 info_.name);
   const bool knows_its_fill = options.nodata || info_.bands[0].nodata || !guesses_fills_;
   if (options.refuses_doubts && !knows_its_fill) refuse_undeclared_collar(*this);
 }
@@ -114,8 +115,9 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
     info_.wants_whole_blocks |= file.has_deep_blocks();
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {
       throw InputError(
-          "{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked as with --period",
-          file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid));
+          "{} ({}) does not overlap {} ({}); the files of a scene are stacked as bands, not mosaicked as with {}",
+          file.info().name, describe_extent(file.info().grid), frame.name, describe_extent(frame.grid),
+          option("period"));
     }
   }
   info_.decoder_bytes += resampling_bytes;
@@ -253,9 +255,8 @@ Tile Scene::read_where(const Tile& wanted) const {
 void Scene::report(Warnings& warnings) const {
   for (const auto& part : parts_) part->file().report(warnings);
   for (const double fill : fills_found_) {
-    warnings.add_reading(
-        "{} has pixels that are {} in every band; they are taken as nodata, unless --nodata none is given", info_.name,
-        fill);
+    warnings.add_reading("{} has pixels that are {} in every band; they are taken as nodata, unless {} is given",
+                         info_.name, fill, option("nodata", "none"));
   }
 }
 

@@ -41,7 +41,8 @@ Scene::MaskSources Scene::find_masks(BandStack& stack, const std::vector<int>& c
     }
   }
   if (spec.path.empty() && found.users.empty() && spec.has_codes())
-    throw UsageError("{} needs --mask or --mask-band", spec.values.empty() ? "--mask-bits" : "--mask-values");
+    throw UsageError("{} needs {} or {}", spec.values.empty() ? option("mask-bits") : option("mask-values"),
+                     option("mask"), option("mask-band"));
   return found;
 }
 
@@ -66,13 +67,11 @@ void Scene::open_masks(MaskSources sources, const BandStack& stack, const SceneO
     if (const Quality& quality = delivery->quality; quality) {
       const std::string layer = quality.position ? "the band " + stack.bands()[*quality.position].name : quality.path;
       cause = fmt::format(
-          "{} seems to mark the clouds of {}, and its codes are not known; say which to hide with --mask-values or "
-          "--mask-bits, or give --clouds keep",
-          layer, delivery->name);
+          "{} seems to mark the clouds of {}, and its codes are not known; say which to hide with {} or {}, or give {}",
+          layer, delivery->name, option("mask-values"), option("mask-bits"), option("clouds", "keep"));
     } else if (product && product->quality && product->needs_quality && stack.is_as_delivered(*delivery)) {
-      cause =
-          fmt::format("{} has no {} layer, so its clouds would be mapped as land; download that, or give --clouds keep",
-                      delivery->name, product->quality->name);
+      cause = fmt::format("{} has no {} layer, so its clouds would be mapped as land; download that, or give {}",
+                          delivery->name, product->quality->name, option("clouds", "keep"));
     }
     if (cause.empty()) continue;
     if (options.refuses_doubts) throw InputError("{}", cause);

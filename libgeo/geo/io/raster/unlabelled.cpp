@@ -51,7 +51,8 @@ Unlabelled find_unlabelled(const Labels& raster, const Census& census, bool has_
   const std::uint64_t zeros = census.of(0).pixels;
   const bool is_black_and_white = census.classes().size() == 2 && zeros > 0 && census.of(255).pixels > 0;
   if (is_black_and_white && spec.map_has_class && !rules.is_known_class(255))
-    throw InputError("{} holds only 0 and 255, and the map has no class 255; give --label-nodata or --reclass", name);
+    throw InputError("{} holds only 0 and 255, and the map has no class 255; give {} or {}", name,
+                     option("label-nodata"), option("reclass"));
 
   Unlabelled unlabelled;
   for (const auto& [value, cover] : census.classes()) {
@@ -65,15 +66,16 @@ Unlabelled find_unlabelled(const Labels& raster, const Census& census, bool has_
   if (!rules.is_named_unlabelled(0)) {
     const bool has_fill = has_nan || !unlabelled.values.empty();
     if (has_fill || census.classes().size() == 2 || rules.is_known_class(0)) {
-      warnings.add_reading("{} declares no nodata; 0 is taken as a class, unless --label-nodata 0 is given", name);
+      warnings.add_reading("{} declares no nodata; 0 is taken as a class, unless {} is given", name,
+                           option("label-nodata", "0"));
       return unlabelled;
     }
     const double share = static_cast<double>(zeros) / static_cast<double>(census.pixels());
     if (share >= 0.01 && share < 0.5) {
       throw InputError(
-          "{} declares no nodata, and is 0 in {:.0f}% of its pixels; give --label-nodata 0 if those are unlabelled, or "
-          "--label-nodata none if 0 is a class",
-          name, std::floor(100 * share));
+          "{} declares no nodata, and is 0 in {:.0f}% of its pixels; give {} if those are unlabelled, or {} if 0 is a "
+          "class",
+          name, std::floor(100 * share), option("label-nodata", "0"), option("label-nodata", "none"));
     }
   }
   unlabelled.values.push_back(0);

@@ -81,8 +81,8 @@ std::vector<std::string> usual_bands(const FeatureTable& table, const std::vecto
     bands.push_back(title);
   }
   if (!doubtful.empty())
-    warnings.add_reading("these columns of {} are taken for ids or classes, unless --bands lists them: {:.200}",
-                         table.name, join(doubtful));
+    warnings.add_reading("these columns of {} are taken for ids or classes, unless {} lists them: {:.200}", table.name,
+                         option("bands"), join(doubtful));
   return bands;
 }
 

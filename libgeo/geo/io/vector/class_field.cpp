@@ -70,7 +70,7 @@ std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec) {
   if (const auto found = table.find_field("reference"); found && spec.as_reference) return *found;
   if (own.size() == 1) return own[0];
   if (const auto found = table.find_field("classvalue")) return *found;  // of ArcGIS's training samples
-  throw UsageError("say with --field which field of {} holds the classes: {}", table.name, join(names));
+  throw UsageError("say with {} which field of {} holds the classes: {}", option("field"), table.name, join(names));
 }
 
 FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings) {
@@ -87,8 +87,8 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
       continue;
     }
     if (!is_utf8(value))
-      throw InputError("the field '{}' of {} is not UTF-8; name its encoding with --encoding or in a .cpg file",
-                       field.name, table.name);
+      throw InputError("the field '{}' of {} is not UTF-8; name its encoding with {} or in a .cpg file", field.name,
+                       table.name, option("encoding"));
     ++with_class;
     if (const auto id = id_in(value, field, table.name); !id) {
       named[casefold(value)].push_back(i);

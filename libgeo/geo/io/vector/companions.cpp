@@ -76,8 +76,8 @@ void check_layers_number_alike(const Companion& names, const std::string& field)
     for (const auto& [id, name] : counts.usual().values) {
       const auto& [first_id, first_layer] = first_uses.try_emplace(casefold(name), id, layer).first->second;
       if (first_id == id || parse_cell_number(name)) continue;
-      throw InputError("'{}' is the class {} in {} and {} in {}; to pool them by name, give --field {}", name, first_id,
-                       first_layer, id, layer, field);
+      throw InputError("'{}' is the class {} in {} and {} in {}; to pool them by name, give {}", name, first_id,
+                       first_layer, id, layer, option("field", field));
     }
   }
 }

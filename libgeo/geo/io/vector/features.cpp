@@ -145,7 +145,7 @@ std::vector<FeatureTable> read_layers(const VectorSpec& spec) {
   const auto is_empty = [](const FeatureTable& table) { return table.features.empty(); };
   if (spec.where.empty()) return tables;
   if (std::ranges::all_of(tables, is_empty))
-    throw InputError("nothing in {} meets --where {}", spec.name(), spec.where);
+    throw InputError("nothing in {} meets {}", spec.name(), option("where", spec.where));
   std::erase_if(tables, is_empty);
   return tables;
 }

@@ -72,9 +72,10 @@ struct DateFields {
 std::optional<DateFields> find_date_fields(const FeatureTable& table, const LabelSpec& spec) {
   const std::vector<std::string>& named = spec.date_fields;
   if (named.size() == 1 && casefold(named[0]) == "none") return std::nullopt;
-  if (named.size() > 2) throw UsageError("--label-dates takes one field or two, as START,END");
+  if (named.size() > 2) throw UsageError("{} takes one field or two, as START,END", option("label-dates"));
   for (const std::string& name : named) {
-    if (!table.find_field(name)) throw UsageError("{} has no field '{}' for --label-dates", table.name, name);
+    if (!table.find_field(name))
+      throw UsageError("{} has no field '{}' for {}", table.name, name, option("label-dates"));
   }
   if (!named.empty()) return DateFields{*table.find_field(named.front()), *table.find_field(named.back())};
 
@@ -134,9 +135,10 @@ void check_label_dates(const FeatureTable& table, const LabelSpec& spec, const G
 
   const auto refuse = [&](const std::string& cause) {
     throw InputError(
-        "{} has {}, by its field '{}', and the series is from {} to {}; keep those of its season with "
-        "--where or, if they hold throughout, give --label-dates none",
-        table.name, cause, table.fields[fields->start].name, date_text(series.first), date_text(series.last));
+        "{} has {}, by its field '{}', and the series is from {} to {}; keep those of its season with {} or, if they "
+        "hold throughout, give {}",
+        table.name, cause, table.fields[fields->start].name, date_text(series.first), date_text(series.last),
+        option("where"), option("label-dates", "none"));
   };
   const auto text_of = [](const auto& dates) {
     return dates.first == dates.second ? dates.first : dates.first + " to " + dates.second;

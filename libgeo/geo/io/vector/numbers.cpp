@@ -60,7 +60,7 @@ QuantityFields read_quantities(const FeatureTable& table, const LabelSpec& spec,
   for (int column = 0; column < result.values.columns; ++column) {
     const std::size_t field = choose_field(table, {.field = spec.quantities[column]});
     const std::string& name = table.fields[field].name;
-    if (std::ranges::count(result.names, name) > 0) throw UsageError("--field lists {} twice", name);
+    if (std::ranges::count(result.names, name) > 0) throw UsageError("{} lists {} twice", option("field"), name);
     result.names.push_back(name);
     std::vector<std::string> texts;
     std::vector<std::string> gaps;

@@ -127,11 +127,11 @@ HeaderTest header_test(const VectorSpec& spec) {
 void refuse_without_header(const std::string& name, const VectorSpec& spec) {
   const std::vector<std::string>& xy = spec.xy;
   if (!spec.class_column.empty())
-    throw UsageError("{} has no header row with the column {}; --field names the one that holds the classes or values",
-                     name, spec.class_column);
+    throw UsageError("{} has no header row with the column {}; {} names the one that holds the classes or values", name,
+                     spec.class_column, option("field"));
   if (!xy.empty()) throw UsageError("{} has no header row with the columns {} and {}", name, xy[0], xy[1]);
-  throw InputError("{} has no header row with the columns x and y, longitude and latitude, or WKT; name them with --xy",
-                   name);
+  throw InputError("{} has no header row with the columns x and y, longitude and latitude, or WKT; name them with {}",
+                   name, option("xy"));
 }
 
 FeatureTable features_of(Table table, const std::string& name, const VectorSpec& spec) {
@@ -140,8 +140,9 @@ FeatureTable features_of(Table table, const std::string& name, const VectorSpec&
   const std::vector<std::string>& header = table.header;
   const auto [pairs, geometry] = Positions(header, spec.xy);
   if (pairs.size() > 1) {
-    throw UsageError("{} has several pairs of coordinates; choose one, as --xy {},{} or --xy {},{}", name,
-                     header[pairs[0].x], header[pairs[0].y], header[pairs[1].x], header[pairs[1].y]);
+    throw UsageError("{} has several pairs of coordinates; choose one, as {} or {}", name,
+                     option("xy", header[pairs[0].x] + ',' + header[pairs[0].y]),
+                     option("xy", header[pairs[1].x] + ',' + header[pairs[1].y]));
   }
   const bool degrees = geometry ? header[*geometry] == ".geo" : affixes_of(header[pairs[0].x], longitudes).has_value();
   FeatureTable features{

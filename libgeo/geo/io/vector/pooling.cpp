@@ -58,8 +58,8 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
   std::vector<std::string> titles;
   std::ranges::transform(layers, std::back_inserter(titles), title_of);
   const auto refuse = [&](const std::string& why) {
-    throw UsageError("{} has several layers {}; choose one with --layer, or make each a class with --field layer: {}",
-                     pooled.name, why, join(titles));
+    throw UsageError("{} has several layers {}; choose one with {}, or make each a class with {} layer: {}",
+                     pooled.name, why, option("layer"), option("field"), join(titles));
   };
   for (const FeatureTable& layer : layers) {
     if (spec.field.empty() && own_fields(layer) != own_fields(layers[0])) refuse("whose fields differ");
@@ -93,7 +93,8 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
     }
   }
   if (mixed && layers.size() > spec.file.paths.size())
-    warnings.add_reading("all layers of {} are used; --layer chooses one: {:.300}", pooled.name, join(titles));
+    warnings.add_reading("all layers of {} are used; {} chooses one: {:.300}", pooled.name, option("layer"),
+                         join(titles));
   return pooled;
 }
 
@@ -106,9 +107,10 @@ PlacedFeatures read_onto(const LabelSpec& spec, const RasterInfo& target, Warnin
     layer.move_onto(target, warnings);
   }
   const auto explain_miss = [extent, crs, name = spec.file.name(), target_name = target.name, grid = target.grid] {
-    return fmt::format("{} labels no pixel of {}: it covers {}, against {}{}", name, target_name,
-                       describe_extent(extent, crs), describe_extent(grid),
-                       crs.empty() ? "; if it is in another CRS, give that with --label-crs" : "");
+    return fmt::format(
+        "{} labels no pixel of {}: it covers {}, against {}{}", name, target_name, describe_extent(extent, crs),
+        describe_extent(grid),
+        crs.empty() ? fmt::format("; if it is in another CRS, give that with {}", option("label-crs")) : "");
   };
   for (const FeatureTable& layer : layers) check_label_dates(layer, spec, target.grid);
   const bool are_several = layers.size() > 1;

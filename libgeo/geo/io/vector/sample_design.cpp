@@ -13,9 +13,9 @@ void refuse_points_of_doubt(const FeatureTable& table) {
   const std::size_t count = std::ranges::count_if(table.features, is_chosen);
   if (count == 0) return;
   throw InputError(
-      "{} holds {} of sample --uncertain, which are no probability sample and would make any map look bad; leave them "
-      "out with --where",
-      table.name, counted(count, "point"));
+      "{} holds {} of sample {}, which are no probability sample and would make any map look bad; leave them out with "
+      "{}",
+      table.name, counted(count, "point"), option("uncertain"), option("where"));
 }
 
 /// A count has no decimals, so the text "40,000" is not forty. 0 if it is no number.
@@ -45,9 +45,9 @@ SampleDesign read_strata(const FeatureTable& table, std::size_t name_field, std:
                       area_field ? parse_cell_number(feature.values[*area_field]) : std::nullopt};
     if (own.name.empty() || !(own.pixels > 0) || !(own.hectares.value_or(1) > 0)) {
       throw InputError(
-          "feature {} of {} lacks its stratum or that one's size; leave out with --where the points that were not "
-          "drawn at random",
-          feature.title(), table.name);
+          "feature {} of {} lacks its stratum or that one's size; leave out with {} the points that were not drawn at "
+          "random",
+          feature.title(), table.name, option("where"));
     }
     const auto [place, is_new] = places.emplace(casefold(own.name), design.strata.size());
     if (is_new) design.strata.push_back(own);

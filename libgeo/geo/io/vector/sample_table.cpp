@@ -30,7 +30,8 @@ Names chosen_bands(const FeatureTable& table, const Names& usual, const Names& w
       throw UsageError("{} has no column {}; its bands are: {:.600}", table.name, word, join(usual));
     }
   }
-  if (std::set(bands.begin(), bands.end()).size() < bands.size()) throw UsageError("--bands lists a column twice");
+  if (std::set(bands.begin(), bands.end()).size() < bands.size())
+    throw UsageError("{} lists a column twice", option("bands"));
   return bands;
 }
 
@@ -42,7 +43,7 @@ Names shared_bands(const std::vector<FeatureTable>& tables, const Names& words, 
   if (!words.empty()) bands = chosen_bands(tables[0], bands, words);
   for (const std::string& band : bands) {
     if (find_column(taken, {band}))
-      throw UsageError("--bands lists {}, which holds the class, the group or a position", band);
+      throw UsageError("{} lists {}, which holds the class, the group or a position", option("bands"), band);
   }
   std::set<std::string> unshared;
   for (const FeatureTable& table : std::span(tables).subspan(1)) {
@@ -84,9 +85,9 @@ void refuse_class_codes(const SampleTable& table) {
     }
     if (row < table.values.rows || values.size() < 2) continue;
     throw InputError(
-        "the column {} of {} has one value for each class, so it seems to be a code of the class; list the "
-        "bands with --bands",
-        table.bands[band], table.name);
+        "the column {} of {} has one value for each class, so it seems to be a code of the class; list the bands with "
+        "{}",
+        table.bands[band], table.name, option("bands"));
   }
 }
 
@@ -97,7 +98,8 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
   const QuantityFields quantities = read_quantities(table, spec, warnings);
   const FeatureClasses classes = has_classes ? read_classes(table, spec, warnings) : FeatureClasses();
   const auto group_field = table.find_field(group.empty() ? "group" : group);
-  if (!group.empty() && !group_field) throw UsageError("{} has no column {} for --group", table.name, group);
+  if (!group.empty() && !group_field)
+    throw UsageError("{} has no column {} for {}", table.name, group, option("group"));
   std::vector<std::size_t> fields;
   for (const std::string& band : bands) fields.push_back(table.find_field(band).value());
 
@@ -140,8 +142,8 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
     warnings.add("{} of {} no class, and left out", counted(unlabelled, "row"),
                  table.name + (unlabelled == 1 ? " has" : " have"));
   if (samples.ids.empty())
-    throw InputError("no row of {} has {} and all its bands; choose fewer with --bands", table.name,
-                     has_classes ? "a class" : "its values");
+    throw InputError("no row of {} has {} and all its bands; choose fewer with {}", table.name,
+                     has_classes ? "a class" : "its values", option("bands"));
   if (samples.incomplete > 0)
     warnings.add("{} of {} left out for a missing value", counted(samples.incomplete, "row"), table.name);
   return samples;

@@ -14,8 +14,8 @@ namespace {
   // SQLite's message repeats the whole query before it gives the cause.
   const std::string failure = errors.failure();
   const std::size_t cause = failure.rfind(" - ");
-  throw UsageError("--where does not fit {}: {:.200}; text goes in single quotes, as in \"crop = 'maize'\"", name,
-                   cause == std::string::npos ? failure : failure.substr(cause + 3));
+  throw UsageError("{} does not fit {}: {:.200}; text goes in single quotes, as in \"crop = 'maize'\"", option("where"),
+                   name, cause == std::string::npos ? failure : failure.substr(cause + 3));
 }
 
 bool holds_only_numbers(const Table& table, std::size_t column) {

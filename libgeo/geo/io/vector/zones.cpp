@@ -7,13 +7,14 @@ namespace geo::io {
 namespace {
 
 FeatureTable only_layer(const VectorSpec& spec) {
-  if (!is_vector_file(spec.paths[0])) throw UsageError("--zones takes polygons, and {} is a raster", spec.name());
+  if (!is_vector_file(spec.paths[0]))
+    throw UsageError("{} takes polygons, and {} is a raster", option("zones"), spec.name());
   std::vector<FeatureTable> layers = read_layers(spec);
   if (layers.size() == 1) return std::move(layers[0]);
   std::vector<std::string> names;
   names.reserve(layers.size());
   for (const FeatureTable& layer : layers) names.push_back(layer.layer);
-  throw UsageError("{} has several layers; choose one with --layer: {}", spec.name(), join(names));
+  throw UsageError("{} has several layers; choose one with {}: {}", spec.name(), option("layer"), join(names));
 }
 
 std::optional<std::size_t> name_field(const FeatureTable& table, const std::string& wanted) {
@@ -22,7 +23,8 @@ std::optional<std::size_t> name_field(const FeatureTable& table, const std::stri
   for (const Field& field : table.fields) names.push_back(field.name);
   if (!wanted.empty()) throw UsageError("{} has no field '{}'; its fields are: {}", table.name, wanted, join(names));
   if (names.size() > 1)
-    throw UsageError("say with --zone-field which field of {} names the zones: {}", table.name, join(names));
+    throw UsageError("say with {} which field of {} names the zones: {}", option("zone-field"), table.name,
+                     join(names));
   return names.empty() ? std::nullopt : std::optional<std::size_t>(0);
 }
 
@@ -55,7 +57,8 @@ ZoneFile::ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& w
     std::erase_if(feature.shapes, [](const Shape& shape) { return shape.kind != Shape::Kind::polygon; });
     const std::string name = index ? feature.values[*index] : "";
     if (!is_utf8(name))
-      throw InputError("the zones' names in {} are not UTF-8; name their encoding with --encoding", table_.name);
+      throw InputError("the zones' names in {} are not UTF-8; name their encoding with {}", table_.name,
+                       option("encoding"));
     feature.values = {name.empty() ? "feature " + feature.title() : name};
   }
   const std::size_t others =

@@ -27,8 +27,8 @@ std::vector<int> bands_like(const io::BandStack& stack, const OpenScene& image) 
   std::vector<int> own = stack.choose({});
   if (own.size() != wanted.size() && std::ssize(own) == image.origin.all_bands) own = image.origin.positions;
   if (own.size() != wanted.size()) {
-    throw InputError("the template {} has {}, and the image {}; choose the image's with --bands", stack.name(),
-                     counted(own.size(), "band"), wanted.size());
+    throw InputError("the template {} has {}, and the image {}; choose the image's with {}", stack.name(),
+                     counted(own.size(), "band"), wanted.size(), option("bands"));
   }
   for (std::size_t i = 0; i < own.size(); ++i) {
     const std::string& name = stack.bands()[own[i]].name;

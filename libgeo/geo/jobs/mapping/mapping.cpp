@@ -65,8 +65,9 @@ Window MapOptions::region_of(const RasterInfo& scene) const {
   if (window.empty()) return scene.grid.window();
   const Window region{window[0], window[1], window[2], window[3]};
   if (!region.empty() && intersection(region, scene.grid.window()) == region) return region;
-  throw UsageError("--window {} does not lie within the {} × {} pixels of {}",
-                   fmt::format("{}", fmt::join(window, " ")), scene.grid.width, scene.grid.height, scene.name);
+  throw UsageError("{} does not lie within the {} × {} pixels of {}",
+                   option("window", fmt::format("{}", fmt::join(window, " "))), scene.grid.width, scene.grid.height,
+                   scene.name);
 }
 
 Model adjusted(Model model, const Legend& legend, const std::string& balance) {

@@ -27,7 +27,8 @@ Budget beside_pictures(const Job& job, const MapFigure& figure, const Grid& grid
 }  // namespace
 
 void BesideSpec::check(bool has_page) const {
-  if (!files.empty() && !has_page) throw UsageError("--beside needs a --report that ends in .html");
+  if (!files.empty() && !has_page)
+    throw UsageError("{} needs a {} that ends in .html", option("beside"), option("report"));
 }
 
 std::vector<int> true_colour(const std::vector<Band>& bands) {
@@ -48,7 +49,7 @@ void add_scene_panel(Job& job, const BesideSpec& beside, const std::string& map_
   const io::BandStack stack = open_stack(job, beside.files);
   const std::vector<int> positions = stack.choose(beside.bands);
   if (!beside.bands.empty() && positions.size() != 1 && positions.size() != 3)
-    throw UsageError("--bands takes three bands to show as red, green and blue, or one");
+    throw UsageError("{} takes three bands to show as red, green and blue, or one", option("bands"));
   std::vector<Band> bands;
   bands.reserve(positions.size());
   for (const int position : positions) bands.push_back(stack.bands()[position]);

@@ -8,7 +8,7 @@ namespace geo::jobs {
 
 ReportFiles::ReportFiles(Job& job, const std::vector<std::string>& paths, std::vector<std::string> endings)
     : job_(job) {
-  if (paths.empty() && !job.title().empty()) throw UsageError("--title needs a --report");
+  if (paths.empty() && !job.title().empty()) throw UsageError("{} needs a {}", option("title"), option("report"));
   for (const std::string& path : paths) {
     const std::string ending = ending_of(path) == ".htm" ? ".html" : ending_of(path);
     if (std::ranges::count(endings, ending) == 0) {

@@ -28,8 +28,8 @@ std::optional<int> find_operand(const std::vector<Band>& bands, const std::vecto
     const std::string name = band.name.empty() ? fmt::format("b{}", names.size() + 1) : band.name;
     names.push_back(band.common_name.empty() || band.common_name == name ? name : name + " or " + band.common_name);
   }
-  throw UsageError("--index {} needs {}, and {} has no one band of that name; write {}=FORMULA with its bands: {:.600}",
-                   index.name(), word, stack.name, index.name(), join(names));
+  throw UsageError("{} needs {}, and {} has no one band of that name; write {}=FORMULA with its bands: {:.600}",
+                   option("index", index.name()), word, stack.name, index.name(), join(names));
 }
 
 /// Adds the bands that only the indices need to the positions of `first`.
@@ -88,7 +88,8 @@ std::vector<std::vector<std::string>> share_listed_bands(const std::vector<Senso
 
 /// `use` holds what a model brings, if one is applied.
 void check_values_of(const Sensor& sensor, const SceneSpec& spec, ValueUse use = {}) {
-  if (spec.reading.scale && !std::isnormal(*spec.reading.scale)) throw UsageError("--band-scale cannot be 0");
+  if (spec.reading.scale && !std::isnormal(*spec.reading.scale))
+    throw UsageError("{} cannot be 0", option("band-scale"));
   use.scale = spec.reading.scale;
   use.offset = spec.reading.offset;
   for (std::size_t i = 0; i < sensor.plan.indices.size(); ++i) {
@@ -215,7 +216,7 @@ std::vector<std::string> feature_names(const Sensor& sensor) {
   std::vector<std::string> names = feature_labels(bands, stack.positions);
   for (const Index& index : plan.indices) {
     if (std::ranges::any_of(names, [&](const std::string& name) { return casefold(name) == casefold(index.name()); }))
-      throw UsageError("{} has a band {} already; give the --index another name", stack.name, index.name());
+      throw UsageError("{} has a band {} already; give the {} another name", stack.name, index.name(), option("index"));
     names.push_back(index.name());
   }
   return names;

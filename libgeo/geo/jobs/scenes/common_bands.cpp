@@ -62,9 +62,8 @@ void refuse_lost_band_files(const Stacks& stacks) {
     const io::BandStack& fewest = some.front()->files;
     const io::BandStack& usual = some[some.size() / 2]->files;
     if (fewest.bands().size() == usual.bands().size()) continue;
-    throw InputError(
-        "the date of {} has only {:.100}, and most others have {:.100}; add its files, or choose with --bands",
-        fewest.name(), join(fewest.band_names()), join(usual.band_names()));
+    throw InputError("the date of {} has only {:.100}, and most others have {:.100}; add its files, or choose with {}",
+                     fewest.name(), join(fewest.band_names()), join(usual.band_names()), option("bands"));
   }
 }
 

@@ -32,48 +32,49 @@ KeptFile file_to_keep(const std::string& option, const std::string& name) {
 
 /// What decides the model's bands cannot change.
 void take_bands_from(const SceneRecipe& kept, const std::string& model, SceneRecipe& wanted) {
-  const auto take = [&](const std::string& option, auto& given, const auto& trained) {
-    const auto typed = [](const auto& value) { return join({value}, ","); };
+  const auto take = [&](const std::string& name, auto& given, const auto& trained) {
+    const auto typed = [&](const auto& value) { return option(name, join({value}, ",")); };
     if (!given.empty() && given != trained) {
-      throw UsageError(
-          "{} was trained {}, and keeps that; leave out {} {}", model,
-          trained.empty() ? fmt::format("without {}", option) : fmt::format("with {} {}", option, typed(trained)),
-          option, typed(given));
+      throw UsageError("{} was trained {}, and keeps that; leave out {}", model,
+                       trained.empty() ? "without " + option(name) : "with " + typed(trained), typed(given));
     }
+
     given = trained;
   };
   // Each sensor has its own indices, so their order is not the one that was typed.
   if (std::ranges::is_permutation(wanted.indices, kept.indices)) wanted.indices.clear();
-  take("--index", wanted.indices, kept.indices);
-  for (auto& [option, paths] : wanted.added) {
-    if (!kept.added.contains(option)) take("--" + option, paths, std::vector<std::string>());
+  take("index", wanted.indices, kept.indices);
+  for (auto& [name, paths] : wanted.added) {
+    if (!kept.added.contains(name)) take(name, paths, std::vector<std::string>());
   }
   if (kept.period.empty()) return;
-  take("--period", wanted.period, kept.period);
-  take("--statistic", wanted.statistics, kept.statistics);
-  take("--fill", wanted.fill, kept.fill);
+  take("period", wanted.period, kept.period);
+  take("statistic", wanted.statistics, kept.statistics);
+  take("fill", wanted.fill, kept.fill);
 }
 
 /// GDAL's names for the model's files of one option, which are there and as they were.
-std::vector<std::string> find_kept(const Preparation& kept, const std::string& option, const std::string& model,
+std::vector<std::string> find_kept(const Preparation& kept, const std::string& option_name, const std::string& model,
                                    Warnings& warnings) {
   std::vector<std::string> names;
   for (const KeptFile& file : kept.files) {
-    if (file.option != option) continue;
+    if (file.option != option_name) continue;
     const std::string name = file.before + file.path + file.after;
     const std::size_t star = file.path.find('*');
     const std::string fixed_part =
         star == std::string::npos ? file.path : file.path.substr(0, file.path.find_last_of(platform::separators, star));
     std::error_code missing;
     if (!file.is_placed() || !fs::exists(fixed_part, missing) || io::is_remote(name)) {
-      throw UsageError("{0} was trained with --{1} {2}, which is no longer where it was; give --{1} anew{3}", model,
-                       option, without_folders(file.path), option == "mask" ? ", or --mask none" : "");
+      throw UsageError("{} was trained with {}, which is no longer where it was; give {} anew{}", model,
+                       option(option_name, without_folders(file.path)), option(option_name),
+                       option_name == "mask" ? ", or " + option("mask", "none") : "");
     }
     if (!file.checksum.empty() && file.checksum != io::checksum_of_files(name))
-      throw InputError("{} has changed since {} was trained with it; if it is right, give --{} anew", name, model,
-                       option);
-    warnings.add_reading("--{} {} is used, as when {} was trained", option, names.emplace_back(name), model);
+      throw InputError("{} has changed since {} was trained with it; if it is right, give {} anew", name, model,
+                       option(option_name));
+    warnings.add_reading("{} is used, as when {} was trained", option(option_name, names.emplace_back(name)), model);
   }
+
   return names;
 }
 
@@ -102,8 +103,8 @@ void take_mask_from(const Preparation& kept, const std::string& model, SceneSpec
   } else if (without_folders(mask.path) != kept.mask.path) {
     const bool has_known_codes = mask.has_codes() || io::quality_layer_named(mask.path);
     if (has_known_codes || !kept.mask.has_codes()) return;
-    throw InputError("{} was trained with the codes of other masks than {}; say with --mask-values which to hide there",
-                     model, mask.path);
+    throw InputError("{} was trained with the codes of other masks than {}; say with {} which to hide there", model,
+                     mask.path, option("mask-values"));
   }
   if (mask.band.empty()) mask.band = kept.mask.band;
   if (!mask.has_codes()) std::tie(mask.values, mask.bits) = std::tie(kept.mask.values, kept.mask.bits);
@@ -184,7 +185,8 @@ void check_masks_unchanged(const std::vector<std::string>& masks, const Preparat
   parallel_each(masks.size(), [&](std::size_t i) {
     const auto then = kept.mask_checksums.find(key_of_mask(masks[i]));
     if (then == kept.mask_checksums.end() || then->second == io::checksum_of_files(masks[i])) return;
-    throw InputError("{} has changed since {} was trained with it; if it is right, give --mask anew", masks[i], model);
+    throw InputError("{} has changed since {} was trained with it; if it is right, give {} anew", masks[i], model,
+                     option("mask"));
   });
 }
 

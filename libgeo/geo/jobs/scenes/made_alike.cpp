@@ -42,8 +42,8 @@ void check_formulas(const StepRecord& trained, const std::string& model, const S
     for (const std::string& other : of_scene["index"]) {
       const Index now(other);
       if (casefold(now.name()) != casefold(then.name()) || now.formula() == then.formula()) continue;
-      throw InputError("the index {} of {} has the formula {:.100}, and {} was trained on {:.100}; give --index '{}'",
-                       now.name(), scene, now.formula(), model, then.formula(), then.text());
+      throw InputError("the index {} of {} has the formula {:.100}, and {} was trained on {:.100}; give {}", now.name(),
+                       scene, now.formula(), model, then.formula(), option("index", fmt::format("'{}'", then.text())));
     }
   }
 }
@@ -67,7 +67,8 @@ void check_empty_periods(const Job& job, StepSettings trained, const std::string
   const std::string cause =
       fmt::format("{} has no acquisition in {} of the {} of {}", scene, empty, counted(counts.size(), "period"), model);
   if (job.allowed().gaps) return job.warnings().add("{}", cause);
-  throw InputError("{}; for a map in mid-season, train with --to; to fill them in, give --allow gaps", cause);
+  throw InputError("{}; for a map in mid-season, train with {}; to fill them in, give {}", cause, option("to"),
+                   option("allow", "gaps"));
 }
 
 }  // namespace
@@ -91,8 +92,9 @@ void check_made_alike(const Job& job, const StepRecord& trained, const std::stri
   const StepRecord* now = given.find("composite");
   if (!now) return;
   if (then && parse_period(then->setting("period")) != parse_period(now->setting("period"))) {
-    throw InputError("{0} is made with --period {1}, and {2} was trained on --period {3}; give --period {3}", scene,
-                     now->setting("period"), model, then->setting("period"));
+    throw InputError("{0} is made with {4}, and {2} was trained on {5}; give {6}", scene, now->setting("period"), model,
+                     then->setting("period"), option("period", now->setting("period")),
+                     option("period", then->setting("period")), option("period", then->setting("period")));
   }
   check_empty_periods(job, then ? then->settings : StepSettings(), model, now->settings, scene);
 }

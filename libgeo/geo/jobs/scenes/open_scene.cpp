@@ -55,7 +55,7 @@ class SceneOpener {
     const bool is_folder = io::is_folder_of_files(spec_.files[0]) && stacks_.empty();
     const bool has_others = !recipe_.period.empty() && (spec_.files.size() > 1 || stacks_.size() > 1 || is_folder);
     if (!has_others || has_acquisitions_open_ || job_.allowed().damaged) throw;
-    throw UnreadableError("{}; {}", error.what(), Composite::damage_advice);
+    throw UnreadableError("{}; {}", error.what(), Composite::damage_advice());
   }
 
  private:
@@ -251,8 +251,8 @@ class SceneOpener {
             ? fmt::format(" ({} × {} × {} bands and indices)", counted(scene_.series->period_count(), "period"),
                           counted(recipe_.statistics.size(), "statistic"), feature_count())
             : "";
-    throw UsageError("there would be {} features{}, and the limit is {}; take fewer --bands{}",
-                     with_commas(static_cast<double>(features)), product, with_commas(limits::bands),
+    throw UsageError("there would be {} features{}, and the limit is {}; take fewer {}{}",
+                     with_commas(static_cast<double>(features)), product, with_commas(limits::bands), option("bands"),
                      scene_.series ? " or statistics, or longer periods" : "");
   }
 
@@ -279,11 +279,12 @@ class SceneOpener {
   void check_bands() {
     const std::vector<std::string> names = names_of(scene_.info().bands);
     if (names.size() != model_->bands.size()) {
-      throw UsageError("{} was trained on {}, and these options make {}; {}", model_name_,
-                       counted(model_->bands.size(), "band"), names.size(),
-                       scene_.series && (!kept_ || kept_->recipe.period.empty())
-                           ? "it knows no periods, so it takes only --period all, with one statistic"
-                           : "give --extra the same bands as then");
+      throw UsageError(
+          "{} was trained on {}, and these options make {}; {}", model_name_, counted(model_->bands.size(), "band"),
+          names.size(),
+          scene_.series && (!kept_ || kept_->recipe.period.empty())
+              ? fmt::format("it knows no periods, so it takes only {}, with one statistic", option("period", "all"))
+              : fmt::format("give {} the same bands as then", option("extra")));
     }
     take(with_extras_in_order(names));
     if (scene_.series && kept_) put_sensors_in_order();

@@ -56,7 +56,8 @@ std::string SceneSpec::mask_band_of(const BandCatalogue& files) const {
 
 SceneSpec complete(Job& job, SceneSpec spec, const Kept* kept, const std::string& model_name) {
   if (spec.files.empty() == spec.list.empty())
-    throw UsageError("give {}", spec.files.empty() ? "a scene" : "either scenes or a --list of them");
+    throw UsageError("give {}",
+                     spec.files.empty() ? "a scene" : fmt::format("either scenes or a {} of them", option("list")));
   if (!spec.list.empty()) job.add_inputs(spec.files = io::read_paths(spec.list, job.encoding()));
   spec.reading.refuses_doubts = !spec.is_only_looked_at;
   spec.allows_range = job.allowed().range;
@@ -67,12 +68,12 @@ SceneSpec complete(Job& job, SceneSpec spec, const Kept* kept, const std::string
     if (*path == not_kept) path->clear();
   }
   if (recipe.period.empty()) {
-    for (const auto& [option, value] : {std::pair("--from", recipe.from),
-                                        {"--to", recipe.to},
-                                        {"--fill", recipe.fill},
-                                        {"--dates", spec.dates},
-                                        {"--statistic", join(recipe.statistics)}}) {
-      if (!value.empty()) throw UsageError("{} needs --period", option);
+    for (const auto& [name, value] : {std::pair("from", recipe.from),
+                                      {"to", recipe.to},
+                                      {"fill", recipe.fill},
+                                      {"dates", spec.dates},
+                                      {"statistic", join(recipe.statistics)}}) {
+      if (!value.empty()) throw UsageError("{} needs {}", option(name), option("period"));
     }
   } else {
     if (recipe.statistics.empty()) recipe.statistics = {parse_statistics({})[0].name};

@@ -45,8 +45,9 @@ void check_range_is_used(const Calendar& calendar, const DateRange& range, const
     const auto is_in_season_of = [&](std::chrono::year year) { return calendar.in_year(year).holds(date); };
     if (calendar.holds(date)) continue;
     if (!is_in_season_of(date.year()) && !is_in_season_of(--date.year())) continue;
-    throw InputError("--from and --to take in {}, and the model's periods are only from {} to {}; give --to {}",
-                     date_text(date), date_text(calendar.from), date_text(calendar.to), date_text(calendar.to));
+    throw InputError("{} and {} take in {}, and the model's periods are only from {} to {}; give {}", option("from"),
+                     option("to"), date_text(date), date_text(calendar.from), date_text(calendar.to),
+                     option("to", date_text(calendar.to)));
   }
 }
 
@@ -81,15 +82,14 @@ Series::Series(Job& job, SceneSpec spec, const Kept* kept) : spec_(std::move(spe
   if (const MaskSpec mask = spec_.own_mask(); io::MaskFiles::is_pattern(mask.path)) {
     masks.emplace(mask.path);
     std::erase_if(spec_.files, [&](const std::string& path) { return masks->contains(path); });
-    if (spec_.files.empty()) throw UsageError("--mask {} matches the scenes themselves", mask.path);
+    if (spec_.files.empty()) throw UsageError("{} matches the scenes themselves", option("mask", mask.path));
   }
   find_deliveries(job, kept, masks ? &*masks : nullptr);
   if (period_count() > limits::bands) {
     throw UsageError(
-        "--period {} from {} to {} makes {} periods, and the limit is {} features; take longer periods, or --from and "
-        "--to",
-        spec_.recipe.period, date_text(calendar_.value().from), date_text(calendar_.value().to),
-        with_commas(static_cast<double>(period_count())), with_commas(limits::bands));
+        "{} from {} to {} makes {} periods, and the limit is {} features; take longer periods, or {} and {}",
+        option("period", spec_.recipe.period), date_text(calendar_.value().from), date_text(calendar_.value().to),
+        with_commas(static_cast<double>(period_count())), with_commas(limits::bands), option("from"), option("to"));
   }
   if (!masks) return;
   for (Delivery& delivery : deliveries_) {
@@ -109,9 +109,9 @@ std::vector<Date> Series::dates_in_range(const std::function<bool(Date)>& is_in_
   for (const Delivery& own : deliveries_) {
     if (!own.time || (own.time->is_month && counts_days)) {
       throw InputError(
-          "{} has no date in its metadata or its name, and the periods need one; put it in its name, as "
-          "20180314 or 2018-03-14, or give --dates if its bands are dates",
-          own.name);
+          "{} has no date in its metadata or its name, and the periods need one; put it in its name, as 20180314 or "
+          "2018-03-14, or give {} if its bands are dates",
+          own.name, option("dates"));
     }
     if (is_in_range(own.time->date)) dates.push_back(own.time->date);
   }
@@ -153,7 +153,8 @@ void Series::find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* ma
   deliveries_ = io::find_series(inputs, job.warnings());
   const auto has_given_date = [](const Delivery& own) { return own.time.source() == Source::user; };
   if (!spec_.dates.empty() && std::ranges::none_of(deliveries_, has_given_date))
-    throw UsageError("--dates is for a file with a band for each date, and {} is none", deliveries_[0].name);
+    throw UsageError("{} is for a file with a band for each date, and {} is none", option("dates"),
+                     deliveries_[0].name);
   for (const Delivery& own : deliveries_) {
     if (!own.metadata.empty()) job.add_inputs({own.metadata});
   }
@@ -179,12 +180,12 @@ void Series::find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* ma
         "the acquisitions are from {} to {}, and none is within {}", date_text(earliest.value()),
         date_text(latest.value()),
         calendar_ ? fmt::format("the periods, from {} to {}", date_text(calendar_->from), date_text(calendar_->to))
-                  : "--from and --to");
+                  : fmt::format("{} and {}", option("from"), option("to")));
   }
   if (calendar_ && deliveries_.size() < dates.size()) {
-    job.warnings().add("the model's periods are taken from {} to {}, which leaves out {}; --from chooses another year",
+    job.warnings().add("the model's periods are taken from {} to {}, which leaves out {}; {} chooses another year",
                        date_text(calendar_->from), date_text(calendar_->to),
-                       counted(dates.size() - deliveries_.size(), "acquisition"));
+                       counted(dates.size() - deliveries_.size(), "acquisition"), option("from"));
   }
 }
 
@@ -221,7 +222,8 @@ void Series::check_empty_periods(int sensor, const std::string& whose, Warnings&
     for (int period = 0; period < calendar_->count(); ++period) {
       if (!full.contains(period)) empty.push_back(calendar_->name(period));
     }
-    const std::string cause = fmt::format("no acquisition{} falls in {:.300}, so with --fill none", whose, join(empty));
+    const std::string cause =
+        fmt::format("no acquisition{} falls in {:.300}, so with {}", whose, join(empty), option("fill", "none"));
     if (spec_.gaps == Gaps::keep) return warnings.add("{} those bands are nodata", cause);
     throw InputError("{} every pixel would be nodata", cause);
   }

@@ -84,7 +84,8 @@ void check_same_units(const Job& job, const io::SampleTable& first, const io::Sa
   if (!is_certain && 2 * unlike <= first.values.columns) return;
   const std::string cause = fmt::format("{} and {} seem to be in different units: {}", first.name, other.name, example);
   if (job.allowed().range) return job.warnings().add("{}", cause);
-  throw InputError("{}; extract both with the same --band-scale or, if they are right, give --allow range", cause);
+  throw InputError("{}; extract both with the same {} or, if they are right, give {}", cause, option("band-scale"),
+                   option("allow", "range"));
 }
 
 std::vector<io::SampleTable> read_tables(Job& job, const TrainingOptions& options,

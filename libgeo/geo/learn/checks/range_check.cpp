@@ -154,10 +154,9 @@ bool is_out_of_range(const Matrix& pixels, const RasterInfo& scene, const Model&
 }
 
 void refuse_range(const Matrix& pixels, const RasterInfo& scene, const Model& model) {
-  throw InputError(
-      "{} lies far from the training data: {}; give its units with --band-scale and --band-offset or, if they are "
-      "right, --allow range",
-      scene.name, first_few(find_out_of_range(spreads_of(pixels, scene, model), model)));
+  throw InputError("{} lies far from the training data: {}; give its units with {} and {} or, if they are right, {}",
+                   scene.name, first_few(find_out_of_range(spreads_of(pixels, scene, model), model)),
+                   option("band-scale"), option("band-offset"), option("allow", "range"));
 }
 
 void check_range_early(const RasterSource& scene, const Model& model, bool is_checked_later) {
@@ -206,8 +205,8 @@ void warn_if_unlike(const Matrix& pixels, const RasterInfo& scene, const Model& 
     warnings.add("{} is unlike the training data in some periods; was there snow, unmasked cloud or other weather? {}",
                  scene.name, first_few(far));
   } else if (!far.empty()) {
-    warnings.add("{} lies far from the training data; is it of another season, or has it another --band-offset? {}",
-                 scene.name, first_few(far));
+    warnings.add("{} lies far from the training data; is it of another season, or has it another {}? {}", scene.name,
+                 option("band-offset"), first_few(far));
   } else if (std::sqrt(squares / pixels.columns) > largest_shift + 1 / std::sqrt(samples)) {
     warnings.add("{} lies far from the training data; is it of another season or landscape? {}", scene.name,
                  first_few(shifted));

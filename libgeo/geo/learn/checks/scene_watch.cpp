@@ -72,8 +72,8 @@ void warn_of_fill(const Matrix& pixels, std::size_t bands, const std::string& wh
     // out.
     const bool stands_out = value == least || value == greatest || (bands > 2 && counts.size() < fewest_fill_pixels);
     if (share >= least_fill_share && count >= fewest_fill_pixels && stands_out)
-      warnings.add("{0:.0f}% of {1} is {2} in every band; if that is a fill, give --nodata {2}", 100 * share, whole,
-                   value);
+      warnings.add("{0:.0f}% of {1} is {2} in every band; if that is a fill, give {3}", 100 * share, whole, value,
+                   option("nodata", value));
   }
 }
 

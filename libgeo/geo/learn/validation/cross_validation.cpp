@@ -195,7 +195,7 @@ RegressionScore score_estimates(const Matrix& observations, const Matrix& estima
 }
 
 void refuse_small_fold() {
-  throw InputError("a fold has too few samples to train on; give a smaller -k, or smaller windows");
+  throw InputError("a fold has too few samples to train on; give a smaller {}, or smaller windows", option("k"));
 }
 
 double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize& size, int folds, SearchKind search) {

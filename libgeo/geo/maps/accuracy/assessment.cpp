@@ -217,9 +217,8 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
       match_classes(comparison.reference_classes, with_named(comparison.map_classes, map.legend()), warnings);
   if (std::ranges::none_of(matches, [&](const auto& match) { return comparison.map_classes.find(match.second.id); }))
     warnings.add(
-        "{} and the map have no class in common where they meet; if they number them differently, name them with "
-        "--legend",
-        name);
+        "{} and the map have no class in common where they meet; if they number them differently, name them with {}",
+        name, option("legend"));
   Legend classes = comparison.map_classes;
   for (const auto& [id, match] : matches) classes.set(match);
   const PairCounts pairs = matched(comparison.pairs, matches);

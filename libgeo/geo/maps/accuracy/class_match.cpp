@@ -68,8 +68,8 @@ std::map<ClassId, LandClass> match_classes(const Legend& reference, const Legend
     if (found->id != wanted.id && !wanted.id_is_made_up && !found->id_is_made_up) renumbered.push_back(wanted.name);
   }
   if (matches.empty() && std::ranges::all_of(reference, &LandClass::id_is_made_up)) {
-    throw InputError("{} names its classes, such as '{}', but {} has none of those names; give them with --legend",
-                     roles.reference, reference[0].name, roles.map);
+    throw InputError("{} names its classes, such as '{}', but {} has none of those names; give them with {}",
+                     roles.reference, reference[0].name, roles.map, option("legend"));
   }
   if (!renumbered.empty())
     warnings.add_reading("{} and {} number these classes differently, so they are matched by name: {:.300}", roles.map,

@@ -18,7 +18,7 @@ Allocation allocate_equally(const Census& census, std::size_t count) {
 
 Allocation allocate_proportionally(const Census& census, std::size_t count) {
   if (count < census.classes().size())
-    throw UsageError("--count {} is less than the map's {} classes", count, census.classes().size());
+    throw UsageError("{} is less than the map's {} classes", option("count", count), census.classes().size());
   Allocation allocation = allocate_equally(census, count >= 2 * census.classes().size() ? 2 : 1);
   // Sainte-Laguë: each further point goes to the class with the most pixels for the points that it has.
   std::priority_queue<std::pair<double, ClassId>> claims;

@@ -25,8 +25,8 @@ std::unique_ptr<io::Scene> open_extra_raster(Job& job, const std::string& path, 
   const std::vector<int> positions = stack.choose({});
   stack.open(positions);
   if (const RasterInfo& finest = stack.finest(positions); io::footprint_on(scene.grid, finest).empty()) {
-    throw InputError("--extra {} ({}) does not overlap {} ({})", path, io::describe_extent(finest.grid), scene.name,
-                     io::describe_extent(scene.grid));
+    throw InputError("{} ({}) does not overlap {} ({})", option("extra", path), io::describe_extent(finest.grid),
+                     scene.name, io::describe_extent(scene.grid));
   }
   settle_units_of_extra({stack, positions, job.warnings()}, trained);
   const io::SceneOptions reading{.keep_clouds = true, .has_zero_fill = false, .grid = scene.grid};

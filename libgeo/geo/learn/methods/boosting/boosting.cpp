@@ -101,8 +101,8 @@ class Boosting final : public Method {
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     if (tree_count(model.recipe, model.size()) * (nodes_per_tree + 1) > most_tree_nodes)
-      throw InputError("boosting would take more than 8 GB for {} {}; give fewer --trees", model.size().outputs(),
-                       samples.quantities() ? "quantities" : "classes");
+      throw InputError("boosting would take more than 8 GB for {} {}; give fewer {}", model.size().outputs(),
+                       samples.quantities() ? "quantities" : "classes", option("trees"));
     const BinnedSamples binned(std::exchange(features, {}));
     const Quantities* measured = samples.quantities();
     if (measured) keep_ranges(model, *measured);

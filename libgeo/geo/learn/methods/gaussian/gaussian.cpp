@@ -83,8 +83,8 @@ class Gaussian final : public CostMethod {
 
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     if (GaussianCost::terms(features.columns) * static_cast<double>(model.legend.size()) > most_parameters) {
-      throw InputError("{} features and {} classes are too many for {}; use --scale lda or fewer --bands",
-                       features.columns, model.legend.size(), about.name);
+      throw InputError("{} features and {} classes are too many for {}; use {} or fewer {}", features.columns,
+                       model.legend.size(), about.name, option("scale", "lda"), option("bands"));
     }
     fit_classes_(model, ClassStatistics(features, samples.classes().indices), add_parameters(model), task.warnings);
     warn_of_small_classes(model, task.warnings);

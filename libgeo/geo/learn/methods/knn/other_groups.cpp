@@ -66,8 +66,9 @@ Matrix estimate_from_other_groups(const Model& model, std::span<const int> group
   for (const int group : groups) largest = std::max(largest, ++sizes[group]);
   const int k = model.recipe.integer("k");
   if (groups.size() < largest + k) {
-    throw InputError("leaving out {} leaves {}, fewer than -k {}; give a smaller -k{}", counted(largest, "plot"),
-                     groups.size() - largest, k, largest > 1 ? ", or smaller blocks or groups" : "");
+    throw InputError("leaving out {} leaves {}, fewer than {}; give a smaller {}{}", counted(largest, "plot"),
+                     groups.size() - largest, option("k", k), option("k"),
+                     largest > 1 ? ", or smaller blocks or groups" : "");
   }
   // One search with neighbours to spare serves nearly all. A group that is too large for it gets one of its own.
   Rows all(groups.size());

@@ -66,7 +66,8 @@ void grow_forest(Model& model, const Matrix& samples, const Targets& targets, co
   std::size_t count = trees.size() + 1;
   for (const GrownTree& tree : trees) count += tree.nodes.size();
   if (count > most_tree_nodes)
-    throw InputError("the forest would take more than 8 GB; give fewer --trees or a smaller --max-samples");
+    throw InputError("the forest would take more than 8 GB; give fewer {} or a smaller {}", option("trees"),
+                     option("max-samples"));
   auto& words = model.arrays["nodes"].emplace<Buffer<std::uint32_t>>(2 * count);
   auto* nodes = reinterpret_cast<TreeNode*>(words.data());
   nodes[0] = {0, static_cast<std::uint32_t>(trees.size() + 1)};

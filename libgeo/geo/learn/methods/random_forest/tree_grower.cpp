@@ -62,7 +62,7 @@ class TreeGrower {
       const int feature = tried_[split.trial];
       const std::size_t child = tree_.nodes.size();
       if (child + 1 >= std::uint64_t{1} << (32 - feature_bits_))
-        throw InputError("with so many features a tree has too many nodes; give a smaller --max-samples");
+        throw InputError("with so many features a tree has too many nodes; give a smaller {}", option("max-samples"));
       tree_.nodes.resize(child + 2);
       tree_.nodes[node] = {ranked_.between(feature, split.low, split.high),
                            static_cast<std::uint32_t>(child << feature_bits_ | feature)};

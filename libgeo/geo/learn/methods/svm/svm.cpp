@@ -155,8 +155,9 @@ class SupportVectorMachine final : public Method {
     if (model.legend.size() > most_classes)
       throw InputError("svm takes at most {} classes, and the labels have {}", most_classes, model.legend.size());
     if (const std::size_t count = drawn_count(model.recipe, model.size()); count < features.rows) {
-      task.warnings.add("the SVM learns from {} of the {}, drawn at random; --svm-samples changes that",
-                        with_commas(static_cast<double>(count)), counted(features.rows, "sample"));
+      task.warnings.add("the SVM learns from {} of the {}, drawn at random; {} changes that",
+                        with_commas(static_cast<double>(count)), counted(features.rows, "sample"),
+                        option("svm-samples"));
     }
     const std::optional<double> given = model.recipe.number("gamma");
     const float gamma = given ? static_cast<float>(*given) : automatic_gamma(features);
@@ -164,7 +165,7 @@ class SupportVectorMachine final : public Method {
     const std::vector<Rows> drawn = draw(model, samples.classes().indices);
     const auto solutions = solve_pairs(features, drawn, model.recipe.number("cost").value(), gamma, task.progress);
     if (!std::ranges::all_of(solutions, &PairSolution::converged))
-      task.warnings.add("the SVM stopped short of its best weights; give a smaller --cost");
+      task.warnings.add("the SVM stopped short of its best weights; give a smaller {}", option("cost"));
     keep_support_vectors(model, features, drawn, solutions);
   }
 
