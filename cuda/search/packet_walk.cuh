@@ -130,7 +130,7 @@ class WidePacket {
     const auto* values = reinterpret_cast<const float4*>(tree_.values_of(leaf)) + lane;
     float sums[warp_size] = {};
     for (int i = 0; i < tree_.width; i += 4, values += warp_size) {
-      const Four own = Four::load(pixel_ + i);
+      const Four four = Four::load(pixel_ + i);
       const float4 next = __ldg(values);
       __syncwarp();
       shared_[lane] = next;
@@ -140,7 +140,7 @@ class WidePacket {
         const Four samples = Four::load(staged + at);
 #pragma unroll
         for (int j = 0; j < 4; ++j)
-          sums[at % warp_size + j] = add_quickly<M>(sums[at % warp_size + j], own.at[at / warp_size] - samples.at[j]);
+          sums[at % warp_size + j] = add_quickly<M>(sums[at % warp_size + j], four.at[at / warp_size] - samples.at[j]);
       }
     }
     const float reach = reach_of(nearest, tree_.width);

@@ -84,10 +84,12 @@ std::vector<Band> bands_with_units(const Model& model, const Array& array, const
   catalogue.override_units(positions, given.scale, given.offset);
 
   std::vector<Band> bands;
-  for (const TrainedBand& own : trained) {
+  for (const TrainedBand& trained_band : trained) {
     const Band& found = catalogue.bands()[bands.size()];
-    bands.push_back(
-        {.name = own.band.name, .scale = found.scale, .offset = found.offset, .common_name = own.band.common_name});
+    bands.push_back({.name = trained_band.band.name,
+                     .scale = found.scale,
+                     .offset = found.offset,
+                     .common_name = trained_band.band.common_name});
   }
   return bands;
 }

@@ -137,9 +137,11 @@ void group_one_day(std::vector<SeenTile> tiles, std::vector<Acquisition>& acquis
 }  // namespace
 
 void sort_by_time(std::vector<Delivery>& deliveries) {
-  if (!std::ranges::all_of(deliveries, [](const Delivery& own) { return static_cast<bool>(own.time); })) return;
-  std::ranges::stable_sort(deliveries, {},
-                           [](const Delivery& own) { return std::tie(*own.time, own.version, own.name); });
+  if (!std::ranges::all_of(deliveries, [](const Delivery& delivery) { return static_cast<bool>(delivery.time); }))
+    return;
+  std::ranges::stable_sort(deliveries, {}, [](const Delivery& delivery) {
+    return std::tie(*delivery.time, delivery.version, delivery.name);
+  });
 }
 
 std::vector<Acquisition> group_into_acquisitions(std::span<const ChosenBands> tiles, const std::vector<Place>& places) {

@@ -76,14 +76,14 @@ void BandCatalogue::name_bands() {
   std::map<std::string, int> stem_counts;
   std::map<std::string, int> word_counts;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
-    const Entry& own = entries_[i];
-    const bool is_named_by_item = deliveries_[own.delivery].form == Delivery::Form::item && !own.facts.name.empty();
-    bands_[i].name = is_named_by_item || !own.stored ? own.facts.name : own.stored->name;
-    const LayerName file(own.stem);
+    const Entry& entry = entries_[i];
+    const bool is_named_by_item = deliveries_[entry.delivery].form == Delivery::Form::item && !entry.facts.name.empty();
+    bands_[i].name = is_named_by_item || !entry.stored ? entry.facts.name : entry.stored->name;
+    const LayerName file(entry.stem);
     const bool has_band_word = file.role == LayerName::Role::band && !file.is_index();
-    in_file_names.push_back(has_band_word && own.facts.meaning_from != Source::name ? file.word : own.facts.name);
+    in_file_names.push_back(has_band_word && entry.facts.meaning_from != Source::name ? file.word : entry.facts.name);
     ++description_counts[bands_[i].name];
-    ++stem_counts[own.stem];
+    ++stem_counts[entry.stem];
     ++word_counts[in_file_names.back()];
   }
   const bool has_several_files = entries_.back().file > 0;
@@ -129,19 +129,19 @@ void BandCatalogue::identify_stack(int index) {
   }
   delivery.product = product_of_stack(delivery.product, names);
   for (std::size_t i = 0; delivery.product && i < positions.size(); ++i) {
-    Entry& own = entries_[positions[i]];
+    Entry& entry = entries_[positions[i]];
     const LayerName layer(names[i]);
     const bool is_modis_layer =
         delivery.product->is_modis() && layer.role == LayerName::Role::band;  // such as _250m_16_days_NDVI
     auto facts = names[i].empty() ? std::nullopt : delivery.product->band(is_modis_layer ? layer.word : names[i]);
     if (!facts) continue;
     set_units_of_stacked(*facts, delivery);
-    if (own.facts.is_declared) {
-      own.facts.common_name = facts->common_name;
+    if (entry.facts.is_declared) {
+      entry.facts.common_name = facts->common_name;
     } else {
-      own.facts = *facts;
+      entry.facts = *facts;
     }
-    own.is_own_work = true;
+    entry.is_own_work = true;
   }
 }
 
@@ -149,10 +149,12 @@ void BandCatalogue::name_by_wavelengths() {
   std::vector<double> wavelengths;
   std::set<std::string> taken;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
-    const Entry& own = entries_[i];
-    const std::string known = own.facts.common_name.empty() ? as_common_name(bands_[i].name) : own.facts.common_name;
+    const Entry& entry = entries_[i];
+    const std::string known =
+        entry.facts.common_name.empty() ? as_common_name(bands_[i].name) : entry.facts.common_name;
     taken.insert(known);
-    const double wavelength = own.facts.wavelength > 0 || !own.stored ? own.facts.wavelength : own.stored->wavelength;
+    const double wavelength =
+        entry.facts.wavelength > 0 || !entry.stored ? entry.facts.wavelength : entry.stored->wavelength;
     wavelengths.push_back(known.empty() ? wavelength : 0);
   }
   for (const auto& [common_name, position] : common_names_of_wavelengths(wavelengths)) {
@@ -164,9 +166,9 @@ void BandCatalogue::name_by_wavelengths() {
 
 /// What the file itself says comes before the table of products, and after a STAC Item.
 void BandCatalogue::take_stored(int position) {
-  Entry& own = entries_[position];
-  BandFacts& facts = own.facts;
-  const Band& stored = own.stored.value();
+  Entry& entry = entries_[position];
+  BandFacts& facts = entry.facts;
+  const Band& stored = entry.stored.value();
   const Delivery& delivery = delivery_of(position);
   Band& band = bands_[position];
   band = {band.name, stored.type, stored.nodata, stored.scale, stored.offset};
@@ -174,7 +176,7 @@ void BandCatalogue::take_stored(int position) {
 
   const bool is_in_its_type = delivery.product ? delivery.product->stores(stored.type) : Product().stores(stored.type);
   if (!is_in_its_type) {
-    own.is_own_work = true;
+    entry.is_own_work = true;
     facts.coding = Coding::linear;
     if (!facts.is_declared) facts.set_units(std::nullopt, Source::unknown);
     if (delivery.form != Delivery::Form::item) facts.nodata.reset();
@@ -208,8 +210,8 @@ void BandCatalogue::describe(int position) {
 
 void BandCatalogue::find_quality_bands(bool also_unknown) {
   if (bands_.size() < 2) return;
-  const auto first_band = std::ranges::find_if(entries_, [](const Entry& own) {
-    return LayerName(own.stem).role != LayerName::Role::quality && !is_layer_of_a_product(own.stem);
+  const auto first_band = std::ranges::find_if(entries_, [](const Entry& entry) {
+    return LayerName(entry.stem).role != LayerName::Role::quality && !is_layer_of_a_product(entry.stem);
   });
   for (int position = 0; position < std::ssize(bands_); ++position) {
     Entry& own = entries_[position];
@@ -264,20 +266,20 @@ void BandCatalogue::stop_decoding(int position) {
 }
 
 bool BandCatalogue::is_as_delivered(const Delivery& delivery) const {
-  return std::ranges::any_of(entries_, [&](const Entry& own) {
-    return &deliveries_[own.delivery] == &delivery && own.facts.is_of_product && !own.is_own_work;
+  return std::ranges::any_of(entries_, [&](const Entry& entry) {
+    return &deliveries_[entry.delivery] == &delivery && entry.facts.is_of_product && !entry.is_own_work;
   });
 }
 
 std::string BandCatalogue::product() const {
   std::vector<std::string> names;
-  for (const Entry& own : entries_) {
+  for (const Entry& entry : entries_) {
     // A map that is named after a product has none of its bands.
-    const Fact<Product>& product = deliveries_[own.delivery].product;
-    const bool is_its_band = product && (own.facts.is_of_product || own.facts.meaning_from == Source::metadata);
+    const Fact<Product>& product = deliveries_[entry.delivery].product;
+    const bool is_its_band = product && (entry.facts.is_of_product || entry.facts.meaning_from == Source::metadata);
     if (is_its_band && std::ranges::count(names, product->name) == 0) names.push_back(product->name);
   }
-  if (std::ranges::any_of(entries_, [](const Entry& own) { return own.facts.coding == Coding::embedding; }))
+  if (std::ranges::any_of(entries_, [](const Entry& entry) { return entry.facts.coding == Coding::embedding; }))
     names.emplace_back(embeddings_name);
   return join(names, " and ");
 }
@@ -288,8 +290,8 @@ std::optional<Date> BandCatalogue::date() const {
     if (delivery.time && !delivery.time->is_month) dates.insert(delivery.time->date);
   }
   // The files of a folder may be dates of one band.
-  for (const Entry& own : entries_) {
-    const auto date = deliveries_[own.delivery].product ? std::nullopt : find_date(own.stem);
+  for (const Entry& entry : entries_) {
+    const auto date = deliveries_[entry.delivery].product ? std::nullopt : find_date(entry.stem);
     if (date) dates.insert(*date);
   }
   return dates.size() == 1 ? std::optional(*dates.begin()) : std::nullopt;

@@ -21,7 +21,7 @@ std::optional<int> BandCatalogue::find(const std::string& word) const {
   if (const auto found = choose_band(band_names(), word)) return found;
   if (const auto found = find_by_any_name(bands_, word)) return found;
   std::vector<std::string> sensor_names;  // HLS describes B04 as "Red"
-  for (const Entry& own : entries_) sensor_names.push_back(own.facts.name);
+  for (const Entry& entry : entries_) sensor_names.push_back(entry.facts.name);
   return find_band(sensor_names, word);
 }
 

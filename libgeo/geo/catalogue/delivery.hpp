@@ -82,8 +82,8 @@ struct Delivery {
   std::optional<Date> date() const { return time ? std::optional(time->date) : std::nullopt; }
   /// The codes of a layer that is called by this word: its product's, or those that the word alone tells; else null.
   const QualityLayer* layer_named(const std::string& word) const {
-    const QualityLayer* own = product ? product->layer_named(word) : nullptr;
-    return own ? own : layer_known_by_name(word);
+    const QualityLayer* quality_layer = product ? product->layer_named(word) : nullptr;
+    return quality_layer ? quality_layer : layer_known_by_name(word);
   }
 };
 

@@ -27,16 +27,18 @@ bool learnt_physical_values(const TrainedBand& trained, const Band& band, Coding
 bool are_too_small_for_landsat(const std::vector<TrainedBand>& bands, const Band& units) {
   constexpr double darkest_reflectance = -0.05;
   const double least_code = (darkest_reflectance - units.offset) / units.scale;
-  const auto lies_below = [&](const TrainedBand& own) { return own.highest < least_code; };
-  const auto reaches_below = [&](const TrainedBand& own) { return !own.may_have_fill() && own.lowest < least_code; };
+  const auto lies_below = [&](const TrainedBand& trained_band) { return trained_band.highest < least_code; };
+  const auto reaches_below = [&](const TrainedBand& trained_band) {
+    return !trained_band.may_have_fill() && trained_band.lowest < least_code;
+  };
   if (std::ranges::any_of(bands, lies_below)) return true;
   return bands.size() > 1 && std::ranges::all_of(bands, reaches_below);
 }
 
 /// Sentinel-2's codes are only 1,000 above its reflectances, so only the darkest values tell them apart.
 bool are_too_small_for_sentinel2(const std::vector<TrainedBand>& bands) {
-  return std::ranges::any_of(bands, [](const TrainedBand& own) {
-    return is_too_dark_for_offset(own.may_have_fill() ? own.highest : own.lowest);
+  return std::ranges::any_of(bands, [](const TrainedBand& trained_band) {
+    return is_too_dark_for_offset(trained_band.may_have_fill() ? trained_band.highest : trained_band.lowest);
   });
 }
 

@@ -85,9 +85,10 @@ double darkest_value(const std::vector<const ChosenBands*>& acquisitions, const 
   for (const Effort effort : {Effort::glance, Effort::survey}) {
     for (std::size_t i = 0; i < acquisitions.size() && !is_dark_enough(darkest);
          i += 1 + acquisitions.size() / most_acquisitions) {
-      const ChosenBands& own = *acquisitions[i];
-      const std::vector<int> positions = dark_bands(own, test);
-      const ValueSample values = positions.empty() ? ValueSample() : own.catalogue.sample(positions[0], effort);
+      const ChosenBands& chosen_bands = *acquisitions[i];
+      const std::vector<int> positions = dark_bands(chosen_bands, test);
+      const ValueSample values =
+          positions.empty() ? ValueSample() : chosen_bands.catalogue.sample(positions[0], effort);
       if (!values.empty()) darkest = std::min(darkest, values.percentile(2));
     }
   }
@@ -127,28 +128,29 @@ enum class Era { undated, before_offset, with_offset };
 /// `acquisitions` are all of one era, so one that shows that it has no offset tells for all.
 void settle_offsets_of_era(const std::vector<const ChosenBands*>& acquisitions, Era era, bool is_needed) {
   const auto any_shows_none = [&](Effort effort) {
-    return std::ranges::any_of(acquisitions, [&](const ChosenBands* own) { return shows_no_offset(*own, effort); });
+    return std::ranges::any_of(acquisitions,
+                               [&](const ChosenBands* chosen_bands) { return shows_no_offset(*chosen_bands, effort); });
   };
   const bool has_none = any_shows_none(Effort::glance) || any_shows_none(Effort::survey);
-  for (const ChosenBands* own : acquisitions) {
-    const std::string& name = own->catalogue.name();
-    const Product& product = *own->catalogue.delivery_of(own->positions[0]).product;
+  for (const ChosenBands* chosen_bands : acquisitions) {
+    const std::string& name = chosen_bands->catalogue.name();
+    const Product& product = *chosen_bands->catalogue.delivery_of(chosen_bands->positions[0]).product;
     if (has_none) {
-      set_offsets(*own, lacks_offset, 0, Source::values);
-      own->warnings.add_reading("{} has no metadata of its units; it is taken to have no offset, as dark pixels show",
-                                name);
+      set_offsets(*chosen_bands, lacks_offset, 0, Source::values);
+      chosen_bands->warnings.add_reading(
+          "{} has no metadata of its units; it is taken to have no offset, as dark pixels show", name);
     } else if (era == Era::with_offset && product.level != Product::Level::unknown) {
-      set_offsets(*own, lacks_offset, -0.1, Source::values);
-      own->warnings.add_reading("{} has no metadata of its units; by its date and its values, its offset is -0.1",
-                                name);
+      set_offsets(*chosen_bands, lacks_offset, -0.1, Source::values);
+      chosen_bands->warnings.add_reading(
+          "{} has no metadata of its units; by its date and its values, its offset is -0.1", name);
     } else if (is_needed) {
       throw InputError(
           "the offset of {} is unknown: it is {} with no metadata of its units; give {} if it is of baseline 04.00 or "
           "later, or else {}",
           name, product.name, option("band-offset", "-0.1"), option("band-offset", "0"));
     } else {
-      own->warnings.add_reading("the offset of {} is unknown, and none is taken; {} gives it", name,
-                                option("band-offset"));
+      chosen_bands->warnings.add_reading("the offset of {} is unknown, and none is taken; {} gives it", name,
+                                         option("band-offset"));
     }
   }
 }
@@ -191,16 +193,19 @@ void check_known_offset(const ChosenBands& chosen, bool is_users) {
 
 void settle_unknown_offsets(std::span<const ChosenBands> acquisitions, const ValueUse& use) {
   std::map<Era, std::vector<const ChosenBands*>> by_era;
-  for (const ChosenBands& own : acquisitions) {
-    if (!own.band(0).has_unknown_offset) continue;
-    if (!own.band(0).has_units()) {
-      const std::string& product = own.catalogue.delivery_of(own.positions[0]).product->name;
-      own.warnings.add_reading("{} is {} with no metadata of its units, so its values are taken as stored",
-                               own.catalogue.name(), product);
+  for (const ChosenBands& chosen_bands : acquisitions) {
+    if (!chosen_bands.band(0).has_unknown_offset) continue;
+    if (!chosen_bands.band(0).has_units()) {
+      const std::string& product = chosen_bands.catalogue.delivery_of(chosen_bands.positions[0]).product->name;
+      chosen_bands.warnings.add_reading("{} is {} with no metadata of its units, so its values are taken as stored",
+                                        chosen_bands.catalogue.name(), product);
       continue;
     }
-    const std::optional<Date> date = own.catalogue.date();
-    by_era[!date ? Era::undated : *date < first_day_of_offset ? Era::before_offset : Era::with_offset].push_back(&own);
+    const std::optional<Date> date = chosen_bands.catalogue.date();
+    by_era[!date                         ? Era::undated
+           : *date < first_day_of_offset ? Era::before_offset
+                                         : Era::with_offset]
+        .push_back(&chosen_bands);
   }
   for (const auto& [era, some] : by_era) {
     // A scene that is only compared with itself is mapped rightly whatever its offset.
@@ -214,10 +219,11 @@ void settle_unknown_offsets(std::span<const ChosenBands> acquisitions, const Val
 void check_jump_of_offset(std::span<const ChosenBands> acquisitions, const ValueUse& use) {
   std::vector<const ChosenBands*> earlier;
   std::vector<const ChosenBands*> later;
-  for (const ChosenBands& own : acquisitions) {
-    const std::optional<Date> date = own.catalogue.date();
-    const bool is_in_doubt = date && own.catalogue.product().starts_with("Sentinel-2") && may_hide_offset(own.band(0));
-    if (is_in_doubt) (*date < first_day_of_offset ? earlier : later).push_back(&own);
+  for (const ChosenBands& chosen_bands : acquisitions) {
+    const std::optional<Date> date = chosen_bands.catalogue.date();
+    const bool is_in_doubt =
+        date && chosen_bands.catalogue.product().starts_with("Sentinel-2") && may_hide_offset(chosen_bands.band(0));
+    if (is_in_doubt) (*date < first_day_of_offset ? earlier : later).push_back(&chosen_bands);
   }
   const bool meets_model = !use.model.empty();
   const bool offset_matters = meets_model || !earlier.empty() || !use.indices.empty();
@@ -250,13 +256,13 @@ void check_index_of_codes(std::span<const ChosenBands> acquisitions, const Value
   if (first.product && !is_landsat) return;
   std::vector<std::vector<int>> operands(acquisitions.size());
   std::vector<ChosenBands> used;
-  for (const ChosenBands& own : acquisitions) {
+  for (const ChosenBands& chosen_bands : acquisitions) {
     std::vector<int>& positions = operands[used.size()];
-    for (const int place : index.operands) positions.push_back(own.positions[place]);
-    used.push_back({own.catalogue, positions, own.warnings});
+    for (const int place : index.operands) positions.push_back(chosen_bands.positions[place]);
+    used.push_back({chosen_bands.catalogue, positions, chosen_bands.warnings});
   }
   std::vector<const ChosenBands*> all(used.size());
-  std::ranges::transform(used, all.begin(), [](const ChosenBands& own) { return &own; });
+  std::ranges::transform(used, all.begin(), [](const ChosenBands& chosen_bands) { return &chosen_bands; });
 
   // Where the sensor is not known, only the codes of Level-2 for usual land count.
   constexpr double lowest_level_2_code = 7000;

@@ -98,9 +98,11 @@ BandFacts Product::facts_of(const SensorBand& band) const {
 std::optional<BandFacts> Product::band(const std::string& text) const {
   const auto token = find_band_token(text);
   const std::string common_name = token ? "" : as_common_name(text);
-  const auto is_meant = [&](const SensorBand& own) {
-    if (!token) return casefold(text) == casefold(own.name) || (!common_name.empty() && common_name == own.common_name);
-    const BandToken known = find_band_token(own.name).value_or(BandToken{});
+  const auto is_meant = [&](const SensorBand& sensor_band) {
+    if (!token)
+      return casefold(text) == casefold(sensor_band.name) ||
+             (!common_name.empty() && common_name == sensor_band.common_name);
+    const BandToken known = find_band_token(sensor_band.name).value_or(BandToken{});
     return known.number == token->number && (known.suffix == "A") == (token->suffix == "A");
   };
   const auto found = std::ranges::find_if(bands, is_meant);

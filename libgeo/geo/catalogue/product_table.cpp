@@ -45,10 +45,10 @@ constexpr Units ten_thousandths{1e-4};
 /// Adds `row` for each of Landsat's two sets of bands. The `endings` follow the satellite's name in its patterns.
 void add_landsat(std::vector<Product>& table, Product row, const std::vector<std::string>& endings) {
   const auto add = [&](const char* start, std::span<const SensorBand> bands) {
-    Product& own = table.emplace_back(row);
-    own.bands = bands;
-    for (const std::string& ending : endings) own.patterns.push_back(start + ending);
-    if (own.units_vary == UnitsVary::with_metadata && bands.data() == tm) own.types = Types::any_integers;
+    Product& product = table.emplace_back(row);
+    product.bands = bands;
+    for (const std::string& ending : endings) product.patterns.push_back(start + ending);
+    if (product.units_vary == UnitsVary::with_metadata && bands.data() == tm) product.types = Types::any_integers;
   };
   add("l[cot]0?([89])", oli);
   add("l[te]0?([457])", tm);

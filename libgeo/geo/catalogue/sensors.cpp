@@ -60,10 +60,10 @@ std::vector<int> number_sensors(std::span<const BandCatalogue* const> deliveries
   std::vector<KindOfDelivery> kinds;
   std::map<std::string, std::size_t> by_bands;
   std::vector<std::size_t> kind_of;
-  for (const BandCatalogue* own : deliveries) {
-    const std::string bands = own->product() + without_dates(join(own->band_names()));
+  for (const BandCatalogue* band_catalogue : deliveries) {
+    const std::string bands = band_catalogue->product() + without_dates(join(band_catalogue->band_names()));
     const auto [found, is_new] = by_bands.emplace(bands, kinds.size());
-    if (is_new) kinds.push_back({own, own->choose({}), 0, kinds.size()});
+    if (is_new) kinds.push_back({band_catalogue, band_catalogue->choose({}), 0, kinds.size()});
     ++kinds[kind_of.emplace_back(found->second)].count;
     if (kinds.size() > most_kinds) return std::vector<int>(deliveries.size());
   }
@@ -71,7 +71,8 @@ std::vector<int> number_sensors(std::span<const BandCatalogue* const> deliveries
     for (const KindOfDelivery& other : kinds) {
       if (one.sensor == other.sensor || !are_pooled(one, other)) continue;
       const auto [first, second] = std::minmax({one.sensor, other.sensor});
-      for (KindOfDelivery& own : kinds) own.sensor = own.sensor == second ? first : own.sensor;
+      for (KindOfDelivery& kind_of_delivery : kinds)
+        kind_of_delivery.sensor = kind_of_delivery.sensor == second ? first : kind_of_delivery.sensor;
     }
   }
 

@@ -16,8 +16,8 @@ bool has_known_range(const Band& band) { return !band.common_name.empty() || Lay
 
 void check_one_level(Acquisitions acquisitions) {
   std::map<Product::Level, const Delivery*> by_level;
-  for (const ChosenBands& own : acquisitions) {
-    const Delivery& delivery = own.catalogue.delivery_of(own.positions[0]);
+  for (const ChosenBands& chosen_bands : acquisitions) {
+    const Delivery& delivery = chosen_bands.catalogue.delivery_of(chosen_bands.positions[0]);
     if (delivery.product) by_level.emplace(delivery.product->level, &delivery);
   }
   const Delivery* top = by_level[Product::Level::top_of_atmosphere];
@@ -79,31 +79,32 @@ struct Magnitude {
 std::vector<Magnitude> magnitudes_of(Acquisitions acquisitions, std::size_t place) {
   std::vector<Magnitude> all(acquisitions.size());
   parallel_each(all.size(), [&](std::size_t i) {
-    const ChosenBands& own = acquisitions[i];
-    const Band& band = own.band(place);
-    const bool is_decoded = own.catalogue.entry(own.positions[place]).facts.coding != Coding::linear;
+    const ChosenBands& chosen_bands = acquisitions[i];
+    const Band& band = chosen_bands.band(place);
+    const bool is_decoded = chosen_bands.catalogue.entry(chosen_bands.positions[place]).facts.coding != Coding::linear;
     constexpr double finest_plain_scale = 0.01;
     const double scale = band.units_from == Source::user ? 1 : std::abs(band.scale);  // the user's is the same for all
     if (is_decoded || scale < finest_plain_scale) {
-      all[i] = {&own, 1, is_decoded};
-    } else if (const ValueSample values = own.catalogue.sample(own.positions[place], Effort::glance); !values.empty()) {
-      all[i] = {&own, values.magnitude() * scale, values.median() * band.scale + band.offset < 0};
+      all[i] = {&chosen_bands, 1, is_decoded};
+    } else if (const ValueSample values = chosen_bands.catalogue.sample(chosen_bands.positions[place], Effort::glance);
+               !values.empty()) {
+      all[i] = {&chosen_bands, values.magnitude() * scale, values.median() * band.scale + band.offset < 0};
     }
   });
-  std::erase_if(all, [](const Magnitude& own) { return !own.of; });
+  std::erase_if(all, [](const Magnitude& magnitude) { return !magnitude.of; });
   return all;
 }
 
 /// Whole numbers of one type and one scale cannot be fractions on some dates, nor can the dates of one variable.
 bool may_differ_in_units(Acquisitions acquisitions, std::size_t place) {
   const Band& first = acquisitions[0].band(place);
-  const auto file_of = [&](const ChosenBands& own) -> const std::string& {
-    return own.catalogue.delivery_of(own.positions[place]).files[0].path;
+  const auto file_of = [&](const ChosenBands& chosen_bands) -> const std::string& {
+    return chosen_bands.catalogue.delivery_of(chosen_bands.positions[place]).files[0].path;
   };
-  return std::ranges::any_of(acquisitions, [&](const ChosenBands& own) {
-    const Band& band = own.band(place);
+  return std::ranges::any_of(acquisitions, [&](const ChosenBands& chosen_bands) {
+    const Band& band = chosen_bands.band(place);
     if (band.type != first.type || band.scale != first.scale || band.has_units() != first.has_units()) return true;
-    return !is_integer(band.type) && file_of(own) != file_of(acquisitions[0]);
+    return !is_integer(band.type) && file_of(chosen_bands) != file_of(acquisitions[0]);
   });
 }
 
@@ -129,9 +130,9 @@ void check_same_units(Acquisitions acquisitions, std::size_t place) {
   if (smallest.value <= brightest_reflectance && largest.value >= least_code)
     refuse(largest, smallest, "the first has no known units and holds codes, and the second holds fractions");
   // A picture in bytes, among reflectances in ten thousandths.
-  const auto is_in_bytes = [&](const Magnitude& own) { return size_of(own.of->band(place).type) == 1; };
+  const auto is_in_bytes = [&](const Magnitude& magnitude) { return size_of(magnitude.of->band(place).type) == 1; };
   const auto bytes = std::ranges::find_if(all, is_in_bytes);
-  const auto is_wide = [&](const Magnitude& own) { return own.value > 2 * largest_of(PixelType::uint8); };
+  const auto is_wide = [&](const Magnitude& magnitude) { return magnitude.value > 2 * largest_of(PixelType::uint8); };
   if (bytes != all.end() && is_wide(largest))
     refuse(largest, *bytes, "the second is in bytes, and the first is far larger");
 }
@@ -149,8 +150,8 @@ void check_reflectances(const ChosenBands& chosen, const ValueUse::Index& index)
 
 void check_indices(Acquisitions acquisitions, const ValueUse& use) {
   // A model that has learnt an index of codes is to be given the same.
-  const auto learnt_reflectance = [](const TrainedBand& own) {
-    return own.magnitude() * own.band.scale + own.band.offset <= brightest_reflectance;
+  const auto learnt_reflectance = [](const TrainedBand& trained_band) {
+    return trained_band.magnitude() * trained_band.band.scale + trained_band.band.offset <= brightest_reflectance;
   };
   if (!use.model.empty() && std::ranges::none_of(use.model, learnt_reflectance)) return;
   for (const ValueUse::Index& index : use.indices) {
@@ -165,13 +166,13 @@ void check_indices(Acquisitions acquisitions, const ValueUse& use) {
 void check_values(Acquisitions acquisitions, const ValueUse& use) {
   check_one_level(acquisitions);
   parallel_each(acquisitions.size(), [&](std::size_t i) {
-    const ChosenBands& own = acquisitions[i];
-    recognise_decibels(own);
-    if (!use.scale) recognise_landsat_codes(own);
-    if (!use.scale && !use.model.empty()) adopt_units(own, use.model);
-    own.catalogue.override_units(own.positions, use.scale, use.offset);
-    if (!use.scale && use.model.empty()) refuse_divisor(own);
-    check_known_offset(own, use.scale || use.offset);
+    const ChosenBands& chosen_bands = acquisitions[i];
+    recognise_decibels(chosen_bands);
+    if (!use.scale) recognise_landsat_codes(chosen_bands);
+    if (!use.scale && !use.model.empty()) adopt_units(chosen_bands, use.model);
+    chosen_bands.catalogue.override_units(chosen_bands.positions, use.scale, use.offset);
+    if (!use.scale && use.model.empty()) refuse_divisor(chosen_bands);
+    check_known_offset(chosen_bands, use.scale || use.offset);
   });
   settle_unknown_offsets(acquisitions, use);
   check_jump_of_offset(acquisitions, use);

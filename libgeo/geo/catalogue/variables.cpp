@@ -128,7 +128,8 @@ void name_unknown_variables(std::vector<Delivery>& deliveries) {
 
 void join_variables(std::vector<Delivery>& deliveries) {
   using Kind = std::set<std::string>;
-  std::vector<Bunch> bunches = bunches_of(deliveries, [](const Delivery& own) { return !variables_of(own).empty(); });
+  std::vector<Bunch> bunches =
+      bunches_of(deliveries, [](const Delivery& delivery) { return !variables_of(delivery).empty(); });
   std::map<Kind, int> dates;
   std::map<std::pair<Kind, Kind>, int> shared_dates;
   for (const Bunch& bunch : bunches) {
@@ -160,7 +161,7 @@ void join_variables(std::vector<Delivery>& deliveries) {
       }
     }
   }
-  std::erase_if(deliveries, [](const Delivery& own) { return own.place && own.files.empty(); });
+  std::erase_if(deliveries, [](const Delivery& delivery) { return delivery.place && delivery.files.empty(); });
 }
 
 }  // namespace geo

@@ -67,9 +67,9 @@ std::vector<io::Column> columns_of(const Areas& areas) {
   const std::string unit = areas.knows_areas ? "_ha" : "_pixels";
   std::vector<io::Column> columns{{"zone", text}, {"total" + unit, real}};
   std::set<std::string> taken{"total"};
-  for (const LandClass& own : areas.classes) {
-    std::string name = own.name.empty() ? fmt::format("class_{}", own.id) : own.name;
-    while (!taken.insert(casefold(name)).second) name += fmt::format("_{}", own.id);
+  for (const LandClass& land_class : areas.classes) {
+    std::string name = land_class.name.empty() ? fmt::format("class_{}", land_class.id) : land_class.name;
+    while (!taken.insert(casefold(name)).second) name += fmt::format("_{}", land_class.id);
     columns.push_back({name + unit, real});
   }
   return columns;
@@ -86,8 +86,8 @@ void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zo
   };
   for (std::size_t i = 0; const auto& [name, covers] : areas.zones) {
     io::Record record{.values = {name, size(total_of(covers))}, .shapes = std::move(zones[i++].shapes)};
-    for (const LandClass& own : areas.classes)
-      record.values.emplace_back(covers.contains(own.id) ? size(covers.at(own.id)) : 0);
+    for (const LandClass& land_class : areas.classes)
+      record.values.emplace_back(covers.contains(land_class.id) ? size(covers.at(land_class.id)) : 0);
     writer.add(std::move(record));
   }
   writer.finish();

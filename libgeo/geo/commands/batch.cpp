@@ -151,7 +151,9 @@ class Batch {
 
   void report(const std::vector<SceneOutcome>& outcomes, Warnings& warnings) const {
     check_legend(legend_, options_.legend, model_.legend, warnings);
-    const auto has_zones = [](const SceneOutcome& own) { return own.by_zone && !own.by_zone->zones.empty(); };
+    const auto has_zones = [](const SceneOutcome& outcome) {
+      return outcome.by_zone && !outcome.by_zone->zones.empty();
+    };
     if (zones_ && std::ranges::none_of(outcomes, has_zones))
       warnings.add("no zone of {} ({}) holds a mapped pixel", zones_->name(), zones_->extent());
   }
@@ -194,11 +196,11 @@ class Batch {
 
   /// As if that scene alone had been given. The slot decides whether its map may be replaced.
   JobOptions options_for(const std::string& scene) const {
-    JobOptions own = options_.job;
-    own.overwrite = true;
-    std::erase_if(own.typed, is_of_whole_batch);
-    own.typed.insert(own.typed.begin(), {"scene", {scene}, true});
-    return own;
+    JobOptions job_options = options_.job;
+    job_options.overwrite = true;
+    std::erase_if(job_options.typed, is_of_whole_batch);
+    job_options.typed.insert(job_options.typed.begin(), {"scene", {scene}, true});
+    return job_options;
   }
 
   SceneOutcome bring_up_to_date(Engine& engine, const std::string& path, const MapSlot& slot) {

@@ -123,7 +123,9 @@ RasterResult filter_image(Job& job, const FilterCommand& call) {
 /// The map's own type and nodata value if it has them, and its named classes and those in use.
 io::RasterLayout layout_of(Job& job, const Labels& map, const Band& stored, const std::string& given_legend) {
   Legend legend = classes_in(census_of(job, map, given_legend), map);
-  const auto is_unknown = [&](const LandClass& own) { return own.id_is_made_up || !map.legend().find(own.id); };
+  const auto is_unknown = [&](const LandClass& land_class) {
+    return land_class.id_is_made_up || !map.legend().find(land_class.id);
+  };
   if (std::ranges::count_if(legend, is_unknown) > most_unknown_classes) {
     throw InputError(
         "{} has {} values and no legend, so it seems continuous; use filter median, or list its classes with {}",

@@ -53,11 +53,11 @@ void take_on_warnings(Job& job, const std::vector<std::string>& parts) {
   std::set<std::string> seen;
   AlikeWarnings all;
   for (const std::string& part : parts) {
-    Warnings own;
+    Warnings warnings;
     for (const std::string& text : io::read_warnings(part)) {
-      if (seen.insert(text).second) own.add("{}", text);
+      if (seen.insert(text).second) warnings.add("{}", text);
     }
-    all.add(part, own);
+    all.add(part, warnings);
   }
   all.report(job.warnings());
 }

@@ -22,9 +22,9 @@ const LandClass* only_one(const Legend& legend, Test test) {
 bool are_numbered_differently(const Legend& legend, const Legend& style) {
   std::multimap<std::string, ClassId> ids;
   for (const LandClass& styled : style) ids.emplace(casefold(styled.name), styled.id);
-  return std::ranges::any_of(legend, [&](const LandClass& own) {
-    const std::string name = casefold(own.name);
-    return !name.empty() && ids.count(name) == 1 && ids.find(name)->second != own.id;
+  return std::ranges::any_of(legend, [&](const LandClass& land_class) {
+    const std::string name = casefold(land_class.name);
+    return !name.empty() && ids.count(name) == 1 && ids.find(name)->second != land_class.id;
   });
 }
 
@@ -114,7 +114,8 @@ const LandClass* find_class(const Legend& legend, std::string_view word) {
 
 std::string list_classes(const Legend& legend) {
   std::vector<std::string> entries;
-  for (const LandClass& own : legend) entries.push_back(trim(fmt::format("{} {}", own.id, own.name)));
+  for (const LandClass& land_class : legend)
+    entries.push_back(trim(fmt::format("{} {}", land_class.id, land_class.name)));
   return fmt::format("{:.400}", join(entries));
 }
 
@@ -131,14 +132,14 @@ Legend with_named(Legend seen, const Legend& legend) {
 Legend restyle(const Legend& legend, const Legend& style) {
   const bool by_name = are_numbered_differently(legend, style);
   std::vector<LandClass> classes;
-  for (const LandClass& own : legend) {
+  for (const LandClass& land_class : legend) {
     // A class that has a name of its own does not take one through an alias.
-    LandClass styled = own.name.empty() || style.find(own.id) ? style.get(own.id) : LandClass{};
-    if (by_name || own.id_is_made_up || styled.id_is_made_up) {
-      const LandClass* named = style.find_name(own.name);
+    LandClass styled = land_class.name.empty() || style.find(land_class.id) ? style.get(land_class.id) : LandClass{};
+    if (by_name || land_class.id_is_made_up || styled.id_is_made_up) {
+      const LandClass* named = style.find_name(land_class.name);
       styled = named ? *named : LandClass{};
     }
-    classes.push_back(overlay(own, styled));
+    classes.push_back(overlay(land_class, styled));
   }
   return Legend(std::move(classes));
 }

@@ -110,8 +110,9 @@ class RasterSource {
 
   /// The memory that reading `window` takes, the tile included.
   virtual std::size_t bytes_to_read(const Window& window) const {
-    const RasterInfo& own = info();
-    return window.pixels() * (pixel_bytes(own.bands) + own.mask_bytes + own.reading_bytes) + own.decoder_bytes;
+    const RasterInfo& raster = info();
+    return window.pixels() * (pixel_bytes(raster.bands) + raster.mask_bytes + raster.reading_bytes) +
+           raster.decoder_bytes;
   }
 };
 

@@ -40,23 +40,23 @@ std::vector<FilterStep> Filtering::steps() const {
 std::vector<Band> Filtering::output_bands() const {
   std::vector<Band> outputs(bands.size() * (1 + 2 * filter.windows.size()));
   for (const FilterStep& step : steps()) {
-    const Band& own = bands[step.input];
+    const Band& band = bands[step.input];
     const auto name = [&](const char* what) {
-      if (filter.kind != FilterKind::context) return own.name;
-      return fmt::format("{} {} {}", band_label(own.name, step.input), what, step.size);
+      if (filter.kind != FilterKind::context) return band.name;
+      return fmt::format("{} {} {}", band_label(band.name, step.input), what, step.size);
     };
     // Differences between pixels lose the band's offset.
-    if (step.deviation >= 0) outputs[step.deviation] = {name("stddev"), PixelType::float32, NAN, std::abs(own.scale)};
+    if (step.deviation >= 0) outputs[step.deviation] = {name("stddev"), PixelType::float32, NAN, std::abs(band.scale)};
     if (step.output < 0) continue;
     Band& output = outputs[step.output];
     if (step.work == Work::moments) {
-      output = {name("mean"), PixelType::float32, NAN, own.scale, own.offset};
+      output = {name("mean"), PixelType::float32, NAN, band.scale, band.offset};
     } else if (step.work != Work::gradient && step.work != Work::log) {
-      output = own;
+      output = band;
     } else if (filter.threshold) {
-      output = {own.name, PixelType::uint8, 255};
+      output = {band.name, PixelType::uint8, 255};
     } else {
-      output = {own.name, PixelType::float32, NAN, step.work == Work::log ? own.scale : std::abs(own.scale)};
+      output = {band.name, PixelType::float32, NAN, step.work == Work::log ? band.scale : std::abs(band.scale)};
     }
   }
   return outputs;

@@ -44,9 +44,9 @@ class BestOfScales final : public Kernel {
   BestOfScales(std::vector<ScaleKernel> scales, int angles) : scales_(std::move(scales)), angles_(angles) {}
 
   TileNeeds needs() const override {
-    TileNeeds own = scales_[0].kernel->needs();
-    own.bytes_per_pixel += 13;
-    return own;
+    TileNeeds tile_needs = scales_[0].kernel->needs();
+    tile_needs.bytes_per_pixel += 13;
+    return tile_needs;
   }
   Window input_window(const Window& output) const override {
     return output.grown(std::ranges::max_element(scales_, {}, &ScaleKernel::size)->size / 2);

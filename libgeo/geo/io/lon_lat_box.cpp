@@ -80,20 +80,20 @@ class LonLatCover {
   };
 
   void add_line(const std::vector<Point>& points) {
-    Extent own;
+    Extent extent;
     std::optional<double> last_longitude;
     for (Point point : points) {
       if (!std::isfinite(point.x) || !std::isfinite(point.y)) continue;
       point.x -= circle_degrees * std::round((point.x - last_longitude.value_or(point.x)) / circle_degrees);
       last_longitude = point.x;
-      own.add(point);
+      extent.add(point);
     }
-    const bool is_on_earth = own.low.y <= pole_latitude && own.high.y >= -pole_latitude;
-    if (own.empty() || !is_on_earth) return;
-    const double shift = circle_degrees * std::floor((own.low.x + antimeridian) / circle_degrees);
-    arcs_.push_back({own.low.x - shift, own.high.x - shift});
-    south_ = std::min(south_, own.low.y);
-    north_ = std::max(north_, own.high.y);
+    const bool is_on_earth = extent.low.y <= pole_latitude && extent.high.y >= -pole_latitude;
+    if (extent.empty() || !is_on_earth) return;
+    const double shift = circle_degrees * std::floor((extent.low.x + antimeridian) / circle_degrees);
+    arcs_.push_back({extent.low.x - shift, extent.high.x - shift});
+    south_ = std::min(south_, extent.low.y);
+    north_ = std::max(north_, extent.high.y);
   }
 
   std::vector<Arc> arcs_;

@@ -5,9 +5,10 @@
 namespace geo::jobs {
 
 void check_legend(const Legend& legend, const std::string& name, const Legend& classes, Warnings& warnings) {
-  const auto is_listed = [&](const LandClass& own) {
-    return legend.find_name(own.name) ||
-           (legend.find(own.id) && !own.id_is_made_up && overlay(own, legend.get(own.id)).name == own.name);
+  const auto is_listed = [&](const LandClass& land_class) {
+    return legend.find_name(land_class.name) ||
+           (legend.find(land_class.id) && !land_class.id_is_made_up &&
+            overlay(land_class, legend.get(land_class.id)).name == land_class.name);
   };
   if (legend.empty() || std::ranges::any_of(classes, is_listed)) return;
   warnings.add("the legend {} changes nothing: it has none of the {}, such as '{}'", name,

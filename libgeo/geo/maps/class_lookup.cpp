@@ -98,7 +98,7 @@ void ClassLookup::apply_any(std::span<const Tile> tiles, Tile& result, std::size
 Tile ClassLookup::apply(std::span<const Tile> tiles) const {
   Tile result(tiles[0].window, {{by_place_.ids.type()}});
   const bool bytes =
-      std::ranges::all_of(tiles, [](const Tile& own) { return own.bands[0].type() == PixelType::uint8; });
+      std::ranges::all_of(tiles, [](const Tile& tile) { return tile.bands[0].type() == PixelType::uint8; });
   parallel_ranges(result.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
     for (std::size_t first = begin; first < end; first += lookup_batch) {
       const std::size_t count = std::min(lookup_batch, end - first);

@@ -23,8 +23,8 @@ class Resolver {
 
   Reclassing run(Warnings& warnings) {
     assign_rows(warnings);
-    for (const LandClass& own : all_) {
-      if (!rows_.contains(own.id)) result_.set(own);
+    for (const LandClass& land_class : all_) {
+      if (!rows_.contains(land_class.id)) result_.set(land_class);
     }
     // Ids that the table gives come first, so that new names take what is left.
     for (const bool by_id : {true, false}) {
@@ -33,9 +33,10 @@ class Resolver {
       }
     }
     Reclassing reclassing{all_, {}, result_};
-    for (const LandClass& own : all_) {
-      const bool is_dropped = rows_.contains(own.id) && rows_.at(own.id)->to.empty();
-      reclassing.ids.push_back(is_dropped ? std::nullopt : std::optional(moved_.emplace(own.id, own.id).first->second));
+    for (const LandClass& land_class : all_) {
+      const bool is_dropped = rows_.contains(land_class.id) && rows_.at(land_class.id)->to.empty();
+      reclassing.ids.push_back(is_dropped ? std::nullopt
+                                          : std::optional(moved_.emplace(land_class.id, land_class.id).first->second));
     }
     return reclassing;
   }
@@ -45,7 +46,7 @@ class Resolver {
     throw InputError("{}, line {}: {}", table_.file, row.line, why);
   }
 
-  bool is_hidden(const LandClass& own) const { return own.id_is_made_up && !classes_.shows_ids; }
+  bool is_hidden(const LandClass& land_class) const { return land_class.id_is_made_up && !classes_.shows_ids; }
 
   const LandClass* find(const std::string& word) const {
     if (const LandClass* named = all_.find_name(word)) return named;
@@ -69,7 +70,7 @@ class Resolver {
       }
     }
     if (unknown.empty()) return;
-    const auto has_row = [&](const LandClass& own) { return rows_.contains(own.id); };
+    const auto has_row = [&](const LandClass& land_class) { return rows_.contains(land_class.id); };
     if (!table_.is_shared && !std::ranges::all_of(classes_.present, has_row)) {
       refuse(*unknown[0],
              fmt::format("{} has no class '{}'; mend it, or list it with {}. The classes are: {}", classes_.file,
@@ -150,7 +151,8 @@ bool adopt_legend(ReclassTable& table, const Legend& legend) {
 
 Reclassing resolve(const ReclassTable& table, const ClassesToReclass& classes, Warnings& warnings) {
   Reclassing reclassing = Resolver(table, classes).run(warnings);
-  if (std::ranges::none_of(classes.present, [&](const LandClass& own) { return reclassing(own.id).has_value(); }) &&
+  if (std::ranges::none_of(classes.present,
+                           [&](const LandClass& land_class) { return reclassing(land_class.id).has_value(); }) &&
       !classes.present.empty())
     throw InputError("{} makes every class of {} nodata; fill in its column 'to'", table.file, classes.file);
   return reclassing;

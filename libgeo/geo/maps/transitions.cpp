@@ -40,12 +40,14 @@ PairCounts count_all_pairs(const Labels& before, const Labels& after, const Budg
 
 /// By name if both have names, and else by id.
 bool share_a_class(const Legend& first, const Legend& second) {
-  const auto is_named = [](const LandClass& own) { return !own.name.empty(); };
+  const auto is_named = [](const LandClass& land_class) { return !land_class.name.empty(); };
   const bool by_name = std::ranges::any_of(first, is_named) && std::ranges::any_of(second, is_named);
   std::set<std::string> keys;
-  const auto key = [&](const LandClass& own) { return by_name ? casefold(own.label()) : std::to_string(own.id); };
-  for (const LandClass& own : first) keys.insert(key(own));
-  return std::ranges::any_of(second, [&](const LandClass& own) { return keys.contains(key(own)); });
+  const auto key = [&](const LandClass& land_class) {
+    return by_name ? casefold(land_class.label()) : std::to_string(land_class.id);
+  };
+  for (const LandClass& land_class : first) keys.insert(key(land_class));
+  return std::ranges::any_of(second, [&](const LandClass& land_class) { return keys.contains(key(land_class)); });
 }
 
 Colour mix(Colour base, Colour other, double share) {

@@ -142,10 +142,10 @@ class Shortlist {
       }
       float sums[at_once] = {};
       for (int run = 0; run < screen_.width / Run; ++run) {
-        const Features own = reinterpret_cast<const Features*>(pixel_)[run];
+        const Features features = reinterpret_cast<const Features*>(pixel_)[run];
         for (int j = 0; j < at_once; ++j) {
           const Features other = samples[j][run];
-          for (int i = 0; i < Run; ++i) sums[j] = add_term<M>(sums[j], own.at[i] - other.at[i]);
+          for (int i = 0; i < Run; ++i) sums[j] = add_term<M>(sums[j], features.at[i] - other.at[i]);
         }
       }
       GEO_UNROLL

@@ -16,9 +16,9 @@ class Chain {
   TileNeeds needs() const {
     TileNeeds all{.best_pixels = 0};
     for (const auto& stage : stages_) {
-      const TileNeeds own = stage->needs();
-      all = {std::max(all.best_pixels, own.best_pixels), std::min(all.most_pixels, own.most_pixels),
-             all.bytes_per_pixel + own.bytes_per_pixel};
+      const TileNeeds tile_needs = stage->needs();
+      all = {std::max(all.best_pixels, tile_needs.best_pixels), std::min(all.most_pixels, tile_needs.most_pixels),
+             all.bytes_per_pixel + tile_needs.bytes_per_pixel};
     }
     return all;
   }

@@ -28,14 +28,14 @@ std::string class_table(const Assessment& assessment, const char* unweighted) {
                                  : "Neighbouring pixels are no random draws, so there are no intervals.",
       assessment.unit);
   for (std::size_t i = 0; i < matrix.size(); ++i) {
-    const ClassAccuracy& own = assessment.accuracy.classes[i];
+    const ClassAccuracy& accuracy = assessment.accuracy.classes[i];
     const auto with_bar = [&](Measure share, double count) {
       const auto [low, high] = wilson_interval(matrix(i, i), std::max(count, 1.0));
       return cell(percent(share)) + plot_cell(assessment.has_intervals() ? bar(share, low, high) : bar(share, {}, {}));
     };
     html += "<tr>" + class_cell(matrix.classes()[i]) + cell(with_commas(matrix.in_reference(i))) +
-            with_bar(own.users, matrix.in_map(i)) + with_bar(own.producers, matrix.in_reference(i)) +
-            cell(percent(own.f1)) + cell(percent(own.iou)) + "</tr>\n";
+            with_bar(accuracy.users, matrix.in_map(i)) + with_bar(accuracy.producers, matrix.in_reference(i)) +
+            cell(percent(accuracy.f1)) + cell(percent(accuracy.iou)) + "</tr>\n";
   }
   return html + "</table>";
 }

@@ -102,9 +102,9 @@ std::string report_text(const Assessment& assessment) {
   const char* unweighted = assessment.adjusted ? ", unweighted" : "";
   TextRows rows{{"id", "class", "user's", "producer's", "F1", "IoU"}};
   for (std::size_t i = 0; i < classes.size(); ++i) {
-    const ClassAccuracy& own = assessment.accuracy.classes[i];
-    rows.push_back({std::to_string(classes[i].id), short_label(classes[i]), percent(own.users), percent(own.producers),
-                    percent(own.f1), percent(own.iou)});
+    const ClassAccuracy& accuracy = assessment.accuracy.classes[i];
+    rows.push_back({std::to_string(classes[i].id), short_label(classes[i]), percent(accuracy.users),
+                    percent(accuracy.producers), percent(accuracy.f1), percent(accuracy.iou)});
   }
   const std::string counts = fmt::format("{}\nAccuracy by class{}\n{}", matrix_text(assessment.matrix, unweighted),
                                          unweighted, align_columns(rows, 2));

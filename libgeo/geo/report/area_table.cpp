@@ -38,10 +38,10 @@ Json area_json(double hectares, bool is_known) {
 Json covers_json(const Covers& covers, const Legend& legend, bool knows_areas) {
   Json list = Json::array();
   for (const auto& [id, cover] : covers) {
-    const LandClass own = legend.get(id);
+    const LandClass land_class = legend.get(id);
     list.push_back({{"id", id},
-                    {"name", own.label()},
-                    {"color", to_hex(own.shade())},
+                    {"name", land_class.label()},
+                    {"color", to_hex(land_class.shade())},
                     {"pixels", cover.pixels},
                     {"area_ha", area_json(cover.hectares, knows_areas)}});
   }

@@ -12,7 +12,9 @@ constexpr std::size_t printed_rows = 10;
 constexpr std::size_t rows_on_page = 100;
 
 /// As the labels give it: by its id, unless they have only names.
-Json as_labelled(const LandClass& own) { return own.id_is_made_up ? Json(own.name) : Json(own.id); }
+Json as_labelled(const LandClass& land_class) {
+  return land_class.id_is_made_up ? Json(land_class.name) : Json(land_class.id);
+}
 
 std::string likelier_of(const Audit& audit, const AuditedFeature& feature) {
   return feature.likelier ? audit.legend[*feature.likelier].label() : "";
@@ -30,8 +32,8 @@ std::string suspect_charts(const Audit& audit, const std::vector<Signatures>& sp
   for (std::size_t index = 0; index < spectra.size(); ++index) {
     std::string caption = fmt::format("<b>{} {}</b>", audit.unit, escape_markup(audit.names[index].text()));
     for (std::size_t i = 1; i < spectra[index].classes.size(); ++i) {
-      const LandClass& own = spectra[index].classes[i].land_class;
-      caption += (i == 1 ? " is labelled " : ", but looks like ") + swatch(own.shade(), own.label());
+      const LandClass& land_class = spectra[index].classes[i].land_class;
+      caption += (i == 1 ? " is labelled " : ", but looks like ") + swatch(land_class.shade(), land_class.label());
     }
     html += comparison_chart(caption, spectra[index]);
   }
@@ -46,12 +48,12 @@ std::string feature_table(const Audit& audit) {
       R"(<th>Dataset</th><th colspan="2">Agreement</th><th class="word">Likelier</th><th>Its share</th></tr></thead>)",
       audit.unit, shown < audit.features.size() ? std::to_string(shown) + ' ' : "");
   for (std::size_t index = 0; index < shown; ++index) {
-    const AuditedFeature& own = audit.features[index];
-    html += "<tr>" + cell(escape_markup(audit.names[index].text())) + class_cell(audit.legend[own.own]) +
-            cell(with_commas(static_cast<double>(own.rows.size()))) + cell(percent(own.agreement)) +
-            plot_cell(bar(own.agreement, {}, {})) +
-            (own.likelier ? class_cell(audit.legend[*own.likelier]) + cell(percent(own.likelier_share))
-                          : cell("") + cell("")) +
+    const AuditedFeature& feature = audit.features[index];
+    html += "<tr>" + cell(escape_markup(audit.names[index].text())) + class_cell(audit.legend[feature.own]) +
+            cell(with_commas(static_cast<double>(feature.rows.size()))) + cell(percent(feature.agreement)) +
+            plot_cell(bar(feature.agreement, {}, {})) +
+            (feature.likelier ? class_cell(audit.legend[*feature.likelier]) + cell(percent(feature.likelier_share))
+                              : cell("") + cell("")) +
             "</tr>\n";
   }
   return html + "</table>";
@@ -75,17 +77,17 @@ std::string separability_table(const Audit& audit) {
 }  // namespace
 
 Json audited_feature_json(const Audit& audit, std::size_t index) {
-  const AuditedFeature& own = audit.features[index];
+  const AuditedFeature& feature = audit.features[index];
   const FeatureName& name = audit.names[index];
   const Json number = Json::parse(name.id, nullptr, false);
   return {{"fid", number.is_number_integer() ? number : Json(name.id)},
           {"layer", name.layer.empty() ? Json() : Json(name.layer)},
-          {"class", as_labelled(audit.legend[own.own])},
-          {"class_name", audit.legend[own.own].label()},
-          {"samples", own.rows.size()},
-          {"agreement", or_null(own.agreement)},
-          {"likelier", own.likelier ? as_labelled(audit.legend[*own.likelier]) : Json()},
-          {"likelier_name", own.likelier ? Json(likelier_of(audit, own)) : Json()}};
+          {"class", as_labelled(audit.legend[feature.own])},
+          {"class_name", audit.legend[feature.own].label()},
+          {"samples", feature.rows.size()},
+          {"agreement", or_null(feature.agreement)},
+          {"likelier", feature.likelier ? as_labelled(audit.legend[*feature.likelier]) : Json()},
+          {"likelier_name", feature.likelier ? Json(likelier_of(audit, feature)) : Json()}};
 }
 
 Json separability_json(const Audit& audit) {
@@ -101,9 +103,9 @@ Json separability_json(const Audit& audit) {
 std::string audit_text(const Audit& audit) {
   TextRows features{{audit.unit, "class", "likelier", "samples", "agreement"}};
   for (std::size_t index = 0; index < std::min(audit.features.size(), printed_rows); ++index) {
-    const AuditedFeature& own = audit.features[index];
-    features.push_back({audit.names[index].text(), audit.legend[own.own].label(), likelier_of(audit, own),
-                        with_commas(static_cast<double>(own.rows.size())), percent(own.agreement)});
+    const AuditedFeature& feature = audit.features[index];
+    features.push_back({audit.names[index].text(), audit.legend[feature.own].label(), likelier_of(audit, feature),
+                        with_commas(static_cast<double>(feature.rows.size())), percent(feature.agreement)});
   }
   std::string text = fmt::format("{}, with less than half of the samples in agreement; the worst first:\n{}\n",
                                  counted(audit.suspects(), "suspect"), align_columns(features, 3));
@@ -132,10 +134,11 @@ std::string audit_html(const Audit& audit, const std::vector<Signatures>& spectr
 void write_csv(const Audit& audit, std::ostream& out) {
   out << "fid,layer,class,samples,agreement,likelier\n";
   for (std::size_t index = 0; index < audit.features.size(); ++index) {
-    const AuditedFeature& own = audit.features[index];
+    const AuditedFeature& feature = audit.features[index];
     out << fmt::format("{},{},{},{},{},{}\n", csv_text(audit.names[index].id), csv_text(audit.names[index].layer),
-                       csv_text(audit.legend[own.own].label()), own.rows.size(),
-                       own.agreement ? fmt::format("{:.6g}", *own.agreement) : "", csv_text(likelier_of(audit, own)));
+                       csv_text(audit.legend[feature.own].label()), feature.rows.size(),
+                       feature.agreement ? fmt::format("{:.6g}", *feature.agreement) : "",
+                       csv_text(likelier_of(audit, feature)));
   }
 }
 

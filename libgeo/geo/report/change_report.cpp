@@ -22,7 +22,7 @@ std::array<double, balance_keys.size()> figures_of(const Change::Balance& balanc
 
 double changed_area(const Change& change) {
   double sum = 0;
-  for (const Change::Balance& own : change.balances) sum += own.gain;
+  for (const Change::Balance& balance : change.balances) sum += balance.gain;
   return sum;
 }
 
@@ -31,8 +31,8 @@ const char* unit_of(const Change& change) { return change.census.knows_areas() ?
 /// One number for all the areas of a report.
 int decimals_of(const Change& change) {
   std::vector<double> areas;
-  for (const Change::Balance& own : change.balances)
-    areas.insert(areas.end(), {own.before, own.after, own.gain, own.loss});
+  for (const Change::Balance& balance : change.balances)
+    areas.insert(areas.end(), {balance.before, balance.after, balance.gain, balance.loss});
   return change.census.knows_areas() ? area_decimals(areas) : 0;
 }
 
@@ -60,13 +60,13 @@ std::string balance_html(const Change& change) {
       R"(<th>Before</th><th>After</th><th>Gain</th><th>Loss</th><th>Net</th><th>Loss</th><th class="word">Gain</th></tr></thead>)",
       change.census.knows_areas() ? "hectares" : "pixels");
   double largest = 0;
-  for (const Change::Balance& own : change.balances) largest = std::max({largest, own.gain, own.loss});
+  for (const Change::Balance& balance : change.balances) largest = std::max({largest, balance.gain, balance.loss});
   const int decimals = decimals_of(change);
-  for (std::size_t i = 0; const Change::Balance& own : change.balances) {
+  for (std::size_t i = 0; const Change::Balance& balance : change.balances) {
     html += "<tr>" + class_cell(change.areas.classes()[i++]);
-    for (const std::string& text : balance_cells(own, decimals)) html += cell(text);
-    html += R"(<td class="plot loss">)" + bar(ratio(own.loss, largest), {}, {}) + R"(</td><td class="plot gain">)" +
-            bar(ratio(own.gain, largest), {}, {}) + "</td></tr>\n";
+    for (const std::string& text : balance_cells(balance, decimals)) html += cell(text);
+    html += R"(<td class="plot loss">)" + bar(ratio(balance.loss, largest), {}, {}) + R"(</td><td class="plot gain">)" +
+            bar(ratio(balance.gain, largest), {}, {}) + "</td></tr>\n";
   }
   return html + "</table>";
 }
@@ -98,8 +98,8 @@ Json report_json(const std::shared_ptr<const Change>& change, LongLists& lists) 
   const bool knows_areas = change->census.knows_areas();
   const std::size_t size = change->areas.size();
   Json json = {{"pixels", change->census.pixels()}, {"changed_share", changed_area(*change) / change->areas.total()}};
-  for (std::size_t i = 0; const LandClass& own : change->areas.classes()) {
-    Json entry = {{"id", own.id}, {"name", own.label()}, {"color", to_hex(own.shade())}};
+  for (std::size_t i = 0; const LandClass& land_class : change->areas.classes()) {
+    Json entry = {{"id", land_class.id}, {"name", land_class.label()}, {"color", to_hex(land_class.shade())}};
     const auto balance = figures_of(change->balances[i++]);
     for (std::size_t key = 0; key < balance.size(); ++key)
       entry[balance_keys[key] + std::string("_ha")] = area_json(balance[key], knows_areas);
@@ -127,9 +127,9 @@ std::string report_text(const Change& change) {
   const int decimals = decimals_of(change);
   TextRows balances{{"id", "class"}};
   balances[0].insert(balances[0].end(), balance_keys.begin(), balance_keys.end());
-  for (std::size_t i = 0; const LandClass& own : change.areas.classes()) {
+  for (std::size_t i = 0; const LandClass& land_class : change.areas.classes()) {
     std::vector<std::string>& row = balances.emplace_back(balance_cells(change.balances[i++], decimals));
-    row.insert(row.begin(), {std::to_string(own.id), fmt::format("{:.40}", own.name)});
+    row.insert(row.begin(), {std::to_string(land_class.id), fmt::format("{:.40}", land_class.name)});
   }
   std::multimap<double, ClassId, std::greater<>> by_size;
   const Legend& classes = change.areas.classes();
@@ -152,8 +152,8 @@ std::string report_text(const Change& change) {
 void write_csv(const Change& change, std::ostream& out) {
   out << byte_order_mark << "id,name";
   for (const char* key : balance_keys) out << ',' << key << '_' << unit_of(change);
-  for (std::size_t i = 0; const LandClass& own : change.areas.classes()) {
-    out << '\n' << own.id << ',' << csv_text(own.label());
+  for (std::size_t i = 0; const LandClass& land_class : change.areas.classes()) {
+    out << '\n' << land_class.id << ',' << csv_text(land_class.label());
     for (const double area : figures_of(change.balances[i++])) out << fmt::format(",{:.12g}", area);
   }
   write_csv(change.areas, unit_of(change) + std::string(": before (rows) \\ after (columns)"), out << '\n');

@@ -40,7 +40,7 @@ Point room_in(const MapFigure& figure) { return figure.panels.size() == 1 ? room
 Legend listed_classes(const MapFigure& figure) {
   std::vector<LandClass> classes(figure.classes.begin(), figure.classes.end());
   std::ranges::stable_sort(classes, std::greater(),
-                           [&](const LandClass& own) { return figure.census.of(own.id).pixels; });
+                           [&](const LandClass& land_class) { return figure.census.of(land_class.id).pixels; });
   classes.resize(std::min(classes.size(), most_listed_classes));
   return Legend(classes);
 }
@@ -61,10 +61,10 @@ std::vector<Drawing> key_rows(const MapFigure& figure) {
   };
   std::vector<Drawing> rows;
   double right = 0;
-  for (const LandClass& own : listed) {
+  for (const LandClass& land_class : listed) {
     Drawing& row = rows.emplace_back();
-    row.add_box({0, 1}, {side, side}, own.shade());
-    row.place(paragraph(own.label(), plain, most_name_width, 3), {side + 8, 0});
+    row.add_box({0, 1}, {side, side}, land_class.shade());
+    row.place(paragraph(land_class.label(), plain, most_name_width, 3), {side + 8, 0});
     right = std::max(right, row.size.x);
   }
   right += 14 + text_width(area(census.total()), plain);
@@ -156,7 +156,7 @@ std::string figure_html(const MapFigure& figure, const std::string& heading) {
   }
   html += R"(</div><ul class="legend">)";
   const Legend listed = listed_classes(figure);
-  for (const LandClass& own : listed) html += "<li>" + swatch(own.shade(), own.label()) + "</li>";
+  for (const LandClass& land_class : listed) html += "<li>" + swatch(land_class.shade(), land_class.label()) + "</li>";
   if (listed.size() < figure.classes.size()) html += "<li>" + others_text(figure, listed) + "</li>";
   if (figure.cloud_share) html += "<li>" + swatch(cloud_colour, cloud_label(*figure.cloud_share)) + "</li>";
   return html + R"(</ul><p class="source">)" + escape_markup(small_print(figure)) + "</p>";

@@ -54,9 +54,9 @@ std::vector<std::pair<std::string, std::string>> model_settings(const Model& mod
 
 std::vector<std::string> typed_recipe(const Model& model) {
   const Json usual = recipe_json(method_of(model.recipe).complete({model.recipe.method}, model.size()));
-  const Json own = recipe_json(model.recipe);
+  const Json json = recipe_json(model.recipe);
   std::vector<std::string> words;
-  for (const auto& [name, value] : own.items()) {
+  for (const auto& [name, value] : json.items()) {
     if (name == "method" || value != usual.at(name)) words.insert(words.end(), {flag_of(name), as_text(value)});
   }
   return words;
@@ -86,8 +86,11 @@ std::vector<ClassEntry> class_entries(const Model& model, const Legend& legend, 
 Json classes_json(const std::vector<ClassEntry>& classes) {
   Json list = Json::array();
   for (const ClassEntry& entry : classes) {
-    const LandClass& own = entry.land_class;
-    list.push_back({{"id", own.id}, {"name", own.label()}, {"color", to_hex(own.shade())}, {"samples", entry.samples}});
+    const LandClass& land_class = entry.land_class;
+    list.push_back({{"id", land_class.id},
+                    {"name", land_class.label()},
+                    {"color", to_hex(land_class.shade())},
+                    {"samples", entry.samples}});
     if (entry.pixels) list.back().update({{"pixels", *entry.pixels}, {"area_ha", or_null(entry.hectares)}});
   }
   return list;

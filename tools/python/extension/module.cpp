@@ -132,7 +132,8 @@ py::dict describe(const Model& model) {
   for (const geo::ModelBand& band : model.bands) bands.append(band.name);
   const geo::Classification job{.model = &model};
   py::list classes;
-  for (const geo::LandClass& own : model.legend) classes.append(py::make_tuple(own.id, own.label(), own.id_is_made_up));
+  for (const geo::LandClass& land_class : model.legend)
+    classes.append(py::make_tuple(land_class.id, land_class.label(), land_class.id_is_made_up));
   const geo::Band output = job.output_bands().at(0);
   return py::dict("method"_a = model.recipe.method, "options"_a = model.recipe.options, "seed"_a = model.recipe.seed,
                   "bands"_a = bands, "has_units"_a = std::ranges::any_of(model.bands, &geo::ModelBand::has_units),

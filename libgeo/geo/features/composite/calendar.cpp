@@ -108,8 +108,8 @@ Calendar Calendar::in_year(std::chrono::year other) const {
 }
 
 Calendar Calendar::in_best_year(const std::vector<Date>& dates) const {
-  const auto taken = [&](const Calendar& own) {
-    return std::ranges::count_if(dates, [&](Date date) { return own.holds(date); });
+  const auto taken = [&](const Calendar& calendar) {
+    return std::ranges::count_if(dates, [&](Date date) { return calendar.holds(date); });
   };
   Calendar best = *this;
   const auto [earliest, latest] = std::ranges::minmax(dates);

@@ -24,8 +24,9 @@ std::size_t depth_of(std::span<const Layer> layers) {
   for (const int column : columns) {
     std::vector<std::pair<int, int>> edges;
     for (const Layer& layer : layers) {
-      const Window& own = layer.footprint;
-      if (own.col <= column && column < own.end_col()) edges.insert(edges.end(), {{own.row, 1}, {own.end_row(), -1}});
+      const Window& window = layer.footprint;
+      if (window.col <= column && column < window.end_col())
+        edges.insert(edges.end(), {{window.row, 1}, {window.end_row(), -1}});
     }
     std::ranges::sort(edges);
     for (int depth = 0; const auto& [row, change] : edges) deepest = std::max(deepest, depth += change);
@@ -54,11 +55,11 @@ Composite::Composite(const RasterInfo& frame, std::vector<Layer> layers, Composi
   // A tile's steps wait for each other, which would leave a third of 16 threads idle.
   info_.reads_overlap = thread_count() > tiles_in_flight;
   for (const Layer& layer : layers_) {
-    const RasterInfo& own = layer.source->info();
-    const std::size_t bytes = pixel_bytes(own.bands) + own.mask_bytes + own.reading_bytes;
+    const RasterInfo& raster = layer.source->info();
+    const std::size_t bytes = pixel_bytes(raster.bands) + raster.mask_bytes + raster.reading_bytes;
     info_.reading_bytes = std::max(info_.reading_bytes, depth * bytes);
-    info_.decoder_bytes = std::max(info_.decoder_bytes, own.decoder_bytes);
-    info_.reads_overlap &= own.block.height > 1;  // the rows of one large strip must be read in order
+    info_.decoder_bytes = std::max(info_.decoder_bytes, raster.decoder_bytes);
+    info_.reads_overlap &= raster.block.height > 1;  // the rows of one large strip must be read in order
   }
   info_.decoder_bytes *= std::min<std::size_t>(depth * (info_.reads_overlap ? tiles_in_flight : 1), thread_count());
   info_.decoder_bytes += how_.shared.fixed_bytes;

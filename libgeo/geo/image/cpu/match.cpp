@@ -79,10 +79,10 @@ HWY_NOINLINE void score_bytes(const math::RotationsView& view,
         Words::Vector least = sums[j][0] << 4;
         GEO_UNROLL
         for (int i = 1; i < Rotations; ++i) least = math::lesser(least, sums[j][i] << 4 | i);
-        const math::RotationGroup& own = view.groups[group];
+        const math::RotationGroup& rotation_group = view.groups[group];
         for (int lane = 0; lane < Words::count; ++lane)
-          best[8 * lane + first + j].offer(view.sad_score(own, static_cast<double>(least[lane] >> 4)),
-                                           own.first_angle + static_cast<int>(least[lane] & 15));
+          best[8 * lane + first + j].offer(view.sad_score(rotation_group, static_cast<double>(least[lane] >> 4)),
+                                           rotation_group.first_angle + static_cast<int>(least[lane] & 15));
       }
     }
   }

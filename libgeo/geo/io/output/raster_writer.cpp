@@ -202,13 +202,13 @@ struct RasterWriter::State {
   }
 
   void copy_values(const Tile& tile, std::size_t first_band, const Piece& piece) const {
-    const Band& own = layout.bands[piece.band];
+    const Band& band = layout.bands[piece.band];
     const Window& whole = piece.block->whole;
     std::optional<Plane>& stored = piece.block->bands[piece.band];
     const bool has_gaps = !stored && piece.window != whole;
-    Plane& plane = stored ? *stored : stored.emplace(own.type, whole.pixels());
+    Plane& plane = stored ? *stored : stored.emplace(band.type, whole.pixels());
     plane.visit([&]<class T>(T* pixels) {
-      const auto nodata = static_cast<T>(own.nodata.value_or(0));
+      const auto nodata = static_cast<T>(band.nodata.value_or(0));
       if (has_gaps) std::fill_n(pixels, whole.pixels(), nodata);
       for (int row = piece.window.row; row < piece.window.end_row(); ++row) {
         copy_row(tile, first_band + piece.band, offset_in(tile, piece.window.col, row), piece.window.width, nodata,
@@ -258,7 +258,7 @@ struct RasterWriter::State {
       if (target->missing == 0)
         blocks[i] = {target->whole, band, deflate_block(std::exchange(target->bands[band], std::nullopt).value())};
     });
-    std::erase_if(blocks, [](const CompressedBlock& own) { return own.bytes.empty(); });
+    std::erase_if(blocks, [](const CompressedBlock& compressed_block) { return compressed_block.bytes.empty(); });
     store->add(std::move(blocks));
   }
 
@@ -292,28 +292,30 @@ struct RasterWriter::State {
 RasterWriter::RasterWriter(const std::string& path, RasterLayout layout, const RasterFormat& format)
     : state_(new State{path, std::move(layout), format}) {
   const GdalErrors errors;
-  const RasterLayout& own = state_->layout;
+  const RasterLayout& raster_layout = state_->layout;
   const CPLStringList options =
-      geotiff_options(own, format.cloud_optimised ? std::vector<std::string>{} : format.creation_options);
-  state_->dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), state_->first_path().c_str(), own.region.width,
-                                   own.region.height, static_cast<int>(own.bands.size()), to_gdal(own.bands[0].type),
+      geotiff_options(raster_layout, format.cloud_optimised ? std::vector<std::string>{} : format.creation_options);
+  state_->dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), state_->first_path().c_str(),
+                                   raster_layout.region.width, raster_layout.region.height,
+                                   static_cast<int>(raster_layout.bands.size()), to_gdal(raster_layout.bands[0].type),
                                    options.List()));
   GDALDatasetH dataset = state_->dataset.get();
   state_->check(errors, dataset != nullptr);
-  write_grid(dataset, own.grid.crop(own.region));
-  for (const auto& [name, value] : own.metadata) GDALSetMetadataItem(dataset, name.c_str(), value.c_str(), nullptr);
-  for (int i = 0; i < std::ssize(own.bands); ++i) {
+  write_grid(dataset, raster_layout.grid.crop(raster_layout.region));
+  for (const auto& [name, value] : raster_layout.metadata)
+    GDALSetMetadataItem(dataset, name.c_str(), value.c_str(), nullptr);
+  for (int i = 0; i < std::ssize(raster_layout.bands); ++i) {
     GDALRasterBandH band = GDALGetRasterBand(dataset, i + 1);
-    GDALSetDescription(band, own.bands[i].name.c_str());
-    if (const auto nodata = own.bands[i].nodata) GDALSetRasterNoDataValue(band, *nodata);
-    if (own.bands[i].scale != 1) GDALSetRasterScale(band, own.bands[i].scale);
-    if (own.bands[i].offset != 0) GDALSetRasterOffset(band, own.bands[i].offset);
+    GDALSetDescription(band, raster_layout.bands[i].name.c_str());
+    if (const auto nodata = raster_layout.bands[i].nodata) GDALSetRasterNoDataValue(band, *nodata);
+    if (raster_layout.bands[i].scale != 1) GDALSetRasterScale(band, raster_layout.bands[i].scale);
+    if (raster_layout.bands[i].offset != 0) GDALSetRasterOffset(band, raster_layout.bands[i].offset);
   }
-  if (own.masked) GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET);
-  if (!own.legend.empty()) embed_legend(GDALGetRasterBand(dataset, 1), own.legend);
+  if (raster_layout.masked) GDALCreateDatasetMaskBand(dataset, GMF_PER_DATASET);
+  if (!raster_layout.legend.empty()) embed_legend(GDALGetRasterBand(dataset, 1), raster_layout.legend);
   GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &state_->block.width, &state_->block.height);
   state_->check(errors);
-  if (own.masked || !(format.cloud_optimised || format.creation_options.empty())) return;
+  if (raster_layout.masked || !(format.cloud_optimised || format.creation_options.empty())) return;
   state_->dataset.reset();
   state_->check(errors);
   state_->check_whole(state_->first_path());

@@ -51,14 +51,16 @@ DatedBands dated_by_names(const RasterFile& file, Warnings& warnings) {
     warnings.add_reading("{} has bands without a date, which are left out: {:.200}", file.info().name, join(undated));
 
   // With one band on each date, the rest of their names may be those of scenes, and then names no variable.
-  const auto is_variable = [](const DatedBand& own) { return LayerName(own.name).role == LayerName::Role::band; };
-  const auto is_like_first = [&](const DatedBand& own) { return own.name == dated.bands[0].name; };
+  const auto is_variable = [](const DatedBand& dated_band) {
+    return LayerName(dated_band.name).role == LayerName::Role::band;
+  };
+  const auto is_like_first = [&](const DatedBand& dated_band) { return dated_band.name == dated.bands[0].name; };
   const bool has_one_each = 4 * moments.size() >= 3 * dated.bands.size();
   const bool names_are_of_scenes = has_one_each && !std::ranges::all_of(dated.bands, is_like_first) &&
                                    !std::ranges::all_of(dated.bands, is_variable);
-  for (DatedBand& own : dated.bands) {
+  for (DatedBand& dated_band : dated.bands) {
     // R starts a name that would start with a digit with X.
-    if (names_are_of_scenes || own.name == "X" || casefold(own.name) == "band") own.name.clear();
+    if (names_are_of_scenes || dated_band.name == "X" || casefold(dated_band.name) == "band") dated_band.name.clear();
   }
   return dated;
 }

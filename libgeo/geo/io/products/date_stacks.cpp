@@ -89,10 +89,10 @@ void add_slices(DateSlices& slices, const BandFile& file, const RasterFile& rast
 std::vector<Delivery> open_each_by_itself(const Delivery& whole, const Slicing& how, Warnings& warnings) {
   std::vector<Delivery> all;
   for (const BandFile& file : whole.files) {
-    Delivery own = whole;
-    own.name = without_secrets(file.path);
-    own.files = {{file.path}};
-    std::ranges::move(open_and_slice(std::move(own), how, warnings), std::back_inserter(all));
+    Delivery delivery = whole;
+    delivery.name = without_secrets(file.path);
+    delivery.files = {{file.path}};
+    std::ranges::move(open_and_slice(std::move(delivery), how, warnings), std::back_inserter(all));
   }
   return all;
 }
@@ -114,10 +114,10 @@ std::vector<Delivery> open_and_slice(Delivery whole, const Slicing& how, Warning
   if (!whole.product && std::ranges::all_of(rasters, has_several_bands) && std::ranges::any_of(rasters, lies_apart))
     return open_each_by_itself(whole, how, warnings);
 
-  const auto has_many_dates = [](const DatedBands& own) {
-    return !own.dates_file.empty() ||
-           (!own.bands.empty() &&
-            std::ranges::count(own.bands, own.bands[0].moment, &DatedBand::moment) < std::ssize(own.bands));
+  const auto has_many_dates = [](const DatedBands& dated_bands) {
+    return !dated_bands.dates_file.empty() ||
+           (!dated_bands.bands.empty() && std::ranges::count(dated_bands.bands, dated_bands.bands[0].moment,
+                                                             &DatedBand::moment) < std::ssize(dated_bands.bands));
   };
   if (std::ranges::none_of(dated, has_many_dates)) {
     if (!dated[0].bands.empty()) whole.time.fall_back_on(dated[0].bands[0].moment, Source::file);

@@ -21,11 +21,11 @@ std::vector<StacItem> split_by_date(const StacItem& item) {
     }
     if (!found) continue;
     const auto [dated, is_new] = by_moment.try_emplace(found->moment);
-    Json& own = dated->second.json;
+    Json& json = dated->second.json;
     if (is_new) {
-      own = {{"id", text_of(member(item.json, "id"))}, {"properties", member(item.json, "properties")}};
-      if (!own["properties"].is_object()) own["properties"] = Json::object();
-      own["properties"]["datetime"] = join(split(moment_text(found->moment), " at"), "T");
+      json = {{"id", text_of(member(item.json, "id"))}, {"properties", member(item.json, "properties")}};
+      if (!json["properties"].is_object()) json["properties"] = Json::object();
+      json["properties"]["datetime"] = join(split(moment_text(found->moment), " at"), "T");
       dated->second.document = item.document;
     }
     // Keys such as ndvi_20240601 or t3 must come out alike on each date.
@@ -33,8 +33,8 @@ std::vector<StacItem> split_by_date(const StacItem& item) {
     const LayerName in_file(stem_or_variable(href));
     std::string name = in_key.moment ? without_moment(key) : in_key.word;
     if (name.empty() || in_key.role == LayerName::Role::image) name = in_file.word.empty() ? name : in_file.word;
-    const bool is_repeated = member(own, "assets").contains(name);
-    own["assets"][is_repeated ? key : name] = asset;
+    const bool is_repeated = member(json, "assets").contains(name);
+    json["assets"][is_repeated ? key : name] = asset;
   }
   const bool has_several_days = !by_moment.empty() && by_moment.begin()->first.date != by_moment.rbegin()->first.date;
   if (!has_several_days) return {item};

@@ -97,24 +97,25 @@ class SeriesReader {
 
   /// Runs `work` with warnings of its own, since many threads do.
   Deliveries noting(const std::string& name, const std::function<Deliveries(Warnings&)>& work) {
-    Warnings own;
-    Deliveries found = work(own);
+    Warnings warnings;
+    Deliveries found = work(warnings);
     const std::scoped_lock lock(mutex_);
-    said_.add(name, own);
+    said_.add(name, warnings);
     return found;
   }
 
   /// None for a raster, which may belong with others that are given.
   Deliveries read_whole(const std::string& path) {
-    if (is_cube_name(path)) return noting(path, [&](Warnings& own) { return slice_cube(path, inputs_.slicing, own); });
+    if (is_cube_name(path))
+      return noting(path, [&](Warnings& warnings) { return slice_cube(path, inputs_.slicing, warnings); });
     if (is_archive(path)) return read_archive(path);
     if (is_folder_of_files(path)) return read_folder(path);
     Deliveries found = read_stac_items(path, is_wanted_);
     if (found.empty() && is_metadata_name(path)) found = find_deliveries({path}, inputs_.overlays);
     Deliveries all;
-    for (Delivery& own : found) {
-      if (own.form == Form::item) own.quality.is_taken = is_among(own.quality.path, inputs_.overlays);
-      append(all, open_if_wanted(std::move(own)));
+    for (Delivery& delivery : found) {
+      if (delivery.form == Form::item) delivery.quality.is_taken = is_among(delivery.quality.path, inputs_.overlays);
+      append(all, open_if_wanted(std::move(delivery)));
     }
     return all;
   }
@@ -152,23 +153,23 @@ class SeriesReader {
   /// Among dated scenes, a raster without a date is something else, such as a DEM. So is what landsift has written
   /// there.
   void leave_out_strays(Deliveries& found, const std::string& folder) {
-    const auto is_result = [](const Delivery& own) {
-      const auto* file = own.files.empty() ? nullptr : std::any_cast<RasterFile>(&own.files[0].opened);
+    const auto is_result = [](const Delivery& delivery) {
+      const auto* file = delivery.files.empty() ? nullptr : std::any_cast<RasterFile>(&delivery.files[0].opened);
       return file && !file->metadata("LANDSIFT_COMMAND").empty();
     };
-    const auto is_dated_scene = [&](const Delivery& own) { return own.time && !is_result(own); };
+    const auto is_dated_scene = [&](const Delivery& delivery) { return delivery.time && !is_result(delivery); };
     if (std::ranges::none_of(found, is_dated_scene)) return;
-    const auto is_stray = [&](const Delivery& own) {
-      if (is_result(own)) return true;
-      if (own.time || own.product || own.files.empty()) return false;
+    const auto is_stray = [&](const Delivery& delivery) {
+      if (is_result(delivery)) return true;
+      if (delivery.time || delivery.product || delivery.files.empty()) return false;
       // Digits may be a date that is spelt in an unknown way, and then the scene must not be lost.
-      const std::string& path = own.files[0].path;
+      const std::string& path = delivery.files[0].path;
       constexpr int digits_of_a_date = 6;
       return std::ranges::count_if(path.substr(std::min(folder.size(), path.size())), ::isdigit) < digits_of_a_date;
     };
     Paths names;
-    for (const Delivery& own : found) {
-      if (is_stray(own)) names.push_back(fs::path(own.name).filename().string());
+    for (const Delivery& delivery : found) {
+      if (is_stray(delivery)) names.push_back(fs::path(delivery.name).filename().string());
     }
     std::erase_if(found, is_stray);
     note_left_out(names, folder);
@@ -176,9 +177,9 @@ class SeriesReader {
 
   void note_left_out(const Paths& names, const std::string& container) {
     if (names.empty()) return;
-    noting(container, [&](Warnings& own) {
-      own.add_reading("{} of {} not taken as acquisitions: {:.200}", counted(names.size(), "raster"), container,
-                      join(names));
+    noting(container, [&](Warnings& warnings) {
+      warnings.add_reading("{} of {} not taken as acquisitions: {:.200}", counted(names.size(), "raster"), container,
+                           join(names));
       return Deliveries();
     });
   }
@@ -263,16 +264,17 @@ class SeriesReader {
 
   /// A file that is named by a date that is not wanted may still be a stack that starts then.
   Deliveries open_if_wanted(Delivery delivery) {
-    const auto drop_if_unwanted = [&](Delivery& own) {
-      if (!own.time || is_wanted_(own.time->date)) return;
-      own.files.clear();
-      own.place.reset();
+    const auto drop_if_unwanted = [&](Delivery& delivery) {
+      if (!delivery.time || is_wanted_(delivery.time->date)) return;
+      delivery.files.clear();
+      delivery.place.reset();
     };
     const bool is_unwanted = delivery.time && !is_wanted_(delivery.time->date);
     const bool is_surely_one_date = !delivery.metadata.empty() || is_remote(delivery.files[0].path);
     Deliveries found{std::move(delivery)};
     if (!is_opened_later(found[0]) && !(is_unwanted && is_surely_one_date))
-      found = noting(found[0].name, [&](Warnings& own) { return open_and_slice(found[0], inputs_.slicing, own); });
+      found = noting(found[0].name,
+                     [&](Warnings& warnings) { return open_and_slice(found[0], inputs_.slicing, warnings); });
     std::ranges::for_each(found, drop_if_unwanted);
     return found;
   }

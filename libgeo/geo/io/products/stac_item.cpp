@@ -96,9 +96,9 @@ class ItemReader {
     if (!found.layer && LayerName(key).role != LayerName::Role::quality)
       found = {.name = has_role(asset, "cloud") ? key : ""};
     if (!found) return false;
-    const auto rank = [&](const Quality& own) {
-      const bool is_products = delivery_.product && own.layer && own.layer == delivery_.product->quality;
-      return std::tuple(is_products, own.layer != nullptr, static_cast<bool>(own));
+    const auto rank = [&](const Quality& quality) {
+      const bool is_products = delivery_.product && quality.layer && quality.layer == delivery_.product->quality;
+      return std::tuple(is_products, quality.layer != nullptr, static_cast<bool>(quality));
     };
     const bool is_lacking_its_own = delivery_.product && delivery_.product->quality && !found.layer;
     if (rank(found) <= rank(delivery_.quality) || is_lacking_its_own) return true;
@@ -124,11 +124,11 @@ class ItemReader {
 
   /// A field of a band, wherever STAC 1.0 or 1.1 puts it.
   const Json& field(const Json& asset, std::size_t band, const std::string& extension, const std::string& name) const {
-    const Json& own = element(member(asset, "bands"), band);
+    const Json& json = element(member(asset, "bands"), band);
     const std::string prefixed = extension + ':' + name;
     for (const Json* value :
-         {&member(own, prefixed), &member(own, name), &member(element(member(asset, extension + ":bands"), band), name),
-          &member(asset, prefixed)}) {
+         {&member(json, prefixed), &member(json, name),
+          &member(element(member(asset, extension + ":bands"), band), name), &member(asset, prefixed)}) {
       if (!value->is_null()) return *value;
     }
     // What all assets share may stand in the Item's properties.
@@ -257,11 +257,12 @@ std::vector<Delivery> read_stac_items(const std::string& path, const std::functi
   for (const StacItem& whole : *items) {
     const std::vector<StacItem> dates = split_by_date(whole);
     for (const StacItem& item : dates) {
-      Delivery& own = all.emplace_back(delivery_of(item, false));
-      if (!own.time || follows_links(own.time->date)) own = delivery_of(item, true);
+      Delivery& delivery = all.emplace_back(delivery_of(item, false));
+      if (!delivery.time || follows_links(delivery.time->date)) delivery = delivery_of(item, true);
       const std::string id = text_of(member(item.json, "id"));
-      if (items->size() > 1) own.name = fmt::format("{} in {}", id.empty() ? std::to_string(all.size()) : id, path);
-      if (dates.size() > 1) own.name = fmt::format("{} of {}", moment_text(*own.time), own.name);
+      if (items->size() > 1)
+        delivery.name = fmt::format("{} in {}", id.empty() ? std::to_string(all.size()) : id, path);
+      if (dates.size() > 1) delivery.name = fmt::format("{} of {}", moment_text(*delivery.time), delivery.name);
     }
   }
   return all;

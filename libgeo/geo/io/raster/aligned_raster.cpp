@@ -66,12 +66,12 @@ AlignedRaster::AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest reque
   file_->set_readers(readers.count);
   if (!stays_open_) file_->close(0);
   reader_mutexes_ = std::vector<std::mutex>(file_->readers());
-  const RasterInfo& own = file_->info();
-  cell_ = window_size(own, std::min(cell_pixels, cell_pixels * 16 / request_.bands.size()));
+  const RasterInfo& raster = file_->info();
+  cell_ = window_size(raster, std::min(cell_pixels, cell_pixels * 16 / request_.bands.size()));
   if (!map_.shift()) {
     // Cells of a coarser file cover whole blocks of it, where the grids allow.
     const int ratio = map_.coarseness();
-    const bool striped = own.block.width >= own.grid.width;
+    const bool striped = raster.block.width >= raster.grid.width;
     cell_ = striped ? Size{target.grid.width, std::clamp(static_cast<int>(cell_pixels / target.grid.width), 8, 256)}
                     : Size{cell_.width * ratio, cell_.height * ratio};
   }

@@ -109,14 +109,14 @@ void BandStack::take_alpha_as_data() {
   for (const File& file : files_) {
     if (file.raster) file.raster->take_alpha_as_data();
   }
-  for (Entry& own : entries_) own.is_alpha = own.is_alpha && files_[own.file].raster->is_alpha(own.band);
+  for (Entry& entry : entries_) entry.is_alpha = entry.is_alpha && files_[entry.file].raster->is_alpha(entry.band);
 }
 
 ValueSample BandStack::sample(int position, Effort effort) {
-  const Entry& own = entries_[position];
-  const bool was_open = files_[own.file].raster && files_[own.file].raster->is_open();
+  const Entry& entry = entries_[position];
+  const bool was_open = files_[entry.file].raster && files_[entry.file].raster->is_open();
   open({position});
-  const BandRequest request{.bands = {own.band}, .hides_integer_fill = true, .product_nodata = own.facts.nodata};
+  const BandRequest request{.bands = {entry.band}, .hides_integer_fill = true, .product_nodata = entry.facts.nodata};
   ValueSample values = file_of(position).sample(request, effort);
   if (!was_open) file_of(position).close(0);  // a series may have thousands
   return values;

@@ -130,7 +130,9 @@ Grid lattice_of(const std::vector<RasterInfo>& rasters, const SceneRecipe& recip
 /// Joins the rasters to those in the middle, the nearest first, to find the widest gap.
 void check_gaps(const std::vector<RasterInfo>& rasters, const std::vector<Extent>& extents, Warnings& warnings) {
   const auto gap = [](const Extent& a, const Extent& b) {
-    const auto side = [](const Extent& own) { return std::max(own.high.x - own.low.x, own.high.y - own.low.y); };
+    const auto side = [](const Extent& extent) {
+      return std::max(extent.high.x - extent.low.x, extent.high.y - extent.low.y);
+    };
     return std::max({0.0, a.low.x - b.high.x, b.low.x - a.high.x, a.low.y - b.high.y, b.low.y - a.high.y}) /
            std::max(side(a), side(b));
   };
@@ -159,7 +161,7 @@ void check_gaps(const std::vector<RasterInfo>& rasters, const std::vector<Extent
 
 Grid covering_grid(const std::vector<RasterInfo>& rasters, const SceneRecipe& recipe, Warnings& warnings) {
   const auto unplaced =
-      std::ranges::find(rasters, false, [](const RasterInfo& own) { return own.grid.georeferenced(); });
+      std::ranges::find(rasters, false, [](const RasterInfo& raster) { return raster.grid.georeferenced(); });
   if (unplaced != rasters.end()) {
     if (recipe.crs.empty() && recipe.resolution.empty()) return rasters[0].grid;  // they are matched by pixel
     throw InputError("{} has no georeferencing, which {} and {} need", unplaced->name, option("crs"),

@@ -105,8 +105,8 @@ void Cube::read(int layer, const Window& window, std::uint8_t* to, std::size_t p
   };
   // The threads want the same pieces for their dates, so each first passes over those that another is decoding.
   std::vector<Part> later;
-  for (const Window& own : cut(in_file, block_)) {
-    Part part = find_part(layer, own);
+  for (const Window& window : cut(in_file, block_)) {
+    Part part = find_part(layer, window);
     if (std::unique_lock lock(part.piece->decoding, std::try_to_lock); lock) {
       take(part, std::move(lock));
     } else {

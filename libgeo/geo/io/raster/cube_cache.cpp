@@ -30,17 +30,17 @@ std::shared_ptr<CubeCache::Piece> CubeCache::find_or_add(const Key& key, std::si
 void CubeCache::set_reads_once(bool once) {
   const std::scoped_lock lock(mutex_);
   reads_once_ = once;
-  for (Held& own : held_) own.read_bytes = 0;
+  for (Held& held : held_) held.read_bytes = 0;
 }
 
 void CubeCache::count_as_read(const Key& key, std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   const auto found = by_key_.find(key);
   if (!reads_once_ || found == by_key_.end()) return;
-  Held& own = *found->second;
-  own.read_bytes += bytes;
-  if (own.read_bytes < own.bytes) return;
-  held_bytes_ -= own.bytes;
+  Held& held = *found->second;
+  held.read_bytes += bytes;
+  if (held.read_bytes < held.bytes) return;
+  held_bytes_ -= held.bytes;
   held_.erase(found->second);
   by_key_.erase(found);
 }

@@ -144,24 +144,24 @@ std::optional<double> fill_for_outsiders(const GDALMDArray& array, const Band& b
   return outsider && can_hold_nodata ? band.nodata : outsider;
 }
 
-bool is_zarr(const OpenArray& own) {
-  return GDALGetDriverShortName(GDALGetDatasetDriver(own.dataset.get())) == std::string_view("Zarr");
+bool is_zarr(const OpenArray& open_array) {
+  return GDALGetDriverShortName(GDALGetDatasetDriver(open_array.dataset.get())) == std::string_view("Zarr");
 }
 
 /// Null if only GDAL can decode the array.
-std::shared_ptr<Hdf5Chunks> open_chunks(const OpenArray& own, const std::string& file) {
-  if (is_zarr(own)) return nullptr;
+std::shared_ptr<Hdf5Chunks> open_chunks(const OpenArray& open_array, const std::string& file) {
+  if (is_zarr(open_array)) return nullptr;
   std::vector<std::size_t> shape;
-  for (const auto& axis : own.array->GetDimensions()) shape.push_back(axis->GetSize());
-  return Hdf5Chunks::open(file, own.array->GetFullName(), shape, type_of_array(*own.array));
+  for (const auto& axis : open_array.array->GetDimensions()) shape.push_back(axis->GetSize());
+  return Hdf5Chunks::open(file, open_array.array->GetFullName(), shape, type_of_array(*open_array.array));
 }
 
-void read_with_gdal(const OpenArray& own, const std::string& file, const ArrayBox& box, std::uint8_t* to) {
+void read_with_gdal(const OpenArray& open_array, const std::string& file, const ArrayBox& box, std::uint8_t* to) {
   const GdalErrors errors;
   const auto turn = turn_with(file);
   const std::vector<GUInt64> starts(box.starts.begin(), box.starts.end());
-  const auto type = GDALExtendedDataType::Create(to_gdal(type_of_array(*own.array)));
-  const bool was_read = own.array->Read(starts.data(), box.counts.data(), nullptr, nullptr, type, to);
+  const auto type = GDALExtendedDataType::Create(to_gdal(type_of_array(*open_array.array)));
+  const bool was_read = open_array.array->Read(starts.data(), box.counts.data(), nullptr, nullptr, type, to);
   if (!was_read || errors.failed()) fail_to_read(file, errors);
 }
 
@@ -169,18 +169,18 @@ void read_with_gdal(const OpenArray& own, const std::string& file, const ArrayBo
 CubeDecoder open_array_decoder(const std::string& file, const std::string& name, const CubeAxes& axes, int band) {
   const GdalErrors opening;
   const auto opening_turn = turn_with(file);
-  OpenArray own;
+  OpenArray open_array;
   {
     const WithoutChunkCache without_cache;
-    own = open_root(file);
-    own.array = own.group->OpenMDArrayFromFullname(name);
+    open_array = open_root(file);
+    open_array.array = open_array.group->OpenMDArrayFromFullname(name);
   }
-  if (!own.array) fail_to_read(file, opening);
-  const ValidRange range(*own.array);
-  const std::optional<double> fill = fill_for_outsiders(*own.array, band_of_array(*own.array, file));
-  const std::shared_ptr<Hdf5Chunks> chunks = open_chunks(own, file);
-  const std::size_t dimensions = own.array->GetDimensionCount();
-  const PixelType type = type_of_array(*own.array);
+  if (!open_array.array) fail_to_read(file, opening);
+  const ValidRange range(*open_array.array);
+  const std::optional<double> fill = fill_for_outsiders(*open_array.array, band_of_array(*open_array.array, file));
+  const std::shared_ptr<Hdf5Chunks> chunks = open_chunks(open_array, file);
+  const std::size_t dimensions = open_array.array->GetDimensionCount();
+  const PixelType type = type_of_array(*open_array.array);
   return [=](const Window& window, int first, int count, std::uint8_t* to) {
     ArrayBox box{std::vector<std::size_t>(dimensions, 0), std::vector<std::size_t>(dimensions, 1)};
     std::tie(box.starts[axes.x], box.counts[axes.x]) = std::pair(window.col, window.width);
@@ -188,7 +188,7 @@ CubeDecoder open_array_decoder(const std::string& file, const std::string& name,
     if (axes.time) std::tie(box.starts[*axes.time], box.counts[*axes.time]) = std::pair(first, count);
     if (axes.band) box.starts[*axes.band] = band;
     const bool was_read = chunks && chunks->read(box, to);
-    if (!was_read) read_with_gdal(own, file, box, to);
+    if (!was_read) read_with_gdal(open_array, file, box, to);
     if (fill) range.replace_outsiders(to, box.size(), type, *fill);
     return CubeStrides{axes.time ? box.stride(*axes.time) : 0, box.stride(axes.y), box.stride(axes.x)};
   };
@@ -210,31 +210,31 @@ Cube::Layout layout_of_array(const GDALMDArray& array, const CubeAxes& axes, con
           .is_upside_down = grid.transform && grid.transform->terms[5] > 0 && grid.transform->terms[4] == 0};
 }
 
-std::vector<Moment> times_of_array(const OpenArray& own, const CubeAxes& axes, const std::string& file) {
-  if (axes.time) return times_on(own.array->GetDimensions()[*axes.time]->GetIndexingVariable().get(), file);
+std::vector<Moment> times_of_array(const OpenArray& open_array, const CubeAxes& axes, const std::string& file) {
+  if (axes.time) return times_on(open_array.array->GetDimensions()[*axes.time]->GetIndexingVariable().get(), file);
   // xarray keeps the time of a single date as an array without dimensions.
   const std::vector<std::string> names =
-      own.group->GetMDArrayNames(CPLStringList().AddString("SHOW_ZERO_DIM=YES").List());
-  const auto single = std::ranges::count(names, "time") > 0 ? own.group->OpenMDArray("time") : nullptr;
+      open_array.group->GetMDArrayNames(CPLStringList().AddString("SHOW_ZERO_DIM=YES").List());
+  const auto single = std::ranges::count(names, "time") > 0 ? open_array.group->OpenMDArray("time") : nullptr;
   return single && single->GetTotalElementsCount() == 1 ? times_on(single.get(), file) : std::vector<Moment>();
 }
 
-void add_variables(const OpenArray& own, const CubeAxes& axes, const std::string& file, bool reads_times,
+void add_variables(const OpenArray& open_array, const CubeAxes& axes, const std::string& file, bool reads_times,
                    const std::shared_ptr<CubeCache>& cache, std::vector<CubeVariable>& variables) {
-  const GDALMDArray& array = *own.array;
+  const GDALMDArray& array = *open_array.array;
   const std::string name = without_secrets(file);
   const GUInt64 layers = axes.time ? array.GetDimensions()[*axes.time]->GetSize() : 1;
   if (layers == 0) throw InputError("{} of {} has no times", array.GetName(), name);
   if (layers > limits::acquisitions)
     throw UsageError("{} has {}; the limit is {}", name, counted(layers, "time"), with_commas(limits::acquisitions));
-  CubeVariable variable{.info = {name, grid_of(array, axes, *own.group, name), {band_of_array(array, name)}},
+  CubeVariable variable{.info = {name, grid_of(array, axes, *open_array.group, name), {band_of_array(array, name)}},
                         .layers = static_cast<int>(layers)};
   Band& described = variable.info.bands[0];
   if (const auto fill = fill_for_outsiders(array, described); fill && is_integer(described.type))
     described.nodata = fill;
-  if (reads_times) variable.times = times_of_array(own, axes, name);
+  if (reads_times) variable.times = times_of_array(open_array, axes, name);
   Cube::Layout layout = layout_of_array(array, axes, variable.info.grid, variable.layers);
-  layout.most_decoders = is_zarr(own) || open_chunks(own, file) ? thread_count() : 1;
+  layout.most_decoders = is_zarr(open_array) || open_chunks(open_array, file) ? thread_count() : 1;
   Grid& grid = variable.info.grid;
   if (layout.is_upside_down) grid = grid.resample(grid.size(), {0, 1.0 * grid.height}, {1, -1});
 
@@ -276,13 +276,13 @@ std::vector<CubeVariable> read_cube(const std::string& path, bool reads_times, c
   collect_arrays(open_root(name.file), 0, arrays);
   std::vector<std::pair<OpenArray, CubeAxes>> rasters;
   bool has_other_rasters = false;
-  for (const OpenArray& own : arrays) {
-    if (!name.variable.empty() && own.array->GetFullName() != name.variable) continue;
+  for (const OpenArray& open_array : arrays) {
+    if (!name.variable.empty() && open_array.array->GetFullName() != name.variable) continue;
     const bool is_coordinate =
-        std::set<std::string>{"lat", "lon", "latitude", "longitude"}.contains(casefold(own.array->GetName()));
-    const std::optional<CubeAxes> axes = find_axes(*own.array);
-    if (axes && !is_coordinate) rasters.emplace_back(own, *axes);
-    has_other_rasters |= !axes && own.array->GetDimensionCount() > 2;
+        std::set<std::string>{"lat", "lon", "latitude", "longitude"}.contains(casefold(open_array.array->GetName()));
+    const std::optional<CubeAxes> axes = find_axes(*open_array.array);
+    if (axes && !is_coordinate) rasters.emplace_back(open_array, *axes);
+    has_other_rasters |= !axes && open_array.array->GetDimensionCount() > 2;
   }
   if (has_other_rasters) {
     throw InputError(

@@ -83,7 +83,9 @@ class RasterMask final : public Mask {
     double high = -HUGE_VAL;
   };
 
-  Window in_frame(const Window& own) const { return {own.col + margin_, own.row + margin_, own.width, own.height}; }
+  Window in_frame(const Window& window) const {
+    return {window.col + margin_, window.row + margin_, window.width, window.height};
+  }
 
   std::size_t code_bytes() const override { return size_of(type_); }
   std::size_t reader_bytes() const override { return raster_->decoder_bytes(); }
@@ -123,7 +125,7 @@ class RasterMask final : public Mask {
         mark(codes + begin, end - begin, hiding_, hidden, to + begin);
         mark(codes + begin, end - begin, fill_, fill, to + begin);
         std::transform(to + begin, to + end, valid + begin, to + begin,
-                       [=](Effect own, std::uint8_t is_there) { return is_there ? own : absent; });
+                       [=](Effect effect, std::uint8_t is_there) { return is_there ? effect : absent; });
         if (!is_watched_) return;
         Seen seen;
         for (std::size_t i = begin; i < end; ++i) {

@@ -64,15 +64,16 @@ class RasterLabels final : public Labels {
       request = {.bands = request.bands, .file_nodata = false};
     }
     raster_.emplace(std::move(file), request, target, Readers{thread_count()}, warnings);
-    const PixelType own = raster_->bands()[0].type;
-    const bool usable = !picture_ && is_integer(own) && own != PixelType::uint32;
+    const PixelType pixel_type = raster_->bands()[0].type;
+    const bool usable = !picture_ && is_integer(pixel_type) && pixel_type != PixelType::uint32;
     info_ = {spec.file.name(),
              target.grid,
-             {{.type = usable ? own : PixelType::int32}},
+             {{.type = usable ? pixel_type : PixelType::int32}},
              target.block,
              raster_->decoder_bytes()};
     legend_ = picture_ ? name_colours(spec.legend) : name_values(spec.legend);
-    if (size_of(own) > 2 || !legend_.get(static_cast<ClassId>(largest_of(own))).name.empty()) hides_top_ = false;
+    if (size_of(pixel_type) > 2 || !legend_.get(static_cast<ClassId>(largest_of(pixel_type))).name.empty())
+      hides_top_ = false;
   }
 
   const RasterInfo& info() const override { return info_; }
@@ -218,9 +219,10 @@ Unlabelled unlabelled_in(const std::string& path, const LabelSpec& spec, const R
                          Warnings& warnings) {
   constexpr std::size_t most_pixels = 1 << 28;
   auto file = std::make_unique<RasterFile>(path);
-  const RasterInfo own = file->info();
+  const RasterInfo raster = file->info();
   Warnings repeated;
-  const RasterLabels all(std::move(file), spec, own.grid.window().pixels() <= most_pixels ? own : target, repeated);
+  const RasterLabels all(std::move(file), spec, raster.grid.window().pixels() <= most_pixels ? raster : target,
+                         repeated);
   const Census census = take_census(all, budget.without_refusal());
   return find_unlabelled(all, census, all.has_hidden_fill(census), spec, warnings);
 }
@@ -250,9 +252,9 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,
                                  std::optional<double> nodata, const RasterInfo* onto) {
   auto file = std::make_unique<RasterFile>(path);
-  const RasterInfo own = file->info();
+  const RasterInfo raster = file->info();
   const LabelSpec spec{.file = {{path}}, .nodata = nodata, .legend = legend, .is_map = true};
-  return std::make_unique<RasterLabels>(std::move(file), spec, onto ? *onto : own, warnings);
+  return std::make_unique<RasterLabels>(std::move(file), spec, onto ? *onto : raster, warnings);
 }
 
 }  // namespace geo::io

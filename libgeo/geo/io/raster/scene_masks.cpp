@@ -50,9 +50,9 @@ void Scene::open_masks(MaskSources sources, const BandStack& stack, const SceneO
   const MaskSpec& spec = options.mask;
   const Readers readers = options.readers.value_or(Readers{thread_count()});
   if (!spec.path.empty()) masks_.push_back(open_mask(spec, info_, readers, warnings));
-  for (QualityBand& own : sources.users) {
-    paths_.push_back(own.file->path());
-    masks_.push_back(open_mask_band(std::move(own.file), own.band, spec, info_, readers, warnings));
+  for (QualityBand& quality_band : sources.users) {
+    paths_.push_back(quality_band.file->path());
+    masks_.push_back(open_mask_band(std::move(quality_band.file), quality_band.band, spec, info_, readers, warnings));
   }
   if (!masks_.empty()) user_mask_ = masks_[0].get();
   for (auto& [own, layer] : sources.clouds) {

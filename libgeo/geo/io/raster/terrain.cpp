@@ -65,18 +65,18 @@ Terrain::Terrain(std::unique_ptr<RasterSource> dem, const RasterInfo& scene, War
     : Step({dem->info().name, scene.grid, {computed_band("elevation"), computed_band("slope")}, scene.block}),
       dem_(std::move(dem)),
       map_(scene, dem_->info(), warnings) {
-  const RasterInfo& own = dem_->info();
-  if (own.bands.size() > 1)
-    throw InputError("the DEM {} has {} bands, and should have one", own.name, own.bands.size());
-  if (!own.grid.transform || own.grid.crs.empty())
-    throw InputError("the DEM {} has no CRS, so its slope is unknown", own.name);
-  steps_ = std::make_unique<GroundSteps>(own.grid);
+  const RasterInfo& raster = dem_->info();
+  if (raster.bands.size() > 1)
+    throw InputError("the DEM {} has {} bands, and should have one", raster.name, raster.bands.size());
+  if (!raster.grid.transform || raster.grid.crs.empty())
+    throw InputError("the DEM {} has no CRS, so its slope is unknown", raster.name);
+  steps_ = std::make_unique<GroundSteps>(raster.grid);
   if (!map_.may_overlap(scene.grid.window())) {
-    throw InputError("the DEM {} ({}) does not overlap {} ({})", own.name, describe_extent(own.grid), scene.name,
+    throw InputError("the DEM {} ({}) does not overlap {} ({})", raster.name, describe_extent(raster.grid), scene.name,
                      describe_extent(scene.grid));
   }
   info_.decoder_bytes =
-      own.decoder_bytes + thread_count() * most_heights * (pixel_bytes(own.bands) + 2 * sizeof(float));
+      raster.decoder_bytes + thread_count() * most_heights * (pixel_bytes(raster.bands) + 2 * sizeof(float));
 }
 
 void Terrain::read_cell(const Window& cell, Tile& tile) const {

@@ -26,7 +26,7 @@ std::optional<std::size_t> number_matched(const Json& page) {
 std::string text_of_header(const Json& value) {
   if (!value.is_array()) return value.is_string() ? text_of(value) : value.dump();
   std::vector<std::string> texts;
-  for (const Json& own : value) texts.push_back(text_of(own));
+  for (const Json& json : value) texts.push_back(text_of(json));
   return join(texts);
 }
 

@@ -41,7 +41,7 @@ std::string text_of_term(const Json& term) {
   if (term.is_string()) return text_of(term);
   if (!term.is_array()) return term.dump();
   std::vector<std::string> texts;
-  for (const Json& own : term) texts.push_back(text_of_term(own));
+  for (const Json& json : term) texts.push_back(text_of_term(json));
   return join(texts, ",");
 }
 
@@ -75,7 +75,7 @@ FirstPage ask_by_get_or_post(const Url& endpoint, const Json& terms) {
 /// An asset keeps the rest of its query, which may be the signature that it is read with.
 void drop_secrets_in(Json& value, const Url& secrets) {
   if (value.is_structured()) {
-    for (Json& own : value) drop_secrets_in(own, secrets);
+    for (Json& json : value) drop_secrets_in(json, secrets);
   } else if (!url_of(text_of(value)).empty()) {
     Url url(url_of(text_of(value)));
     const std::string before = url.text();
@@ -91,11 +91,11 @@ Json public_links(const StacItem& item) {
     const std::string href = text_of(member(link, "href"));
     const bool is_on_web = href.find("://") == std::string::npos || !url_of(href).empty();
     if (href.empty() || !is_on_web) continue;
-    Json own = {{"href", Url(url_of(item.document)).follow(href).public_text()}};
+    Json json = {{"href", Url(url_of(item.document)).follow(href).public_text()}};
     for (const char* key : {"rel", "type", "title"}) {
-      if (link.contains(key)) own[key] = link[key];
+      if (link.contains(key)) json[key] = link[key];
     }
-    links.push_back(std::move(own));
+    links.push_back(std::move(json));
   }
   return links;
 }

@@ -25,8 +25,8 @@ std::optional<std::vector<std::string>> words_beside(const std::string& title, c
 
 /// As TH_LONG is beside TH_LAT, and long_term_rain is not.
 bool is_half_of_position(const std::string& title, const FeatureTable& table) {
-  const auto has_partner = [&](const Words& own, const Words& partners) {
-    const auto others = words_beside(title, own);
+  const auto has_partner = [&](const Words& words, const Words& partners) {
+    const auto others = words_beside(title, words);
     return others && std::ranges::any_of(table.fields, [&](const Field& field) {
              return words_beside(field.name, partners) == others;
            });

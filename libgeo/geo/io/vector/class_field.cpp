@@ -35,7 +35,9 @@ std::optional<ClassId> id_in(const std::string& value, const Field& field, const
 
 void warn_if_no_classes(const FeatureTable& table, const Field& field, const Legend& classes, std::size_t features,
                         Warnings& warnings) {
-  const auto is_decimal = [](const LandClass& own) { return own.id_is_made_up && parse_cell_number(own.name); };
+  const auto is_decimal = [](const LandClass& land_class) {
+    return land_class.id_is_made_up && parse_cell_number(land_class.name);
+  };
   if (const std::size_t decimals = std::ranges::count_if(classes, is_decimal); 2 * decimals >= enough_to_suspect) {
     warnings.add("the field '{}' of {} has {} different decimals, and each is taken as a class; {}", field.name,
                  table.name, decimals, quantity_hint);

@@ -86,10 +86,10 @@ std::vector<Shape> wrap(Shape shape, const Extent& box, double turn) {
     const double shift = turn * std::round(((outline.low.x + outline.high.x) / 2 - path[0].x) / turn);
     for (Point& point : path) point.x += shift;
   }
-  const Extent own = extent_of(shape);
+  const Extent extent = extent_of(shape);
   std::vector<Shape> copies;
   for (const double shift : {0.0, -turn, turn}) {
-    if (own.high.x + shift < box.low.x || own.low.x + shift > box.high.x) continue;
+    if (extent.high.x + shift < box.low.x || extent.low.x + shift > box.high.x) continue;
     for (Path& path : copies.emplace_back(shape).paths) {
       for (Point& point : path) point.x += shift;
     }

@@ -98,9 +98,9 @@ std::vector<std::size_t> by_kinship(const FeatureTable& table, std::size_t class
 
 void take_colours(const Companion& colours, Legend& legend) {
   for (const auto& [id, value] : colours.all.usual().values) {
-    LandClass own = legend.get(id);
-    if (!own.colour) own.colour = parse_colour(value);
-    legend.set(own);
+    LandClass land_class = legend.get(id);
+    if (!land_class.colour) land_class.colour = parse_colour(value);
+    legend.set(land_class);
   }
 }
 
@@ -112,10 +112,10 @@ void take_names(const FeatureTable& table, std::size_t field, FeatureClasses& cl
   const ValueCounts::Usual usual = names.all.usual();
   bool has_named = false;
   for (const auto& [id, value] : usual.values) {
-    LandClass own = classes.legend.get(id);
-    if (!own.name.empty() || parse_cell_number(value)) continue;
-    own.name = value;
-    classes.legend.set(own);
+    LandClass land_class = classes.legend.get(id);
+    if (!land_class.name.empty() || parse_cell_number(value)) continue;
+    land_class.name = value;
+    classes.legend.set(land_class);
     has_named = true;
   }
   if (has_named && usual.others > 0) {

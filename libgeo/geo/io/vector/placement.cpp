@@ -82,7 +82,7 @@ class ShapeMover {
     constexpr double far_share_of_turn = 1.0 / 36;
     if (own_box_.empty()) return {transformed(std::move(shape), to_map_)};
     const Extent near = own_box_.grown(own_turn_ > 0 ? own_turn_ * far_share_of_turn : far_metres);
-    if (const Extent own = extent_of(shape); near.holds(own.low) && near.holds(own.high)) {
+    if (const Extent extent = extent_of(shape); near.holds(extent.low) && near.holds(extent.high)) {
       if (Shape whole = transformed(shape, to_map_); is_finite(whole)) return {std::move(whole)};
     }
     std::vector<Shape> parts = clip(shape, own_box_);

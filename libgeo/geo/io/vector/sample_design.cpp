@@ -41,20 +41,20 @@ SampleDesign read_strata(const FeatureTable& table, std::size_t name_field, std:
   SampleDesign design;
   std::map<std::string, std::size_t> places;
   for (const Feature& feature : table.features) {
-    const Stratum own{feature.values[name_field], count_in(feature.values[pixel_field], table.fields[pixel_field]),
-                      area_field ? parse_cell_number(feature.values[*area_field]) : std::nullopt};
-    if (own.name.empty() || !(own.pixels > 0) || !(own.hectares.value_or(1) > 0)) {
+    const Stratum stratum{feature.values[name_field], count_in(feature.values[pixel_field], table.fields[pixel_field]),
+                          area_field ? parse_cell_number(feature.values[*area_field]) : std::nullopt};
+    if (stratum.name.empty() || !(stratum.pixels > 0) || !(stratum.hectares.value_or(1) > 0)) {
       throw InputError(
           "feature {} of {} lacks its stratum or that one's size; leave out with {} the points that were not drawn at "
           "random",
           feature.title(), table.name, option("where"));
     }
-    const auto [place, is_new] = places.emplace(casefold(own.name), design.strata.size());
-    if (is_new) design.strata.push_back(own);
+    const auto [place, is_new] = places.emplace(casefold(stratum.name), design.strata.size());
+    if (is_new) design.strata.push_back(stratum);
     const Stratum& first = design.strata[place->second];
-    if (first.pixels != own.pixels || first.hectares != own.hectares) {
+    if (first.pixels != stratum.pixels || first.hectares != stratum.hectares) {
       throw InputError("the stratum {} has two sizes in {}, as in feature {}; are these the points of two samples?",
-                       own.name, table.name, feature.title());
+                       stratum.name, table.name, feature.title());
     }
     design.of_features.push_back(place->second);
   }

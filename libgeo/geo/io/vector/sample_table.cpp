@@ -163,10 +163,11 @@ std::vector<SampleTable> read_sample_tables(LabelSpec spec, const SampleColumns&
   std::vector<SampleTable> all;
   all.reserve(tables.size());
   for (const FeatureTable& table : tables) {
-    const SampleTable& own = all.emplace_back(read_table(table, spec, bands, columns.group, warnings));
-    if (columns.bands.empty()) refuse_class_codes(own);
-    if (tables.size() > 1 && !own.lost_names.empty())
-      throw InputError("in {}, {}, and tables are pooled by those names; mend them", own.name, own.lost_names);
+    const SampleTable& sample_table = all.emplace_back(read_table(table, spec, bands, columns.group, warnings));
+    if (columns.bands.empty()) refuse_class_codes(sample_table);
+    if (tables.size() > 1 && !sample_table.lost_names.empty())
+      throw InputError("in {}, {}, and tables are pooled by those names; mend them", sample_table.name,
+                       sample_table.lost_names);
   }
   return all;
 }

@@ -77,8 +77,8 @@ std::vector<Zone> ZoneFile::place_on(const RasterInfo& map, Warnings& warnings) 
     if (is_new) zones.emplace_back().name = place->first;
     Zone& zone = zones[place->second];
     for (Shape& shape : feature.shapes) {
-      const Extent own = extent_of(shape);
-      for (const Point corner : {own.low, own.high}) zone.extent.add(corner);
+      const Extent extent = extent_of(shape);
+      for (const Point corner : {extent.low, extent.high}) zone.extent.add(corner);
       zone.shapes.push_back(std::move(shape));
     }
   }

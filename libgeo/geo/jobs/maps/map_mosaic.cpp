@@ -9,8 +9,8 @@ namespace {
 
 /// Adds the classes of the map `name` to those of the maps before it.
 void merge(const Legend& classes, const std::string& name, Legend& all) {
-  const auto is_named = [](const LandClass& own) { return !own.name.empty(); };
-  const auto is_shared = [&](const LandClass& own) { return all.find_name(own.name) != nullptr; };
+  const auto is_named = [](const LandClass& land_class) { return !land_class.name.empty(); };
+  const auto is_shared = [&](const LandClass& land_class) { return all.find_name(land_class.name) != nullptr; };
   const auto refuse = [&](const std::string& why) {
     throw InputError("{} has another legend than the maps before it: {}; make them alike with landsift reclass", name,
                      why);
@@ -18,14 +18,14 @@ void merge(const Legend& classes, const std::string& name, Legend& all) {
   if (std::ranges::any_of(classes, is_named) && std::ranges::any_of(all, is_named) &&
       std::ranges::none_of(classes, is_shared))
     refuse(fmt::format("{}, against {}", list_classes(classes), list_classes(all)));
-  for (const LandClass& own : classes) {
-    const LandClass same_id = all.get(own.id);
-    if (!is_named(own) || casefold(same_id.name) == casefold(own.name)) continue;
-    if (is_named(same_id)) refuse(fmt::format("its {} is {}, not {}", own.id, own.name, same_id.name));
-    if (const LandClass* namesake = all.find_name(own.name); namesake && !classes.find(namesake->id))
-      refuse(fmt::format("its {} is {}, not {}", own.name, own.id, namesake->id));
+  for (const LandClass& land_class : classes) {
+    const LandClass same_id = all.get(land_class.id);
+    if (!is_named(land_class) || casefold(same_id.name) == casefold(land_class.name)) continue;
+    if (is_named(same_id)) refuse(fmt::format("its {} is {}, not {}", land_class.id, land_class.name, same_id.name));
+    if (const LandClass* namesake = all.find_name(land_class.name); namesake && !classes.find(namesake->id))
+      refuse(fmt::format("its {} is {}, not {}", land_class.name, land_class.id, namesake->id));
   }
-  for (const LandClass& own : classes) all.set(overlay(own, all.get(own.id)));
+  for (const LandClass& land_class : classes) all.set(overlay(land_class, all.get(land_class.id)));
 }
 
 void fill_gaps(const Tile& from, Tile& to) {
@@ -52,9 +52,10 @@ MapMosaic::MapMosaic(Job& job, const std::vector<MapSpec>& maps) : job_(job) {
   std::vector<RasterInfo> rasters;
   for (const MapSpec& spec : maps) {
     const auto map = spec.open(job);
-    const RasterInfo& own = rasters.emplace_back(map->info());
-    if (!own.grid.georeferenced()) throw InputError("{} has no georeferencing, so its place is unknown", own.name);
-    merge(with_named(classes_in(take_census(*map, job.budget().without_refusal()), *map), map->legend()), own.name,
+    const RasterInfo& raster = rasters.emplace_back(map->info());
+    if (!raster.grid.georeferenced())
+      throw InputError("{} has no georeferencing, so its place is unknown", raster.name);
+    merge(with_named(classes_in(take_census(*map, job.budget().without_refusal()), *map), map->legend()), raster.name,
           legend_);
     map->report(job.warnings());
   }

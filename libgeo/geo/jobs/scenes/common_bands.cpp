@@ -58,7 +58,7 @@ void refuse_lost_band_files(const Stacks& stacks) {
     if (lies_among_others(*stack)) by_product[stack->files.product()].push_back(stack.get());
   }
   for (auto& [product, some] : by_product) {
-    std::ranges::stable_sort(some, {}, [](const Stack* own) { return own->files.bands().size(); });
+    std::ranges::stable_sort(some, {}, [](const Stack* stack) { return stack->files.bands().size(); });
     const io::BandStack& fewest = some.front()->files;
     const io::BandStack& usual = some[some.size() / 2]->files;
     if (fewest.bands().size() == usual.bands().size()) continue;

@@ -30,12 +30,12 @@ std::vector<int> bands_to_try(const io::BandStack& files, const SceneSpec& spec,
   return {positions.begin(), positions.end()};
 }
 
-void read_throughout(const Job& job, Delivery own, const SceneSpec& spec, const io::MaskFiles* masks,
+void read_throughout(const Job& job, Delivery delivery, const SceneSpec& spec, const io::MaskFiles* masks,
                      const Preparation* kept) {
   io::SceneOptions reading = spec.reading;
   reading.mask = spec.own_mask();
-  if (masks) io::set_aside(own, reading.mask.path = masks->of(own));
-  io::BandStack files(own.name, {own});
+  if (masks) io::set_aside(delivery, reading.mask.path = masks->of(delivery));
+  io::BandStack files(delivery.name, {delivery});
   files.find_quality_bands(false);
   const std::vector<int> positions = bands_to_try(files, spec, kept);
   files.open(positions);
@@ -66,10 +66,10 @@ std::size_t leave_out_damaged(Job& job, std::vector<Delivery>& found, const Scen
       // It can be read, and does not fit. Opening the series will say so, if it matters there.
     }
   });
-  const auto is_damaged = [](const Delivery& own) { return !own.damage.empty(); };
+  const auto is_damaged = [](const Delivery& delivery) { return !delivery.damage.empty(); };
   if (std::ranges::all_of(found, is_damaged)) throw InputError("no acquisition can be read: {}", found[0].damage);
-  for (const Delivery& own : found) {
-    if (is_damaged(own)) job.warnings().add("{} is left out: {}", own.name, own.damage);
+  for (const Delivery& delivery : found) {
+    if (is_damaged(delivery)) job.warnings().add("{} is left out: {}", delivery.name, delivery.damage);
   }
   const std::size_t count = std::erase_if(found, is_damaged);
   sort_by_time(found);

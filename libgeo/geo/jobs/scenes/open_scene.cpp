@@ -195,11 +195,12 @@ class SceneOpener {
     io::SceneOptions reading = spec_.reading;
     if (spec_.mask_of_model) reading.mask = *spec_.mask_of_model;
     if (!own_mask_.empty()) reading.mask.path = own_mask_;
-    if (const SceneRecipe own = grid_recipe(); !(own.grid + own.crs + own.resolution + own.crop).empty())
+    if (const SceneRecipe scene_recipe = grid_recipe();
+        !(scene_recipe.grid + scene_recipe.crs + scene_recipe.resolution + scene_recipe.crop).empty())
       reading.grid = grid();
-    if (const RasterInfo& own = stack.files.finest(stack.positions);
-        reading.grid && io::footprint_on(*reading.grid, own).empty()) {
-      throw InputError("{} ({}) does not overlap the grid ({})", stack.name, io::describe_extent(own.grid),
+    if (const RasterInfo& raster = stack.files.finest(stack.positions);
+        reading.grid && io::footprint_on(*reading.grid, raster).empty()) {
+      throw InputError("{} ({}) does not overlap the grid ({})", stack.name, io::describe_extent(raster.grid),
                        io::describe_extent(*reading.grid));
     }
     const IndexPlan& plan = sensors_[0].plan;

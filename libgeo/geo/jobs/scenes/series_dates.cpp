@@ -106,14 +106,14 @@ Series::Series(Job& job, SceneSpec spec, const Kept* kept) : spec_(std::move(spe
 std::vector<Date> Series::dates_in_range(const std::function<bool(Date)>& is_in_range) const {
   const bool counts_days = parse_period(spec_.recipe.period).days > 0;
   std::vector<Date> dates;
-  for (const Delivery& own : deliveries_) {
-    if (!own.time || (own.time->is_month && counts_days)) {
+  for (const Delivery& delivery : deliveries_) {
+    if (!delivery.time || (delivery.time->is_month && counts_days)) {
       throw InputError(
           "{} has no date in its metadata or its name, and the periods need one; put it in its name, as 20180314 or "
           "2018-03-14, or give {} if its bands are dates",
-          own.name, option("dates"));
+          delivery.name, option("dates"));
     }
-    if (is_in_range(own.time->date)) dates.push_back(own.time->date);
+    if (is_in_range(delivery.time->date)) dates.push_back(delivery.time->date);
   }
   return dates;
 }
@@ -151,12 +151,12 @@ void Series::find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* ma
   inputs.slicing.keeps_composites = length.is_all();
   cube_cache_ = inputs.slicing.cache;
   deliveries_ = io::find_series(inputs, job.warnings());
-  const auto has_given_date = [](const Delivery& own) { return own.time.source() == Source::user; };
+  const auto has_given_date = [](const Delivery& delivery) { return delivery.time.source() == Source::user; };
   if (!spec_.dates.empty() && std::ranges::none_of(deliveries_, has_given_date))
     throw UsageError("{} is for a file with a band for each date, and {} is none", option("dates"),
                      deliveries_[0].name);
-  for (const Delivery& own : deliveries_) {
-    if (!own.metadata.empty()) job.add_inputs({own.metadata});
+  for (const Delivery& delivery : deliveries_) {
+    if (!delivery.metadata.empty()) job.add_inputs({delivery.metadata});
   }
   if (job.allowed().damaged) left_out_ = leave_out_damaged(job, deliveries_, spec_, masks, kept);
 
@@ -172,8 +172,8 @@ void Series::find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* ma
   }
   const std::optional<Date> earliest = deliveries_.front().date();
   const std::optional<Date> latest = deliveries_.back().date();
-  left_out_ += std::erase_if(deliveries_, [&](const Delivery& own) {
-    return own.files.empty() || (calendar_ && !calendar_->holds(own.time->date));
+  left_out_ += std::erase_if(deliveries_, [&](const Delivery& delivery) {
+    return delivery.files.empty() || (calendar_ && !calendar_->holds(delivery.time->date));
   });
   if (deliveries_.empty()) {
     throw InputError(

@@ -75,9 +75,10 @@ SeriesSummary Series::summary() const {
       all.push_back({member.stack->name, member.date, member.clear_share, member.sensor});
       continue;
     }
-    SeriesSummary::Acquisition& own = all.back();
-    ++own.tiles;
-    if (own.clear_share && member.clear_share) *own.clear_share += (*member.clear_share - *own.clear_share) / own.tiles;
+    SeriesSummary::Acquisition& acquisition = all.back();
+    ++acquisition.tiles;
+    if (acquisition.clear_share && member.clear_share)
+      *acquisition.clear_share += (*member.clear_share - *acquisition.clear_share) / acquisition.tiles;
   }
   return summary;
 }

@@ -27,7 +27,7 @@ Validation::Validation(Job& job, const Dataset& samples, const ValidationOptions
 
 void Validation::test(const Dataset& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
   const Recipe widest =
-      std::ranges::max(recipes, {}, [](const Recipe& own) { return method_of(own).fewest_samples(own); });
+      std::ranges::max(recipes, {}, [](const Recipe& recipe) { return method_of(recipe).fewest_samples(recipe); });
   const SearchChoice search = place_search(job_.engine(), widest, search_, samples.size(),
                                            samples.features.rows * std::min(recipes.size(), most_separate_recipes));
   device_ = search.backend->name();

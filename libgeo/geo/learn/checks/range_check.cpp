@@ -162,11 +162,11 @@ void refuse_range(const Matrix& pixels, const RasterInfo& scene, const Model& mo
 void check_range_early(const RasterSource& scene, const Model& model, bool is_checked_later) {
   Matrix pixels(0, static_cast<int>(scene.info().bands.size()));
   for (const Window& window : windows_to_try(scene.info())) {
-    const Matrix own = valid_pixels(scene.read(window));
-    const bool may_end_it = own.rows > 0 && (pixels.rows == 0 || is_checked_later);
-    if (may_end_it && !is_out_of_range(own, scene.info(), model)) return;
-    pixels.values.insert(pixels.values.end(), own.values.begin(), own.values.end());
-    pixels.rows += own.rows;
+    const Matrix matrix = valid_pixels(scene.read(window));
+    const bool may_end_it = matrix.rows > 0 && (pixels.rows == 0 || is_checked_later);
+    if (may_end_it && !is_out_of_range(matrix, scene.info(), model)) return;
+    pixels.values.insert(pixels.values.end(), matrix.values.begin(), matrix.values.end());
+    pixels.rows += matrix.rows;
   }
   if (is_out_of_range(pixels, scene.info(), model)) refuse_range(pixels, scene.info(), model);
 }

@@ -84,19 +84,19 @@ class Oddness {
   }
 
   /// To the other features of a class.
-  std::vector<double> distances(const Member& own, std::size_t index) const {
+  std::vector<double> distances(const Member& member, std::size_t index) const {
     const auto square = [](double a, double b) { return (a - b) * (a - b); };
     std::vector<double> all;
     for (const Member& other : members_[index]) {
-      if (other.group == own.group) continue;
+      if (other.group == member.group) continue;
       all.push_back(std::sqrt(
-          std::inner_product(own.mean.begin(), own.mean.end(), other.mean.begin(), 0.0, std::plus(), square)));
+          std::inner_product(member.mean.begin(), member.mean.end(), other.mean.begin(), 0.0, std::plus(), square)));
     }
     return all;
   }
 
-  double nearest(const Member& own, std::size_t index) const {
-    const std::vector<double> all = distances(own, index);
+  double nearest(const Member& member, std::size_t index) const {
+    const std::vector<double> all = distances(member, index);
     return all.empty() ? 0 : std::ranges::min(all);
   }
 

@@ -216,13 +216,13 @@ double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize
 std::size_t cross_validation_bytes(const Recipe& recipe, const ModelSize& size, int folds) {
   const Method& method = method_of(recipe);
   const Recipe whole = method.complete(recipe);
-  const MethodMemory own = method.memory(whole, size);
+  const MethodMemory memory = method.memory(whole, size);
   // Each sample is in every fold's list of rows, and may be tested: it then has its neighbours and its class.
   const std::size_t per_sample = 2 * folds * sizeof(std::uint32_t) +
                                  (method.fewest_samples(whole) + 2) * sizeof(math::Neighbour) +
                                  blend_bytes_per_pixel(whole, size.classes) + 3 * size.quantities * sizeof(float);
-  return 2 * Dataset::bytes_for(size) + size.samples * per_sample + own.model +
-         std::max(fitting_bytes(whole, size), own.predictor + size.matrix_bytes());
+  return 2 * Dataset::bytes_for(size) + size.samples * per_sample + memory.model +
+         std::max(fitting_bytes(whole, size), memory.predictor + size.matrix_bytes());
 }
 
 std::size_t trial_bytes(const ModelSize& size, std::size_t trials) {

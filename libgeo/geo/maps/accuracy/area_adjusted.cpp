@@ -179,7 +179,7 @@ StratifiedSample sample_of_map(const Legend& classes, const PairCounts& pairs, c
 
 AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& sample, std::vector<std::string>& notes) {
   const bool knows_areas =
-      std::ranges::all_of(sample.strata, [](const Stratum& own) { return own.hectares.has_value(); });
+      std::ranges::all_of(sample.strata, [](const Stratum& stratum) { return stratum.hectares.has_value(); });
   std::vector<StratumCounts> strata;
   std::vector<Tally> overall;
   double whole = 0;

@@ -38,10 +38,10 @@ bool is_slip_of(const std::string& name, const std::string& other) {
 
 /// Such a name would count as a class that the map never finds.
 void refuse_slip(const LandClass& wanted, const Legend& map, const MatchRoles& roles) {
-  for (const LandClass& own : map) {
-    if (!is_slip_of(wanted.name, own.name)) continue;
+  for (const LandClass& land_class : map) {
+    if (!is_slip_of(wanted.name, land_class.name)) continue;
     throw InputError("{} has a class '{}', and {} has '{}'; correct the name, or rename it with a reclass table",
-                     roles.reference, wanted.name, roles.map, own.name);
+                     roles.reference, wanted.name, roles.map, land_class.name);
   }
 }
 

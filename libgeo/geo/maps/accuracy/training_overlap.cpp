@@ -33,7 +33,7 @@ void TrainingOverlap::add(const Tile& reference, const Tile& mapped) {
 
 Measure TrainingOverlap::share_found(const std::map<ClassId, LandClass>& matches, const PairCounts& pairs) const {
   std::set<TrainingMarks::Mark> found;
-  for (const TrainingMarks::Mark& own : found_) found.insert({own.hash, matches.at(own.id).id});
+  for (const TrainingMarks::Mark& mark : found_) found.insert({mark.hash, matches.at(mark.id).id});
   std::map<ClassId, double> places;
   for (const auto& [pair, count] : pairs) places[pair.first] += static_cast<double>(count);
 

@@ -65,14 +65,15 @@ std::vector<UncertainPoint> draw_uncertain(const Labels& map, const RasterSource
   std::map<std::pair<int, int>, LabelPoint> taken;  // by cell
   for (const Offer& offer :
        offers_of(map, confidence, side, seed, budget.holding(mapped / side / side * bytes_per_cell))) {
-    const LabelPoint& own = offer.place.point;
+    const LabelPoint& label_point = offer.place.point;
     bool is_free = true;
     for (int cell = 0; cell < 9; ++cell) {
-      const auto near = taken.find({own.col / side + cell % 3 - 1, own.row / side + cell / 3 - 1});
-      is_free &= near == taken.end() || std::hypot(near->second.col - own.col, near->second.row - own.row) >= side;
+      const auto near = taken.find({label_point.col / side + cell % 3 - 1, label_point.row / side + cell / 3 - 1});
+      is_free &= near == taken.end() ||
+                 std::hypot(near->second.col - label_point.col, near->second.row - label_point.row) >= side;
     }
     if (!is_free) continue;
-    taken[{own.col / side, own.row / side}] = own;
+    taken[{label_point.col / side, label_point.row / side}] = label_point;
     points.push_back(offer.place);
     if (points.size() == count) break;
   }

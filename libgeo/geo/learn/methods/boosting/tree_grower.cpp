@@ -86,7 +86,7 @@ class TreeGrower {
 
   std::vector<TreeNode> grow(double learning_rate, std::size_t leaf_count, float* logits) {
     while (leaves_.size() < leaf_count) {
-      Leaf& leaf = *std::ranges::max_element(leaves_, {}, [](const Leaf& own) { return own.best.gain; });
+      Leaf& leaf = *std::ranges::max_element(leaves_, {}, [](const Leaf& leaf) { return leaf.best.gain; });
       if (leaf.best.gain < least_gain) break;
       leaves_.push_back(split(leaf));
     }
@@ -121,9 +121,9 @@ class TreeGrower {
       bins[i] = &leaf.histogram[starts_[first + i]];
     }
     for (const Slopes* slopes = gathered_.data(); const std::uint32_t row : leaf.rows) {
-      const Sums own{slopes->gradient, slopes->hessian, 1};
+      const Sums sums{slopes->gradient, slopes->hessian, 1};
       ++slopes;
-      for (std::size_t i = 0; i < Features; ++i) bins[i][codes[i][row]] += own;
+      for (std::size_t i = 0; i < Features; ++i) bins[i][codes[i][row]] += sums;
     }
   }
 

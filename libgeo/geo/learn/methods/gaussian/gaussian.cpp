@@ -61,10 +61,10 @@ void fit_pooled(const Model& model, const ClassStatistics& statistics, Matrix& p
 void fit_each(const Model& model, const ClassStatistics& statistics, Matrix& parameters, Warnings& warnings) {
   std::vector<std::string> singular;
   for (int index = 0; index < statistics.classes(); ++index) {
-    const Whitening own =
+    const Whitening whitening =
         whiten(statistics.scatter(index), static_cast<double>(model.class_sizes[index]) - 1, statistics.features());
-    store_class(model, statistics, index, own, parameters.row(index));
-    if (own.regularised) singular.push_back(model.legend[index].label());
+    store_class(model, statistics, index, whitening, parameters.row(index));
+    if (whitening.regularised) singular.push_back(model.legend[index].label());
   }
   if (singular.empty()) return;
   warnings.add("{} a singular covariance, which was regularised: {:.300}",

@@ -63,10 +63,10 @@ struct Dropout {
   void apply(float* outputs, std::uint64_t seed) const {
     std::uint64_t ranks[piece_samples / sizeof(std::uint64_t)];
     const auto* draws = reinterpret_cast<const std::uint8_t*>(ranks);
-    const Dropout own = *this;  // which the outputs cannot overwrite, so that the loop is vectorised
+    const Dropout dropout = *this;  // which the outputs cannot overwrite, so that the loop is vectorised
     for (int unit = 0; unit < units; ++unit, outputs += piece_samples) {
       for (std::size_t i = 0; i < std::size(ranks); ++i) ranks[i] = random_rank(seed, unit * std::size(ranks) + i);
-      for (int n = 0; n < piece_samples; ++n) outputs[n] *= draws[n] < own.in_256 ? 0 : own.gain;
+      for (int n = 0; n < piece_samples; ++n) outputs[n] *= draws[n] < dropout.in_256 ? 0 : dropout.gain;
     }
   }
 };

@@ -40,9 +40,9 @@ struct Gap {
 
   explicit Gap(std::span<const Variable> variables) {
     for (std::size_t i = 0; i < variables.size(); ++i) {
-      const Variable& own = variables[i];
-      if (own.can_rise() && own.residual > top) std::tie(top, top_index) = std::pair(own.residual, i);
-      if (own.can_fall()) bottom = std::min(bottom, own.residual);
+      const Variable& variable = variables[i];
+      if (variable.can_rise() && variable.residual > top) std::tie(top, top_index) = std::pair(variable.residual, i);
+      if (variable.can_fall()) bottom = std::min(bottom, variable.residual);
     }
   }
   double width() const { return top - bottom; }
@@ -108,7 +108,7 @@ class Solver {
     const double offset = (gap.top + gap.bottom) / 2;
     const double slope = log_odds_slope(offset);
     PairSolution result{.offset = static_cast<float>(slope * offset), .converged = gap.width() < tolerance};
-    for (const Variable& own : variables_) result.weights.push_back(static_cast<float>(slope * own.weight));
+    for (const Variable& variable : variables_) result.weights.push_back(static_cast<float>(slope * variable.weight));
     return result;
   }
 
@@ -122,9 +122,9 @@ class Solver {
       for (const std::size_t row : working_) is_taken[row] = true;
       std::vector<std::pair<double, std::size_t>> order;
       for (std::size_t row = 0; row < variables_.size(); ++row) {
-        const Variable& own = variables_[row];
-        if (!is_taken[row] && (rising ? own.can_rise() : own.can_fall()))
-          order.emplace_back(rising ? -own.residual : own.residual, row);
+        const Variable& variable = variables_[row];
+        if (!is_taken[row] && (rising ? variable.can_rise() : variable.can_fall()))
+          order.emplace_back(rising ? -variable.residual : variable.residual, row);
       }
       const std::size_t count = std::min(each_way, order.size());
       std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(count));
@@ -157,8 +157,8 @@ class Solver {
     for (int i = 0; i < halvings; ++i) {
       const double slope = (low + high) / 2;
       double derivative = 0;
-      for (const Variable& own : variables_) {
-        const double margin = own.label() * (own.label() - own.residual + offset);
+      for (const Variable& variable : variables_) {
+        const double margin = variable.label() * (variable.label() - variable.residual + offset);
         const double surer = 1 / (1 + math::exp_of_negative(slope * std::abs(margin)));
         derivative += margin * (1 - doubt - (margin > 0 ? surer : 1 - surer));
       }

@@ -59,10 +59,10 @@ std::vector<Rows> draw(const Model& model, std::span<const std::uint16_t> classe
   for (const std::size_t size : model.class_sizes) spare -= std::min(size, reserved);
   std::vector<Rows> drawn(model.legend.size());
   for (const std::size_t row : order) {
-    Rows& own = drawn[classes[row]];
-    if (own.size() >= reserved && spare == 0) continue;
-    spare -= own.size() >= reserved ? 1 : 0;
-    own.push_back(row);
+    Rows& rows = drawn[classes[row]];
+    if (rows.size() >= reserved && spare == 0) continue;
+    spare -= rows.size() >= reserved ? 1 : 0;
+    rows.push_back(row);
   }
   return drawn;
 }
