@@ -46,7 +46,7 @@ std::vector<std::int32_t> Classifier::classify(std::span<const float> values, in
   std::vector<std::int32_t> ids(pixels);
   if (pixels == 0) return ids;
 
-  arrays::Request request{.pixels = {.size = {width, height}},
+  arrays::Request request{.pixels = arrays::Array{.size = {width, height}},
                           .units = {.are_as_trained = true},
                           .planes = {view_of(ids.data(), PixelType::int32, width)}};
   for (std::size_t band = 0; band < bands; ++band)

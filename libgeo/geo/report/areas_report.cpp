@@ -4,6 +4,7 @@
 
 #include <ostream>
 
+#include "geo/core/spelling.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/charts.hpp"
 

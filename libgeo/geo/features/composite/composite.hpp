@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "geo/core/error.hpp"
 #include "geo/features/composite/statistic.hpp"
 #include "geo/features/step.hpp"
 

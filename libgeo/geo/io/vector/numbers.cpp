@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "geo/core/limits.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/vector/class_field.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "geo/jobs/training/training.hpp"
+#include "geo/jobs/job.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/learn/validation/cross_validation.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/estimate_report.hpp"

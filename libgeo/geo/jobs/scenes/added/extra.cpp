@@ -1,5 +1,7 @@
+#include "geo/io/crs.hpp"
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/raster/common_grid.hpp"
+#include "geo/io/raster/scene.hpp"
 #include "geo/jobs/scenes/added_steps.hpp"
 #include "geo/learn/checks/model_bands.hpp"
 
