@@ -8,7 +8,7 @@
 #include "geo/commands/summary/model.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/vector/pooling.hpp"
-#include "geo/jobs/reports/report_files.hpp"
+#include "geo/jobs/reports/reports.hpp"
 #include "geo/jobs/training/training.hpp"
 #include "geo/learn/validation/cross_validation.hpp"
 #include "geo/report/audit_report.hpp"

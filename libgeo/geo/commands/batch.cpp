@@ -1,8 +1,8 @@
 #include <mutex>
 #include <thread>
 
+#include "geo/commands/batch/batch.hpp"
 #include "geo/commands/batch/map_slot.hpp"
-#include "geo/commands/batch/scene_list.hpp"
 #include "geo/commands/batch/summary.hpp"
 #include "geo/commands/list.hpp"
 #include "geo/commands/options/label_options.hpp"

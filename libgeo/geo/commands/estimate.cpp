@@ -7,7 +7,7 @@
 #include "geo/commands/summary/model.hpp"
 #include "geo/commands/summary/scene.hpp"
 #include "geo/jobs/mapping/mapping.hpp"
-#include "geo/jobs/reports/report_files.hpp"
+#include "geo/jobs/reports/reports.hpp"
 #include "geo/jobs/training/table_samples.hpp"
 #include "geo/jobs/training/training.hpp"
 #include "geo/jobs/training/validation.hpp"

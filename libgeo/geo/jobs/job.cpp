@@ -5,7 +5,6 @@
 #include "geo/core/text.hpp"
 #include "geo/engine/devices.hpp"
 #include "geo/io/legends/legend_file.hpp"
-#include "geo/io/legends/reclass_file.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/output/class_map.hpp"
 #include "geo/io/zip.hpp"

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 #include "geo/catalogue/band_names.hpp"
-#include "geo/commands/summary/facts.hpp"
 #include "geo/commands/summary/model.hpp"
+#include "geo/commands/summary/scene.hpp"
 #include "geo/commands/summary/series.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/text_table.hpp"

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "geo/core/legend.hpp"
+#include "geo/maps/reclass.hpp"
 
 namespace geo::io {
 
@@ -17,5 +18,8 @@ Legend load_legend(const std::string& name_or_path, const std::string& encoding 
 /// Adds a class as a file spells it. `place` says where in which file it stands.
 void add_entry(Legend& legend, const std::string& place, const std::string& id_text, const std::string& name,
                const std::string& colour_text);
+
+/// A CSV file with the columns from and to, and perhaps to_name and color.
+ReclassTable read_reclass_table(const std::string& path, const std::string& encoding);
 
 }  // namespace geo::io

@@ -2,7 +2,7 @@
 
 // Comparing a map with a reference, as assess and classify both do.
 
-#include "geo/jobs/forecast.hpp"
+#include "geo/jobs/job.hpp"
 #include "geo/jobs/label_options.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/map_figure.hpp"

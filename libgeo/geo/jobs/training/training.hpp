@@ -3,7 +3,7 @@
 // From labels to a model, as train, tune and classify all do.
 
 #include "geo/engine/placement.hpp"
-#include "geo/jobs/forecast.hpp"
+#include "geo/jobs/job.hpp"
 #include "geo/jobs/label_options.hpp"
 #include "geo/jobs/training/validation.hpp"
 #include "geo/learn/methods.hpp"

@@ -1,4 +1,4 @@
-#include "geo/commands/batch/scene_list.hpp"
+#include "geo/commands/batch/batch.hpp"
 
 #include <filesystem>
 

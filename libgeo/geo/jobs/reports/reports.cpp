@@ -1,4 +1,4 @@
-#include "geo/jobs/reports/report_files.hpp"
+#include "geo/jobs/reports/reports.hpp"
 
 #include <cstring>
 
