@@ -173,3 +173,10 @@ def test_the_default_k_spares_the_small_classes_of_a_few_points(landsift):
     summary = landsift.classify(write("s.tif", values), "--labels", write_vector("l.gpkg", points))
     assert summary["k"] == 3
     assert (read("map.tif") == truth).mean() > 0.99
+
+
+def test_joined_methods_refuse_too_many_classes_before_any_is_trained(landsift):
+    write("scene.tif", np.random.default_rng(0).random((3, 40, 129), np.float32))
+    write("labels.tif", np.tile(np.arange(1, 130, dtype=np.uint8), (40, 1)), nodata=0)
+    endless = ["--method", "mlp+svm", "--epochs", 100_000, "--hidden", "1024,1024"]
+    assert "svm takes at most 128 classes" in landsift.refuses(3, "scene.tif", "--labels", "labels.tif", *endless)

@@ -72,6 +72,7 @@ Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task) 
     model.scaling.rules[i].centre = static_cast<float>(-samples.bands[i].offset / samples.bands[i].scale);
     model.scaling.rules[i].factor = math::bounded(samples.bands[i].scale / std::abs(samples.bands[0].scale));
   }
+  method.check_size(model.recipe, model.size());
   method.fit(model, model.scaling.apply(samples.features), samples, task);
   return model;
 }

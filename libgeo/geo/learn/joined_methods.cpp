@@ -39,6 +39,10 @@ class JoinedMethods final : public Method {
     return fewest;
   }
 
+  void check_size(const Recipe& recipe, const ModelSize& size) const override {
+    for (const Method* member : members_) member->check_size(recipe, size);
+  }
+
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     add_members(model);
     for (std::size_t index = 0; index < members_.size(); ++index)

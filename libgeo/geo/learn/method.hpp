@@ -47,6 +47,9 @@ class Method {
   /// An option that the method does not have, or a value that it does not take, is a `UsageError`.
   Recipe complete(Recipe given, const ModelSize& size = {limits::samples, 1, 1}) const;
 
+  /// An `InputError` if it cannot learn so much. It is asked before any method is fitted.
+  virtual void check_size(const Recipe& /*recipe*/, const ModelSize& /*size*/) const {}
+
   /// Adds the model's arrays. The rest of it is there already. `features` are the samples' values after scaling.
   /// A method that takes long tells the task of its progress, from one thread at a time.
   virtual void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const = 0;

@@ -99,10 +99,13 @@ class Boosting final : public Method {
 
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
+  void check_size(const Recipe& recipe, const ModelSize& size) const override {
+    if (tree_count(recipe, size) * (nodes_per_tree + 1) > most_tree_nodes)
+      throw InputError("boosting would take more than 8 GB for {} {}; give fewer {}", size.outputs(),
+                       size.quantities > 0 ? "quantities" : "classes", option("trees"));
+  }
+
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
-    if (tree_count(model.recipe, model.size()) * (nodes_per_tree + 1) > most_tree_nodes)
-      throw InputError("boosting would take more than 8 GB for {} {}; give fewer {}", model.size().outputs(),
-                       samples.quantities() ? "quantities" : "classes", option("trees"));
     const BinnedSamples binned(std::exchange(features, {}));
     const Quantities* measured = samples.quantities();
     if (measured) keep_ranges(model, *measured);

@@ -81,11 +81,14 @@ class Gaussian final : public CostMethod {
     return wanted == ScaleKind::none ? ScaleKind::standard : wanted;
   }
 
-  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
-    if (GaussianCost::terms(features.columns) * static_cast<double>(model.legend.size()) > most_parameters) {
-      throw InputError("{} features and {} classes are too many for {}; use {} or fewer {}", features.columns,
-                       model.legend.size(), about.name, option("scale", "lda"), option("bands"));
+  void check_size(const Recipe& /*recipe*/, const ModelSize& size) const override {
+    if (GaussianCost::terms(size.features) * static_cast<double>(size.classes) > most_parameters) {
+      throw InputError("{} features and {} classes are too many for {}; use {} or fewer {}", size.features,
+                       size.classes, about.name, option("scale", "lda"), option("bands"));
     }
+  }
+
+  void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
     fit_classes_(model, ClassStatistics(features, samples.classes().indices), add_parameters(model), task.warnings);
     warn_of_small_classes(model, task.warnings);
   }

@@ -151,9 +151,12 @@ class SupportVectorMachine final : public Method {
 
   bool tunes_scale(ScaleKind scale, const Spatial& /*spatial*/) const override { return scale == ScaleKind::standard; }
 
+  void check_size(const Recipe& /*recipe*/, const ModelSize& size) const override {
+    if (size.classes > most_classes)
+      throw InputError("svm takes at most {} classes, and the labels have {}", most_classes, size.classes);
+  }
+
   void fit(Model& model, Matrix features, const Dataset& samples, const Task& task) const override {
-    if (model.legend.size() > most_classes)
-      throw InputError("svm takes at most {} classes, and the labels have {}", most_classes, model.legend.size());
     if (const std::size_t count = drawn_count(model.recipe, model.size()); count < features.rows) {
       task.warnings.add("the SVM learns from {} of the {}, drawn at random; {} changes that",
                         with_commas(static_cast<double>(count)), counted(features.rows, "sample"),
