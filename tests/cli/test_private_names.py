@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 FOLDERS = [*sorted((ROOT / "libgeo/geo").iterdir()), ROOT / "tools/cli", ROOT / "cuda"]
-APART = re.compile("geo/(search|image/cpu|learn/methods)/|cuda/(search|image)/|cli/commands/")
+APART = re.compile("geo/(search|image/cpu|learn/methods)/|cuda/(search|image)/")
 DECLARATION = re.compile(
     r"^(?:(?:class|struct|enum class) (\w+)|(?!template|namespace|using)\w[^(=\n]*?[ &*>](\w+)(?:\(| =|\{))", re.M
 )

@@ -10,7 +10,7 @@ cp tests/data/*.model build/fuzz/corpus
 # copies of those give way.
 clang++ -std=c++20 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Ilibgeo \
   tests/fuzz/model_fuzzer.cpp libgeo/geo/core/buffer.cpp \
-  libgeo/geo/learn/{model,file/model_file,file/model_header,methods/common/cost_method,joined_methods,methods/common/trees}.cpp \
+  libgeo/geo/learn/{model,file/model_file,file/model_header,file/header_upgrades,methods/common/cost_method,joined_methods,methods/common/trees}.cpp \
   libgeo/geo/learn/methods/{knn/knn,mlp/mlp,boosting/boosting,boosting/bins,svm/svm,svm/machine}.cpp \
   build/dev/libgeo/libgeo_{learn,samples,search,features,image,catalogue,maps,pipeline,core,platform}.a -lfmt -lhwy -licuuc -lmuparser -ltbb -lz \
   -Wl,--allow-multiple-definition -o build/fuzz/model-fuzzer

@@ -16,7 +16,7 @@ using Malformed = Failure<struct MalformedModel>;
 nlohmann::json header_of(const Model& model);
 Model read_header(const nlohmann::json& header);
 
-/// Rewrites the header of format 1 or 2 as that of format 3. The bytes that follow it are the same in all.
+/// Rewrites the header of an earlier format as today's.
 void upgrade_header(nlohmann::json& header, int version);
 
 }  // namespace geo
