@@ -163,7 +163,7 @@ def load(path: File) -> Classifier | Regressor:
     options = {name.replace("-", "_"): from_text(text) for name, text in about["options"].items()}
     if about["quantities"]:
         options.pop("balance")
-        regressor = Regressor(about["method"], seed=about["seed"], **options)
+        regressor = Regressor(seed=about["seed"]).set_params(method=about["method"], **options)
         regressor._keep_quantities(fitted, len(about["quantities"]) == 1)
         return regressor
     ids, names, by_name = map(np.array, zip(*about["classes"], strict=True))

@@ -208,7 +208,9 @@ def classify_mosaic(
         raise UsageError(f"a mosaic is classified without {', '.join(sorted(extra))}", 2)
     options = _absolute({**options, "scene": scene, "model": model})
     fields = _commands.info(options["model"])["files"][0].get("fields")
-    command: Callable[..., Result] = _commands.estimate if fields else _commands.classify
+    command: Callable[..., Result] = _commands.classify
+    if fields:
+        command = _commands.estimate
     is_vrt = target.suffix.lower() == ".vrt"
     parts = Path(tempfile.mkdtemp(prefix=f"{target.stem}-parts-", dir=target.parent))
     parts.chmod(target.parent.stat().st_mode)

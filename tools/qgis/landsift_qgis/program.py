@@ -80,7 +80,9 @@ def run(words: list[str], feedback: QgsProcessingFeedback) -> dict[str, Any]:
     call = [program, words[0], "--progress=json", *words[1:]]
     environment = {**os.environ, "LANDSIFT_FRONT_END": "qgis"}
     with tempfile.TemporaryFile() as output:
-        with subprocess.Popen(call, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE, env=environment) as process:
+        with subprocess.Popen(
+            call, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE, env=environment
+        ) as process:
             errors = follow(process, feedback)
         if process.returncode != 0:
             raise QgsProcessingException("\n".join(errors) or f"landsift ended with status {process.returncode}")
