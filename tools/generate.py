@@ -16,7 +16,8 @@ INTRODUCTION = """# Commands
 
 <!-- Made by tools/generate.py; change the options' declarations, not this page. -->
 
-An option is never guessed from a prefix. [Running landsift](running.md) covers config files, and
+`landsift COMMAND --help` shows the chief options, and `--help-all` all. An option is never guessed from a prefix.
+[Running landsift](running.md) covers config files, and
 [Scripts and JSON](scripts.md) the exit statuses."""
 
 PYTHON_HEAD = '''"""A function for each command. Made by tools/generate.py from the options' declarations."""
@@ -189,7 +190,9 @@ def main() -> None:
     parser.add_argument("program", nargs="?", default="landsift")
     args = parser.parse_args()
     front_end = {"python": "python", "estimators": "python", "qgis": "qgis"}.get(args.kind, "shell")
-    description = subprocess.check_output([args.program, "describe"], env={**os.environ, "LANDSIFT_FRONT_END": front_end})
+    description = subprocess.check_output(
+        [args.program, "describe"], env={**os.environ, "LANDSIFT_FRONT_END": front_end}
+    )
     commands = json.loads(description)["commands"]
     print("\n".join(kinds[args.kind](commands)))
 
