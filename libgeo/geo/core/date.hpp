@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <chrono>
 #include <string>
 
@@ -8,6 +10,9 @@ namespace geo {
 using Date = std::chrono::year_month_day;
 
 /// As 2018-03-14.
-std::string date_text(Date date);
+inline std::string date_text(Date date) {
+  return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                     static_cast<unsigned>(date.day()));
+}
 
 }  // namespace geo

@@ -7,6 +7,7 @@
 #include <unicode/unistr.h>
 #include <unicode/ustring.h>
 
+#include <zlib.h>
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -198,6 +199,10 @@ std::string escape_markup(std::string_view text) {
     }
   }
   return escaped;
+}
+
+std::string hash_of(std::string_view text) {
+  return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
 }
 
 }  // namespace geo

@@ -55,4 +55,7 @@ std::string defuse_formula(const std::string& text);
 /// `text` as the content of an XML or HTML element or quoted attribute.
 std::string escape_markup(std::string_view text);
 
+/// Eight hexadecimal digits that tell one text from another, and stand for it where it must not be shown.
+std::string hash_of(std::string_view text);
+
 }  // namespace geo

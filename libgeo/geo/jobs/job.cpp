@@ -1,6 +1,5 @@
 #include "geo/jobs/job.hpp"
 
-#include "geo/core/checksum.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/engine/devices.hpp"

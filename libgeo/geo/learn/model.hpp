@@ -5,7 +5,7 @@
 #include "geo/core/labels.hpp"
 #include "geo/core/matrix.hpp"
 #include "geo/core/training_marks.hpp"
-#include "geo/features/mask_spec.hpp"
+#include "geo/features/scene_recipe.hpp"
 #include "geo/learn/file/kept_file.hpp"
 #include "geo/learn/recipe.hpp"
 #include "geo/samples/size.hpp"

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "geo/learn/scaling.hpp"
 #include "geo/math/vote.hpp"
@@ -28,11 +27,6 @@ inline constexpr std::array<std::string_view, 4> enum_names<SearchKind>{"packets
 template <class Enum>
 std::string enum_name(Enum value) {
   return std::string(enum_names<Enum>[static_cast<std::size_t>(value)]);
-}
-
-template <class Enum>
-std::vector<std::string> all_names() {
-  return {enum_names<Enum>.begin(), enum_names<Enum>.end()};
 }
 
 template <class Enum>

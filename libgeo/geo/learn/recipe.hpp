@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "geo/core/text.hpp"
 #include "geo/features/context/spatial.hpp"
 #include "geo/learn/names.hpp"
 
@@ -22,12 +23,20 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 
   /// More than one if they are joined, as in "mlp+random-forest".
-  std::vector<std::string> method_names() const;
+  std::vector<std::string> method_names() const { return split(method, "+"); }
 
   int integer(const std::string& option) const { return std::stoi(options.at(option)); }
-  std::vector<int> integers(const std::string& option) const;
+
+  std::vector<int> integers(const std::string& option) const {
+    std::vector<int> numbers;
+    for (const std::string& item : split(options.at(option), ",")) numbers.push_back(std::stoi(item));
+    return numbers;
+  }
+
   /// None if it has a word in place of a number, or is no option of the method.
-  std::optional<double> number(const std::string& option) const;
+  std::optional<double> number(const std::string& option) const {
+    return options.contains(option) ? parse_number(options.at(option)) : std::nullopt;
+  }
 
   template <class Enum>
   Enum choice(const std::string& option) const {

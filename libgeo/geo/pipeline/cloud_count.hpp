@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "geo/core/tile.hpp"
@@ -12,9 +13,16 @@ struct CloudCount {
   std::uint64_t clear = 0;
   std::uint64_t cloud = 0;
 
-  void add(const Tile& tile);
+  void add(const Tile& tile) {
+    clear += std::ranges::count(tile.sky, Sky::clear);
+    cloud += std::ranges::count(tile.sky, Sky::cloud);
+  }
+
   /// None if no mask has said anything.
-  std::optional<double> share() const;
+  std::optional<double> share() const {
+    if (clear + cloud == 0) return std::nullopt;
+    return static_cast<double>(cloud) / static_cast<double>(clear + cloud);
+  }
 };
 
 }  // namespace geo

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "geo/maps/accuracy/area_adjusted.hpp"
-#include "geo/samples/signature.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 

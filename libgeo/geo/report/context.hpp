@@ -4,7 +4,7 @@
 #include "geo/report/json.hpp"
 #include "geo/report/map_figure.hpp"
 #include "geo/report/page.hpp"
-#include "geo/samples/signature.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 

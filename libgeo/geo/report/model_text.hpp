@@ -5,7 +5,7 @@
 #include "geo/learn/model.hpp"
 #include "geo/maps/census.hpp"
 #include "geo/report/json.hpp"
-#include "geo/samples/signature.hpp"
+#include "geo/samples/dataset.hpp"
 
 namespace geo {
 

@@ -1,16 +1,30 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include "geo/core/error.hpp"
 #include "geo/core/labels.hpp"
+#include "geo/core/legend.hpp"
 #include "geo/core/matrix.hpp"
-#include "geo/samples/signature.hpp"
 #include "geo/samples/size.hpp"
 
 namespace geo {
+
+/// The spectrum of each class: its samples' mean and standard deviation in each band.
+struct Signatures {
+  struct Spectrum {
+    LandClass land_class;
+    std::vector<double> mean;
+    std::vector<double> deviation;
+  };
+
+  std::vector<std::string> bands;
+  std::vector<Spectrum> classes;
+  std::vector<std::pair<std::string, std::string>> periods_and_courses;  ///< of each band, if any has them
+};
 
 struct Origin {
   int col = 0;

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "geo/commands/batch/summary.hpp"
-#include "geo/core/checksum.hpp"
 #include "geo/core/error.hpp"
+#include "geo/core/text.hpp"
 #include "geo/features/step_json.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/library.hpp"

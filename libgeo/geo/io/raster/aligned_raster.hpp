@@ -5,7 +5,6 @@
 
 #include "geo/io/raster/grid_map.hpp"
 #include "geo/io/raster/raster_file.hpp"
-#include "geo/io/raster/readers.hpp"
 
 namespace geo::io {
 

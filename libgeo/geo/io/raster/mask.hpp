@@ -7,8 +7,8 @@
 #include "geo/catalogue/product.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
-#include "geo/features/mask_spec.hpp"
-#include "geo/io/raster/readers.hpp"
+#include "geo/features/scene_recipe.hpp"
+#include "geo/io/raster/raster_file.hpp"
 
 namespace geo::io {
 

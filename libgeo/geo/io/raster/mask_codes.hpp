@@ -8,7 +8,7 @@
 
 #include "geo/catalogue/product.hpp"
 #include "geo/core/error.hpp"
-#include "geo/features/mask_spec.hpp"
+#include "geo/features/scene_recipe.hpp"
 
 namespace geo::io {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "geo/core/checksum.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/core/text.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/products/dated_masks.hpp"

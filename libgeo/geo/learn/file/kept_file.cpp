@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "geo/core/checksum.hpp"
+#include "geo/core/text.hpp"
 
 namespace geo {
 namespace {
