@@ -3,7 +3,7 @@
 #include "cuda/gpu.hpp"
 #include "geo/learn/classification.hpp"
 #include "geo/learn/methods/knn/knn.hpp"
-#include "geo/search/nanoflann_search.hpp"
+#include "geo/search/cpu_search.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"
 

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geo/search/nanoflann_search.hpp"
-#include "geo/search/packet_search.hpp"
-#include "geo/search/screened_search.hpp"
+#include "geo/search/cpu_search.hpp"
 
 namespace geo {
 namespace {

@@ -41,4 +41,15 @@ class Search : public NeighbourSearch {
 /// The search that `spec` names. `samples` must outlive it.
 std::unique_ptr<Search> make_search(const Matrix& samples, const SearchSpec& spec);
 
+/// Sorts the pixels so that those of one vector are alike, and walks the tree with a vector at a time.
+/// Brute force has the same vectors without the sorting and the tree: every pixel meets every sample.
+std::unique_ptr<Search> make_packet_search(const Matrix& samples, const SearchSpec& spec);
+
+/// Shortlists samples by their byte codes, and scores those exactly. The few pixels for which that proves nothing go
+/// to the packet search.
+std::unique_ptr<Search> make_screened_search(const Matrix& samples, const SearchSpec& spec);
+
+/// The baseline: nanoflann's kd-tree, one pixel at a time.
+std::unique_ptr<Search> make_nanoflann_search(const Matrix& samples, const SearchSpec& spec, int leaf_size);
+
 }  // namespace geo::cpu

@@ -1,4 +1,4 @@
-#include "geo/search/nanoflann_search.hpp"
+#include "geo/search/cpu_search.hpp"
 
 #include <algorithm>
 #include <nanoflann.hpp>

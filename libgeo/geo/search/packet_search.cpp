@@ -1,4 +1,4 @@
-#include "geo/search/packet_search.hpp"
+#include "geo/search/cpu_search.hpp"
 
 #include <algorithm>
 

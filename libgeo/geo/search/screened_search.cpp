@@ -1,4 +1,4 @@
-#include "geo/search/screened_search.hpp"
+#include "geo/search/cpu_search.hpp"
 
 #include <bit>
 
@@ -6,7 +6,6 @@
 #include "geo/core/radix_sort.hpp"
 #include "geo/math/shortlist.hpp"
 #include "geo/search/code_sums.hpp"
-#include "geo/search/packet_search.hpp"
 #include "geo/search/pixel_order.hpp"
 
 namespace geo::cpu {

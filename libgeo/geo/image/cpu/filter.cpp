@@ -1,5 +1,4 @@
 #include "geo/core/parallel.hpp"
-#include "geo/image/cpu/filter_blocks.hpp"
 #include "geo/image/cpu/kernels.hpp"
 
 namespace geo::cpu {

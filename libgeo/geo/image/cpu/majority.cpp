@@ -1,4 +1,4 @@
-#include "geo/image/cpu/filter_blocks.hpp"
+#include "geo/image/cpu/kernels.hpp"
 #include "geo/image/cpu/patch.hpp"
 
 #undef HWY_TARGET_INCLUDE

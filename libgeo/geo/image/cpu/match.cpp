@@ -1,7 +1,6 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/image/cpu/kernels.hpp"
-#include "geo/image/cpu/match_job.hpp"
 #include "geo/image/cpu/patch.hpp"
 
 #undef HWY_TARGET_INCLUDE

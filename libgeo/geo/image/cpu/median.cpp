@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "geo/core/radix_sort.hpp"
-#include "geo/image/cpu/filter_blocks.hpp"
+#include "geo/image/cpu/kernels.hpp"
 #include "geo/image/cpu/patch.hpp"
 #include "geo/math/selection.hpp"
 

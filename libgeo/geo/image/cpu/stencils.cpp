@@ -1,5 +1,5 @@
 // Gradients, moments and the Laplacian of Gaussian.
-#include "geo/image/cpu/filter_blocks.hpp"
+#include "geo/image/cpu/kernels.hpp"
 #include "geo/image/cpu/patch.hpp"
 #include "geo/math/separable.hpp"
 

@@ -5,7 +5,6 @@
 #include "geo/learn/blend.hpp"
 #include "geo/learn/method.hpp"
 #include "geo/learn/method_list.hpp"
-#include "geo/learn/methods/knn/other_groups.hpp"
 #include "geo/search/choice.hpp"
 #include "geo/search/cpu_search.hpp"
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "geo/core/progress.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/math/estimate.hpp"
+#include "geo/search/search.hpp"
 
 // The vote of the k nearest samples. A model's arrays are "samples", scaled, and their "classes"; or, if it
 // estimates quantities, their "values".
@@ -20,5 +22,9 @@ inline math::EstimateRule estimate_rule(const Model& model, const float* values)
 inline SearchSpec search_spec(const Recipe& recipe, SearchKind kind) {
   return {kind, recipe.choice<math::Metric>("metric"), recipe.integer("k")};
 }
+
+/// Each sample's estimates by a model of knn, from its neighbours in other groups: quantities × samples.
+Matrix estimate_from_other_groups(const Model& model, std::span<const int> groups, const SearchChoice& search,
+                                  const Progress& progress);
 
 }  // namespace geo

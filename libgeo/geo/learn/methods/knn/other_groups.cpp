@@ -1,5 +1,3 @@
-#include "geo/learn/methods/knn/other_groups.hpp"
-
 #include <numeric>
 
 #include "geo/core/limits.hpp"
