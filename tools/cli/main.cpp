@@ -9,7 +9,7 @@
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/library.hpp"
-#include "geo/jobs/failure.hpp"
+#include "geo/jobs/job.hpp"
 #include "geo/platform/memory.hpp"
 #include "geo/platform/process.hpp"
 #include "help.hpp"

@@ -5,7 +5,7 @@
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/label_options.hpp"
-#include "geo/jobs/maps/zone_areas.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 #include "geo/jobs/reports/figures.hpp"
 #include "geo/jobs/reports/reports.hpp"
 

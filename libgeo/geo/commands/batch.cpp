@@ -15,9 +15,9 @@
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/zip.hpp"
-#include "geo/jobs/failure.hpp"
+#include "geo/jobs/job.hpp"
 #include "geo/jobs/mapping/mapping.hpp"
-#include "geo/jobs/maps/zone_areas.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::commands {

@@ -8,7 +8,6 @@
 #include "geo/commands/summary/scene.hpp"
 #include "geo/jobs/mapping/mapping.hpp"
 #include "geo/jobs/reports/reports.hpp"
-#include "geo/jobs/training/table_samples.hpp"
 #include "geo/jobs/training/training.hpp"
 #include "geo/jobs/training/validation.hpp"
 #include "geo/learn/checks/scene_watch.hpp"

@@ -1,5 +1,8 @@
 #include "geo/jobs/job.hpp"
 
+#include <filesystem>
+
+#include "geo/core/error.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/engine/devices.hpp"
@@ -151,6 +154,18 @@ void execute(Engine& engine, const std::function<void()>& work) {
     const io::GdalSettings settings;
     work();
   });
+}
+
+FailureReport report_of(const std::exception& error) {
+  using enum FailureKind;
+  if (dynamic_cast<const UsageError*>(&error)) return {wrong_call, error.what()};
+  if (dynamic_cast<const InputError*>(&error)) return {unusable_input, error.what()};
+  if (const auto* file = dynamic_cast<const std::filesystem::filesystem_error*>(&error))
+    return {unusable_input, fmt::format("cannot read {}: {}", file->path1().string(), file->code().message())};
+  if (dynamic_cast<const std::bad_alloc*>(&error))
+    return {failed_output,
+            fmt::format("out of memory; give a smaller {} or {}", option("memory"), option("max-samples"))};
+  return {failed_output, error.what()};
 }
 
 }  // namespace geo::jobs

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <exception>
 #include <set>
+#include <string>
 
 #include "geo/core/stopwatch.hpp"
 #include "geo/engine/engine.hpp"
@@ -143,5 +145,16 @@ class MemoryForecast {
   std::size_t needed_ = 0;
   std::size_t advised_ = 0;
 };
+
+/// Why a job failed. The values are the program's exit statuses.
+enum class FailureKind { none = 0, wrong_call = 2, unusable_input = 3, failed_output = 4 };
+
+struct FailureReport {
+  FailureKind kind = FailureKind::none;
+  std::string text;
+};
+
+/// Of whatever a job threw.
+FailureReport report_of(const std::exception& error);
 
 }  // namespace geo::jobs

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "geo/jobs/failure.hpp"
+#include "geo/jobs/job.hpp"
 #include "geo/jobs/mapping/mapping.hpp"
-#include "geo/jobs/maps/zone_areas.hpp"
+#include "geo/jobs/maps/class_maps.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::commands {

@@ -5,7 +5,6 @@
 #include "geo/commands/options/options.hpp"
 #include "geo/jobs/mapping/mapping.hpp"
 #include "geo/jobs/maps/class_maps.hpp"
-#include "geo/jobs/maps/zone_areas.hpp"
 #include "geo/jobs/reports/figures.hpp"
 
 namespace geo::commands {

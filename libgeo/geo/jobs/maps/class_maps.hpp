@@ -4,7 +4,10 @@
 
 #include "geo/core/labels.hpp"
 #include "geo/core/training_marks.hpp"
+#include "geo/engine/engine.hpp"
+#include "geo/io/vector/zones.hpp"
 #include "geo/jobs/images/images.hpp"
+#include "geo/report/areas_report.hpp"
 
 namespace geo::jobs {
 
@@ -69,5 +72,18 @@ class SievedMap {
   std::string path_;
   std::unique_ptr<Labels> ids_;
 };
+
+/// All may be empty.
+struct ZoneSpec {
+  std::string path;
+  std::string field;
+  std::string layer;
+
+  /// None without a path.
+  std::optional<io::ZoneFile> open(const std::string& encoding, Warnings& warnings) const;
+};
+
+/// Counts the map in `zones`, which are on its grid. Their counts move into the result.
+Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones);
 
 }  // namespace geo::jobs

@@ -1,4 +1,4 @@
-#include "geo/jobs/training/table_samples.hpp"
+#include "geo/jobs/training/training.hpp"
 
 #include <cmath>
 

@@ -6,7 +6,6 @@
 #include "geo/core/limits.hpp"
 #include "geo/features/context/filtered_source.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/training/table_samples.hpp"
 #include "geo/learn/file/model_file.hpp"
 #include "geo/samples/gather.hpp"
 

@@ -2,7 +2,7 @@
 
 // From labels to a model, as train, tune and classify all do.
 
-#include "geo/engine/placement.hpp"
+#include "geo/engine/mapper.hpp"
 #include "geo/jobs/job.hpp"
 #include "geo/jobs/label_options.hpp"
 #include "geo/jobs/training/validation.hpp"
@@ -78,5 +78,11 @@ class TrainingData {
 
 /// `staged` is where to write it meanwhile, and `path` where it will lie.
 void save_model(const Model& model, const std::string& staged, const std::string& path);
+
+/// The samples of the tables that `options` names, pooled by the names of their classes and bands. `bands` chooses
+/// among the columns. A place that two years share is one group, and so stays in one fold.
+Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
+
+SceneSummary table_summary(const TrainingScene& origin);
 
 }  // namespace geo::jobs
