@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "geo/catalogue/band_catalogue.hpp"
-#include "geo/catalogue/band_names.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/math/feature.hpp"

@@ -1,13 +1,8 @@
 #include <set>
 
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/label_options.hpp"
-#include "geo/jobs/maps/class_maps.hpp"
-#include "geo/jobs/reports/figures.hpp"
-#include "geo/jobs/reports/reports.hpp"
 
 namespace geo::commands {
 namespace {

@@ -1,11 +1,6 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/label_options.hpp"
-#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/io/output/class_map.hpp"
-#include "geo/jobs/label_options.hpp"
 #include "geo/jobs/maps/assessing.hpp"
-#include "geo/jobs/reports/figures.hpp"
-#include "geo/jobs/reports/reports.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/accuracy_report.hpp"
 

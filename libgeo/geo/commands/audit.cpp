@@ -1,15 +1,9 @@
 #include <filesystem>
 #include <ostream>
 
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/label_options.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/commands/options/scene_options.hpp"
-#include "geo/commands/summary/model.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/vector/pooling.hpp"
-#include "geo/jobs/reports/reports.hpp"
-#include "geo/jobs/training/training.hpp"
 #include "geo/learn/validation/cross_validation.hpp"
 #include "geo/report/audit_report.hpp"
 #include "geo/report/model_text.hpp"

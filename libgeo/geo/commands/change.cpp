@@ -1,10 +1,5 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/io/output/class_map.hpp"
-#include "geo/jobs/label_options.hpp"
-#include "geo/jobs/maps/class_maps.hpp"
-#include "geo/jobs/reports/figures.hpp"
-#include "geo/jobs/reports/reports.hpp"
 #include "geo/report/change_report.hpp"
 
 namespace geo::commands {

@@ -1,12 +1,7 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/commands/options/scene_options.hpp"
-#include "geo/commands/summary/scene.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/engine/cpu_backend.hpp"
 #include "geo/features/step_json.hpp"
-#include "geo/jobs/images/images.hpp"
 #include "geo/jobs/scenes/made_alike.hpp"
-#include "geo/jobs/scenes/open_scene.hpp"
 
 namespace geo::commands {
 namespace {

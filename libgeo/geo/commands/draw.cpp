@@ -1,7 +1,5 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/io/text_file.hpp"
-#include "geo/jobs/reports/figures.hpp"
 #include "geo/report/area_table.hpp"
 
 namespace geo::commands {

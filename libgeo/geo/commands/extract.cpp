@@ -1,16 +1,12 @@
 #include <ostream>
 
 #include "geo/catalogue/band_names.hpp"
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/label_options.hpp"
-#include "geo/commands/options/scene_options.hpp"
-#include "geo/commands/summary/model.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/table.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/io/vector/band_columns.hpp"
-#include "geo/jobs/training/training.hpp"
 #include "geo/report/model_text.hpp"
 #include "geo/report/text_table.hpp"
 #include "geo/samples/folds.hpp"

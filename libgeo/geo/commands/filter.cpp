@@ -1,11 +1,7 @@
-#include "geo/commands/list.hpp"
-
 #include <map>
-#include "geo/commands/options/map_options.hpp"
-#include "geo/core/text.hpp"
-#include "geo/engine/devices.hpp"
+
+#include "geo/commands/parts.hpp"
 #include "geo/image/filter.hpp"
-#include "geo/jobs/maps/class_maps.hpp"
 
 namespace geo::commands {
 namespace {

@@ -1,9 +1,6 @@
 #include "geo/commands/info/file_summary.hpp"
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/label_options.hpp"
-#include "geo/commands/options/scene_options.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/core/instruction_sets.hpp"
-#include "geo/engine/devices.hpp"
 #include "geo/io/library.hpp"
 #include "geo/report/text_table.hpp"
 

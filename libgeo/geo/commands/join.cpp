@@ -1,12 +1,9 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/core/text.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/engine/cpu_backend.hpp"
 #include "geo/features/alike_warnings.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/output/map_parts.hpp"
-#include "geo/jobs/maps/class_maps.hpp"
 #include "geo/jobs/maps/map_mosaic.hpp"
 #include "geo/platform/paths.hpp"
 

@@ -1,9 +1,7 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/io/legends/qgis_style.hpp"
 #include "geo/io/output/layer_style.hpp"
 #include "geo/io/output/vector_writer.hpp"
-#include "geo/jobs/maps/class_maps.hpp"
 #include "geo/maps/patches.hpp"
 #include "geo/report/area_table.hpp"
 

@@ -1,6 +1,4 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/jobs/maps/class_maps.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/maps/reclassed_labels.hpp"
 #include "geo/report/area_table.hpp"
 

@@ -1,8 +1,6 @@
 #include <ostream>
 
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/core/text.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/features/composite/calendar.hpp"
 #include "geo/io/lon_lat_box.hpp"
 #include "geo/io/stac/search.hpp"

@@ -1,14 +1,5 @@
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/label_options.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/commands/options/scene_options.hpp"
-#include "geo/commands/summary/model.hpp"
-#include "geo/commands/summary/scene.hpp"
-#include "geo/jobs/mapping/mapping.hpp"
-#include "geo/jobs/reports/reports.hpp"
-#include "geo/jobs/training/validation.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/learn/checks/scene_watch.hpp"
-#include "geo/report/accuracy_report.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::commands {

@@ -1,16 +1,8 @@
 #include <numeric>
 
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/label_options.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/commands/options/scene_options.hpp"
-#include "geo/commands/summary/model.hpp"
+#include "geo/commands/parts.hpp"
 #include "geo/commands/summary/tuning.hpp"
-#include "geo/core/text.hpp"
-#include "geo/jobs/training/validation.hpp"
 #include "geo/learn/validation/recipe_grid.hpp"
-#include "geo/report/accuracy_report.hpp"
-#include "geo/report/model_text.hpp"
 #include "geo/report/text_table.hpp"
 #include "geo/search/choice.hpp"
 

@@ -1,10 +1,5 @@
 #include "geo/image/zoom.hpp"
-#include "geo/commands/list.hpp"
-#include "geo/commands/options/map_options.hpp"
-#include "geo/core/limits.hpp"
-#include "geo/core/text.hpp"
-#include "geo/engine/devices.hpp"
-#include "geo/jobs/images/images.hpp"
+#include "geo/commands/parts.hpp"
 
 namespace geo::commands {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 #include "geo/io/legends/qgis_style.hpp"
 #include "geo/io/output/layer_style.hpp"

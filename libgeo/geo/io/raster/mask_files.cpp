@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "geo/catalogue/band_names.hpp"
-#include "geo/catalogue/product.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"

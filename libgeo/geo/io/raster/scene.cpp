@@ -6,7 +6,6 @@
 
 #include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
-#include "geo/core/text.hpp"
 #include "geo/features/fills.hpp"
 #include "geo/features/step.hpp"
 #include "geo/io/library.hpp"

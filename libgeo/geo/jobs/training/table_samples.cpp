@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "geo/catalogue/band_catalogue.hpp"
-#include "geo/catalogue/band_names.hpp"
 #include "geo/io/vector/sample_table.hpp"
 #include "geo/samples/gather.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "geo/catalogue/band_names.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/features/context/filtered_source.hpp"
 #include "geo/io/text_file.hpp"
