@@ -25,7 +25,6 @@ struct AreasCommand final : Command {
     add_map_reading(options, map_spec);
     options.begin_group("Report");
     add_report(options, report_paths);
-    add_title(options);
     add_beside(options, beside);
   }
 

@@ -27,7 +27,6 @@ struct AssessCommand final : Command {
     add_area_adjusted(options, area_adjusted).essential();
     add_report(options, report_paths);
     add_optional_output(output, Kind::file_output, fmt::format("The same as {}", option("report")));
-    add_title(options);
     add_beside(options, beside);
   }
 

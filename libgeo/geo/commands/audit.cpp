@@ -31,7 +31,6 @@ struct AuditCommand final : Command {
     add_report(options, reports)
         .explain(
             "Write the suspects and the classes' separability as .html, or the features as .csv; may be given again");
-    add_title(options);
     add_samples(options, training);
     add_group(options, training);
     add_scene_reading(options, scene);

@@ -24,7 +24,6 @@ struct ChangeCommand final : Command {
         .required();
     add_output(output.path, Kind::raster_output, "The map with a class for each pair of before and after");
     add_report(options, report_paths);
-    add_title(options);
     add_map_reading(options, before_spec);
     add_format(options, output.format);
   }

@@ -91,7 +91,6 @@ struct ClassifyCommand final : Command {
     add_folds(options, validation.folds).needs({"validate"});
     add_block(options, validation.block).needs({"validate"});
     add_report(options, reports);
-    add_title(options);
   }
 
   bool trains() const { return model.empty(); }

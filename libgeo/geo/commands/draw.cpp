@@ -16,7 +16,7 @@ struct DrawCommand final : Command {
                  "landsift draw map.tif --title 'Land cover, 2024' --beside scene.tif -o figure.pdf"}) {
     add_map(options, map.path);
     add_output(output, Kind::file_output, "The figure, as .png, .pdf or .svg");
-    add_title(options).explain("The figure's title; by default the map's name");
+    options.add("title", options.job.title, "The figure's title; by default the map's name").value("TEXT");
     add_beside(options, beside);
     add_map_reading(options, map);
   }

@@ -104,7 +104,6 @@ struct EstimateCommand final : Command {
                   fmt::format("is for {}; with {}, give {}", option("samples"), option("labels"), option("block")));
     add_report(options, report_paths)
         .explain("Validate, and write a page as .html, or each plot's estimates as .csv; may be given again");
-    add_title(options);
   }
 
   bool makes_map() const { return !map.files.map.empty(); }

@@ -31,7 +31,6 @@ struct TrainCommand final : Command {
     add_folds(options, validation.folds).needs({"validate"});
     add_block(options, validation.block).needs({"validate"});
     add_report(options, report_paths).needs({"validate"});
-    add_title(options);
     add_rules_of_samples(options);
   }
 

@@ -620,8 +620,8 @@ def assess(
     nodata: float | None = None,
     area_adjusted: bool = False,
     report: File | Sequence[File] | None = None,
-    output: File | None = None,
     title: str | None = None,
+    output: File | None = None,
     beside: File | Sequence[File] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     device: str | None = None,
@@ -650,8 +650,8 @@ def assess(
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
         strata are weighed anyway.
     report: Write a report as .html, .csv, .json or .txt; may be given again.
-    output: The same as `report`.
     title: The title of the report.
+    output: The same as `report`.
     beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
     bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
     """

@@ -8,54 +8,40 @@
 
 namespace geo::commands {
 
+// Labels and references.
 Option& add_labels(Options& options, LabelOptions& labels);
-
 Option& add_reference(Options& options, Words& paths);
-
-Option& add_area_adjusted(Options& options, bool& is_wanted);
-
-/// In place of the labels.
-void add_samples(Options& options, TrainingOptions& training);
-
-Option& add_group(Options& options, TrainingOptions& training);
-
-/// Once all are declared: either labels or samples, and with those no option for a scene.
-void add_rules_of_samples(Options& options);
-
-void exclude_samples(Option& known);
-void exclude_model(Option& known);
-
 void add_where(Options& options, LabelOptions& labels);
-
 void add_xy(Options& options, LabelOptions& labels);
-
 void add_label_crs(Options& options, LabelOptions& labels);
-
 void add_label_dates(Options& options, LabelOptions& labels);
-
 /// The group "Labels".
 void add_label_reading(Options& options, LabelOptions& labels);
-
 /// The group "Sampling".
 void add_sampling(Options& options, TrainingOptions& training);
 
+// Tables of samples, in place of labels.
+void add_samples(Options& options, TrainingOptions& training);
+Option& add_group(Options& options, TrainingOptions& training);
+/// Once all are declared: either labels or samples, and with those no option for a scene.
+void add_rules_of_samples(Options& options);
+void exclude_samples(Option& known);
+
+// The method.
+Words method_names();
 /// `values` gets it only if it is given, since its default may depend on the samples.
 Option& add_method_option(Options& options, const MethodOption& known, OptionValues& values);
-
-Words method_names();
-
 void add_filters(Options& options, Spatial& spatial);
-
+void add_search(Options& options, std::optional<SearchKind>& search);
+void exclude_model(Option& known);
 /// The group "Method". The recipe is then to be `settled`.
 void add_recipe(Options& options, Recipe& recipe);
-
 /// In its standard form. A `UsageError` if its method does not take its options.
 Recipe settled(Recipe recipe);
 
-void add_search(Options& options, std::optional<SearchKind>& search);
-
+// Its accuracy.
 Option& add_folds(Options& options, std::optional<int>& folds);
-
 Option& add_block(Options& options, std::optional<int>& side);
+Option& add_area_adjusted(Options& options, bool& is_wanted);
 
 }  // namespace geo::commands

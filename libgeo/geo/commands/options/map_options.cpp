@@ -56,14 +56,9 @@ void add_format(Options& options, io::RasterFormat& format) {
 }
 
 Option& add_report(Options& options, Words& paths) {
-  return options.add("report", paths, "Write a report as .html, .csv, .json or .txt; may be given again")
-      .is(Kind::file_output)
-      .takes(Arity::repeated)
-      .essential();
-}
-
-Option& add_title(Options& options) {
-  return options.add("title", options.job.title, "The title of the report").value("TEXT");
+  Option& report = options.add("report", paths, "Write a report as .html, .csv, .json or .txt; may be given again");
+  options.add("title", options.job.title, "The title of the report").value("TEXT");
+  return report.is(Kind::file_output).takes(Arity::repeated).essential();
 }
 
 void add_beside(Options& options, BesideSpec& beside) {

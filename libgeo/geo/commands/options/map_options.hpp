@@ -9,44 +9,31 @@
 
 namespace geo::commands {
 
+// What is read.
+void add_map(Options& options, std::string& path);
+void add_map_reading(Options& options, MapSpec& map);
+void add_image(Options& options, ImageSpec& image);
+void add_bands(Options& options, Words& bands);
+void add_nodata(Options& options, std::optional<double>& nodata);
+void add_beside(Options& options, BesideSpec& beside);
+void add_zones(Options& options, ZoneSpec& zones);
+Option& add_layer(Options& options, std::string& layer);
+Option& add_model(Options& options, std::string& path);
 void add_encoding(Options& options);
-
 /// With the encoding.
 void add_legend(Options& options, std::string& legend);
 
-void add_nodata(Options& options, std::optional<double>& nodata);
-
-void add_map(Options& options, std::string& path);
-
-void add_map_reading(Options& options, MapSpec& map);
-
-void add_image(Options& options, ImageSpec& image);
-
-void add_bands(Options& options, Words& bands);
-
-void add_format(Options& options, io::RasterFormat& format);
-
-Option& add_report(Options& options, Words& paths);
-
-Option& add_title(Options& options);
-
-void add_beside(Options& options, BesideSpec& beside);
-
-Option& add_layer(Options& options, std::string& layer);
-
-void add_zones(Options& options, ZoneSpec& zones);
-
-Option& add_model(Options& options, std::string& path);
-
+// What is mapped, and how it is cleaned.
 Option& add_window(Options& options, std::vector<int>& window);
-
+void add_majority(Options& options, MapRules& rules);
+void add_cleaning(Options& options, MapRules& rules);
 /// Makes it the side of a filter's window, or "none".
 Option& as_filter_window(Option& option);
 
-void add_majority(Options& options, MapRules& rules);
-
-void add_cleaning(Options& options, MapRules& rules);
-
+// What is written.
+void add_format(Options& options, io::RasterFormat& format);
+/// With its title.
+Option& add_report(Options& options, Words& paths);
 /// The distance and the preview.
 void add_further_outputs(Options& options, MapFiles& files);
 
