@@ -124,10 +124,9 @@ Summary AreasCommand::run(Job& job) const {
   constexpr std::size_t most_printed_zones = 20;
   Summary summary{.text = report_text(*areas, most_printed_zones)};
   summary.json = report_json(areas, summary.lists);
-  summary.json["seconds"] = {{"total", job.seconds()}};
-  if (output.empty()) return summary;
-  summary.json["output"] = output;
-  summary.text += fmt::format("\nWrote {} in {:.2f} s\n", output, job.seconds());
+  if (!output.empty()) summary.json["output"] = output;
+  summary.text += '\n';
+  summary.end_with(output);
   return summary;
 }
 

@@ -91,10 +91,9 @@ class AuditJob {
     summary.json["features"] = summary.lists.add(
         audit->features.size(), [audit](std::size_t index) { return audited_feature_json(*audit, index); });
     summary.json["separability"] = separability_json(*audit);
-    summary.json["seconds"] = {{"total", job_.seconds()}};
     summary.text +=
-        fmt::format("Model:    {}\nHeld out: {}\n\n{}{} in {:.2f} s\n", describe_recipe(recipe), audit->method,
-                    audit_text(*audit), call_.output.empty() ? "Done" : "Wrote " + call_.output, job_.seconds());
+        fmt::format("Model:    {}\nHeld out: {}\n\n{}", describe_recipe(recipe), audit->method, audit_text(*audit));
+    summary.end_with(call_.output);
     return summary;
   }
 

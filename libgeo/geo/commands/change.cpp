@@ -67,7 +67,7 @@ Summary ChangeCommand::run(Job& job) const {
   check_legend(job, before_spec.legend, transitions.classes);
   io::RasterLayout layout = map_layout(before->info().grid, transitions.legend);
   if (has_dates) layout.metadata[io::scene_date_key] = first + " and " + second;
-  RasterResult written = writer.write("writing", ChangeSource(*before, *after, transitions), layout);
+  const RasterResult written = writer.write("writing", ChangeSource(*before, *after, transitions), layout);
   const auto change = std::make_shared<const Change>(transitions, written.census.value());
 
   ReportContext about{{fmt::format("Change from {} to {}", before_spec.path, after_spec.path), job.settings()}};
@@ -75,11 +75,10 @@ Summary ChangeCommand::run(Job& job) const {
   if (reports.want_pictures())
     about.figure = draw_dates(job, writer.staged(), transitions, bracketed(first), bracketed(second));
   reports.write(change, std::move(about));
-  written.seconds = job.seconds();
 
   Summary summary = summarise_raster(output.path, written, counted(change->legend.size(), "class", "classes"));
   summary.json.update(report_json(change, summary.lists));
-  summary.text = report_text(*change) + '\n' + summary.text;
+  summary.text = report_text(*change) + '\n';
   return summary;
 }
 

@@ -141,11 +141,9 @@ class ClassifyJob {
     map();
     assess();
     if (!call_.reports.empty()) report();
-    const std::string& output = call_.map.files.map;
-    Summary summary = summarise_map(output, mapped_, model_, left_out_);
+    Summary summary = summarise_map(call_.map.files.map, mapped_, model_, left_out_);
     summarise_assessment(summary, assessment_);
-    summary.json["seconds"] = {{"train", training_seconds}, {"setup", mapped_.run.setup_seconds}};
-    conclude_map(summary, "classify", output, mapped_, job_.seconds());
+    summary.json["seconds"].update({{"train", training_seconds}, {"setup", mapped_.run.setup_seconds}});
     return summary;
   }
 

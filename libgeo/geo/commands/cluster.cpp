@@ -141,9 +141,9 @@ Summary ClusterCommand::run(Job& job) const {
   Mapper mapper(clusters.model);
   const MapSummary mapped = map_scene(job, mapper, request);
   Summary summary = summarise_map(map.files.map, mapped, clusters.model, std::nullopt);
-  summary.json.update({{"method", method}, {"inertia", clusters.inertia}, {"seconds", {{"train", training_seconds}}}});
+  summary.json.update({{"method", method}, {"inertia", clusters.inertia}});
+  summary.json["seconds"]["train"] = training_seconds;
   summarise_signatures(summary, signatures, mapped.scene.bands);
-  conclude_map(summary, "classify", map.files.map, mapped, job.seconds());
   return summary;
 }
 

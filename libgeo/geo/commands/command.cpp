@@ -61,6 +61,10 @@ Summary Command::run_jobs(Engine& engine) const {
   Job job(engine, about.name, options.job, inputs());
   Summary summary = run(job);
   job.commit();
+  if (summary.ending.empty()) return summary;
+  summary.json["seconds"]["total"] = job.seconds();
+  const std::string where = summary.device.empty() ? "" : " (" + summary.device + ")";
+  summary.text += fmt::format("{} in {:.2f} s{}\n", summary.ending, job.seconds(), where);
   return summary;
 }
 

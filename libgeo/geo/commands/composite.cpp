@@ -41,9 +41,7 @@ struct CompositeCommand final : Command {
     const RasterResult written = writer.write(*scene.raster, Identity(), cpu::backend(), layout, add_warnings);
 
     Summary summary = summarise_raster(output.path, written, describe_image(written));
-    const std::string ending = std::exchange(summary.text, "");
     summarise_scene(summary, scene.summary({}));
-    summary.text += ending;
     return summary;
   }
 };

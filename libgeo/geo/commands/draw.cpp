@@ -40,7 +40,8 @@ Summary DrawCommand::run(Job& job) const {
   add_scene_panel(job, beside, map.path, side, figure);
 
   const Json covers = covers_json(figure.census.classes(), figure.classes, figure.census.knows_areas());
-  const std::string contents = counted(figure.classes.size(), "class", "classes");
+  Summary summary{{{"output", output}, {"classes", covers}}};
+  summary.end_with(output, counted(figure.classes.size(), "class", "classes"));
   const std::string name = std::filesystem::path(without_secrets(map.path)).stem().string();
   figure.warnings = job.warnings_to_write();
   const Drawing drawing = draw_figure(std::move(figure), job.title().empty() ? name : job.title());
@@ -49,8 +50,7 @@ Summary DrawCommand::run(Job& job) const {
   io::write_bytes(staged, ending == ".png"   ? to_png(drawing, png_scale)
                           : ending == ".pdf" ? to_pdf(drawing)
                                              : to_svg(drawing));
-  return {{{"output", output}, {"classes", covers}, {"seconds", {{"total", job.seconds()}}}},
-          fmt::format("Wrote {}: {} in {:.2f} s\n", output, contents, job.seconds())};
+  return summary;
 }
 
 }  // namespace

@@ -192,8 +192,6 @@ Summary EstimateCommand::run(Job& job) const {
     save_model(model, staged_model, saved_model);
     summary.text += fmt::format("Saved {}\n", saved_model);
   }
-  summary.json["seconds"] = {{"total", job.seconds()}};
-  if (makes_map()) conclude_map(summary, "estimate", map.files.map, mapped, job.seconds());
   return summary;
 }
 

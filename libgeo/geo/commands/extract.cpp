@@ -121,9 +121,7 @@ Summary ExtractCommand::run(Job& job) const {
   check_legend(job, training.labels.legend, samples.classes().legend);
   summarise_left_out(summary, left_out_of(samples));
   summarise_classes(summary, classes);
-  summary.json["seconds"] = {{"total", job.seconds()}};
-  summary.text += fmt::format("Wrote {}: {} in {} in {:.2f} s\n", output, counted(samples.features.rows, "sample"),
-                              counted(group_count, "group"), job.seconds());
+  summary.end_with(output, counted(samples.features.rows, "sample") + " in " + counted(group_count, "group"));
   return summary;
 }
 

@@ -84,7 +84,7 @@ RasterResult refer_to_parts(Job& job, const JoinCommand& call) {
   if (const auto warnings = job.warnings_to_write(); !warnings.empty())
     parts.layout().metadata[io::warnings_key] = io::to_lines(warnings);
   parts.write_vrt(staged, fs::absolute(call.output.path).parent_path().string());
-  return {.device = "cpu", .size = parts.layout().grid.size(), .bands = parts.layout().bands, .seconds = job.seconds()};
+  return {.device = "cpu", .size = parts.layout().grid.size(), .bands = parts.layout().bands};
 }
 
 RasterResult copy_parts(Job& job, const JoinCommand& call) {

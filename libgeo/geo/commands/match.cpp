@@ -272,8 +272,9 @@ Summary MatchCommand::run(Job& job) const {
     return {{"col", hit.col}, {"row", hit.row}, {"angle", hit.angle}, {"scale", hit.scale}, {"score", hit.score}};
   });
   summary.json = {{"device", result->device}, {"hits", hits}, {"output", output}};
-  conclude(summary, "match",
-           {output, counted(result->hits.size(), "hit"), result->device, result->stages, job.seconds()});
+  summary.add_stages("match", result->stages);
+  summary.end_with(output, counted(result->hits.size(), "hit"));
+  summary.device = result->device;
   return summary;
 }
 

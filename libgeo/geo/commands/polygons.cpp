@@ -66,12 +66,11 @@ Summary PolygonsCommand::run(Job& job) const {
                 job.engine().begin_task("tracing").progress);
   writer.finish();
   io::add_style(staged, output, io::to_polygon_qml(classes, "class"), job.warnings());
-  return {{{"output", output},
-           {"count", count},
-           {"classes", covers_json(covers, classes, census.knows_areas())},
-           {"seconds", {{"total", job.seconds()}}}},
-          fmt::format("{}\nWrote {}: {} in {:.2f} s\n", covers_text(covers, classes, census.knows_areas()), output,
-                      counted(count, "polygon"), job.seconds())};
+  Summary summary{
+      {{"output", output}, {"count", count}, {"classes", covers_json(covers, classes, census.knows_areas())}},
+      covers_text(covers, classes, census.knows_areas()) + '\n'};
+  summary.end_with(output, counted(count, "polygon"));
+  return summary;
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ Summary ReclassCommand::run(Job& job) const {
   Summary summary = summarise_raster(output.path, written, counted(census.pixels(), "pixel"));
   summary.json["pixels"] = census.pixels();
   summary.json["classes"] = covers_json(census.classes(), reclassing.to, census.knows_areas());
-  summary.text = covers_text(census.classes(), reclassing.to, census.knows_areas()) + '\n' + summary.text;
+  summary.text = covers_text(census.classes(), reclassing.to, census.knows_areas()) + '\n';
   return summary;
 }
 

@@ -65,8 +65,7 @@ Summary TrainCommand::run(Job& job) const {
     summarise_assessment(summary, assessment);
   }
   save_model(model, staged, output);
-  summary.json["seconds"] = {{"total", job.seconds()}};
-  summary.text += fmt::format("Wrote {} in {:.2f} s\n", output, job.seconds());
+  summary.end_with(output);
   return summary;
 }
 

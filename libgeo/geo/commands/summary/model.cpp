@@ -84,6 +84,9 @@ Summary summarise_map(const std::string& output, const MapSummary& map, const Mo
                    {"pixels", map.pixels}}};
   summarise_scene(summary, map.scene);
   summarise_model(summary, model, left_out, &map);
+  summary.end_with(output, output.empty() ? "" : counted(map.pixels, "pixel"));
+  summary.device = map.run.search ? map.run.device + ", " + enum_name(*map.run.search) : map.run.device;
+  if (!output.empty()) summary.add_stages(model.quantities.empty() ? "classify" : "estimate", map.run.stages);
   return summary;
 }
 
@@ -91,12 +94,6 @@ void summarise_assessment(Summary& summary, const std::shared_ptr<const Assessme
   if (!assessment) return;
   summary.json["assessment"] = report_json(assessment, summary.lists);
   summary.text += report_text(*assessment) + '\n';
-}
-
-void conclude_map(Summary& summary, const char* work, const std::string& output, const MapSummary& map,
-                  double seconds) {
-  const std::string device = map.run.search ? map.run.device + ", " + enum_name(*map.run.search) : map.run.device;
-  conclude(summary, work, {output, counted(map.pixels, "pixel"), device, map.run.stages, seconds});
 }
 
 }  // namespace geo::commands

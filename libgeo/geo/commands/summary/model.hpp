@@ -17,12 +17,10 @@ void summarise_classes(Summary& summary, const std::vector<ClassEntry>& classes,
 void summarise_model(Summary& summary, const Model& model, const std::optional<LeftOut>& left_out,
                      const MapSummary* map = nullptr);
 
-/// Has `output`, `device`, `search` and `pixels`, the scene and the model.
+/// Has `output`, `device`, `search` and `pixels`, the scene, the model and the ending. `output` may be empty.
 Summary summarise_map(const std::string& output, const MapSummary& map, const Model& model,
                       const std::optional<LeftOut>& left_out);
 /// Adds `assessment`, unless it is null.
 void summarise_assessment(Summary& summary, const std::shared_ptr<const Assessment>& assessment);
-
-void conclude_map(Summary& summary, const char* work, const std::string& output, const MapSummary& map, double seconds);
 
 }  // namespace geo::commands

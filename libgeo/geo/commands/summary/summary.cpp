@@ -4,12 +4,13 @@
 
 namespace geo::commands {
 
-void conclude(Summary& summary, const char* work, const Ending& ending) {
-  const StageSeconds& stages = ending.stages;
-  summary.json["seconds"].update(
-      {{"read", stages.read}, {work, stages.compute}, {"write", stages.write}, {"total", ending.seconds}});
-  summary.text +=
-      fmt::format("Wrote {}: {} in {:.2f} s ({})\n", ending.output, ending.contents, ending.seconds, ending.device);
+void Summary::end_with(const std::string& output, const std::string& contents) {
+  ending = output.empty() ? "Done" : "Wrote " + output;
+  if (!contents.empty()) ending += ": " + contents;
+}
+
+void Summary::add_stages(const char* work, const StageSeconds& stages) {
+  json["seconds"].update({{"read", stages.read}, {work, stages.compute}, {"write", stages.write}});
 }
 
 Json path_or_null(const std::string& path) { return path.empty() ? Json() : Json(path); }
@@ -17,7 +18,9 @@ Json path_or_null(const std::string& path) { return path.empty() ? Json() : Json
 Summary summarise_raster(const std::string& output, const RasterResult& result, const std::string& contents) {
   Summary summary{
       {{"output", output}, {"device", result.device}, {"width", result.size.width}, {"height", result.size.height}}};
-  conclude(summary, "compute", {output, contents, result.device, result.stages, result.seconds});
+  summary.add_stages("compute", result.stages);
+  summary.end_with(output, contents);
+  summary.device = result.device;
   return summary;
 }
 

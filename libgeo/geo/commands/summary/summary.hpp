@@ -13,21 +13,18 @@ using namespace jobs;  // the parts of which commands are made
 struct Summary {
   Json json = Json::object();
   std::string text;
+  /// Such as "Wrote map.tif: 2,000 pixels". If there is one, the job's time is added to the JSON, and the text gets a
+  /// last line of this, that time and the `device`.
+  std::string ending;
+  std::string device;  ///< and perhaps the search; may be empty
   int exit_status = 0;
   LongLists lists;  ///< of `json`
-};
 
-/// How a job that wrote a raster or points ended.
-struct Ending {
-  std::string output;
-  std::string contents;  ///< "2,000 pixels"
-  std::string device;    ///< and perhaps the search
-  StageSeconds stages;
-  double seconds = 0;
+  /// `contents` may be empty, and so may `output` if nothing was written.
+  void end_with(const std::string& output, const std::string& contents = {});
+  /// The kernel's time goes under the name `work`.
+  void add_stages(const char* work, const StageSeconds& stages);
 };
-
-/// Adds the stages' `seconds`, the kernel's under the name `work`, and the last line.
-void conclude(Summary& summary, const char* work, const Ending& ending);
 
 /// Null for an empty path.
 Json path_or_null(const std::string& path);

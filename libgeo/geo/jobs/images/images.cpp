@@ -36,7 +36,7 @@ RasterResult ImageWriter::write(const RasterSource& image, const Kernel& kernel,
   job_.end_stage();
   if (once_read) once_read();
   writer.finish(job_.warnings_to_write());
-  return {backend.name(), {layout.region.width, layout.region.height}, layout.bands, {}, stages, job_.seconds()};
+  return {backend.name(), {layout.region.width, layout.region.height}, layout.bands, {}, stages};
 }
 
 }  // namespace geo::jobs

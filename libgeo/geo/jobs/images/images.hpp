@@ -25,7 +25,6 @@ struct RasterResult {
   std::vector<Band> bands;
   std::optional<Census> census;  ///< of a class map
   StageSeconds stages;
-  double seconds = 0;
 };
 
 std::unique_ptr<io::Image> open_image(Job& job, const ImageSpec& spec);

@@ -52,7 +52,7 @@ RasterResult MapWriter::write(const std::string& task, const RasterSource& sourc
       task, source, kernel, layout.region, bytes, [&](const Tile& tile) { writer.write(tile); },
       format_.scratch_bytes(bytes) + held_bytes);
   writer.finish(job_.warnings_to_write());
-  return {"cpu", layout.grid.size(), layout.bands, writer.census(), stages, job_.seconds()};
+  return {"cpu", layout.grid.size(), layout.bands, writer.census(), stages};
 }
 
 SievedMap::SievedMap(Job& job, const Labels& map, const Legend& classes, const Sieve& sieve, const std::string& staged)
