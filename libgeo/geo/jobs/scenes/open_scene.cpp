@@ -14,6 +14,7 @@
 #include "geo/jobs/scenes/added_steps.hpp"
 #include "geo/jobs/scenes/kept_options.hpp"
 #include "geo/jobs/scenes/made_alike.hpp"
+#include "geo/jobs/scenes/model_order.hpp"
 #include "geo/learn/checks/model_bands.hpp"
 #include "geo/pipeline/scan.hpp"
 
@@ -263,71 +264,27 @@ class SceneOpener {
     scene_.raster = std::make_unique<SelectedBands>(std::move(scene_.raster), positions);
   }
 
+  ModelOrder model_order() const { return {*model_, model_name_, scene_.info(), job_.warnings()}; }
+
   void select_bands() {
-    const RasterInfo& info = scene_.info();
-    const BandCatalogue computed(info.name, info.bands);
-    const std::vector<int> positions = geo::match_bands(wanted_by_model(*model_, model_name_),
-                                                        {computed, all_positions(info.bands.size())}, job_.warnings());
-    for (auto added = static_cast<int>(sensors_[0].plan.features); !scene_.series && added < std::ssize(info.bands);
-         ++added) {
-      if (std::ranges::count(positions, added) == 0)
-        throw UsageError("{} was trained without {}; leave it out", model_name_, info.bands[added].name);
-    }
-    take(positions);
+    const std::size_t of_files = scene_.series ? scene_.info().bands.size() : sensors_[0].plan.features;
+    take(model_order().among_computed(of_files));
   }
 
   /// The bands were made as the model's were, but from files that the user may have given anew.
   void check_bands() {
-    const std::vector<std::string> names = names_of(scene_.info().bands);
-    if (names.size() != model_->bands.size()) {
-      throw UsageError(
-          "{} was trained on {}, and these options make {}; {}", model_name_, counted(model_->bands.size(), "band"),
-          names.size(),
-          scene_.series && (!kept_ || kept_->recipe.period.empty())
+    const std::size_t count = scene_.info().bands.size();
+    if (count != model_->bands.size()) {
+      const bool lacks_periods = scene_.series && (!kept_ || kept_->recipe.period.empty());
+      const std::string advice =
+          lacks_periods
               ? fmt::format("it knows no periods, so it takes only {}, with one statistic", option("period", "all"))
-              : fmt::format("give {} the same bands as then", option("extra")));
+              : fmt::format("give {} the same bands as then", option("extra"));
+      throw UsageError("{} was trained on {}, and these options make {}; {}", model_name_,
+                       counted(model_->bands.size(), "band"), count, advice);
     }
-    take(with_extras_in_order(names));
-    if (scene_.series && kept_) put_sensors_in_order();
-  }
-
-  /// Bands that lay in one file in training may now be of two sensors, or the reverse, and then come in another order.
-  void put_sensors_in_order() {
-    const RasterInfo& info = scene_.info();
-    const BandCatalogue computed(info.name, info.bands);
-    const auto pairs =
-        pair_by_names(wanted_by_model(*model_, model_name_), {computed, all_positions(info.bands.size())});
-    std::vector<int> positions;
-    for (const std::optional<int>& position : pairs) {
-      if (position && std::ranges::count(positions, *position) == 0) positions.push_back(*position);
-    }
-    if (positions.size() == pairs.size()) return take(positions);
-    if (sensors_.size() == 1) return;  // then they were made in the model's order, whatever they are called
-    throw InputError("the bands of {} cannot be put in the order of {}; give the sensors as they were in training",
-                     info.name, model_name_);
-  }
-
-  /// The bands of extra rasters go by their names. Those of other names take the places that are left, in order.
-  std::vector<int> with_extras_in_order(const std::vector<std::string>& names) const {
-    std::vector<int> positions = all_positions(names.size());
-    const auto first = static_cast<int>(names.size() - extra_bands_);
-    std::vector<int> unused(positions.begin() + first, positions.end());
-    std::vector<int> unmatched;
-    for (int place = first; place < std::ssize(names); ++place) {
-      const auto found = std::ranges::find(unused, model_->bands[place].name, [&](int own) { return names[own]; });
-      if (found == unused.end()) {
-        unmatched.push_back(place);
-        continue;
-      }
-      positions[place] = *found;
-      unused.erase(found);
-    }
-    for (std::size_t i = 0; i < unmatched.size(); ++i) {
-      positions[unmatched[i]] = unused[i];
-      job_.warnings().add_reading("{} takes the place of {}, which {} was trained on", names[unused[i]],
-                                  model_->bands[unmatched[i]].name, model_name_);
-    }
-    return positions;
+    take(model_order().of_extras(extra_bands_));
+    if (scene_.series && kept_) take(model_order().of_sensors(sensors_.size()));
   }
 
   Job& job_;
