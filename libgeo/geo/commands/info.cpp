@@ -1,4 +1,4 @@
-#include "geo/commands/info/file_summary.hpp"
+#include "geo/commands/info/file_info.hpp"
 #include "geo/commands/parts.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/io/library.hpp"

@@ -1,5 +1,5 @@
+#include "geo/maps/reclass.hpp"
 #include "geo/commands/parts.hpp"
-#include "geo/maps/reclassed_labels.hpp"
 #include "geo/report/area_table.hpp"
 
 namespace geo::commands {

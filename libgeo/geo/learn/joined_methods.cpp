@@ -1,5 +1,3 @@
-#include "geo/learn/joined_methods.hpp"
-
 #include "geo/learn/methods.hpp"
 
 namespace geo {

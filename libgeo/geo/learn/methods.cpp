@@ -2,8 +2,6 @@
 
 #include <mutex>
 
-#include "geo/learn/joined_methods.hpp"
-
 namespace geo {
 namespace {
 

@@ -22,4 +22,11 @@ void check_can_estimate(const Recipe& recipe);
 /// "nn" is the users' word for knn with one neighbour.
 Recipe with_nn_as_knn(Recipe recipe);
 
+/// The method whose probabilities are the mean of those of `members`. It has all their options, and they share one
+/// scaling.
+std::unique_ptr<Method> join_methods(std::vector<const Method*> members);
+
+/// Gives a model of joined methods a member for each, without arrays. Any other model has none.
+void add_members(Model& model);
+
 }  // namespace geo

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include "geo/core/error.hpp"
+#include "geo/core/labels.hpp"
 #include "geo/core/legend.hpp"
 
 namespace geo {
@@ -44,5 +47,8 @@ struct ClassesToReclass {
 /// All rows apply at once, so two classes can swap. A row for an unknown class is an `InputError`, unless the table has
 /// a row for every class that is present, and so cannot have misspelt one.
 Reclassing resolve(const ReclassTable& table, const ClassesToReclass& classes, Warnings& warnings);
+
+/// A raster of classes, seen through a table. `reclassing` is of all the classes that the raster holds.
+std::unique_ptr<Labels> reclassed(std::unique_ptr<Labels> raster, const Reclassing& reclassing);
 
 }  // namespace geo

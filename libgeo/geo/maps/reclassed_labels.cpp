@@ -1,4 +1,4 @@
-#include "geo/maps/reclassed_labels.hpp"
+#include "geo/maps/reclass.hpp"
 
 #include "geo/maps/class_lookup.hpp"
 

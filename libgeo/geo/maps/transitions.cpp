@@ -4,7 +4,6 @@
 
 #include "geo/core/limits.hpp"
 #include "geo/maps/accuracy/class_match.hpp"
-#include "geo/maps/accuracy/pair_count.hpp"
 
 namespace geo {
 namespace {

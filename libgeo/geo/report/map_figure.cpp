@@ -10,7 +10,6 @@
 #include "geo/io/crs.hpp"
 #include "geo/report/area_table.hpp"
 #include "geo/report/charts.hpp"
-#include "geo/report/map_frame.hpp"
 #include "geo/report/preview.hpp"
 
 namespace geo {

@@ -35,4 +35,8 @@ Drawing draw_warnings(const std::vector<std::string>& warnings, double width);
 /// The panels and the legend, as part of a page; nothing if there are no panels.
 std::string figure_html(const MapFigure& figure, const std::string& heading = "Map");
 
+/// A picture of all of `grid`, within `room` and north up, with its coordinates, a scale bar and a north arrow, as far
+/// as the grid tells them.
+Drawing draw_frame(Picture picture, const std::string& description, const Grid& grid, Point room);
+
 }  // namespace geo

@@ -1,4 +1,4 @@
-#include "geo/report/map_frame.hpp"
+#include "geo/report/map_figure.hpp"
 
 #include <fmt/format.h>
 

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "geo/commands/summary/summary.hpp"
 #include "geo/jobs/label_options.hpp"
 
 namespace geo::commands {
@@ -40,5 +41,7 @@ using FileInfo = std::variant<Model, std::vector<LayerInfo>, RasterFileInfo>;
 /// What landsift makes of the model, vector file, raster or product that `file` names. `scene` says how to read it
 /// if it is a scene. If `file` names none, it is of all the files of `scene` together.
 FileInfo file_info(Job& job, const LabelOptions& file, const SceneSpec& scene);
+
+Summary summarise_file(const std::string& path, const FileInfo& info);
 
 }  // namespace geo::commands

@@ -1,10 +1,9 @@
-#include "geo/commands/info/file_summary.hpp"
+#include "geo/commands/info/file_info.hpp"
 
 #include <filesystem>
 #include "geo/catalogue/band_names.hpp"
 #include "geo/commands/summary/model.hpp"
 #include "geo/commands/summary/scene.hpp"
-#include "geo/commands/summary/series.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/text_table.hpp"
 

@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "geo/catalogue/band_names.hpp"
-#include "geo/commands/summary/series.hpp"
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
 

@@ -2,7 +2,9 @@
 
 #include "geo/commands/summary/summary.hpp"
 #include "geo/jobs/label_options.hpp"
+#include "geo/jobs/scenes/kept_options.hpp"
 #include "geo/jobs/scenes/open_scene.hpp"
+#include "geo/jobs/scenes/series.hpp"
 
 namespace geo::commands {
 
@@ -32,5 +34,12 @@ void summarise_sources(Summary& summary, const SceneSummary& scene);
 
 /// A few lines for each kind of acquisition.
 void summarise_kinds(Summary& summary, const SeriesSummary& series);
+
+/// Adds `periods`, each with its acquisitions and the share of it that was filled. With `in_detail` the text lists the
+/// acquisitions too.
+void summarise_series(Summary& summary, const SeriesSummary& series, bool in_detail);
+
+/// The options that a model keeps for making its bands, as `kept_options`.
+void summarise_preparation(Summary& summary, const Kept& kept);
 
 }  // namespace geo::commands

@@ -1,4 +1,4 @@
-#include "geo/commands/summary/series.hpp"
+#include "geo/commands/summary/scene.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,4 +1,4 @@
-#include "geo/io/products/dated_assets.hpp"
+#include "geo/io/stac/items.hpp"
 
 #include <map>
 

@@ -7,8 +7,8 @@
 #include "geo/core/error.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/products/band_files.hpp"
-#include "geo/io/products/dated_assets.hpp"
 #include "geo/io/products/metadata.hpp"
+#include "geo/io/stac/items.hpp"
 #include "geo/io/stac/links.hpp"
 
 namespace geo::io {

@@ -12,7 +12,7 @@
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 #include "geo/io/raster/unlabelled.hpp"
-#include "geo/maps/reclassed_labels.hpp"
+#include "geo/maps/reclass.hpp"
 #include "geo/pipeline/scan.hpp"
 
 namespace geo::io {

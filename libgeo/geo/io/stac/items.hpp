@@ -30,4 +30,7 @@ std::optional<std::vector<StacItem>> gather_stac_items(const StacRequest& reques
 /// None unless the file is one Item by itself. No link is opened.
 std::optional<StacItem> read_lone_stac_item(const std::string& path);
 
+/// An Item with assets of several dates stands for an Item of each date. Any other stands for itself.
+std::vector<StacItem> split_by_date(const StacItem& item);
+
 }  // namespace geo::io

@@ -9,7 +9,6 @@
 
 #include "geo/features/step_json.hpp"
 #include "geo/learn/file/model_header.hpp"
-#include "geo/learn/joined_methods.hpp"
 #include "geo/learn/methods.hpp"
 
 namespace geo {

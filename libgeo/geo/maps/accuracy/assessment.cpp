@@ -5,7 +5,7 @@
 #include "geo/core/text.hpp"
 #include "geo/maps/accuracy/class_match.hpp"
 #include "geo/maps/accuracy/disagreement.hpp"
-#include "geo/maps/accuracy/pair_count.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
 #include "geo/maps/accuracy/training_overlap.hpp"
 
 namespace geo {

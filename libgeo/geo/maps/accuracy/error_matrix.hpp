@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geo/core/legend.hpp"
+#include "geo/core/tile.hpp"
 
 namespace geo {
 
@@ -65,5 +66,8 @@ const char* kappa_grade(double kappa);
 std::pair<double, double> wilson_interval(double right, double count);
 
 inline constexpr double z95 = 1.96;
+
+/// Adds the class pairs where both tiles are valid. Returns how many reference pixels lie on the map's nodata.
+std::uint64_t count_pairs(const Tile& reference, const Tile& map, PairCounts& pairs);
 
 }  // namespace geo

@@ -1,4 +1,4 @@
-#include "geo/maps/accuracy/pair_count.hpp"
+#include "geo/maps/accuracy/error_matrix.hpp"
 
 #include <algorithm>
 #include <array>
