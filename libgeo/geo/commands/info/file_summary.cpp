@@ -52,7 +52,7 @@ void add_classes(Json& json, std::string& text, const ClassCounts& counts, const
   if (counts.size() <= most_listed_classes) text += align_columns(rows, 2);
 }
 
-void add_layer(Summary& summary, const LayerInfo& layer) {
+void summarise_layer(Summary& summary, const LayerInfo& layer) {
   Json json = {
       {"name", layer.name}, {"features", layer.features}, {"crs", io::crs_name(layer.crs)}, {"fields", Json::array()}};
   TextRows rows{{"field", "such as", "different values"}};
@@ -72,7 +72,7 @@ void add_layer(Summary& summary, const LayerInfo& layer) {
 
 Summary summarise(const std::string& path, const std::vector<LayerInfo>& layers) {
   Summary summary{{{"file", path}, {"kind", "vector"}}, fmt::format("{}: a vector file\n", path)};
-  for (const LayerInfo& layer : layers) add_layer(summary, layer);
+  for (const LayerInfo& layer : layers) summarise_layer(summary, layer);
   return summary;
 }
 

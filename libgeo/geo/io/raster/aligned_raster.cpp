@@ -38,7 +38,7 @@ void double_each(const T* __restrict from, std::size_t count, T* __restrict to) 
 /// Calls `use(offset in the tile, values)` with each row of `cell` as the lookup takes it `from` its source: 0 where
 /// that has no pixel. Rows that repeat, as those of a coarser band do, are gathered once.
 template <class T, class Use>
-void gather(const Window& tile, const Window& cell, const GridMap::Lookup& lookup, const T* from, Use use) {
+void gather_rows(const Window& tile, const Window& cell, const GridMap::Lookup& lookup, const T* from, Use use) {
   std::vector<T> values(cell.width);
   const bool doubles = doubles_columns(lookup);
   for (int row = 0; row < cell.height; ++row) {
@@ -112,14 +112,14 @@ void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::s
   Tile source(lookup.source, types_of(bands()));
   std::ranges::fill(source.valid, 1);
   file_->read(reader, lookup.source, request_, source, 0, 0);
-  gather(tile.window, cell, lookup, source.valid.data(),
-         [to = tile.valid.data()](std::size_t first, const auto& valid) {
-           std::transform(valid.begin(), valid.end(), to + first, to + first, std::bit_and());
-         });
+  gather_rows(tile.window, cell, lookup, source.valid.data(),
+              [to = tile.valid.data()](std::size_t first, const auto& valid) {
+                std::transform(valid.begin(), valid.end(), to + first, to + first, std::bit_and());
+              });
   for (std::size_t band = 0; band < source.bands.size(); ++band) {
     tile.bands[first_band + band].visit([&]<class T>(T* to) {
-      gather(tile.window, cell, lookup, source.bands[band].as<T>(),
-             [to](std::size_t first, const std::vector<T>& values) { std::ranges::copy(values, to + first); });
+      gather_rows(tile.window, cell, lookup, source.bands[band].as<T>(),
+                  [to](std::size_t first, const std::vector<T>& values) { std::ranges::copy(values, to + first); });
     });
   }
 }
