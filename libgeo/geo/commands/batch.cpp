@@ -204,7 +204,8 @@ class Batch {
     MapSource source{recipe_, scene.origin.steps};
     std::vector<std::string> read;
     for (const std::string& raster : scene.paths) std::ranges::copy(job.files_behind(raster), std::back_inserter(read));
-    source.typed["mask"] = stamps_of(job.files_behind(options_.scenes.common_mask()));
+    const std::string mask = options_.scenes.common_mask();
+    source.typed["mask"] = mask.empty() ? Json::array() : stamps_of(job.files_behind(mask));
     source.typed["scene"] = stamps_of(read);
     if (!scene.origin.product.empty()) source.typed["product"] = scene.origin.product;
     const MapFiles& files = slot.files();
