@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import box, read, write, write_vector
+from support import box, point, read, write, write_vector
 
 PROGRAM_MIB = 120
 
@@ -75,6 +75,15 @@ def test_learning_from_many_samples(within, call):
     write("scene.tif", noise(100, 400, 400, high=50) + 100 * classes)
     write("labels.tif", classes)
     within(20, *call.split())
+
+
+@pytest.mark.parametrize("options", ["-o out.tif --window 0 0 8 8", "--method random-forest --trees 2 --validate"])
+def test_estimating_from_many_plots_of_many_bands(within, options):
+    write("scene.tif", noise(300, 200, 200))
+    plots = [(point(at % 200, at // 200), float(at % 7)) for at in range(40_000)]
+    write_vector("plots.gpkg", plots, fields=("volume",))
+    call = f"estimate scene.tif --labels plots.gpkg --field volume --save-model m.model {options}"
+    assert within(64, *call.split()) > 64
 
 
 @pytest.mark.parametrize(
