@@ -58,8 +58,11 @@ void take_spelling_of_caller() {
 }
 
 bool asks_for_json_progress(const std::vector<std::string>& words) {
-  const std::array apart{"--progress", "json"};
-  return std::ranges::count(words, "--progress=json") > 0 || !std::ranges::search(words, apart).empty();
+  if (std::ranges::count(words, "--progress=json") > 0) return true;
+  const auto is_the_pair = [](const std::string& option, const std::string& value) {
+    return option == "--progress" && value == "json";
+  };
+  return std::ranges::adjacent_find(words, is_the_pair) != words.end();
 }
 
 /// The exit status.

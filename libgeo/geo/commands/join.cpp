@@ -90,7 +90,7 @@ RasterResult refer_to_parts(Job& job, const JoinCommand& call) {
 RasterResult copy_parts(Job& job, const JoinCommand& call) {
   io::MapParts parts = open_parts(job, call.parts);
   const auto view_beside = [&](const std::string& staged) {
-    const std::string view = staged + ".parts.vrt";
+    std::string view = staged + ".parts.vrt";
     parts.write_vrt(view, "");
     return view;
   };

@@ -152,8 +152,9 @@ StepRecord steps_of_recipe(const json& recipe, StepRecord reader, const std::vec
   const auto settings_of = [&](const std::map<std::string, std::string>& option_of_key) {
     StepSettings settings;
     for (const auto& [key, option] : option_of_key) {
-      const json value = recipe.value(key, json(""));
-      if (value.empty() || value == "") continue;
+      const json no_text = "";
+      const json value = recipe.value(key, no_text);
+      if (value.empty() || value == no_text) continue;
       settings[option] = (value.is_array() ? value : json::array({value})).get<std::vector<std::string>>();
     }
     return settings;
