@@ -42,7 +42,7 @@ def runs_for(bench, product, metres):
     for device, method in {"gpu": "knn", "cpu": "min-distance"}.items():
         if device in bench.devices:
             model = bench.folder / f"{method}.model"
-            training = ["--labels", labels, "--max-samples", 100_000, "--method", method]
+            training = ["--labels", labels, "--label-nodata", 0, "--max-samples", 100_000, "--method", method]
             run("landsift", "train", product, *training, "-o", model, "--overwrite", "-q")
             words = ["--model", model, "--device", device, "-o", bench.folder / "map.tif", "--overwrite", "-q"]
             yield f"{method}, {device}", words

@@ -88,7 +88,10 @@ def polygons(bench):
 
 def layouts(bench):
     values = pixels_of(bench.mosaic(*LANDSAT)).reshape(7000, 8000, -1)
-    bands = [bench.folder / f"band{index}.tif" for index in range(values.shape[2])]
+    # A band is named after its file, and a model refuses other names than its own.
+    described = json.loads(run("landsift", "info", bench.args.scene, "--json").output)["files"][0]["bands"]
+    names = [band["name"] or f"band{number}" for number, band in enumerate(described, 1)]
+    bands = [bench.folder / f"{name}.tif" for name in names]
     for index, path in enumerate(bands):
         tifffile.imwrite(path, np.ascontiguousarray(values[..., index]), tile=(256, 256), compression="zlib")
     samples = 249_000 if bench.has_gpu else 1000
