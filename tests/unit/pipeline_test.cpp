@@ -3,6 +3,7 @@
 #include "geo/core/cancel.hpp"
 #include "geo/core/error.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/pipeline/cloud_count.hpp"
 #include "geo/pipeline/run.hpp"
 #include "geo/pipeline/scan.hpp"
 #include "support.hpp"
@@ -120,6 +121,19 @@ TEST(Plan, TilesInFlightFitTheBudget) {
     const TilePlan plan = plan_tiles({scene, scene.grid.window(), Copy(), 1}, budget);
     EXPECT_LE(plan[0].pixels() * (pixel_bytes(scene.bands) + 40) * std::min<std::size_t>(plan.count(), tiles_in_flight),
               budget.bytes);
+  }
+}
+
+TEST(CloudCount, CountsTilesOfAnySize) {
+  std::mt19937 random(5);
+  for (const std::size_t pixels : {0, 1, 32'768, 65'537, 300'001}) {
+    Tile tile;
+    tile.sky = Buffer<Sky>(pixels);
+    for (Sky& sky : tile.sky) sky = random() % 4 > 0 ? Sky::clear : static_cast<Sky>(random() % 3);
+    CloudCount count;
+    count.add(tile);
+    EXPECT_EQ(count.clear, std::ranges::count(tile.sky, Sky::clear));
+    EXPECT_EQ(count.cloud, std::ranges::count(tile.sky, Sky::cloud));
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 
 #include "geo/core/tile.hpp"
@@ -13,16 +12,9 @@ struct CloudCount {
   std::uint64_t clear = 0;
   std::uint64_t cloud = 0;
 
-  void add(const Tile& tile) {
-    clear += std::ranges::count(tile.sky, Sky::clear);
-    cloud += std::ranges::count(tile.sky, Sky::cloud);
-  }
-
+  void add(const Tile& tile);
   /// None if no mask has said anything.
-  std::optional<double> share() const {
-    if (clear + cloud == 0) return std::nullopt;
-    return static_cast<double>(cloud) / static_cast<double>(clear + cloud);
-  }
+  std::optional<double> share() const;
 };
 
 }  // namespace geo
