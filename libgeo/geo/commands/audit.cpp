@@ -31,11 +31,7 @@ struct AuditCommand final : Command {
     add_report(options, reports)
         .explain(
             "Write the suspects and the classes' separability as .html, or the features as .csv; may be given again");
-    add_samples(options, training);
-    add_group(options, training);
-    add_scene_reading(options, scene);
-    add_label_reading(options, training.labels);
-    add_sampling(options, training);
+    add_training(options, scene, training);
     add_recipe(options, recipe);
     options.begin_group("Holding out");
     add_folds(options, folds)

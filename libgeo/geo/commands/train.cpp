@@ -20,11 +20,7 @@ struct TrainCommand final : Command {
     add_scene(options, scene_spec);
     add_labels(options, training.labels);
     add_output(output, Kind::file_output, "The model");
-    add_samples(options, training);
-    add_group(options, training);
-    add_scene_reading(options, scene_spec);
-    add_label_reading(options, training.labels);
-    add_sampling(options, training);
+    add_training(options, scene_spec, training);
     add_recipe(options, recipe);
     options.begin_group("Accuracy");
     options.add("validate", validates, "Report the cross-validated accuracy").essential();

@@ -27,11 +27,7 @@ struct TuneCommand final : Command {
     add_scene(options, scene);
     add_labels(options, training.labels);
     add_optional_output(output, Kind::file_output, "The best model, trained on all the samples");
-    add_samples(options, training);
-    add_group(options, training);
-    add_scene_reading(options, scene);
-    add_label_reading(options, training.labels);
-    add_sampling(options, training);
+    add_training(options, scene, training);
     options.begin_group("What to try");
     add_folds(options, validation.folds);
     add_block(options, validation.block);

@@ -47,6 +47,14 @@ Option& add_group(Options& options, TrainingOptions& training) {
                                  option("samples")));
 }
 
+void add_training(Options& options, SceneSpec& scene, TrainingOptions& training) {
+  add_samples(options, training);
+  add_group(options, training);
+  add_scene_reading(options, scene);
+  add_label_reading(options, training.labels);
+  add_sampling(options, training);
+}
+
 void add_rules_of_samples(Options& options) {
   options.need_one_of({"labels", "samples"},
                       fmt::format("give either a scene and its {}, or {}", option("labels"), option("samples")));

@@ -23,6 +23,8 @@ void add_sampling(Options& options, TrainingOptions& training);
 // Tables of samples, in place of labels.
 void add_samples(Options& options, TrainingOptions& training);
 Option& add_group(Options& options, TrainingOptions& training);
+/// Both of those, and then the groups on reading a scene and its labels, and on sampling.
+void add_training(Options& options, SceneSpec& scene, TrainingOptions& training);
 /// Once all are declared: either labels or samples, and with those no option for a scene.
 void add_rules_of_samples(Options& options);
 void exclude_samples(Option& known);
