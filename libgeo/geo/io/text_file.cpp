@@ -52,8 +52,8 @@ std::string read_text(const std::string& path, const std::string& encoding) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   const std::string text = encoding.empty() ? read_bytes(path) : to_utf8(read_bytes(path), encoding);
   if (!is_utf8(text))
-    throw InputError("{} is not {} text; save it as UTF-8, or name its encoding, as in {} windows-1252", path,
-                     encoding.empty() ? "UTF-8" : encoding, option("encoding"));
+    throw InputError("{} is not {} text; save it as UTF-8, or name its encoding, as in {}", path,
+                     encoding.empty() ? "UTF-8" : encoding, option("encoding", "windows-1252"));
   return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 

@@ -58,8 +58,8 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
   std::vector<std::string> titles;
   std::ranges::transform(layers, std::back_inserter(titles), title_of);
   const auto refuse = [&](const std::string& why) {
-    throw UsageError("{} has several layers {}; choose one with {}, or make each a class with {} layer: {}",
-                     pooled.name, why, option("layer"), option("field"), join(titles));
+    throw UsageError("{} has several layers {}; choose one with {}, or make each a class with {}: {}", pooled.name, why,
+                     option("layer"), option("field", "layer"), join(titles));
   };
   for (const FeatureTable& layer : layers) {
     if (spec.field.empty() && own_fields(layer) != own_fields(layers[0])) refuse("whose fields differ");

@@ -92,9 +92,9 @@ void check_made_alike(const Job& job, const StepRecord& trained, const std::stri
   const StepRecord* now = given.find("composite");
   if (!now) return;
   if (then && parse_period(then->setting("period")) != parse_period(now->setting("period"))) {
-    throw InputError("{0} is made with {4}, and {2} was trained on {5}; give {6}", scene, now->setting("period"), model,
-                     then->setting("period"), option("period", now->setting("period")),
-                     option("period", then->setting("period")), option("period", then->setting("period")));
+    const std::string as_trained = option("period", then->setting("period"));
+    throw InputError("{} is made with {}, and {} was trained on {}; give {}", scene,
+                     option("period", now->setting("period")), model, as_trained, as_trained);
   }
   check_empty_periods(job, then ? then->settings : StepSettings(), model, now->settings, scene);
 }

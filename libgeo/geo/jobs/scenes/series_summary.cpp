@@ -21,7 +21,7 @@ void Series::describe_kinds() {
     if (!kind.product.empty()) kind.product_from = delivery.product.source();
     kind.time_from = delivery.time.source();
     if (quality && !spec_.reading.keep_clouds) kind.quality = quality.layer ? quality.layer->name : quality.name;
-    if (!stack.mask.empty()) kind.quality = option("mask");
+    if (!stack.mask.empty()) kind.quality = flag_of("mask");  // a value of the JSON, so alike in all front ends
     std::string description =
         fmt::format("{} {} {} {}", kind.sensor, kind.product, static_cast<int>(kind.time_from), kind.quality);
     for (const int position : stack.positions) {
