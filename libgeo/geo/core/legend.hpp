@@ -30,6 +30,8 @@ struct LandClass {
   std::optional<Colour> colour;
   bool id_is_made_up = false;  ///< the labels gave only a name, so the id means nothing to other files
 
+  bool is_named() const { return !name.empty(); }
+
   /// The name, or else the id.
   std::string label() const { return name.empty() ? std::to_string(id) : name; }
 

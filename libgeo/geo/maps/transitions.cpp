@@ -39,8 +39,8 @@ PairCounts count_all_pairs(const Labels& before, const Labels& after, const Budg
 
 /// By name if both have names, and else by id.
 bool share_a_class(const Legend& first, const Legend& second) {
-  const auto is_named = [](const LandClass& land_class) { return !land_class.name.empty(); };
-  const bool by_name = std::ranges::any_of(first, is_named) && std::ranges::any_of(second, is_named);
+  const bool by_name =
+      std::ranges::any_of(first, &LandClass::is_named) && std::ranges::any_of(second, &LandClass::is_named);
   std::set<std::string> keys;
   const auto key = [&](const LandClass& land_class) {
     return by_name ? casefold(land_class.label()) : std::to_string(land_class.id);

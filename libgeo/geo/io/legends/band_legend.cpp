@@ -58,9 +58,7 @@ Legend read_band_legend(GDALRasterBandH band, const std::string& path) {
   CSLConstList categories = GDALGetRasterCategoryNames(band);
   for (ClassId id = 0; categories && categories[id]; ++id) set_name(id, categories[id]);
 
-  const auto has_names = [&] {
-    return std::ranges::any_of(legend, [](const LandClass& land_class) { return !land_class.name.empty(); });
-  };
+  const auto has_names = [&] { return std::ranges::any_of(legend, &LandClass::is_named); };
   if (!has_names()) add_attributes(esri_table_of(path), legend);
   for (const LandClass& styled : has_names() ? Legend() : read_style_beside(path))
     legend.set(overlay(legend.get(styled.id), styled));

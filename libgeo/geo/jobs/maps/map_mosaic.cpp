@@ -9,19 +9,18 @@ namespace {
 
 /// Adds the classes of the map `name` to those of the maps before it.
 void merge(const Legend& classes, const std::string& name, Legend& all) {
-  const auto is_named = [](const LandClass& land_class) { return !land_class.name.empty(); };
   const auto is_shared = [&](const LandClass& land_class) { return all.find_name(land_class.name) != nullptr; };
   const auto refuse = [&](const std::string& why) {
     throw InputError("{} has another legend than the maps before it: {}; make them alike with landsift reclass", name,
                      why);
   };
-  if (std::ranges::any_of(classes, is_named) && std::ranges::any_of(all, is_named) &&
+  if (std::ranges::any_of(classes, &LandClass::is_named) && std::ranges::any_of(all, &LandClass::is_named) &&
       std::ranges::none_of(classes, is_shared))
     refuse(fmt::format("{}, against {}", list_classes(classes), list_classes(all)));
   for (const LandClass& land_class : classes) {
     const LandClass same_id = all.get(land_class.id);
-    if (!is_named(land_class) || casefold(same_id.name) == casefold(land_class.name)) continue;
-    if (is_named(same_id)) refuse(fmt::format("its {} is {}, not {}", land_class.id, land_class.name, same_id.name));
+    if (!land_class.is_named() || casefold(same_id.name) == casefold(land_class.name)) continue;
+    if (same_id.is_named()) refuse(fmt::format("its {} is {}, not {}", land_class.id, land_class.name, same_id.name));
     if (const LandClass* namesake = all.find_name(land_class.name); namesake && !classes.find(namesake->id))
       refuse(fmt::format("its {} is {}, not {}", land_class.name, land_class.id, namesake->id));
   }

@@ -53,6 +53,11 @@ void take_bands_from(const SceneRecipe& kept, const std::string& model, SceneRec
   take("fill", wanted.fill, kept.fill);
 }
 
+[[noreturn]] void refuse_changed(const std::string& file, const std::string& model, const std::string& option_name) {
+  throw InputError("{} has changed since {} was trained with it; if it is right, give {} anew", file, model,
+                   option(option_name));
+}
+
 /// GDAL's names for the model's files of one option, which are there and as they were.
 std::vector<std::string> find_kept(const Preparation& kept, const std::string& option_name, const std::string& model,
                                    Warnings& warnings) {
@@ -70,8 +75,7 @@ std::vector<std::string> find_kept(const Preparation& kept, const std::string& o
                        option_name == "mask" ? ", or " + option("mask", "none") : "");
     }
     if (!file.checksum.empty() && file.checksum != io::checksum_of_files(name))
-      throw InputError("{} has changed since {} was trained with it; if it is right, give {} anew", name, model,
-                       option(option_name));
+      refuse_changed(name, model, option_name);
     warnings.add_reading("{} is used, as when {} was trained", option(option_name, names.emplace_back(name)), model);
   }
 
@@ -185,8 +189,7 @@ void check_masks_unchanged(const std::vector<std::string>& masks, const Preparat
   parallel_each(masks.size(), [&](std::size_t i) {
     const auto then = kept.mask_checksums.find(key_of_mask(masks[i]));
     if (then == kept.mask_checksums.end() || then->second == io::checksum_of_files(masks[i])) return;
-    throw InputError("{} has changed since {} was trained with it; if it is right, give {} anew", masks[i], model,
-                     option("mask"));
+    refuse_changed(masks[i], model, "mask");
   });
 }
 
