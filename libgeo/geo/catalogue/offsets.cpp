@@ -125,6 +125,11 @@ void check_offset_against_model(const std::vector<const ChosenBands*>& acquisiti
 
 enum class Era { undated, before_offset, with_offset };
 
+Era era_of(const std::optional<Date>& date) {
+  if (!date) return Era::undated;
+  return *date < first_day_of_offset ? Era::before_offset : Era::with_offset;
+}
+
 /// `acquisitions` are all of one era, so one that shows that it has no offset tells for all.
 void settle_offsets_of_era(const std::vector<const ChosenBands*>& acquisitions, Era era, bool is_needed) {
   const auto any_shows_none = [&](Effort effort) {
@@ -201,11 +206,7 @@ void settle_unknown_offsets(std::span<const ChosenBands> acquisitions, const Val
                                         chosen_bands.catalogue.name(), product);
       continue;
     }
-    const std::optional<Date> date = chosen_bands.catalogue.date();
-    by_era[!date                         ? Era::undated
-           : *date < first_day_of_offset ? Era::before_offset
-                                         : Era::with_offset]
-        .push_back(&chosen_bands);
+    by_era[era_of(chosen_bands.catalogue.date())].push_back(&chosen_bands);
   }
   for (const auto& [era, some] : by_era) {
     // A scene that is only compared with itself is mapped rightly whatever its offset.

@@ -86,10 +86,11 @@ std::vector<Magnitude> magnitudes_of(Acquisitions acquisitions, std::size_t plac
     const double scale = band.units_from == Source::user ? 1 : std::abs(band.scale);  // the user's is the same for all
     if (is_decoded || scale < finest_plain_scale) {
       all[i] = {&chosen_bands, 1, is_decoded};
-    } else if (const ValueSample values = chosen_bands.catalogue.sample(chosen_bands.positions[place], Effort::glance);
-               !values.empty()) {
-      all[i] = {&chosen_bands, values.magnitude() * scale, values.median() * band.scale + band.offset < 0};
+      return;
     }
+    const ValueSample values = chosen_bands.catalogue.sample(chosen_bands.positions[place], Effort::glance);
+    if (values.empty()) return;
+    all[i] = {&chosen_bands, values.magnitude() * scale, values.median() * band.scale + band.offset < 0};
   });
   std::erase_if(all, [](const Magnitude& magnitude) { return !magnitude.of; });
   return all;

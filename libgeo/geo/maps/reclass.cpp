@@ -151,9 +151,8 @@ bool adopt_legend(ReclassTable& table, const Legend& legend) {
 
 Reclassing resolve(const ReclassTable& table, const ClassesToReclass& classes, Warnings& warnings) {
   Reclassing reclassing = Resolver(table, classes).run(warnings);
-  if (std::ranges::none_of(classes.present,
-                           [&](const LandClass& land_class) { return reclassing(land_class.id).has_value(); }) &&
-      !classes.present.empty())
+  const auto is_kept = [&](const LandClass& land_class) { return reclassing(land_class.id).has_value(); };
+  if (!classes.present.empty() && std::ranges::none_of(classes.present, is_kept))
     throw InputError("{} makes every class of {} nodata; fill in its column 'to'", table.file, classes.file);
   return reclassing;
 }

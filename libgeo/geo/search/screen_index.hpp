@@ -29,8 +29,8 @@ struct ScreenIndex : CodeRange {
   /// `place` gives the address at which each array will be read. `values` are the samples that it was built from.
   template <class Place>
   math::ScreenView view(const Matrix& values, Place place) const {
-    const auto blocks = [&](const Blocks& blocks) {
-      return math::CodeBlocks{blocks.points, words, place(blocks.codes), place(blocks.terms)};
+    const auto blocks = [&](const Blocks& coded) {
+      return math::CodeBlocks{coded.points, words, place(coded.codes), place(coded.terms)};
     };
     const math::Coding coding{static_cast<int>(origins.size()), scale, place(origins)};
     return {coding,       rounding,    blocks(samples),      blocks(centres),

@@ -264,10 +264,10 @@ class SeriesReader {
 
   /// A file that is named by a date that is not wanted may still be a stack that starts then.
   Deliveries open_if_wanted(Delivery delivery) {
-    const auto drop_if_unwanted = [&](Delivery& delivery) {
-      if (!delivery.time || is_wanted_(delivery.time->date)) return;
-      delivery.files.clear();
-      delivery.place.reset();
+    const auto drop_if_unwanted = [&](Delivery& slice) {
+      if (!slice.time || is_wanted_(slice.time->date)) return;
+      slice.files.clear();
+      slice.place.reset();
     };
     const bool is_unwanted = delivery.time && !is_wanted_(delivery.time->date);
     const bool is_surely_one_date = !delivery.metadata.empty() || is_remote(delivery.files[0].path);

@@ -196,9 +196,10 @@ class SceneOpener {
     io::SceneOptions reading = spec_.reading;
     if (spec_.mask_of_model) reading.mask = *spec_.mask_of_model;
     if (!own_mask_.empty()) reading.mask.path = own_mask_;
-    if (const SceneRecipe scene_recipe = grid_recipe();
-        !(scene_recipe.grid + scene_recipe.crs + scene_recipe.resolution + scene_recipe.crop).empty())
-      reading.grid = grid();
+    const SceneRecipe for_grid = grid_recipe();
+    const bool sets_pixels = !for_grid.crs.empty() || !for_grid.resolution.empty();
+    const bool sets_extent = !for_grid.grid.empty() || !for_grid.crop.empty();
+    if (sets_pixels || sets_extent) reading.grid = grid();
     if (const RasterInfo& raster = stack.files.finest(stack.positions);
         reading.grid && io::footprint_on(*reading.grid, raster).empty()) {
       throw InputError("{} ({}) does not overlap the grid ({})", stack.name, io::describe_extent(raster.grid),

@@ -162,11 +162,11 @@ void refuse_range(const Matrix& pixels, const RasterInfo& scene, const Model& mo
 void check_range_early(const RasterSource& scene, const Model& model, bool is_checked_later) {
   Matrix pixels(0, static_cast<int>(scene.info().bands.size()));
   for (const Window& window : windows_to_try(scene.info())) {
-    const Matrix matrix = valid_pixels(scene.read(window));
-    const bool may_end_it = matrix.rows > 0 && (pixels.rows == 0 || is_checked_later);
-    if (may_end_it && !is_out_of_range(matrix, scene.info(), model)) return;
-    pixels.values.insert(pixels.values.end(), matrix.values.begin(), matrix.values.end());
-    pixels.rows += matrix.rows;
+    const Matrix in_window = valid_pixels(scene.read(window));
+    const bool may_end_it = in_window.rows > 0 && (pixels.rows == 0 || is_checked_later);
+    if (may_end_it && !is_out_of_range(in_window, scene.info(), model)) return;
+    pixels.values.insert(pixels.values.end(), in_window.values.begin(), in_window.values.end());
+    pixels.rows += in_window.rows;
   }
   if (is_out_of_range(pixels, scene.info(), model)) refuse_range(pixels, scene.info(), model);
 }

@@ -86,7 +86,7 @@ class TreeGrower {
 
   std::vector<TreeNode> grow(double learning_rate, std::size_t leaf_count, float* logits) {
     while (leaves_.size() < leaf_count) {
-      Leaf& leaf = *std::ranges::max_element(leaves_, {}, [](const Leaf& leaf) { return leaf.best.gain; });
+      Leaf& leaf = *std::ranges::max_element(leaves_, {}, [](const Leaf& candidate) { return candidate.best.gain; });
       if (leaf.best.gain < least_gain) break;
       leaves_.push_back(split(leaf));
     }
