@@ -129,6 +129,20 @@ def test_an_offset_that_nothing_tells_is_asked_for_where_it_matters(landsift):
     assert landsift.classify("bright/R10m", *LABELS, "--index", "ndvi", "--band-offset", -0.1)["readings"] == []
 
 
+def test_values_of_an_unknown_offset_are_not_written(landsift):
+    file_in(safe("05.09"), "IMG_DATA").rename("bright")
+    calls = [
+        ["composite", "bright/R10m", "--clouds", "keep", "-o", "cube.tif"],
+        ["extract", "bright/R10m", *LABELS, "-o", "samples.csv"],
+    ]
+    for words in calls:
+        assert "--band-offset -0.1" in landsift.fails(3, *words)
+        assert not Path(words[-1]).exists()
+        landsift(*words, "--band-offset", -0.1)
+    blue = read(next(Path("bright/R10m").glob("*B02*")))
+    assert np.allclose(read("cube.tif")[0][blue > 0], (blue[blue > 0] - 1000.0) / 10_000, atol=1e-6)
+
+
 def test_bands_that_the_user_has_converted_keep_their_values(landsift):
     folder = landsat()
     write(file_in(folder, "*B4.TIF"), REFLECTANCE["red"].astype(np.float32))

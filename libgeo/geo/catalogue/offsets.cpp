@@ -211,7 +211,8 @@ void settle_unknown_offsets(std::span<const ChosenBands> acquisitions, const Val
   for (const auto& [era, some] : by_era) {
     // A scene that is only compared with itself is mapped rightly whatever its offset.
     const bool meets_others = !use.model.empty() || some.size() < acquisitions.size();
-    const bool is_needed = !use.indices.empty() || (era != Era::before_offset && meets_others) ||
+    const bool needs_true_values = use.are_written || !use.indices.empty();
+    const bool is_needed = needs_true_values || (era != Era::before_offset && meets_others) ||
                            (era == Era::with_offset && acquisitions.size() > 1);
     settle_offsets_of_era(some, era, is_needed);
   }

@@ -44,6 +44,7 @@ struct ValueUse {
   std::string model_product;       ///< empty if it knows none, or if the user allows another range
   std::optional<double> scale;     ///< the user's
   std::optional<double> offset;
+  bool are_written = false;  ///< to a file, whose readers will take them as they are
   /// For each band of `model`, how dark its samples get in physical units, if its features tell. Empty for an extra
   /// raster, and if the user allows another range.
   std::vector<std::optional<double>> darkest_samples;

@@ -7,7 +7,7 @@ namespace geo::commands {
 namespace {
 
 struct CompositeCommand final : Command {
-  SceneSpec scenes{.gaps = Gaps::keep};
+  SceneSpec scenes{.gaps = Gaps::keep, .writes_values = true};
   RasterOutput output;
 
   CompositeCommand()

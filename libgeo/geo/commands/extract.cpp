@@ -15,7 +15,7 @@ namespace geo::commands {
 namespace {
 
 struct ExtractCommand final : Command {
-  SceneSpec scene_spec;
+  SceneSpec scene_spec{.writes_values = true};
   TrainingOptions training{.needs_two_classes = false};
   std::string output;
   std::optional<int> block;

@@ -92,6 +92,7 @@ void check_values_of(const Sensor& sensor, const SceneSpec& spec, ValueUse use =
     throw UsageError("{} cannot be 0", option("band-scale"));
   use.scale = spec.reading.scale;
   use.offset = spec.reading.offset;
+  use.are_written = spec.writes_values;
   for (std::size_t i = 0; i < sensor.plan.indices.size(); ++i) {
     const Index& index = sensor.plan.indices[i];
     use.indices.push_back({index.name(), sensor.plan.operands[i], index.needs_reflectance()});

@@ -20,7 +20,8 @@ struct SceneSpec {
   bool gives_mask_buffer = false;  ///< so that 0 sets a model's aside
   Gaps gaps = Gaps::hide_pixel;
   bool is_only_looked_at =
-      false;  ///< no class depends on its pixels, so a doubtful collar or a partial DEM does no harm
+      false;                   ///< no class depends on its pixels, so a doubtful collar or a partial DEM does no harm
+  bool writes_values = false;  ///< as a composite or a table of samples does, so their units must be known
   bool allows_range = false;
   bool checks_zips = true;                ///< or else the caller does, once it knows that the scene is to be read
   std::optional<MaskSpec> mask_of_model;  ///< of each acquisition, if the user gives a common one besides
