@@ -18,6 +18,7 @@ import images
 import learning
 import scenes
 import searches
+import whole_tile
 import wide
 import year
 from harness import Bench
@@ -29,7 +30,8 @@ SECTIONS = {
         wide.embedding, wide.series,
         scenes.files, scenes.options, scenes.polygons, scenes.layouts, scenes.interleave,
         scenes.corner, scenes.memory, scenes.batch,
-        deliveries.landsat_tar, deliveries.sentinel_safe, year.year, catalogue.many_files, catalogue.cubes,
+        deliveries.landsat_tar, deliveries.sentinel_safe, year.year, whole_tile.tile, whole_tile.safe_year,
+        catalogue.many_files, catalogue.cubes,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
         learning.assess, learning.tune,
@@ -68,6 +70,7 @@ def main():
     parser.add_argument("--baseline", metavar="PROGRAM", help="another build of landsift, to run beside this one")
     parser.add_argument("--year", metavar="FOLDER", help="a year of small Sentinel-2 acquisitions, each a dated folder")
     parser.add_argument("--year-side", type=int, default=4096, help="the pixels a side that they are enlarged to")
+    parser.add_argument("--tile-side", type=int, default=10980, help="the same, for tile and safe_year")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--chart", help="draw the searches' rates to this PNG")
     args = parser.parse_args()
