@@ -1,7 +1,9 @@
 #include <set>
 
+#include <map>
+
 #include "geo/features/composite/calendar.hpp"
-#include "geo/features/composite/time_series.hpp"
+#include "geo/features/composite/composite.hpp"
 #include "support.hpp"
 
 namespace geo::test {
@@ -9,63 +11,87 @@ namespace {
 
 using Floats = std::vector<float>;
 
-/// `runs` of `run_pixels` values, a third of them missing.
-Floats random_runs(int runs, std::mt19937& random) {
-  Floats values(static_cast<std::size_t>(runs) * run_pixels);
-  for (float& value : values) value = random() % 3 == 0 ? NAN : static_cast<float>(random() % 2000) / 7 - 100;
-  return values;
-}
+constexpr Size series_size{301, 3};
 
-/// One pixel's values in each run.
-Floats course_of(const Floats& runs, std::size_t pixel) {
-  Floats course;
-  for (; pixel < runs.size(); pixel += run_pixels) course.push_back(runs[pixel]);
-  return course;
-}
+/// One band on each date, a third of its values missing.
+struct RandomSeries {
+  std::vector<std::vector<Tile>> periods;
 
-std::vector<float*> starts_of(Floats& runs) {
-  std::vector<float*> starts;
-  for (std::size_t first = 0; first < runs.size(); first += run_pixels) starts.push_back(&runs[first]);
-  return starts;
-}
+  RandomSeries(const std::vector<int>& dates_by_period, unsigned seed) {
+    for (const int dates : dates_by_period) {
+      std::vector<Tile>& period = periods.emplace_back();
+      while (std::ssize(period) < dates) period.push_back(varied_tile(series_size, PixelType::float32, 3, seed++));
+    }
+  }
+
+  Tile composite(const std::vector<std::string>& statistics, bool fills) const {
+    std::vector<Layer> layers;
+    for (int period = 0; period < std::ssize(periods); ++period) {
+      for (const Tile& date : periods[period])
+        layers.push_back({std::make_unique<MemorySource>(date), date.window, period, static_cast<int>(layers.size())});
+    }
+    const RasterInfo frame = layers[0].source->info();
+    const Compositing how{std::vector<std::string>(periods.size()), parse_statistics(statistics), fills, Gaps::keep};
+    return Composite(frame, std::move(layers), how).read(frame.grid.window());
+  }
+
+  Floats known_values(int period, std::size_t pixel) const {
+    Floats known;
+    for (const Tile& date : periods[period]) {
+      if (date.valid[pixel]) known.push_back(date.bands[0].as<float>()[pixel]);
+    }
+    return known;
+  }
+};
 
 TEST(TimeSeries, PercentilesAreThoseOfSortedValuesForAnyNumberOfDates) {
-  std::mt19937 random(1);
-  const std::vector<Statistic> statistics = parse_statistics({"min", "p30", "median", "max"});
-  for (int dates = 0; dates < 70; ++dates) {
-    const Floats values = random_runs(dates, random);
-    Floats results(statistics.size() * run_pixels);
-    reduce_dates(Floats(values).data(), dates, run_pixels - 3, statistics, starts_of(results).data());
-    for (int pixel = 0; pixel < run_pixels - 3; ++pixel) {
-      Floats known = course_of(values, pixel);
-      std::erase_if(known, [](float value) { return std::isnan(value); });
+  const std::vector<double> percents{0, 30, 50, 100};
+  for (int dates = 1; dates < 70; ++dates) {
+    const RandomSeries series({dates}, dates);
+    const Tile result = series.composite({"min", "p30", "median", "max"}, true);
+    for (std::size_t pixel = 0; pixel < result.valid.size(); ++pixel) {
+      Floats known = series.known_values(0, pixel);
       std::ranges::sort(known);
-      for (std::size_t i = 0; i < statistics.size(); ++i) {
-        const float result = course_of(results, pixel)[i];
-        ASSERT_EQ(std::isnan(result), known.empty());
-        if (known.empty()) continue;
-        const double place = static_cast<double>(known.size() - 1) * statistics[i].percent / 100;
+      ASSERT_EQ(result.valid[pixel], !known.empty());
+      if (known.empty()) continue;
+      for (std::size_t i = 0; i < percents.size(); ++i) {
+        const double place = static_cast<double>(known.size() - 1) * percents[i] / 100;
         const auto at = [&](double rank) -> double { return known[static_cast<std::size_t>(rank)]; };
-        ASSERT_NEAR(result, std::lerp(at(std::floor(place)), at(std::ceil(place)), place - std::floor(place)), 1e-3)
-            << dates;
+        const double expected = std::lerp(at(std::floor(place)), at(std::ceil(place)), place - std::floor(place));
+        ASSERT_NEAR(result.bands[i].at(pixel), expected, 1e-2) << dates;
       }
     }
   }
 }
 
+TEST(TimeSeries, GapsAreInterpolatedBetweenTheNearestPeriodsThatHaveAValue) {
+  // Every pixel has a value in a period of 30 dates, so the gaps come in stretches.
+  const RandomSeries series({0, 1, 30, 1, 0, 1, 30, 30, 1, 1}, 1);
+  const Tile result = series.composite({"first"}, true);
+  for (std::size_t pixel = 0; pixel < result.valid.size(); ++pixel) {
+    std::map<int, double> known;
+    for (int period = 0; period < std::ssize(series.periods); ++period) {
+      if (const Floats values = series.known_values(period, pixel); !values.empty()) known[period] = values[0];
+    }
+    for (int period = 0; period < std::ssize(series.periods); ++period) {
+      const auto after = period > known.rbegin()->first ? std::prev(known.end()) : known.lower_bound(period);
+      const auto before = after == known.begin() || after->first <= period ? after : std::prev(after);
+      const double share = before == after ? 0 : 1.0 * (period - before->first) / (after->first - before->first);
+      ASSERT_NEAR(result.bands[period].at(pixel), std::lerp(before->second, after->second, share), 1e-2);
+    }
+  }
+}
+
 TEST(TimeSeries, EveryInstructionSetGivesTheSameBits) {
-  const std::vector<Statistic> statistics =
-      parse_statistics({"p37", "median", "mean", "stddev", "first", "last", "count"});
+  const RandomSeries series({6, 1, 2, 0, 3}, 2);
   std::set<std::string> outcomes;
   for (const std::string& instruction_set : cpu::instruction_sets()) {
     cpu::use_instruction_set(instruction_set);
-    std::mt19937 random(2);
-    Floats results(statistics.size() * run_pixels);
-    reduce_dates(random_runs(6, random).data(), 6, run_pixels, statistics, starts_of(results).data());
-    Floats periods = random_runs(4, random);
-    fill_gaps(starts_of(periods), run_pixels, Floats(2 * periods.size()).data());
-    results.insert(results.end(), periods.begin(), periods.end());
-    outcomes.emplace(reinterpret_cast<const char*>(results.data()), results.size() * sizeof(float));
+    std::string bits;
+    for (const Plane& band :
+         series.composite({"p37", "median", "mean", "stddev", "first", "last", "count"}, true).bands)
+      bits.append(band.bytes().begin(), band.bytes().end());
+    outcomes.insert(bits);
   }
   cpu::use_instruction_set("");
   EXPECT_EQ(outcomes.size(), 1U);

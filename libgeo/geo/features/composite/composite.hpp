@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "geo/core/error.hpp"
+#include "geo/features/composite/compositor.hpp"
 #include "geo/features/composite/statistic.hpp"
 #include "geo/features/step.hpp"
 
@@ -55,29 +56,19 @@ class Composite final : public Step {
  private:
   /// Periods whose acquisitions are read side by side.
   struct Group {
-    int first_period = 0;
-    int end_period = 0;
-    std::span<const Layer> layers;
-  };
-  /// The part of an acquisition that lies in a window.
-  struct Piece {
-    const Layer* layer = nullptr;
-    Tile tile;
+    PeriodGroup periods;
+    std::vector<const Layer*> layers;
   };
 
-  /// Returns the most acquisitions that any group has at one pixel.
-  std::size_t form_groups();
-  std::size_t band_at(std::size_t period, std::size_t statistic, std::size_t band) const {
-    return (period * how_.statistics.size() + statistic) * bands_ + band;
-  }
+  std::span<const Layer> layers_of(int period) const;
+  std::vector<Group> form_groups(const Tile& wanted) const;
   std::vector<Piece> read_pieces(const Group& group, const Tile& wanted) const;
-  void reduce(const Group& group, const std::vector<Piece>& pieces, const Window& part, Tile& result) const;
-  void complete(Tile& result, std::size_t begin, std::size_t end) const;
 
   std::vector<Layer> layers_;
   Compositing how_;
-  std::size_t bands_;  // of an acquisition
-  std::vector<Group> groups_;
+  CompositeShape shape_;
+  std::size_t group_pixel_bytes_ = 0;  // what the pieces of a group may take for each pixel
+  std::unique_ptr<Compositor> compositor_;
   mutable std::mutex mutex_;
   mutable std::uint64_t clear_pixels_ = 0;
   mutable std::vector<std::uint64_t> gap_pixels_;

@@ -5,15 +5,15 @@
 namespace geo {
 
 std::optional<Statistic> find_statistic(const std::string& name) {
-  using enum Statistic::Kind;
+  using enum math::Reduction::Kind;
   static const Statistic named[] = {
-      {"median", percentile, 50}, {"min", percentile, 0}, {"max", percentile, 100}, {"mean", mean},
-      {"stddev", stddev},         {"first", first},       {"last", last},           {"count", count}};
+      {"median", {percentile, 50}}, {"min", {percentile, 0}}, {"max", {percentile, 100}}, {"mean", {mean}},
+      {"stddev", {stddev}},         {"first", {first}},       {"last", {last}},           {"count", {count}}};
   const std::string word = casefold(name);
   if (const auto* found = std::ranges::find(named, word, &Statistic::name); found != std::end(named)) return *found;
   const double percent = word.starts_with('p') ? parse_number(word.substr(1)).value_or(-1) : -1;
   if (!(percent >= 0 && percent <= 100)) return std::nullopt;
-  return Statistic{fmt::format("p{}", percent), percentile, static_cast<float>(percent)};
+  return Statistic{fmt::format("p{}", percent), {percentile, static_cast<float>(percent)}};
 }
 
 std::vector<Statistic> parse_statistics(const std::vector<std::string>& names) {

@@ -4,15 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "geo/math/time_series.hpp"
+
 namespace geo {
 
-/// What a composite makes of a pixel's clear values in a period.
 struct Statistic {
-  enum class Kind { percentile, mean, stddev, first, last, count };
-
   std::string name;
-  Kind kind = Kind::percentile;
-  float percent = 0;  ///< the minimum, the median and the maximum are percentiles too
+  math::Reduction reduction;
 };
 
 /// Of a name such as "median" or "p10".

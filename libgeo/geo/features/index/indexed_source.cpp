@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "geo/core/parallel.hpp"
-#include "geo/features/composite/time_series.hpp"
+#include "geo/features/physical_values.hpp"
 
 namespace geo {
 

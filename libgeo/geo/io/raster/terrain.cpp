@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "geo/core/parallel.hpp"
-#include "geo/features/composite/time_series.hpp"
+#include "geo/features/physical_values.hpp"
 
 namespace geo::io {
 namespace {

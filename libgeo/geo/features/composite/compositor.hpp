@@ -1,0 +1,57 @@
+#pragma once
+
+#include "geo/features/composite/piece.hpp"
+#include "geo/math/time_series.hpp"
+
+namespace geo {
+
+/// What a composite has for each pixel.
+struct CompositeShape {
+  int periods = 0;
+  std::vector<math::Reduction> statistics;
+  int features = 0;  ///< of an acquisition
+  math::GapRule gaps;
+
+  int bands() const { return periods * static_cast<int>(statistics.size()) * features; }
+  int band_at(int period, int statistic, int feature) const {
+    return (period * static_cast<int>(statistics.size()) + statistic) * features + feature;
+  }
+};
+
+/// Periods whose acquisitions are in hand at once.
+struct PeriodGroup {
+  int first = 0;
+  int end = 0;
+};
+
+/// A window of a composite, and how many of its pixels had no clear value.
+struct Composed {
+  Tile tile;
+  std::uint64_t clear_pixels = 0;         ///< in any period
+  std::vector<std::uint64_t> gap_pixels;  ///< of those, in each period
+};
+
+/// Makes windows of a composite on one device. Any thread may begin one.
+class Compositor {
+ public:
+  /// One window that is under way.
+  class Work {
+   public:
+    virtual ~Work() = default;
+
+    /// `pieces` are those of the group, in order of time. The groups come in order, and the last completes the window.
+    virtual void reduce(PeriodGroup group, std::span<const Piece> pieces) = 0;
+    virtual Composed finish() = 0;
+  };
+
+  virtual ~Compositor() = default;
+
+  /// `wanted` must outlive the result.
+  virtual std::unique_ptr<Work> begin(const Tile& wanted) const = 0;
+};
+
+namespace cpu {
+std::unique_ptr<Compositor> make_compositor(const CompositeShape& shape);
+}
+
+}  // namespace geo
