@@ -83,7 +83,7 @@ Tile ArraySource::read(const Window& window) const {
                        array_.name, col + (gap - valid));
     }
   });
-  if (array_.has_zero_fill && is_zero_a_fill(tile)) hide_where_all_bands_are(tile, 0);
+  if (array_.has_zero_fill && is_zero_a_fill(types_of(info_.bands))) hide_where_all_bands_are(tile, 0);
   return tile;
 }
 

@@ -9,6 +9,12 @@ namespace geo {
 
 constexpr std::align_val_t cache_line{64};
 
+/// Asks for memory that will be read soon. It need not exist.
+inline void fetch_ahead(const void* memory, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += static_cast<std::size_t>(cache_line))
+    __builtin_prefetch(static_cast<const char*>(memory) + at, 0, 2);
+}
+
 void* allocate_pages(std::size_t bytes);
 void free_pages(void* memory, std::size_t bytes) noexcept;
 

@@ -36,6 +36,12 @@ constexpr double largest_of(PixelType type) {
   return with_type(type, [](auto zero) -> double { return std::numeric_limits<decltype(zero)>::max(); });
 }
 
+/// Whether a band of whole numbers can hold it.
+constexpr bool is_value_of(PixelType type, double value) {
+  return value >= lowest_of(type) && value <= largest_of(type) &&
+         value == static_cast<double>(static_cast<long long>(value));
+}
+
 inline const char* name_of(PixelType type) {
   constexpr const char* names[] = {"Byte", "UInt16", "Int16", "Int32", "UInt32", "Int8", "Float32", "Float64"};
   return names[static_cast<int>(type)];

@@ -74,12 +74,15 @@ struct Tile {
   }
 };
 
-inline bool any_valid(const Tile& tile, const Window& part) {
+/// Whether `valid`, which covers `window`, has a 1 in `part` of it.
+inline bool any_valid(const std::uint8_t* valid, const Window& window, const Window& part) {
   for (int row = part.row; row < part.end_row(); ++row) {
-    if (std::memchr(&tile.valid[tile.window.offset(part.col, row)], 1, part.width)) return true;
+    if (std::memchr(valid + window.offset(part.col, row), 1, part.width)) return true;
   }
   return false;
 }
+
+inline bool any_valid(const Tile& tile, const Window& part) { return any_valid(tile.valid.data(), tile.window, part); }
 
 /// Copies the pixels that two row-major arrays have in common.
 template <class Byte>
@@ -89,6 +92,13 @@ void copy_pixels(const Byte* from, const Window& source, Byte* to, const Window&
     std::copy_n(from + source.offset(common.col, row) * pixel_bytes, common.width * pixel_bytes,
                 to + target.offset(common.col, row) * pixel_bytes);
   }
+}
+
+/// A tile without bands, with the mask that `wanted` has in `part` of its window.
+inline Tile wanted_part(const Tile& wanted, const Window& part) {
+  Tile result(part, {});
+  copy_pixels(wanted.valid.data(), wanted.window, result.valid.data(), part);
+  return result;
 }
 
 /// Copies the pixels that two tiles with the same bands, and a common mask, share.

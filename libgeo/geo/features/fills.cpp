@@ -38,9 +38,7 @@ bool hide_in_run(Tile& tile, std::size_t first, std::size_t count, double value)
 }  // namespace
 
 bool hide_where_all_bands_are(Tile& tile, double value) {
-  const auto can_hold = [&](const Plane& band) {
-    return !is_integer(band.type()) || (value >= lowest_of(band.type()) && value <= largest_of(band.type()));
-  };
+  const auto can_hold = [&](const Plane& band) { return !is_integer(band.type()) || is_value_of(band.type(), value); };
   if (!std::ranges::all_of(tile.bands, can_hold)) return false;
   std::atomic<bool> found = false;
   parallel_ranges(tile.valid.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
@@ -51,8 +49,8 @@ bool hide_where_all_bands_are(Tile& tile, double value) {
   return found;
 }
 
-bool is_zero_a_fill(const Tile& tile) {
-  return std::ranges::count_if(tile.bands, [](const Plane& band) { return size_of(band.type()) >= 2; }) >= 2;
+bool is_zero_a_fill(std::span<const PixelType> types) {
+  return std::ranges::count_if(types, [](PixelType type) { return size_of(type) >= 2; }) >= 2;
 }
 
 }  // namespace geo

@@ -10,6 +10,6 @@ namespace geo {
 bool hide_where_all_bands_are(Tile& tile, double value);
 
 /// Whether 0 in every band is a fill. With 8 bits it may be deep shadow, and in one band anything.
-bool is_zero_a_fill(const Tile& tile);
+bool is_zero_a_fill(std::span<const PixelType> types);
 
 }  // namespace geo

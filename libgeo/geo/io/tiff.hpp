@@ -5,6 +5,7 @@
 #include <tiffio.h>
 
 #include "geo/core/handle.hpp"
+#include "geo/core/raster.hpp"
 
 namespace geo::io {
 
@@ -21,5 +22,19 @@ inline Handle<TIFFOpenOptions*, TIFFOpenOptionsFree> quiet_tiff_options(bool& fa
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, nullptr);
   return options;
 }
+
+/// For reading, through GDAL's file systems, so that it may lie in an archive. Null if it cannot be opened.
+Tiff open_tiff(const std::string& path, bool& failed);
+
+template <class T>
+T tag_value(TIFF* tiff, std::uint32_t tag) {
+  T value = 0;
+  TIFFGetFieldDefaulted(tiff, tag, &value);
+  return value;
+}
+
+/// Whether its blocks are those of `raster`, with so many `samples` to a pixel, and decode to the very values that GDAL
+/// gives.
+bool is_stored_as(TIFF* tiff, const RasterInfo& raster, int samples);
 
 }  // namespace geo::io

@@ -25,6 +25,9 @@ struct Budget {
   /// The part that is left to the cache of decoded blocks.
   std::size_t cache_bytes() const { return bytes / 8; }
 
+  /// What a job may take beside `bytes` if that spares decoding twice.
+  std::size_t spare_bytes() const { return is_limit ? 0 : most_bytes / 2; }
+
   /// The `bytes` that a stage needs if it allocates so much, with what is held and with the cache.
   std::size_t needed_for(std::size_t working_bytes) const;
 

@@ -11,6 +11,9 @@ namespace {
 
 /// More acquisitions than this are read at once only if one period has them.
 constexpr int most_side_by_side = 16;
+/// A layer's blocks may take so many times what its pixels do, or those of a usual block.
+constexpr std::size_t most_blocks_for_one = 4;
+constexpr std::size_t pixels_of_usual_block = 1 << 20;
 
 /// The most footprints that lie on one pixel.
 std::size_t depth_of(std::span<const Layer> layers) {
@@ -39,7 +42,8 @@ std::size_t reading_bytes_of(const Layer& layer) {
 CompositeShape shape_of(const Compositing& how, std::size_t features) {
   CompositeShape shape{.periods = static_cast<int>(how.periods.size()),
                        .features = static_cast<int>(features),
-                       .gaps = {how.fills, how.gaps == Gaps::hide_pixel}};
+                       .gaps = {how.fills, how.gaps == Gaps::hide_pixel},
+                       .indices = how.indices};
   for (const Statistic& statistic : how.statistics) shape.statistics.push_back(statistic.reduction);
   return shape;
 }
@@ -92,18 +96,35 @@ std::span<const Layer> Composite::layers_of(int period) const {
   return {first, std::ranges::upper_bound(layers_, period, {}, &Layer::period)};
 }
 
+void Composite::read_blocks(const std::optional<BlockPass>& pass) {
+  reads_blocks_ = pass.has_value();
+  compositor_->begin_pass(pass.value_or(BlockPass()));
+}
+
+/// None if the layer is read as a source. So is one whose blocks are mostly not needed, such as wide strips under a
+/// narrow window: all of them would be held at once.
+std::optional<std::size_t> Composite::stored_bytes(const Layer& layer, const Window& part) const {
+  if (!reads_blocks_ || !layer.stored) return std::nullopt;
+  const std::optional<std::size_t> bytes = layer.stored->stored_bytes(part);
+  const std::size_t pixels = std::max(part.pixels(), pixels_of_usual_block);
+  if (bytes > most_blocks_for_one * pixels * reading_bytes_of(layer)) return std::nullopt;
+  return bytes;
+}
+
 std::vector<Composite::Group> Composite::form_groups(const Tile& wanted) const {
-  const std::size_t room = wanted.window.pixels() * group_pixel_bytes_;
   std::vector<Group> groups(1);
+  std::size_t room = wanted.window.pixels() * group_pixel_bytes_;
   std::size_t taken = 0;
   for (int period = 0; period < shape_.periods; ++period) {
-    std::vector<const Layer*> layers;
+    std::vector<Group::Member> members;
     std::size_t bytes = 0;
     for (const Layer& layer : layers_of(period)) {
       const Window part = intersection(layer.footprint, wanted.window);
       if (part.empty() || !any_valid(wanted, part)) continue;
-      layers.push_back(&layer);
-      bytes += part.pixels() * reading_bytes_of(layer);
+      const std::optional<std::size_t> of_blocks = stored_bytes(layer, part);
+      members.push_back({&layer, part, of_blocks.has_value()});
+      bytes += of_blocks.value_or(part.pixels() * reading_bytes_of(layer));
+      if (of_blocks) room = std::max(room, compositor_->room_for_blocks(wanted.window));
     }
     if (taken > 0 && taken + bytes > room) {
       groups.push_back({{period, period}});
@@ -111,44 +132,43 @@ std::vector<Composite::Group> Composite::form_groups(const Tile& wanted) const {
     }
     taken += bytes;
     groups.back().periods.end = period + 1;
-    std::ranges::copy(layers, std::back_inserter(groups.back().layers));
+    std::ranges::copy(members, std::back_inserter(groups.back().members));
   }
   return groups;
 }
 
-std::vector<Piece> Composite::read_pieces(const Group& group, const Tile& wanted) const try {
-  std::vector<Piece> pieces(group.layers.size());
+std::vector<LayerPiece> Composite::read_pieces(const Group& group, const Tile& wanted, Compositor::Work& work) const {
+  std::vector<LayerPiece> pieces(group.members.size());
   const auto read = [&](std::size_t i) {
-    const Layer& layer = *group.layers[i];
-    Tile part(intersection(layer.footprint, wanted.window), {});
-    copy_pixels(wanted.valid.data(), wanted.window, part.valid.data(), part.window);
-    pieces[i] = piece_of(layer.source->read_where(part), layer.source->info().bands);
-    pieces[i].period = layer.period;
-    pieces[i].acquisition = layer.acquisition;
+    const auto& [layer, part, is_stored] = group.members[i];
+    LayerPiece& piece = pieces[i];
+    piece = is_stored ? layer->stored->stored_piece(wanted, part)
+                      : piece_of(layer->source->read_where(wanted_part(wanted, part)), layer->source->info().bands);
+    piece.period = layer->period;
+    piece.acquisition = layer->acquisition;
+    if (!piece.window.empty()) work.take(piece);
   };
   if (how_.shared.has_one_decoder) {
     for (std::size_t i = 0; i < pieces.size(); ++i) read(i);
   } else {
     parallel_each(pieces.size(), read);
   }
+  std::erase_if(pieces, [](const LayerPiece& piece) { return piece.window.empty(); });
   return pieces;
-} catch (const UnreadableError& error) {
-  if (layers_.size() == 1) throw;
-  throw UnreadableError("{}; {}", error.what(), damage_advice());
 }
 
-Tile Composite::read_where(const Tile& wanted) const {
+Tile Composite::read_where(const Tile& wanted) const try {
   const std::vector<Group> groups = form_groups(wanted);
   const std::unique_ptr<Compositor::Work> work = compositor_->begin(wanted);
-  std::vector<Piece> next = read_pieces(groups[0], wanted);
+  std::vector<LayerPiece> next = read_pieces(groups[0], wanted, *work);
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    std::vector<Piece> pieces = std::exchange(next, {});
+    std::vector<LayerPiece> pieces = std::exchange(next, {});
     const auto reduce = [&] {
       work->reduce(groups[index].periods, pieces);
       pieces.clear();
     };
     const auto read_next = [&] {
-      if (index + 1 < groups.size()) next = read_pieces(groups[index + 1], wanted);
+      if (index + 1 < groups.size()) next = read_pieces(groups[index + 1], wanted, *work);
     };
     if (how_.shared.has_one_decoder) {
       parallel_each(2, [&](std::size_t task) { task == 0 ? read_next() : reduce(); });
@@ -162,6 +182,9 @@ Tile Composite::read_where(const Tile& wanted) const {
   clear_pixels_ += composed.clear_pixels;
   std::ranges::transform(gap_pixels_, composed.gap_pixels, gap_pixels_.begin(), std::plus());
   return std::move(composed.tile);
+} catch (const UnreadableError& error) {
+  if (layers_.size() == 1) throw;
+  throw UnreadableError("{}; {}", error.what(), damage_advice());
 }
 
 void Composite::report(Warnings& warnings) const {

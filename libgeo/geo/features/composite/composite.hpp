@@ -15,7 +15,8 @@ struct Layer {
   std::unique_ptr<RasterSource> source;
   Window footprint;  ///< it has no pixel outside
   int period = 0;
-  int acquisition = 0;  ///< its tiles follow each other, and the first that has a value counts
+  int acquisition = 0;                  ///< its tiles follow each other, and the first that has a value counts
+  const StoredScene* stored = nullptr;  ///< what `source` reads, before its indices; may be null
 };
 
 /// What the layers take between them, beside what each says of itself.
@@ -31,6 +32,7 @@ struct Compositing {
   bool fills = true;
   Gaps gaps = Gaps::hide_pixel;
   SharedMemory shared;
+  std::shared_ptr<const IndexPlan> indices;  ///< those of the layers; may be null
   StepSettings settings;  ///< the options that ask for it, and how many "acquisitions" each period has
 };
 
@@ -48,6 +50,10 @@ class Composite final : public Step {
   StepRecord describe() const override { return {"composite", how_.settings, {layers_[0].source->describe()}}; }
   void report(Warnings& warnings) const override;
 
+  /// From now on it takes the layers' blocks as they are stored, where it can. Without a `pass` it reads each layer as
+  /// a source, and needs just the memory that its `info` says.
+  void read_blocks(const std::optional<BlockPass>& pass);
+
   /// For each period, the share of the pixels that had no clear value in it, among those that had one in any.
   /// It is of what has been read since `forget_gaps`, and is empty if that is nothing.
   std::vector<double> gap_shares() const;
@@ -56,19 +62,27 @@ class Composite final : public Step {
  private:
   /// Periods whose acquisitions are read side by side.
   struct Group {
+    struct Member {
+      const Layer* layer = nullptr;
+      Window part;
+      bool is_stored = false;
+    };
+
     PeriodGroup periods;
-    std::vector<const Layer*> layers;
+    std::vector<Member> members;
   };
 
   std::span<const Layer> layers_of(int period) const;
+  std::optional<std::size_t> stored_bytes(const Layer& layer, const Window& part) const;
   std::vector<Group> form_groups(const Tile& wanted) const;
-  std::vector<Piece> read_pieces(const Group& group, const Tile& wanted) const;
+  std::vector<LayerPiece> read_pieces(const Group& group, const Tile& wanted, Compositor::Work& work) const;
 
   std::vector<Layer> layers_;
   Compositing how_;
   CompositeShape shape_;
   std::size_t group_pixel_bytes_ = 0;  // what the pieces of a group may take for each pixel
   std::unique_ptr<Compositor> compositor_;
+  bool reads_blocks_ = false;
   mutable std::mutex mutex_;
   mutable std::uint64_t clear_pixels_ = 0;
   mutable std::vector<std::uint64_t> gap_pixels_;

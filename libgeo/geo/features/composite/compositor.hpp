@@ -5,12 +5,15 @@
 
 namespace geo {
 
+struct IndexPlan;
+
 /// What a composite has for each pixel.
 struct CompositeShape {
   int periods = 0;
   std::vector<math::Reduction> statistics;
   int features = 0;  ///< of an acquisition
   math::GapRule gaps;
+  std::shared_ptr<const IndexPlan> indices;  ///< which come last among the features; may be null
 
   int bands() const { return periods * static_cast<int>(statistics.size()) * features; }
   int band_at(int period, int statistic, int feature) const {
@@ -31,6 +34,12 @@ struct Composed {
   std::vector<std::uint64_t> gap_pixels;  ///< of those, in each period
 };
 
+/// How the windows that follow will use the blocks of the acquisitions.
+struct BlockPass {
+  bool with_halo = false;
+  BlockCache::Room room;  ///< in the host's memory
+};
+
 /// Makes windows of a composite on one device. Any thread may begin one.
 class Compositor {
  public:
@@ -39,8 +48,10 @@ class Compositor {
    public:
     virtual ~Work() = default;
 
+    /// Is shown each piece as soon as it is made, by several threads at once.
+    virtual void take(LayerPiece& piece) = 0;
     /// `pieces` are those of the group, in order of time. The groups come in order, and the last completes the window.
-    virtual void reduce(PeriodGroup group, std::span<const Piece> pieces) = 0;
+    virtual void reduce(PeriodGroup group, std::span<LayerPiece> pieces) = 0;
     virtual Composed finish() = 0;
   };
 
@@ -48,6 +59,11 @@ class Compositor {
 
   /// `wanted` must outlive the result.
   virtual std::unique_ptr<Work> begin(const Tile& wanted) const = 0;
+
+  /// What the blocks of a group may take for `window`, beside what the host has room for.
+  virtual std::size_t room_for_blocks(const Window& window) const = 0;
+
+  virtual void begin_pass(const BlockPass& pass) = 0;
 };
 
 namespace cpu {

@@ -4,7 +4,9 @@
 
 #include "geo/core/parallel.hpp"
 #include "geo/features/composite/compositor.hpp"
+#include "geo/features/composite/cpu_pieces.hpp"
 #include "geo/features/composite/placed_runs.hpp"
+#include "geo/features/index/indexed_source.hpp"
 #include "geo/features/physical_values.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,7 +20,7 @@ namespace geo::cpu::HWY_NAMESPACE {
 /// Composites some runs of a window, on one thread.
 class RunCompositor {
  public:
-  RunCompositor(const CompositeShape& shape, PeriodGroup group, std::span<const Piece> pieces, Tile& result)
+  RunCompositor(const CompositeShape& shape, PeriodGroup group, std::span<const LayerPiece> pieces, Tile& result)
       : shape_(shape),
         group_(group),
         pieces_(pieces),
@@ -47,7 +49,7 @@ class RunCompositor {
   }
 
  private:
-  using Dates = std::vector<const Piece*>;
+  using Dates = std::vector<const LayerPiece*>;
 
   /// Of one statistic, period by period.
   math::Runs course(int statistic) { return math::Runs{courses_.data(), run_pixels}.slice(statistic, statistics_); }
@@ -62,31 +64,47 @@ class RunCompositor {
     std::size_t most = 0;
     for (const Window& run : runs) {
       Dates& dates = dates_.emplace_back();
-      for (const Piece& piece : pieces_) {
+      for (const LayerPiece& piece : pieces_) {
         const Window shared = intersection(piece.window, run);
-        if (shared.empty()) continue;
-        if (std::memchr(&piece.valid[piece.window.offset(shared.col, shared.row)], 1, shared.width))
-          dates.push_back(&piece);
+        if (!shared.empty() && any_valid(piece.valid.data(), piece.window, shared)) dates.push_back(&piece);
       }
       most = std::max(most, dates.size());
     }
     values_.resize(most * run_pixels);
   }
 
-  static void load_band(const Piece& piece, const PieceBand& band, const Window& run, float* __restrict to) {
-    const PlacedRaster& raster = piece.rasters[band.raster];
+  static void load_band(const LayerPiece& piece, const PieceBand& band, const Window& run, float* __restrict to) {
+    const PlacedRaster& raster = piece.rasters[band.sample.raster];
     const std::uint8_t* __restrict valid = &piece.valid[piece.window.offset(run.col, run.row)];
     with_type(raster.type, [&, scale = band.scale, offset = band.offset, count = run.width]<class T>(T) {
       T scratch[run_pixels];
-      const T* __restrict stored = stored_run(raster, run, scratch);
+      const T* __restrict stored = stored_run(raster, band.sample.offset, run, scratch);
       for (int i = 0; i < count; ++i) to[i] = math::physical_value(stored[i], scale, offset, valid[i] != 0);
     });
   }
 
-  void load(const Piece& piece, int feature, const Window& run, float* to) {
+  void load_index(const LayerPiece& piece, std::size_t index, const Window& run, float* to) {
+    const std::vector<int>& operands = shape_.indices->operands[index];
+    operand_values_.resize(operands.size() * run_pixels);
+    std::vector<const float*> inputs;
+    for (const int band : operands) {
+      float* values = &operand_values_[inputs.size() * run_pixels];
+      load_band(piece, piece.bands[band], run, values);
+      inputs.push_back(values);
+    }
+    shape_.indices->indices[index].evaluate(inputs, run.width, to, index_steps_);
+    const std::uint8_t* valid = &piece.valid[piece.window.offset(run.col, run.row)];
+    for (int i = 0, count = run.width; i < count; ++i) to[i] = math::physical_value(to[i], 1, 0, valid[i] != 0);
+  }
+
+  void load(const LayerPiece& piece, int feature, const Window& run, float* to) {
     const Window shared = intersection(piece.window, run);
     if (shared != run) std::fill_n(to, run.width, NAN);
-    load_band(piece, piece.bands[feature], shared, to + (shared.col - run.col));
+    to += shared.col - run.col;
+    const bool is_index =
+        !piece.has_indices && shape_.indices && std::cmp_greater_equal(feature, shape_.indices->features);
+    if (is_index) return load_index(piece, feature - shape_.indices->features, shared, to);
+    load_band(piece, piece.bands[feature], shared, to);
   }
 
   void reduce(const Window& run, const Dates& dates, int feature) {
@@ -147,16 +165,18 @@ class RunCompositor {
 
   const CompositeShape& shape_;
   PeriodGroup group_;
-  std::span<const Piece> pieces_;
+  std::span<const LayerPiece> pieces_;
   Tile& result_;
   int statistics_;
   std::vector<Dates> dates_;
   Scratch<float> values_;   // of one period's dates
   Scratch<float> courses_;  // [period][statistic]
   Scratch<float> filling_;
+  Scratch<float> operand_values_;
+  std::vector<double> index_steps_;
 };
 
-void compose_runs(const CompositeShape& shape, PeriodGroup group, std::span<const Piece> pieces,
+void compose_runs(const CompositeShape& shape, PeriodGroup group, std::span<const LayerPiece> pieces,
                   std::span<const Window> runs, Tile& result, Composed& counts) {
   RunCompositor(shape, group, pieces, result).compose(runs, counts);
 }
@@ -176,19 +196,21 @@ constexpr std::size_t values_per_task = 1 << 21;
 
 class CpuWork final : public Compositor::Work {
  public:
-  CpuWork(const CompositeShape& shape, const Tile& wanted)
+  CpuWork(const CompositeShape& shape, const Tile& wanted, BlockCache& cache, bool with_halo)
       : shape_(shape),
+        wanted_(wanted),
+        cache_(cache),
+        with_halo_(with_halo),
+        runs_(runs_of(wanted.window, run_pixels)),
         composed_{Tile(wanted.window, std::vector(shape.bands(), PixelType::float32)), 0,
                   std::vector<std::uint64_t>(shape.periods)} {
     std::ranges::fill(composed_.tile.valid, 0);
-    const Window& window = wanted.window;
-    for (const Window& part : cut({0, 0, window.width, window.height}, {run_pixels, 1})) {
-      const Window run{window.col + part.col, window.row + part.row, part.width, 1};
-      if (any_valid(wanted, run)) runs_.push_back(run);
-    }
+    std::erase_if(runs_, [&](const Window& run) { return !any_valid(wanted, run); });
   }
 
-  void reduce(PeriodGroup group, std::span<const Piece> pieces) override {
+  void take(LayerPiece& piece) override { decode_piece(piece, wanted_, cache_, with_halo_); }
+
+  void reduce(PeriodGroup group, std::span<LayerPiece> pieces) override {
     const std::size_t values_per_run = (pieces.size() * shape_.features + shape_.bands()) * run_pixels;
     parallel_ranges(runs_.size(), 1 + values_per_task / values_per_run, [&](std::size_t begin, std::size_t end) {
       Composed counts{.gap_pixels = std::vector<std::uint64_t>(shape_.periods)};
@@ -204,6 +226,9 @@ class CpuWork final : public Compositor::Work {
 
  private:
   const CompositeShape& shape_;
+  const Tile& wanted_;
+  BlockCache& cache_;
+  bool with_halo_;
   std::vector<Window> runs_;  // those with a pixel that is wanted
   std::mutex mutex_;
   Composed composed_;
@@ -213,10 +238,24 @@ class CpuCompositor final : public Compositor {
  public:
   explicit CpuCompositor(CompositeShape shape) : shape_(std::move(shape)) {}
 
-  std::unique_ptr<Work> begin(const Tile& wanted) const override { return std::make_unique<CpuWork>(shape_, wanted); }
+  std::unique_ptr<Work> begin(const Tile& wanted) const override {
+    return std::make_unique<CpuWork>(shape_, wanted, cache_, with_halo_);
+  }
+
+  /// As much as the result takes. A year is then mostly one group, whose values are written just once.
+  std::size_t room_for_blocks(const Window& window) const override {
+    return window.pixels() * shape_.bands() * sizeof(float);
+  }
+
+  void begin_pass(const BlockPass& pass) override {
+    with_halo_ = pass.with_halo;
+    cache_.begin_pass(pass.room);
+  }
 
  private:
   CompositeShape shape_;
+  mutable BlockCache cache_;
+  bool with_halo_ = false;
 };
 
 }  // namespace

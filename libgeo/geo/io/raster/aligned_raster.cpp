@@ -124,6 +124,13 @@ void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::s
   }
 }
 
+void AlignedRaster::with_reader(int turn, const std::function<void(int reader)>& use) const {
+  const int reader = turn % file_->readers();
+  const std::scoped_lock lock(reader_mutexes_[reader]);
+  use(reader);
+  if (!stays_open_) file_->close(reader);
+}
+
 std::vector<std::function<void()>> AlignedRaster::read_tasks(Tile& tile, std::size_t first_band) const {
   // A cell always goes to the same reader, whose cache may still hold the blocks that two tiles share.
   std::vector<std::vector<Window>> shares(file_->readers());
@@ -136,11 +143,11 @@ std::vector<std::function<void()>> AlignedRaster::read_tasks(Tile& tile, std::si
   for (int reader = 0; reader < std::ssize(shares); ++reader) {
     if (shares[reader].empty()) continue;
     tasks.emplace_back([this, &tile, first_band, reader, cells = std::move(shares[reader])] {
-      const std::scoped_lock lock(reader_mutexes_[reader]);
-      for (const Window& cell : cells) {
-        if (any_valid(tile, cell)) read_cell(reader, cell, tile, first_band);
-      }
-      if (!stays_open_) file_->close(reader);
+      with_reader(reader, [&](int) {
+        for (const Window& cell : cells) {
+          if (any_valid(tile, cell)) read_cell(reader, cell, tile, first_band);
+        }
+      });
     });
   }
   return tasks;

@@ -17,6 +17,7 @@ class AlignedRaster {
   const RasterFile& file() const { return *file_; }
   RasterFile& file() { return *file_; }
   const GridMap& map() const { return map_; }
+  const BandRequest& request() const { return request_; }
   std::vector<Band> bands() const;
 
   /// What its readers hold, beside the tile that they fill.
@@ -32,6 +33,9 @@ class AlignedRaster {
   std::vector<std::function<void()>> read_tasks(Tile& tile, std::size_t first_band) const;
 
   Tile read(const Window& window) const;
+
+  /// Calls `use` with one of the file's readers, which no other thread has meanwhile. `turn` says which.
+  void with_reader(int turn, const std::function<void(int reader)>& use) const;
 
  private:
   void read_cell(int reader, const Window& cell, Tile& tile, std::size_t first_band) const;

@@ -112,13 +112,42 @@ std::vector<Point> GridMap::positions(const Window& window) const {
   return result;
 }
 
-GridMap::Lookup GridMap::look_up(const Window& window) const {
-  std::vector<int> cols;
-  std::vector<int> rows;
-  if (separable_) {
-    for (const Point p : positions({window.col, 0, window.width, 1})) cols.push_back(cell_of(p.x, source_.width));
-    for (const Point p : positions({0, window.row, 1, window.height})) rows.push_back(cell_of(p.y, source_.height));
+GridMap::RowsAndColumns GridMap::rows_and_columns_of(const Window& window) const {
+  RowsAndColumns found;
+  if (shift_) {
+    for (int col = window.col; col < window.end_col(); ++col)
+      found.cols.push_back(cell_of(col + shift_->cols, source_.width));
+    for (int row = window.row; row < window.end_row(); ++row)
+      found.rows.push_back(cell_of(row + shift_->rows, source_.height));
   } else {
+    for (const Point p : positions({window.col, 0, window.width, 1})) found.cols.push_back(cell_of(p.x, source_.width));
+    for (const Point p : positions({0, window.row, 1, window.height}))
+      found.rows.push_back(cell_of(p.y, source_.height));
+  }
+  return found;
+}
+
+Window GridMap::bounds_of(const Window& window) const {
+  if (shift_)
+    return intersection(source_, {window.col + shift_->cols, window.row + shift_->rows, window.width, window.height});
+  std::array<Point, 2> corners{Point{window.col + 0.5, window.row + 0.5},
+                               {window.end_col() - 0.5, window.end_row() - 0.5}};
+  transform_->apply(corners);
+  const auto stretch = [](double one, double other, int size) {
+    const auto edge = [&](double position) {
+      return static_cast<int>(std::clamp<double>(position + edge_tolerance, 0, size));
+    };
+    const int first = edge(std::min(one, other));
+    return std::pair(first, edge(std::max(one, other) + 1) - first);
+  };
+  const auto [col, width] = stretch(corners[0].x, corners[1].x, source_.width);
+  const auto [row, height] = stretch(corners[0].y, corners[1].y, source_.height);
+  return {col, row, width, height};
+}
+
+GridMap::Lookup GridMap::look_up(const Window& window) const {
+  auto [cols, rows] = separable_ ? rows_and_columns_of(window) : RowsAndColumns();
+  if (!separable_) {
     for (const Point p : positions(window)) {
       const int col = cell_of(p.x, source_.width);
       rows.push_back(col < 0 ? -1 : cell_of(p.y, source_.height));
@@ -143,10 +172,7 @@ GridMap::Lookup GridMap::look_up(const Window& window) const {
 }
 
 bool GridMap::may_overlap(const Window& window) const {
-  if (shift_) {
-    return !intersection(source_, {window.col + shift_->cols, window.row + shift_->rows, window.width, window.height})
-                .empty();
-  }
+  if (shift_) return !bounds_of(window).empty();
   constexpr int steps = 8;
   std::vector<Point> points;
   for (int y = 0; y <= steps; ++y) {

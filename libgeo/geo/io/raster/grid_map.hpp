@@ -38,6 +38,17 @@ class GridMap {
   };
   Lookup look_up(const Window& window) const;
 
+  /// Whether each of the target's columns has one of the source's, and each row one row. The next two need that.
+  bool keeps_rows_and_columns() const { return shift_ || separable_; }
+
+  struct RowsAndColumns {
+    std::vector<int> cols;  ///< the source's for each of a window's; -1 if there is none
+    std::vector<int> rows;
+  };
+  RowsAndColumns rows_and_columns_of(const Window& window) const;
+  /// It holds the source pixels of a window, and may be empty.
+  Window bounds_of(const Window& window) const;
+
   /// False only if no pixel of `window` has a source pixel.
   bool may_overlap(const Window& window) const;
 

@@ -1,7 +1,5 @@
 #include "geo/io/raster/interleaved_tiff.hpp"
 
-#include <cpl_vsi.h>
-
 #include "geo/core/parallel.hpp"
 #include "geo/io/tiff.hpp"
 
@@ -11,56 +9,6 @@ namespace {
 /// So many pixels stay in the processor's cache while each band is taken from them.
 constexpr int run_pixels = 256;
 constexpr std::size_t values_per_task = 1 << 21;
-
-VSILFILE* file_of(thandle_t handle) { return static_cast<VSILFILE*>(handle); }
-
-tmsize_t read_file(thandle_t handle, void* to, tmsize_t bytes) { return VSIFReadL(to, 1, bytes, file_of(handle)); }
-
-toff_t seek_file(thandle_t handle, toff_t offset, int origin) {
-  return VSIFSeekL(file_of(handle), offset, origin) == 0 ? VSIFTellL(file_of(handle)) : ~toff_t{0};
-}
-
-toff_t measure_file(thandle_t handle) {
-  const toff_t here = VSIFTellL(file_of(handle));
-  const toff_t size = seek_file(handle, 0, SEEK_END);
-  seek_file(handle, here, SEEK_SET);
-  return size;
-}
-
-/// Through GDAL's file systems, so that it may lie in an archive.
-Tiff open_tiff(const std::string& path, bool& failed) {
-  VSILFILE* file = VSIFOpenL(path.c_str(), "rb");
-  if (!file) return nullptr;
-  Tiff tiff(TIFFClientOpenExt(
-      path.c_str(), "rmO", file, read_file, [](thandle_t, void*, tmsize_t) { return tmsize_t{0}; }, seek_file,
-      [](thandle_t handle) { return VSIFCloseL(file_of(handle)); }, measure_file, nullptr, nullptr,
-      quiet_tiff_options(failed).get()));
-  if (!tiff) VSIFCloseL(file);
-  return tiff;
-}
-
-template <class T>
-T tag_value(TIFF* tiff, std::uint32_t tag) {
-  T value = 0;
-  TIFFGetFieldDefaulted(tiff, tag, &value);
-  return value;
-}
-
-/// Whether its blocks are those of `raster`, and decode to the very values that GDAL gives.
-bool is_stored_as(TIFF* tiff, const RasterInfo& raster) {
-  const auto word = [&](std::uint32_t tag) { return tag_value<std::uint16_t>(tiff, tag); };
-  const auto side = [&](std::uint32_t tag) {
-    return static_cast<int>(std::min(tag_value<std::uint32_t>(tiff, tag), 1U << 30));
-  };
-  const PixelType type = raster.bands[0].type;
-  const Size block = TIFFIsTiled(tiff)
-                         ? Size{side(TIFFTAG_TILEWIDTH), side(TIFFTAG_TILELENGTH)}
-                         : Size{side(TIFFTAG_IMAGEWIDTH), std::min(side(TIFFTAG_ROWSPERSTRIP), raster.grid.height)};
-  return block.width == raster.block.width && block.height == raster.block.height &&
-         word(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG && word(TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_RGB &&
-         word(TIFFTAG_SAMPLESPERPIXEL) == raster.bands.size() && word(TIFFTAG_BITSPERSAMPLE) == 8 * size_of(type) &&
-         (word(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP) != is_integer(type);
-}
 
 template <class T>
 void copy_band(const T* __restrict from, std::size_t stride, int count, T* __restrict to) {
@@ -92,7 +40,8 @@ struct InterleavedTiff::State {
 
 InterleavedTiff::InterleavedTiff(const std::string& path, const RasterInfo& raster) : state_(new State{raster}) {
   state_->tiff = open_tiff(path, state_->failed);
-  if (state_->tiff && !is_stored_as(state_->tiff.get(), raster)) state_->tiff.reset();
+  if (state_->tiff && !is_stored_as(state_->tiff.get(), raster, static_cast<int>(raster.bands.size())))
+    state_->tiff.reset();
 }
 
 InterleavedTiff::~InterleavedTiff() = default;

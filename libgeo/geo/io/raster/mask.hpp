@@ -13,6 +13,14 @@
 namespace geo::io {
 
 class RasterFile;
+class StoredFile;
+
+/// A mask that a compositor can apply by itself.
+struct StoredMask {
+  std::shared_ptr<const StoredFile> file;
+  int offset = 0;                   ///< of its band, within a pixel
+  std::vector<std::uint8_t> keeps;  ///< 1 or 0 for each code
+};
 
 class Mask {
  public:
@@ -26,6 +34,9 @@ class Mask {
   /// What it takes for each pixel of a window, and whatever the window.
   std::size_t pixel_bytes() const;
   std::size_t decoder_bytes() const;
+
+  /// Null unless it is a product's, and each pixel's own code decides.
+  virtual const StoredMask* stored() const { return nullptr; }
 
   /// Whether it marks out an area of interest, rather than bad pixels.
   virtual bool is_outline() const { return false; }

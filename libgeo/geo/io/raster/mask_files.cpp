@@ -10,6 +10,7 @@
 #include "geo/io/raster/common_grid.hpp"
 #include "geo/io/raster/mask.hpp"
 #include "geo/io/raster/mask_codes.hpp"
+#include "geo/io/raster/stored_file.hpp"
 #include "geo/io/vector/features.hpp"
 #include "geo/io/vector/rasterise.hpp"
 
@@ -68,6 +69,19 @@ class RasterMask final : public Mask {
       warnings.add("the mask {} hides only 0 and nodata, though its other values run from {} to {}; {}", name_,
                    seen_.low, seen_.high, advice);
     }
+  }
+
+  const StoredMask* stored() const override {
+    const bool is_unsigned = type_ == PixelType::uint8 || type_ == PixelType::uint16;
+    if (is_watched_ || !has_codes_ || buffer_ > 0 || !is_unsigned || !StoredFile::suits(*raster_)) return nullptr;
+    std::call_once(has_stored_, [&] {
+      const int band = raster_->request().bands[0];
+      stored_.file = std::make_shared<StoredFile>(*raster_, band);
+      stored_.offset = stored_.file->offset_of(band);
+      for (int code = 0; code <= largest_of(type_); ++code)
+        stored_.keeps.push_back(hiding_.has(code) || fill_.has(code) ? 0 : 1);
+    });
+    return &stored_;
   }
 
   int margin() const { return margin_; }
@@ -148,6 +162,8 @@ class RasterMask final : public Mask {
   std::optional<AlignedRaster> raster_;
   mutable std::mutex mutex_;
   mutable Seen seen_;
+  mutable std::once_flag has_stored_;
+  mutable StoredMask stored_;
 };
 
 /// A quality layer that has a band for each kind of cloud.

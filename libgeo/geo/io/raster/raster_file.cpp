@@ -2,6 +2,8 @@
 
 #include <gdal_priv.h>
 
+#include <numeric>
+
 #include "geo/core/error.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/raster/cube.hpp"
@@ -25,6 +27,18 @@ void drop_whole_blocks(GDALDatasetH dataset, const RasterInfo& info, const Windo
 }
 
 }  // namespace
+
+std::vector<double> BandRequest::nodata_of(const Band& band) const {
+  std::vector<double> values;
+  if (file_nodata && band.nodata) values.push_back(*band.nodata);
+  if (extra_nodata) values.push_back(*extra_nodata);
+  if (product_nodata && product_nodata != band.nodata) values.push_back(*product_nodata);
+  return values;
+}
+
+bool BandRequest::knows_nodata_of(const Band& band) const {
+  return is_integer(band.type) && (band.nodata || product_nodata || !may_have_fill(band.type));
+}
 
 struct RasterFile::Handles {
   Handles() = default;
@@ -79,6 +93,14 @@ void* RasterFile::handle(int reader) const {
   return dataset.get();
 }
 
+void* RasterFile::handle_to_decode(int reader) const {
+  void* dataset = handle(reader);
+  // OpenJPEG would start a thread for each core for each block, and the readers use all cores already.
+  if (traits_.is_jpeg_2000 && !CPLGetConfigOption("GDAL_NUM_THREADS", nullptr))
+    CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", "1");
+  return dataset;
+}
+
 std::size_t RasterFile::inflated_bytes() const {
   const GdalSettings settings;
   VSIStatBufL about;
@@ -124,14 +146,29 @@ void RasterFile::read(int reader, const Window& window, const BandRequest& reque
       path_, [&] { read_once(reader, window, request, tile, first_band, offset); }, [&] { close(reader); });
 }
 
+void RasterFile::read_block(int reader, const Window& window, int first_band, const BlockLayout& layout,
+                            std::uint8_t* values) const {
+  std::vector<int> numbers(layout.samples);
+  std::iota(numbers.begin(), numbers.end(), first_band + 1);
+  const auto value_bytes = static_cast<GSpacing>(size_of(layout.type));
+  const auto read = [&] {
+    const GdalErrors errors;
+    GDALDatasetH dataset = handle_to_decode(reader);
+    const CPLErr result = GDALDatasetRasterIOEx(dataset, GF_Read, window.col, window.row, window.width, window.height,
+                                                values, window.width, window.height, to_gdal(layout.type),
+                                                layout.samples, numbers.data(), value_bytes * layout.samples,
+                                                static_cast<GSpacing>(layout.row_bytes()), value_bytes, nullptr);
+    if (result != CE_None || errors.failed()) fail_to_read(path_, errors);
+    drop_whole_blocks(dataset, info_, window);
+  };
+  retry_if_cut(path_, read, [&] { close(reader); });
+}
+
 void RasterFile::read_once(int reader, const Window& window, const BandRequest& request, Tile& tile,
                            std::size_t first_band, std::size_t offset) const {
   const GdalErrors errors;
   if (cube_) return read_part(reader, window, request, tile, first_band, offset, errors);
-  GDALDatasetH dataset = handle(reader);
-  // OpenJPEG would start a thread for each core for each block, and the readers use all cores already.
-  if (traits_.is_jpeg_2000 && !CPLGetConfigOption("GDAL_NUM_THREADS", nullptr))
-    CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", "1");
+  GDALDatasetH dataset = handle_to_decode(reader);
   // Going back to a block for the next band would decode it again, or the whole strip of which it is a row.
   const bool by_blocks =
       traits_.block_bytes.many_bands || (traits_.block_bytes.interleaved && traits_.block_bytes.is_row_of_strip());
@@ -194,10 +231,8 @@ void RasterFile::read_part(int reader, const Window& window, const BandRequest& 
 }
 
 void RasterFile::hide_invalid(const ValueBlock& block, const Band& band, const BandRequest& request) const {
-  if (request.file_nodata && band.nodata) hide_nodata(block, *band.nodata);
-  if (request.extra_nodata) hide_nodata(block, *request.extra_nodata);
-  if (request.product_nodata && request.product_nodata != band.nodata) hide_nodata(block, *request.product_nodata);
-  if (is_integer(band.type) && (band.nodata || request.product_nodata)) return;
+  for (const double nodata : request.nodata_of(band)) hide_nodata(block, nodata);
+  if (request.knows_nodata_of(band)) return;
   const bool hide = request.hides_integer_fill || !is_integer(band.type);
   if (const auto fill = find_fill(block, hide)) (hide ? hidden_fill_ : kept_fill_) = *fill;
 }

@@ -10,6 +10,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/legend.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/core/stored_raster.hpp"
 #include "geo/io/raster/validity.hpp"
 
 namespace geo::io {
@@ -31,6 +32,11 @@ struct BandRequest {
   std::optional<double> extra_nodata;
   bool hides_integer_fill = false;  ///< that of `find_fill`, in a band that declares no nodata; a float's always is
   std::optional<double> product_nodata;
+
+  /// The values that are not valid in `band`.
+  std::vector<double> nodata_of(const Band& band) const;
+  /// Whether those are all, so that no fill need be looked for.
+  bool knows_nodata_of(const Band& band) const;
 };
 
 /// The sizes of one block of a file.
@@ -91,6 +97,11 @@ class RasterFile {
   /// Its blocks hold so many bands that a tile has room for few, and its readers could decode several at once.
   bool has_deep_blocks() const { return traits_.block_bytes.many_bands && readers() > 1; }
 
+  /// Whether it is a GeoTIFF or JPEG 2000 whose blocks can be decoded one by one, in any order.
+  bool has_plain_blocks() const;
+  /// Whether a block holds all its bands.
+  bool is_interleaved() const { return traits_.block_bytes.interleaved; }
+
   /// An item that landsift has written; empty if there is none.
   std::string metadata(const std::string& name) const;
 
@@ -124,6 +135,10 @@ class RasterFile {
   void read(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
             std::size_t offset) const;
 
+  /// Reads the `window` of one block as `layout` has it, with the bands from `first_band` on. No copy stays in a cache.
+  void read_block(int reader, const Window& window, int first_band, const BlockLayout& layout,
+                  std::uint8_t* values) const;
+
   /// An `InputError` if it is a GeoTIFF on a disk that ends before its last block, as a broken download does.
   void check_size() const;
 
@@ -147,6 +162,8 @@ class RasterFile {
   std::vector<Window> windows_to_search(int first_width) const;
   /// The reader's `GDALDatasetH`, which it opens if need be.
   void* handle(int reader) const;
+  /// The same, for a thread that is about to decode, and has `GdalErrors`.
+  void* handle_to_decode(int reader) const;
   /// `read`, without asking a server again.
   void read_once(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
                  std::size_t offset) const;
@@ -163,6 +180,8 @@ class RasterFile {
     std::vector<bool> bad;
     std::vector<int> mask_flags;
     BlockBytes block_bytes;
+    bool is_geotiff = false;
+    bool is_deflate = false;
     bool is_jpeg_2000 = false;
     bool uses_libtiff = false;
     std::uintmax_t end_of_last_block = 0;  ///< in a GeoTIFF on a disk

@@ -141,8 +141,10 @@ RasterFile::RasterFile(const std::string& path) : RasterFile(unpacked(path), Ras
   }
   traits_.block_bytes = measure_block(dataset, info_);
   const std::string driver = text_or_empty(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)));
+  traits_.is_geotiff = driver == "GTiff";
+  traits_.is_deflate = text_or_empty(GDALGetMetadataItem(dataset, "COMPRESSION", "IMAGE_STRUCTURE")) == "DEFLATE";
   traits_.is_jpeg_2000 = driver.starts_with("JP2");
-  traits_.uses_libtiff = driver == "GTiff" && traits_.block_bytes.many_bands && !is_remote(path_) &&
+  traits_.uses_libtiff = traits_.is_geotiff && traits_.block_bytes.many_bands && !is_remote(path_) &&
                          std::ranges::count(traits_.alpha, true) == 0;
   const auto good = split(text_or_empty(GDALGetMetadataItem(dataset, "bbl", "ENVI")), "{}, ");
   for (int band = 0; band < count; ++band)
@@ -153,7 +155,7 @@ RasterFile::RasterFile(const std::string& path) : RasterFile(unpacked(path), Ras
   for (const auto& [name, value] : cpl_items(GDALGetMetadata(dataset, nullptr))) {
     if (name.starts_with("LANDSIFT_")) traits_.own_metadata[name] = value;
   }
-  if (driver == "GTiff" && !is_remote(path_) && !is_in_archive(path_)) {
+  if (traits_.is_geotiff && !is_remote(path_) && !is_in_archive(path_)) {
     traits_.end_of_last_block = block_end(GDALGetRasterBand(dataset, count), (info_.grid.width - 1) / info_.block.width,
                                           (info_.grid.height - 1) / info_.block.height);
   }
@@ -183,6 +185,13 @@ void RasterFile::take_alpha_as_data() {
 std::string RasterFile::unit_of(int band) const {
   if (is_slice()) return "";
   return trim(text_or_empty(GDALGetRasterUnitType(GDALGetRasterBand(handle(0), band + 1))));
+}
+
+bool RasterFile::has_plain_blocks() const {
+  if (cube_ || is_slice() || traits_.block_bytes.is_row_of_strip()) return false;
+  // GDAL would take the bands of other blocks apart, only for them to be put together again.
+  if (is_interleaved() && !traits_.is_deflate) return false;
+  return traits_.is_geotiff || traits_.is_jpeg_2000;
 }
 
 bool RasterFile::has_mask() const {

@@ -115,7 +115,7 @@ class RasterLabels final : public Labels {
 
   Tile read(const Window& window) const override {
     Tile tile = picture_ ? read_colours(window) : raster_->read(window);
-    const auto top = hides_top_ ? top_of_16_bits(tile) : std::nullopt;
+    const auto top = hides_top_ ? top_of_16_bits(tile.bands[0].type()) : std::nullopt;
     if (top && hide_where_all_bands_are(tile, *top)) top_ = static_cast<int>(*top);
     hide_unlabelled(tile);
     if (!picture_ && tile.bands[0].type() == info_.bands[0].type) return tile;

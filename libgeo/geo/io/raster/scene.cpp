@@ -11,6 +11,7 @@
 #include "geo/io/library.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 #include "geo/io/raster/collar.hpp"
+#include "geo/io/raster/stored_file.hpp"
 
 namespace geo::io {
 namespace {
@@ -54,6 +55,7 @@ Scene::Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions
   MaskSources masks = find_masks(stack, chosen, options);
   open_bands(stack, chosen, options, warnings);
   open_masks(std::move(masks), stack, options, warnings);
+  find_stored_files();
   for (const Delivery& delivery : stack.deliveries()) {
     if (!delivery.metadata.empty()) paths_.push_back(delivery.metadata);
   }
@@ -215,7 +217,9 @@ Tile Scene::fill(Tile tile) const {
   std::vector<Plane> ordered;
   for (const int index : read_order_) ordered.push_back(std::move(tile.bands[index]));
   tile.bands = std::move(ordered);
-  if (guesses_fills_) hide_fills(tile);
+  for (const double fill : possible_fills()) {
+    if (hide_where_all_bands_are(tile, fill)) note_fill(fill);
+  }
   parallel_each(coded_.size(), [&](std::size_t i) { decode(tile.bands[coded_[i].first], coded_[i].second); });
   for (const auto& [band, coding] : coded_) {
     if (coding == Coding::embedding) continue;
@@ -226,17 +230,19 @@ Tile Scene::fill(Tile tile) const {
   return tile;
 }
 
-void Scene::hide_fills(Tile& tile) const {
+std::vector<double> Scene::possible_fills() const {
+  if (!guesses_fills_) return {};
   const Band& first = info_.bands[0];
   std::vector<double> fills;
-  if (has_zero_fill_ && first.nodata != 0 && is_zero_a_fill(tile)) fills.push_back(0);
+  if (has_zero_fill_ && first.nodata != 0 && is_zero_a_fill(read_types_)) fills.push_back(0);
   if (first.nodata != usual_fill) fills.push_back(usual_fill);
-  if (const auto top = top_of_16_bits(tile); top && !first.nodata) fills.push_back(*top);
-  for (const double fill : fills) {
-    if (!hide_where_all_bands_are(tile, fill)) continue;
-    const std::scoped_lock lock(mutex_);
-    fills_found_.insert(fill);
-  }
+  if (const auto top = top_of_16_bits(read_types_[read_order_[0]]); top && !first.nodata) fills.push_back(*top);
+  return fills;
+}
+
+void Scene::note_fill(double fill) const {
+  const std::scoped_lock lock(mutex_);
+  fills_found_.insert(fill);
 }
 
 Tile Scene::read(const Window& window) const {

@@ -8,6 +8,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/features/composite/piece.hpp"
 #include "geo/io/raster/band_stack.hpp"
 #include "geo/io/raster/mask.hpp"
 
@@ -30,7 +31,7 @@ struct SceneOptions {
 };
 
 /// The chosen bands of a stack, on the finest of their grids, without their products' clouds.
-class Scene final : public RasterSource {
+class Scene final : public RasterSource, public StoredScene {
  public:
   Scene(BandStack stack, const std::vector<int>& chosen, const SceneOptions& options, Warnings& warnings);
   ~Scene() override;
@@ -39,6 +40,9 @@ class Scene final : public RasterSource {
   Tile read(const Window& window) const override;
   Tile read_where(const Tile& wanted) const override;
   void report(Warnings& warnings) const override;
+
+  std::optional<std::size_t> stored_bytes(const Window& window) const override;
+  LayerPiece stored_piece(const Tile& wanted, const Window& part) const override;
 
   /// The user's; null if there is none.
   const Mask* mask() const { return user_mask_; }
@@ -73,14 +77,19 @@ class Scene final : public RasterSource {
   void open_masks(MaskSources sources, const BandStack& stack, const SceneOptions& options, Warnings& warnings);
   void read_parts_at_once(Tile& tile) const;
   Tile fill(Tile tile) const;
-  void hide_fills(Tile& tile) const;
+  /// The values that are nodata where every band has them.
+  std::vector<double> possible_fills() const;
+  void note_fill(double fill) const;
+  void find_stored_files();
 
   RasterInfo info_;
   std::vector<std::unique_ptr<AlignedRaster>> parts_;
   std::vector<PixelType> read_types_;  // the parts' bands, one after the other
   std::vector<int> read_order_;        // where each chosen band is among those
   std::vector<std::string> band_sources_;
-  std::vector<std::pair<int, Coding>> coded_;  // the bands to decode
+  std::vector<std::pair<int, Coding>> coded_;              // the bands to decode
+  std::vector<std::unique_ptr<StoredFile>> stored_files_;  // none unless all bands have one
+  std::vector<PieceBand> stored_bands_;
   std::vector<std::string> paths_;
   std::vector<std::unique_ptr<Mask>> masks_;  // the user's comes first, so that clouds count only within it
   const Mask* user_mask_ = nullptr;

@@ -43,16 +43,15 @@ bool is_fill(T value) {
 
 void hide_nodata(const ValueBlock& block, double nodata) {
   block.plane.visit([&]<class T>(const T* values) {
-    const double lowest = std::numeric_limits<T>::lowest();
-    const double largest = std::numeric_limits<T>::max();
     if constexpr (std::is_floating_point_v<T>) {
       // GDAL allows two steps of a 32-bit float, since files give the value as rounded text.
       constexpr T tolerance = 2 * std::numeric_limits<float>::epsilon();
-      const T bad = static_cast<T>(std::clamp(nodata, lowest, largest));
+      const T bad =
+          static_cast<T>(std::clamp<double>(nodata, std::numeric_limits<T>::lowest(), std::numeric_limits<T>::max()));
       if (std::isfinite(nodata))
         hide_where(block, values,
                    [=](T value) { return value == bad || std::abs(value - bad) < tolerance * std::abs(value + bad); });
-    } else if (nodata >= lowest && nodata <= largest && nodata == std::floor(nodata)) {
+    } else if (is_value_of(block.plane.type(), nodata)) {
       hide_where(block, values, [bad = static_cast<T>(nodata)](T value) { return value == bad; });
     }
   });
@@ -74,8 +73,13 @@ std::optional<double> find_fill(const ValueBlock& block, bool hide) {
   return found;
 }
 
-std::optional<double> top_of_16_bits(const Tile& tile) {
-  const PixelType type = tile.bands[0].type();
+bool may_have_fill(PixelType type) {
+  return with_type(type, []<class T>(T) {
+    return is_fill(std::numeric_limits<T>::lowest()) || is_fill(std::numeric_limits<T>::max());
+  });
+}
+
+std::optional<double> top_of_16_bits(PixelType type) {
   return size_of(type) == 2 ? std::optional(largest_of(type)) : std::nullopt;
 }
 

@@ -24,9 +24,12 @@ void hide_nodata(const ValueBlock& block, double nodata);
 /// hides them all if `hide`. Values that are not finite are hidden in any case.
 std::optional<double> find_fill(const ValueBlock& block, bool hide);
 
-/// The largest value of the first band's type, if that has 16 bits. It also marks saturation, so it is a fill only
+/// Whether a type has such a value.
+bool may_have_fill(PixelType type);
+
+/// The largest value of a type of 16 bits. It also marks saturation, so it is a fill only
 /// where every band has it.
-std::optional<double> top_of_16_bits(const Tile& tile);
+std::optional<double> top_of_16_bits(PixelType type);
 
 /// No sensor measures this, and many programs fill with it.
 inline constexpr double usual_fill = -9999;

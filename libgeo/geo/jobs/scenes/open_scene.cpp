@@ -339,9 +339,8 @@ CloudCount OpenScene::count_clouds(const Budget& budget) const {
 }
 
 void OpenScene::prepare_pass(const Window& region, bool with_halo, const Budget& budget) const {
-  const std::size_t spare_bytes = budget.is_limit ? 0 : budget.most_bytes / 2;
-  if (series) series->prepare_pass(with_halo, spare_bytes, budget.shares);
-  if (stacked) stacked->prepare_pass(region, with_halo, spare_bytes, budget.shares);
+  if (series) series->prepare_pass(with_halo, budget);
+  if (stacked) stacked->prepare_pass(region, with_halo, budget.spare_bytes(), budget.shares);
 }
 
 io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {

@@ -153,7 +153,7 @@ std::vector<Layer> Series::open_layers(const std::vector<Sensor>& sensors, const
     reading.is_masked_later = !spec_.common_mask().empty();
     auto scene = std::make_unique<io::Scene>(std::move(stack.files), stack.positions, reading, stack.warnings);
     member.scene = scene.get();
-    layers[i] = {std::move(scene), member.footprint, period_of(member), member.acquisition};
+    layers[i] = {std::move(scene), member.footprint, period_of(member), member.acquisition, member.scene};
     if (!plans[member.sensor]->indices.empty())
       layers[i].source = std::make_unique<IndexedSource>(std::move(layers[i].source), plans[member.sensor], Gaps::keep);
   });
@@ -188,10 +188,12 @@ std::unique_ptr<RasterSource> Series::compose(Job& job, const std::vector<Sensor
       if (members_[i].sensor == sensor) own.push_back(std::move(layers[i]));
     }
     frames[sensor].block = members_[0].scene->largest_block();
+    how.indices = std::make_shared<const IndexPlan>(sensors[sensor].plan);
     composites_.push_back(
         composites.emplace_back(std::make_unique<Composite>(frames[sensor], std::move(own), how)).get());
     how.shared.fixed_bytes = 0;  // it is counted once
   }
+  plan_blocks(false, job.budget());
   if (composites.size() == 1) return std::move(composites[0]);
   return std::make_unique<JoinedSensors>(name, std::move(composites), period_count());
 }
@@ -207,7 +209,35 @@ std::vector<std::string> Series::paths() const {
   return all;
 }
 
-void Series::prepare_pass(bool with_halo, std::size_t spare_bytes, int jobs) {
+/// Of the blocks that a row of windows needs.
+std::size_t Series::bytes_of_a_row() const {
+  std::size_t bytes = 0;
+  for (const Member& member : members_) {
+    const Window row{member.footprint.col, member.footprint.row, member.footprint.width,
+                     composites_[0]->info().block.height};
+    bytes += member.scene->stored_bytes(row).value_or(bytes_in(row, member.scene->info().bands));
+  }
+  return bytes;
+}
+
+/// Blocks are decoded whole, and many at once. So within a limit that has no room for those, the layers are read as
+/// sources, through GDAL's cache.
+void Series::plan_blocks(bool with_halo, const Budget& budget) {
+  const std::size_t rows = with_halo ? 3 : 2;
+  const std::size_t room =
+      budget.is_limit ? budget.cache_bytes() : std::min(rows * bytes_of_a_row(), budget.spare_bytes());
+  for (Composite* composite : composites_) {
+    const RasterInfo& info = composite->info();
+    const Window block = intersection({0, 0, info.block.width, info.block.height}, info.grid.window());
+    const bool has_room = 2 * tiles_in_flight * composite->bytes_to_read(block) <= budget.bytes;
+    const bool fits = !budget.is_limit || (has_room && !with_halo && !straddles_blocks_);
+    composite->read_blocks(fits ? std::optional(BlockPass{with_halo, {room / composites_.size()}}) : std::nullopt);
+  }
+}
+
+void Series::prepare_pass(bool with_halo, const Budget& budget) {
+  const std::size_t spare_bytes = budget.spare_bytes();
+  plan_blocks(with_halo, budget);
   for (Composite* composite : composites_) composite->forget_gaps();
   // A block may serve several rows of tiles, and is decoded for each unless it stays in a cache.
   std::size_t rows_of_cubes = 0;
@@ -215,11 +245,7 @@ void Series::prepare_pass(bool with_halo, std::size_t spare_bytes, int jobs) {
   cube_cache_->set_reads_once(!with_halo && !straddles_blocks_);
   if (!cubes_.empty()) cube_cache_->set_capacity(cube_bytes_ + std::min(rows_of_cubes, spare_bytes));
   if (!with_halo && !straddles_blocks_) return;
-  std::size_t row_of_blocks = 0;
-  for (const Member& member : members_)
-    row_of_blocks +=
-        bytes_in({0, 0, member.footprint.width, composites_[0]->info().block.height}, member.scene->info().bands);
-  io::grow_cache(std::min(row_of_blocks * (with_halo ? 3 : 2), spare_bytes) * jobs);
+  io::grow_cache(std::min(bytes_of_a_row() * (with_halo ? 3 : 2), spare_bytes) * budget.shares);
 }
 
 }  // namespace geo::jobs

@@ -27,7 +27,7 @@ class Series {
   /// The rasters and the metadata that it reads.
   std::vector<std::string> paths() const;
   /// As `io::Scene::prepare_pass`. The gaps are counted anew.
-  void prepare_pass(bool with_halo, std::size_t spare_bytes, int jobs);
+  void prepare_pass(bool with_halo, const Budget& budget);
   /// A pass over each acquisition's masks.
   void count_clear(const Budget& budget);
   SeriesSummary summary() const;
@@ -52,6 +52,8 @@ class Series {
   std::vector<io::Readers> share_readers(const Grid& grid, const Budget& budget) const;
   std::vector<Layer> open_layers(const std::vector<Sensor>& sensors, const Grid& grid, const Budget& budget);
   SharedMemory make_room_for_cubes(const Budget& budget);
+  void plan_blocks(bool with_halo, const Budget& budget);
+  std::size_t bytes_of_a_row() const;
   int period_of(const Member& member) const;
   StepSettings settings(std::size_t sensors) const;
 

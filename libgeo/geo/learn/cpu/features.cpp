@@ -26,8 +26,22 @@ void apply_rule(math::FeatureRule rule, const Plane& plane, std::size_t first, i
       for (int i = 0; i < count; ++i) to[i] = (static_cast<float>(stored[first + i]) - rule.centre) * rule.factor;
       return bound(to, count);
     }
+    if (std::is_same_v<T, float> && rule.gain == 1 && rule.bias == 0) {
+      for (int i = 0; i < count; ++i) to[i] = static_cast<float>(stored[first + i]) + 0.0F;
+      bound(to, count);
+      for (int i = 0; i < count; ++i) to[i] = (to[i] - rule.centre) * rule.factor;
+      return bound(to, count);
+    }
     for (int i = 0; i < count; ++i) to[i] = rule(stored[first + i]);
   });
+}
+
+/// The processor fetches ahead by itself for only about so many planes.
+constexpr std::size_t streams_fetched_ahead = 16;
+
+HWY_INLINE void prefetch(const Plane& plane, std::size_t first, int count) {
+  const std::size_t bytes = size_of(plane.type());
+  fetch_ahead(plane.bytes().data() + first * bytes, count * bytes);
 }
 
 /// Feature i of the n-th pixel goes to `planes[i × pitch + n]`.
@@ -35,8 +49,10 @@ void make_features(const Scaling& scaling, const Tile& tile, std::size_t first, 
                    std::size_t pitch) {
   const std::size_t rules = scaling.rules.size();
   if (scaling.axes.empty()) {
-    for (std::size_t i = 0; i < rules; ++i)
+    for (std::size_t i = 0; i < rules; ++i) {
+      if (rules > streams_fetched_ahead && i + 2 < rules) prefetch(tile.bands[scaling.rules[i + 2].band], first, count);
       apply_rule(scaling.rules[i], tile.bands[scaling.rules[i].band], first, count, planes + i * pitch);
+    }
     return;
   }
   Buffer<float> values(pitch);

@@ -1,0 +1,114 @@
+// GDAL spends a quarter of its time on such a block outside libdeflate: libtiff adds up the differences one value at a
+// time, and the block is then copied twice.
+
+#include <libdeflate.h>
+
+#include <cstring>
+
+#include "geo/io/gdal.hpp"
+#include "geo/io/raster/byte_ranges.hpp"
+#include "geo/io/raster/coded_blocks.hpp"
+#include "geo/io/remote.hpp"
+#include "geo/io/tiff.hpp"
+
+namespace geo::io {
+namespace {
+
+class DeflateBlocks final : public CodedBlocks {
+ public:
+  DeflateBlocks(const std::string& path, Codec codec, std::vector<ByteRange> ranges)
+      : file_(path), codec_(codec), ranges_(std::move(ranges)) {}
+
+  Codec codec() const override { return codec_; }
+  std::size_t coded_bytes(int block) const override { return ranges_[block].size; }
+
+  void fetch(std::span<const int> blocks, const StoredRaster::UseCoded& use) const override {
+    std::vector<ByteRange> wanted;
+    wanted.reserve(blocks.size());
+    for (const int block : blocks) wanted.push_back(ranges_[block]);
+    file_.read(wanted, use);
+  }
+
+ private:
+  ByteRanges file_;
+  Codec codec_;
+  std::vector<ByteRange> ranges_;
+};
+
+/// Each value becomes the sum of itself and of those that lie a multiple of `step` before it.
+template <class T>
+void add_up(T* values, std::size_t start, std::size_t count, std::size_t step) {
+  for (std::size_t i = std::max(start, step); i < count; ++i) values[i] += values[i - step];
+}
+
+/// The same with a step of 1, eight values at a time.
+void add_up_neighbours(std::uint16_t* values, std::size_t count) {
+  using Eight = std::uint16_t __attribute__((vector_size(16)));
+  constexpr Eight none{};
+  Eight before{};
+  std::size_t done = 0;
+  for (; done + 8 <= count; done += 8) {
+    Eight sums;
+    std::memcpy(&sums, values + done, sizeof sums);
+    sums += __builtin_shufflevector(none, sums, 7, 8, 9, 10, 11, 12, 13, 14);
+    sums += __builtin_shufflevector(none, sums, 6, 7, 8, 9, 10, 11, 12, 13);
+    sums += __builtin_shufflevector(none, sums, 4, 5, 6, 7, 8, 9, 10, 11);
+    const Eight total = __builtin_shufflevector(sums, sums, 7, 7, 7, 7, 7, 7, 7, 7);
+    sums += before;
+    before += total;
+    std::memcpy(values + done, &sums, sizeof sums);
+  }
+  add_up(values, done, count, 1);
+}
+
+void undo_differences(std::uint8_t* row, const BlockLayout& layout) {
+  const std::size_t count = static_cast<std::size_t>(layout.block.width) * layout.samples;
+  if (size_of(layout.type) == 1) return add_up(row, 0, count, layout.samples);
+  auto* words = reinterpret_cast<std::uint16_t*>(row);
+  if (layout.samples == 1) return add_up_neighbours(words, count);
+  add_up(words, 0, count, layout.samples);
+}
+
+}  // namespace
+
+std::unique_ptr<CodedBlocks> find_deflate_blocks(const std::string& path, const RasterInfo& raster, int band,
+                                                 const BlockLayout& layout) {
+  const GdalSettings settings;
+  bool failed = false;
+  const Tiff tiff = open_tiff(as_file_name(path), failed);
+  if (!tiff || !is_stored_as(tiff.get(), raster, layout.samples)) return nullptr;
+  const auto word = [&](std::uint32_t tag) { return tag_value<std::uint16_t>(tiff.get(), tag); };
+  if (word(TIFFTAG_COMPRESSION) != COMPRESSION_ADOBE_DEFLATE && word(TIFFTAG_COMPRESSION) != COMPRESSION_DEFLATE)
+    return nullptr;
+  if (word(TIFFTAG_PREDICTOR) != PREDICTOR_NONE && word(TIFFTAG_PREDICTOR) != PREDICTOR_HORIZONTAL) return nullptr;
+  if (TIFFIsByteSwapped(tiff.get()) || word(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB) return nullptr;
+
+  std::vector<ByteRange> ranges(static_cast<std::size_t>(layout.across()) *
+                                divide_up(layout.raster.height, layout.block.height));
+  const std::size_t first = layout.samples == 1 ? band * ranges.size() : 0;
+  // No coder doubles a block, so a size that says so is not believed.
+  const std::size_t most_bytes = 2 * layout.block_bytes() + 1024;
+  for (std::size_t block = 0; block < ranges.size(); ++block) {
+    const std::uint64_t size = TIFFGetStrileByteCount(tiff.get(), first + block);
+    const std::uint64_t offset = TIFFGetStrileOffset(tiff.get(), first + block);
+    if (offset > 0 && size <= most_bytes) ranges[block] = {offset, size};
+  }
+  if (failed) return nullptr;
+  const Codec codec{Codec::Kind::deflate, word(TIFFTAG_PREDICTOR) == PREDICTOR_HORIZONTAL, !TIFFIsTiled(tiff.get())};
+  return std::make_unique<DeflateBlocks>(path, codec, std::move(ranges));
+}
+
+bool inflate_block(std::span<const std::uint8_t> coded, const BlockLayout& layout, Codec codec, int rows,
+                   std::uint8_t* values) {
+  const Handle<libdeflate_decompressor*, libdeflate_free_decompressor> inflater(libdeflate_alloc_decompressor());
+  if (!inflater) throw std::bad_alloc();
+  const libdeflate_result result = libdeflate_zlib_decompress(inflater.get(), coded.data(), coded.size(), values,
+                                                              rows * layout.row_bytes(), nullptr);
+  if (result != LIBDEFLATE_SUCCESS) return false;
+  if (codec.is_differenced) {
+    for (int row = 0; row < rows; ++row) undo_differences(values + row * layout.row_bytes(), layout);
+  }
+  return true;
+}
+
+}  // namespace geo::io

@@ -1,0 +1,75 @@
+#include "geo/io/raster/stored_file.hpp"
+
+#include "geo/core/cancel.hpp"
+
+namespace geo::io {
+namespace {
+
+BlockLayout layout_of(const RasterFile& file) {
+  const RasterInfo& raster = file.info();
+  return {raster.grid.size(), raster.block, raster.bands[0].type,
+          file.is_interleaved() ? static_cast<int>(raster.bands.size()) : 1};
+}
+
+}  // namespace
+
+bool StoredFile::suits(const AlignedRaster& raster) {
+  constexpr int most_samples = 16;
+  constexpr std::size_t largest_block = std::size_t{32} << 20;
+  const RasterFile& file = raster.file();
+  if (!file.has_plain_blocks() || file.has_mask()) return false;
+  if (!raster.map().keeps_rows_and_columns()) return false;
+  const BlockLayout layout = layout_of(file);
+  return size_of(layout.type) <= 2 && layout.samples <= most_samples && layout.block_bytes() <= largest_block;
+}
+
+StoredFile::StoredFile(const AlignedRaster& raster, int band)
+    : raster_(raster), band_(band), layout_(layout_of(raster.file())) {}
+
+const CodedBlocks* StoredFile::coded() const {
+  std::call_once(has_looked_, [&] {
+    const RasterFile& file = raster_.file();
+    if (!file.is_jpeg_2000()) coded_ = find_deflate_blocks(file.path(), file.info(), band_, layout_);
+  });
+  return coded_.get();
+}
+
+void StoredFile::fetch(std::span<const int> blocks, const UseCoded& use) const {
+  if (coded()) coded()->fetch(blocks, use);
+}
+
+void StoredFile::decode(std::span<const int> blocks, std::span<std::uint8_t* const> targets) const {
+  std::vector<bool> is_done(blocks.size());
+  if (const Codec coding = codec(); coding.kind == Codec::Kind::deflate) {
+    fetch(blocks, [&](std::size_t position, std::span<const std::uint8_t> bytes) {
+      is_done[position] = inflate_block(bytes, layout_, coding, rows_of(blocks[position]), targets[position]);
+    });
+  }
+  for (std::size_t position = 0; position < blocks.size(); ++position) {
+    throw_if_cancelled();
+    if (!is_done[position]) decode_by_gdal(blocks[position], targets[position]);
+  }
+}
+
+void StoredFile::decode_by_gdal(int block, std::uint8_t* target) const {
+  const int first_band = layout_.samples == 1 ? band_ : 0;
+  raster_.with_reader(block, [&](int reader) {
+    raster_.file().read_block(reader, layout_.window_of(block), first_band, layout_, target);
+  });
+}
+
+std::size_t StoredFile::bytes_under(const Window& window) const {
+  const Window source = raster_.map().bounds_of(window);
+  if (source.empty()) return 0;
+  const Size block = layout_.block;
+  const int across = divide_up(source.end_col(), block.width) - source.col / block.width;
+  const int down = divide_up(source.end_row(), block.height) - source.row / block.height;
+  return layout_.block_bytes() * across * down;
+}
+
+PlacedRaster StoredFile::place_under(const Window& window) const {
+  const auto [cols, rows] = raster_.map().rows_and_columns_of(window);
+  return place(*this, window, cols, rows);
+}
+
+}  // namespace geo::io
