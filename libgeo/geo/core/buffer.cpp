@@ -1,6 +1,7 @@
 #include "geo/core/buffer.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <span>
@@ -24,33 +25,54 @@ std::size_t whole_pages(std::size_t bytes) {
 }
 
 /// Freed blocks wait here for the next tile, which wants the same sizes: fresh pages cost as much as a quick filter.
-/// A request that finds none first gives as much back to the system, so waiting blocks never raise the peak.
+/// A request that finds none first gives some back to the system, so that waiting blocks raise the peak by no more than
+/// a half. With no such slack, stages that want other sizes keep driving each other's blocks out.
 /// Plain malloc makes a classification on the GPU 8% slower from file to file. TBB's allocator is as quick as this,
 /// but overruns --memory: 461 MiB in the run above.
 class Spares {
  public:
+  std::atomic<bool> has_slack = true;
+
   void* take(std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
+    used_bytes_ += bytes;
+    peak_bytes_ = std::max(peak_bytes_, used_bytes_);
     if (const auto same = std::ranges::find(blocks_, bytes, &std::span<char>::size); same != blocks_.end()) {
       char* memory = same->data();
       blocks_.erase(same);
+      waiting_bytes_ -= bytes;
       return memory;
     }
-    for (std::size_t freed = 0; freed < bytes && !blocks_.empty(); blocks_.pop_front()) {
-      platform::unmap_pages(blocks_[0].data(), blocks_[0].size());
-      freed += blocks_[0].size();
-    }
+    shrink_to(peak_bytes_ + (has_slack ? peak_bytes_ / 2 : 0) - used_bytes_);
     return nullptr;
+  }
+
+  void release() {
+    const std::scoped_lock lock(mutex_);
+    shrink_to(0);
+    peak_bytes_ = used_bytes_;
   }
 
   void keep(void* memory, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     blocks_.emplace_back(static_cast<char*>(memory), bytes);
+    used_bytes_ -= bytes;
+    waiting_bytes_ += bytes;
   }
 
  private:
+  void shrink_to(std::size_t bytes) {
+    for (; waiting_bytes_ > bytes; blocks_.pop_front()) {
+      platform::unmap_pages(blocks_[0].data(), blocks_[0].size());
+      waiting_bytes_ -= blocks_[0].size();
+    }
+  }
+
   std::mutex mutex_;
   std::deque<std::span<char>> blocks_;  // the oldest first
+  std::size_t waiting_bytes_ = 0;
+  std::size_t used_bytes_ = 0;
+  std::size_t peak_bytes_ = 0;  // of those in use
 };
 
 /// Never destroyed, since a static buffer may be freed later.
@@ -67,8 +89,10 @@ void* allocate_pages(std::size_t bytes) {
   return platform::map_pages(whole_pages(bytes));
 }
 
+void keep_spare_memory_within_peak() { spares().has_slack = false; }
+
 void release_spare_memory() {
-  spares().take(~std::size_t{0});
+  spares().release();
   platform::trim_heap();
 }
 

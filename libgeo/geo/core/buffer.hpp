@@ -9,14 +9,17 @@ namespace geo {
 
 constexpr std::align_val_t cache_line{64};
 
-/// Asks for memory that will be read soon. It need not exist.
-inline void fetch_ahead(const void* memory, std::size_t bytes) {
+/// Asks for memory that will be read soon. It need not exist. Unless this is inlined, g++ drops it as having no effect.
+[[gnu::always_inline]] inline void fetch_ahead(const void* memory, std::size_t bytes) {
   for (std::size_t at = 0; at < bytes; at += static_cast<std::size_t>(cache_line))
     __builtin_prefetch(static_cast<const char*>(memory) + at, 0, 2);
 }
 
 void* allocate_pages(std::size_t bytes);
 void free_pages(void* memory, std::size_t bytes) noexcept;
+
+/// From now on, in the whole process, freed memory that waits for reuse never raises the peak. That costs page faults.
+void keep_spare_memory_within_peak();
 
 /// Gives freed memory back to the system. Call it between stages that want blocks of different sizes.
 void release_spare_memory();

@@ -11,7 +11,9 @@ Engine::Engine(const EngineOptions& options)
       budget_(make_budget(threads_, options.megabytes, options.tile)),
       devices_(std::make_shared<Devices>(options.device, threads_, options.gpu)),
       cancel_(options.cancel),
-      listener_(options.listener) {}
+      listener_(options.listener) {
+  if (budget_.is_limit) keep_spare_memory_within_peak();
+}
 
 Engine::Engine(const Engine& whole, int parts)
     : threads_(whole.threads_),
