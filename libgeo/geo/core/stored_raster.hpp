@@ -20,6 +20,7 @@ struct BlockLayout {
   int samples = 1;  ///< the bands in a block, which lie pixel by pixel
 
   int across() const { return divide_up(raster.width, block.width); }
+  int count() const { return across() * divide_up(raster.height, block.height); }
   std::size_t row_bytes() const { return size_of(type) * samples * block.width; }
   std::size_t block_bytes() const { return row_bytes() * block.height; }
   /// Its pixels in the raster.

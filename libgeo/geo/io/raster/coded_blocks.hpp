@@ -22,8 +22,14 @@ class CodedBlocks {
 std::unique_ptr<CodedBlocks> find_deflate_blocks(const std::string& path, const RasterInfo& raster, int band,
                                                  const BlockLayout& layout);
 
+/// The tiles of a lossless JPEG 2000 file. Null unless it has one unsigned band, and they are the blocks of `layout`.
+std::unique_ptr<CodedBlocks> find_jpeg_2000_tiles(const std::string& path, const BlockLayout& layout);
+
 /// Inflates so many rows, and undoes their differences. False if they are damaged.
 bool inflate_block(std::span<const std::uint8_t> coded, const BlockLayout& layout, Codec codec, int rows,
                    std::uint8_t* values);
+
+/// The `UnreadableError` for such a block.
+[[noreturn]] void refuse_block(const std::string& path, const Window& block);
 
 }  // namespace geo::io

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "geo/core/error.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/raster/byte_ranges.hpp"
 #include "geo/io/raster/coded_blocks.hpp"
@@ -83,8 +84,7 @@ std::unique_ptr<CodedBlocks> find_deflate_blocks(const std::string& path, const 
   if (word(TIFFTAG_PREDICTOR) != PREDICTOR_NONE && word(TIFFTAG_PREDICTOR) != PREDICTOR_HORIZONTAL) return nullptr;
   if (TIFFIsByteSwapped(tiff.get()) || word(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB) return nullptr;
 
-  std::vector<ByteRange> ranges(static_cast<std::size_t>(layout.across()) *
-                                divide_up(layout.raster.height, layout.block.height));
+  std::vector<ByteRange> ranges(layout.count());
   const std::size_t first = layout.samples == 1 ? band * ranges.size() : 0;
   // No coder doubles a block, so a size that says so is not believed.
   const std::size_t most_bytes = 2 * layout.block_bytes() + 1024;
@@ -102,13 +102,20 @@ bool inflate_block(std::span<const std::uint8_t> coded, const BlockLayout& layou
                    std::uint8_t* values) {
   const Handle<libdeflate_decompressor*, libdeflate_free_decompressor> inflater(libdeflate_alloc_decompressor());
   if (!inflater) throw std::bad_alloc();
-  const libdeflate_result result = libdeflate_zlib_decompress(inflater.get(), coded.data(), coded.size(), values,
-                                                              rows * layout.row_bytes(), nullptr);
-  if (result != LIBDEFLATE_SUCCESS) return false;
+  // Some programs write the last strip as tall as the others.
+  std::size_t inflated = 0;
+  const libdeflate_result result =
+      libdeflate_zlib_decompress(inflater.get(), coded.data(), coded.size(), values, layout.block_bytes(), &inflated);
+  if (result != LIBDEFLATE_SUCCESS || inflated < rows * layout.row_bytes()) return false;
   if (codec.is_differenced) {
     for (int row = 0; row < rows; ++row) undo_differences(values + row * layout.row_bytes(), layout);
   }
   return true;
+}
+
+void refuse_block(const std::string& path, const Window& block) {
+  throw UnreadableError("{} is truncated or damaged: its block at column {} and row {} does not inflate", path,
+                        block.col, block.row);
 }
 
 }  // namespace geo::io

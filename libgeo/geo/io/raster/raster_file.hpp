@@ -94,6 +94,9 @@ class RasterFile {
   /// Its blocks are few, large and many times as slow to decode as a GeoTIFF's.
   bool is_jpeg_2000() const { return traits_.is_jpeg_2000; }
 
+  /// Whether such a file says that it has lost nothing. Decoders may round any other differently.
+  bool is_lossless() const { return traits_.is_lossless; }
+
   /// Its blocks hold so many bands that a tile has room for few, and its readers could decode several at once.
   bool has_deep_blocks() const { return traits_.block_bytes.many_bands && readers() > 1; }
 
@@ -183,6 +186,7 @@ class RasterFile {
     bool is_geotiff = false;
     bool is_deflate = false;
     bool is_jpeg_2000 = false;
+    bool is_lossless = false;
     bool uses_libtiff = false;
     std::uintmax_t end_of_last_block = 0;  ///< in a GeoTIFF on a disk
     std::map<std::string, std::string> own_metadata;

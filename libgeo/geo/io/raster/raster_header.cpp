@@ -144,6 +144,8 @@ RasterFile::RasterFile(const std::string& path) : RasterFile(unpacked(path), Ras
   traits_.is_geotiff = driver == "GTiff";
   traits_.is_deflate = text_or_empty(GDALGetMetadataItem(dataset, "COMPRESSION", "IMAGE_STRUCTURE")) == "DEFLATE";
   traits_.is_jpeg_2000 = driver.starts_with("JP2");
+  traits_.is_lossless =
+      text_or_empty(GDALGetMetadataItem(dataset, "COMPRESSION_REVERSIBILITY", "IMAGE_STRUCTURE")) == "LOSSLESS";
   traits_.uses_libtiff = traits_.is_geotiff && traits_.block_bytes.many_bands && !is_remote(path_) &&
                          std::ranges::count(traits_.alpha, true) == 0;
   const auto good = split(text_or_empty(GDALGetMetadataItem(dataset, "bbl", "ENVI")), "{}, ");

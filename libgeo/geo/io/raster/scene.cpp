@@ -101,7 +101,6 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
   const Readers readers = options.readers.value_or(
       Readers{std::clamp(most_open_files() / static_cast<int>(requests.size()), 1, reader_count())});
   std::size_t resampling_bytes = 0;
-  bool has_jpeg_2000 = false;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (requests[i].bands.empty()) continue;
     const RasterFile& file = *stack.files_[i].raster;
@@ -111,7 +110,6 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
     info_.decoder_bytes += file.decoder_bytes();
     info_.cached_bytes += file.cached_bytes(parts_.back()->bands());
     resampling_bytes = std::max(resampling_bytes, parts_.back()->resampling_bytes());
-    has_jpeg_2000 |= file.is_jpeg_2000();
     info_.reads_overlap |= file.is_jpeg_2000() || file.has_deep_blocks();
     info_.wants_whole_blocks |= file.has_deep_blocks();
     if (!parts_.back()->map().may_overlap(info_.grid.window())) {
@@ -123,9 +121,9 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
   }
   info_.decoder_bytes += resampling_bytes;
   // With few threads, the scenes that are read side by side keep them all busy.
-  reads_files_at_once_ = has_jpeg_2000 || (options.readers && thread_count() > 2 && parts_.size() > 1);
+  reads_files_at_once_ = has_jpeg_2000() || (options.readers && thread_count() > 2 && parts_.size() > 1);
   if (reads_files_at_once_) info_.mask_bytes += parts_.size();
-  if (!has_jpeg_2000 || options.readers) return;
+  if (!has_jpeg_2000() || options.readers) return;
   const int blocks_in_tile =
       std::min(divide_up(thread_count(), tiles_in_flight), divide_up(frame.grid.width, frame.block.width));
   info_.block.width *= blocks_in_tile;
@@ -163,6 +161,10 @@ void Scene::prepare_pass(const Window& region, bool with_halo, std::size_t spare
     deflated.push_back(&part->file());
   }
   parallel_each(deflated.size(), [&](std::size_t i) { deflated[i]->inflate(); });
+}
+
+bool Scene::has_jpeg_2000() const {
+  return std::ranges::any_of(parts_, [](const auto& part) { return part->file().is_jpeg_2000(); });
 }
 
 Scene::~Scene() = default;

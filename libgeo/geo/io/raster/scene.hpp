@@ -54,6 +54,7 @@ class Scene final : public RasterSource, public StoredScene {
   void prepare_pass(const Window& region, bool with_halo, std::size_t spare_bytes, int jobs);
   /// The same as `info().block`, or twice that if some bands have half the resolution and blocks as large.
   Size largest_block() const;
+  bool has_jpeg_2000() const;
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 

@@ -29,7 +29,11 @@ StoredFile::StoredFile(const AlignedRaster& raster, int band)
 const CodedBlocks* StoredFile::coded() const {
   std::call_once(has_looked_, [&] {
     const RasterFile& file = raster_.file();
-    if (!file.is_jpeg_2000()) coded_ = find_deflate_blocks(file.path(), file.info(), band_, layout_);
+    if (!file.is_jpeg_2000()) {
+      coded_ = find_deflate_blocks(file.path(), file.info(), band_, layout_);
+    } else if (file.is_lossless()) {
+      coded_ = find_jpeg_2000_tiles(file.path(), layout_);
+    }
   });
   return coded_.get();
 }
@@ -40,9 +44,11 @@ void StoredFile::fetch(std::span<const int> blocks, const UseCoded& use) const {
 
 void StoredFile::decode(std::span<const int> blocks, std::span<std::uint8_t* const> targets) const {
   std::vector<bool> is_done(blocks.size());
-  if (const Codec coding = codec(); coding.kind == Codec::Kind::deflate) {
+  if (!raster_.file().is_jpeg_2000()) {
     fetch(blocks, [&](std::size_t position, std::span<const std::uint8_t> bytes) {
-      is_done[position] = inflate_block(bytes, layout_, coding, rows_of(blocks[position]), targets[position]);
+      if (!inflate_block(bytes, layout_, codec(), rows_of(blocks[position]), targets[position]))
+        refuse_block(raster_.file().path(), layout_.window_of(blocks[position]));
+      is_done[position] = true;
     });
   }
   for (std::size_t position = 0; position < blocks.size(); ++position) {

@@ -9,7 +9,7 @@
 namespace geo::io {
 
 /// The blocks of a file that hold one of its bands, as a composite's grid sees them. GDAL decodes those that are not
-/// plain DEFLATE, and says what is wrong with a damaged one.
+/// plain DEFLATE.
 class StoredFile final : public StoredRaster {
  public:
   /// Whether its bands have 8 or 16 bits, its rows and columns are the grid's, and only their values hide pixels.
