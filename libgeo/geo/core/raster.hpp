@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -78,6 +79,11 @@ struct RasterInfo {
   std::size_t reading_bytes = 0;    ///< what it takes for each pixel of a window only while it reads that window
   bool wants_whole_blocks = false;  ///< it has too many bands for the cache, so a smaller window decodes blocks again
   std::size_t cached_bytes = 0;     ///< what its blocks take in the cache for each pixel; 0 if just its bands
+  std::size_t device_bytes = 0;     ///< of a pixel's bands, those that stay on the GPU
+  std::size_t most_pixels = std::numeric_limits<int>::max();  ///< of a window; more would not fit the GPU
+
+  /// What a tile takes of the host's memory for each pixel.
+  std::size_t tile_bytes() const { return pixel_bytes(bands) - device_bytes + mask_bytes; }
 };
 
 /// A size of about `pixels` whose windows keep to the blocks of `raster`: strips of its whole width if they can.
@@ -111,8 +117,7 @@ class RasterSource {
   /// The memory that reading `window` takes, the tile included.
   virtual std::size_t bytes_to_read(const Window& window) const {
     const RasterInfo& raster = info();
-    return window.pixels() * (pixel_bytes(raster.bands) + raster.mask_bytes + raster.reading_bytes) +
-           raster.decoder_bytes;
+    return window.pixels() * (raster.tile_bytes() + raster.reading_bytes) + raster.decoder_bytes;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,12 +12,31 @@
 
 namespace geo {
 
+/// A GPU's memory.
+class DeviceMemory {
+ public:
+  virtual ~DeviceMemory() = default;
+
+  /// Copies the `pixels` of each of its `planes` to a target on the host.
+  virtual void pick(std::span<const float* const> planes, std::span<const std::uint32_t> pixels,
+                    std::span<float* const> targets) const = 0;
+};
+
+/// Floats that have been computed there.
+struct DeviceValues {
+  const DeviceMemory* memory = nullptr;
+  std::shared_ptr<const float> address;
+};
+
 /// One band of a tile, row by row, in its own pixel type.
 class Plane {
  public:
   Plane(PixelType type, std::size_t pixels) : type_(type), bytes_(pixels * size_of(type)) {}
+  /// It has no bytes on the host. A kernel of that GPU takes it as it is, and others `pick` what they need.
+  explicit Plane(DeviceValues values) : type_(PixelType::float32), on_device_(std::move(values)) {}
 
   PixelType type() const { return type_; }
+  const DeviceValues& on_device() const { return on_device_; }
   std::span<std::uint8_t> bytes() { return bytes_; }
   std::span<const std::uint8_t> bytes() const { return bytes_; }
 
@@ -49,6 +69,7 @@ class Plane {
  private:
   PixelType type_;
   Buffer<std::uint8_t> bytes_;
+  DeviceValues on_device_;
 };
 
 /// What a cloud mask says of a pixel. `cloud` includes shadow; `unknown` is beyond the swath, or otherwise masked.
@@ -60,7 +81,8 @@ struct Tile {
   Window window;
   std::vector<Plane> bands;
   Buffer<std::uint8_t> valid;
-  Buffer<Sky> sky;  ///< empty unless the scene has a cloud mask
+  Buffer<Sky> sky;                  ///< empty unless the scene has a cloud mask
+  bool may_stay_on_device = false;  ///< in a tile that says what is wanted: the planes that answer it may
 
   Tile() = default;
   Tile(const Window& area, std::span<const PixelType> types) : window(area), valid(area.pixels()) {
@@ -73,6 +95,10 @@ struct Tile {
     return mask.empty() ? nullptr : mask.data();
   }
 };
+
+/// The values of some pixels, in a plane on the host for each of `bands`, or of all bands.
+std::vector<Plane> pick(const Tile& tile, std::span<const std::uint32_t> pixels, std::span<const int> bands);
+std::vector<Plane> pick(const Tile& tile, std::span<const std::uint32_t> pixels);
 
 /// Whether `valid`, which covers `window`, has a 1 in `part` of it.
 inline bool any_valid(const std::uint8_t* valid, const Window& window, const Window& part) {
@@ -97,6 +123,7 @@ void copy_pixels(const Byte* from, const Window& source, Byte* to, const Window&
 /// A tile without bands, with the mask that `wanted` has in `part` of its window.
 inline Tile wanted_part(const Tile& wanted, const Window& part) {
   Tile result(part, {});
+  result.may_stay_on_device = wanted.may_stay_on_device;
   copy_pixels(wanted.valid.data(), wanted.window, result.valid.data(), part);
   return result;
 }

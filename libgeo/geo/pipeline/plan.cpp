@@ -33,7 +33,7 @@ Window input_for(const TileWork& work, Size tile) {
 std::size_t bytes_for(const TileWork& work, const TileNeeds& needs, Size tile) {
   const Window& region = work.region;
   const std::size_t input = input_for(work, tile).pixels();
-  const std::size_t one = input * (pixel_bytes(work.source.bands) + work.source.mask_bytes) +
+  const std::size_t one = input * work.source.tile_bytes() +
                           std::max(input, Window{0, 0, tile.width, tile.height}.pixels()) * needs.bytes_per_pixel;
   const std::size_t in_flight = std::min<std::size_t>(tiles_in_flight, TilePlan{region, tile}.count());
   return in_flight * one + (work.source.reads_overlap ? in_flight : 1) * input * work.source.reading_bytes +
@@ -48,7 +48,8 @@ std::vector<Size> sizes_to_try(const TileWork& work, const TileNeeds& needs, std
   Size tile = side ? Size{*side, *side} : window_size(part, needs.best_pixels * 9 / 8);
   if (!side && tile.height > output_block && tile.height < region.height) tile.height -= tile.height % output_block;
   tile = {std::min(tile.width, region.width), std::min(tile.height, region.height)};
-  while (Window{0, 0, tile.width, tile.height}.pixels() > needs.most_pixels && shrink(tile, part.block)) {
+  const std::size_t most_pixels = std::min(needs.most_pixels, work.source.most_pixels);
+  while (Window{0, 0, tile.width, tile.height}.pixels() > most_pixels && shrink(tile, part.block)) {
   }
   std::vector<Size> sizes{tile};
   while (!side && shrink(tile, part.block) && !is_too_small(tile, work.source)) sizes.push_back(tile);

@@ -82,11 +82,18 @@ SceneThumbnail::SceneThumbnail(const Window& region, int longest_side, std::vect
 
 void SceneThumbnail::add(const Tile& tile) {
   const std::scoped_lock lock(mutex_);
+  std::vector<std::size_t> cells;
+  std::vector<std::uint32_t> pixels;
   for_each_cell(region_, step_, tile.window, [&](std::size_t cell, std::size_t pixel) {
     clouds_[cell] = is_cloud(tile, pixel);
-    for (std::size_t i = 0; i < bands_.size() && tile.valid[pixel] && !clouds_[cell]; ++i)
-      channels_[i][cell] = static_cast<float>(tile.bands[bands_[i]].at(pixel));
+    if (!tile.valid[pixel] || clouds_[cell]) return;
+    cells.push_back(cell);
+    pixels.push_back(pixel);
   });
+  const std::vector<Plane> picked = pick(tile, pixels, bands_);
+  for (std::size_t band = 0; band < picked.size(); ++band) {
+    for (std::size_t i = 0; i < cells.size(); ++i) channels_[band][cells[i]] = static_cast<float>(picked[band].at(i));
+  }
 }
 
 Scan SceneThumbnail::scan_of(const RasterSource& scene) {

@@ -15,20 +15,25 @@ namespace {
 
 constexpr std::size_t suspiciously_many_classes = 100;
 constexpr std::size_t window_bytes = std::size_t{32} << 20;
+/// A GPU decodes quickly only if it has a thousand blocks at once.
+constexpr std::size_t pixels_on_device = std::size_t{1} << 22;
 
 /// Calls `visit(labels, scene)` with the tiles of each part of the scene that has labels.
 template <class Visit>
-void for_each_labelled(const RasterSource& scene, const Labels& labels, const Budget& budget, Visit visit) {
-  scan(sampling_scan(scene, &labels), budget, [&](const Window& window) {
-    if (!labels.may_touch(window)) return;
-    const Tile labelled = labels.read(window);
-    if (std::memchr(labelled.valid.data(), 1, labelled.valid.size())) visit(labelled, scene.read_where(labelled));
-  });
+void for_each_labelled(const RasterSource& scene, const Labels& labels, const SampleOptions& options, Visit visit) {
+  const auto read = [&](const Window& window) -> ScanStep {
+    if (!labels.may_touch(window)) return [] {};
+    const auto labelled = std::make_shared<const Tile>(labels.read(window));
+    if (!any_valid(*labelled, window)) return [] {};
+    const auto pixels = std::make_shared<const Tile>(scene.read_where(*labelled));
+    return [&visit, labelled, pixels] { visit(*labelled, *pixels); };
+  };
+  scan_ahead(sampling_scan(scene, &labels), options.budget, read, options.progress);
 }
 
 void refuse_too_many(const RasterSource& scene, const Labels& labels, const Budget& budget) {
   std::size_t count = 0;
-  for_each_labelled(scene, labels, budget, [&](const Tile& labelled, const Tile& pixels) {
+  for_each_labelled(scene, labels, {.budget = budget}, [&](const Tile& labelled, const Tile& pixels) {
     for (std::size_t i = 0; i < labelled.valid.size(); ++i) count += labelled.valid[i] & pixels.valid[i];
     if (count <= limits::samples) return;
     throw InputError("{} labels more pixels than the limit of {} samples; give {} a number", labels.info().name,
@@ -62,7 +67,7 @@ Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const Sam
   SampleOptions bounded = options;
   bounded.most = options.most.value_or(limits::samples + 1);
   Reservoir reservoir(scene.info(), bounded);
-  for_each_labelled(scene, labels, options.budget, [&](const Tile& labelled, const Tile& pixels) {
+  for_each_labelled(scene, labels, options, [&](const Tile& labelled, const Tile& pixels) {
     reservoir.add(labelled, pixels);
     check_class_count(reservoir.counts().size(), labels);
   });
@@ -93,10 +98,11 @@ Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const Sam
   return samples;
 }
 
-Dataset gather_plots(const RasterSource& scene, const Labels& labels, const Budget& budget, Warnings& warnings) {
+Dataset gather_plots(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
+                     Warnings& warnings) {
   if (labels.plots()->runs.empty()) throw InputError("{}", labels.explain_miss());
   PlotMeans means(scene.info(), *labels.plots());
-  for_each_labelled(scene, labels, budget, [&](const Tile& /*covered*/, const Tile& pixels) { means.add(pixels); });
+  for_each_labelled(scene, labels, options, [&](const Tile& /*covered*/, const Tile& pixels) { means.add(pixels); });
   scene.report(warnings);
   return means.finish(labels.info().name, warnings);
 }
@@ -111,27 +117,34 @@ std::size_t sampling_bytes(const ModelSize& size, std::size_t labelled) {
 
 Scan sampling_scan(const RasterSource& scene, const Labels* labels) {
   // Every pixel may be a candidate, which is listed and then appended to a list that grows by doubling.
-  Scan pass{
-      scene.info(), {&scene}, 3 * sizeof(Reservoir::Candidate), window_bytes / (pixel_bytes(scene.info().bands) + 8)};
+  const RasterInfo& info = scene.info();
+  Scan pass{info, {&scene}, 3 * sizeof(Reservoir::Candidate), window_bytes / (pixel_bytes(info.bands) + 8)};
+  if (info.device_bytes > 0) {
+    pass.best_pixels = pixels_on_device;
+    pass.windows_at_once = tiles_in_flight;
+  }
   if (labels) pass.sources.push_back(labels);
   return pass;
 }
 
 Dataset gather(const RasterSource& scene, const Labels& labels, const SampleOptions& options, Warnings& warnings) {
-  Dataset samples = labels.plots() ? gather_plots(scene, labels, options.budget, warnings)
-                                   : gather_pixels(scene, labels, options, warnings);
+  Dataset samples =
+      labels.plots() ? gather_plots(scene, labels, options, warnings) : gather_pixels(scene, labels, options, warnings);
   samples.bands = scene.info().bands;
   return samples;
 }
 
 Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options) {
   Reservoir reservoir(scene.info(), options);
-  scan(sampling_scan(scene, nullptr), options.budget, [&](const Window& window) {
-    Tile everywhere(window, {{PixelType::uint8}});
-    std::ranges::fill(everywhere.valid, 1);
-    std::ranges::fill(everywhere.bands[0].bytes(), 1);
-    reservoir.add(everywhere, scene.read(window));
-  });
+  const auto read = [&](const Window& window) -> ScanStep {
+    return [&reservoir, pixels = std::make_shared<const Tile>(scene.read(window))] {
+      Tile everywhere(pixels->window, {{PixelType::uint8}});
+      std::ranges::fill(everywhere.valid, 1);
+      std::ranges::fill(everywhere.bands[0].bytes(), 1);
+      reservoir.add(everywhere, *pixels);
+    };
+  };
+  scan_ahead(sampling_scan(scene, nullptr), options.budget, read, options.progress);
   Dataset samples = reservoir.finish({});
   if (samples.classes().legend.empty()) throw InputError("every pixel of {} is nodata or masked", scene.info().name);
   return samples;

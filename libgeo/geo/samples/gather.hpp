@@ -12,6 +12,7 @@ struct SampleOptions {
   Budget budget;
   std::size_t most_labelled = 0;  ///< a bound on the labelled pixels, if one is known; it spares growing the lists
   bool needs_two_classes = true;
+  Progress progress;
 };
 
 /// The most that sampling holds beside its tiles, to make a data set of this size from so many `labelled` pixels.

@@ -10,13 +10,27 @@ PlotMeans::PlotMeans(const RasterInfo& scene, const Plots& plots)
 
 void PlotMeans::add(const Tile& scene) {
   const std::size_t bands = scene.bands.size();
+  std::vector<std::uint32_t> pixels;
+  std::vector<int> owners;
+  const auto add_listed = [&] {
+    const std::vector<Plane> picked = pick(scene, pixels);
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+      ++pixels_[owners[i]];
+      for (std::size_t band = 0; band < bands; ++band) sums_[owners[i] * bands + band] += picked[band].at(i);
+    }
+    pixels.clear();
+    owners.clear();
+  };
+  constexpr std::size_t pixels_at_once = 4096;
   for_each_run(plots_.runs, scene.window, [&](std::size_t first, int length, int plot) {
     for (std::size_t pixel = first; pixel < first + length; ++pixel) {
       if (!scene.valid[pixel]) continue;
-      ++pixels_[plot];
-      for (std::size_t band = 0; band < bands; ++band) sums_[plot * bands + band] += scene.bands[band].at(pixel);
+      pixels.push_back(pixel);
+      owners.push_back(plot);
     }
+    if (pixels.size() >= pixels_at_once) add_listed();
   });
+  add_listed();
 }
 
 Dataset PlotMeans::finish(const std::string& name, Warnings& warnings) const {

@@ -113,13 +113,16 @@ void Reservoir::copy_values(const Tile& scene) {
   const std::size_t first = values_.size() / bands_;
   values_.resize(kept_.size() * bands_);
   parallel_ranges(kept_.size() - first, 2048, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::uint32_t> pixels;
+    for (std::size_t row = first + begin; row < first + end; ++row)
+      pixels.push_back(std::exchange(kept_[row].slot, row) & ~in_tile);
+    const std::vector<Plane> picked = pick(scene, pixels);
     for (std::size_t band = 0; band < bands_; ++band) {
-      scene.bands[band].visit([&](const auto* stored) {
-        for (std::size_t i = first + begin; i < first + end; ++i)
-          values_[i * bands_ + band] = math::bounded<double>(stored[kept_[i].slot & ~in_tile]);
+      picked[band].visit([&](const auto* stored) {
+        for (std::size_t i = 0; i < pixels.size(); ++i)
+          values_[(first + begin + i) * bands_ + band] = math::bounded<double>(stored[i]);
       });
     }
-    for (std::size_t i = first + begin; i < first + end; ++i) kept_[i].slot = i;
   });
 }
 

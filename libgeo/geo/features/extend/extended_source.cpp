@@ -43,8 +43,7 @@ StepRecord ExtendedSource::describe() const {
 }
 
 Tile ExtendedSource::read_where(const Tile& wanted) const {
-  Tile kept(wanted.window, {});
-  std::ranges::copy(wanted.valid, kept.valid.begin());
+  Tile kept = wanted_part(wanted, wanted.window);
   hide_(kept);
   Tile tile = scene_->read_where(kept);
   if (extras_.empty()) return tile;

@@ -32,7 +32,10 @@ StepRecord JoinedSensors::describe() const {
 
 Tile JoinedSensors::read_where(const Tile& wanted) const {
   std::vector<Tile> tiles;
-  for (const auto& sensor : sensors_) tiles.push_back(sensor->read_where(tiles.empty() ? wanted : tiles.back()));
+  for (const auto& sensor : sensors_) {
+    tiles.push_back(sensor->read_where(tiles.empty() ? wanted : tiles.back()));
+    tiles.back().may_stay_on_device = wanted.may_stay_on_device;
+  }
   Tile result(wanted.window, {});
   result.valid = tiles.back().valid;
   for (const Tile& tile : tiles) std::ranges::transform(result.valid, tile.valid, result.valid.begin(), std::bit_and());

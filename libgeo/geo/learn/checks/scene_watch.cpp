@@ -24,15 +24,21 @@ SceneWatch::SceneWatch(const RasterSource& scene, const Window& region, SceneThu
 Tile SceneWatch::read(const Window& window) const {
   Tile tile = scene_.read(window);
   if (thumbnail_) thumbnail_->add(tile);
-  const std::scoped_lock lock(mutex_);
+  std::vector<std::pair<int, int>> places;
+  std::vector<std::uint32_t> pixels;
   for (int row = round_up(window.row, step_); row < window.end_row(); row += step_) {
     for (int col = round_up(window.col, step_); col < window.end_col(); col += step_) {
-      const std::size_t pixel = window.offset(col, row);
-      if (!tile.valid[pixel] || seen_.contains({row, col})) continue;
-      std::vector<float>& values = seen_[{row, col}];
-      values.reserve(tile.bands.size());
-      for (const Plane& band : tile.bands) values.push_back(static_cast<float>(band.at(pixel)));
+      if (!tile.valid[window.offset(col, row)]) continue;
+      places.emplace_back(row, col);
+      pixels.push_back(window.offset(col, row));
     }
+  }
+  const std::vector<Plane> picked = pick(tile, pixels);
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    std::vector<float>& values = seen_[places[i]];
+    values.resize(picked.size());
+    for (std::size_t band = 0; band < picked.size(); ++band) values[band] = static_cast<float>(picked[band].at(i));
   }
   return tile;
 }
