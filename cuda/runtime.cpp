@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "geo/core/error.hpp"
 
@@ -28,15 +29,41 @@ Stream::~Stream() {
   cudaStreamDestroy(stream_);
 }
 
+char* Stream::next_buffer() {
+  check(cudaEventSynchronize(crossed_[next_]));
+  return pinned_ + next_ * buffer_bytes;
+}
+
+void Stream::send_buffer(void* to, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, pinned_ + next_ * buffer_bytes, bytes, cudaMemcpyHostToDevice, stream_));
+  check(cudaEventRecord(crossed_[next_], stream_));
+  next_ ^= 1;
+}
+
 void Stream::copy_in(void* to, const void* from, std::size_t bytes) {
-  for (std::size_t done = 0; done < bytes; done += buffer_bytes, next_ ^= 1) {
+  for (std::size_t done = 0; done < bytes; done += buffer_bytes) {
     const std::size_t size = std::min(buffer_bytes, bytes - done);
-    char* buffer = pinned_ + next_ * buffer_bytes;
-    check(cudaEventSynchronize(crossed_[next_]));
-    std::memcpy(buffer, static_cast<const char*>(from) + done, size);
-    check(cudaMemcpyAsync(static_cast<char*>(to) + done, buffer, size, cudaMemcpyHostToDevice, stream_));
-    check(cudaEventRecord(crossed_[next_], stream_));
+    std::memcpy(next_buffer(), static_cast<const char*>(from) + done, size);
+    send_buffer(static_cast<char*>(to) + done, size);
   }
+}
+
+void Stream::Copier::copy(std::uint8_t* to, std::span<const std::uint8_t> host) {
+  const bool follows = waiting_ > 0 && to == target_ + aligned(waiting_);
+  if (!follows || aligned(waiting_) + host.size() > buffer_bytes) send();
+  if (host.size() > buffer_bytes) return stream_.copy_in(to, host.data(), host.size());
+  if (waiting_ == 0) target_ = to;
+  std::memcpy(stream_.next_buffer() + aligned(waiting_), host.data(), host.size());
+  waiting_ = aligned(waiting_) + host.size();
+}
+
+void Stream::Copier::send() {
+  if (waiting_ > 0) stream_.send_buffer(target_, std::exchange(waiting_, 0));
+}
+
+void Stream::Copier::finish() {
+  send();
+  stream_.wait();
 }
 
 void Stream::copy_out(void* to, const void* from, std::size_t bytes) {
@@ -63,10 +90,12 @@ Device::Device(int index) : index_(index) {
   std::uint64_t keep_all = std::numeric_limits<std::uint64_t>::max();
   check(cudaMemPoolCreate(&pool_, &properties));
   check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep_all));
+  memory_stream_ = std::make_unique<Stream>(pool_);
 }
 
 Device::~Device() {
   idle_.clear();
+  memory_stream_.reset();
   cudaMemPoolDestroy(pool_);
 }
 
@@ -92,7 +121,21 @@ std::size_t Device::free_memory() const {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total));
-  return free;
+  std::uint64_t reserved = 0;
+  std::uint64_t used = 0;
+  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &reserved));
+  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrUsedMemCurrent, &used));
+  return free + reserved - std::min(used, reserved);
+}
+
+std::shared_ptr<std::uint8_t> Device::allocate_shared(std::size_t bytes) const {
+  check(cudaSetDevice(index_));
+  DeviceArray<std::uint8_t> memory = memory_stream_->allocate<std::uint8_t>(bytes);
+  memory_stream_->wait();
+  const StreamFree free = memory.get_deleter();
+  return {memory.release(), [free, index = index_](std::uint8_t* address) {
+            if (address && cudaSetDevice(index) == cudaSuccess) free(address);
+          }};
 }
 
 }  // namespace geo::gpu

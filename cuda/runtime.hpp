@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -17,9 +18,17 @@ void check(cudaError_t status);
 /// Whether this build has code that the current device can run.
 cudaError_t probe_device();
 
+/// The room that so many bytes take among other arrays in one allocation.
+inline constexpr std::size_t array_alignment = 256;
+constexpr std::size_t aligned(std::size_t bytes) {
+  return (bytes + array_alignment - 1) / array_alignment * array_alignment;
+}
+
 struct StreamFree {
-  cudaStream_t stream = nullptr;
-  void operator()(void* memory) const { cudaFreeAsync(memory, stream); }
+  cudaStream_t stream = nullptr;  ///< null if the memory is only borrowed
+  void operator()(void* memory) const {
+    if (stream) cudaFreeAsync(memory, stream);
+  }
 };
 
 /// Device memory, which is freed once the work queued so far on its stream is done.
@@ -42,6 +51,27 @@ class DeviceArrays {
 /// A CUDA stream and its pinned buffers. One thread uses it at a time; the work of different streams overlaps.
 class Stream {
  public:
+  /// Copies arrays into `aligned` places on the device. Small ones whose places follow each other cross together.
+  class Copier {
+   public:
+    explicit Copier(Stream& stream) : stream_(stream) {}
+    Copier(const Copier&) = delete;
+    Copier& operator=(const Copier&) = delete;
+    ~Copier() { cudaStreamSynchronize(stream_.stream_); }
+
+    /// `host` may change as soon as this returns.
+    void copy(std::uint8_t* to, std::span<const std::uint8_t> host);
+    /// Returns when all have arrived.
+    void finish();
+
+   private:
+    void send();
+
+    Stream& stream_;
+    std::uint8_t* target_ = nullptr;  // of what is waiting in the stream's next buffer
+    std::size_t waiting_ = 0;
+  };
+
   explicit Stream(cudaMemPool_t pool);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
@@ -79,6 +109,9 @@ class Stream {
   }
 
  private:
+  /// The pinned buffer that is to cross next, once it is free.
+  char* next_buffer();
+  void send_buffer(void* to, std::size_t bytes);
   void copy_in(void* to, const void* from, std::size_t bytes);
   void copy_out(void* to, const void* from, std::size_t bytes);
 
@@ -107,7 +140,11 @@ class Device {
   ~Device();
 
   int index() const { return index_; }
+  /// With what the pool has to spare.
   std::size_t free_memory() const;
+
+  /// Memory that every stream may use at once. All work on it must be done when its last owner lets go.
+  std::shared_ptr<std::uint8_t> allocate_shared(std::size_t bytes) const;
 
   /// This also becomes the calling thread's current device.
   BorrowedStream borrow_stream() const;
@@ -124,6 +161,7 @@ class Device {
  private:
   int index_;
   cudaMemPool_t pool_ = nullptr;
+  std::unique_ptr<Stream> memory_stream_;  // has no other work, so what it frees is free at once
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Stream>> idle_;
 };
