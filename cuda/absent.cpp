@@ -11,5 +11,6 @@ constexpr const char* reason = "this build is CPU-only; install CUDA 12 or later
 
 GpuInventory inventory() { return {.why_none = reason}; }
 std::unique_ptr<Backend> open(int /*index*/) { throw DeviceError("no usable GPU: {}", reason); }
+GpuDecoders decoders() { return {}; }
 
 }  // namespace geo::gpu

@@ -2,7 +2,9 @@
 
 #include "cuda/kernels.hpp"
 #include "cuda/predictor.hpp"
+#include "cuda/series/libraries.hpp"
 #include "geo/core/error.hpp"
+#include "geo/features/composite/compositor.hpp"
 #include "geo/search/search.hpp"
 
 namespace geo::gpu {
@@ -39,6 +41,9 @@ class GpuBackend final : public Backend {
   std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const override {
     return gpu::make_kernel(job, device_);
   }
+  std::unique_ptr<Compositor> make_compositor(const CompositeShape& shape) const override {
+    return gpu::make_compositor(shape, device_);
+  }
   std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
     return gpu::make_search(samples, spec, device_);
   }
@@ -67,6 +72,8 @@ GpuInventory inventory() {
   }
   return found;
 }
+
+GpuDecoders decoders() { return {nvcomp() != nullptr, nvjpeg2000() != nullptr}; }
 
 std::unique_ptr<Backend> open(int index) {
   int count = 0;

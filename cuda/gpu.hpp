@@ -7,7 +7,8 @@ namespace geo::gpu {
 
 GpuInventory inventory();
 std::unique_ptr<Backend> open(int index);
+GpuDecoders decoders();
 
-inline constexpr GpuDriver driver{inventory, open};
+inline constexpr GpuDriver driver{inventory, open, decoders};
 
 }  // namespace geo::gpu

@@ -8,8 +8,11 @@ DeviceTile::DeviceTile(const Window& area, std::span<const PixelType> types, con
 }
 
 DeviceTile::DeviceTile(const Tile& host, Stream& stream) : window(host.window), valid(stream.upload(host.valid)) {
-  for (const Plane& plane : host.bands)
-    bands.push_back({plane.type(), stream.upload(plane.bytes()), stream.upload(plane.valid)});
+  for (const Plane& plane : host.bands) {
+    auto* resident = reinterpret_cast<std::uint8_t*>(const_cast<float*>(plane.on_device().address.get()));
+    bands.push_back({plane.type(), resident ? DeviceArray<std::uint8_t>(resident) : stream.upload(plane.bytes()),
+                     stream.upload(plane.valid)});
+  }
 }
 
 Tile DeviceTile::download(Stream& stream) const {

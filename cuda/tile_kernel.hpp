@@ -22,6 +22,7 @@ struct DeviceTile {
 
   /// Without masks.
   DeviceTile(const Window& area, std::span<const PixelType> types, const Stream& stream);
+  /// It borrows the planes that are on the device already.
   DeviceTile(const Tile& host, Stream& stream);
   Tile download(Stream& stream) const;
 

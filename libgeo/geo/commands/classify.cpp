@@ -198,7 +198,8 @@ class ClassifyJob {
 
     Dataset samples;
     {
-      const TrainingData data(job_, scene_, call_.training);
+      TrainingData data(job_, scene_, call_.training);
+      if (!elsewhere) data.expect_map();
       if (job_.budget().is_limit) check_memory(data, mapped);
       samples = data.read(recipe.spatial, job_.warnings());
       model_ = data.train(samples, recipe);

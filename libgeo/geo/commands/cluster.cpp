@@ -130,7 +130,10 @@ Summary ClusterCommand::run(Job& job) const {
   const std::size_t reading_bytes = sampling_bytes({most, static_cast<int>(info.bands.size())}, pixels);
   if (job.budget().is_limit) check_memory(job, request, wanted, most, reading_bytes);
 
-  Dataset samples = draw_pixels(*scene.raster, {most, {}, job.seed(), job.budget().holding(reading_bytes), pixels});
+  scene.prepare_sampling(job, false, true);
+  const auto resident = scene.resident();
+  Dataset samples = draw_pixels(resident ? *resident : *scene.raster,
+                                {most, {}, job.seed(), job.budget().holding(reading_bytes), pixels});
   job.end_stage();
   const SearchKind kind = wanted.count <= most_centres_for_brute_force ? SearchKind::brute : SearchKind::packets;
   const Clusters clusters = find_clusters(samples, scene.origin, wanted, {&cpu::backend(), kind}, job.warnings());

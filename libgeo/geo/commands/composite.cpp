@@ -1,5 +1,4 @@
 #include "geo/commands/parts.hpp"
-#include "geo/engine/cpu_backend.hpp"
 #include "geo/features/step_json.hpp"
 #include "geo/jobs/scenes/made_alike.hpp"
 
@@ -30,7 +29,7 @@ struct CompositeCommand final : Command {
     ImageWriter writer(job, output);
     const OpenScene scene = open_scene(job, scenes);
     const RasterInfo& info = scene.info();
-    scene.prepare_pass(info.grid.window(), false, job.budget());
+    scene.prepare_pass(job, info.grid.window(), false);
     const auto add_warnings = [&] {
       if (scene.mask) scene.mask->report(job.warnings());
       if (!scene.series->summary().periods[0].gap_share)
@@ -38,7 +37,7 @@ struct CompositeCommand final : Command {
     };
     const io::RasterLayout layout{
         info.grid, info.grid.window(), info.bands, {{steps_key, steps_to_text(scene.raster->describe())}}};
-    const RasterResult written = writer.write(*scene.raster, Identity(), cpu::backend(), layout, add_warnings);
+    const RasterResult written = writer.write(*scene.raster, Identity(), scene.series->device(), layout, add_warnings);
 
     Summary summary = summarise_raster(output.path, written, describe_image(written));
     summarise_scene(summary, scene.summary({}));

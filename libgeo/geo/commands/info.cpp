@@ -28,6 +28,13 @@ Summary summarise_machine(Engine& engine) {
     summary.json["gpus"].push_back({{"device", device}, {"name", gpu.name}, {"memory_mb", gpu.memory >> 20}});
   }
   if (gpus.devices.empty()) rows.push_back({"gpu", "none: " + gpus.why_none});
+  const GpuDecoders decoders = engine.devices().decoders();
+  summary.json["gpu_decoders"] = {{"nvcomp", decoders.has_nvcomp}, {"nvjpeg2000", decoders.has_nvjpeg2000}};
+  if (!gpus.runtime.empty()) {
+    rows.push_back({"nvCOMP", decoders.has_nvcomp ? "found" : "not found, so the CPU decodes a series' GeoTIFF"});
+    rows.push_back(
+        {"nvJPEG2000", decoders.has_nvjpeg2000 ? "found" : "not found, so the CPU decodes a series' JPEG 2000"});
+  }
   summary.text = fmt::format("landsift {}\n{}", version(), align_columns(rows, 2));
   return summary;
 }

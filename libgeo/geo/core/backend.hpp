@@ -11,10 +11,12 @@
 namespace geo {
 
 struct Classification;
+struct CompositeShape;
 struct Filtering;
 struct Model;
 struct SearchSpec;
 struct Zoom;
+class Compositor;
 class NeighbourSearch;
 class Predictor;
 class RotatedTemplates;
@@ -33,6 +35,7 @@ class Backend {
   virtual std::unique_ptr<Kernel> make_kernel(const Filtering& job) const = 0;
   virtual std::unique_ptr<Kernel> make_kernel(const Zoom& job) const = 0;
   virtual std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const = 0;
+  virtual std::unique_ptr<Compositor> make_compositor(const CompositeShape& shape) const = 0;
   virtual std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const = 0;
   virtual std::unique_ptr<Predictor> make_predictor(const Model& model, SearchKind search) const = 0;
 };
@@ -50,12 +53,20 @@ struct GpuInventory {
   bool is_unusable = false;  ///< there is a driver, and it fails for another reason than having no GPU
 };
 
+/// Whether NVIDIA's libraries that decode on the GPU are installed.
+struct GpuDecoders {
+  bool has_nvcomp = false;
+  bool has_nvjpeg2000 = false;
+};
+
 /// How libgeo reaches the GPUs without including their code. A front end hands it over.
 struct GpuDriver {
   GpuInventory (*inventory)();
 
   /// Sets a GPU up, which takes some tenths of a second the first time. A `DeviceError` if it cannot be used.
   std::unique_ptr<Backend> (*open)(int index);
+
+  GpuDecoders (*decoders)();
 };
 
 }  // namespace geo

@@ -1,5 +1,6 @@
 #include "geo/engine/cpu_backend.hpp"
 
+#include "geo/features/composite/compositor.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/learn/cpu/predictor.hpp"
@@ -16,6 +17,9 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Kernel> make_kernel(const Filtering& job) const override { return cpu::make_kernel(job); }
   std::unique_ptr<Kernel> make_kernel(const Zoom& job) const override { return cpu::make_kernel(job); }
   std::unique_ptr<Kernel> make_kernel(const RotatedTemplates& job) const override { return cpu::make_kernel(job); }
+  std::unique_ptr<Compositor> make_compositor(const CompositeShape& shape) const override {
+    return cpu::make_compositor(shape);
+  }
   std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const override {
     return cpu::make_search(samples, spec);
   }

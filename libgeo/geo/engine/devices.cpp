@@ -31,6 +31,7 @@ Devices::Devices(const std::string& wanted, int threads, const GpuDriver* driver
 
 void Devices::anticipate(double core_seconds) {
   const bool pays = mode_ == Mode::automatic && core_seconds / threads_ > gpu_overhead_seconds;
+  const std::scoped_lock lock(mutex_);
   if (!started_.valid() && (pays || mode_ == Mode::gpu))
     started_ = std::async(std::launch::async, driver_->open, index_);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <mutex>
 
 #include "geo/core/backend.hpp"
 #include "geo/core/error.hpp"
@@ -25,6 +26,7 @@ class Devices {
   void confirm() const;
   bool insists_on_gpu() const { return mode_ == Mode::gpu; }
   GpuInventory inventory() const;
+  GpuDecoders decoders() const { return driver_ && driver_->decoders ? driver_->decoders() : GpuDecoders(); }
 
  private:
   enum class Mode { automatic, cpu, gpu };
@@ -34,6 +36,7 @@ class Devices {
   int index_ = 0;
   int threads_;
   const GpuDriver* driver_;
+  std::mutex mutex_;
   std::shared_future<std::unique_ptr<Backend>> started_;
 };
 

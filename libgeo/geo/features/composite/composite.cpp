@@ -36,7 +36,7 @@ std::size_t depth_of(std::span<const Layer> layers) {
 /// What reading a pixel of it takes.
 std::size_t reading_bytes_of(const Layer& layer) {
   const RasterInfo& raster = layer.source->info();
-  return pixel_bytes(raster.bands) + raster.mask_bytes + raster.reading_bytes;
+  return raster.tile_bytes() + raster.reading_bytes;
 }
 
 CompositeShape shape_of(const Compositing& how, std::size_t features) {
@@ -101,10 +101,37 @@ void Composite::read_blocks(const std::optional<BlockPass>& pass) {
   compositor_->begin_pass(pass.value_or(BlockPass()));
 }
 
+bool Composite::read_blocks_on(const Backend& device, const BlockPass& pass) {
+  std::unique_ptr<Compositor> compositor = device.make_compositor(shape_);
+  compositor->begin_pass(pass);
+  for (int period = 0; period < shape_.periods; ++period) {
+    const std::span<const Layer> layers = layers_of(period);
+    if (layers.empty()) continue;
+    const Window& footprint = layers[0].footprint;
+    const Window block = intersection(footprint, {footprint.col, footprint.row, info_.block.width, info_.block.height});
+    const std::size_t bytes = depth_of(layers) * block.pixels() * reading_bytes_of(layers[0]);
+    if (bytes > 2 * compositor->room_for_blocks(block)) return false;
+  }
+  compositor_ = std::move(compositor);
+  reads_blocks_ = true;
+  return true;
+}
+
+std::optional<ResidentNeeds> Composite::resident_needs() const {
+  const std::optional<std::size_t> most_pixels = compositor_->most_resident_pixels();
+  if (!most_pixels) return std::nullopt;
+  // Blocks only pass through the host. What stays there is a few masks.
+  constexpr std::size_t mask_bytes = 24;
+  const bool is_all_stored = std::ranges::all_of(
+      layers_, [&](const Layer& layer) { return stored_bytes(layer, layer.footprint).has_value(); });
+  const std::size_t saved = is_all_stored ? info_.reading_bytes - std::min(mask_bytes, info_.reading_bytes - 1) : 0;
+  return ResidentNeeds{shape_.bands() * sizeof(float), *most_pixels, saved};
+}
+
 /// None if the layer is read as a source. So is one whose blocks are mostly not needed, such as wide strips under a
 /// narrow window: all of them would be held at once.
 std::optional<std::size_t> Composite::stored_bytes(const Layer& layer, const Window& part) const {
-  if (!reads_blocks_ || !layer.stored) return std::nullopt;
+  if (!reads_blocks_ || !layer.stored || !compositor_->computes_indices()) return std::nullopt;
   const std::optional<std::size_t> bytes = layer.stored->stored_bytes(part);
   const std::size_t pixels = std::max(part.pixels(), pixels_of_usual_block);
   if (bytes > most_blocks_for_one * pixels * reading_bytes_of(layer)) return std::nullopt;

@@ -3,8 +3,10 @@
 #include <memory>
 #include <mutex>
 
+#include "geo/core/backend.hpp"
 #include "geo/core/error.hpp"
 #include "geo/features/composite/compositor.hpp"
+#include "geo/features/composite/resident_source.hpp"
 #include "geo/features/composite/statistic.hpp"
 #include "geo/features/step.hpp"
 
@@ -53,6 +55,11 @@ class Composite final : public Step {
   /// From now on it takes the layers' blocks as they are stored, where it can. Without a `pass` it reads each layer as
   /// a source, and needs just the memory that its `info` says.
   void read_blocks(const std::optional<BlockPass>& pass);
+
+  /// The same on another device, if that has room for the blocks of each period. Returns whether it has.
+  bool read_blocks_on(const Backend& device, const BlockPass& pass);
+  /// None on the CPU.
+  std::optional<ResidentNeeds> resident_needs() const;
 
   /// For each period, the share of the pixels that had no clear value in it, among those that had one in any.
   /// It is of what has been read since `forget_gaps`, and is empty if that is nothing.

@@ -37,7 +37,10 @@ struct Composed {
 /// How the windows that follow will use the blocks of the acquisitions.
 struct BlockPass {
   bool with_halo = false;
-  BlockCache::Room room;  ///< in the host's memory
+  bool keeps_blocks = false;   ///< for the next pass, as far as memory allows
+  std::size_t row_bytes = 0;   ///< of the blocks that windows share, until the last of those has passed
+  std::size_t host_bytes = 0;  ///< what all such blocks may take on the host
+  int shares = 1;              ///< how many composites use the device at once
 };
 
 /// Makes windows of a composite on one device. Any thread may begin one.
@@ -64,6 +67,11 @@ class Compositor {
   virtual std::size_t room_for_blocks(const Window& window) const = 0;
 
   virtual void begin_pass(const BlockPass& pass) = 0;
+
+  /// If not, its pieces must have their indices.
+  virtual bool computes_indices() const { return true; }
+  /// The largest window of the pass, if its tiles can stay on a GPU.
+  virtual std::optional<std::size_t> most_resident_pixels() const { return std::nullopt; }
 };
 
 namespace cpu {

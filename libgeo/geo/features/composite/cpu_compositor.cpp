@@ -249,7 +249,8 @@ class CpuCompositor final : public Compositor {
 
   void begin_pass(const BlockPass& pass) override {
     with_halo_ = pass.with_halo;
-    cache_.begin_pass(pass.room);
+    const std::size_t for_windows = std::min(pass.row_bytes, pass.host_bytes);
+    cache_.begin_pass({for_windows, pass.keeps_blocks ? pass.host_bytes - for_windows : 0});
   }
 
  private:

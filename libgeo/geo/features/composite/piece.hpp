@@ -14,6 +14,8 @@ namespace geo {
 struct BlockPlace {
   int block = 0;
   int offset = 0;  ///< in values
+
+  bool operator==(const BlockPlace&) const = default;
 };
 
 /// The blocks of a raster that lie under a window of the composite.
@@ -53,7 +55,7 @@ struct PieceBand {
   BandPlace sample;
   double scale = 1;
   double offset = 0;
-  std::vector<int> nodata;  ///< a pixel that has one of these is not valid
+  std::vector<int> nodata;  ///< up to three; a pixel that has one of them is not valid
 };
 
 /// It keeps the pixels that it does not cover.
@@ -68,10 +70,11 @@ struct LayerPiece {
   int period = 0;
   int acquisition = 0;         ///< its tiles follow each other, and the first that has a value counts
   Buffer<std::uint8_t> valid;  ///< before its masks and its nodata; empty for the pixels that are wanted
+  std::shared_ptr<std::uint8_t> valid_on_device;  ///< the same, once a GPU has taken it
   std::vector<PlacedRaster> rasters;
   std::vector<PieceMask> masks;
   std::vector<PieceBand> bands;
-  std::vector<int> fills;              ///< a pixel that has one of these in every band is not valid
+  std::vector<int> fills;              ///< the same, if every band has it
   std::function<void(int)> note_fill;  ///< is told of each that is found
   bool has_indices = false;            ///< or else they are still to be computed from its bands
 };

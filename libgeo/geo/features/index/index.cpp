@@ -80,30 +80,6 @@ bool is_normalised_difference(const Instruction& step, const std::vector<Instruc
          std::minmax(top.left, top.right) == std::minmax(bottom.left, bottom.right);
 }
 
-/// Over dark water a reflectance may be a little below 0, so that the sum is next to nothing.
-double divide_within_one(double difference, double sum) {
-  return sum == 0 ? NAN : std::clamp(difference / sum, -1.0, 1.0);
-}
-
-void apply(const Instruction& step, const double* left, const double* right, int count, double* result) {
-  const auto each = [&](auto operation) { std::transform(left, left + count, right, result, operation); };
-  switch (step.operation) {
-    case Instruction::add: return each(std::plus());
-    case Instruction::subtract: return each(std::minus());
-    case Instruction::multiply: return each(std::multiplies());
-    case Instruction::divide: return each(std::divides());
-    case Instruction::normalise: return each([](double a, double b) { return divide_within_one(a, b); });
-    case Instruction::power: return each([](double a, double b) { return b == 2 ? a * a : std::pow(a, b); });
-    case Instruction::min: return each([](double a, double b) { return std::isnan(b) ? b : std::min(a, b); });
-    case Instruction::max: return each([](double a, double b) { return std::isnan(b) ? b : std::max(a, b); });
-    case Instruction::abs: return each([](double a, double) { return std::abs(a); });
-    case Instruction::sqrt: return each([](double a, double) { return std::sqrt(a); });
-    case Instruction::log: return each([](double a, double) { return std::log(a); });
-    case Instruction::exp: return each([](double a, double) { return std::exp(a); });
-    default: std::fill_n(result, count, step.value);
-  }
-}
-
 }  // namespace
 
 Index::Index(const std::string& text) {
@@ -178,6 +154,15 @@ bool Index::needs_reflectance() const {
   return false;
 }
 
+bool Index::is_portable() const {
+  return std::ranges::all_of(instructions_, [&](const Instruction& step) {
+    if (step.operation != Instruction::power)
+      return step.operation != Instruction::log && step.operation != Instruction::exp;
+    const Instruction& exponent = instructions_[step.right];
+    return exponent.operation == Instruction::constant && exponent.value == 2;
+  });
+}
+
 void Index::evaluate(std::span<const float* const> inputs, int count, float* result,
                      std::vector<double>& scratch) const {
   scratch.resize(std::max(scratch.size(), instructions_.size() * count));
@@ -187,7 +172,9 @@ void Index::evaluate(std::span<const float* const> inputs, int count, float* res
     if (step.operation == Instruction::variable) {
       std::copy_n(inputs[step.left], count, values(i));
     } else {
-      apply(step, values(step.left), values(step.right), count, values(i));
+      with_operation(step, [&](auto operation) {
+        std::transform(values(step.left), values(step.left) + count, values(step.right), values(i), operation);
+      });
     }
   }
   std::transform(values(instructions_.size() - 1), values(instructions_.size() - 1) + count, result, [](double exact) {

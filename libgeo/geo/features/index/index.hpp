@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "geo/math/portable.hpp"
 
 namespace geo {
 
@@ -52,6 +56,11 @@ class Index {
     double value = 0;  ///< of a constant
   };
 
+  /// The last gives the result.
+  const std::vector<Instruction>& instructions() const { return instructions_; }
+  /// Whether all devices give the same bits for it. Their logarithms and powers differ.
+  bool is_portable() const;
+
  private:
   void compile(const std::string& formula);
 
@@ -59,8 +68,31 @@ class Index {
   std::string text_;
   std::string formula_;
   std::vector<std::string> variables_;
-  std::vector<Instruction> instructions_;  // the last gives the result
+  std::vector<Instruction> instructions_;
 };
+
+/// Calls `body` with the function of two doubles that `step` stands for. A variable has none.
+template <class Body>
+GEO_INLINE decltype(auto) with_operation(const Index::Instruction& step, Body body) {
+  using Instruction = Index::Instruction;
+  switch (step.operation) {
+    case Instruction::add: return body([](double a, double b) { return a + b; });
+    case Instruction::subtract: return body([](double a, double b) { return a - b; });
+    case Instruction::multiply: return body([](double a, double b) { return a * b; });
+    case Instruction::divide: return body([](double a, double b) { return a / b; });
+    // Over dark water a reflectance may be a little below 0, so that the sum is next to nothing.
+    case Instruction::normalise:
+      return body([](double a, double b) { return b == 0 ? NAN : std::clamp(a / b, -1.0, 1.0); });
+    case Instruction::power: return body([](double a, double b) { return b == 2 ? a * a : std::pow(a, b); });
+    case Instruction::min: return body([](double a, double b) { return std::isnan(b) ? b : std::min(a, b); });
+    case Instruction::max: return body([](double a, double b) { return std::isnan(b) ? b : std::max(a, b); });
+    case Instruction::abs: return body([](double a, double) { return std::abs(a); });
+    case Instruction::sqrt: return body([](double a, double) { return std::sqrt(a); });
+    case Instruction::log: return body([](double a, double) { return std::log(a); });
+    case Instruction::exp: return body([](double a, double) { return std::exp(a); });
+    default: return body([value = step.value](double, double) { return value; });
+  }
+}
 
 /// Two of one name are a `UsageError`.
 std::vector<Index> parse_indices(const std::vector<std::string>& texts);

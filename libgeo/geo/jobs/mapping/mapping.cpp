@@ -108,11 +108,12 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
   anticipate_mapping(job.engine(), model.recipe, request.options.search, model.size(),
                      region.pixels() * request.scenes_left);
 
-  const PixelCheck check = check_before_mapping(job, request, model);
   const bool has_halo = model.recipe.spatial.halo() > 0 || layers.rules.majority > 0;
-  scene.prepare_pass(region, has_halo, job.budget());
+  scene.prepare_pass(job, region, has_halo);
+  const PixelCheck check = check_before_mapping(job, request, model);
+  const auto resident = request.options.search == SearchKind::kdtree ? nullptr : scene.resident();
   outputs.open(layers, scene.info().grid, region, settings_of_map(job, request, model));
-  const MapWork work{.features = *scene.raster,
+  const MapWork work{.features = resident ? *resident : *scene.raster,
                      .region = region,
                      .rules = layers.rules,
                      .search = request.options.search,

@@ -338,9 +338,18 @@ CloudCount OpenScene::count_clouds(const Budget& budget) const {
   return count;
 }
 
-void OpenScene::prepare_pass(const Window& region, bool with_halo, const Budget& budget) const {
-  if (series) series->prepare_pass(with_halo, budget);
-  if (stacked) stacked->prepare_pass(region, with_halo, budget.spare_bytes(), budget.shares);
+void OpenScene::prepare_pass(Job& job, const Window& region, bool with_halo) const {
+  if (series) series->prepare_pass(job, {region.pixels(), with_halo});
+  if (stacked) stacked->prepare_pass(region, with_halo, job.budget().spare_bytes(), job.budget().shares);
+}
+
+void OpenScene::prepare_sampling(Job& job, bool with_halo, bool is_map_next) const {
+  if (series) series->prepare_pass(job, {info().grid.window().pixels(), with_halo, is_map_next});
+}
+
+std::unique_ptr<RasterSource> OpenScene::resident() const {
+  const std::optional<ResidentNeeds> needs = series ? series->resident_needs() : std::nullopt;
+  return needs ? std::make_unique<ResidentSource>(*raster, *needs) : nullptr;
 }
 
 io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {

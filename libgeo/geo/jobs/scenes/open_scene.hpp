@@ -52,7 +52,11 @@ struct OpenScene {
   /// For a job that does not read the whole scene anyway: a pass over its masks alone. A series counts none.
   CloudCount count_clouds(const Budget& budget) const;
   /// Before a pass over `region`, takes more memory if the budget is no limit and that spares decoding twice.
-  void prepare_pass(const Window& region, bool with_halo, const Budget& budget) const;
+  void prepare_pass(Job& job, const Window& region, bool with_halo) const;
+  /// The same for a pass that gathers samples. If the map is next, a series keeps what it decodes.
+  void prepare_sampling(Job& job, bool with_halo, bool is_map_next) const;
+  /// For such a pass, if it can take tiles that stay on the GPU. Null unless there are any.
+  std::unique_ptr<RasterSource> resident() const;
 };
 
 io::BandStack open_stack(Job& job, const std::vector<std::string>& files);

@@ -15,10 +15,6 @@
 namespace geo::jobs {
 namespace {
 
-std::size_t bytes_in(const Window& window, const std::vector<Band>& bands) {
-  return window.pixels() * (pixel_bytes(bands) - 1);
-}
-
 bool is_radar(const Stack& stack) { return is_polarisation(stack.files.bands()[stack.positions[0]].common_name); }
 
 const RasterInfo& raster_of(const Stack& stack) { return stack.files.finest(stack.positions); }
@@ -91,7 +87,7 @@ std::vector<io::Readers> Series::share_readers(const Grid& grid, const Budget& b
     const auto count = static_cast<int>(std::max<std::size_t>(1, reader_count() / side_by_side / own_files));
     const Size block = stack->files.finest(stack->positions).block;
     files += (own_files + 1) * count;
-    bytes += bytes_in({0, 0, block.width, block.height}, stack->files.bands()) * count;
+    bytes += Window{0, 0, block.width, block.height}.pixels() * (pixel_bytes(stack->files.bands()) - 1) * count;
     all.push_back(
         {count, !budget.is_limit && std::cmp_less_equal(files, io::most_open_files()) && bytes <= budget.bytes / 2});
   }
@@ -193,7 +189,7 @@ std::unique_ptr<RasterSource> Series::compose(Job& job, const std::vector<Sensor
         composites.emplace_back(std::make_unique<Composite>(frames[sensor], std::move(own), how)).get());
     how.shared.fixed_bytes = 0;  // it is counted once
   }
-  plan_blocks(false, job.budget());
+  for (Composite* composite : composites_) composite->read_blocks(plan_blocks({}, job.budget()));
   if (composites.size() == 1) return std::move(composites[0]);
   return std::make_unique<JoinedSensors>(name, std::move(composites), period_count());
 }
@@ -207,45 +203,6 @@ std::vector<std::string> Series::paths() const {
     if (listed.insert(member.stack->mask).second) all.push_back(member.stack->mask);
   }
   return all;
-}
-
-/// Of the blocks that a row of windows needs.
-std::size_t Series::bytes_of_a_row() const {
-  std::size_t bytes = 0;
-  for (const Member& member : members_) {
-    const Window row{member.footprint.col, member.footprint.row, member.footprint.width,
-                     composites_[0]->info().block.height};
-    bytes += member.scene->stored_bytes(row).value_or(bytes_in(row, member.scene->info().bands));
-  }
-  return bytes;
-}
-
-/// Blocks are decoded whole, and many at once. So within a limit that has no room for those, the layers are read as
-/// sources, through GDAL's cache.
-void Series::plan_blocks(bool with_halo, const Budget& budget) {
-  const std::size_t rows = with_halo ? 3 : 2;
-  const std::size_t room =
-      budget.is_limit ? budget.cache_bytes() : std::min(rows * bytes_of_a_row(), budget.spare_bytes());
-  for (Composite* composite : composites_) {
-    const RasterInfo& info = composite->info();
-    const Window block = intersection({0, 0, info.block.width, info.block.height}, info.grid.window());
-    const bool has_room = 2 * tiles_in_flight * composite->bytes_to_read(block) <= budget.bytes;
-    const bool fits = !budget.is_limit || (has_room && !with_halo && !straddles_blocks_);
-    composite->read_blocks(fits ? std::optional(BlockPass{with_halo, {room / composites_.size()}}) : std::nullopt);
-  }
-}
-
-void Series::prepare_pass(bool with_halo, const Budget& budget) {
-  const std::size_t spare_bytes = budget.spare_bytes();
-  plan_blocks(with_halo, budget);
-  for (Composite* composite : composites_) composite->forget_gaps();
-  // A block may serve several rows of tiles, and is decoded for each unless it stays in a cache.
-  std::size_t rows_of_cubes = 0;
-  for (const auto& cube : cubes_) rows_of_cubes += cube->bytes_of_a_row(with_halo || straddles_blocks_);
-  cube_cache_->set_reads_once(!with_halo && !straddles_blocks_);
-  if (!cubes_.empty()) cube_cache_->set_capacity(cube_bytes_ + std::min(rows_of_cubes, spare_bytes));
-  if (!with_halo && !straddles_blocks_) return;
-  io::grow_cache(std::min(bytes_of_a_row() * (with_halo ? 3 : 2), spare_bytes) * budget.shares);
 }
 
 }  // namespace geo::jobs

@@ -8,6 +8,13 @@
 
 namespace geo::jobs {
 
+/// A pass over a scene, as far as reading has to know it beforehand.
+struct Pass {
+  std::size_t pixels = 0;
+  bool with_halo = false;
+  bool is_followed = false;  ///< by another pass, for which what has been decoded is kept
+};
+
 /// The acquisitions of a scene that has a period, from their names to their composite.
 class Series {
  public:
@@ -26,8 +33,12 @@ class Series {
 
   /// The rasters and the metadata that it reads.
   std::vector<std::string> paths() const;
-  /// As `io::Scene::prepare_pass`. The gaps are counted anew.
-  void prepare_pass(bool with_halo, const Budget& budget);
+  /// As `io::Scene::prepare_pass`, and it moves the work to the GPU if that pays. The gaps are counted anew.
+  void prepare_pass(Job& job, const Pass& pass);
+  /// None unless all its composites are made on the GPU.
+  std::optional<ResidentNeeds> resident_needs() const;
+  /// Where its composites are made.
+  const Backend& device() const;
   /// A pass over each acquisition's masks.
   void count_clear(const Budget& budget);
   SeriesSummary summary() const;
@@ -52,7 +63,8 @@ class Series {
   std::vector<io::Readers> share_readers(const Grid& grid, const Budget& budget) const;
   std::vector<Layer> open_layers(const std::vector<Sensor>& sensors, const Grid& grid, const Budget& budget);
   SharedMemory make_room_for_cubes(const Budget& budget);
-  void plan_blocks(bool with_halo, const Budget& budget);
+  std::optional<BlockPass> plan_blocks(const Pass& pass, const Budget& budget) const;
+  double core_seconds(std::size_t pixels) const;
   std::size_t bytes_of_a_row() const;
   int period_of(const Member& member) const;
   StepSettings settings(std::size_t sensors) const;
@@ -69,6 +81,8 @@ class Series {
   std::size_t left_out_ = 0;
   bool straddles_blocks_ = false;  // the grid's blocks are not those of every acquisition
   std::vector<Composite*> composites_;
+  const Backend* gpu_ = nullptr;  // if any composite is made there
+  bool has_chosen_device_ = false;
 };
 
 }  // namespace geo::jobs

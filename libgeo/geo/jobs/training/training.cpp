@@ -73,8 +73,10 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
                               job_.seed(),
                               job_.budget().holding(reading_bytes(spatial)),
                               labelled_,
-                              options_.needs_two_classes};
-  const auto source = filtered(scene_, spatial);
+                              options_.needs_two_classes,
+                              job_.engine().begin_task("sampling").progress};
+  scene_.prepare_sampling(job_, spatial.halo() > 0, is_map_next_);
+  const auto source = spatial == Spatial() ? scene_.resident() : filtered(scene_, spatial);
   Dataset samples = gather(source ? *source : *scene_.raster, *labels_, options, warnings);
   job_.end_stage();
   return samples;

@@ -43,6 +43,8 @@ class TrainingData {
   /// Once the samples have been read. It takes a pass over the scene's cloud mask.
   SceneSummary summary() const;
 
+  /// Says that the scene will be mapped too, so that `read` keeps what it decodes.
+  void expect_map() { is_map_next_ = true; }
   /// The labelled pixels, as the filters of `spatial` leave them.
   Dataset read(const Spatial& spatial, Warnings& warnings) const;
   /// `samples` have been through the recipe's filters.
@@ -74,6 +76,7 @@ class TrainingData {
   Legend classes_;
   std::size_t labelled_ = 0;
   std::size_t most_samples_ = 0;
+  bool is_map_next_ = false;
 };
 
 /// `staged` is where to write it meanwhile, and `path` where it will lie.
