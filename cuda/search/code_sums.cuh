@@ -11,10 +11,15 @@ GEO_HOST_DEVICE inline math::CodeLayout code_layout(math::Metric metric) {
   return metric == math::Metric::manhattan ? math::CodeLayout::single : math::CodeLayout::fours;
 }
 
+__device__ inline void add_four_differences(int& sum, std::uint32_t one, std::uint32_t other) {
+  asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(one), "r"(other));
+}
+
 /// The codes of a warp's pixels, in shared memory.
 struct PacketCodes {
-  std::uint32_t* codes;  ///< a block of `math::pixel_byte`
-  std::int32_t* terms;   ///< Σ `math::pixel_term`
+  std::uint32_t* codes;     ///< a block of `math::pixel_byte`
+  std::int32_t* terms;      ///< Σ `math::pixel_term`
+  std::uint32_t* outlines;  ///< another block, if the screen has groups
 
   /// Each lane codes its own pixel.
   template <math::Metric M>
@@ -30,6 +35,17 @@ struct PacketCodes {
     terms[lane] = sum;
     __syncwarp();
     return error;
+  }
+
+  /// Each lane draws that of its own pixel, from its Manhattan codes.
+  __device__ void draw_outlines(const math::ScreenView& screen) const {
+    const int lane = threadIdx.x % warp_size;
+    const auto byte_at = [=](std::uint32_t* block, int index) -> std::uint8_t& {
+      return reinterpret_cast<std::uint8_t*>(block + place_of(math::CodeLayout::single, index / 4, lane))[index % 4];
+    };
+    for (int group = 0; group < 4 * screen.outlines.words; ++group)
+      byte_at(outlines, group) = screen.groups[group].code([&](int feature) { return byte_at(codes, feature); });
+    __syncwarp();
   }
 };
 
@@ -60,6 +76,12 @@ struct CodeSums {
     return sums;
   }
 
+  __device__ static CodeSums of_outlines(const PacketCodes& packet, const math::CodeBlocks& blocks, int block) {
+    CodeSums sums;
+    sums.add_differences(packet.outlines, blocks.codes_of(block), blocks.words);
+    return sums;
+  }
+
   template <class Body>
   __device__ static void each(Body body) {
 #pragma unroll
@@ -84,11 +106,7 @@ struct CodeSums {
     for (int word = 0; word < words; ++word) {
       const Words own = Words::load(packet + word * warp_size + first_pixel());
       const auto other = load_global<slots>(block + word * warp_size + first_slot());
-      each([&](int pixel, int slot) {
-        asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;"
-            : "+r"(at[pixel][slot])
-            : "r"(own.at[pixel]), "r"(other.at[slot]));
-      });
+      each([&](int pixel, int slot) { add_four_differences(at[pixel][slot], own.at[pixel], other.at[slot]); });
     }
   }
 

@@ -21,7 +21,7 @@ constexpr double term_cost = 0.1;
 
 /// A packet's codes come first in shared memory.
 std::size_t code_bytes(const math::ScreenView& screen) {
-  return (screen.samples.words + 1) * warp_size * sizeof(std::uint32_t);
+  return (screen.samples.words + screen.outlines.words + 1) * warp_size * sizeof(std::uint32_t);
 }
 std::size_t search_shared_bytes(const math::ScreenView& screen, int k) {
   return code_bytes(screen) + sizeof(Exchange) + k * warp_size * sizeof(std::uint32_t);
@@ -30,7 +30,8 @@ std::size_t search_shared_bytes(const math::ScreenView& screen, int k) {
 __device__ PacketCodes shared_codes(const math::ScreenView& screen) {
   extern __shared__ uint4 shared[];
   auto* codes = reinterpret_cast<std::uint32_t*>(shared);
-  return {codes, reinterpret_cast<int*>(codes + screen.samples.words * warp_size)};
+  std::uint32_t* outlines = codes + screen.samples.words * warp_size;
+  return {codes, reinterpret_cast<int*>(outlines + screen.outlines.words * warp_size), outlines};
 }
 
 /// Finds each pixel's nearest centre.
@@ -103,6 +104,7 @@ __global__ void __launch_bounds__(warp_size, warps_per_multiprocessor)
 
     const float* pixel = query.features + row * screen.width;
     Shortlist list(screen, pixel, codes.encode<M>(screen, pixel), slice.k, storage);
+    if (M == Metric::manhattan && screen.groups) codes.draw_outlines(screen);
     if (!live) list.stop();
     bool left = live;
     do {

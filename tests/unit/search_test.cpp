@@ -138,6 +138,23 @@ TEST_P(Search, ScreensAnyNumberOfFeaturesForAnyK) {
   }
 }
 
+TEST_P(Search, IsExactWithOutlinesOfFeaturesThatGoTogether) {
+  for (const int features : {48, 61, 138}) {
+    // Each feature follows one of six causes, or opposes it. Some pixels lie beyond the samples.
+    const auto following_causes = [&](std::size_t rows, float deviation, unsigned seed) {
+      const Matrix causes = random_matrix(rows, 6, normal(0, deviation), seed);
+      Matrix values = random_matrix(rows, features, normal(0, 0.05F), seed + 1);
+      for (std::size_t row = 0; row < rows; ++row) {
+        for (int i = 0; i < features; ++i) values.row(row)[i] += causes.row(row)[i % 6] * (i % 5 == 0 ? -1.0F : 1.0F);
+      }
+      return values;
+    };
+    const Matrix samples = following_causes(4001, 1, 1);
+    EXPECT_FALSE(build_screen_index(samples, Metric::manhattan, 15, math::CodeLayout::single).groups.empty());
+    expect_exactly_screened(samples, following_causes(300, 1.3F, 3), 15);
+  }
+}
+
 TEST_P(Search, ScreensTiesDuplicatesAndLargeValues) {
   expect_exactly_screened(random_matrix(3000, 20, whole_numbers(2), 1), random_matrix(70, 20, whole_numbers(2), 2), 15);
   const Matrix distinct = random_matrix(400, 24, whole_numbers(900, 30000), 3);

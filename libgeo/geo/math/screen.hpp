@@ -87,6 +87,30 @@ struct CodeBlocks {
   }
 };
 
+/// Up to four features that rise and fall together. A point's **outline** has a code for each group: half the sum of
+/// their codes. The sums of two points differ by no more than their codes do, so outlines bound the Manhattan distance
+/// from below, at a quarter of its cost.
+struct FeatureGroup {
+  struct Member {
+    std::int16_t feature = 0;
+    std::int16_t sign = 0;  ///< 0 in a spare place
+  };
+
+  Member members[4];
+  int origin = 0;  ///< the sum that has code 0
+
+  template <class CodeOf>
+  GEO_HOST_DEVICE int sum(CodeOf code_of) const {
+    int total = 0;
+    for (const Member& member : members) total += member.sign * code_of(member.feature);
+    return total;
+  }
+  template <class CodeOf>
+  GEO_HOST_DEVICE int code(CodeOf code_of) const {
+    return clamped(sum(code_of) - origin, 0, 2 * largest_code + 1) / 2;
+  }
+};
+
 /// Samples in clusters of one block each, in host or device memory. Clusters with near numbers are alike.
 struct ScreenView {
   Coding coding;
@@ -97,6 +121,12 @@ struct ScreenView {
   const std::uint32_t* rows = nullptr;  ///< which sample each slot holds
   const float* values = nullptr;        ///< [sample][width]
   int width = 0;                        ///< features, and zeros after them
+
+  const FeatureGroup* groups = nullptr;  ///< four for each word of the outlines; null unless those pay
+  CodeBlocks outlines;                   ///< of the samples
+
+  /// The largest sum between outlines whose codes may be within `limit`. Halving a sum drops up to 1.
+  GEO_HOST_DEVICE int outline_limit(int limit) const { return limit < 0 ? limit : (limit + 4 * outlines.words) / 2; }
 
   /// Pixels with near keys want the same clusters: the key is the nearest centre, then the sum to it on a log scale.
   static constexpr int sum_bits = 8;

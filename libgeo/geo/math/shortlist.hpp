@@ -17,8 +17,9 @@ struct alignas(8) Candidate {
 /// rounding moves each by at most its error. So a sample whose code is beyond the reach is itself farther from the
 /// pixel than the reach less both rounding errors.
 ///
-/// Its arrays' elements lie `Stride` apart. Features are loaded `Run` at a time, and rows are aligned to suit.
-template <Metric M, int Stride, int Run>
+/// Its arrays' elements lie `Stride` apart. `Scorer::sum` takes the `distance_sum` to `Scorer::at_once` samples:
+/// a sum is a chain of additions, and several overlap.
+template <Metric M, int Stride, class Scorer>
 class Shortlist {
  public:
   static constexpr int capacity = 256;
@@ -129,27 +130,17 @@ class Shortlist {
 
   /// Empties the list into the nearest so far.
   GEO_HOST_DEVICE void score() {
-    struct alignas(Run * sizeof(float)) Features {
-      float at[Run];
-    };
-    constexpr int at_once = 4;  // a sum is a chain of additions, and several overlap
-    for (int first = 0; first < size_; first += at_once) {
-      std::uint32_t rows[at_once];
-      const Features* samples[at_once];
-      for (int j = 0; j < at_once; ++j) {
+    for (int first = 0; first < size_; first += Scorer::at_once) {
+      std::uint32_t rows[Scorer::at_once];
+      const float* samples[Scorer::at_once];
+      for (int j = 0; j < Scorer::at_once; ++j) {
         rows[j] = screen_.rows[candidates_[lesser(first + j, size_ - 1)].slot];
-        samples[j] = reinterpret_cast<const Features*>(screen_.values + std::size_t{rows[j]} * screen_.width);
+        samples[j] = screen_.values + std::size_t{rows[j]} * screen_.width;
       }
-      float sums[at_once] = {};
-      for (int run = 0; run < screen_.width / Run; ++run) {
-        const Features features = reinterpret_cast<const Features*>(pixel_)[run];
-        for (int j = 0; j < at_once; ++j) {
-          const Features other = samples[j][run];
-          for (int i = 0; i < Run; ++i) sums[j] = add_term<M>(sums[j], features.at[i] - other.at[i]);
-        }
-      }
+      float sums[Scorer::at_once];
+      Scorer::template sum<M>(pixel_, samples, screen_.width, sums);
       GEO_UNROLL
-      for (int j = 0; j < at_once; ++j) {
+      for (int j = 0; j < Scorer::at_once; ++j) {
         if (first + j < size_) nearest_.offer(neighbour_key(sums[j], rows[j]));
       }
     }

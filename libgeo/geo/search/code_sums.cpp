@@ -179,6 +179,39 @@ PixelSet compare(CodePacket& packet, PixelSet wanting, const math::CodeBlocks& b
                : compare_block<Sum, false>(packet, wanting, blocks, block, radii);
 }
 
+/// Outlines are short, so what `compare_block` does with each sum would take as long as adding it up.
+PixelSet any_within(const CodePacket& packet, PixelSet wanting, const math::CodeBlocks& blocks, int block) {
+  constexpr int vectors = block_size / lanes;
+  const int words = blocks.words;
+  PixelSet found = 0;
+  for (; wanting != 0; wanting &= wanting - 1) {
+    const int pixel = std::countr_zero(wanting);
+    const std::uint32_t* codes = blocks.codes_of(block);
+    Ints sums[vectors * Differences::parts];
+    unrolled<vectors * Differences::parts>([&](int i) HWY_ATTR { sums[i] = hn::Zero(ints); });
+    for (int word = 0; word < words; word += Differences::words, codes += Differences::words * block_size) {
+      unrolled<vectors * Differences::parts>([&](int i) HWY_ATTR {
+        sums[i] = Differences::add(sums[i], &packet.codes[pixel * words + word], codes, i / Differences::parts * lanes,
+                                   i % Differences::parts);
+      });
+    }
+    Ints least = Differences::total(sums);
+    unrolled<vectors>([&](int i)
+                          HWY_ATTR { least = hn::Min(least, Differences::total(sums + i * Differences::parts)); });
+    found |= PixelSet{within<Metric::manhattan>(least, hn::Set(floats, packet.reaches[pixel])) != 0} << pixel;
+  }
+  return found;
+}
+
+void pixels_by_slot(const CodePacket& packet, PixelSet pixels, PixelSet* by_slot) {
+  std::fill_n(by_slot, block_size, 0);
+  for (int first = 0; first < CodePacket::size; first += lanes) {
+    Ints near = load(packet.near + first);
+    for (int slot = block_size - 1; slot >= 0; --slot, near += near)
+      by_slot[slot] |= (PixelSet{lanes_where(hn::RebindMask(floats, near < hn::Zero(ints)))} << first) & pixels;
+  }
+}
+
 CompareBlock block_comparison(Metric metric) {
   if (metric == Metric::manhattan) return compare<Differences>;
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
@@ -194,6 +227,55 @@ HWY_AFTER_NAMESPACE();
 namespace geo::cpu {
 
 HWY_EXPORT(block_comparison);
+HWY_EXPORT(any_within);
+HWY_EXPORT(pixels_by_slot);
+
+PixelSet any_within(const CodePacket& packet, PixelSet wanting, const math::CodeBlocks& blocks, int block) {
+  return HWY_DYNAMIC_DISPATCH(any_within)(packet, wanting, blocks, block);
+}
+
+void pixels_by_slot(const CodePacket& packet, PixelSet pixels, PixelSet* by_slot) {
+  HWY_DYNAMIC_DISPATCH(pixels_by_slot)(packet, pixels, by_slot);
+}
+
+/// Each sum must add its terms in order. So the terms of four samples are turned round, and each lane adds up one's.
+template <math::Metric M>
+void CpuScorer::sum(const float* pixel, const float* const* samples, int features, float* sums) {
+  using Four = float __attribute__((vector_size(16)));
+  const auto load = [](const float* values) {
+    Four four;
+    std::memcpy(&four, values, sizeof four);
+    return four;
+  };
+  for (int sample = 0; sample < at_once; ++sample) fetch_ahead(samples[sample], features * sizeof(float));
+  Four totals[at_once / 4] = {};
+  int feature = 0;
+  for (; feature + 4 <= features; feature += 4) {
+    for (int first = 0; first < at_once; first += 4) {
+      Four terms[4];
+      for (int i = 0; i < 4; ++i) {
+        const Four difference = load(pixel + feature) - load(samples[first + i] + feature);
+        terms[i] = M == math::Metric::manhattan ? math::magnitude(difference) : difference * difference;
+      }
+      const Four low_ab = __builtin_shufflevector(terms[0], terms[1], 0, 4, 1, 5);
+      const Four low_cd = __builtin_shufflevector(terms[2], terms[3], 0, 4, 1, 5);
+      const Four high_ab = __builtin_shufflevector(terms[0], terms[1], 2, 6, 3, 7);
+      const Four high_cd = __builtin_shufflevector(terms[2], terms[3], 2, 6, 3, 7);
+      Four& total = totals[first / 4];
+      total += __builtin_shufflevector(low_ab, low_cd, 0, 1, 4, 5);
+      total += __builtin_shufflevector(low_ab, low_cd, 2, 3, 6, 7);
+      total += __builtin_shufflevector(high_ab, high_cd, 0, 1, 4, 5);
+      total += __builtin_shufflevector(high_ab, high_cd, 2, 3, 6, 7);
+    }
+  }
+  std::memcpy(sums, totals, sizeof totals);
+  for (; feature < features; ++feature) {
+    for (int i = 0; i < at_once; ++i) sums[i] = math::add_term<M>(sums[i], pixel[feature] - samples[i][feature]);
+  }
+}
+
+template void CpuScorer::sum<math::Metric::manhattan>(const float*, const float* const*, int, float*);
+template void CpuScorer::sum<math::Metric::euclidean>(const float*, const float* const*, int, float*);
 
 CompareBlock block_comparison(math::Metric metric) { return HWY_DYNAMIC_DISPATCH(block_comparison)(metric); }
 

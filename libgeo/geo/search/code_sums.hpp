@@ -18,7 +18,7 @@ struct CodePacket {
 
   // What the last comparison found for each pixel.
   alignas(64) std::int32_t sums[size][math::block_size] = {};
-  std::uint32_t near[size] = {};  ///< a bit for each slot within reach
+  alignas(64) std::uint32_t near[size] = {};  ///< a bit for each slot within reach
 };
 
 /// Compares the pixels `wanting` with a block, and returns those that have a slot within reach. Each slot's value of
@@ -28,6 +28,20 @@ using CompareBlock = PixelSet (*)(CodePacket& packet, PixelSet wanting, const ma
 
 /// The quickest for this CPU: VNNI, AVX-512, AVX2, SSE4 or NEON.
 CompareBlock block_comparison(math::Metric metric);
+
+/// Those of the pixels `wanting` that have a slot of the block within their reach, by the Manhattan distance.
+PixelSet any_within(const CodePacket& packet, PixelSet wanting, const math::CodeBlocks& blocks, int block);
+
+/// For each slot, which of `pixels` the last comparison has found near it.
+void pixels_by_slot(const CodePacket& packet, PixelSet pixels, PixelSet* by_slot);
+
+/// For a `math::Shortlist`.
+struct CpuScorer {
+  static constexpr int at_once = 8;
+
+  template <math::Metric M>
+  static void sum(const float* pixel, const float* const* samples, int features, float* sums);
+};
 
 inline math::CodeLayout code_layout(math::Metric metric) {
   return metric == math::Metric::manhattan ? math::CodeLayout::pairs : math::CodeLayout::single;

@@ -1,12 +1,14 @@
 #include "geo/search/screen_index.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
 #include "geo/core/window.hpp"
 #include "geo/search/code_clusters.hpp"
+#include "geo/search/feature_groups.hpp"
 #include "geo/search/tree.hpp"
 
 namespace geo {
@@ -16,6 +18,11 @@ using math::block_size;
 using math::Metric;
 
 constexpr std::size_t blocks_per_task = 64;
+
+std::span<const std::uint32_t> members_of(std::span<const std::uint32_t> order, std::size_t cluster) {
+  const auto rest = order.subspan(cluster * block_size);
+  return rest.first(std::min<std::size_t>(block_size, rest.size()));
+}
 
 /// Also notes the largest rounding error in `index`.
 template <Metric M>
@@ -53,6 +60,49 @@ ScreenIndex::Blocks in_blocks(const CodeRows& points, const std::vector<std::uin
   return blocks;
 }
 
+/// Of the samples in the clusters that a search would visit, the share whose outlines do not rule them out. Some
+/// samples stand in for the pixels.
+double share_past_outlines(const CodeRows& points, const CodeRows& outlines, const CodeRows& centres,
+                           std::span<const std::uint32_t> order, const ScreenIndex& index, int k) {
+  constexpr std::size_t trials = 16;
+  std::atomic<std::size_t> visited = 0;
+  std::atomic<std::size_t> passed = 0;
+  parallel_each(trials, [&](std::size_t trial) {
+    const std::uint32_t pixel = order[(2 * trial + 1) * order.size() / (2 * trials)];
+    std::vector<int> sums(points.count);
+    for (std::size_t point = 0; point < points.count; ++point)
+      sums[point] = sum_of_differences(points.row(pixel), points.row(point), points.width);
+    const auto farthest = sums.begin() + std::min<std::ptrdiff_t>(k, std::ssize(sums) - 1);
+    std::ranges::nth_element(sums, farthest);
+    const float reach = static_cast<float>(*farthest) + 2 * index.rounding;
+    for (std::size_t cluster = 0; cluster < centres.count; ++cluster) {
+      const int to_centre = sum_of_differences(points.row(pixel), centres.row(cluster), points.width);
+      if (static_cast<float>(to_centre) > reach + index.radii[cluster]) continue;
+      const auto members = members_of(order, cluster);
+      visited += members.size();
+      passed += std::ranges::count_if(members, [&](std::uint32_t point) {
+        const int sum = sum_of_differences(outlines.row(pixel), outlines.row(point), outlines.width);
+        return static_cast<float>(2 * sum - outlines.width) <= reach;
+      });
+    }
+  });
+  return static_cast<double>(passed) / static_cast<double>(visited);
+}
+
+void add_outlines(const CodeRows& points, const CodeRows& centres, const std::vector<std::uint32_t>& order, int k,
+                  math::CodeLayout layout, ScreenIndex& index) {
+  constexpr int fewest_features = 48;
+  constexpr double largest_share = 0.2;
+  if (points.width < fewest_features) return;
+  const int words = round_up(divide_up(points.width, 16), static_cast<int>(layout));
+  const std::vector<math::FeatureGroup> groups = group_features(points, 4 * words);
+  const CodeRows outlines = outline(points, groups);
+  const double share = share_past_outlines(points, outlines, centres, order, index, k);
+  if (share > largest_share) return;
+  index.groups = groups;
+  index.outlines = in_blocks(outlines, order, words, layout);
+}
+
 template <Metric M>
 ScreenIndex build(const Matrix& samples, int k, math::CodeLayout layout) {
   ScreenIndex index{code_range(samples, math::largest_code, 1),
@@ -68,15 +118,14 @@ ScreenIndex build(const Matrix& samples, int k, math::CodeLayout layout) {
   index.radii.resize(round_up(clusters, block_size));
   parallel_ranges(clusters, blocks_per_task, [&](std::size_t begin, std::size_t end) {
     for (std::size_t cluster = begin; cluster < end; ++cluster) {
-      const auto rest = std::span(order).subspan(cluster * block_size);
-      const auto members = rest.first(std::min<std::size_t>(block_size, rest.size()));
-      const int sum = enclose(points, members, M, centres.row(cluster));
+      const int sum = enclose(points, members_of(order, cluster), M, centres.row(cluster));
       index.radii[cluster] = math::distance_of_sum(static_cast<float>(sum), M) * math::length_margin;
     }
   });
   std::vector<std::uint32_t> in_turn(clusters);
   std::iota(in_turn.begin(), in_turn.end(), 0);
   index.centres = in_blocks(centres, in_turn, index.words, layout);
+  if (M == Metric::manhattan) add_outlines(points, centres, order, k, layout, index);
   return index;
 }
 

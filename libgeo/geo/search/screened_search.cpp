@@ -26,6 +26,7 @@ class ScreenedPacket {
   ScreenedPacket(const math::ScreenView& screen, const Matrix& pixels, int k)
       : screen_(screen), pixels_(pixels), k_(k) {
     packet_.codes.assign(static_cast<std::size_t>(CodePacket::size) * screen.samples.words, 0);
+    outlines_.codes.resize(static_cast<std::size_t>(CodePacket::size) * screen.outlines.words);
   }
 
   /// Gives each entry its packet key.
@@ -56,7 +57,10 @@ class ScreenedPacket {
           {&least_sums_[pixel * k_]}, {&nearest_[pixel * k_]}, {&candidates_[pixel * Shortlist::capacity]}};
       lists_.emplace_back(screen_, values, error, k_, storage);
     });
-    for_each_bit(searching_, [&](int pixel) { note_reach(pixel); });
+    for_each_bit(searching_, [&](int pixel) {
+      if (screen_.groups) draw_outline(pixel);
+      note_reach(pixel);
+    });
     const int home = static_cast<int>(entries[entries.size() / 2] >> (32 + math::ScreenView::sum_bits));
     while (searching_ != 0) {
       math::visit_outwards(home / block_size, screen_.centres.blocks(), [&](int block) {
@@ -77,11 +81,13 @@ class ScreenedPacket {
   }
 
  private:
-  using Shortlist = math::Shortlist<M, 1, 1>;
+  using Shortlist = math::Shortlist<M, 1, CpuScorer>;
 
   template <class Coded>
   void load(std::span<const PacketEntry> entries, Coded coded) {
     searching_ = ~PixelSet{0} >> (CodePacket::size - entries.size());
+    for (const PacketEntry entry : entries)
+      fetch_ahead(pixels_.row(static_cast<std::uint32_t>(entry)), pixels_.columns * sizeof(float));
     for_each_bit(searching_, [&](int pixel) {
       auto* bytes = reinterpret_cast<std::uint8_t*>(&packet_.codes[pixel * screen_.samples.words]);
       int terms = 0;
@@ -98,18 +104,25 @@ class ScreenedPacket {
 
   /// Screens those clusters of a block of centres whose balls are within reach.
   void screen_clusters(int block, int home) {
-    PixelSet wanting[block_size] = {};
-    for_each_bit(compare_(packet_, searching_, screen_.centres, block, screen_.radii + block * block_size),
-                 [&](int pixel) {
-                   for_each_bit(packet_.near[pixel], [&](int slot) { wanting[slot] |= PixelSet{1} << pixel; });
-                 });
+    const PixelSet found = compare_(packet_, searching_, screen_.centres, block, screen_.radii + block * block_size);
+    if (found == 0) return;
+    PixelSet wanting[block_size];
+    pixels_by_slot(packet_, found, wanting);
     for (int turn = 0; turn < block_size; ++turn) {
       const int slot = (home ^ turn) % block_size;
       if (wanting[slot] != 0) screen_cluster(block * block_size + slot, wanting[slot] & searching_);
     }
   }
 
+  void draw_outline(int pixel) {
+    const auto* codes = reinterpret_cast<const std::uint8_t*>(&packet_.codes[pixel * screen_.samples.words]);
+    auto* outline = reinterpret_cast<std::uint8_t*>(&outlines_.codes[pixel * screen_.outlines.words]);
+    for (int group = 0; group < 4 * screen_.outlines.words; ++group)
+      outline[group] = screen_.groups[group].code([=](int feature) { return codes[feature]; });
+  }
+
   void screen_cluster(int cluster, PixelSet wanting) {
+    if (screen_.groups) wanting = any_within(outlines_, wanting, screen_.outlines, cluster);
     for_each_bit(compare_(packet_, wanting, screen_.samples, cluster, nullptr), [&](int pixel) {
       Shortlist& list = lists_[pixel];
       for_each_bit(packet_.near[pixel],
@@ -122,10 +135,12 @@ class ScreenedPacket {
 
   void note_reach(int pixel) {
     packet_.reaches[pixel] = lists_[pixel].reach();
+    outlines_.reaches[pixel] = static_cast<float>(screen_.outline_limit(lists_[pixel].limit()));
     if (lists_[pixel].stopped()) searching_ &= ~(PixelSet{1} << pixel);
   }
 
   CodePacket packet_;
+  CodePacket outlines_;
   const math::ScreenView& screen_;
   const Matrix& pixels_;
   const int k_;
