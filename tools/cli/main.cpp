@@ -10,7 +10,6 @@
 #include "geo/core/parallel.hpp"
 #include "geo/io/library.hpp"
 #include "geo/jobs/job.hpp"
-#include "geo/platform/libraries.hpp"
 #include "geo/platform/memory.hpp"
 #include "geo/platform/process.hpp"
 #include "help.hpp"
@@ -103,8 +102,6 @@ int fail(const geo::jobs::FailureReport& failure) {
 }  // namespace landsift
 
 int main(int count, char** words) {
-  // With the 8 queues that CUDA has by itself, the lanes that decode JPEG 2000 would wait for each other.
-  geo::platform::suggest_to_libraries("CUDA_DEVICE_MAX_CONNECTIONS", "32");
   landsift::catch_signals();
   try {
     const int status = landsift::run({words + 1, words + count});
