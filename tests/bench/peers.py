@@ -75,6 +75,15 @@ def gpu_flat_rates(samples, pixels, k, power):
         return
     halves, start = known.half().T, (known * known).sum(1).half() / -2
     yield "PyTorch half", in_pieces(lambda part: torch.addmm(start, part.half(), halves).topk(k), count, tensor)
+    if has("flashlib"):
+        from flashlib import flash_knn
+
+        for name, corpus in {"float": known, "half": known.half()}.items():
+
+            def nearest(part, corpus=corpus):
+                return flash_knn(part.to(corpus.dtype), corpus, k, return_distances=False)
+
+            yield f"FlashLib {name}", rate(pixels, len(pixels), nearest, gpu_seconds, tensor)
     array = cupy.asarray(samples)
     squares = (array * array).sum(1) / 2
     yield "CuPy product", in_pieces(lambda part: (squares - part @ array.T).argpartition(k)[:, :k], 4000, cupy.asarray)
