@@ -11,6 +11,7 @@
 
 namespace geo {
 
+class Findings;
 class Warnings;
 
 /// Where a fact about an input comes from.
@@ -110,6 +111,9 @@ class RasterSource {
 
   /// Warns of what reading has shown so far, such as a fill value that the file does not declare.
   virtual void report(Warnings& /*warnings*/) const {}
+
+  /// Saves or restores all that reading has shown, its inputs' too. No thread reads meanwhile.
+  virtual void exchange(Findings& /*findings*/) const {}
 
   /// How its values are made.
   virtual StepRecord describe() const { return {}; }

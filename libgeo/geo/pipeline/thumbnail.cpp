@@ -1,5 +1,7 @@
 #include "geo/pipeline/thumbnail.hpp"
 
+#include "geo/core/findings.hpp"
+
 #include <cmath>
 
 namespace geo {
@@ -94,6 +96,11 @@ void SceneThumbnail::add(const Tile& tile) {
   for (std::size_t band = 0; band < picked.size(); ++band) {
     for (std::size_t i = 0; i < cells.size(); ++i) channels_[band][cells[i]] = static_cast<float>(picked[band].at(i));
   }
+}
+
+void SceneThumbnail::exchange(Findings& findings) {
+  findings.exchange(channels_);
+  findings.exchange(clouds_);
 }
 
 Scan SceneThumbnail::scan_of(const RasterSource& scene) {

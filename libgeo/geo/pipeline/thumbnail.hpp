@@ -58,6 +58,7 @@ class SceneThumbnail {
 
   /// Tiles may overlap, and reach beyond the region. Any thread may call this.
   void add(const Tile& tile);
+  void exchange(Findings& findings);
   /// Adds all of the scene, in the pass that `scan_of` describes.
   void read(const RasterSource& scene, const Budget& budget);
   static Scan scan_of(const RasterSource& scene);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "geo/core/findings.hpp"
 #include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/features/alike_warnings.hpp"
@@ -212,6 +213,12 @@ Tile Composite::read_where(const Tile& wanted) const try {
 } catch (const UnreadableError& error) {
   if (layers_.size() == 1) throw;
   throw UnreadableError("{}; {}", error.what(), damage_advice());
+}
+
+void Composite::exchange(Findings& findings) const {
+  for (const Layer& layer : layers_) layer.source->exchange(findings);
+  findings.exchange(clear_pixels_);
+  findings.exchange(gap_pixels_);
 }
 
 void Composite::report(Warnings& warnings) const {

@@ -51,6 +51,7 @@ class Composite final : public Step {
   Tile read_where(const Tile& wanted) const override;
   StepRecord describe() const override { return {"composite", how_.settings, {layers_[0].source->describe()}}; }
   void report(Warnings& warnings) const override;
+  void exchange(Findings& findings) const override;
 
   /// From now on it takes the layers' blocks as they are stored, where it can. Without a `pass` it reads each layer as
   /// a source, and needs just the memory that its `info` says.

@@ -27,6 +27,7 @@ class ResidentSource final : public RasterSource {
   Tile read(const Window& window) const override { return read_resident(all_of(window)); }
   Tile read_where(const Tile& wanted) const override { return read_resident(wanted_part(wanted, wanted.window)); }
   void report(Warnings& warnings) const override { features_.report(warnings); }
+  void exchange(Findings& findings) const override { features_.exchange(findings); }
   StepRecord describe() const override { return features_.describe(); }
 
  private:

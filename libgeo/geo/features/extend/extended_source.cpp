@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "geo/core/error.hpp"
+#include "geo/core/findings.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/features/physical_values.hpp"
 
@@ -107,6 +108,14 @@ void ExtendedSource::refuse_partial_extras(const std::vector<Window>& windows) {
   const Coverage coverage = take_coverage();
   constexpr double beyond_doubt = 0.1;  // from a sample
   refuse_lack(coverage, coverage.wanted >= info_.grid.window().pixels() ? negligible_lack : beyond_doubt);
+}
+
+void ExtendedSource::exchange(Findings& findings) const {
+  scene_->exchange(findings);
+  for (const Extra& extra : extras_) extra.source->exchange(findings);
+  findings.exchange(coverage_.wanted);
+  findings.exchange(coverage_.valid);
+  findings.exchange(coverage_.lacking);
 }
 
 void ExtendedSource::report(Warnings& warnings) const {

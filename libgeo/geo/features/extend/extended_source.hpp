@@ -29,6 +29,7 @@ class ExtendedSource final : public Step {
 
   /// Also of an extra that lacks over 1% of the valid pixels that were read since the last report.
   void report(Warnings& warnings) const override;
+  void exchange(Findings& findings) const override;
 
   /// Makes such an extra an `InputError`: now, if these windows show it, and else after a pass over the whole scene.
   void refuse_partial_extras(const std::vector<Window>& windows);
@@ -62,6 +63,7 @@ class SelectedBands final : public Step {
 
   Tile read_where(const Tile& wanted) const override;
   void report(Warnings& warnings) const override { source_->report(warnings); }
+  void exchange(Findings& findings) const override { source_->exchange(findings); }
   StepRecord describe() const override { return source_->describe(); }
 
  private:

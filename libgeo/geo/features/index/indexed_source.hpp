@@ -22,6 +22,7 @@ class IndexedSource final : public Step {
   Tile read_where(const Tile& wanted) const override;
   StepRecord describe() const override;
   void report(Warnings& warnings) const override { scene_->report(warnings); }
+  void exchange(Findings& findings) const override { scene_->exchange(findings); }
 
  private:
   void compute(Tile& tile, std::size_t begin, std::size_t end, std::vector<Plane>& results) const;

@@ -1,5 +1,7 @@
 #include "geo/features/join/joined_sensors.hpp"
 
+#include "geo/core/findings.hpp"
+
 namespace geo {
 
 JoinedSensors::JoinedSensors(std::string name, std::vector<std::unique_ptr<Composite>> sensors, std::size_t periods)
@@ -41,6 +43,10 @@ Tile JoinedSensors::read_where(const Tile& wanted) const {
   for (const Tile& tile : tiles) std::ranges::transform(result.valid, tile.valid, result.valid.begin(), std::bit_and());
   for (const auto& [sensor, band] : origins_) result.bands.push_back(std::move(tiles[sensor].bands[band]));
   return result;
+}
+
+void JoinedSensors::exchange(Findings& findings) const {
+  for (const auto& sensor : sensors_) sensor->exchange(findings);
 }
 
 void JoinedSensors::report(Warnings& warnings) const {

@@ -13,6 +13,7 @@ class JoinedSensors final : public Step {
   Tile read_where(const Tile& wanted) const override;
   StepRecord describe() const override;
   void report(Warnings& warnings) const override;
+  void exchange(Findings& findings) const override;
 
  private:
   std::vector<std::unique_ptr<Composite>> sensors_;

@@ -42,6 +42,8 @@ class Mask {
   virtual bool is_outline() const { return false; }
   /// Once the whole scene has been read, warns if the mask does not seem to do what was meant.
   virtual void report(Warnings& warnings) const = 0;
+  /// Saves or restores what that goes by.
+  virtual void exchange(Findings& /*findings*/) const {}
 
  protected:
   /// Where buffers meet, the later of these wins.

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "geo/catalogue/band_names.hpp"
+#include "geo/core/findings.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
@@ -70,6 +71,8 @@ class RasterMask final : public Mask {
                    seen_.low, seen_.high, advice);
     }
   }
+
+  void exchange(Findings& findings) const override { findings.exchange(seen_); }
 
   const StoredMask* stored() const override {
     const bool is_unsigned = type_ == PixelType::uint8 || type_ == PixelType::uint16;
@@ -234,6 +237,7 @@ class PolygonMask final : public Mask {
   void report(Warnings& warnings) const override {
     if (!hid_) warnings.add("the mask {} hides no pixel", name_);
   }
+  void exchange(Findings& findings) const override { findings.exchange(hid_); }
 
  private:
   Buffer<Effect> effects(const Tile& wanted) const override {

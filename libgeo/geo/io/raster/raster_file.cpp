@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "geo/core/error.hpp"
+#include "geo/core/findings.hpp"
 #include "geo/io/gdal.hpp"
 #include "geo/io/raster/cube.hpp"
 #include "geo/io/raster/interleaved_tiff.hpp"
@@ -235,6 +236,11 @@ void RasterFile::hide_invalid(const ValueBlock& block, const Band& band, const B
   if (request.knows_nodata_of(band)) return;
   const bool hide = request.hides_integer_fill || !is_integer(band.type);
   if (const auto fill = find_fill(block, hide)) (hide ? hidden_fill_ : kept_fill_) = *fill;
+}
+
+void RasterFile::exchange(Findings& findings) const {
+  findings.exchange(hidden_fill_);
+  findings.exchange(kept_fill_);
 }
 
 void RasterFile::report(Warnings& warnings) const {

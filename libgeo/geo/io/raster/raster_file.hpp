@@ -148,6 +148,7 @@ class RasterFile {
   bool has_hidden_fill() const { return hidden_fill_ != 0; }
   /// Of a fill value that was read.
   void report(Warnings& warnings) const;
+  void exchange(Findings& findings) const;
 
   /// Those of `request`'s bands that have no valid pixel. It reads little more than a block if there are none.
   std::vector<int> empty_bands(BandRequest request) const;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "geo/core/findings.hpp"
 #include "geo/core/kernel.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/features/fills.hpp"
@@ -257,6 +258,12 @@ Tile Scene::read_where(const Tile& wanted) const {
   Tile tile(wanted.window, read_types_);
   std::ranges::copy(wanted.valid, tile.valid.begin());
   return fill(std::move(tile));
+}
+
+void Scene::exchange(Findings& findings) const {
+  for (const auto& part : parts_) part->file().exchange(findings);
+  for (const auto& mask : masks_) mask->exchange(findings);
+  findings.exchange(fills_found_);
 }
 
 void Scene::report(Warnings& warnings) const {

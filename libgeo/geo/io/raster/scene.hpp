@@ -40,6 +40,7 @@ class Scene final : public RasterSource, public StoredScene {
   Tile read(const Window& window) const override;
   Tile read_where(const Tile& wanted) const override;
   void report(Warnings& warnings) const override;
+  void exchange(Findings& findings) const override;
 
   std::optional<std::size_t> stored_bytes(const Window& window) const override;
   LayerPiece stored_piece(const Tile& wanted, const Window& part) const override;

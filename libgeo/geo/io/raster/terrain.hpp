@@ -19,6 +19,7 @@ class Terrain final : public Step {
   Tile read_where(const Tile& wanted) const override;
   StepRecord describe() const override { return {"terrain", {}, {dem_->describe()}}; }
   void report(Warnings& warnings) const override { dem_->report(warnings); }
+  void exchange(Findings& findings) const override { dem_->exchange(findings); }
 
  private:
   void read_cell(const Window& cell, Tile& tile) const;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "geo/catalogue/band_names.hpp"
+#include "geo/core/findings.hpp"
 #include "geo/features/composite/calendar.hpp"
 #include "geo/learn/checks/range_check.hpp"
 
@@ -47,6 +48,12 @@ Matrix SceneWatch::pixels() const {
   Matrix all(seen_.size(), static_cast<int>(info().bands.size()));
   for (std::size_t row = 0; const auto& [place, values] : seen_) std::ranges::copy(values, all.row(row++));
   return all;
+}
+
+void SceneWatch::exchange(Findings& findings) const {
+  scene_.exchange(findings);
+  findings.exchange(seen_);
+  if (thumbnail_) thumbnail_->exchange(findings);
 }
 
 void SceneWatch::report(Warnings& warnings) const {

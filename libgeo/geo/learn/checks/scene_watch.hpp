@@ -19,6 +19,7 @@ class SceneWatch final : public RasterSource {
   Tile read(const Window& window) const override;
   /// Also of a fill value that covers much of the scene.
   void report(Warnings& warnings) const override;
+  void exchange(Findings& findings) const override;
 
   /// Warns if the pixels are unlike the model's samples. With `may_refuse`, those that are out of range are an
   /// `InputError`.
