@@ -49,17 +49,26 @@ Tile compute(const Kernel& kernel, const Tile& input, const Window& window) {
 
 StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan,
                        const std::function<void(Tile&)>& write, const Progress& progress) {
+  std::size_t done = 0;
+  return run_tiles(source, kernel, plan, {0, [](std::size_t) { return false; }}, [&](Tile& tile) {
+    write(tile);
+    if (progress) progress(static_cast<double>(++done) / static_cast<double>(plan.count()));
+  });
+}
+
+StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan, const Stretch& stretch,
+                       const std::function<void(Tile&)>& write) {
   // Tiles leave in the order they came, so those in flight never share a slot.
   std::array<Tile, tiles_in_flight> slots;
   const auto slot = [&](std::size_t index) -> Tile& { return slots[index % slots.size()]; };
   BusyClock reading;
   BusyClock computing;
   BusyClock writing;
-  std::size_t next = 0;
+  std::size_t next = stretch.first;
   const CancelFlag* cancel = CancelScope::current();
 
   const auto count_stage = [&](tbb::flow_control& flow) {
-    if (next == plan.count()) flow.stop();
+    if (next == plan.count() || stretch.ends_before(next)) flow.stop();
     return next++;
   };
   const auto read_stage = [&](std::size_t index) {
@@ -80,7 +89,6 @@ StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const T
     const CancelScope scope(cancel);
     writing.time([&] { write(slot(index)); });
     slot(index) = {};
-    if (progress) progress(static_cast<double>(index + 1) / static_cast<double>(plan.count()));
   };
   using tbb::filter_mode;
   const filter_mode read_mode = source.info().reads_overlap ? filter_mode::parallel : filter_mode::serial_in_order;

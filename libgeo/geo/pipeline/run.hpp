@@ -26,4 +26,13 @@ class Identity final : public Kernel {
 StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan,
                        const std::function<void(Tile&)>& write, const Progress& progress = {});
 
+/// Some tiles of a plan that follow each other.
+struct Stretch {
+  std::size_t first = 0;
+  std::function<bool(std::size_t next)> ends_before;  ///< is asked before each is begun
+};
+
+StageSeconds run_tiles(const RasterSource& source, const Kernel& kernel, const TilePlan& plan, const Stretch& stretch,
+                       const std::function<void(Tile&)>& write);
+
 }  // namespace geo

@@ -28,6 +28,9 @@ std::vector<std::string> paths_matching(const std::string& pattern);
 /// Makes a folder that only this user may enter, named `prefix` and some random letters. Throws a `filesystem_error`.
 std::filesystem::path make_private_folder(const std::filesystem::path& prefix);
 
+/// Makes such a folder under this very name. Returns whether it is there now, and is this user's alone.
+bool make_own_folder(const std::filesystem::path& folder);
+
 /// Begins to send a file to the disk. Any error is left to `flush_and_check`.
 void begin_flush(const std::filesystem::path& file);
 

@@ -13,7 +13,7 @@ void* load_library(const std::string& name, int version, const std::filesystem::
 /// Null if the library does not have it.
 void* symbol_in(void* library, const char* name);
 
-/// Sets a variable of the environment unless the user has. No other thread may have started.
-void suggest_to_libraries(const char* variable, const char* value);
+/// The file of the running program; empty if it is unknown.
+std::filesystem::path program_path();
 
 }  // namespace geo::platform

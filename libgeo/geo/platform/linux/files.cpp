@@ -57,6 +57,12 @@ fs::path make_private_folder(const fs::path& prefix) {
   return folder;
 }
 
+bool make_own_folder(const std::filesystem::path& folder) {
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat about {};
+  return lstat(folder.c_str(), &about) == 0 && S_ISDIR(about.st_mode) && about.st_uid == geteuid();
+}
+
 void begin_flush(const fs::path& file) {
   const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) return;

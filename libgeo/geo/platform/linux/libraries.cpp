@@ -11,8 +11,7 @@ namespace {
 
 /// Patterns for the folders in which pip puts packages: of the program's own installation first.
 std::vector<std::filesystem::path> package_folders() {
-  std::error_code unknown;
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  const std::filesystem::path program = program_path();
   std::vector<std::filesystem::path> prefixes;
   if (program.parent_path().filename() == "bin") prefixes.push_back(program.parent_path().parent_path());
   for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
@@ -44,6 +43,9 @@ void* load_library(const std::string& name, int version, const std::filesystem::
 
 void* symbol_in(void* library, const char* name) { return dlsym(library, name); }
 
-void suggest_to_libraries(const char* variable, const char* value) { setenv(variable, value, 0); }
+std::filesystem::path program_path() {
+  std::error_code unknown;
+  return std::filesystem::read_symlink("/proc/self/exe", unknown);
+}
 
 }  // namespace geo::platform
