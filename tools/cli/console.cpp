@@ -1,8 +1,11 @@
 #include "console.hpp"
 
+#include <fmt/chrono.h>
+
 #include <cmath>
 #include <cstdio>
 
+#include "geo/jobs/folders.hpp"
 #include "geo/platform/process.hpp"
 #include "geo/report/json.hpp"
 #include "geo/report/text_table.hpp"
@@ -19,7 +22,13 @@ void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 std::atomic<bool> writes_json = false;
 
-void put_json(const geo::Json& event) { put(event.dump(-1, ' ', false, geo::Json::error_handler_t::replace) + '\n'); }
+/// The local time, with its offset.
+std::string time_of_day() { return fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", fmt::localtime(std::time(nullptr))); }
+
+void put_json(geo::Json event) {
+  event["time"] = time_of_day();
+  put(event.dump(-1, ' ', false, geo::Json::error_handler_t::replace) + '\n');
+}
 
 void put_line(const std::string& text) { put(geo::printable(geo::without_secrets(text)) + '\n'); }
 
@@ -34,14 +43,22 @@ void Console::print(const std::string& level, const std::string& text) {
   put_line(fmt::format("landsift: {}: {}", level, text));
 }
 
+void Console::log(const std::string& text) const { put_line(terminal_ ? text : time_of_day() + ' ' + text); }
+
+void Console::item_progressed(const std::string& name, double share) {
+  item_ = geo::without_secrets(name);
+  item_share_ = share;
+}
+
 void Console::item_ended(const Item& item, const geo::Warnings& warnings) {
+  clear_bar();
   if (!quiet_ && writes_json) {
     put_json({{"item", geo::without_secrets(item.name)},
               {"status", item.status},
               {"done", item.done},
               {"count", item.count}});
   } else if (!quiet_) {
-    put_line(fmt::format("{} of {}: {} {}", item.done, item.count, item.name, item.status));
+    log(fmt::format("{} of {}: {} {}", item.done, item.count, item.name, item.status));
   }
   if (!item.error.empty()) print("error", item.name + ": " + item.error);
   flush(warnings);
@@ -49,10 +66,12 @@ void Console::item_ended(const Item& item, const geo::Warnings& warnings) {
 
 void Console::announced(const std::string& plan) {
   if (quiet_) return;
-  writes_json ? put_json({{"plan", plan}}) : put_line(plan);
+  writes_json ? put_json({{"plan", plan}}) : log(plan);
 }
 
 void Console::folder_made(const std::string& folder) { remove_if_stuck(folder); }
+
+void Console::checkpoint_made() { promise_resuming(); }
 
 void Console::clear_bar() {
   if (std::exchange(bar_shown_, false)) put("\r\x1b[K");
@@ -75,9 +94,16 @@ void Console::progressed(double share, const geo::Warnings& warnings) {
   since_shown_ = {};
   flush(warnings);
   const double seconds_left = task_watch_.seconds() * (1 - share) / share;
-  if (writes_json) return put_json({{"task", task_}, {"share", share}, {"seconds_left", seconds_left}});
-  const std::string status = fmt::format("{:3.0f}%, {} left", 100 * share, geo::duration_text(seconds_left));
-  if (!terminal_) return put(fmt::format("{} {}\n", task_, status));
+  if (writes_json) {
+    geo::Json event{{"task", task_}, {"share", share}, {"seconds_left", seconds_left}};
+    if (!item_.empty()) event.update({{"scene", item_}, {"scene_share", item_share_}});
+    return put_json(event);
+  }
+  std::string status = fmt::format("{:3.0f}%, {} left", 100 * share, geo::duration_text(seconds_left));
+  // A bar that ran over its line could not be rubbed out.
+  const std::string item = terminal_ ? fmt::format("{:.16}", geo::jobs::without_folders(item_)) : item_;
+  if (!item_.empty()) status += fmt::format("; {} {:.0f}%", geo::printable(item), 100 * item_share_);
+  if (!terminal_) return log(fmt::format("{} {}", task_, status));
   put(fmt::format("{} [{:<{}}] {}", task_, std::string(std::lround(share * bar_width), '#'), bar_width, status));
   bar_shown_ = true;
 }

@@ -16,11 +16,13 @@ class Console final : public geo::Listener {
   ~Console() override { clear_bar(); }
 
   void task_began(const std::string& name) override;
-  /// A bar with the time left on a terminal; elsewhere a plain line now and then.
+  /// A bar with the time left on a terminal; elsewhere a plain line with the time of day now and then.
   void progressed(double share, const geo::Warnings& warnings) override;
+  void item_progressed(const std::string& name, double share) override;
   void item_ended(const Item& item, const geo::Warnings& warnings) override;
   void announced(const std::string& plan) override;
   void folder_made(const std::string& folder) override;
+  void checkpoint_made() override;
 
   /// Prints those not printed yet. They wait for this, or for a run to prove long, so that a failure is one line.
   void flush(const geo::Warnings& warnings);
@@ -31,6 +33,8 @@ class Console final : public geo::Listener {
 
  private:
   void clear_bar();
+  /// A line that says how the run is getting on.
+  void log(const std::string& text) const;
 
   bool quiet_;
   bool terminal_;
@@ -38,6 +42,8 @@ class Console final : public geo::Listener {
 
   std::size_t warnings_printed_ = 0;
   std::string task_;
+  std::string item_;  // the latest to progress, if the job has several
+  double item_share_ = 0;
   geo::Stopwatch task_watch_;
   geo::Stopwatch since_shown_;
 };

@@ -19,6 +19,7 @@ constexpr auto pause = 10ms;
 
 std::atomic<int> caught_signal = 0;
 std::atomic<bool> caught_twice = false;
+std::atomic<bool> can_resume = false;
 geo::CancelFlag cancelled = false;
 std::mutex mutex;
 std::vector<std::string> folders;
@@ -48,13 +49,16 @@ void remove_if_stuck(const std::string& folder) {
   folders.push_back(folder);
 }
 
+void promise_resuming() { can_resume = true; }
+
 void die_if_signalled() {
   const int number = caught_signal;
   if (number == 0) return;
   const std::scoped_lock lock(mutex);
   std::error_code ignored;
   for (const std::string& folder : folders) std::filesystem::remove_all(folder, ignored);
-  Console::print("error", "interrupted; nothing unfinished was kept");
+  Console::print("error", can_resume ? "interrupted; the same command goes on from the windows that are finished"
+                                     : "interrupted; nothing unfinished was kept");
   geo::platform::die_by(number);
 }
 

@@ -18,4 +18,7 @@ void remove_if_stuck(const std::string& folder);
 /// If a signal was caught, says so and dies by it. A shell leaves its loop only for a program that does.
 void die_if_signalled();
 
+/// From now on, the message of an interrupt says that the same command will go on.
+void promise_resuming();
+
 }  // namespace landsift

@@ -1,8 +1,8 @@
-#include <mutex>
 #include <thread>
 
 #include "geo/commands/batch/batch.hpp"
 #include "geo/commands/batch/map_slot.hpp"
+#include "geo/commands/batch/progress.hpp"
 #include "geo/commands/batch/summary.hpp"
 #include "geo/commands/parts.hpp"
 #include "geo/core/parallel.hpp"
@@ -161,7 +161,8 @@ class Batch {
     try {
       MapSlot slot(options_, scene.name, !has_quantities());
       if (!slot.try_lock()) return false;
-      Engine part(engine_, workers_);
+      BatchProgress::OfScene listener(progress_, scene.path);
+      Engine part(engine_, workers_, &listener);
       execute(part, [&] {
         SceneOutcome made = bring_up_to_date(part, scene.path, slot);
         if (zones_) made.by_zone = count_zones(part, *zones_, made);
@@ -174,14 +175,7 @@ class Batch {
     }
 
     outcome.scene = without_secrets(scene.path);
-
-    const std::scoped_lock lock(report_mutex_);
-    ++finished_;
-    for (const std::string& warning : outcome.record.warnings) engine_.warnings().add("{}: {}", scene.path, warning);
-    if (Listener* listener = engine_.listener())
-      listener->item_ended({finished_, scenes_.size(), scene.path, outcome.status_name(), outcome.failure.text},
-                           engine_.warnings());
-
+    progress_.ended(scene.path, outcome.status_name(), outcome.failure.text, outcome.record.warnings);
     outcomes_[index] = std::move(outcome);
     return true;
   }
@@ -216,9 +210,8 @@ class Batch {
 
     MapOutputs outputs(job, files, has_quantities());
     const MapOptions wanted{files, options_.cleaning, options_.search};
-    const MapSummary map =
-        map_scene(job, mapper_,
-                  {.scene = scene, .options = wanted, .outputs = outputs, .scenes_left = scenes_.size() - finished_});
+    const MapSummary map = map_scene(
+        job, mapper_, {.scene = scene, .options = wanted, .outputs = outputs, .scenes_left = progress_.scenes_left()});
 
     slot.claim_companions();
     job.commit();
@@ -241,8 +234,7 @@ class Batch {
   std::vector<SceneOutcome> outcomes_;
   int workers_;
   Mapper mapper_{model_};
-  std::mutex report_mutex_;
-  std::atomic<std::size_t> finished_ = 0;
+  BatchProgress progress_{engine_, scenes_.size()};
 };
 
 Summary BatchCommand::run_jobs(Engine& engine) const {

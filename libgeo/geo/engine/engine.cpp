@@ -15,11 +15,12 @@ Engine::Engine(const EngineOptions& options)
   if (budget_.is_limit) keep_spare_memory_within_peak();
 }
 
-Engine::Engine(const Engine& whole, int parts)
+Engine::Engine(const Engine& whole, int parts, Listener* listener)
     : threads_(whole.threads_),
       budget_(whole.budget_.shared_by(parts)),
       devices_(whole.devices_),
       cancel_(whole.cancel_),
+      listener_(listener),
       is_part_(true) {}
 
 Engine Engine::sibling(const CancelFlag* cancel) const {

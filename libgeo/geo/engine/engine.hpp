@@ -28,11 +28,15 @@ class Listener {
     std::string error;  ///< empty unless it failed
   };
 
+  /// `share` of one item is done. `progressed` follows, with the share of them all.
+  virtual void item_progressed(const std::string& /*name*/, double /*share*/) {}
   virtual void item_ended(const Item& /*item*/, const Warnings& /*warnings*/) {}
   /// A long job says what it is about to do.
   virtual void announced(const std::string& /*plan*/) {}
   /// An output is being made in this folder, which the job removes unless the process is ended under it.
   virtual void folder_made(const std::string& /*folder*/) {}
+  /// From now on, the same job would go on from here if this one were killed.
+  virtual void checkpoint_made() {}
 };
 
 /// What the pointers refer to must outlive the engine. Each may be null.
@@ -51,8 +55,8 @@ struct EngineOptions {
 class Engine {
  public:
   explicit Engine(const EngineOptions& options);
-  /// For one of `parts` jobs that share the memory and the devices of `whole`. It has no listener.
-  Engine(const Engine& whole, int parts);
+  /// For one of `parts` jobs that share the memory and the devices of `whole`.
+  Engine(const Engine& whole, int parts, Listener* listener = nullptr);
 
   /// For a job beside this engine's, on the same devices, with its own cancel flag and warnings. The caller sees to it
   /// that only one of them chooses a device at a time.

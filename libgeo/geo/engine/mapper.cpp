@@ -63,7 +63,9 @@ Mapped Mapper::apply(Engine& engine, const MapWork& work, const std::function<vo
   const TilePlan plan =
       plan_tiles({source.info(), work.region, *kernel, work.output_bytes}, engine.budget().holding(work.held_bytes));
   const Task task = engine.begin_task(model_.quantities.empty() ? "classifying" : "estimating");
-  mapped.stages = run_tiles(source, *kernel, plan, sink, task.progress);
+  const ResumedRun run = resume_tiles(source, *kernel, plan, sink, task.progress, work.resuming);
+  mapped.stages = run.stages;
+  mapped.resumed_pixels = run.taken_over;
   engine.end_stage();
 
   source.report(task.warnings);

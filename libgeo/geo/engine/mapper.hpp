@@ -5,7 +5,7 @@
 #include "geo/engine/engine.hpp"
 #include "geo/learn/classification.hpp"
 #include "geo/learn/model.hpp"
-#include "geo/pipeline/run.hpp"
+#include "geo/pipeline/resume.hpp"
 #include "geo/pipeline/thumbnail.hpp"
 #include "geo/search/search.hpp"
 
@@ -39,6 +39,7 @@ struct MapWork {
   SceneThumbnail* thumbnail = nullptr;  ///< is shown the tiles of the features, if they are checked
   std::size_t output_bytes = 0;         ///< of one pixel, in all the files that are written
   std::size_t held_bytes = 0;           ///< of the budget, by all but the tiles
+  Resuming resuming;
 };
 
 /// How it was done.
@@ -47,6 +48,7 @@ struct Mapped {
   std::optional<SearchKind> search;  ///< if the method has one
   double setup_seconds = 0;
   StageSeconds stages;
+  std::size_t resumed_pixels = 0;  ///< that an earlier run had finished
 };
 
 /// Applies a model to files and to arrays, on the device that suits the work. It keeps its latest kernel, so a further

@@ -9,7 +9,10 @@
 #include "geo/io/legends/legend_file.hpp"
 #include "geo/io/library.hpp"
 #include "geo/io/output/class_map.hpp"
+#include "geo/io/output/tile_folder.hpp"
+#include "geo/io/remote_version.hpp"
 #include "geo/io/zip.hpp"
+#include "geo/platform/libraries.hpp"
 
 namespace geo::jobs {
 
@@ -31,6 +34,7 @@ Job::Job(Engine& engine, std::string command, JobOptions options, const JobInput
       command_(std::move(command)),
       options_(std::move(options)),
       not_bands_(inputs.overlays),
+      work_folder_(work_folder),
       outputs_(options_.overwrite, engine.warnings(), work_folder) {
   std::erase(not_bands_, "");
   for (const auto& paths : {inputs.rasters, inputs.overlays}) {
@@ -57,6 +61,40 @@ std::string Job::hash_of_paths() const {
     if (option.are_paths) paths += without_secrets(join(option.words)) + '\n';
   }
   return hash_of(paths);
+}
+
+std::string Job::fingerprint(const Settings& others) const {
+  const auto program = platform::stamp_of(platform::program_path());
+  std::string facts = fmt::format("{} {} {}\n", program ? program->size : 0, seed(), hash_of_paths());
+  for (const auto& [name, value] : others) facts += fmt::format("{}={}\n", name, value);
+  std::set<std::string> read;
+  for (const auto& [path, files] : behind_) read.insert(files.begin(), files.end());
+  for (const auto& [file, stamp] : inputs_) {
+    std::error_code missing;
+    if (stamp) {
+      facts += fmt::format("{} {} {} {}\n", file, stamp->size, stamp->modified, stamp->changed);
+    } else if (io::is_remote(file)) {
+      const std::optional<std::string> version = io::version_on_server(file);
+      if (!version) return "";
+      facts += fmt::format("{} {}\n", without_secrets(file), *version);
+    } else if (!file.empty() && read.contains(file) && !std::filesystem::is_directory(file, missing)) {
+      return "";
+    }
+  }
+  return hash_of(facts);
+}
+
+TileLog& Job::tile_log(const Settings& others) {
+  const std::filesystem::path output = std::filesystem::absolute(output_paths_.at(0));
+  // A work folder is emptied for each run.
+  const std::filesystem::path beside = work_folder_.empty() ? output : std::filesystem::absolute(work_folder_);
+  const auto secured = [this] {
+    if (Listener* listener = engine_.listener()) listener->checkpoint_made();
+  };
+  tile_log_ = std::make_unique<io::TileFolder>(
+      beside.parent_path() / ("." + output.filename().string() + ".unfinished"),
+      [this, others] { return fingerprint(others); }, secured);
+  return *tile_log_;
 }
 
 Folders Job::folders() const {

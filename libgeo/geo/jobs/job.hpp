@@ -13,7 +13,7 @@
 #include "geo/jobs/folders.hpp"
 #include "geo/maps/reclass.hpp"
 #include "geo/pipeline/budget.hpp"
-#include "geo/pipeline/run.hpp"
+#include "geo/pipeline/resume.hpp"
 #include "geo/platform/files.hpp"
 
 namespace geo::jobs {
@@ -76,6 +76,11 @@ class Job {
   Settings settings() const;
   /// Tells apart the paths that were typed, without showing them.
   std::string hash_of_paths() const;
+  /// Tells it from any job that could give other pixels: by the program, the options, each input's size and times, and
+  /// `others`. It is empty if an input's changes cannot be told, as with a database.
+  std::string fingerprint(const Settings& others) const;
+  /// Where a long pass keeps its finished tiles: beside the first output. It lasts as long as the job.
+  TileLog& tile_log(const Settings& others);
   /// Those of its inputs and outputs.
   Folders folders() const;
   /// Its warnings so far, as an output may hold them.
@@ -116,7 +121,9 @@ class Job {
   std::vector<std::string> not_bands_;
   mutable std::map<std::string, Legend> legends_;
   mutable std::map<std::string, ReclassTable> reclass_tables_;
+  std::string work_folder_;
   io::Outputs outputs_;
+  std::unique_ptr<TileLog> tile_log_;
 };
 
 /// `Engine::execute`, with landsift's settings for GDAL.

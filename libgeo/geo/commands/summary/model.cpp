@@ -81,7 +81,9 @@ Summary summarise_map(const std::string& output, const MapSummary& map, const Mo
   Summary summary{{{"output", path_or_null(output)},
                    {"device", map.run.device},
                    {"search", map.run.search ? Json(enum_name(*map.run.search)) : Json()},
-                   {"pixels", map.pixels}}};
+                   {"pixels", map.pixels},
+                   {"resumed_pixels", map.run.resumed_pixels}}};
+  if (!map.fingerprint.empty()) summary.json["fingerprint"] = map.fingerprint;
   summarise_scene(summary, map.scene);
   summarise_model(summary, model, left_out, &map);
   summary.end_with(output, output.empty() ? "" : counted(map.pixels, "pixel"));

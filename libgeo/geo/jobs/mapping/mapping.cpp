@@ -1,5 +1,6 @@
 #include "geo/jobs/mapping/mapping.hpp"
 
+#include "geo/core/findings.hpp"
 #include "geo/learn/checks/range_check.hpp"
 #include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/report/model_text.hpp"
@@ -29,6 +30,20 @@ Settings settings_of_map(const Job& job, const MapRequest& request, const Model&
   // By this, `join` tells the windows of two scenes that differ only in their folders.
   if (!request.options.window.empty()) settings.emplace_back("paths-hash", job.hash_of_paths());
   return settings;
+}
+
+/// `settings` are the map's.
+Resuming plan_resuming(Job& job, const OpenScene& scene, Settings settings, const std::vector<Band>& bands) {
+  settings.emplace_back("layers", join(names_of(bands)));
+  Resuming resuming{.log = &job.tile_log(settings), .other_findings = [&scene](Findings& findings) {
+                      if (scene.mask) scene.mask->exchange(findings);
+                    }};
+  if (const char* seconds = std::getenv("LANDSIFT_CHECKPOINT_SECONDS")) {
+    const std::optional<double> number = parse_number(seconds);
+    if (!number) throw UsageError("LANDSIFT_CHECKPOINT_SECONDS is '{:.40}', which is no number", seconds);
+    resuming.seconds_between_checkpoints = *number;
+  }
+  return resuming;
 }
 
 /// A window may well lie in a corner without data, or without clouds.
@@ -112,7 +127,8 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
   scene.prepare_pass(job, region, has_halo);
   const PixelCheck check = check_before_mapping(job, request, model);
   const auto resident = request.options.search == SearchKind::kdtree ? nullptr : scene.resident();
-  outputs.open(layers, scene.info().grid, region, settings_of_map(job, request, model));
+  const Settings settings = settings_of_map(job, request, model);
+  outputs.open(layers, scene.info().grid, region, settings);
   const MapWork work{.features = resident ? *resident : *scene.raster,
                      .region = region,
                      .rules = layers.rules,
@@ -122,12 +138,21 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
                      .thumbnail = outputs.scene_thumbnail(),
                      .output_bytes = pixel_bytes(bands),
                      .held_bytes = predictor_bytes(job, model.recipe, model.size()) +
-                                   outputs.held_bytes(bands, region) + request.also_held};
+                                   outputs.held_bytes(bands, region) + request.also_held,
+                     .resuming = plan_resuming(job, scene, settings, bands)};
   const Mapped run = mapper.apply(job.engine(), work, [&](const Tile& tile) { outputs.write(tile); });
 
+  if (run.resumed_pixels > 0)
+    job.warnings().add_reading("{:.0f}% of the map is from an earlier run that was interrupted",
+                               100.0 * static_cast<double>(run.resumed_pixels) / static_cast<double>(region.pixels()));
   account_for_gaps(request, job.warnings());
   outputs.finish(job.warnings_to_write());
-  return {scene.summary(outputs.clouds()), run, outputs.pixels(), layers.map_legend(), outputs.census()};
+  return {scene.summary(outputs.clouds()),
+          run,
+          outputs.pixels(),
+          layers.map_legend(),
+          outputs.census(),
+          request.options.window.empty() ? "" : job.fingerprint(settings)};
 }
 
 }  // namespace geo::jobs

@@ -16,6 +16,7 @@ struct MapSummary {
   std::uint64_t pixels = 0;  ///< that have a class or estimates
   Legend legend;             ///< with "Unclassified", if pixels can be
   Census census = Census();
+  std::string fingerprint;  ///< of a window's job, if it has one
 };
 
 /// A saved model, with the names and colours of `legend` and with `balance`, if those are not empty.
