@@ -80,7 +80,7 @@ def test_a_mosaic_survives_the_loss_of_a_worker(landsift, mosaic, client):
         job = pool.submit(
             classify_mosaic, client, "big.tif", model="m.model", output="whole.tif", window_size=32, majority=3
         )
-        while len(list(Path().glob("whole-parts-*/*.tif"))) < 4 and not job.done():
+        while len(list(Path().glob(".whole.tif.unfinished-*/*.tif"))) < 4 and not job.done():
             time.sleep(0.01)
         os.kill(victim, signal.SIGKILL)
         assert not job.done()
@@ -90,6 +90,23 @@ def test_a_mosaic_survives_the_loss_of_a_worker(landsift, mosaic, client):
     assert about("whole.tif")["metadata"]["IMAGE_STRUCTURE"]["LAYOUT"] == "COG"
     assert about("whole.tif")["geoTransform"] == about("big.tif")["geoTransform"]
     assert Path("whole.qml").read_text() == Path("map.qml").read_text()
+
+
+@pytest.mark.parametrize("output", ["whole.tif", "whole.vrt"])
+def test_a_mosaic_that_is_killed_goes_on_from_its_finished_windows(landsift, mosaic, client, output):
+    words = f"Client('{client.scheduler.address}'), 'big.tif', model='m.model', output='{output}'"
+    code = "from distributed import Client; from landsift.distributed import classify_mosaic; "
+    code += f"classify_mosaic({words}, window_size=32, majority=3)"
+    with subprocess.Popen([sys.executable, "-c", code]) as caller:
+        while len(list(Path().glob(f".{output}.unfinished-*/*.json"))) < 4:
+            assert caller.poll() is None
+            time.sleep(0.01)
+        caller.kill()
+    result = classify_mosaic(client, "big.tif", model="m.model", output=output, window_size=32, majority=3)
+    assert 4 * 10 * 32 <= result["resumed_pixels"] < mosaic.size
+    assert (read(output) == mosaic).all()
+    assert result["classes"][0]["pixels"] == (mosaic == 1).sum()
+    assert not list(Path().glob(".whole*"))
 
 
 def test_a_series_is_mapped_window_by_window_to_the_same_pixels(landsift, client):

@@ -15,6 +15,7 @@ import socket
 import tempfile
 import threading
 import time
+import uuid
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -79,7 +80,12 @@ class _GpuRanks:
         return self.seats[worker][1]
 
 
-def _run(client: Client, command: Callable[..., Result], calls: list[dict[str, Any]]) -> list[Result]:
+def _run(
+    client: Client,
+    command: Callable[..., Result],
+    calls: list[dict[str, Any]],
+    finished: Callable[[dict[str, Any], Result], None] = lambda _call, _result: None,
+) -> list[Result]:
     """A call is submitted only when a worker is free: one that joins late gets its share, and after Ctrl-C no call is
     waiting to start. Dask gives the call of a lost worker to another."""
     waiting = collections.deque(enumerate(calls))
@@ -99,6 +105,7 @@ def _run(client: Client, command: Callable[..., Result], calls: list[dict[str, A
             for worker in [worker for worker, (_, future) in running.items() if future.done()]:
                 index, future = running.pop(worker)
                 results[index] = future.result()
+                finished(calls[index], results[index])
     except BaseException:
         client.cancel([future for _, future in running.values()])
         raise
@@ -174,6 +181,57 @@ def classify_scenes(client: Client, scenes: Sequence[File], *, model: File, out_
     return result
 
 
+def _work_folder(target: Path, fingerprint: str | None) -> Path:
+    """Beside `target`. The same job finds the same folder, and those of other jobs for this target go."""
+    prefix = f".{target.name}.unfinished-"
+    folder = target.parent / f"{prefix}{fingerprint or uuid.uuid4().hex}"
+    for other in target.parent.glob(glob.escape(prefix) + "*"):
+        if other != folder:
+            shutil.rmtree(other, ignore_errors=True)
+    folder.mkdir(exist_ok=True)
+    folder.chmod(target.parent.stat().st_mode)
+    return folder
+
+
+def _map_windows(client: Client, command: Callable[..., Result], calls: list[dict[str, Any]]) -> list[Result]:
+    """A window whose result lies beside its map is finished, by this run or by an earlier one."""
+
+    def record_of(call: dict[str, Any]) -> Path:
+        return Path(call["output"]).with_suffix(".json")
+
+    def record(call: dict[str, Any], result: Result) -> None:
+        draft = record_of(call).with_suffix(".draft")
+        draft.write_text(json.dumps(result))
+        draft.replace(record_of(call))
+
+    def is_finished(call: dict[str, Any]) -> bool:
+        return record_of(call).exists() and record_of(call).stat().st_size > 0 and call["output"].exists()
+
+    earlier = [is_finished(call) for call in calls]
+    _run(client, command, [call for call, is_done in zip(calls, earlier, strict=True) if not is_done], record)
+    results = [json.loads(record_of(call).read_text()) for call in calls]
+    for call, result, is_done in zip(calls, results, earlier, strict=True):
+        if is_done:
+            result["resumed_pixels"] = call["window"][2] * call["window"][3]
+    return results
+
+
+def _join(parts: Path, names: list[str], target: Path, overwrite: bool) -> None:
+    """The windows of a VRT move to a folder that shows, and stay there."""
+    if target.suffix.lower() != ".vrt":
+        _commands.join([parts / name for name in names], output=target, overwrite=overwrite, format="cog")
+        return
+    kept = Path(tempfile.mkdtemp(prefix=f"{target.stem}-parts-", dir=target.parent))
+    parts.replace(kept)
+    try:
+        _commands.join([kept / name for name in names], output=target, overwrite=overwrite)
+    except BaseException:
+        kept.replace(parts)
+        raise
+    for record in kept.glob("*.json"):
+        record.unlink()
+
+
 def classify_mosaic(
     client: Client,
     scene: File | Sequence[File],
@@ -188,6 +246,7 @@ def classify_mosaic(
     or, with a model of quantities, those of `landsift.estimate`.
 
     An `output` that ends in .vrt refers to the windows, which stay in a folder beside it; any other is a COG.
+    If it is killed, or loses its cluster, the same call goes on from the windows that are finished.
     """
     target = Path(output).absolute()
     if target.exists() and not overwrite:
@@ -211,44 +270,33 @@ def classify_mosaic(
     command: Callable[..., Result] = _commands.classify
     if fields:
         command = _commands.estimate
-    is_vrt = target.suffix.lower() == ".vrt"
-    parts = Path(tempfile.mkdtemp(prefix=f"{target.stem}-parts-", dir=target.parent))
-    parts.chmod(target.parent.stat().st_mode)
-    kept = False
+    if target.exists() and any(
+        os.path.exists(path) and target.samefile(path) for path in [*options["scene"], options["model"]]
+    ):
+        raise UsageError(f"writing {output} would replace an input; choose another name", 2)
+    # The grid is that of the bands which the model picks, and a first pixel tells it.
+    with tempfile.TemporaryDirectory(prefix=".landsift-", dir=target.parent) as folder:
+        Path(folder).chmod(target.parent.stat().st_mode)
+        first_pixel = {**options, "window": (0, 0, 1, 1), "output": Path(folder, "probe.tif"), "overwrite": True}
+        probe = _run(client, command, [first_pixel])[0]
+    width, height = probe["scene_width"], probe["scene_height"]
+    windows = [
+        (col, row, min(window_size, width - col), min(window_size, height - row))
+        for row in range(0, height, window_size)
+        for col in range(0, width, window_size)
+    ]
+    parts = _work_folder(target, probe.get("fingerprint") and f"{probe['fingerprint']}-{window_size}")
+    calls = [{**options, "window": w, "output": parts / f"{w[1]}-{w[0]}.tif", "overwrite": True} for w in windows]
     try:
-        # The grid is that of the bands which the model picks, and a first pixel tells it.
-        size = _run(
-            client,
-            command,
-            [{**options, "window": (0, 0, 1, 1), "output": parts / "probe.tif", "overwrite": True}],
-        )[0]
-        width, height = size["scene_width"], size["scene_height"]
-        windows = [
-            (col, row, min(window_size, width - col), min(window_size, height - row))
-            for row in range(0, height, window_size)
-            for col in range(0, width, window_size)
-        ]
-        calls = [{**options, "window": w, "output": parts / f"{w[1]}-{w[0]}.tif", "overwrite": True} for w in windows]
-        results = _run(client, command, calls)
-        for probe in parts.glob("probe.*"):
-            probe.unlink()
+        results = _map_windows(client, command, calls)
+        _join(parts, [call["output"].name for call in calls], target, overwrite)
+    except LandsiftError:
+        shutil.rmtree(parts, ignore_errors=True)
+        raise
+    shutil.rmtree(parts, ignore_errors=True)
+    if any(result["pixels"] for result in results):
         for result in results:
-            result["warnings"] = [
-                text
-                for text in result["warnings"]
-                if "the map is empty" not in text or not any(r["pixels"] for r in results)
-            ]
-        if target.exists() and any(
-            os.path.exists(path) and target.samefile(path) for path in [*options["scene"], options["model"]]
-        ):
-            raise UsageError(f"writing {output} would replace an input; choose another name", 2)
-        _commands.join(
-            [call["output"] for call in calls], output=target, overwrite=overwrite, format=None if is_vrt else "cog"
-        )
-        kept = is_vrt
-    finally:
-        if not kept:
-            shutil.rmtree(parts, ignore_errors=True)
+            result["warnings"] = [text for text in result["warnings"] if "the map is empty" not in text]
     classes = [dict(entry) for entry in results[0].get("classes", [])]
     for index, entry in enumerate(classes):
         for key in ("pixels", "area_ha"):
@@ -258,6 +306,7 @@ def classify_mosaic(
         "output": os.fspath(output),
         "windows": len(windows),
         "pixels": pixels,
+        "resumed_pixels": sum(result["resumed_pixels"] for result in results),
         **({"fields": fields} if fields else {"classes": classes}),
         "warnings": _warn(results),
     }
