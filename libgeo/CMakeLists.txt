@@ -61,7 +61,7 @@ target_compile_options(geo_learn PRIVATE -falign-loops=64)
 geo_layer(engine PUBLIC geo_learn)
 geo_layer(arrays PUBLIC geo_engine)
 geo_layer(io PUBLIC geo_features geo_maps
-  PRIVATE PkgConfig::deflate PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
+  PRIVATE Boost::headers PkgConfig::deflate PkgConfig::gdal nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
 geo_layer(report PUBLIC geo_maps geo_learn nlohmann_json::nlohmann_json PRIVATE geo_io PkgConfig::cairo)
 geo_layer(jobs PUBLIC geo_engine geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")

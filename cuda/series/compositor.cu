@@ -184,6 +184,7 @@ class GpuWork final : public Compositor::Work {
       request_blocks(
           pieces[index], of_masks, owner_.with_halo_, [&](const Window& part) { return is_wanted(index, part); },
           requests);
+    owner_.cache_.announce(requests);
     owner_.cache_.obtain(requests,
                          [&](std::span<BlockRequest> missing) { decode_blocks(missing, device_, owner_.jpeg_2000_); });
   }

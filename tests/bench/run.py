@@ -16,6 +16,7 @@ import deliveries
 import estimators
 import images
 import learning
+import remote
 import scenes
 import searches
 import whole_tile
@@ -31,7 +32,7 @@ SECTIONS = {
         scenes.files, scenes.options, scenes.polygons, scenes.layouts, scenes.interleave,
         scenes.corner, scenes.memory, scenes.batch,
         deliveries.landsat_tar, deliveries.sentinel_safe, year.year, whole_tile.tile, whole_tile.safe_year,
-        catalogue.many_files, catalogue.cubes,
+        remote.year_on_server, catalogue.many_files, catalogue.cubes,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
         learning.assess, learning.tune,

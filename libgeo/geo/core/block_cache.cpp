@@ -41,6 +41,17 @@ bool BlockCache::add(const BlockRequest& request, const Future& values) {
   return true;
 }
 
+void BlockCache::announce(std::span<const BlockRequest> requests) {
+  std::map<const StoredRaster*, std::vector<int>> missing;
+  std::unique_lock lock(mutex_);
+  for (const BlockRequest& request : requests) {
+    const Key key{request.raster, request.block};
+    if (!kept_.contains(key) && !recent_by_key_.contains(key)) missing[request.raster].push_back(request.block);
+  }
+  lock.unlock();
+  for (const auto& [raster, blocks] : missing) raster->expect(blocks);
+}
+
 void BlockCache::obtain(std::span<const BlockRequest> requests, const Decode& decode) {
   std::vector<BlockRequest> missing;
   std::vector<std::promise<BlockValues>> promises;  // one for each of those

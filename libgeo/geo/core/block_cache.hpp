@@ -31,6 +31,9 @@ class BlockCache {
   /// What the pass before has left for this one stays until it is used.
   void begin_pass(Room room);
 
+  /// Tells the rasters to expect those that it does not have.
+  void announce(std::span<const BlockRequest> requests);
+
   /// Sets the values of each request. `decode` gets those that no thread has, or is at work on, in the same order.
   void obtain(std::span<const BlockRequest> requests, const Decode& decode);
 

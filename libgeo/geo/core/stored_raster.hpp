@@ -54,6 +54,9 @@ class StoredRaster {
   /// At least the size of what `fetch` gives.
   virtual std::size_t coded_bytes(int block) const = 0;
 
+  /// Says that these blocks of one window will be fetched or decoded soon. It does not wait.
+  virtual void expect(std::span<const int> blocks) const = 0;
+
   /// Calls `use` for each of `blocks` with its position among them and its coded bytes. It passes over those that are
   /// absent or cannot be read, since `decode` knows what to make of them.
   using UseCoded = std::function<void(std::size_t position, std::span<const std::uint8_t> coded)>;

@@ -13,6 +13,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
+#include "geo/io/archive.hpp"
 #include "geo/io/hdf5.hpp"
 #include "geo/io/remote.hpp"
 #include "geo/io/retry.hpp"
@@ -64,14 +65,33 @@ void check_mask_is_readable(GDALDatasetH dataset, const std::string& path) {
   if (errors.failed() && !has_mask && may_have_been_cut(path, errors)) fail_to_read(path, errors);
 }
 
+/// The names that GDAL is told lie beside an image; none to let it look for itself. By itself it asks a server for some
+/// forty sidecars, one after another. All but a few are of use only to an image that has no place of its own.
+CPLStringList siblings_on_server(const std::string& path) {
+  const std::vector<std::string> found = ask_for_sidecars(path);
+  const std::string ending = ending_of(path);
+  const bool is_image = ending == ".tif" || ending == ".tiff" || ending == ".jp2";
+  CPLStringList names;
+  if (!is_image || is_in_archive(path) || sidecars_to_ask_for(as_file_name(path)).empty()) return names;
+  names.AddString(CPLGetFilename(path.c_str()));
+  for (const std::string& name : found) names.AddString(name.c_str());
+  return names;
+}
+
 Dataset open_dataset_once(const std::string& path, unsigned kinds, const char* const* options) {
   const GdalErrors errors;
   silence_hdf5_for(path);
   // On a server each sidecar costs a request, so there the user's setting holds.
   if (const char* own = std::getenv(listing_option); own && is_remote(path))
     CPLSetThreadLocalConfigOption(listing_option, own);
-  if (is_remote(path) && !EQUAL(CPLGetConfigOption(listing_option, ""), "EMPTY_DIR")) ask_for_sidecars(path);
-  Dataset dataset(GDALOpenEx(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR, nullptr, options, nullptr));
+  const bool has_sidecars = is_remote(path) && !EQUAL(CPLGetConfigOption(listing_option, ""), "EMPTY_DIR");
+  const auto open = [&](CSLConstList siblings) {
+    return Dataset(GDALOpenEx(path.c_str(), kinds | GDAL_OF_VERBOSE_ERROR, nullptr, options, siblings));
+  };
+  const CPLStringList siblings = has_sidecars ? siblings_on_server(path) : CPLStringList();
+  Dataset dataset = open(siblings.List());
+  if (double transform[6]; dataset && !siblings.empty() && GDALGetGeoTransform(dataset.get(), transform) != CE_None)
+    dataset = open(nullptr);
   // libtiff only warns of tags that the file ends before, and they may hold its georeferencing or nodata.
   if (dataset && errors.warnings().find("IO error") != std::string::npos) fail_to_read(path, errors);
   if (dataset) {

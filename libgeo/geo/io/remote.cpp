@@ -30,7 +30,8 @@ GDALDataset* open_in_place(GDALOpenInfo* request) {
   if (!is_plain_url(url)) return nullptr;
   const auto open = [&](const std::string& name) {
     const unsigned flags = (request->nOpenFlags & ~GDAL_OF_SHARED) | GDAL_OF_VERBOSE_ERROR;
-    return GDALDataset::Open(name.c_str(), flags, request->papszAllowedDrivers, request->papszOpenOptions);
+    return GDALDataset::Open(name.c_str(), flags, request->papszAllowedDrivers, request->papszOpenOptions,
+                             request->AreSiblingFilesLoaded() ? request->GetSiblingFiles() : nullptr);
   };
   std::string failure;
   {
@@ -92,16 +93,18 @@ std::vector<std::string> sidecars_to_ask_for(const std::string& path) {
   if (ending == ".shp") return {beside(".prj"), beside(".dbf"), beside(".cpg")};
   if (ending == ".png") return {path + ".aux.xml", beside(".pgw"), beside(".wld")};
   if (ending == ".jpg") return {path + ".aux.xml", beside(".jgw"), beside(".wld")};
-  return {path + ".aux.xml", path + ".msk"};
+  return {path + ".aux.xml", path + ".msk", beside(".aux")};
 }
 
-void ask_for_sidecars(const std::string& path) {
+std::vector<std::string> ask_for_sidecars(const std::string& path) {
+  std::vector<std::string> found;
   for (const std::string& sidecar : sidecars_to_ask_for(as_file_name(path))) {
     const GdalSettings quiet;
     VSIErrorReset();
     VSIStatBufL about;
     if (VSIStatExL(sidecar.c_str(), &about, VSI_STAT_EXISTS_FLAG | VSI_STAT_SET_ERROR_FLAG) == 0) {
       fetch_sidecar(sidecar, path);
+      found.push_back(std::filesystem::path(sidecar).filename().string());
     } else if (VSIGetLastErrorNo() == VSIE_HttpError && is_failure(VSIGetLastErrorMsg())) {
       const std::string failure = VSIGetLastErrorMsg();
       VSICurlPartialClearCache(sidecar.c_str());
@@ -109,6 +112,7 @@ void ask_for_sidecars(const std::string& path) {
                             std::filesystem::path(sidecar).filename().string(), failure);
     }
   }
+  return found;
 }
 
 bool may_have_been_cut(const std::string& path, const GdalErrors& errors) {

@@ -22,7 +22,8 @@ std::vector<std::string> sidecars_to_ask_for(const std::string& path);
 
 /// An `InputError` if the server fails on a sidecar of the file at `path`. GDAL would take that for a sidecar that does
 /// not exist, and go on without its nodata value, its mask or its CRS. It remembers the answers, and asks no more.
-void ask_for_sidecars(const std::string& path);
+/// Returns the names of those that are there.
+std::vector<std::string> ask_for_sidecars(const std::string& path);
 
 /// Whether a server may have broken off within an answer, and so have caused these `errors` on the file at `path`.
 /// GDAL takes such an answer for the end of the file, so nothing but another try tells it from damage.

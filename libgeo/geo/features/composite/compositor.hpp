@@ -52,7 +52,7 @@ class Compositor {
     virtual ~Work() = default;
 
     /// Is shown each piece as soon as it is made, by several threads at once.
-    virtual void take(LayerPiece& piece) = 0;
+    virtual void take(LayerPiece& /*piece*/) {}
     /// `pieces` are those of the group, in order of time. The groups come in order, and the last completes the window.
     virtual void reduce(PeriodGroup group, std::span<LayerPiece> pieces) = 0;
     virtual Composed finish() = 0;

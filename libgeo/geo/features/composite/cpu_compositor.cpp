@@ -208,9 +208,8 @@ class CpuWork final : public Compositor::Work {
     std::erase_if(runs_, [&](const Window& run) { return !any_valid(wanted, run); });
   }
 
-  void take(LayerPiece& piece) override { decode_piece(piece, wanted_, cache_, with_halo_); }
-
   void reduce(PeriodGroup group, std::span<LayerPiece> pieces) override {
+    decode_pieces(pieces, wanted_, cache_, with_halo_);
     const std::size_t values_per_run = (pieces.size() * shape_.features + shape_.bands()) * run_pixels;
     parallel_ranges(runs_.size(), 1 + values_per_task / values_per_run, [&](std::size_t begin, std::size_t end) {
       Composed counts{.gap_pixels = std::vector<std::uint64_t>(shape_.periods)};

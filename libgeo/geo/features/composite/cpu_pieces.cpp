@@ -128,22 +128,29 @@ void decode_requests(std::span<BlockRequest> requests) {
 
 }  // namespace
 
-void decode_piece(LayerPiece& piece, const Tile& wanted, BlockCache& cache, bool with_halo) {
-  if (piece.valid.empty()) {
-    piece.valid.resize(piece.window.pixels());
-    copy_pixels(wanted.valid.data(), wanted.window, piece.valid.data(), piece.window);
-  }
-  const auto decode_blocks = [&](bool of_masks) {
-    std::vector<BlockRequest> requests;
-    request_blocks(
-        piece, of_masks, with_halo,
-        [&](const Window& part) { return any_valid(piece.valid.data(), piece.window, part); }, requests);
-    cache.obtain(requests, decode_requests);
+void decode_pieces(std::span<LayerPiece> pieces, const Tile& wanted, BlockCache& cache, bool with_halo) {
+  // All pieces ask for their blocks before any waits for them, since a server may have them.
+  std::vector<std::vector<BlockRequest>> requests(pieces.size());
+  const auto ask = [&](std::size_t index, bool of_masks) {
+    LayerPiece& piece = pieces[index];
+    const auto is_wanted = [&](const Window& part) { return any_valid(piece.valid.data(), piece.window, part); };
+    requests[index].clear();
+    request_blocks(piece, of_masks, with_halo, is_wanted, requests[index]);
+    cache.announce(requests[index]);
   };
-  decode_blocks(true);
-  HWY_DYNAMIC_DISPATCH(apply_masks)(piece);
-  decode_blocks(false);
-  HWY_DYNAMIC_DISPATCH(hide_nodata_and_fills)(piece);
+  parallel_each(pieces.size(), [&](std::size_t index) {
+    if (pieces[index].valid.empty()) pieces[index].valid = wanted_part(wanted, pieces[index].window).valid;
+    ask(index, true);
+  });
+  parallel_each(pieces.size(), [&](std::size_t index) {
+    cache.obtain(requests[index], decode_requests);
+    HWY_DYNAMIC_DISPATCH(apply_masks)(pieces[index]);
+    ask(index, false);
+  });
+  parallel_each(pieces.size(), [&](std::size_t index) {
+    cache.obtain(requests[index], decode_requests);
+    HWY_DYNAMIC_DISPATCH(hide_nodata_and_fills)(pieces[index]);
+  });
 }
 
 }  // namespace geo::cpu

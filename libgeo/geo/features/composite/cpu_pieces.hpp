@@ -4,7 +4,8 @@
 
 namespace geo::cpu {
 
-/// Decodes the blocks that a piece's wanted pixels need, and clears `valid` by its masks, its nodata and its fills.
-void decode_piece(LayerPiece& piece, const Tile& wanted, BlockCache& cache, bool with_halo);
+/// Decodes the blocks that the wanted pixels of each piece need, and clears its `valid` by its masks, its nodata and
+/// its fills.
+void decode_pieces(std::span<LayerPiece> pieces, const Tile& wanted, BlockCache& cache, bool with_halo);
 
 }  // namespace geo::cpu

@@ -9,9 +9,11 @@
 #include "geo/core/parallel.hpp"
 #include "geo/io/archive.hpp"
 #include "geo/io/crs.hpp"
+#include "geo/io/library.hpp"
 #include "geo/io/products/delivery.hpp"
 #include "geo/io/raster/common_grid.hpp"
 #include "geo/io/raster/raster_file.hpp"
+#include "geo/io/waiters.hpp"
 
 namespace geo::io {
 namespace {
@@ -33,6 +35,12 @@ bool are_tiles(const RasterInfo& one, const RasterInfo& other) {
   return !is_mostly_within(one, other) && !is_mostly_within(other, one);
 }
 
+/// Whether it is an asset of a STAC Item that says enough of it, so that it is opened only if it is chosen.
+bool can_wait(const Delivery& delivery, const BandFile& source) {
+  const bool is_described = source.bands.size() > 1 || (!source.bands.empty() && !source.bands[0].common_name.empty());
+  return delivery.form == Delivery::Form::item && is_described;
+}
+
 }  // namespace
 
 BandStack::BandStack(const std::vector<std::string>& inputs, const std::vector<std::string>& not_bands)
@@ -51,8 +59,12 @@ BandStack::BandStack(std::string name, std::vector<Delivery> deliveries)
       sources[i].opened.reset();
     }
     // Opening JPEG 2000 in a compressed archive inflates all of it.
-    if (is_in_archive(sources[0].path) && !opened[0] && sources.size() <= limits::bands)
-      parallel_each(sources.size(), [&](std::size_t i) { opened[i] = std::make_unique<RasterFile>(sources[i].path); });
+    const bool is_on_server = is_remote(sources[0].path);
+    if ((is_on_server || is_in_archive(sources[0].path)) && !opened[0] && sources.size() <= limits::bands) {
+      each_from_files(sources.size(), is_on_server, [&](std::size_t i) {
+        if (!can_wait(deliveries_[delivery], sources[i])) opened[i] = std::make_unique<RasterFile>(sources[i].path);
+      });
+    }
     for (std::size_t i = 0; i < sources.size(); ++i) add_file(delivery, sources[i], std::move(opened[i]));
   }
   complete();
@@ -63,11 +75,10 @@ BandStack::~BandStack() = default;
 
 void BandStack::add_file(int delivery, const BandFile& source, std::unique_ptr<RasterFile> opened) {
   const Delivery::Form form = deliveries_[delivery].form;
-  const bool is_described = source.bands.size() > 1 || (!source.bands.empty() && !source.bands[0].common_name.empty());
-  const bool can_wait = !opened && form == Delivery::Form::item && is_described;
-  if (!opened && !can_wait) opened = std::make_unique<RasterFile>(source.path);
+  const bool waits = !opened && can_wait(deliveries_[delivery], source);
+  if (!opened && !waits) opened = std::make_unique<RasterFile>(source.path);
   const File& file = files_.emplace_back(File{source.path, std::move(opened)});
-  const std::size_t count = can_wait ? source.bands.size() : file.raster->info().bands.size();
+  const std::size_t count = waits ? source.bands.size() : file.raster->info().bands.size();
   if (entries_.size() + count > limits::bands)
     throw InputError("{} has {} bands or more; the limit is {}", name(), entries_.size() + count,
                      with_commas(limits::bands));
@@ -75,7 +86,7 @@ void BandStack::add_file(int delivery, const BandFile& source, std::unique_ptr<R
     Entry entry{delivery, static_cast<int>(files_.size() - 1), static_cast<int>(band)};
     if (count == source.bands.size()) entry.facts = source.bands[band];
     entry.facts.on_request &= form != Delivery::Form::rasters;
-    if (!can_wait) enter_what_file_says(entry);
+    if (!waits) enter_what_file_says(entry);
     entries_.push_back(std::move(entry));
   }
 }
@@ -96,8 +107,9 @@ void BandStack::open(const std::vector<int>& positions) {
     if (!files_[entries_[position].file].raster) closed.insert(entries_[position].file);
   }
   const std::vector<int> list(closed.begin(), closed.end());
-  parallel_each(list.size(),
-                [&](std::size_t i) { files_[list[i]].raster = std::make_unique<RasterFile>(files_[list[i]].path); });
+  const bool is_on_server = !list.empty() && is_remote(files_[list[0]].path);
+  each_from_files(list.size(), is_on_server,
+                  [&](std::size_t i) { files_[list[i]].raster = std::make_unique<RasterFile>(files_[list[i]].path); });
   for (int position = 0; position < std::ssize(entries_); ++position) {
     if (!closed.contains(entries_[position].file)) continue;
     enter_what_file_says(entries_[position]);

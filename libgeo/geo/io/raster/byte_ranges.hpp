@@ -33,6 +33,7 @@ class ByteRanges {
   bool read_into(File& file, std::uint64_t offset, std::span<std::uint8_t> bytes) const;
 
   std::string path_;
+  bool is_on_server_;
   // A member that its zip compresses is inflated from its start whenever it is opened, so that one stays open.
   bool stays_open_;
   mutable std::mutex mutex_;

@@ -102,6 +102,7 @@ class RasterFile {
 
   /// Whether it is a GeoTIFF or JPEG 2000 whose blocks can be decoded one by one, in any order.
   bool has_plain_blocks() const;
+  bool is_deflate() const { return traits_.is_deflate; }
   /// Whether a block holds all its bands.
   bool is_interleaved() const { return traits_.block_bytes.interleaved; }
 

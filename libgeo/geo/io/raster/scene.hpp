@@ -45,6 +45,9 @@ class Scene final : public RasterSource, public StoredScene {
   std::optional<std::size_t> stored_bytes(const Window& window) const override;
   LayerPiece stored_piece(const Tile& wanted, const Window& part) const override;
 
+  /// As `StoredFile::read_ahead_in`.
+  void read_ahead_in(const Window& region) const;
+
   /// The user's; null if there is none.
   const Mask* mask() const { return user_mask_; }
   bool has_cloud_mask() const;

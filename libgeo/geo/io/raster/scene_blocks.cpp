@@ -42,6 +42,13 @@ std::optional<std::size_t> Scene::stored_bytes(const Window& window) const {
   return bytes;
 }
 
+void Scene::read_ahead_in(const Window& region) const {
+  for (const auto& file : stored_files_) file->read_ahead_in(region);
+  for (const auto& mask : masks_) {
+    if (const StoredMask* stored = mask->stored()) stored->file->read_ahead_in(region);
+  }
+}
+
 LayerPiece Scene::stored_piece(const Tile& wanted, const Window& part) const {
   LayerPiece piece{.window = part, .bands = stored_bands_};
   for (const auto& file : stored_files_)

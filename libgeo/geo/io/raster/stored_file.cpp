@@ -1,6 +1,7 @@
 #include "geo/io/raster/stored_file.hpp"
 
 #include "geo/core/cancel.hpp"
+#include "geo/io/library.hpp"
 
 namespace geo::io {
 namespace {
@@ -24,7 +25,18 @@ bool StoredFile::suits(const AlignedRaster& raster) {
 }
 
 StoredFile::StoredFile(const AlignedRaster& raster, int band)
-    : raster_(raster), band_(band), layout_(layout_of(raster.file())) {}
+    : raster_(raster), band_(band), layout_(layout_of(raster.file())) {
+  if (raster.file().is_deflate() && is_remote(raster.file().path()))
+    downloads_ = std::make_unique<Downloads>(layout_, [this] { return coded(); });
+}
+
+void StoredFile::read_ahead_in(const Window& region) const {
+  if (downloads_) downloads_->read_ahead_in(region.empty() ? region : raster_.map().bounds_of(region));
+}
+
+void StoredFile::expect(std::span<const int> blocks) const {
+  if (downloads_) downloads_->expect(blocks);
+}
 
 const CodedBlocks* StoredFile::coded() const {
   std::call_once(has_looked_, [&] {
@@ -39,7 +51,13 @@ const CodedBlocks* StoredFile::coded() const {
 }
 
 void StoredFile::fetch(std::span<const int> blocks, const UseCoded& use) const {
-  if (coded()) coded()->fetch(blocks, use);
+  if (!coded()) return;
+  if (!downloads_) return coded()->fetch(blocks, use);
+  for (std::size_t position = 0; position < blocks.size(); ++position) {
+    const std::optional<std::vector<std::uint8_t>> bytes = downloads_->take(blocks[position]);
+    if (!bytes) coded()->fetch(blocks.subspan(position, 1), [&](std::size_t, auto fetched) { use(position, fetched); });
+    if (bytes && !bytes->empty()) use(position, *bytes);
+  }
 }
 
 void StoredFile::decode(std::span<const int> blocks, std::span<std::uint8_t* const> targets) const {

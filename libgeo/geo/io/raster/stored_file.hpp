@@ -4,7 +4,7 @@
 
 #include "geo/features/composite/piece.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
-#include "geo/io/raster/coded_blocks.hpp"
+#include "geo/io/raster/downloads.hpp"
 
 namespace geo::io {
 
@@ -21,8 +21,12 @@ class StoredFile final : public StoredRaster {
   const BlockLayout& layout() const override { return layout_; }
   Codec codec() const override { return coded() ? coded()->codec() : Codec(); }
   std::size_t coded_bytes(int block) const override { return coded() ? coded()->coded_bytes(block) : 0; }
+  void expect(std::span<const int> blocks) const override;
   void fetch(std::span<const int> blocks, const UseCoded& use) const override;
   void decode(std::span<const int> blocks, std::span<std::uint8_t* const> targets) const override;
+
+  /// Before a pass over `region` of the grid, row by row; or with none, before any other.
+  void read_ahead_in(const Window& region) const;
 
   /// Where a band that its blocks hold lies within a pixel.
   int offset_of(int band) const { return layout_.samples == 1 ? 0 : band; }
@@ -40,6 +44,7 @@ class StoredFile final : public StoredRaster {
   BlockLayout layout_;
   mutable std::once_flag has_looked_;
   mutable std::unique_ptr<CodedBlocks> coded_;
+  std::unique_ptr<Downloads> downloads_;  // null unless it is DEFLATE on a server
 };
 
 }  // namespace geo::io

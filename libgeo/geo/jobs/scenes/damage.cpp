@@ -55,7 +55,7 @@ void read_throughout(const Job& job, Delivery delivery, const SceneSpec& spec, c
 
 std::size_t leave_out_damaged(Job& job, std::vector<Delivery>& found, const SceneSpec& spec, const io::MaskFiles* masks,
                               const Preparation* kept) {
-  for_each_acquisition(found.size(), [&](std::size_t i) {
+  for_each_acquisition(found.size(), false, [&](std::size_t i) {
     try {
       if (!found[i].files.empty()) read_throughout(job, found[i], spec, masks, kept);
     } catch (const UnreadableError& error) {

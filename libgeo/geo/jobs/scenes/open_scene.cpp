@@ -339,12 +339,12 @@ CloudCount OpenScene::count_clouds(const Budget& budget) const {
 }
 
 void OpenScene::prepare_pass(Job& job, const Window& region, bool with_halo) const {
-  if (series) series->prepare_pass(job, {region.pixels(), with_halo});
+  if (series) series->prepare_pass(job, {.region = region, .with_halo = with_halo, .reads_all = true});
   if (stacked) stacked->prepare_pass(region, with_halo, job.budget().spare_bytes(), job.budget().shares);
 }
 
 void OpenScene::prepare_sampling(Job& job, bool with_halo, bool is_map_next) const {
-  if (series) series->prepare_pass(job, {info().grid.window().pixels(), with_halo, is_map_next});
+  if (series) series->prepare_pass(job, {info().grid.window(), with_halo, is_map_next});
 }
 
 std::unique_ptr<RasterSource> OpenScene::resident() const {

@@ -23,7 +23,7 @@ const RasterInfo& raster_of(const Stack& stack) { return stack.files.finest(stac
 
 Stacks Series::open_stacks(Job& job, bool seeks_unknown_quality) {
   Stacks stacks(deliveries_.size());
-  for_each_acquisition(deliveries_.size(), [&](std::size_t i) {
+  for_each_acquisition(deliveries_.size(), are_remote(deliveries_), [&](std::size_t i) {
     const std::string name = deliveries_[i].name;
     stacks[i] = std::make_shared<Stack>(Stack{name, io::BandStack(name, {std::move(deliveries_[i])})});
     if (!masks_.empty()) stacks[i]->mask = masks_[i];
@@ -138,7 +138,7 @@ std::vector<Layer> Series::open_layers(const std::vector<Sensor>& sensors, const
   plans.reserve(sensors.size());
   for (const Sensor& sensor : sensors) plans.push_back(std::make_shared<const IndexPlan>(sensor.plan));
   std::vector<Layer> layers(members_.size());
-  for_each_acquisition(members_.size(), [&](std::size_t i) {
+  for_each_acquisition(members_.size(), are_remote(members_[0].stack->files.deliveries()), [&](std::size_t i) {
     Member& member = members_[i];
     Stack& stack = *member.stack;
     io::SceneOptions reading = spec_.reading;

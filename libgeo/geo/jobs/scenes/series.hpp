@@ -10,9 +10,10 @@ namespace geo::jobs {
 
 /// A pass over a scene, as far as reading has to know it beforehand.
 struct Pass {
-  std::size_t pixels = 0;
+  Window region;
   bool with_halo = false;
   bool is_followed = false;  ///< by another pass, for which what has been decoded is kept
+  bool reads_all = false;    ///< of its region, row by row
 };
 
 /// The acquisitions of a scene that has a period, from their names to their composite.

@@ -52,7 +52,7 @@ void Series::prepare_pass(Job& job, const Pass& pass) {
   const std::optional<BlockPass> blocks = plan_blocks(pass, budget);
   // A cube's chunks are decoded on the host, in windows that suit its cache. What one pass keeps stays on its device.
   const bool may_move = blocks && cubes_.empty() && !has_chosen_device_;
-  const Backend& device = may_move ? job.backend_for(core_seconds(pass.pixels)) : cpu::backend();
+  const Backend& device = may_move ? job.backend_for(core_seconds(pass.region.pixels())) : cpu::backend();
   has_chosen_device_ = true;
   for (Composite* composite : composites_) {
     composite->forget_gaps();
@@ -62,6 +62,9 @@ void Series::prepare_pass(Job& job, const Pass& pass) {
       composite->read_blocks(blocks);
     }
   }
+
+  const bool reads_ahead = pass.reads_all && !budget.is_limit;
+  for (const Member& member : members_) member.scene->read_ahead_in(reads_ahead ? pass.region : Window());
 
   // A block may serve several rows of tiles, and is decoded for each unless it stays in a cache.
   const bool shares_blocks = pass.with_halo || straddles_blocks_;

@@ -8,7 +8,8 @@
 namespace geo::jobs {
 
 /// Calls `work` with each number below `count`, on as many threads as may have an acquisition's files open at once.
-void for_each_acquisition(std::size_t count, const std::function<void(std::size_t)>& work);
+/// If they `are_remote`, many wait for their servers at once.
+void for_each_acquisition(std::size_t count, bool are_remote, const std::function<void(std::size_t)>& work);
 
 /// The files of a scene, or of one delivery of a series, while its bands are being chosen.
 struct Stack {
@@ -29,5 +30,8 @@ std::vector<ChosenBands> chosen_bands_of(const Stacks& stacks);
 
 /// Passes their warnings on, those that many have in common only once.
 void report(const Stacks& stacks, Warnings& warnings);
+
+/// Going by the first.
+bool are_remote(const std::vector<Delivery>& deliveries);
 
 }  // namespace geo::jobs
