@@ -93,3 +93,15 @@ def test_one_far_from_the_others_is_named(landsift):
     assert warned(landsift("composite", *tiles, "near.tif", *OUT), "near.tif", "far from the others")
     assert landsift.fails(3, "composite", "stray.tif", *tiles, *OUT).startswith("landsift: error: stray.tif")
     assert "limit" in landsift.fails(2, "composite", *tiles, "--resolution", 1e-4, *OUT)
+
+
+@pytest.mark.parametrize("resolution", [10, 17, 40])
+def test_strips_that_the_grid_crosses_aslant_give_the_pixels_that_tiles_do(landsift, resolution):
+    values = np.random.default_rng(0).integers(0, 50, (2, 150, 700)).astype(np.uint16)
+    place = {"transform": (400_000, 10, 0, 5_600_000, 0, -10), "crs": "EPSG:32631", "nodata": 0}
+    write("tiles.tif", values, options=["TILED=YES"], **place)
+    write("strips.tif", values, options=["BLOCKYSIZE=3", "COMPRESS=DEFLATE"], **place)
+    for name in ("tiles", "strips"):
+        landsift("composite", f"{name}.tif", "--crs", "EPSG:32632", "--resolution", resolution, "-o", f"of-{name}.tif")
+    assert np.isfinite(read("of-tiles.tif")).mean() > 0.5
+    assert np.array_equal(read("of-strips.tif"), read("of-tiles.tif"), equal_nan=True)

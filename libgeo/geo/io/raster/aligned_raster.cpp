@@ -2,6 +2,9 @@
 
 #include <cstring>
 
+#include <cmath>
+#include <map>
+
 #include "geo/core/cancel.hpp"
 #include "geo/core/parallel.hpp"
 
@@ -12,6 +15,14 @@ constexpr std::size_t cell_pixels = 1 << 16;
 
 /// Of a much finer file, no more than this is held at once by a reader.
 constexpr std::size_t most_source_pixels = 1 << 20;
+/// A finer file than this has too many pixels under a window to hold them all.
+constexpr double finest_across_strips = 2.5;
+
+Window enclosing(const Window& one, const Window& other) {
+  const int col = std::min(one.col, other.col);
+  const int row = std::min(one.row, other.row);
+  return {col, row, std::max(one.end_col(), other.end_col()) - col, std::max(one.end_row(), other.end_row()) - row};
+}
 
 void invalidate_outside(Tile& tile, const Window& part, const Window& kept) {
   if (kept == part) return;
@@ -55,6 +66,21 @@ void gather_rows(const Window& tile, const Window& cell, const GridMap::Lookup& 
   }
 }
 
+/// `source` has the pixels that `lookup` takes for a `cell` of the tile.
+void resample(const Tile& source, const GridMap::Lookup& lookup, const Window& cell, Tile& tile,
+              std::size_t first_band) {
+  gather_rows(tile.window, cell, lookup, source.valid.data(),
+              [to = tile.valid.data()](std::size_t first, const auto& valid) {
+                std::transform(valid.begin(), valid.end(), to + first, to + first, std::bit_and());
+              });
+  for (std::size_t band = 0; band < source.bands.size(); ++band) {
+    tile.bands[first_band + band].visit([&]<class T>(T* to) {
+      gather_rows(tile.window, cell, lookup, source.bands[band].as<T>(),
+                  [to](std::size_t first, const std::vector<T>& values) { std::ranges::copy(values, to + first); });
+    });
+  }
+}
+
 }  // namespace
 
 AlignedRaster::AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest request, const RasterInfo& target,
@@ -76,6 +102,13 @@ AlignedRaster::AlignedRaster(std::unique_ptr<RasterFile> file, BandRequest reque
                     : Size{cell_.width * ratio, cell_.height * ratio};
   }
   cells_across_ = divide_up(target.grid.width, cell_.width);
+
+  const bool is_striped = raster.block.width >= raster.grid.width && raster.block.height < raster.grid.height;
+  crosses_strips_ = is_striped && !map_.keeps_rows_and_columns() && map_.fineness() <= finest_across_strips;
+  if (!crosses_strips_) return;
+  constexpr int rows_of_windows = 1024;
+  const double rows = std::min<double>(map_.rows_crossed(target.grid.size()) + rows_of_windows, raster.grid.height);
+  shared_strip_bytes_ = static_cast<std::size_t>(rows) * raster.grid.width * file_->cached_bytes(bands());
 }
 
 std::vector<Band> AlignedRaster::bands() const {
@@ -88,6 +121,57 @@ std::size_t AlignedRaster::resampling_bytes() const {
   const std::size_t cell = std::min(Window{0, 0, cell_.width, cell_.height}.pixels(), most_source_pixels);
   const std::size_t resampling = map_.shift() ? 0 : cell * (sizeof(std::int64_t) + pixel_bytes(bands()));
   return thread_count() * resampling;
+}
+
+std::size_t AlignedRaster::reading_bytes() const {
+  const double source_pixels = 2 * std::pow(map_.fineness(), 2);
+  return crosses_strips_ ? sizeof(std::int64_t) +
+                               static_cast<std::size_t>(source_pixels * static_cast<double>(pixel_bytes(bands())))
+                         : 0;
+}
+
+/// Every cell of the tile has a little of hundreds of strips, and would decode them all. So the cells first say what
+/// they need, and each slab of strips is then read once, and always by the same reader.
+void AlignedRaster::read_across_strips(Tile& tile, std::size_t first_band) const {
+  std::vector<Window> cells = cut(tile.window, {256, 256});
+  std::erase_if(cells, [&](const Window& cell) { return !any_valid(tile, cell); });
+  std::vector<GridMap::Lookup> lookups(cells.size());
+  parallel_each(cells.size(), [&](std::size_t i) {
+    if (map_.may_overlap(cells[i])) lookups[i] = map_.look_up(cells[i]);
+  });
+
+  const RasterInfo& raster = file_->info();
+  const Size slab_size{raster.grid.width, round_up(32, raster.block.height)};
+  std::map<int, Tile> slabs;
+  for (const GridMap::Lookup& lookup : lookups) {
+    for (const Window& part : cut(lookup.source, slab_size)) {
+      Window& slab = slabs[part.row / slab_size.height].window;
+      slab = slab.empty() ? part : enclosing(slab, part);
+    }
+  }
+  parallel_each(file_->readers(), [&](std::size_t turn) {
+    with_reader(static_cast<int>(turn), [&](int reader) {
+      for (auto& [number, slab] : slabs) {
+        if (number % file_->readers() != reader) continue;
+        throw_if_cancelled();
+        slab = read_source(reader, slab.window);
+      }
+    });
+  });
+
+  parallel_each(cells.size(), [&](std::size_t i) {
+    if (lookups[i].source.empty()) return invalidate_outside(tile, cells[i], {});
+    Tile source(lookups[i].source, types_of(bands()));
+    for (const Window& part : cut(source.window, slab_size)) paste(slabs.at(part.row / slab_size.height), source);
+    resample(source, lookups[i], cells[i], tile, first_band);
+  });
+}
+
+Tile AlignedRaster::read_source(int reader, const Window& window) const {
+  Tile source(window, types_of(bands()));
+  std::ranges::fill(source.valid, 1);
+  file_->read(reader, window, request_, source, 0, 0);
+  return source;
 }
 
 void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::size_t first_band) const {
@@ -109,19 +193,7 @@ void AlignedRaster::read_cell(int reader, const Window& cell, Tile& tile, std::s
     }
     return;
   }
-  Tile source(lookup.source, types_of(bands()));
-  std::ranges::fill(source.valid, 1);
-  file_->read(reader, lookup.source, request_, source, 0, 0);
-  gather_rows(tile.window, cell, lookup, source.valid.data(),
-              [to = tile.valid.data()](std::size_t first, const auto& valid) {
-                std::transform(valid.begin(), valid.end(), to + first, to + first, std::bit_and());
-              });
-  for (std::size_t band = 0; band < source.bands.size(); ++band) {
-    tile.bands[first_band + band].visit([&]<class T>(T* to) {
-      gather_rows(tile.window, cell, lookup, source.bands[band].as<T>(),
-                  [to](std::size_t first, const std::vector<T>& values) { std::ranges::copy(values, to + first); });
-    });
-  }
+  resample(read_source(reader, lookup.source), lookup, cell, tile, first_band);
 }
 
 void AlignedRaster::with_reader(int turn, const std::function<void(int reader)>& use) const {
@@ -132,6 +204,7 @@ void AlignedRaster::with_reader(int turn, const std::function<void(int reader)>&
 }
 
 std::vector<std::function<void()>> AlignedRaster::read_tasks(Tile& tile, std::size_t first_band) const {
+  if (crosses_strips_) return {[this, &tile, first_band] { read_across_strips(tile, first_band); }};
   // A cell always goes to the same reader, whose cache may still hold the blocks that two tiles share.
   std::vector<std::vector<Window>> shares(file_->readers());
   for (const Window& cell : cut(tile.window, cell_)) {

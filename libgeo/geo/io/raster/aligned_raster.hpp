@@ -25,6 +25,11 @@ class AlignedRaster {
   /// The part of that which they need only while they read.
   std::size_t resampling_bytes() const;
 
+  /// What it takes for each pixel of a window while it reads that.
+  std::size_t reading_bytes() const;
+  /// What GDAL's cache must hold so that a row of windows leaves the next one the strips that they share.
+  std::size_t shared_strip_bytes() const { return shared_strip_bytes_; }
+
   /// Fills the bands of `tile` from `first_band` on, and clears `valid` where these are not. It skips the parts
   /// that are invalid throughout already.
   void read_into(Tile& tile, std::size_t first_band) const;
@@ -38,7 +43,9 @@ class AlignedRaster {
   void with_reader(int turn, const std::function<void(int reader)>& use) const;
 
  private:
+  Tile read_source(int reader, const Window& window) const;
   void read_cell(int reader, const Window& cell, Tile& tile, std::size_t first_band) const;
+  void read_across_strips(Tile& tile, std::size_t first_band) const;
 
   std::unique_ptr<RasterFile> file_;
   BandRequest request_;
@@ -46,6 +53,8 @@ class AlignedRaster {
   bool stays_open_;
   Size cell_;
   int cells_across_;
+  bool crosses_strips_ = false;  // the target's rows run aslant through the file's strips
+  std::size_t shared_strip_bytes_ = 0;
   mutable std::vector<std::mutex> reader_mutexes_;
 };
 

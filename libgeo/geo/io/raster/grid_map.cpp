@@ -55,6 +55,7 @@ GridMap::GridMap(const RasterInfo& target, const RasterInfo& source, Warnings& w
   transform_ = std::make_unique<PixelTransform>(from, to);
   constexpr double most_coarseness = 6;
   const double side = transform_->pixel_side({from.width / 2.0, from.height / 2.0});
+  fineness_ = side;
   if (side < 1) coarseness_ = static_cast<int>(std::lround(std::min(1 / side, most_coarseness)));
   if (!transform_->affine()) return;
 
@@ -169,6 +170,16 @@ GridMap::Lookup GridMap::look_up(const Window& window) const {
     lookup.row_offsets[y] =
         rows[y] < 0 ? -1 : static_cast<std::int64_t>(lookup.source.offset(lookup.source.col, rows[y]));
   return lookup;
+}
+
+double GridMap::rows_crossed(Size target) const {
+  constexpr int steps = 8;
+  std::vector<Point> points;
+  for (int step = 0; step <= steps; ++step) points.push_back({1.0 * target.width * step / steps, target.height / 2.0});
+  if (transform_) transform_->apply(points);
+  Extent extent;
+  for (const Point point : points) extent.add(point);
+  return extent.empty() ? 0 : extent.high.y - extent.low.y;
 }
 
 bool GridMap::may_overlap(const Window& window) const {

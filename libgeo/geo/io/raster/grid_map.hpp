@@ -29,6 +29,9 @@ class GridMap {
   /// About how many target pixels lie along the side of a source pixel, from 1 to 6.
   int coarseness() const { return coarseness_; }
 
+  /// About how many source pixels lie along the side of a target pixel.
+  double fineness() const { return fineness_; }
+
   /// A target pixel's offset into `source` is that of its row plus its own. There is none if either is negative.
   struct Lookup {
     Window source;  ///< holds all the source pixels that are needed; may be empty
@@ -49,6 +52,9 @@ class GridMap {
   /// It holds the source pixels of a window, and may be empty.
   Window bounds_of(const Window& window) const;
 
+  /// Through how many of the source's rows the target's middle row runs.
+  double rows_crossed(Size target) const;
+
   /// False only if no pixel of `window` has a source pixel.
   bool may_overlap(const Window& window) const;
 
@@ -60,6 +66,7 @@ class GridMap {
   std::unique_ptr<PixelTransform> transform_;  // null if the grids are the same
   std::optional<Shift> shift_;
   int coarseness_ = 1;
+  double fineness_ = 1;
   bool separable_ = false;  // a column has one source column, and a row one source row
 };
 

@@ -110,6 +110,7 @@ void Scene::open_bands(BandStack& stack, const std::vector<int>& chosen, const S
         std::make_unique<AlignedRaster>(std::move(stack.files_[i].raster), requests[i], frame, readers, warnings));
     info_.decoder_bytes += file.decoder_bytes();
     info_.cached_bytes += file.cached_bytes(parts_.back()->bands());
+    info_.reading_bytes += parts_.back()->reading_bytes();
     resampling_bytes = std::max(resampling_bytes, parts_.back()->resampling_bytes());
     info_.reads_overlap |= file.is_jpeg_2000() || file.has_deep_blocks();
     info_.wants_whole_blocks |= file.has_deep_blocks();
@@ -148,7 +149,7 @@ void Scene::prepare_pass(const Window& region, bool with_halo, std::size_t spare
       row_of_blocks += Window{0, 0, file.grid.width, file.block.height}.pixels() * (pixel_bytes(part->bands()) - 1);
   }
   // The blocks of a coarser band straddle two rows of tiles, and a halo reaches into the rows above and below.
-  const std::size_t cache_bytes = std::min(row_of_blocks * (with_halo ? 4 : 2), spare_bytes);
+  const std::size_t cache_bytes = std::min(row_of_blocks * (with_halo ? 4 : 2) + shared_strip_bytes(), spare_bytes);
   grow_cache(cache_bytes * jobs);
   spare_bytes -= cache_bytes;
 
@@ -166,6 +167,12 @@ void Scene::prepare_pass(const Window& region, bool with_halo, std::size_t spare
 
 bool Scene::has_jpeg_2000() const {
   return std::ranges::any_of(parts_, [](const auto& part) { return part->file().is_jpeg_2000(); });
+}
+
+std::size_t Scene::shared_strip_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& part : parts_) bytes += part->shared_strip_bytes();
+  return bytes;
 }
 
 Scene::~Scene() = default;

@@ -59,6 +59,8 @@ class Scene final : public RasterSource, public StoredScene {
   /// The same as `info().block`, or twice that if some bands have half the resolution and blocks as large.
   Size largest_block() const;
   bool has_jpeg_2000() const;
+  /// As `AlignedRaster::shared_strip_bytes`, of all its bands.
+  std::size_t shared_strip_bytes() const;
   /// The raster that each band comes from.
   const std::vector<std::string>& band_sources() const { return band_sources_; }
 

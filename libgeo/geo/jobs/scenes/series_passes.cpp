@@ -72,8 +72,10 @@ void Series::prepare_pass(Job& job, const Pass& pass) {
   for (const auto& cube : cubes_) rows_of_cubes += cube->bytes_of_a_row(shares_blocks);
   cube_cache_->set_reads_once(!shares_blocks);
   if (!cubes_.empty()) cube_cache_->set_capacity(cube_bytes_ + std::min(rows_of_cubes, budget.spare_bytes()));
-  if (shares_blocks)
-    io::grow_cache(std::min(bytes_of_a_row() * (pass.with_halo ? 3 : 2), budget.spare_bytes()) * budget.shares);
+  if (!shares_blocks) return;
+  std::size_t shared_bytes = bytes_of_a_row() * (pass.with_halo ? 3 : 2);
+  for (const Member& member : members_) shared_bytes += member.scene->shared_strip_bytes();
+  io::grow_cache(std::min(shared_bytes, budget.spare_bytes()) * budget.shares);
 }
 
 const Backend& Series::device() const { return gpu_ ? *gpu_ : cpu::backend(); }
