@@ -86,7 +86,9 @@ def year_on_server(bench):
     with LateServer(bench.folder) as server:
         root = f"http://127.0.0.1:{server.server_port}"
         local = write_items(bench.folder / "local.json", scenes, str)
-        remote = write_items(bench.folder / "remote.json", scenes, lambda file: f"{root}/{file.relative_to(bench.folder)}")
+        remote = write_items(
+            bench.folder / "remote.json", scenes, lambda file: f"{root}/{file.relative_to(bench.folder)}"
+        )
         for label, program in bench.programs.items():
             from_disk = run(program, "classify", local, "--model", model, *common, bench.folder / "a.tif", repeats=3)
             server.counts[:] = 0, 0

@@ -3,6 +3,7 @@
 import shutil
 import tarfile
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -108,3 +109,28 @@ def test_a_series_may_do_without_what_cannot_be_read(landsift, how, place):
     assert warned(summary, files[place], "left out")
     assert summary["acquisitions_left_out"] == 1
     np.testing.assert_array_equal(read("c.tif"), read("expected.tif"))
+
+
+@pytest.mark.parametrize(
+    ("bands", "dtype", "options"),
+    [
+        (3, np.uint8, ["PREDICTOR=2"]),
+        (3, np.uint16, ["INTERLEAVE=BAND", "PREDICTOR=2"]),
+        (1, np.int32, ["PREDICTOR=2"]),
+        (2, np.float32, ["PREDICTOR=3"]),
+        (1, np.float64, ["PREDICTOR=3"]),
+        (70, np.uint16, ["PREDICTOR=2"]),
+    ],
+)
+def test_a_block_that_inflates_to_too_much_is_damage(landsift, bands, dtype, options):
+    values = np.random.default_rng(0).integers(1, 200, (bands, 40, 50)).astype(dtype)
+    write("scene.tif", values, options=["TILED=YES", "BLOCKXSIZE=32", "BLOCKYSIZE=32", "COMPRESS=DEFLATE", *options])
+    landsift("zoom", "scene.tif", "--factor", 1, "-o", "whole.tif")
+    assert (read("whole.tif").reshape(values.shape) == values).all()
+
+    dataset = gdal.Open("scene.tif")
+    offset = int(dataset.GetRasterBand(1).GetMetadataItem("BLOCK_OFFSET_0_0", "TIFF"))
+    with Path("scene.tif").open("r+b") as file:
+        file.seek(offset)
+        file.write(zlib.compress(b"\1" * 200_000))
+    assert "scene.tif is truncated or damaged" in landsift.fails(3, "zoom", "scene.tif", "--factor", 1, "-o", "z.tif")

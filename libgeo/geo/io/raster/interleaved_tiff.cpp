@@ -1,6 +1,7 @@
 #include "geo/io/raster/interleaved_tiff.hpp"
 
 #include "geo/core/parallel.hpp"
+#include "geo/io/raster/checked_blocks.hpp"
 #include "geo/io/tiff.hpp"
 
 namespace geo::io {
@@ -20,6 +21,7 @@ void copy_band(const T* __restrict from, std::size_t stride, int count, T* __res
 
 struct InterleavedTiff::State {
   const RasterInfo& raster;
+  const CheckedBlocks* checked;
   bool failed = false;
   Tiff tiff;
   std::optional<Plane> values;  // of one block
@@ -32,13 +34,16 @@ struct InterleavedTiff::State {
     if (TIFFGetStrileByteCount(tiff.get(), block) == 0) return false;
     if (!values) values.emplace(raster.bands[0].type, raster.bands.size() * raster.block.width * raster.block.height);
     const auto read = TIFFIsTiled(tiff.get()) ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-    if (read(tiff.get(), block, values->bytes().data(), std::ssize(values->bytes())) < 0 || failed) return false;
+    const bool is_inflated = checked && checked->decode(static_cast<int>(block), values->bytes().data());
+    if (!is_inflated && (read(tiff.get(), block, values->bytes().data(), std::ssize(values->bytes())) < 0 || failed))
+      return false;
     decoded = block;
     return true;
   }
 };
 
-InterleavedTiff::InterleavedTiff(const std::string& path, const RasterInfo& raster) : state_(new State{raster}) {
+InterleavedTiff::InterleavedTiff(const std::string& path, const RasterInfo& raster, const CheckedBlocks* checked)
+    : state_(new State{raster, checked}) {
   state_->tiff = open_tiff(path, state_->failed);
   if (state_->tiff && !is_stored_as(state_->tiff.get(), raster, static_cast<int>(raster.bands.size())))
     state_->tiff.reset();

@@ -7,6 +7,7 @@
 #include "geo/core/error.hpp"
 #include "geo/core/findings.hpp"
 #include "geo/io/gdal.hpp"
+#include "geo/io/raster/checked_blocks.hpp"
 #include "geo/io/raster/cube.hpp"
 #include "geo/io/raster/interleaved_tiff.hpp"
 #include "geo/io/remote.hpp"
@@ -57,6 +58,8 @@ struct RasterFile::Handles {
 
   std::vector<Reader> readers = std::vector<Reader>(1);
   std::string inflated;  // the name of the copy in memory, if there is one
+  std::once_flag has_checked_blocks;
+  std::optional<CheckedBlocks> checked_blocks;
 };
 
 RasterFile::RasterFile(const RasterFile& other)
@@ -92,6 +95,14 @@ void* RasterFile::handle(int reader) const {
   Dataset& dataset = handles_->readers[reader].dataset;
   if (!dataset) dataset = open_dataset(handles_->inflated.empty() ? path_ : handles_->inflated, GDAL_OF_RASTER);
   return dataset.get();
+}
+
+const CheckedBlocks* RasterFile::checked_blocks() const {
+  const bool has_whole_blocks = !cube_ && !traits_.block_bytes.is_row_of_strip();
+  if (!traits_.is_geotiff || !traits_.is_deflate || !has_whole_blocks || is_slice()) return nullptr;
+  std::call_once(handles_->has_checked_blocks,
+                 [&] { handles_->checked_blocks.emplace(path_, info_, is_interleaved()); });
+  return &*handles_->checked_blocks;
 }
 
 void* RasterFile::handle_to_decode(int reader) const {
@@ -205,9 +216,10 @@ void RasterFile::read_part(int reader, const Window& window, const BandRequest& 
   };
 
   std::unique_ptr<InterleavedTiff>& tiff = handles_->readers[reader].tiff;
-  if (traits_.uses_libtiff && !tiff) tiff = std::make_unique<InterleavedTiff>(path_, info_);
+  if (traits_.uses_libtiff && !tiff) tiff = std::make_unique<InterleavedTiff>(path_, info_, checked_blocks());
   const bool has_values =
       tiff && tiff->read(window, request.bands, std::span(tile.bands).subspan(first_band), offset, pitch);
+  if (!has_values && checked_blocks()) checked_blocks()->fill_cache(handle(reader), window, request.bands);
   for (std::size_t i = 0; i < request.bands.size(); ++i) {
     const int index = request.bands[i];
     const Band& band = info_.bands[index];

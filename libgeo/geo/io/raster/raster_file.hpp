@@ -21,6 +21,7 @@ struct Readers {
   bool stay_open = true;  ///< if not, the file is open only while it is being read
 };
 
+class CheckedBlocks;
 class Cube;
 class CubeCache;
 class GdalErrors;
@@ -169,6 +170,8 @@ class RasterFile {
   void* handle(int reader) const;
   /// The same, for a thread that is about to decode, and has `GdalErrors`.
   void* handle_to_decode(int reader) const;
+  /// Null unless it is a DEFLATE GeoTIFF that GDAL reads block by block.
+  const CheckedBlocks* checked_blocks() const;
   /// `read`, without asking a server again.
   void read_once(int reader, const Window& window, const BandRequest& request, Tile& tile, std::size_t first_band,
                  std::size_t offset) const;

@@ -6,11 +6,7 @@
 namespace geo::io {
 namespace {
 
-BlockLayout layout_of(const RasterFile& file) {
-  const RasterInfo& raster = file.info();
-  return {raster.grid.size(), raster.block, raster.bands[0].type,
-          file.is_interleaved() ? static_cast<int>(raster.bands.size()) : 1};
-}
+BlockLayout layout_of(const RasterFile& file) { return block_layout(file.info(), file.is_interleaved()); }
 
 }  // namespace
 
@@ -42,7 +38,7 @@ const CodedBlocks* StoredFile::coded() const {
   std::call_once(has_looked_, [&] {
     const RasterFile& file = raster_.file();
     if (!file.is_jpeg_2000()) {
-      coded_ = find_deflate_blocks(file.path(), file.info(), band_, layout_);
+      coded_ = find_deflate_blocks(file.path(), file.info(), layout_, layout_.samples == 1 ? band_ : 0, 1);
     } else if (file.is_lossless()) {
       coded_ = find_jpeg_2000_tiles(file.path(), layout_);
     }
@@ -64,8 +60,7 @@ void StoredFile::decode(std::span<const int> blocks, std::span<std::uint8_t* con
   std::vector<bool> is_done(blocks.size());
   if (!raster_.file().is_jpeg_2000()) {
     fetch(blocks, [&](std::size_t position, std::span<const std::uint8_t> bytes) {
-      if (!inflate_block(bytes, layout_, codec(), rows_of(blocks[position]), targets[position]))
-        refuse_block(raster_.file().path(), layout_.window_of(blocks[position]));
+      inflate_block(raster_.file().path(), bytes, layout_, codec(), blocks[position], targets[position]);
       is_done[position] = true;
     });
   }
