@@ -32,11 +32,16 @@ class RunCompositor {
   /// It goes band by band, since the processor fetches ahead for only a few dozen streams of values.
   void compose(std::span<const Window> runs, Composed& counts) {
     list_dates(runs);
+    find_repeats(runs);
     Scratch<std::uint8_t> was_clear(runs.size() * run_pixels);
     const bool is_last = group_.end == shape_.periods;
     for (int feature = 0; feature < shape_.features; ++feature) {
       for (std::size_t index = 0; index < runs.size(); ++index) {
         const Window& run = runs[index];
+        if (is_last && feature > 0 && repeats_[index] && repeats_values(run, dates_[index], feature)) {
+          repeat_run_above(run, feature);
+          continue;
+        }
         reduce(run, dates_[index], feature);
         if (is_last) {
           fetch_earlier_periods(run, feature);
@@ -73,6 +78,50 @@ class RunCompositor {
     values_.resize(most * run_pixels);
   }
 
+  /// Notes the runs whose dates and valid pixels are those of an earlier run, just above. Only a course that is
+  /// reduced and filled in one go is simple to repeat.
+  void find_repeats(std::span<const Window> runs) {
+    repeats_.assign(runs.size(), false);
+    const auto is_count = [](const math::Reduction& statistic) {
+      return statistic.kind == math::Reduction::Kind::count;
+    };
+    if (group_.first > 0 || !shape_.gaps.fills || std::ranges::any_of(shape_.statistics, is_count)) return;
+    for (std::size_t index = 0, above = 0; index < runs.size(); ++index) {
+      const Window& run = runs[index];
+      const Window wanted{run.col, run.row - 1, run.width, 1};
+      while (std::pair(runs[above].row, runs[above].col) < std::pair(wanted.row, wanted.col)) ++above;
+      if (runs[above] != wanted || dates_[above] != dates_[index]) continue;
+      repeats_[index] = std::ranges::all_of(dates_[index], [&](const LayerPiece* piece) {
+        const Window shared = intersection(piece->window, run);
+        const std::uint8_t* valid = &piece->valid[piece->window.offset(shared.col, shared.row)];
+        return std::equal(valid, valid + shared.width, valid - piece->window.width);
+      });
+    }
+  }
+
+  /// As every other row of a band with half the resolution does.
+  bool repeats_values(const Window& run, const Dates& dates, int feature) const {
+    return std::ranges::all_of(dates, [&](const LayerPiece* piece) {
+      return !is_index(*piece, feature) &&
+             repeats_row_above(piece->rasters[piece->bands[feature].sample.raster], run.row);
+    });
+  }
+
+  void repeat_run_above(const Window& run, int feature) {
+    for (int period = 0; period < shape_.periods; ++period) {
+      for (int statistic = 0; statistic < statistics_; ++statistic) {
+        float* values = in_result(run, period, statistic, feature);
+        std::copy_n(values - result_.window.width, run.width, values);
+      }
+    }
+    if (!shape_.gaps.hides_pixel) return;
+    std::uint8_t* __restrict valid = &result_.valid[result_.window.offset(run.col, run.row)];
+    for (int statistic = 0; statistic < statistics_; ++statistic) {
+      const float* __restrict values = in_result(run, 0, statistic, feature);
+      for (int i = 0, count = run.width; i < count; ++i) valid[i] &= std::isnan(values[i]) ? 0 : 1;
+    }
+  }
+
   static void load_band(const LayerPiece& piece, const PieceBand& band, const Window& run, float* __restrict to) {
     const PlacedRaster& raster = piece.rasters[band.sample.raster];
     const std::uint8_t* __restrict valid = &piece.valid[piece.window.offset(run.col, run.row)];
@@ -81,6 +130,10 @@ class RunCompositor {
       const T* __restrict stored = stored_run(raster, band.sample.offset, run, scratch);
       for (int i = 0; i < count; ++i) to[i] = math::physical_value(stored[i], scale, offset, valid[i] != 0);
     });
+  }
+
+  bool is_index(const LayerPiece& piece, int feature) const {
+    return !piece.has_indices && shape_.indices && std::cmp_greater_equal(feature, shape_.indices->features);
   }
 
   void load_index(const LayerPiece& piece, std::size_t index, const Window& run, float* to) {
@@ -101,9 +154,7 @@ class RunCompositor {
     const Window shared = intersection(piece.window, run);
     if (shared != run) std::fill_n(to, run.width, NAN);
     to += shared.col - run.col;
-    const bool is_index =
-        !piece.has_indices && shape_.indices && std::cmp_greater_equal(feature, shape_.indices->features);
-    if (is_index) return load_index(piece, feature - shape_.indices->features, shared, to);
+    if (is_index(piece, feature)) return load_index(piece, feature - shape_.indices->features, shared, to);
     load_band(piece, piece.bands[feature], shared, to);
   }
 
@@ -168,7 +219,8 @@ class RunCompositor {
   std::span<const LayerPiece> pieces_;
   Tile& result_;
   int statistics_;
-  std::vector<Dates> dates_;
+  std::vector<Dates> dates_;  // for each run
+  std::vector<bool> repeats_;
   Scratch<float> values_;   // of one period's dates
   Scratch<float> courses_;  // [period][statistic]
   Scratch<float> filling_;
@@ -192,7 +244,7 @@ HWY_EXPORT(compose_runs);
 namespace {
 
 /// The values that one task reduces.
-constexpr std::size_t values_per_task = 1 << 21;
+constexpr std::size_t values_per_task = 1 << 23;
 
 class CpuWork final : public Compositor::Work {
  public:
