@@ -10,7 +10,8 @@ namespace geo::platform {
 void* map_pages(std::size_t bytes) {
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
-  if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
+  // The planes of a tile are mapped side by side, and then share huge pages.
+  if (bytes >= huge_page / 4) madvise(memory, bytes, MADV_HUGEPAGE);
   return memory;
 }
 
