@@ -10,7 +10,7 @@
 namespace geo::io {
 
 std::future<void> hand_to_waiter(std::function<void()> work) {
-  constexpr int most_connections = 64;
+  constexpr int most_connections = 128;
   // Never destroyed, since a thread may be waiting for a silent server when the program ends.
   static auto* pool = new boost::asio::thread_pool(std::clamp(most_open_files() / 4, 1, most_connections));
   const auto task =
