@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "cuda_queues.hpp"
 #include "geo/jobs/folders.hpp"
 #include "geo/platform/process.hpp"
 #include "geo/report/json.hpp"
@@ -70,6 +71,8 @@ void Console::announced(const std::string& plan) {
 }
 
 void Console::folder_made(const std::string& folder) { remove_if_stuck(folder); }
+
+void Console::expects_jpeg_2000() { set_many_cuda_queues(); }
 
 void Console::checkpoint_made() { promise_resuming(); }
 

@@ -22,6 +22,7 @@ class Console final : public geo::Listener {
   void item_ended(const Item& item, const geo::Warnings& warnings) override;
   void announced(const std::string& plan) override;
   void folder_made(const std::string& folder) override;
+  void expects_jpeg_2000() override;
   void checkpoint_made() override;
 
   /// Prints those not printed yet. They wait for this, or for a run to prove long, so that a failure is one line.

@@ -5,6 +5,7 @@
 
 #include "console.hpp"
 #include "cuda/gpu.hpp"
+#include "cuda_queues.hpp"
 #include "geo/core/cancel.hpp"
 #include "geo/core/instruction_sets.hpp"
 #include "geo/core/parallel.hpp"
@@ -102,6 +103,7 @@ int fail(const geo::jobs::FailureReport& failure) {
 }  // namespace landsift
 
 int main(int count, char** words) {
+  landsift::set_few_cuda_queues();
   landsift::catch_signals();
   try {
     const int status = landsift::run({words + 1, words + count});

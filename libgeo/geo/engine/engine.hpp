@@ -35,6 +35,8 @@ class Listener {
   virtual void announced(const std::string& /*plan*/) {}
   /// An output is being made in this folder, which the job removes unless the process is ended under it.
   virtual void folder_made(const std::string& /*folder*/) {}
+  /// Much JPEG 2000 may be decoded on the GPU, which has perhaps not been started yet.
+  virtual void expects_jpeg_2000() {}
   /// From now on, the same job would go on from here if this one were killed.
   virtual void checkpoint_made() {}
 };

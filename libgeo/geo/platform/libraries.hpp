@@ -13,6 +13,9 @@ void* load_library(const std::string& name, int version, const std::filesystem::
 /// Null if the library does not have it.
 void* symbol_in(void* library, const char* name);
 
+/// Only replacing a variable that is there already is safe while other threads run.
+void set_in_environment(const char* variable, const char* value);
+
 /// The file of the running program; empty if it is unknown.
 std::filesystem::path program_path();
 

@@ -17,9 +17,9 @@ void BatchProgress::progressed(const std::string& name, double share) {
   listener->progressed(done / static_cast<double>(scenes_ - finished_at_once_), engine_.warnings());
 }
 
-void BatchProgress::checkpoint_made() {
+void BatchProgress::pass_on(void (Listener::*event)()) {
   const std::scoped_lock lock(mutex_);
-  if (Listener* listener = engine_.listener()) listener->checkpoint_made();
+  if (Listener* listener = engine_.listener()) (listener->*event)();
 }
 
 void BatchProgress::ended(const std::string& name, const std::string& status, const std::string& error,

@@ -17,7 +17,8 @@ class BatchProgress {
 
     void task_began(const std::string& /*name*/) override {}
     void progressed(double share, const Warnings& /*warnings*/) override { batch_.progressed(name_, share); }
-    void checkpoint_made() override { batch_.checkpoint_made(); }
+    void expects_jpeg_2000() override { batch_.pass_on(&Listener::expects_jpeg_2000); }
+    void checkpoint_made() override { batch_.pass_on(&Listener::checkpoint_made); }
 
    private:
     BatchProgress& batch_;
@@ -33,7 +34,7 @@ class BatchProgress {
 
  private:
   void progressed(const std::string& name, double share);
-  void checkpoint_made();
+  void pass_on(void (Listener::*event)());
 
   Engine& engine_;
   std::size_t scenes_;

@@ -190,6 +190,7 @@ std::unique_ptr<RasterSource> Series::compose(Job& job, const std::vector<Sensor
     how.shared.fixed_bytes = 0;  // it is counted once
   }
   for (Composite* composite : composites_) composite->read_blocks(plan_blocks({}, job.budget()));
+  foresee_decoding(job);
   if (composites.size() == 1) return std::move(composites[0]);
   return std::make_unique<JoinedSensors>(name, std::move(composites), period_count());
 }

@@ -65,6 +65,7 @@ class Series {
   std::vector<Layer> open_layers(const std::vector<Sensor>& sensors, const Grid& grid, const Budget& budget);
   SharedMemory make_room_for_cubes(const Budget& budget);
   std::optional<BlockPass> plan_blocks(const Pass& pass, const Budget& budget) const;
+  void foresee_decoding(const Job& job) const;
   double core_seconds(std::size_t pixels) const;
   std::size_t bytes_of_a_row() const;
   int period_of(const Member& member) const;

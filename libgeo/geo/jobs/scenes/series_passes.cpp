@@ -30,6 +30,13 @@ double Series::core_seconds(std::size_t pixels) const {
   return seconds * static_cast<double>(pixels) / static_cast<double>(composites_[0]->info().grid.window().pixels());
 }
 
+void Series::foresee_decoding(const Job& job) const {
+  constexpr double much_core_seconds = 300;
+  const bool is_much = core_seconds(composites_[0]->info().grid.window().pixels()) > much_core_seconds;
+  Listener* listener = job.engine().listener();
+  if (listener && is_much && members_[0].scene->has_jpeg_2000()) listener->expects_jpeg_2000();
+}
+
 /// Blocks are decoded whole, and many at once. So there is no such pass within a limit that has no room for those,
 /// and the layers are then read as sources, through GDAL's cache.
 std::optional<BlockPass> Series::plan_blocks(const Pass& pass, const Budget& budget) const {

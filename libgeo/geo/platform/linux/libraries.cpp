@@ -43,6 +43,8 @@ void* load_library(const std::string& name, int version, const std::filesystem::
 
 void* symbol_in(void* library, const char* name) { return dlsym(library, name); }
 
+void set_in_environment(const char* variable, const char* value) { setenv(variable, value, 1); }
+
 std::filesystem::path program_path() {
   std::error_code unknown;
   return std::filesystem::read_symlink("/proc/self/exe", unknown);
