@@ -105,6 +105,9 @@ void Composite::read_blocks(const std::optional<BlockPass>& pass) {
 bool Composite::read_blocks_on(const Backend& device, const BlockPass& pass) {
   std::unique_ptr<Compositor> compositor = device.make_compositor(shape_);
   compositor->begin_pass(pass);
+  // Smaller windows would decode each block many times, and a device so full has no room to keep them.
+  const Window one_block = intersection(info_.grid.window(), {0, 0, info_.block.width, info_.block.height});
+  if (compositor->most_resident_pixels() < one_block.pixels()) return false;
   for (int period = 0; period < shape_.periods; ++period) {
     const std::span<const Layer> layers = layers_of(period);
     if (layers.empty()) continue;

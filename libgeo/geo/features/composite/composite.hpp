@@ -57,7 +57,8 @@ class Composite final : public Step {
   /// a source, and needs just the memory that its `info` says.
   void read_blocks(const std::optional<BlockPass>& pass);
 
-  /// The same on another device, if that has room for the blocks of each period. Returns whether it has.
+  /// The same on another device, if that has room for a window of one block, and for the blocks of each period. Returns
+  /// whether it has.
   bool read_blocks_on(const Backend& device, const BlockPass& pass);
   /// None on the CPU.
   std::optional<ResidentNeeds> resident_needs() const;
