@@ -2,6 +2,7 @@
 
 #include "cuda/gpu.hpp"
 #include "geo/learn/classification.hpp"
+#include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/learn/methods/knn/knn.hpp"
 #include "geo/search/cpu_search.hpp"
 #include "gpu_timer.hpp"
@@ -44,7 +45,7 @@ void on_cpu(benchmark::State& state, const Case& test, geo::SearchKind kind, std
   const auto& samples = model.array<geo::Matrix>("samples");
   const auto search =
       leaf_size > 0 ? geo::cpu::make_nanoflann_search(samples, spec, leaf_size) : geo::cpu::make_search(samples, spec);
-  const geo::Tile tile = top_strip(test.workload->pixels(), geo::TileNeeds().best_pixels);
+  const geo::Tile tile = top_strip(test.workload->pixels(), geo::cpu::best_pixels_for(model.recipe, model.size()));
   geo::Matrix values(tile.valid.size(), static_cast<int>(tile.bands.size()));
   values.rows = 0;
   for (std::size_t pixel = 0; pixel < tile.valid.size(); ++pixel) {

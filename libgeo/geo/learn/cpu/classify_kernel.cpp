@@ -25,7 +25,9 @@ class ClassifyKernel final : public Kernel {
         predictor_(make_predictor(*job.model, job.search)) {}
 
   TileNeeds needs() const override {
-    return {.bytes_per_pixel = prediction_bytes_per_pixel(job_.model->recipe, job_.model->size(), bands_)};
+    const Model& model = *job_.model;
+    return {.best_pixels = best_pixels_for(model.recipe, model.size()),
+            .bytes_per_pixel = prediction_bytes_per_pixel(model.recipe, model.size(), bands_)};
   }
 
   Tile run(const Tile& input, const Window& output) const override {
@@ -54,6 +56,14 @@ class ClassifyKernel final : public Kernel {
 
 }  // namespace
 
+std::size_t best_pixels_for(const Recipe& recipe, const ModelSize& size) {
+  // The more pixels are sorted together, the more alike those of a packet are. It pays in a large tree.
+  constexpr std::size_t many_samples = 100'000;
+  constexpr int few_features = 16;
+  const bool sorts_pixels = method_of(recipe).about.searches && size.features <= few_features;
+  return TileNeeds().best_pixels * (sorts_pixels && size.samples >= many_samples ? 4 : 1);
+}
+
 std::unique_ptr<Kernel> make_kernel(const Classification& job) {
   auto chain = std::make_unique<ChainKernel>();
   for (const Filtering& filter : job.filters_before()) chain->add(make_kernel(filter));
@@ -64,14 +74,15 @@ std::unique_ptr<Kernel> make_kernel(const Classification& job) {
 
 MappingNeeds::MappingNeeds(const Recipe& recipe, const ModelSize& size, const std::vector<Band>& scene_bands,
                            const MapRules& rules, const std::vector<Band>& output_bands)
-    : prediction_bytes_(prediction_bytes_per_pixel(recipe, size, output_bands)) {
+    : prediction_bytes_(prediction_bytes_per_pixel(recipe, size, output_bands)),
+      best_pixels_(best_pixels_for(recipe, size)) {
   for (const Filtering& filter : recipe.spatial.filters(scene_bands)) filters_.add(make_kernel(filter));
   for (const Filtering& filter : rules.filters(output_bands)) filters_.add(make_kernel(filter));
 }
 
 TileNeeds MappingNeeds::needs() const {
   TileNeeds all = filters_.needs();
-  all.best_pixels = std::max(all.best_pixels, TileNeeds().best_pixels);
+  all.best_pixels = std::max(all.best_pixels, best_pixels_);
   all.bytes_per_pixel += prediction_bytes_;
   return all;
 }

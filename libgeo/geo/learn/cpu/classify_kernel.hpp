@@ -8,6 +8,9 @@
 
 namespace geo::cpu {
 
+/// Of a tile, if memory allows.
+std::size_t best_pixels_for(const Recipe& recipe, const ModelSize& size);
+
 /// The job's model must outlive the kernel.
 std::unique_ptr<Kernel> make_kernel(const Classification& job);
 
@@ -24,6 +27,7 @@ class MappingNeeds final : public KernelNeeds {
  private:
   Chain<Kernel> filters_;  // before and after the prediction
   std::size_t prediction_bytes_;
+  std::size_t best_pixels_;
 };
 
 }  // namespace geo::cpu
