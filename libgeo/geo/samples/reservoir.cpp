@@ -48,19 +48,24 @@ std::size_t Reservoir::bytes_for(std::size_t samples, std::size_t labelled, std:
 }
 
 void Reservoir::add(const Tile& labels, const Tile& scene) {
-  std::vector<Piece> pieces((labels.valid.size() + piece_pixels - 1) / piece_pixels);
-  parallel_ranges(labels.valid.size(), piece_pixels, [&](std::size_t begin, std::size_t end) {
-    pieces[begin / piece_pixels] = look_at(labels, scene, begin, end);
-  });
-  for (const Piece& piece : pieces) {
-    for (const auto& [id, count] : piece.counts) {
-      counts_[id].valid += count.valid;
-      counts_[id].invalid += count.invalid;
+  // Until the first pruning every pixel is a candidate, so a tile is taken in lots.
+  const std::size_t lot_pixels = std::max<std::size_t>(piece_pixels * 4 * thread_count(), after_pruning_);
+  for (std::size_t first = 0; first < labels.valid.size(); first += lot_pixels) {
+    const std::size_t pixels = std::min(lot_pixels, labels.valid.size() - first);
+    std::vector<Piece> pieces((pixels + piece_pixels - 1) / piece_pixels);
+    parallel_ranges(pixels, piece_pixels, [&](std::size_t begin, std::size_t end) {
+      pieces[begin / piece_pixels] = look_at(labels, scene, first + begin, first + end);
+    });
+    for (const Piece& piece : pieces) {
+      for (const auto& [id, count] : piece.counts) {
+        counts_[id].valid += count.valid;
+        counts_[id].invalid += count.invalid;
+      }
+      if (counts_.size() > limits::classes) return;
+      kept_.insert(kept_.end(), piece.candidates.begin(), piece.candidates.end());
     }
-    if (counts_.size() > limits::classes) return;
-    kept_.insert(kept_.end(), piece.candidates.begin(), piece.candidates.end());
+    if (kept_.size() > most_rows(after_pruning_, bands_)) prune();
   }
-  if (kept_.size() > most_rows(after_pruning_, bands_)) prune();
   copy_values(scene);
 }
 
@@ -88,23 +93,34 @@ Dataset Reservoir::finish(const Legend& known) {
 
 Reservoir::Piece Reservoir::look_at(const Tile& labels, const Tile& scene, std::size_t begin, std::size_t end) const {
   Piece piece;
-  auto current = piece.counts.end();
-  for (std::size_t i = begin; i < end && piece.counts.size() <= limits::classes; ++i) {
-    if (!labels.valid[i]) continue;
-    const auto id = static_cast<ClassId>(labels.bands[0].at(i));
-    if (current == piece.counts.end() || current->first != id) {
-      const auto [entry, is_new] = piece.counts.try_emplace(id);
-      if (is_new && counts_.contains(id)) entry->second.highest_rank = counts_.at(id).highest_rank;
-      current = entry;
+  const Window& window = labels.window;
+  std::vector<ClassId> ids(end - begin);
+  labels.bands[0].visit([&](const auto* stored) { std::copy(stored + begin, stored + end, ids.begin()); });
+  // Labels come in runs of one class along a row, and most pixels of a run need only their rank.
+  for (std::size_t first = begin, last = begin; first < end && piece.counts.size() <= limits::classes; first = last) {
+    const auto* labelled = static_cast<const std::uint8_t*>(std::memchr(&labels.valid[first], 1, end - first));
+    if (!labelled) break;
+    first = labelled - labels.valid.data();
+    const ClassId id = ids[first - begin];
+    const int row = window.row + static_cast<int>(first) / window.width;
+    const int first_col = window.col + static_cast<int>(first) % window.width;
+    const std::size_t end_of_row = std::min<std::size_t>(end, first + (window.end_col() - first_col));
+    const auto [entry, is_new] = piece.counts.try_emplace(id);
+    auto& count = entry->second;
+    if (is_new && counts_.contains(id)) count.highest_rank = counts_.at(id).highest_rank;
+    const std::uint64_t highest_rank = std::min(highest_rank_, count.highest_rank);
+    std::size_t valid = 0;
+    for (last = first; last < end_of_row && labels.valid[last] && ids[last - begin] == id; ++last) {
+      if (!scene.valid[last]) continue;
+      ++valid;
+      const int col = first_col + static_cast<int>(last - first);
+      const std::uint64_t rank = random_rank(options_.seed, row * width_ + col);
+      if (rank > highest_rank) continue;
+      const Origin place{col, row, labels.bands.size() > 1 ? labels.bands[1].as<std::int32_t>()[last] : -1};
+      piece.candidates.push_back({rank, place, id, in_tile | static_cast<std::uint32_t>(last)});
     }
-    ++(scene.valid[i] ? current->second.valid : current->second.invalid);
-    if (!scene.valid[i]) continue;
-    const Window& window = labels.window;
-    const Origin place{window.col + static_cast<int>(i) % window.width, window.row + static_cast<int>(i) / window.width,
-                       labels.bands.size() > 1 ? labels.bands[1].as<std::int32_t>()[i] : -1};
-    const std::uint64_t rank = random_rank(options_.seed, place.row * width_ + place.col);
-    if (rank > std::min(highest_rank_, current->second.highest_rank)) continue;
-    piece.candidates.push_back({rank, place, id, in_tile | static_cast<std::uint32_t>(i)});
+    count.valid += valid;
+    count.invalid += last - first - valid;
   }
   return piece;
 }
