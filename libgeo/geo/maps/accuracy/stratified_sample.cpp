@@ -87,18 +87,29 @@ std::vector<LabelPoint> draw_sample(const Labels& map, const Allocation& allocat
   const Window grid = map.info().grid.window();
   std::map<ClassId, std::priority_queue<std::pair<std::uint64_t, std::size_t>>>
       drawn;  // (rank, pixel), the highest on top
+  // Once every class has its points, nearly all pixels rank above all of those.
+  std::uint64_t highest_rank = ~std::uint64_t{0};
+  const auto lower_highest_rank = [&] {
+    std::uint64_t highest = 0;
+    for (const auto& [id, points] : allocation) {
+      if (drawn[id].size() < points) return;
+      if (points > 0) highest = std::max(highest, drawn[id].top().first);
+    }
+    highest_rank = highest;
+  };
   const auto add = [&](const Window& window) {
     const Tile tile = map.read(window);
     for (int row = window.row; row < window.end_row(); ++row) {
       for (int col = window.col; col < window.end_col(); ++col) {
-        if (!tile.valid[window.offset(col, row)]) continue;
-        const auto id = static_cast<ClassId>(tile.bands[0].at(window.offset(col, row)));
         const std::uint64_t rank = random_rank(draw_seed, grid.offset(col, row));
+        if (rank > highest_rank || !tile.valid[window.offset(col, row)]) continue;
+        const auto id = static_cast<ClassId>(tile.bands[0].at(window.offset(col, row)));
         auto& heap = drawn[id];
         if (heap.size() == allocation.at(id) && rank > heap.top().first) continue;
         heap.emplace(rank, grid.offset(col, row));
         if (heap.size() > allocation.at(id)) heap.pop();
       }
+      lower_highest_rank();
     }
   };
   std::size_t count = 0;
