@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "geo/core/error.hpp"
+#include "geo/io/output/png.hpp"
 
 namespace geo {
 namespace {
@@ -127,7 +128,10 @@ std::string to_png(const Drawing& drawing, double scale) {
   const Surface page(cairo_image_surface_create(CAIRO_FORMAT_RGB24, static_cast<int>(drawing.size.x * scale),
                                                 static_cast<int>(drawing.size.y * scale)));
   paint_on(page, drawing, scale);
-  return to_png(page);
+  cairo_surface_flush(page.get());
+  check(cairo_surface_status(page.get()));
+  const Size size{cairo_image_surface_get_width(page.get()), cairo_image_surface_get_height(page.get())};
+  return io::encode_png(reinterpret_cast<const std::uint32_t*>(cairo_image_surface_get_data(page.get())), size);
 }
 
 std::string to_pdf(const Drawing& drawing) {
