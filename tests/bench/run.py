@@ -14,8 +14,10 @@ import answers
 import catalogue
 import deliveries
 import estimators
+import every_command
 import images
 import learning
+import odc_peer
 import remote
 import scenes
 import searches
@@ -32,11 +34,11 @@ SECTIONS = {
         scenes.files, scenes.options, scenes.polygons, scenes.layouts, scenes.interleave,
         scenes.corner, scenes.memory, scenes.batch,
         deliveries.landsat_tar, deliveries.sentinel_safe, year.year, whole_tile.tile, whole_tile.safe_year,
-        remote.year_on_server, catalogue.many_files, catalogue.cubes,
+        odc_peer.odc_stac, remote.year_on_server, catalogue.many_files, catalogue.cubes,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
         learning.assess, learning.tune,
-        answers.answers, answers.patches, estimators.arrays,
+        answers.answers, answers.patches, estimators.arrays, every_command.every_command,
     )
 }  # fmt: skip
 
