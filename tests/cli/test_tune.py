@@ -84,7 +84,7 @@ def test_all_methods_are_tried_within_a_stated_time_and_the_winner_can_be_run(la
     Path("scene.tif").rename("it's a scene.tif")
     words = ["it's a scene.tif", "--labels", "labels.tif", "--bands", "1,2,4", "--seed", 3, "--max-samples", 400]
     result = landsift.run("tune", *words, "--method", "all", "--hidden", 16, "--trees", 5, "-o", "best.model")
-    assert re.match(r"Trying \d+ recipes on 400 samples within \d+ min", result.stderr)
+    assert re.match(r"\S+ Trying \d+ recipes on 400 samples within \d+ min", result.stderr)
     assert all(f"  {method}, " in result.stdout for method in ("mlp", "boosting", "svm", "mlp+random-forest"))
     assert landsift.run(*shlex.split(result.stdout.splitlines()[-1])[1:]).returncode == 0
     landsift("classify", words[0], "--model", "best.model", "-o", "best.tif")

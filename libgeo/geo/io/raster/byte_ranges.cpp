@@ -10,7 +10,7 @@
 
 namespace geo::io {
 
-ByteRanges::ByteRanges(std::string path)
+ByteRanges::ByteRanges(const std::string& path)
     : path_(as_file_name(path)),
       is_on_server_(is_remote(path_) && !is_in_archive(path_)),
       stays_open_(is_deflated(path_)) {}

@@ -20,7 +20,7 @@ struct ByteRange {
 /// calls, since a series has thousands of files.
 class ByteRanges {
  public:
-  explicit ByteRanges(std::string path);
+  explicit ByteRanges(const std::string& path);
 
   /// Calls `use` with the position of each range among `ranges`, and its bytes. It passes over those that are empty or
   /// cannot be read. Ranges that follow each other in the file are read together.
