@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -100,6 +101,13 @@ def test_nothing_is_taken_over_after_a_change(landsift, scene, change):
     landsift(*CLASSIFY, *more, "--overwrite")
     assert (read("map.tif") == made).all()
     assert not CHECKPOINT.parent.exists()
+
+
+def test_nothing_is_taken_over_by_another_build_of_the_same_size(landsift, scene):
+    landsift.program = shutil.copy(landsift.program, Path("landsift").absolute())
+    interrupt(landsift, CLASSIFY)
+    os.utime(landsift.program, (0, 1e9))
+    assert landsift(*CLASSIFY)["resumed_pixels"] == 0
 
 
 def test_a_batch_goes_on_within_a_scene_and_shows_its_progress(landsift, scene):

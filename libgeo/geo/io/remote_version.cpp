@@ -57,4 +57,12 @@ std::optional<std::string> version_on_server(const std::string& path) {
   return version;
 }
 
+std::string size_and_time_as_opened(const std::string& path) {
+  const GdalSettings settings;
+  const std::string file = as_file_name(path);
+  VSIStatBufL about;
+  if (VSIStatL((is_in_archive(file) ? archive_of_member(file) : file).c_str(), &about) != 0) return "";
+  return fmt::format("{} {}", about.st_size, about.st_mtime);
+}
+
 }  // namespace geo::io

@@ -10,4 +10,7 @@ namespace geo::io {
 /// does.
 std::optional<std::string> version_on_server(const std::string& path);
 
+/// What GDAL has kept of such a file since it first opened it. Asking for the file's version renews that.
+std::string size_and_time_as_opened(const std::string& path);
+
 }  // namespace geo::io

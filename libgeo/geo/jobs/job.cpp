@@ -64,8 +64,8 @@ std::string Job::hash_of_paths() const {
 }
 
 std::string Job::fingerprint(const Settings& others) const {
-  const auto program = platform::stamp_of(platform::program_path());
-  std::string facts = fmt::format("{} {} {}\n", program ? program->size : 0, seed(), hash_of_paths());
+  const auto program = platform::stamp_of(platform::program_path()).value_or(platform::FileStamp());
+  std::string facts = fmt::format("{} {} {} {}\n", program.size, program.modified, seed(), hash_of_paths());
   for (const auto& [name, value] : others) facts += fmt::format("{}={}\n", name, value);
   std::set<std::string> read;
   for (const auto& [path, files] : behind_) read.insert(files.begin(), files.end());
@@ -74,6 +74,8 @@ std::string Job::fingerprint(const Settings& others) const {
     if (stamp) {
       facts += fmt::format("{} {} {} {}\n", file, stamp->size, stamp->modified, stamp->changed);
     } else if (io::is_remote(file)) {
+      // A run during which the file is replaced then differs from any run that opens the new file.
+      facts += io::size_and_time_as_opened(file);
       const std::optional<std::string> version = io::version_on_server(file);
       if (!version) return "";
       facts += fmt::format("{} {}\n", without_secrets(file), *version);
