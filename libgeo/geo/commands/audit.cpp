@@ -113,11 +113,18 @@ class AuditJob {
     const auto held_out =
         predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing").progress);
 
-    audit_ = {samples_.classes().legend, audit_features(samples_, groups, held_out)};
-    audit_.unit = split.block ? "block" : samples_.group_word();
-    audit_.method = counted(count, audit_.unit) +
+    audit_ = {samples_.classes().legend, audit_features(samples_, split.block ? groups : features(), held_out)};
+    audit_.unit = split.block ? "block" : samples_.from_tables ? "group" : "feature";
+    audit_.method = counted(count, split.block ? "block" : samples_.group_word()) +
                     (folds.count == count ? ", each in turn" : fmt::format(", in {} folds", folds.count));
     are_drawn_ = !split.block && !samples_.from_tables;
+  }
+
+  /// That of each sample. Several features may be held out together, and are still audited one by one.
+  std::vector<int> features() const {
+    std::vector<int> numbers(samples_.origins.size());
+    std::ranges::transform(samples_.origins, numbers.begin(), &Origin::group);
+    return numbers;
   }
 
   int group_of(const AuditedFeature& feature) const { return samples_.origins[feature.rows[0]].group; }

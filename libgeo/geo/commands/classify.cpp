@@ -90,6 +90,9 @@ struct ClassifyCommand final : Command {
     options["validate"].excludes("reference", fmt::format("is for runs without {}", option("reference")));
     add_folds(options, validation.folds).needs({"validate"});
     add_block(options, validation.block).needs({"validate"});
+    add_group(options, training)
+        .needs({"validate"})
+        .excludes("block", fmt::format("is in place of {}", option("block")));
     add_report(options, reports);
   }
 

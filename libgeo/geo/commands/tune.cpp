@@ -130,7 +130,7 @@ class TuneJob {
     if (job_.budget().is_limit) check_memory();
     samples_ = data_.read(in_hand_, job_.warnings());
     Validation validation(job_, samples_, call_.validation, call_.search);
-    const std::vector<Round> rounds = plan(validation.folds());
+    const std::vector<Round> rounds = plan(validation.folds().count);
     if (grid_.has_all()) state_time_limit(rounds);
     test(rounds, validation);
     std::vector<Trial> trials = validation.take_trials();
@@ -142,7 +142,7 @@ class TuneJob {
     Summary summary{{{"output", path_or_null(call_.output)},
                      {"device", validation.device()},
                      {"optimise", call_.optimise},
-                     {"folds", validation.folds()}}};
+                     {"folds", validation.folds().count}}};
     summarise_scene(summary, data_.summary());
     const Model best = data_.train(samples_, trials[0].recipe);
     if (!staged_.empty()) save_model(best, staged_, call_.output);

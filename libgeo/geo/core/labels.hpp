@@ -36,6 +36,7 @@ struct Plots {
   std::vector<Run> runs;  ///< in order; the owner of each is its plot
   Quantities quantities;
   std::vector<bool> is_complete;    ///< whether it has all its values
+  std::vector<bool> is_wanted;      ///< or else it has no runs, and is left out without a word
   std::vector<std::string> titles;  ///< how the user knows each
 };
 
@@ -62,6 +63,9 @@ class Labels : public RasterSource {
   virtual std::span<const Stratum> strata() const { return {}; }
   /// Whether they are all points, and say that they were drawn by strata or by the classes of a map.
   virtual bool is_stratified() const { return false; }
+
+  /// Each feature's value in the field that groups them; empty if there is no such field.
+  virtual std::span<const std::string> group_names() const { return {}; }
 
   /// Null unless they give quantities. Their tiles then have no band, and only say which pixels are covered.
   virtual const Plots* plots() const { return nullptr; }

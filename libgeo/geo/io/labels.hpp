@@ -25,6 +25,7 @@ struct LabelSpec {
   std::function<bool(ClassId)> map_has_class;   ///< of a reference; it may have to read the map
   std::optional<std::pair<Date, Date>> season;  ///< the first and the last day of the series that they label
   std::vector<std::string> date_fields;         ///< that say when a label holds, or "none"; by default the usual ones
+  std::string group_field;                      ///< whose features are tested together; may be empty
 };
 
 /// A raster or a vector file, as labels on the grid of `target`. To reclass a raster, or to

@@ -16,7 +16,8 @@ void put(Json& object, const std::string& key, const Estimate& estimate) {
 
 /// All but the count are null if `accuracy` is.
 Json overall_measures(const Assessment& assessment, const Accuracy* accuracy) {
-  const Accuracy own = accuracy ? *accuracy : Accuracy();
+  static const Accuracy undefined;
+  const Accuracy& own = accuracy ? *accuracy : undefined;
   const auto if_defined = [&](double share) { return accuracy ? Json(share) : Json(); };
   return {{"count", static_cast<std::uint64_t>(assessment.matrix.total())},
           {"overall_accuracy", if_defined(own.overall)},
@@ -72,6 +73,13 @@ Json adjusted_class_measures(const Assessment& assessment) {
     entry["area_ha_high"] = or_null(own.hectares.high);
     entries.push_back(entry);
   }
+  return entries;
+}
+
+Json group_measures(const Assessment& assessment) {
+  Json entries;
+  for (const Assessment::Group& group : assessment.groups)
+    entries.push_back({{"group", group.name}, {"count", group.count}, {"overall_accuracy", group.overall}});
   return entries;
 }
 
@@ -133,6 +141,7 @@ Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists&
     object["area_adjusted"]["matrix"] = shares();
     object["unweighted"] = figures(&assessment->accuracy, counts());
   }
+  if (!assessment->groups.empty()) object["groups"] = group_measures(*assessment);
   object["notes"] = assessment->notes;
   return object;
 }
@@ -158,6 +167,7 @@ void write_csv(const Assessment& assessment, std::ostream& out) {
     out << table_csv(adjusted_class_measures(assessment), adjusted)
         << table_csv(class_measures(assessment, &assessment.accuracy), unweighted);
   }
+  if (!assessment.groups.empty()) out << table_csv(group_measures(assessment), "");
   write_csv(assessment.matrix, "reference (rows) \\ map (columns)", out);
   if (assessment.adjusted && assessment.adjusted->weighted)
     write_csv(assessment.adjusted->weighted->shares, "area-adjusted shares: reference (rows) \\ map (columns)", out);

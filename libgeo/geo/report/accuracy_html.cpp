@@ -76,6 +76,7 @@ std::string report_html(const Assessment& assessment, const ReportContext& conte
   }
   html += matrix_heading(unweighted, fmt::format("Counts of {}s", assessment.unit)) + heat_map(assessment.matrix) +
           class_table(assessment, unweighted);
+  if (!assessment.groups.empty()) html += "<h2>Each held out in turn</h2>" + table_html(group_rows(assessment));
   if (const MapFigure& map = context.figure; !map.panels.empty())
     html += areas_html(whole_map(map.census, map.classes));
   PageFrame frame = context.frame;

@@ -25,6 +25,9 @@ std::string percent(Measure share);
 /// The overall measures as (name, value) rows.
 TextRows headline_rows(const Assessment& assessment);
 
+/// A header, and then a row for each group.
+TextRows group_rows(const Assessment& assessment);
+
 int area_decimals(const AreaAdjusted& adjusted);
 /// "21,158 (15,300 to 28,400)".
 std::string hectares(const Estimate& area, int decimals);

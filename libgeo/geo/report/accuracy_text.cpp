@@ -97,6 +97,13 @@ TextRows headline_rows(const Assessment& assessment) {
   return rows;
 }
 
+TextRows group_rows(const Assessment& assessment) {
+  TextRows rows{{assessment.group_word, "samples", "accuracy"}};
+  for (const Assessment::Group& group : assessment.groups)
+    rows.push_back({group.name, with_commas(static_cast<double>(group.count)), percent(group.overall)});
+  return rows;
+}
+
 std::string report_text(const Assessment& assessment) {
   const Legend& classes = assessment.matrix.classes();
   const char* unweighted = assessment.adjusted ? ", unweighted" : "";
@@ -112,6 +119,7 @@ std::string report_text(const Assessment& assessment) {
   std::string text = assessment.adjusted
                          ? fmt::format("{}\n{}\n{}", headlines, adjusted_text(*assessment.adjusted, classes), counts)
                          : counts + '\n' + headlines;
+  if (!assessment.groups.empty()) text += "\nEach held out in turn\n" + align_columns(group_rows(assessment), 1);
   for (const std::string& note : assessment.notes) text += '\n' + note;
   return assessment.notes.empty() ? text : text + '\n';
 }

@@ -84,16 +84,11 @@ std::string validation_text(const EstimateValidation& validation) {
 std::string validation_html(const EstimateValidation& validation, const PageFrame& frame) {
   std::string html = fmt::format(
       R"(<h2>Errors</h2><p>From leaving out {} in turn. The bias is the mean of predicted less observed. R² is 1 for exact estimates, and 0 for )"
-      R"(ones no better than the plots' mean.</p><table class="list">)",
+      R"(ones no better than the plots' mean.</p>)",
       validation.method);
-  for (const char* tag = "th"; const std::vector<std::string>& row : score_rows(validation)) {
-    html += "<tr>";
-    for (const std::string& text : row) html += fmt::format("<{0}>{1}</{0}>", tag, escape_markup(text));
-    html += "</tr>\n";
-    tag = "td";
-  }
+  html += table_html(score_rows(validation));
   html += fmt::format(
-      R"(</table><h2>Predicted against observed</h2><p>A dot for each plot{}; on the dashed line the two agree. Every method )"
+      R"(<h2>Predicted against observed</h2><p>A dot for each plot{}; on the dashed line the two agree. Every method )"
       R"(pulls the extremes towards the middle.</p><div class="spectra scatter">)",
       validation.titles.size() > most_dots ? " of an even selection" : "");
   for (int quantity = 0; quantity < validation.observed.values.columns; ++quantity)

@@ -59,6 +59,17 @@ std::string overview(const PageFrame& frame) {
 
 }  // namespace
 
+std::string table_html(const TextRows& rows) {
+  std::string html = R"(<table class="list">)";
+  for (const char* tag = "th"; const std::vector<std::string>& row : rows) {
+    html += "<tr>";
+    for (const std::string& text : row) html += fmt::format("<{0}>{1}</{0}>", tag, escape_markup(text));
+    html += "</tr>\n";
+    tag = "td";
+  }
+  return html + "</table>";
+}
+
 std::string html_page(const PageFrame& frame, const std::string& body) {
   std::string html = fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">

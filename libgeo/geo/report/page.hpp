@@ -21,6 +21,9 @@ struct PageFrame {
 /// `body` is HTML. It comes after the headlines and notes, and before the settings.
 std::string html_page(const PageFrame& frame, const std::string& body);
 
+/// The first of `rows` is the header. All of it is plain text.
+std::string table_html(const TextRows& rows);
+
 inline std::string cell(const std::string& html) { return "<td>" + html + "</td>"; }
 /// For a bar.
 inline std::string plot_cell(const std::string& html) { return R"(<td class="plot">)" + html + "</td>"; }

@@ -65,6 +65,12 @@ Classes select_classes(const Classes& all, std::span<const std::uint32_t> rows) 
 
 }  // namespace
 
+Window bounds_of(std::span<const Origin> origins) {
+  const auto [left, right] = std::ranges::minmax(origins, {}, &Origin::col);
+  const auto [top, bottom] = std::ranges::minmax(origins, {}, &Origin::row);
+  return {left.col, top.row, right.col - left.col + 1, bottom.row - top.row + 1};
+}
+
 std::vector<std::size_t> Classes::sizes() const {
   std::vector<std::size_t> counts(legend.size());
   for (const std::uint16_t index : indices) ++counts[index];

@@ -35,6 +35,20 @@ struct Origin {
   int source = 0;  ///< index into `Dataset::sources`
 };
 
+/// The smallest window that holds them all.
+Window bounds_of(std::span<const Origin> origins);
+
+/// Samples that are tested together although they are of several features, such as those of one farm or one season.
+struct SampleGroups {
+  std::vector<int> of_sample;      ///< empty if each feature is a group
+  std::vector<std::string> names;  ///< by those numbers; may be empty
+  std::string word = "group";      ///< what messages call one
+  bool are_folds = false;          ///< each is held out by itself, however many there are
+};
+
+/// The value of `--group` that stands for the labels' seasons.
+inline constexpr const char* season_word = "season";
+
 /// A scene that samples were read from.
 struct SampleSource {
   std::string name;
@@ -57,6 +71,7 @@ struct Dataset {
   Matrix features;  ///< a row for each sample, and a column for each band, as stored
   Targets targets;
   std::vector<Origin> origins;
+  SampleGroups together;
   std::vector<Band> bands;  ///< of the columns, for their units; may be empty
   std::vector<SampleSource> sources = std::vector<SampleSource>(1);
   std::uint64_t on_nodata = 0;           ///< labelled pixels, or plots, that are not valid in the scene
@@ -74,7 +89,10 @@ struct Dataset {
   ModelSize size() const;
 
   /// What messages call a group.
-  const char* group_word() const { return from_tables ? "group" : "feature"; }
+  std::string group_word() const { return from_tables || !together.of_sample.empty() ? together.word : "feature"; }
+  int group_of(std::size_t row) const {
+    return together.of_sample.empty() ? origins[row].group : together.of_sample[row];
+  }
 
   static std::size_t bytes_for(const ModelSize& size) {
     const std::size_t target_bytes = sizeof(std::uint16_t) + size.quantities * sizeof(float);

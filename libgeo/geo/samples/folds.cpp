@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
@@ -23,12 +24,6 @@ struct Group {
 
 /// By the source, and the group or block within it.
 using Groups = std::map<std::pair<int, std::uint64_t>, Group>;
-
-Window bounds_of(const std::vector<Origin>& places) {
-  const auto [left, right] = std::ranges::minmax(places, {}, &Origin::col);
-  const auto [top, bottom] = std::ranges::minmax(places, {}, &Origin::row);
-  return {left.col, top.row, right.col - left.col + 1, bottom.row - top.row + 1};
-}
 
 /// The largest groups go first, each to the fold that has least of its classes so far.
 void deal(Groups& groups, const std::vector<double>& class_sizes, int folds) {
@@ -82,14 +77,16 @@ void check_testable(const Dataset& samples, const Folds& folds, const std::strin
 /// Which group each sample is in: its own, or a square block.
 class Grouping {
  public:
-  Grouping(const Dataset& samples, const FoldOptions& options) : bounds_(bounds_of(samples.origins)) {
+  Grouping(const Dataset& samples, const FoldOptions& options)
+      : samples_(samples), bounds_(bounds_of(samples.origins)) {
     const double fitting_side = std::sqrt(static_cast<double>(bounds_.pixels()) / (blocks_per_fold * options.count));
     if (options.block || std::ranges::min(samples.origins, {}, &Origin::group).group < 0)
       block = options.block.value_or(static_cast<int>(std::ceil(fitting_side)));
   }
 
-  Groups::key_type operator()(const Origin& place) const {
-    if (!block) return {0, place.group};
+  Groups::key_type operator()(std::size_t row) const {
+    if (!block) return {0, samples_.group_of(row)};
+    const Origin& place = samples_.origins[row];
     const std::uint64_t block_row = (place.row - bounds_.row) / *block;
     return {place.source, block_row << 32 | (place.col - bounds_.col) / *block};
   }
@@ -97,6 +94,7 @@ class Grouping {
   std::optional<int> block;  ///< its side
 
  private:
+  const Dataset& samples_;
   Window bounds_;
 };
 
@@ -109,10 +107,10 @@ std::optional<int> block_side(const Dataset& samples, const FoldOptions& options
 std::vector<int> number_groups(const Dataset& samples, const FoldOptions& options) {
   const Grouping key_of(samples, options);
   std::map<Groups::key_type, int> numbers;
-  for (const Origin& place : samples.origins) numbers[key_of(place)];
+  for (std::size_t row = 0; row < samples.origins.size(); ++row) numbers[key_of(row)];
   for (int next = 0; auto& [key, number] : numbers) number = next++;
   std::vector<int> groups(samples.origins.size());
-  std::ranges::transform(samples.origins, groups.begin(), [&](const Origin& place) { return numbers[key_of(place)]; });
+  for (std::size_t row = 0; row < groups.size(); ++row) groups[row] = numbers[key_of(row)];
   return groups;
 }
 
@@ -122,7 +120,7 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   Groups groups;
   std::vector<double> class_sizes(std::max<std::size_t>(samples.size().classes, 1));
   for (std::size_t i = 0; i < samples.origins.size(); ++i) {
-    const auto key = key_of(samples.origins[i]);
+    const auto key = key_of(i);
     Group& group = groups[key];
     group.rank = random_rank(options.seed + key.first, key.second);
     ++group.class_sizes[class_of_row(samples, i)];
@@ -130,22 +128,26 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
     ++class_sizes[class_of_row(samples, i)];
   }
   const std::string groups_text = counted(groups.size(), in_blocks ? "block" : samples.group_word());
-  Folds folds{.count = std::min(options.count, static_cast<int>(groups.size())),
-              .groups = groups.size(),
-              .block = key_of.block};
+  const int wanted = samples.together.are_folds ? static_cast<int>(groups.size()) : options.count;
+  Folds folds{
+      .count = std::min(wanted, static_cast<int>(groups.size())), .groups = groups.size(), .block = key_of.block};
   if (samples.from_tables && groups.size() == samples.origins.size()) {
     warnings.add(
         "each row is a group by itself, so the accuracy is optimistic if rows lie near each other; {} names the column "
         "that keeps them together",
         option("group"));
   }
-  if (folds.count < options.count) warnings.add("the labels have only {}, so there are as many folds", groups_text);
+  if (folds.count < wanted) warnings.add("the labels have only {}, so there are as many folds", groups_text);
   deal(groups, class_sizes, folds.count);
+  if (!samples.together.names.empty() && std::cmp_equal(folds.count, groups.size())) {
+    folds.names.resize(folds.count);
+    for (const auto& [key, group] : groups) folds.names[group.fold] = samples.together.names[key.second];
+  }
 
   std::vector<int> first_fold(class_sizes.size(), -1);
   folds.testable.resize(class_sizes.size());
   for (std::size_t i = 0; i < samples.origins.size(); ++i) {
-    const int fold = folds.of_sample.emplace_back(groups.at(key_of(samples.origins[i])).fold);
+    const int fold = folds.of_sample.emplace_back(groups.at(key_of(i)).fold);
     int& first = first_fold[class_of_row(samples, i)];
     if (first < 0) first = fold;
     if (first != fold) folds.testable[class_of_row(samples, i)] = true;

@@ -16,8 +16,9 @@ struct Folds {
   int count = 0;
   std::vector<int> of_sample;
   std::size_t groups = 0;
-  std::optional<int> block;    ///< none if the groups are features
-  std::vector<bool> testable;  ///< for each class: whether more than one fold has it
+  std::optional<int> block;        ///< none if the groups are features
+  std::vector<bool> testable;      ///< for each class: whether more than one fold has it
+  std::vector<std::string> names;  ///< of the folds, if each is one group that has a name
 };
 
 /// None if the samples' own groups are kept together.

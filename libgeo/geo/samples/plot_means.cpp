@@ -44,6 +44,7 @@ Dataset PlotMeans::finish(const std::string& name, Warnings& warnings) const {
   std::vector<std::uint32_t> kept;
   std::size_t outside = 0;
   for (std::uint32_t plot = 0; plot < pixels_.size(); ++plot) {
+    if (!plots_.is_wanted[plot]) continue;
     if (!first_pixels[plot]) {
       ++outside;
     } else if (pixels_[plot] == 0) {

@@ -114,6 +114,7 @@ def classify(
     validate: bool = False,
     folds: int | None = None,
     block: int | None = None,
+    group: str | None = None,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     device: str | None = None,
@@ -219,6 +220,8 @@ def classify(
     folds: Folds of the cross-validation.
     block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
         a label raster.
+    group: The field whose features or rows are tested together, or season for each season of dated labels; by
+        default a table's column group.
     report: Write a report as .html, .csv, .json or .txt; may be given again.
     title: The title of the report.
     """
@@ -307,7 +310,8 @@ def train(
     output: The model.
     samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
         extract writes them.
-    group: The column of `samples` whose rows stay within one fold; by default group, if there is one.
+    group: The field whose features or rows are tested together, or season for each season of dated labels; by
+        default a table's column group.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
@@ -778,7 +782,8 @@ def tune(
     output: The best model, trained on all the samples.
     samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
         extract writes them.
-    group: The column of `samples` whose rows stay within one fold; by default group, if there is one.
+    group: The field whose features or rows are tested together, or season for each season of dated labels; by
+        default a table's column group.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
@@ -933,7 +938,8 @@ def audit(
     title: The title of the report.
     samples: In place of a scene and labels: tables with a row for each sample and a column for each band, as
         extract writes them.
-    group: The column of `samples` whose rows stay within one fold; by default group, if there is one.
+    group: The field whose features or rows are tested together, or season for each season of dated labels; by
+        default a table's column group.
     list: A text file with a scene on each line.
     bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
         Level-2 temperature.
@@ -1136,7 +1142,8 @@ def estimate(
     validate: Report the errors, on plots that were left out.
     folds: Validate in so many folds; by default knn leaves out each plot, and the others take 5.
     block: Leave out the plots of each square of this side together.
-    group: The column of `samples` whose rows are left out together; by default group, if there is one.
+    group: The field whose features or rows are tested together, or season for each season of dated labels; by
+        default a table's column group.
     report: Validate, and write a page as .html, or each plot's estimates as .csv; may be given again.
     title: The title of the report.
     window: Map only this part of the scene.

@@ -238,6 +238,8 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
   if (!spec.file.where.empty())
     throw UsageError("{} is for features or rows, and {} is a raster; {} drops classes", option("where"), *raster,
                      option("reclass"));
+  if (!spec.group_field.empty())
+    throw UsageError("{} names a field, and {} is a raster; give {}", option("group"), *raster, option("block"));
   if (paths.size() > 1) throw UsageError("only vector files are pooled as labels, and {} is a raster", *raster);
   auto labels = std::make_unique<RasterLabels>(std::make_unique<RasterFile>(*raster), spec, target, warnings);
   if (labels->needs_unlabelled()) labels->set_unlabelled(unlabelled_in(*raster, spec, target, budget, warnings));

@@ -122,4 +122,14 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
   return classes;
 }
 
+std::vector<std::string> read_group_names(const FeatureTable& table, const LabelSpec& spec) {
+  if (spec.group_field.empty()) return {};
+  const std::size_t field = choose_field(table, {.field = spec.group_field});
+  std::vector<std::string> names;
+  names.reserve(table.features.size());
+  for (const Feature& feature : table.features)
+    names.push_back(is_missing(feature.values[field]) ? "" : feature.values[field]);
+  return names;
+}
+
 }  // namespace geo::io

@@ -18,4 +18,7 @@ std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec);
 /// the spec's legend, or else the unused ids from 1 up in sorted order.
 FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings);
 
+/// Each feature's value of `spec.group_field`; empty if that is.
+std::vector<std::string> read_group_names(const FeatureTable& table, const LabelSpec& spec);
+
 }  // namespace geo::io

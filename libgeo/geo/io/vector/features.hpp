@@ -30,6 +30,7 @@ struct Feature {
   std::vector<std::string> values;  ///< one for each field; empty if null
   std::int64_t id = 0;              ///< its FID, or its line in a table
   std::string layer;                ///< if it has been pooled with those of others
+  bool is_wanted = true;            ///< or else it has lost its shapes, and is left out without a word
 
   /// How messages refer to it.
   std::string title() const { return std::to_string(id) + (layer.empty() ? "" : " of " + layer); }

@@ -1,4 +1,5 @@
 #include "geo/io/labels.hpp"
+#include "geo/io/vector/class_field.hpp"
 #include "geo/io/vector/clipping.hpp"
 #include "geo/io/vector/numbers.hpp"
 #include "geo/io/vector/pooling.hpp"
@@ -21,10 +22,12 @@ class PlotLabels final : public Labels {
       : info_{spec.file.name(), target.grid, {}, target.block} {
     const PlacedFeatures placed = read_onto(spec, target, warnings);
     const QuantityFields fields = read_quantities(placed.table, spec, warnings);
+    group_names_ = read_group_names(placed.table, spec);
     explain_miss_ = placed.explain_miss;
     plots_ = {.quantities = {fields.names, fields.values}, .is_complete = fields.is_complete};
     for (const Feature& feature : placed.table.features) {
       add_runs_of_plot(feature, static_cast<int>(plots_.titles.size()), target.grid.window(), plots_.runs);
+      plots_.is_wanted.push_back(feature.is_wanted);
       plots_.titles.push_back(feature.title());
     }
     std::ranges::sort(plots_.runs);
@@ -32,6 +35,7 @@ class PlotLabels final : public Labels {
 
   const RasterInfo& info() const override { return info_; }
   const Legend& legend() const override { return no_classes_; }
+  std::span<const std::string> group_names() const override { return group_names_; }
   const Plots* plots() const override { return &plots_; }
   std::string explain_miss() const override { return explain_miss_(); }
   bool may_touch(const Window& window) const override { return any_run_in(plots_.runs, window); }
@@ -48,6 +52,7 @@ class PlotLabels final : public Labels {
   RasterInfo info_;
   Legend no_classes_;
   Plots plots_;
+  std::vector<std::string> group_names_;
   std::function<std::string()> explain_miss_;
 };
 

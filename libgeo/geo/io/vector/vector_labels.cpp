@@ -28,6 +28,7 @@ class VectorLabels final : public Labels {
     const auto [table, explanation] = read_onto(spec, target, warnings);
     explain_miss_ = explanation;
     classes_ = read_classes(table, spec, warnings);
+    group_names_ = read_group_names(table, spec);
     if (spec.as_reference) design_ = read_design(table);
     add_features(table, spec.as_reference, warnings);
     std::ranges::sort(runs_);
@@ -40,6 +41,7 @@ class VectorLabels final : public Labels {
   const RasterInfo& info() const override { return info_; }
   const Legend& legend() const override { return classes_.legend; }
   std::span<const LabelPoint> points() const override { return points_; }
+  std::span<const std::string> group_names() const override { return group_names_; }
   std::span<const Stratum> strata() const override { return design_.strata; }
 
   bool is_stratified() const override {
@@ -146,6 +148,7 @@ class VectorLabels final : public Labels {
   std::string target_name_;
   std::function<std::string()> explain_miss_;
   FeatureClasses classes_;
+  std::vector<std::string> group_names_;
   SampleDesign design_;
   std::vector<Run> runs_;
   std::vector<LabelPoint> points_;

@@ -162,6 +162,8 @@ Dataset pool_tables(std::vector<io::SampleTable>& tables) {
 Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
   std::vector<io::SampleTable> tables = read_tables(job, options, bands);
   Dataset samples = pool_tables(tables);
+  if (!options.group.empty()) samples.together.names = samples.group_names;
+  samples.together.are_folds = casefold(options.group) == season_word;
   if (samples.quantities()) return samples;
   Legend& legend = samples.classes().legend;
   if (legend.size() < 2)

@@ -7,6 +7,7 @@
 #include "geo/io/text_file.hpp"
 #include "geo/learn/file/model_file.hpp"
 #include "geo/samples/gather.hpp"
+#include "geo/samples/groups.hpp"
 
 namespace geo::jobs {
 
@@ -41,7 +42,9 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     most_samples_ = rows_.features.rows;
     return;
   }
-  labels_ = io::open_labels(label_spec(job, options.labels, scene), scene.info(), job.budget(), job.warnings());
+  io::LabelSpec spec = label_spec(job, options.labels, scene);
+  spec.group_field = options.group;
+  labels_ = io::open_labels(spec, scene.info(), job.budget(), job.warnings());
   if (const Plots* plots = labels_->plots()) {
     most_samples_ = plots->titles.size();
     return;
@@ -78,6 +81,12 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
   scene_.prepare_sampling(job_, spatial.halo() > 0, is_map_next_);
   const auto source = spatial == Spatial() ? scene_.resident() : filtered(scene_, spatial);
   Dataset samples = gather(source ? *source : *scene_.raster, *labels_, options, warnings);
+  if (!options_.group.empty()) {
+    samples.together = group_by_name(samples.origins, labels_->group_names());
+    samples.together.are_folds = casefold(options_.group) == season_word;
+  } else if (samples.quantities()) {
+    samples.together = group_nearby_plots(samples.origins);
+  }
   job_.end_stage();
   return samples;
 }

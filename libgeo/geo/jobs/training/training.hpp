@@ -15,7 +15,7 @@ struct TrainingOptions {
   std::optional<std::size_t> max_samples = 1'000'000;  ///< none: all
   std::optional<std::size_t> max_per_class;
   bool are_tables = false;  ///< the labels' rows hold their own bands, so there is no scene
-  std::string group;        ///< the column of such tables that keeps rows in one fold
+  std::string group;        ///< the field that keeps features or rows in one fold
   bool needs_two_classes = true;
 };
 

@@ -9,7 +9,7 @@ namespace {
 /// Most recipes share their search with others, so many cost about as much as this many.
 constexpr std::size_t most_separate_recipes = 4;
 
-std::string describe_folds(const Folds& folds, const char* group_word) {
+std::string describe_folds(const Folds& folds, const std::string& group_word) {
   const std::string groups = folds.block
                                  ? fmt::format("{} of {} pixels a side", counted(folds.groups, "block"), *folds.block)
                                  : counted(folds.groups, group_word);
@@ -53,6 +53,12 @@ Assessment validate(Job& job, const Dataset& samples, const Model& model, const 
       fmt::format(
           "Cross-validated in {}. From fold to fold, the overall accuracy has a standard deviation of {:.1f} points.",
           validation.describe(), 100 * trial.overall.deviation));
+  assessment.group_word = samples.group_word();
+  if (const std::vector<std::string>& names = validation.folds().names; !names.empty()) {
+    for (const FoldScore& score : trial.folds)
+      assessment.groups.push_back({names[score.fold], score.count, score.overall});
+    std::ranges::sort(assessment.groups, {}, &Assessment::Group::name);
+  }
   return assessment;
 }
 
@@ -64,7 +70,7 @@ EstimateValidation validate_estimates(Job& job, const Dataset& plots, const Mode
   const FoldOptions split{options.fold_count(), options.block, job.seed()};
   const std::vector<int> groups = number_groups(plots, split);
   const std::size_t group_count = std::ranges::max(groups) + 1;
-  const char* group_word = group_count < groups.size() ? "group" : "plot";
+  const std::string group_word = group_count < groups.size() ? plots.group_word() : "plot";
   EstimateValidation result{.observed = *plots.quantities(), .titles = plots.titles, .device = search.backend->name()};
 
   std::optional<Matrix> estimates;

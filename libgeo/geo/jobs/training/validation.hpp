@@ -25,7 +25,7 @@ class Validation {
   /// In the order of their recipes. An `InputError` if none could be tested.
   std::vector<Trial> take_trials();
 
-  int folds() const { return folds_.count; }
+  const Folds& folds() const { return folds_; }
   /// "5 folds of 25 features".
   std::string describe() const;
   /// Where the last recipes were tested.
@@ -34,7 +34,7 @@ class Validation {
  private:
   Job& job_;
   std::optional<SearchKind> search_;
-  const char* group_word_;
+  std::string group_word_;
   Folds folds_;
   std::string device_;
   std::vector<Trial> trials_;

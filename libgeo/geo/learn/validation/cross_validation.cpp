@@ -45,9 +45,10 @@ std::pair<double, double> accuracies_of(const Counts& counts) {
 class Scorecard {
  public:
   explicit Scorecard(const Recipe& recipe) : trial_{recipe} {}
-  void add_fold(const Counts& fold) {
+  void add_fold(int number, std::size_t tested, const Counts& fold) {
     for (const auto& [pair, count] : fold) trial_.counts[pair] += count;
     std::tie(overall_.emplace_back(), balanced_.emplace_back()) = accuracies_of(fold);
+    trial_.folds.push_back({number, tested, overall_.back()});
   }
 
   Trial finish() {
@@ -150,7 +151,7 @@ std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, st
       const ClassId predicted = scores.best[i] == math::no_class ? unclassified : truth.legend[scores.best[i]].id;
       ++fold[{truth.legend[truth.indices[rows[i]]].id, predicted}];
     }
-    cards[recipe].add_fold(fold);
+    cards[recipe].add_fold(folds.of_sample[rows[0]], rows.size(), fold);
   };
   splits.test(testable, search, count, progress);
 

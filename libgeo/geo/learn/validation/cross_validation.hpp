@@ -16,13 +16,20 @@ struct Score {
   double deviation = 0;
 };
 
+struct FoldScore {
+  int fold = 0;
+  std::size_t count = 0;  ///< of the samples that were tested
+  double overall = 0;
+};
+
 /// How one recipe did on the samples that each fold held out.
 struct Trial {
   Recipe recipe;
   /// By (true class, predicted class), over all folds. A sample that was given no class counts as Unclassified.
   std::map<std::pair<ClassId, ClassId>, std::uint64_t> counts;
   Score overall;
-  Score balanced;  ///< the mean over the classes of the share of each that was right
+  Score balanced;                ///< the mean over the classes of the share of each that was right
+  std::vector<FoldScore> folds;  ///< those that had something to test
 };
 
 /// `samples` have been through the filters that all `recipes` share, so a fold does not train on samples whose windows

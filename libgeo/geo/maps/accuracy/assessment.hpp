@@ -21,6 +21,15 @@ struct Assessment {
   std::optional<AreaAdjusted> adjusted;
   std::vector<std::string> notes;  ///< caveats, and why a measure is undefined
 
+  /// Of a cross-validation that held out each group by itself.
+  struct Group {
+    std::string name;
+    std::size_t count = 0;
+    double overall = 0;
+  };
+  std::vector<Group> groups;
+  std::string group_word;
+
   /// Neighbouring pixels are no independent draws, so they give no interval.
   bool has_intervals() const { return unit == "point"; }
   /// Weighted, if the points were. Null if that leaves it undefined.
