@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from series import Series
-from support import X0, Y0, box, column, point, read, samples_by_class, write_vector
+from support import X0, Y0, box, column, point, read, samples_by_class, warned, write_vector
 
 FIELD = ["--field", "class"]
 FEATURES = [(box(0, 0, 7, 5), 1, "a", 9), (box(7, 0, 7, 4), 2, "a", 10), (box(14, 0, 7, 3), 3, "b", 11)]
@@ -65,23 +65,24 @@ def dated(landsift, fields, *dates):
         (["start", "end"], ["2015", ""], ["2015", "2019"]),
     ],
 )
-def test_labels_of_another_season_are_refused(landsift, fields, right, wrong):
+def test_labels_of_a_season_without_acquisitions_are_left_out(landsift, fields, right, wrong):
     call = dated(landsift, fields, right, right, wrong)
-    assert "1 label of another season" in landsift.refuses(3, *call)
-    assert list(samples_by_class(landsift.classify(*call, "--where", "class < 3"))) == [1, 2]
+    summary = landsift.classify(*call)
+    assert list(samples_by_class(summary)) == [1, 2]
+    assert warned(summary, "1 label of l.gpkg left out", "no acquisitions in their season")
+    assert "no label of l.gpkg holds in a season" in landsift.refuses(3, *call, "--where", "class = 3")
     assert list(samples_by_class(landsift.classify(*call, "--label-dates", "none"))) == [1, 2, 3]
 
 
 def test_other_fields_can_be_named(landsift):
     call = dated(landsift, ["visited"], ["2021-06-01"], ["2018-06-01"])
     assert len(samples_by_class(landsift.classify(*call))) == 2
-    assert "another season" in landsift.refuses(3, *call, "--label-dates", "visited")
+    assert "only one class" in landsift.refuses(3, *call, "--label-dates", "visited")
     assert "no field 'seen'" in landsift.refuses(2, *call, "--label-dates", "seen")
 
 
-def test_plots_of_another_year_are_refused_too(landsift):
+def test_plots_of_another_year_are_left_out_too(landsift):
     files = Series([100, 160], cloud=0).files
     write_vector("p.gpkg", [(point(i + 1, 1), 10.0 * i, 2021 - i // 8) for i in range(9)], fields=("volume", "year"))
     call = ["estimate", *files, "--period", "year", "--labels", "p.gpkg", "--field", "volume", "-k", 3, "--validate"]
-    assert "another season" in landsift.fails(3, *call)
-    assert landsift(*call, "--where", "year = 2021")["samples"] == 8
+    assert landsift(*call)["samples"] == 8

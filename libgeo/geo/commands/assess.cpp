@@ -22,6 +22,7 @@ struct AssessCommand final : Command {
     add_map(options, map);
     add_reference(options, reference.paths).required();
     add_label_reading(options, reference);
+    add_label_dates(options, reference);
     options.begin_group("Accuracy");
     add_nodata(options, nodata);
     add_area_adjusted(options, area_adjusted).essential();
@@ -48,7 +49,8 @@ std::shared_ptr<const Assessment> compare(Job& job, const AssessCommand& call) {
     if (!census) census = take_census(*map, job.budget().without_refusal());
     return census->of(id).pixels > 0;
   };
-  const auto reference = open_reference(job, call.reference, map->info(), map_has_class, job.warnings());
+  const auto reference =
+      open_reference(job, call.reference, map->info(), io::read_scene_date(call.map), map_has_class, job.warnings());
   Comparison comparison{call.area_adjusted, reports.want_pictures()};
   if (job.budget().is_limit) {
     MemoryForecast memory(job.budget());

@@ -55,7 +55,7 @@ class AuditJob {
       : job_(job), call_(call), staged_(job.stage(call.output)), reports_(job, call.reports, {".html", ".csv"}) {}
 
   Summary run() {
-    if (!call_.training.are_tables) scene_ = open_scene(job_, call_.scene);
+    if (!call_.training.are_tables) scene_ = open_labelled_scene(job_, call_.scene, call_.training.labels);
     const TrainingData data(job_, scene_, call_.training, call_.scene.bands);
     if (job_.budget().is_limit) check_memory(data);
     samples_ = data.read(call_.recipe.spatial, job_.warnings());

@@ -58,7 +58,7 @@ struct ClassifyCommand final : Command {
     options.need_one_of({"labels", "model"},
                         fmt::format("give either {} to train on, or a {}", option("labels"), option("model")));
     for (Option* known : options.in_groups({"Method", "Sampling"})) {
-      if (known->name != "balance") exclude_model(*known);
+      if (known->name != "balance" && known->name != "label-dates") exclude_model(*known);
     }
     for (Option* known : options.in_groups({"Cleaning the map"}))
       known->excludes("validate",
@@ -105,7 +105,7 @@ struct ClassifyCommand final : Command {
     // The options for labels serve the reference too, but for those that choose among the training labels.
     reference = training.labels;
     reference->paths = of_reference_alone.paths;
-    reference->date_fields.clear();
+    if (reference->date_fields != Words{"none"}) reference->date_fields.clear();
     reference->shares_reclass = trains();
     if (trains()) reference->layer = reference->where = reference->crs = "";
     for (const auto member : {&LabelOptions::field, &LabelOptions::layer, &LabelOptions::where}) {
@@ -151,8 +151,6 @@ class ClassifyJob {
   }
 
  private:
-  bool is_training_scene() const { return call_.trains() && call_.training_scene.empty(); }
-
   /// The grid of the map, which is the part of the scene that it covers.
   RasterInfo map_raster(const RasterInfo& scene) const {
     return {.name = scene.name, .grid = scene.grid.crop(call_.map.region_of(scene)), .block = scene.block};
@@ -162,7 +160,7 @@ class ClassifyJob {
   std::unique_ptr<Labels> reference_on(const RasterInfo& scene, const Legend& legend, Warnings& warnings) const {
     if (!call_.reference) return nullptr;
     const auto has_class = [&](ClassId id) { return legend.find(id) != nullptr; };
-    return open_reference(job_, *call_.reference, map_raster(scene), has_class, warnings);
+    return open_reference(job_, *call_.reference, map_raster(scene), scene_.dates(), has_class, warnings);
   }
 
   void load() {
@@ -195,7 +193,7 @@ class ClassifyJob {
     const Recipe& recipe = call_.recipe;
     call_.map.rules().check(method_of(recipe).complete(recipe), false);
     const bool elsewhere = !call_.training_scene.empty();
-    scene_ = open_scene(job_, elsewhere ? training_scene() : call_.scene);
+    scene_ = open_labelled_scene(job_, elsewhere ? training_scene() : call_.scene, call_.training.labels);
     const std::optional<RasterInfo> mapped = elsewhere ? foresee_other_scene() : scene_.info();
     if (mapped) anticipate(*mapped);
 
@@ -211,6 +209,7 @@ class ClassifyJob {
     if (!call_.reports.empty())
       signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
     if (elsewhere) scene_ = open_scene_for(job_, other_scene(), model_, "the model");
+    is_training_scene_ = !elsewhere && turn_to_mapped_season(job_, scene_, model_);
     reference_ = reference_on(scene_.info(), model_.legend, of_accuracy_);
     if (call_.validates) validated_ = validate(job_, samples, model_, call_.validation, call_.map.search);
   }
@@ -274,7 +273,7 @@ class ClassifyJob {
 
   void map() {
     Mapper mapper(model_);
-    mapped_ = map_scene(job_, mapper, {scene_, call_.map, outputs_, is_training_scene(), matrix_bytes_});
+    mapped_ = map_scene(job_, mapper, {scene_, call_.map, outputs_, is_training_scene_, matrix_bytes_});
   }
 
   void assess() {
@@ -314,6 +313,7 @@ class ClassifyJob {
   Reports reports_;
   Comparison comparison_;
   OpenScene scene_;
+  bool is_training_scene_ = false;
   std::unique_ptr<Labels> reference_;
   Warnings of_accuracy_;  // held back until the map is written, since they do not concern it
   std::optional<Assessment> validated_;

@@ -164,15 +164,16 @@ Summary EstimateCommand::run(Job& job) const {
   const std::string staged_model = job.stage(saved_model);
   const ReportFiles reports(job, report_paths, {".html", ".csv"});
 
-  const bool is_training_scene = options.is_given("labels");
-  OpenScene scene = is_training_scene ? open_scene(job, scene_spec) : OpenScene();
+  const bool has_labels = options.is_given("labels");
+  OpenScene scene = has_labels ? open_labelled_scene(job, scene_spec, plots.labels) : OpenScene();
   const Trained trained = model_path.empty() ? train_on_plots(job, *this, scene, outputs) : load_regressor(*this);
   const Model& model = trained.model;
   MapSummary mapped = trained.so_far;
   if (makes_map()) {
     SceneSpec spec = scene_spec;
     if (plots.are_tables) spec.bands.clear();  // they chose the tables' columns
-    if (!is_training_scene) scene = open_scene_for(job, spec, model, plots.are_tables ? "the table" : model_path);
+    if (!has_labels) scene = open_scene_for(job, spec, model, plots.are_tables ? "the table" : model_path);
+    const bool is_training_scene = has_labels && turn_to_mapped_season(job, scene, model);
     Mapper mapper(model);
     mapped = map_scene(job, mapper, {scene, map, outputs, is_training_scene});
   }

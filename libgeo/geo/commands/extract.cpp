@@ -38,7 +38,7 @@ struct ExtractCommand final : Command {
   Summary run(Job& job) const override;
 };
 
-std::vector<io::Column> fields_of(const TrainingScene& origin) {
+std::vector<io::Column> fields_of(const TrainingScene& origin, bool has_seasons) {
   using enum io::Column::Type;
   std::vector<io::Column> fields{
       {"lon", real}, {"lat", real}, {"class", integer}, {"class_name", text}, {"group", integer}};
@@ -48,6 +48,7 @@ std::vector<io::Column> fields_of(const TrainingScene& origin) {
       name = band_label("", origin.positions[fields.size() - 5]);
     fields.push_back({taken.emplace_back(name), real});
   }
+  if (has_seasons) fields.push_back({season_word, text});
   return fields;
 }
 
@@ -74,6 +75,8 @@ void write_samples(const std::string& path, const Dataset& samples, const std::v
                    const TrainingScene& origin) {
   const Grid& grid = origin.scene.grid;
   const io::PixelTransform to_degrees(grid, {.crs = io::parse_crs("EPSG:4326")});
+  const bool has_seasons = !samples.season_names.empty();
+  const std::vector<io::Column> fields = fields_of(origin, has_seasons);
   const auto record = [&](std::size_t row) {
     const LandClass& land_class = samples.classes().legend[samples.classes().indices[row]];
     io::Record result{{samples.origins[row].col + 0.5, samples.origins[row].row + 0.5}};
@@ -91,12 +94,13 @@ void write_samples(const std::string& path, const Dataset& samples, const std::v
       const auto value = static_cast<float>(samples.features.row(row)[column++] * band.scale + band.offset);
       result.values.emplace_back(parse_number(fmt::format("{}", value)).value_or(value));
     }
+    if (has_seasons) result.values.emplace_back(samples.season_names[samples.origins[row].group]);
     return result;
   };
   if (ending_of(path) == ".csv")
-    return io::write_file(
-        path, [&](std::ostream& file) { write_sample_csv(fields_of(origin), samples.features.rows, record, file); });
-  io::VectorWriter writer(path, fields_of(origin), io::Geometries::point, grid);
+    return io::write_file(path,
+                          [&](std::ostream& file) { write_sample_csv(fields, samples.features.rows, record, file); });
+  io::VectorWriter writer(path, fields, io::Geometries::point, grid);
   for (std::size_t row = 0; row < samples.features.rows; ++row) writer.add(record(row));
   writer.finish();
 }
@@ -106,7 +110,7 @@ Summary ExtractCommand::run(Job& job) const {
   if (ending_of(output) == ".shp")
     throw UsageError("a shapefile would cut the bands' names short; write a .csv or a .gpkg");
   const std::string staged = job.stage(output);
-  const OpenScene scene = open_scene(job, scene_spec);
+  const OpenScene scene = open_labelled_scene(job, scene_spec, training.labels);
   const TrainingData data(job, scene, training);
   const Dataset samples = data.read({}, job.warnings());
   const std::vector<int> groups = number_groups(samples, {.block = block});

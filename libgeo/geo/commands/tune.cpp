@@ -119,7 +119,7 @@ class TuneJob {
         call_(call),
         grid_(call.grid),
         staged_(job.stage(call.output)),
-        scene_(call.training.are_tables ? OpenScene() : open_scene(job, call.scene)),
+        scene_(call.training.are_tables ? OpenScene() : open_labelled_scene(job, call.scene, call.training.labels)),
         data_(job, scene_, call.training, call.scene.bands),
         filters_(filters_to_try(call, data_.origin().scene.bands.size())),
         in_hand_(filters_[0]) {

@@ -22,10 +22,12 @@ struct LabelSpec {
   bool is_map = false;                  ///< so every value is a class, but for the extremes of wide types
   std::vector<std::string> quantities;  ///< fields of measurements in place of classes; `field` is the first
   std::optional<ReclassTable> reclass;  ///< is applied to the classes as they are read
-  std::function<bool(ClassId)> map_has_class;   ///< of a reference; it may have to read the map
-  std::optional<std::pair<Date, Date>> season;  ///< the first and the last day of the series that they label
-  std::vector<std::string> date_fields;         ///< that say when a label holds, or "none"; by default the usual ones
-  std::string group_field;                      ///< whose features are tested together; may be empty
+  std::function<bool(ClassId)> map_has_class;  ///< of a reference; it may have to read the map
+  std::optional<DaySpan> season_of_map;        ///< of a reference, if the map is of a series
+  std::vector<std::string> date_fields;        ///< that say when a label holds, or "none"; by default the usual ones
+  std::string group_field;                     ///< whose features are tested together; may be empty
+  std::shared_ptr<const std::vector<FeatureTable>> layers;       ///< of the file, if they have been read
+  std::optional<std::set<std::optional<DaySpan>>> wanted_dates;  ///< of those layers' features; by default all
 };
 
 /// A raster or a vector file, as labels on the grid of `target`. To reclass a raster, or to

@@ -17,6 +17,7 @@ constexpr std::size_t training_point_count = 32;
 constexpr std::size_t rows_for_percentiles = 10'000;
 
 ModelBand describe_band(const Dataset& samples, const TrainingScene& origin, int column) {
+  if (samples.features.rows == 0) return to_model_band(origin.scene.bands[column], origin.positions[column], 0, 0);
   std::vector<float> values;
   for (std::size_t row = 0; row < samples.features.rows; row += samples.features.rows / rows_for_percentiles + 1) {
     values.push_back(samples.features.row(row)[column]);
@@ -86,14 +87,18 @@ std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size) {
   return std::max(own, size.matrix_bytes() + 3 * statistics + covariance_bytes(size.features));
 }
 
-Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, const Task& task) {
-  Model model = fit_model(samples, recipe, task);
+Model describe_training(const Dataset& samples, const TrainingScene& origin, Model model) {
   model.scene_bands = origin.all_bands;
   model.product = origin.product;
   model.preparation = origin.preparation;
-  model.steps = recipe.spatial.on_top_of(origin.steps);
+  model.steps = model.recipe.spatial.on_top_of(origin.steps);
   for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));
+  return model;
+}
+
+Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, const Task& task) {
+  Model model = describe_training(samples, origin, fit_model(samples, recipe, task));
   std::vector<std::string> constant;
   for (int index = 0; const Band& input : model.inputs()) {
     if (std::ranges::count(model.scaling.rules, index++, &math::FeatureRule::band) == 0) constant.push_back(input.name);

@@ -30,6 +30,10 @@ void check_sample_count(const Recipe& recipe, const Dataset& samples, const std:
 /// needs.
 Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task);
 
+/// The part of a model that says how its bands were made, by which other scenes can be opened alike. The ranges of its
+/// bands are 0 if there are no samples.
+Model describe_training(const Dataset& samples, const TrainingScene& origin, Model model = {});
+
 /// The whole model, from samples that have been through the recipe's filters.
 Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& recipe, const Task& task);
 

@@ -74,11 +74,12 @@ struct Dataset {
   SampleGroups together;
   std::vector<Band> bands;  ///< of the columns, for their units; may be empty
   std::vector<SampleSource> sources = std::vector<SampleSource>(1);
-  std::uint64_t on_nodata = 0;           ///< labelled pixels, or plots, that are not valid in the scene
-  std::uint64_t zeros = 0;               ///< left out of a label raster that declares no nodata
-  bool from_tables = false;              ///< then their origins hold only groups
-  std::vector<std::string> group_names;  ///< of tables, by number; a row that stands alone is called by its line
-  std::vector<std::string> titles;       ///< how the user knows each plot
+  std::uint64_t on_nodata = 0;            ///< labelled pixels, or plots, that are not valid in the scene
+  std::uint64_t zeros = 0;                ///< left out of a label raster that declares no nodata
+  bool from_tables = false;               ///< then their origins hold only groups
+  std::vector<std::string> group_names;   ///< of tables, by number; a row that stands alone is called by its line
+  std::vector<std::string> season_names;  ///< of dated labels, by their numbers
+  std::vector<std::string> titles;        ///< how the user knows each plot
 
   Classes& classes() { return std::get<Classes>(targets); }
   const Classes& classes() const { return std::get<Classes>(targets); }

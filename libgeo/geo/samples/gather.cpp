@@ -44,7 +44,11 @@ void refuse_too_many(const RasterSource& scene, const Labels& labels, const Budg
 /// Labels that are drawn as features have a second band, with their numbers.
 bool is_raster(const Labels& labels) { return labels.info().bands.size() == 1; }
 
-void warn_of_lost_classes(const Reservoir& reservoir, const Labels& labels, const Legend& sampled, Warnings& warnings) {
+[[noreturn]] void refuse_one_class(const std::string& name, const Legend& legend, const std::string& advice) {
+  throw InputError("{} gives samples of only one class, {}; it takes at least two{}", name, legend[0].label(), advice);
+}
+
+std::vector<std::string> lost_classes(const Reservoir& reservoir, const Labels& labels, const Legend& sampled) {
   std::vector<std::string> lost;
   for (const auto& [id, count] : reservoir.counts()) {
     if (!sampled.find(id)) lost.push_back(labels.legend().get(id).label());
@@ -53,6 +57,10 @@ void warn_of_lost_classes(const Reservoir& reservoir, const Labels& labels, cons
   for (const LandClass& drawn : is_raster(labels) ? Legend() : labels.legend()) {
     if (!reservoir.counts().contains(drawn.id)) lost.push_back(drawn.label());
   }
+  return lost;
+}
+
+void warn_of_lost_classes(const std::vector<std::string>& lost, Warnings& warnings) {
   if (!lost.empty())
     warnings.add("{} no samples, and will not be mapped: {:.300}", counted(lost.size(), "class has", "classes have"),
                  join(lost));
@@ -71,7 +79,7 @@ Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const Sam
     reservoir.add(labelled, pixels);
     check_class_count(reservoir.counts().size(), labels);
   });
-  if (reservoir.counts().empty()) throw InputError("{}", labels.explain_miss());
+  if (reservoir.counts().empty() && !options.is_one_of_several) throw InputError("{}", labels.explain_miss());
 
   Dataset samples = reservoir.finish(labels.legend());
   const Legend& legend = samples.classes().legend;
@@ -80,10 +88,11 @@ Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const Sam
   samples.zeros = labels.zeros_left_out();
   if (samples.features.rows > limits::samples)
     throw InputError("{} gives more than the limit of {} samples", name, with_commas(limits::samples));
+  if (options.is_one_of_several) return samples;
   if (legend.empty()) throw InputError("every pixel that {} labels is nodata or masked in {}", name, scene.info().name);
   if (legend.size() == 1 && options.needs_two_classes) {
-    throw InputError(
-        "{} gives samples of only one class, {}; it takes at least two{}", name, legend[0].label(),
+    refuse_one_class(
+        name, legend,
         is_raster(labels) ? fmt::format("; to make every value a class, give {}", option("label-nodata", "none")) : "");
   }
   if (legend.size() > suspiciously_many_classes && is_raster(labels)) {
@@ -94,17 +103,21 @@ Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const Sam
     warnings.add_reading("{} of the {} were drawn at random; {} changes that", counted(samples.features.rows, "sample"),
                          counted(labelled, "labelled pixel"), option("max-samples"));
   }
-  warn_of_lost_classes(reservoir, labels, legend, warnings);
+  warn_of_lost_classes(lost_classes(reservoir, labels, legend), warnings);
   return samples;
 }
 
 Dataset gather_plots(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                      Warnings& warnings) {
-  if (labels.plots()->runs.empty()) throw InputError("{}", labels.explain_miss());
+  if (labels.plots()->runs.empty() && !options.is_one_of_several) throw InputError("{}", labels.explain_miss());
   PlotMeans means(scene.info(), *labels.plots());
   for_each_labelled(scene, labels, options, [&](const Tile& /*covered*/, const Tile& pixels) { means.add(pixels); });
   scene.report(warnings);
-  return means.finish(labels.info().name, warnings);
+  Dataset samples = means.finish(labels.info().name, warnings);
+  if (samples.features.rows == 0 && !options.is_one_of_several)
+    throw InputError("no plot of {} has both its values and a valid pixel of {}", labels.info().name,
+                     scene.info().name);
+  return samples;
 }
 
 }  // namespace
@@ -171,6 +184,36 @@ std::vector<std::size_t> draw_rows(const Classes& classes, const SampleOptions& 
   }
   std::ranges::sort(kept);
   return kept;
+}
+
+void keep_drawn(Dataset& samples, const SampleOptions& options, Warnings& warnings) {
+  Classes& classes = samples.classes();
+  const std::vector<std::size_t> kept = draw_rows(classes, options, warnings);
+  Matrix& features = samples.features;
+  for (std::size_t row = 0; row < kept.size(); ++row) {
+    if (kept[row] != row) std::copy_n(features.row(kept[row]), features.columns, features.row(row));
+    classes.indices[row] = classes.indices[kept[row]];
+    samples.origins[row] = samples.origins[kept[row]];
+  }
+  features.keep_first(kept.size());
+  classes.indices.resize(kept.size());
+  samples.origins.resize(kept.size());
+}
+
+void settle_classes(Classes& classes, const Legend& labelled, const std::string& name, const SampleOptions& options,
+                    Warnings& warnings) {
+  if (classes.legend.size() == 1 && options.needs_two_classes) refuse_one_class(name, classes.legend, "");
+  Legend sampled;
+  std::vector<std::string> lost;
+  for (const LandClass& land_class : labelled) {
+    if (classes.legend.find(land_class.id)) {
+      sampled.set(land_class);
+    } else {
+      lost.push_back(land_class.label());
+    }
+  }
+  classes.legend = with_natural_colours(sampled);
+  warn_of_lost_classes(lost, warnings);
 }
 
 }  // namespace geo

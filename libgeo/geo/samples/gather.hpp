@@ -13,6 +13,7 @@ struct SampleOptions {
   std::size_t most_labelled = 0;  ///< a bound on the labelled pixels, if one is known; it spares growing the lists
   bool needs_two_classes = true;
   Progress progress;
+  bool is_one_of_several = false;  ///< seasons, which are pooled; it may then have no samples, and any classes
 };
 
 /// The most that sampling holds beside its tiles, to make a data set of this size from so many `labelled` pixels.
@@ -31,5 +32,13 @@ Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options);
 /// Which rows of a table to keep, in rising order: those of lowest random rank, in each class and then in all, as for
 /// the pixels of a scene.
 std::vector<std::size_t> draw_rows(const Classes& classes, const SampleOptions& options, Warnings& warnings);
+
+/// Keeps only those, of the samples of a table or of several seasons.
+void keep_drawn(Dataset& samples, const SampleOptions& options, Warnings& warnings);
+
+/// What `gather` does about the classes of one season, for those of several. `labelled` are all that the labels called
+/// `name` have.
+void settle_classes(Classes& classes, const Legend& labelled, const std::string& name, const SampleOptions& options,
+                    Warnings& warnings);
 
 }  // namespace geo

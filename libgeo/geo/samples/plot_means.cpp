@@ -58,7 +58,6 @@ Dataset PlotMeans::finish(const std::string& name, Warnings& warnings) const {
       kept.push_back(plot);
     }
   }
-  if (kept.empty()) throw InputError("no plot of {} has both its values and a valid pixel of {}", name, scene_.name);
   samples.features.keep_first(kept.size());
   samples.targets = Quantities{plots_.quantities.names, select_rows(plots_.quantities.values, kept)};
 

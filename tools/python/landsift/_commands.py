@@ -621,6 +621,7 @@ def assess(
     reclass: File | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    label_dates: str | None = None,
     nodata: float | None = None,
     area_adjusted: bool = False,
     report: File | Sequence[File] | None = None,
@@ -650,6 +651,7 @@ def assess(
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    label_dates: The fields that say when a label of a series holds, if their names do not tell.
     nodata: A value that is nodata, besides the files' own.
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
         strata are weighed anyway.

@@ -55,8 +55,9 @@ bool is_extract(const FeatureTable& table) {
 }
 
 bool is_reserved_title(const std::string& title) {
-  static const Words others{"group", "row",  "col",  "column", "index", "system:index", "cell",       "cat",     "oid",
-                            "date",  "year", "from", "to",     "start", "end",          "start_date", "end_date"};
+  static const Words others{"group", "row",   "col", "column",     "index",    "system:index",
+                            "cell",  "cat",   "oid", "date",       "year",     "from",
+                            "to",    "start", "end", "start_date", "end_date", "season"};
   const std::string own = casefold(title);
   return std::ranges::any_of(
       std::array{&others, &words_of_ids, &words_of_classes, &words_of_eastings, &words_of_northings},

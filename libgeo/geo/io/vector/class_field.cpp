@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "geo/core/limits.hpp"
 #include "geo/core/text.hpp"
@@ -120,6 +121,14 @@ FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Wa
   classes.legend = restyle(classes.legend, spec.legend);
   if (spec.reclass) apply(resolve(*spec.reclass, {table.name, classes.legend, spec.legend}, warnings), classes);
   return classes;
+}
+
+void keep_wanted_classes(const FeatureTable& table, FeatureClasses& classes) {
+  const Legend all = std::exchange(classes.legend, {});
+  for (std::size_t i = 0; i < table.features.size(); ++i) {
+    const std::optional<ClassId> id = classes.ids[i];
+    if (id && table.features[i].is_wanted && !classes.legend.find(*id)) classes.legend.set(all.get(*id));
+  }
 }
 
 std::vector<std::string> read_group_names(const FeatureTable& table, const LabelSpec& spec) {

@@ -18,6 +18,9 @@ std::size_t choose_field(const FeatureTable& table, const LabelSpec& spec);
 /// the spec's legend, or else the unused ids from 1 up in sorted order.
 FeatureClasses read_classes(const FeatureTable& table, const LabelSpec& spec, Warnings& warnings);
 
+/// Leaves only the classes of the wanted features. They keep their ids, which are thus the same in every season.
+void keep_wanted_classes(const FeatureTable& table, FeatureClasses& classes);
+
 /// Each feature's value of `spec.group_field`; empty if that is.
 std::vector<std::string> read_group_names(const FeatureTable& table, const LabelSpec& spec);
 

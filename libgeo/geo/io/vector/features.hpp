@@ -5,6 +5,7 @@
 
 #include "geo/core/error.hpp"
 #include "geo/core/raster.hpp"
+#include "geo/features/composite/seasons.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/vector/rasterise.hpp"
 
@@ -30,6 +31,7 @@ struct Feature {
   std::vector<std::string> values;  ///< one for each field; empty if null
   std::int64_t id = 0;              ///< its FID, or its line in a table
   std::string layer;                ///< if it has been pooled with those of others
+  std::optional<DaySpan> dates;     ///< when it holds, once those have been read
   bool is_wanted = true;            ///< or else it has lost its shapes, and is left out without a word
 
   /// How messages refer to it.

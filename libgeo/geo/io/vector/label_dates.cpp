@@ -6,27 +6,18 @@
 #include "geo/core/error.hpp"
 #include "geo/features/composite/calendar.hpp"
 #include "geo/io/table.hpp"
-#include "geo/io/vector/clipping.hpp"
 
 namespace geo::io {
 namespace {
 
 using namespace std::chrono;
 
-constexpr days one_year{365};
-
-struct DaySpan {
-  sys_days first;
-  sys_days last;
-
-  days length() const { return last - first + days(1); }
-};
-
 /// All the days that a cell may mean: 2023 is a year, and 01/02/2023 either of two days. None if it is no date.
 std::optional<DaySpan> days_meant_by(const std::string& cell) {
   static const std::regex crop_year(R"(((?:19|20)\d\d)[-/]((?:19|20)\d\d|1[3-9]|[2-9]\d))");
   static const std::regex year_last(R"((\d\d?)[-/.](\d\d?)[-/.]((?:19|20)\d\d)(?:[T ].*)?)");
   static const std::regex any_year(R"((?:^|[^\d.,])((?:19|20)\d\d)(?:[.,]0+)?(?![\d.,]))");
+  static const std::regex year_first(R"(\d{4}[-/.]\d+[-/.]\d+.*)");
   constexpr std::size_t longest_date = 40;
   if (cell.empty() || cell.size() > longest_date) return std::nullopt;
   std::smatch found;
@@ -38,10 +29,11 @@ std::optional<DaySpan> days_meant_by(const std::string& cell) {
     for (const Date date : {year(number(3)) / number(2) / number(1), year(number(3)) / number(1) / number(2)}) {
       if (date.ok()) readings.insert(date);
     }
-    if (!readings.empty()) return DaySpan{*readings.begin(), *readings.rbegin()};
+    if (readings.empty()) return std::nullopt;
+    return DaySpan{*readings.begin(), *readings.rbegin()};
   }
   if (const auto first = read_limit(cell, false)) return DaySpan{*first, read_limit(cell, true).value()};
-  if (!std::regex_search(cell, found, any_year)) return std::nullopt;
+  if (std::regex_match(cell, year_first) || !std::regex_search(cell, found, any_year)) return std::nullopt;
   return DaySpan{year(number(1)) / January / 1, year(number(1)) / December / 31};
 }
 
@@ -92,75 +84,63 @@ std::optional<DateFields> find_date_fields(const FeatureTable& table, const Labe
   return std::nullopt;
 }
 
-/// A label without a start or an end holds from long before, or until long after.
-std::optional<DaySpan> span_of_label(const std::string& start, const std::string& end) {
-  const auto first = days_meant_by(start);
-  const auto last = days_meant_by(end);
+/// A label without a start or an end holds from long before, or until long after. `label` is for messages.
+std::optional<DaySpan> span_of_label(const std::string& start, const std::string& end, const std::string& label) {
+  const auto days_of = [&](const std::string& cell) -> std::optional<DaySpan> {
+    if (is_missing(cell) || cell == "0" || cell.starts_with("9999")) return std::nullopt;
+    if (const auto days = days_meant_by(cell)) return days;
+    throw InputError("{} has '{:.40}', which is no date; write it as 2018-03-14 or, to set all dates aside, give {}",
+                     label, cell, option("label-dates", "none"));
+  };
+  const auto first = days_of(start);
+  const auto last = days_of(end);
   if (!first && !last) return std::nullopt;
-  return DaySpan{first ? first->first : sys_days(year(1900) / January / 1),
-                 last ? last->last : sys_days(year(2200) / January / 1)};
-}
-
-bool is_of_season(const DaySpan& label, const DaySpan& series) {
-  // The day of a visit to the field tells only the year round the series.
-  if (label.length() < days(28)) {
-    const days margin = std::max(days(0), (one_year - series.length()) / 2);
-    return label.last >= series.first - margin && label.first <= series.last + margin;
-  }
-  const DaySpan shared{std::max(label.first, series.first), std::min(label.last, series.last)};
-  if (2 * shared.length() >= std::min(label.length(), series.length())) return true;
-  // A season is named by the year in which it starts.
-  const year start = Date(series.first).year();
-  return Date(label.first) == start / January / 1 && Date(label.last) == start / December / 31;
-}
-
-bool may_touch(const Feature& feature, const Grid& grid) {
-  return std::ranges::any_of(feature.shapes, [&](const Shape& shape) {
-    const auto [low, high] = extent_of(shape);
-    return high.x >= 0 && high.y >= 0 && low.x <= grid.width && low.y <= grid.height;
-  });
+  const DaySpan span{first ? first->first : DaySpan::long_before, last ? last->last : DaySpan::long_after};
+  if (span.last < span.first) throw InputError("{} ends on {}, before it starts on {}", label, end, start);
+  return span;
 }
 
 }  // namespace
 
-void check_label_dates(const FeatureTable& table, const LabelSpec& spec, const Grid& grid) {
-  const auto fields = spec.season ? find_date_fields(table, spec) : std::nullopt;
+void read_label_dates(FeatureTable& table, const LabelSpec& spec) {
+  const auto fields = find_date_fields(table, spec);
   if (!fields) return;
-  const DaySpan series{spec.season->first, spec.season->second};
-  std::map<std::pair<std::string, std::string>, std::size_t> counts;  // by the text of their dates
-  for (const Feature& feature : table.features) {
-    if (may_touch(feature, grid))
-      ++counts[{date_cell(table, feature, fields->start), date_cell(table, feature, fields->end)}];
+  std::map<std::pair<std::string, std::string>, std::optional<DaySpan>> by_text;
+  for (Feature& feature : table.features) {
+    const std::string start = date_cell(table, feature, fields->start);
+    const std::string end = date_cell(table, feature, fields->end);
+    const auto [known, is_new] = by_text.try_emplace({start, end});
+    if (is_new) {
+      const char* kind = table.is_table ? "row" : "feature";
+      known->second = span_of_label(start, end, fmt::format("{} {} of {}", kind, feature.title(), table.name));
+    }
+    feature.dates = known->second;
   }
+}
 
-  const auto refuse = [&](const std::string& cause) {
-    throw InputError(
-        "{} has {}, by its field '{}', and the series is from {} to {}; keep those of its season with {} or, if they "
-        "hold throughout, give {}",
-        table.name, cause, table.fields[fields->start].name, date_text(series.first), date_text(series.last),
-        option("where"), option("label-dates", "none"));
-  };
-  const auto text_of = [](const auto& dates) {
-    return dates.first == dates.second ? dates.first : dates.first + " to " + dates.second;
-  };
-  std::size_t elsewhere = 0;
-  std::string example;
-  std::vector<std::pair<DaySpan, std::string>> spans;
-  for (const auto& [dates, count] : counts) {
-    const auto span = span_of_label(dates.first, dates.second);
-    if (!span) continue;
-    spans.emplace_back(*span, text_of(dates));
-    if (is_of_season(*span, series)) continue;
-    elsewhere += count;
-    example = text_of(dates);
+void keep_season_of_map(std::vector<FeatureTable>& layers, const LabelSpec& spec, Warnings& warnings) {
+  std::set<DaySpan> spans;
+  for (FeatureTable& layer : layers) {
+    read_label_dates(layer, spec);
+    for (const Feature& feature : layer.features) {
+      if (feature.dates) spans.insert(*feature.dates);
+    }
   }
-  if (elsewhere > 0) refuse(fmt::format("{} of another season, such as {}", counted(elsewhere, "label"), example));
-  if (spans.empty()) return;
-
-  const auto [early, early_text] = std::ranges::min(spans, {}, [](const auto& own) { return own.first.last; });
-  const auto [late, late_text] = std::ranges::max(spans, {}, [](const auto& own) { return own.first.first; });
-  if (late.first >= early.last && late.first - early.first >= one_year)
-    refuse(fmt::format("labels of several seasons, such as {} and {}", early_text, late_text));
+  const std::map<DaySpan, std::size_t> of_map = assign_seasons(spans, {spec.season_of_map.value()}).places;
+  if (of_map.size() == spans.size()) return;
+  if (of_map.empty()) {
+    return warnings.add("the map is of {}, and {} of another season, such as {}", spec.season_of_map->text(),
+                        spec.file.name(), spans.begin()->text());
+  }
+  std::size_t others = 0;
+  for (FeatureTable& layer : layers) {
+    for (Feature& feature : layer.features) {
+      feature.is_wanted = !feature.dates || of_map.contains(*feature.dates);
+      if (!feature.is_wanted) ++others;
+    }
+  }
+  warnings.add("{} of {} left out: of another season than the map, {}", counted(others, "feature"), spec.file.name(),
+               spec.season_of_map->text());
 }
 
 }  // namespace geo::io

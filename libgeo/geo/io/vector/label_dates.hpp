@@ -4,8 +4,11 @@
 
 namespace geo::io {
 
-/// An `InputError` if features that lie on `grid` say that they hold in another season than `spec.season`, or in
-/// several. A field of one year's crop would else be learnt from another year's pixels.
-void check_label_dates(const FeatureTable& table, const LabelSpec& spec, const Grid& grid);
+/// Gives the features the dates that their fields state, if there are such fields. A cell that is no date, or an end
+/// before the start, is an `InputError` that names the feature.
+void read_label_dates(FeatureTable& table, const LabelSpec& spec);
+
+/// Of a reference that has features of the map's season and of others, only the first stay wanted.
+void keep_season_of_map(std::vector<FeatureTable>& layers, const LabelSpec& spec, Warnings& warnings);
 
 }  // namespace geo::io

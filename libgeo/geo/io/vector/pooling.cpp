@@ -85,7 +85,8 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
     std::vector<std::optional<std::size_t>> places;
     for (const Field& wanted : pooled.fields) places.push_back(layer.find_field(wanted.name));
     for (Feature& feature : layer.features) {
-      Feature& copy = pooled.features.emplace_back(Feature{std::move(feature.shapes), {}, feature.id, origin});
+      Feature& copy = pooled.features.emplace_back(
+          Feature{std::move(feature.shapes), {}, feature.id, origin, feature.dates, feature.is_wanted});
       for (std::size_t i = 0; i < places.size(); ++i) {
         const std::optional<std::size_t> place = places[i];
         copy.values.push_back(place ? feature.values[*place] : pooled.fields[i].name == "layer" ? title_of(layer) : "");
@@ -99,11 +100,16 @@ FeatureTable pool_layers(std::vector<FeatureTable> layers, const LabelSpec& spec
 }
 
 PlacedFeatures read_onto(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings) {
-  std::vector<FeatureTable> layers = read_layers(spec.file);
+  std::vector<FeatureTable> layers = spec.layers ? *spec.layers : read_layers(spec.file);
+  if (spec.season_of_map) keep_season_of_map(layers, spec, warnings);
   Extent extent;
   std::string crs;
   for (FeatureTable& layer : layers) {
     if (extent.empty()) std::tie(extent, crs) = std::pair(layer.extent(), layer.crs);
+    for (Feature& feature : layer.features) {
+      if (spec.wanted_dates) feature.is_wanted = spec.wanted_dates->contains(feature.dates);
+      if (!feature.is_wanted) feature.shapes.clear();
+    }
     layer.move_onto(target, warnings);
   }
   const auto explain_miss = [extent, crs, name = spec.file.name(), target_name = target.name, grid = target.grid] {
@@ -112,11 +118,7 @@ PlacedFeatures read_onto(const LabelSpec& spec, const RasterInfo& target, Warnin
         describe_extent(grid),
         crs.empty() ? fmt::format("; if it is in another CRS, give that with {}", option("label-crs")) : "");
   };
-  for (const FeatureTable& layer : layers) check_label_dates(layer, spec, target.grid);
-  const bool are_several = layers.size() > 1;
-  FeatureTable pooled = pool_layers(std::move(layers), spec, warnings);
-  if (are_several) check_label_dates(pooled, spec, target.grid);  // each may be of a season of its own
-  return {std::move(pooled), explain_miss};
+  return {pool_layers(std::move(layers), spec, warnings), explain_miss};
 }
 
 }  // namespace geo::io

@@ -28,6 +28,7 @@ class VectorLabels final : public Labels {
     const auto [table, explanation] = read_onto(spec, target, warnings);
     explain_miss_ = explanation;
     classes_ = read_classes(table, spec, warnings);
+    if (spec.wanted_dates) keep_wanted_classes(table, classes_);
     group_names_ = read_group_names(table, spec);
     if (spec.as_reference) design_ = read_design(table);
     add_features(table, spec.as_reference, warnings);
@@ -76,6 +77,7 @@ class VectorLabels final : public Labels {
     for (int index = 0; index < std::ssize(table.features); ++index) {
       throw_if_cancelled();
       const Feature& feature = table.features[index];
+      if (!feature.is_wanted) continue;
       if (feature.shapes.empty() || !classes_.ids[index]) {
         ++(feature.shapes.empty() ? without_geometry : without_class);
         continue;

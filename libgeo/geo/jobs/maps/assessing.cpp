@@ -5,6 +5,17 @@
 
 namespace geo::jobs {
 
+io::LabelSpec reference_spec(const Job& job, const LabelOptions& options, const std::string& scene_dates) {
+  io::LabelSpec spec = label_spec(job, options);
+  spec.as_reference = true;
+  const std::vector<std::string> words = split(scene_dates, " ");
+  if (words.size() != 3 || words[1] != "to") return spec;
+  const std::optional<Date> first = read_limit(words[0], false);
+  const std::optional<Date> last = read_limit(words[2], true);
+  if (first && last) spec.season_of_map = DaySpan{*first, *last};
+  return spec;
+}
+
 LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
   const RasterInfo& info = labels.info();
   if (size_of(info.bands[0].type) == 1 && labels.points().empty()) return {256, info.grid.window().pixels()};
@@ -14,9 +25,9 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget) {
 }
 
 std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
-                                       std::function<bool(ClassId)> map_has_class, Warnings& warnings) {
-  io::LabelSpec spec = label_spec(job, options);
-  spec.as_reference = true;
+                                       const std::string& scene_dates, std::function<bool(ClassId)> map_has_class,
+                                       Warnings& warnings) {
+  io::LabelSpec spec = reference_spec(job, options, scene_dates);
   spec.map_has_class = std::move(map_has_class);
   return io::open_labels(spec, map, job.budget(), warnings);
 }

@@ -9,6 +9,9 @@
 
 namespace geo::jobs {
 
+/// How to read a reference, which is of its map's season if `scene_dates` are the first and the last of a series.
+io::LabelSpec reference_spec(const Job& job, const LabelOptions& options, const std::string& scene_dates);
+
 /// Bounds on what a map or a reference holds.
 struct LabelBounds {
   std::size_t classes = 0;
@@ -20,7 +23,8 @@ LabelBounds bounds_of(const Labels& labels, const Budget& budget);
 
 /// A reference on the grid of `map`.
 std::unique_ptr<Labels> open_reference(const Job& job, const LabelOptions& options, const RasterInfo& map,
-                                       std::function<bool(ClassId)> map_has_class, Warnings& warnings);
+                                       const std::string& scene_dates, std::function<bool(ClassId)> map_has_class,
+                                       Warnings& warnings);
 
 /// What is wanted of a comparison, beside the error matrix.
 struct Comparison {

@@ -1,6 +1,7 @@
 #include "geo/jobs/scenes/made_alike.hpp"
 
 #include "geo/features/composite/calendar.hpp"
+#include "geo/features/composite/seasons.hpp"
 #include "geo/features/index/index.hpp"
 #include "geo/features/step_json.hpp"
 
@@ -48,24 +49,12 @@ void check_formulas(const StepRecord& trained, const std::string& model, const S
   }
 }
 
-/// A model that was trained with the same periods empty has learnt from what fills them.
-void check_empty_periods(const Job& job, StepSettings trained, const std::string& model, StepSettings given,
+void check_empty_periods(const Job& job, const StepRecord* trained, const std::string& model, const StepRecord& given,
                          const std::string& scene) {
-  const std::vector<std::string>& counts = given["acquisitions"];
-  const std::vector<std::string>& counts_then = trained["acquisitions"];
-  const bool knows_training = counts_then.size() == counts.size();
-  std::size_t empty = 0;
-  std::size_t full_then = 0;
-  std::size_t empty_only_now = 0;
-  for (std::size_t period = 0; period < counts.size(); ++period) {
-    const bool was_full = !knows_training || counts_then[period] != "0";
-    empty += counts[period] == "0" ? 1 : 0;
-    full_then += was_full ? 1 : 0;
-    empty_only_now += was_full && counts[period] == "0" ? 1 : 0;
-  }
-  if (3 * empty <= counts.size() || 3 * empty_only_now <= full_then) return;
-  const std::string cause =
-      fmt::format("{} has no acquisition in {} of the {} of {}", scene, empty, counted(counts.size(), "period"), model);
+  const std::vector<bool> is_full = periods_with_acquisitions(&given);
+  if (!lacks_too_many_periods(periods_with_acquisitions(trained), is_full)) return;
+  const std::string cause = fmt::format("{} has no acquisition in {} of the {} of {}", scene,
+                                        std::ranges::count(is_full, false), counted(is_full.size(), "period"), model);
   if (job.allowed().gaps) return job.warnings().add("{}", cause);
   throw InputError("{}; for a map in mid-season, train with {}; to fill them in, give {}", cause, option("to"),
                    option("allow", "gaps"));
@@ -85,6 +74,13 @@ std::optional<StepRecord> steps_that_made(const io::BandStack& files) try {
   throw InputError("the metadata {} of {} is damaged; make the composite again", steps_key, files.name());
 }
 
+std::vector<bool> periods_with_acquisitions(const StepRecord* composite) {
+  std::vector<bool> is_full;
+  if (!composite || !composite->settings.contains("acquisitions")) return is_full;
+  for (const std::string& count : composite->settings.at("acquisitions")) is_full.push_back(count != "0");
+  return is_full;
+}
+
 void check_made_alike(const Job& job, const StepRecord& trained, const std::string& model, const StepRecord& given,
                       const std::string& scene) {
   check_formulas(trained, model, given, scene);
@@ -96,7 +92,7 @@ void check_made_alike(const Job& job, const StepRecord& trained, const std::stri
     throw InputError("{} is made with {}, and {} was trained on {}; give {}", scene,
                      option("period", now->setting("period")), model, as_trained, as_trained);
   }
-  check_empty_periods(job, then ? then->settings : StepSettings(), model, now->settings, scene);
+  check_empty_periods(job, then, model, *now, scene);
 }
 
 }  // namespace geo::jobs

@@ -28,6 +28,8 @@ struct SceneSummary {
   SceneSources known;
 };
 
+struct LabelSeasons;
+
 struct OpenScene {
   std::unique_ptr<RasterSource> raster;
   TrainingScene origin;
@@ -37,6 +39,8 @@ struct OpenScene {
   std::vector<Band> on_request;    ///< those that its files have too, if they are asked for
   std::vector<std::string> paths;  ///< all that it reads, as GDAL opens them, but for a common mask
   bool is_cropped = false;
+  std::shared_ptr<const LabelSeasons>
+      label_seasons;  ///< if it is a series, and was opened for labels that are features
 
   // These are parts of `raster`. It has either one stack of files or a series.
   io::Scene* stacked = nullptr;

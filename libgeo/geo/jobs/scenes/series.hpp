@@ -87,4 +87,7 @@ class Series {
   bool has_chosen_device_ = false;
 };
 
+/// Those of all the deliveries of a complete `spec`, in order and whatever its range. Empty if one has no date.
+std::vector<Date> acquisition_dates(Job& job, SceneSpec spec);
+
 }  // namespace geo::jobs

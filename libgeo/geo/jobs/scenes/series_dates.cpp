@@ -74,16 +74,46 @@ std::vector<std::string> with_lists_read(Job& job, const std::vector<std::string
   return all;
 }
 
+/// Makes the files of `spec` those of its scenes alone. Returns the acquisitions' masks, if a pattern names them.
+std::optional<io::MaskFiles> set_masks_apart(Job& job, SceneSpec& spec) {
+  spec.files = with_lists_read(job, spec.files);
+  const std::string pattern = spec.own_mask().path;
+  if (!io::MaskFiles::is_pattern(pattern)) return std::nullopt;
+  io::MaskFiles masks(pattern);
+  std::erase_if(spec.files, [&](const std::string& path) { return masks.contains(path); });
+  if (spec.files.empty()) throw UsageError("{} matches the scenes themselves", option("mask", pattern));
+  return masks;
+}
+
+io::SeriesInputs inputs_of_series(const Job& job, const SceneSpec& spec, const io::MaskFiles* masks, DateRange range) {
+  io::SeriesInputs inputs{spec.files,
+                          job.not_bands(),
+                          masks,
+                          {[range](Date date) { return range.holds(date); }, spec.dates},
+                          job.allowed().damaged};
+  if (!spec.dates.empty())
+    inputs.slicing.dates = moments_in_lines(io::read_text(spec.dates, job.encoding()), spec.dates);
+  inputs.slicing.encoding = job.encoding();
+  inputs.slicing.keeps_composites = parse_period(spec.recipe.period).is_all();
+  return inputs;
+}
+
 }  // namespace
 
-Series::Series(Job& job, SceneSpec spec, const Kept* kept) : spec_(std::move(spec)) {
-  std::optional<io::MaskFiles> masks;
-  spec_.files = with_lists_read(job, spec_.files);
-  if (const MaskSpec mask = spec_.own_mask(); io::MaskFiles::is_pattern(mask.path)) {
-    masks.emplace(mask.path);
-    std::erase_if(spec_.files, [&](const std::string& path) { return masks->contains(path); });
-    if (spec_.files.empty()) throw UsageError("{} matches the scenes themselves", option("mask", mask.path));
+std::vector<Date> acquisition_dates(Job& job, SceneSpec spec) {
+  const std::optional<io::MaskFiles> masks = set_masks_apart(job, spec);
+  Warnings repeated;
+  std::vector<Date> dates;
+  for (const Delivery& delivery :
+       io::find_series(inputs_of_series(job, spec, masks ? &*masks : nullptr, {}), repeated)) {
+    if (!delivery.time) return {};
+    dates.push_back(delivery.time->date);
   }
+  return dates;
+}
+
+Series::Series(Job& job, SceneSpec spec, const Kept* kept) : spec_(std::move(spec)) {
+  const std::optional<io::MaskFiles> masks = set_masks_apart(job, spec_);
   find_deliveries(job, kept, masks ? &*masks : nullptr);
   if (period_count() > limits::bands) {
     throw UsageError(
@@ -140,15 +170,7 @@ void Series::find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* ma
     }
     if (range.from && !range.to) range.to = calendar_->to;
   }
-  io::SeriesInputs inputs{spec_.files,
-                          job.not_bands(),
-                          masks,
-                          {[&](Date date) { return range.holds(date); }, spec_.dates},
-                          job.allowed().damaged};
-  if (!spec_.dates.empty())
-    inputs.slicing.dates = moments_in_lines(io::read_text(spec_.dates, job.encoding()), spec_.dates);
-  inputs.slicing.encoding = job.encoding();
-  inputs.slicing.keeps_composites = length.is_all();
+  const io::SeriesInputs inputs = inputs_of_series(job, spec_, masks, range);
   cube_cache_ = inputs.slicing.cache;
   deliveries_ = io::find_series(inputs, job.warnings());
   const auto has_given_date = [](const Delivery& delivery) { return delivery.time.source() == Source::user; };

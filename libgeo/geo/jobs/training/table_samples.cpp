@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "geo/io/vector/sample_table.hpp"
+#include "geo/jobs/training/season_samples.hpp"
 #include "geo/samples/gather.hpp"
 
 namespace geo::jobs {
@@ -42,54 +43,11 @@ Dataset to_samples(io::SampleTable& table, Legend& earlier, bool is_one_of_sever
   return samples;
 }
 
-void keep_drawn(Dataset& samples, const SampleOptions& options, Warnings& warnings) {
-  Classes& classes = samples.classes();
-  const std::vector<std::size_t> kept = draw_rows(classes, options, warnings);
-  Matrix& features = samples.features;
-  for (std::size_t row = 0; row < kept.size(); ++row) {
-    if (kept[row] != row) std::copy_n(features.row(kept[row]), features.columns, features.row(row));
-    classes.indices[row] = classes.indices[kept[row]];
-    samples.origins[row] = samples.origins[kept[row]];
-  }
-  features.keep_first(kept.size());
-  classes.indices.resize(kept.size());
-  samples.origins.resize(kept.size());
-}
-
-/// Of its larger values.
-double size_of_band(const io::SampleTable& table, int band) {
-  std::vector<float> sizes(table.values.rows);
-  for (std::size_t row = 0; row < sizes.size(); ++row) sizes[row] = std::abs(table.values.row(row)[band]);
-  const auto high = sizes.begin() + std::ssize(sizes) * 9 / 10;
-  std::ranges::nth_element(sizes, high);
-  return *high;
-}
-
-/// Tables may be of other classes and places, so it takes most bands to tell, or one of fractions beside thousands.
-void check_same_units(const Job& job, const io::SampleTable& first, const io::SampleTable& other) {
-  int unlike = 0;
-  bool is_certain = false;
-  std::string example;
-  for (int band = 0; band < first.values.columns; ++band) {
-    const double in_first = size_of_band(first, band);
-    const double in_other = size_of_band(other, band);
-    const auto [less, more] = std::minmax(in_first, in_other);
-    if (less == 0 || more < 30 * less) continue;
-    ++unlike;
-    is_certain |= less <= 1 && more >= 2000 * less;
-    example = fmt::format("{} is about {:.4g} in one and {:.4g} in the other", first.bands[band], in_first, in_other);
-  }
-  if (!is_certain && 2 * unlike <= first.values.columns) return;
-  const std::string cause = fmt::format("{} and {} seem to be in different units: {}", first.name, other.name, example);
-  if (job.allowed().range) return job.warnings().add("{}", cause);
-  throw InputError("{}; extract both with the same {} or, if they are right, give {}", cause, option("band-scale"),
-                   option("allow", "range"));
-}
-
 std::vector<io::SampleTable> read_tables(Job& job, const TrainingOptions& options,
                                          const std::vector<std::string>& bands) {
   auto tables = io::read_sample_tables(label_spec(job, options.labels), {bands, options.group}, job.warnings());
-  for (const io::SampleTable& other : std::span(tables).subspan(1)) check_same_units(job, tables[0], other);
+  for (const io::SampleTable& other : std::span(tables).subspan(1))
+    check_same_units(job, tables[0].values, tables[0].name, other.values, other.name, other.bands);
   return tables;
 }
 

@@ -5,9 +5,9 @@
 #include "geo/core/limits.hpp"
 #include "geo/features/context/filtered_source.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/jobs/training/season_samples.hpp"
 #include "geo/learn/file/model_file.hpp"
 #include "geo/samples/gather.hpp"
-#include "geo/samples/groups.hpp"
 
 namespace geo::jobs {
 
@@ -15,12 +15,6 @@ LeftOut left_out_of(const Dataset& samples) {
   return {samples.on_nodata,
           std::reduce(samples.classes().labelled.begin(), samples.classes().labelled.end()) - samples.features.rows,
           samples.zeros};
-}
-
-io::LabelSpec label_spec(const Job& job, const LabelOptions& options, const OpenScene& scene) {
-  io::LabelSpec spec = label_spec(job, options);
-  if (scene.series) spec.season = scene.first_and_last_day();
-  return spec;
 }
 
 namespace {
@@ -42,22 +36,31 @@ TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptio
     most_samples_ = rows_.features.rows;
     return;
   }
-  io::LabelSpec spec = label_spec(job, options.labels, scene);
-  spec.group_field = options.group;
-  labels_ = io::open_labels(spec, scene.info(), job.budget(), job.warnings());
+  const auto open_season = [&](std::size_t season, Warnings& warnings) {
+    const io::LabelSpec spec = season_label_spec(job, options.labels, options.group, scene, season);
+    return io::open_labels(spec, scene.info(), job.budget(), warnings);
+  };
+  labels_ = open_season(0, job.warnings());
   if (const Plots* plots = labels_->plots()) {
     most_samples_ = plots->titles.size();
     return;
   }
   if (!job.budget().is_limit) return;
-  const Census census = take_census(*labels_, job.budget().without_refusal());
+  count_labels(*labels_);
+  Warnings repeated;
+  for (std::size_t season = 1; season < season_count(scene); ++season) count_labels(*open_season(season, repeated));
+  job.end_stage();
+}
+
+void TrainingData::count_labels(const Labels& labels) {
+  const Census census = take_census(labels, job_.budget().without_refusal());
+  std::size_t samples = 0;
   for (const auto& [id, cover] : census.classes()) {
     classes_.set({.id = id});
-    most_samples_ += std::min<std::size_t>(cover.pixels, options.max_per_class.value_or(cover.pixels));
+    samples += std::min<std::size_t>(cover.pixels, options_.max_per_class.value_or(cover.pixels));
   }
-  labelled_ = census.pixels();
-  most_samples_ = std::min(most_samples_, options.max_samples.value_or(limits::samples));
-  job.end_stage();
+  labelled_ += census.pixels();
+  most_samples_ += std::min(samples, options_.max_samples.value_or(limits::samples));
 }
 
 SceneSummary TrainingData::summary() const {
@@ -66,7 +69,9 @@ SceneSummary TrainingData::summary() const {
 }
 
 std::size_t TrainingData::reading_bytes(const Spatial& spatial) const {
-  return sampling_bytes(size(spatial), labelled_);
+  // Pooling copies the samples, and another season's readers are open beside the first's.
+  const std::size_t for_seasons = season_count(scene_) > 1 ? Dataset::bytes_for(size(spatial)) + decoder_bytes() : 0;
+  return sampling_bytes(size(spatial), labelled_) + for_seasons;
 }
 
 Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
@@ -78,15 +83,18 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
                               labelled_,
                               options_.needs_two_classes,
                               job_.engine().begin_task("sampling").progress};
-  scene_.prepare_sampling(job_, spatial.halo() > 0, is_map_next_);
-  const auto source = spatial == Spatial() ? scene_.resident() : filtered(scene_, spatial);
-  Dataset samples = gather(source ? *source : *scene_.raster, *labels_, options, warnings);
-  if (!options_.group.empty()) {
-    samples.together = group_by_name(samples.origins, labels_->group_names());
-    samples.together.are_folds = casefold(options_.group) == season_word;
-  } else if (samples.quantities()) {
-    samples.together = group_nearby_plots(samples.origins);
-  }
+  const auto read_season = [&](const OpenScene& scene, const io::LabelSpec& spec, SampleOptions sampling) {
+    const bool is_first = &scene == &scene_;
+    const auto own_labels = is_first ? nullptr : io::open_labels(spec, scene.info(), job_.budget(), warnings);
+    const Labels& labels = is_first ? *labels_ : *own_labels;
+    if (!is_first) sampling.progress = job_.engine().begin_task("sampling").progress;
+    scene.prepare_sampling(job_, spatial.halo() > 0, is_first && is_map_next_);
+    const auto source = spatial == Spatial() ? scene.resident() : filtered(scene, spatial);
+    SeasonSamples found{gather(source ? *source : *scene.raster, labels, sampling, warnings), labels.legend()};
+    found.group_names.assign(labels.group_names().begin(), labels.group_names().end());
+    return found;
+  };
+  Dataset samples = read_seasons(job_, scene_, options_, options, read_season, warnings);
   job_.end_stage();
   return samples;
 }

@@ -5,6 +5,7 @@
 #include "geo/engine/mapper.hpp"
 #include "geo/jobs/job.hpp"
 #include "geo/jobs/label_options.hpp"
+#include "geo/jobs/training/label_seasons.hpp"
 #include "geo/jobs/training/validation.hpp"
 #include "geo/learn/methods.hpp"
 
@@ -28,14 +29,11 @@ struct LeftOut {
 
 LeftOut left_out_of(const Dataset& samples);
 
-/// For labels that are to be learnt from `scene`, and so must be of its season if it is a series.
-io::LabelSpec label_spec(const Job& job, const LabelOptions& options, const OpenScene& scene);
-
 /// A scene with its labels, or tables of samples. Under a memory limit it counts the labels first, to know what their
 /// samples will take.
 class TrainingData {
  public:
-  /// For tables `scene` is empty, and `columns` chooses their bands.
+  /// `scene` is from `open_labelled_scene`. For tables it is empty, and `columns` chooses their bands.
   TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
                const std::vector<std::string>& columns = {});
 
@@ -65,13 +63,14 @@ class TrainingData {
                            std::size_t also_held = 0) const;
 
  private:
+  void count_labels(const Labels& labels);
   std::size_t reading_bytes(const Spatial& spatial) const;
 
   Job& job_;
   const OpenScene& scene_;
   TrainingOptions options_;
   TrainingScene origin_;
-  std::unique_ptr<Labels> labels_;  // null for tables
+  std::unique_ptr<Labels> labels_;  // of the first season; null for tables
   Dataset rows_;                    // of tables
   Legend classes_;
   std::size_t labelled_ = 0;
