@@ -10,6 +10,7 @@
 #include "geo/io/vector/band_columns.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/io/vector/numbers.hpp"
+#include "geo/io/vector/table_years.hpp"
 
 namespace geo::io {
 namespace {
@@ -154,7 +155,8 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
 std::vector<SampleTable> read_sample_tables(LabelSpec spec, const SampleColumns& columns, Warnings& warnings) {
   if (spec.field.empty()) spec.field = "class";
   spec.file.class_column = spec.field;
-  const std::vector<FeatureTable> tables = read_layers(spec.file);
+  std::vector<FeatureTable> tables = read_layers(spec.file);
+  for (FeatureTable& table : std::span(tables).subspan(1)) name_periods_like(tables[0], table, warnings);
   if (spec.reclass) spec.reclass->is_shared |= tables.size() > 1;
   Names taken = spec.file.xy;
   taken.insert(taken.end(), {spec.field, columns.group});
