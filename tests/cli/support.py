@@ -142,6 +142,11 @@ def warned(summary, *words):
     return any(all(word in warning for word in words) for warning in summary["warnings"])
 
 
+def other_warnings(summary):
+    """Of a map that is labelled nearly throughout, and so warns that it repeats its labels."""
+    return [warning for warning in summary["warnings"] if "repeats the labels" not in warning]
+
+
 def noted(summary, *words):
     return any(all(word in reading for word in words) for reading in summary["readings"])
 

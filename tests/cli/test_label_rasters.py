@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import make_scene, named_map, samples_by_class, write
+from support import make_scene, named_map, other_warnings, samples_by_class, write
 
 CALL = ["scene.tif", "--labels", "labels.tif"]
 
@@ -25,7 +25,7 @@ def test_beside_a_fill_zero_is_a_class(landsift, dtype, fill):
     write("labels.tif", labels_of({fill: 100, 0: 600, 1: 200, 2: 100}, dtype))
     summary = landsift.classify(*CALL)
     assert samples_by_class(summary) == {0: 600, 1: 200, 2: 100}
-    assert summary["warnings"] == []
+    assert other_warnings(summary) == []
 
 
 @pytest.mark.parametrize("flooded", [1, 255])

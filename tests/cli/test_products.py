@@ -8,7 +8,7 @@ import pytest
 from osgeo import gdal
 from products import CLASSES, CLEAR, CLOUD, CLOUD_SHARE, FILL, REFLECTANCE, SHADOW, hls, landsat, packed, safe
 from scipy import ndimage
-from support import X0, Y0, make_scene, needs_driver, noted, read, warned, write
+from support import X0, Y0, make_scene, needs_driver, noted, other_warnings, read, warned, write
 
 LABELS = ["--labels", "labels.tif"]
 
@@ -48,7 +48,7 @@ def test_a_product_has_its_units_its_date_and_no_clouds(landsift, make, product,
     scene = make()
     summary = landsift.classify(scene, *LABELS)
     assert ((read("map.tif") > 0) == CLEAR).all()
-    assert summary["warnings"] == []
+    assert other_warnings(summary) == []
     for about in (summary, landsift("info", scene)["files"][0], landsift("train", scene, *LABELS, "-o", "m.model")):
         assert (about["product"], about["date"], len(about["bands"])) == (product, "2019-06-11", bands)
         assert about["cloud_share"] == pytest.approx(CLOUD_SHARE)
@@ -107,7 +107,7 @@ def test_band_files_given_one_by_one_are_their_product(landsift):
     assert summary["pixels"] == CLEAR.sum()
     for pattern in ("*_B*.TIF", "*.TIF"):
         summary = landsift.classify(*sorted(Path(landsat()).glob(pattern)), *LABELS)
-        assert (len(summary["bands"]), summary["pixels"], summary["warnings"]) == (8, CLEAR.sum(), [])
+        assert (len(summary["bands"]), summary["pixels"], other_warnings(summary)) == (8, CLEAR.sum(), [])
 
 
 @pytest.mark.parametrize(("baseline", "offset"), [("05.09", -0.1), ("02.14", 0)])
@@ -115,7 +115,7 @@ def test_the_baseline_of_sentinel_2_may_come_from_its_name(landsift, baseline, o
     folder = safe(baseline)
     file_in(folder, "MTD*").unlink()
     summary = landsift.classify(folder, *LABELS)
-    assert (summary["warnings"], summary["bands"][0]["scale"], summary["bands"][0]["offset"]) == ([], 1e-4, offset)
+    assert (other_warnings(summary), summary["bands"][0]["scale"], summary["bands"][0]["offset"]) == ([], 1e-4, offset)
     assert warned(landsift.classify(folder, *LABELS, "--band-offset", -0.3), "negative")
     assert "--band-scale" in landsift.refuses(2, folder, *LABELS, "--band-scale", 0)
 
@@ -183,7 +183,7 @@ def test_a_lost_band_is_named(landsift, make, pattern):
     lost.unlink()
     for words in (LABELS, ["--model", "m.model"], [*LABELS, "--bands", "nir08,swir16"]):
         assert lost.name in landsift.refuses(3, folder, *words)
-    assert landsift.classify(folder, *LABELS, "--bands", "red,green")["warnings"] == []
+    assert other_warnings(landsift.classify(folder, *LABELS, "--bands", "red,green")) == []
 
 
 def test_a_folder_may_hold_a_few_bands_on_purpose_but_an_archive_may_not(landsift):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from products import CLASSES, CLEAR, REFLECTANCE, coded, landsat, quality
-from support import noted, read, write
+from support import noted, other_warnings, read, write
 
 LABELS = ["--labels", "labels.tif"]
 BANDS = {"B8A": "nir", "B04": "red", "B02": "blue"}
@@ -62,7 +62,7 @@ def test_each_catalogue_gives_the_right_units(landsift, offset, properties, fiel
         summary = landsift.classify(scene, *LABELS)
         assert [band["common_name"] for band in summary["bands"]] == ["blue", "red", "nir08"]
         assert red_of(summary) == pytest.approx(REFLECTANCE["red"][CLEAR])
-        assert (summary["date"], summary["pixels"], summary["warnings"]) == ("2019-06-12", CLEAR.sum(), [])
+        assert (summary["date"], summary["pixels"], other_warnings(summary)) == ("2019-06-12", CLEAR.sum(), [])
     assert landsift("info", item)["files"][0]["product"] == "Sentinel-2 Level-2A"
 
 

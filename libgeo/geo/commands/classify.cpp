@@ -1,6 +1,7 @@
 #include "geo/commands/parts.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/jobs/maps/assessing.hpp"
+#include "geo/jobs/training/held_out.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/accuracy_report.hpp"
 #include "geo/report/model_text.hpp"
@@ -18,6 +19,8 @@ struct ClassifyCommand final : Command {
   Recipe recipe;
   std::optional<LabelOptions> reference;
   bool area_adjusted = false;
+  std::string saved_model;
+  bool holds_out = false;
   bool validates = false;
   ValidationOptions validation;
   Words reports;
@@ -52,6 +55,8 @@ struct ClassifyCommand final : Command {
     options.add("probabilities", map.files.probabilities, "Write the same for each class, a band for each")
         .is(Kind::raster_output);
     add_further_outputs(options, map.files);
+    exclude_model(
+        options.add("save-model", saved_model, "Write the model, to classify other scenes with").is(Kind::file_output));
     add_format(options, map.files.format);
     add_accuracy();
 
@@ -88,10 +93,16 @@ struct ClassifyCommand final : Command {
     add_area_adjusted(options, area_adjusted).needs({"reference"});
     exclude_model(options.add("validate", validates, "Report the cross-validated accuracy, for want of a reference"));
     options["validate"].excludes("reference", fmt::format("is for runs without {}", option("reference")));
-    add_folds(options, validation.folds).needs({"validate"});
-    add_block(options, validation.block).needs({"validate"});
+    exclude_model(
+        options
+            .add("held-out", holds_out,
+                 "Map each labelled feature or block by a model that has not seen it, to check or improve an old map")
+            .excludes("train-scene", "is for the scene that the labels belong to"));
+    const Words users_of_folds{"validate", "held-out"};
+    add_folds(options, validation.folds).needs(users_of_folds);
+    add_block(options, validation.block).needs(users_of_folds);
     add_group(options, training)
-        .needs({"validate"})
+        .needs(users_of_folds)
         .excludes("block", fmt::format("is in place of {}", option("block")));
     add_report(options, reports);
   }
@@ -128,6 +139,7 @@ class ClassifyJob {
       : job_(job),
         call_(call),
         outputs_(job, call.map.files),
+        staged_model_(job.stage(call.saved_model)),
         reports_(job, call.reports),
         comparison_{call.area_adjusted, reports_.want_pictures()} {
     if (reports_.want_pictures()) outputs_.keep_figure();
@@ -198,18 +210,27 @@ class ClassifyJob {
     if (mapped) anticipate(*mapped);
 
     Dataset samples;
+    std::shared_ptr<const Labels> labels;
     {
       TrainingData data(job_, scene_, call_.training);
       if (!elsewhere) data.expect_map();
       if (job_.budget().is_limit) check_memory(data, mapped);
       samples = data.read(recipe.spatial, job_.warnings());
       model_ = data.train(samples, recipe);
+      if (call_.holds_out) labels = data.labels();
     }
+    if (!staged_model_.empty()) save_model(model_, staged_model_, call_.saved_model);
+    const std::string season = season_name(scene_);
     left_out_ = left_out_of(samples);
     if (!call_.reports.empty())
       signatures_ = in_physical_units(signatures_of(samples, scene_.info().bands), scene_.info().bands);
     if (elsewhere) scene_ = open_scene_for(job_, other_scene(), model_, "the model");
     is_training_scene_ = !elsewhere && turn_to_mapped_season(job_, scene_, model_);
+    if (is_training_scene_) {
+      samples_on_map_ = samples_in(samples, call_.map.region_of(scene_.info()), season);
+      if (call_.holds_out) held_out_ = hold_out(job_, samples, model_, call_.validation, std::move(labels));
+    }
+    if (held_out_) model_.training_marks = {};  // the labels are then a fair reference
     reference_ = reference_on(scene_.info(), model_.legend, of_accuracy_);
     if (call_.validates) validated_ = validate(job_, samples, model_, call_.validation, call_.map.search);
   }
@@ -248,7 +269,12 @@ class ClassifyJob {
       data.forecast_validation(memory, recipe, call_.validation, matrix_bytes_);
     }
 
-    const ModelPlan model{recipe, size, data.classes()};
+    const int folds = call_.holds_out ? call_.validation.fold_count() : 0;
+    if (call_.holds_out) {
+      const std::size_t models = folds * method_of(recipe).memory(method_of(recipe).complete(recipe), size).model;
+      data.forecast_validation(memory, recipe, call_.validation, models);
+    }
+    const ModelPlan model{recipe, size, data.classes(), folds};
     if (mapped) {
       forecast_map(memory, *mapped, model);
     } else if (call_.map.window.empty()) {
@@ -273,11 +299,15 @@ class ClassifyJob {
 
   void map() {
     Mapper mapper(model_);
-    mapped_ = map_scene(job_, mapper, {scene_, call_.map, outputs_, is_training_scene_, matrix_bytes_});
+    MapRequest request{scene_, call_.map, outputs_, is_training_scene_, matrix_bytes_};
+    request.held_out = held_out_ ? &*held_out_ : nullptr;
+    request.samples = samples_on_map_;
+    mapped_ = map_scene(job_, mapper, request);
   }
 
   void assess() {
     scene_ = {};
+    held_out_.reset();
     for (const std::string& text : of_accuracy_.texts()) job_.warnings().add("{}", text);
     for (const std::string& text : of_accuracy_.readings()) job_.warnings().add_reading("{}", text);
     std::optional<Assessment> assessment = std::move(validated_);
@@ -310,6 +340,7 @@ class ClassifyJob {
   Job& job_;
   const ClassifyCommand& call_;
   MapOutputs outputs_;
+  std::string staged_model_;
   Reports reports_;
   Comparison comparison_;
   OpenScene scene_;
@@ -320,6 +351,8 @@ class ClassifyJob {
   Signatures signatures_;
   std::size_t matrix_bytes_ = 0;  // of `validated_`, under a memory limit
   Model model_;
+  std::optional<HeldOutModels> held_out_;
+  std::size_t samples_on_map_ = 0;
   std::optional<LeftOut> left_out_;  // if the model was trained here
   MapSummary mapped_;
   std::shared_ptr<const Assessment> assessment_;  // null if none was asked for

@@ -40,13 +40,18 @@ std::pair<std::shared_ptr<const Kernel>, SearchChoice> Mapper::kernel_for(Engine
   const std::size_t pixels = std::max(work.all_pixels, work.region.pixels());
   const SearchChoice search = place_search(engine, model_.recipe, work.search, model_.size(), pixels);
   const Classification job{&model_, work.features.info().bands, work.rules, search.kind};
-  KernelKey key{search.backend, search.kind, work.rules, work.neighbours};
+  KernelKey key{search.backend, search.kind, work.rules, work.neighbours, work.held_out};
   for (const Band& band : job.scene_bands) key.bands.emplace_back(band.type, band.scale, band.offset);
   if (kernel_ && key == key_) return {kernel_, search};
 
   kernel_.reset();  // or its index would be held beside the new one
-  kernel_ = work.neighbours > 0 ? make_neighbour_kernel(job, *search.backend, work.neighbours)
-                                : search.backend->make_kernel(job);
+  if (work.neighbours > 0) {
+    kernel_ = make_neighbour_kernel(job, *search.backend, work.neighbours);
+  } else if (work.held_out) {
+    kernel_ = make_held_out_kernel(job, *work.held_out, *search.backend);
+  } else {
+    kernel_ = search.backend->make_kernel(job);
+  }
   key_ = key;
   engine.end_stage();
   return {kernel_, search};

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "geo/engine/engine.hpp"
+#include "geo/engine/held_out_kernel.hpp"
 #include "geo/learn/classification.hpp"
 #include "geo/learn/model.hpp"
 #include "geo/pipeline/resume.hpp"
@@ -40,6 +41,7 @@ struct MapWork {
   std::size_t output_bytes = 0;         ///< of one pixel, in all the files that are written
   std::size_t held_bytes = 0;           ///< of the budget, by all but the tiles
   Resuming resuming;
+  const HeldOutModels* held_out = nullptr;  ///< for the pixels that lie in their folds
 };
 
 /// How it was done.
@@ -65,6 +67,8 @@ class Mapper {
 
   /// Hands the tiles to `sink`, one at a time. To be called within `Engine::execute`.
   Mapped apply(Engine& engine, const MapWork& work, const std::function<void(Tile&)>& sink);
+  /// The kernel that `apply` would run, and its search, for a caller that reads the tiles itself.
+  std::pair<std::shared_ptr<const Kernel>, SearchChoice> kernel_for(Engine& engine, const MapWork& work);
 
  private:
   /// All that a kernel of the model depends on.
@@ -73,12 +77,11 @@ class Mapper {
     SearchKind search{};
     MapRules rules;
     int neighbours = 0;
+    const HeldOutModels* held_out = nullptr;
     std::vector<std::tuple<PixelType, double, double>> bands;  ///< type, scale and offset
 
     bool operator==(const KernelKey&) const = default;
   };
-
-  std::pair<std::shared_ptr<const Kernel>, SearchChoice> kernel_for(Engine& engine, const MapWork& work);
 
   const Model& model_;
   std::mutex mutex_;

@@ -40,11 +40,13 @@ struct Classification {
   std::vector<Band> scene_bands;  ///< those that stand for the model's, in its order
   MapRules rules;
   SearchKind search = SearchKind::packets;
+  bool is_filtered = false;  ///< the scene's bands have been through the recipe's filters already
 
-  std::vector<Filtering> filters_before() const { return model->recipe.spatial.filters(scene_bands); }
+  Spatial spatial() const { return is_filtered ? Spatial() : model->recipe.spatial; }
+  std::vector<Filtering> filters_before() const { return spatial().filters(scene_bands); }
   std::vector<Filtering> filters_after() const { return rules.filters(output_bands()); }
   /// The bands that the predictions are made from.
-  std::vector<Band> input_bands() const { return model->recipe.spatial.bands_after(scene_bands); }
+  std::vector<Band> input_bands() const { return spatial().bands_after(scene_bands); }
 
   MapCoding coding() const;
 

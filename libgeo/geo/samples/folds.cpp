@@ -58,12 +58,8 @@ void check_testable(const Dataset& samples, const Folds& folds, const std::strin
       throw InputError("the plots lie in {}, so none can be left out to test the others", groups_text);
     return;
   }
-  const Legend& legend = samples.classes().legend;
-  std::vector<std::string> untestable;
-  for (std::size_t index = 0; index < legend.size(); ++index) {
-    if (!folds.testable[index]) untestable.push_back(legend[index].label());
-  }
-  if (untestable.size() == legend.size()) {
+  const std::vector<std::string> untestable = untestable_classes(samples, folds);
+  if (untestable.size() == samples.classes().legend.size()) {
     throw InputError("no class can be tested, since each lies in one of the labels' {}; draw several for each class",
                      groups_text);
   }
@@ -89,6 +85,12 @@ class Grouping {
     const Origin& place = samples_.origins[row];
     const std::uint64_t block_row = (place.row - bounds_.row) / *block;
     return {place.source, block_row << 32 | (place.col - bounds_.col) / *block};
+  }
+
+  Window window_of_block(std::uint64_t key) const {
+    const int side = block.value();
+    return {bounds_.col + static_cast<int>(key & 0xffffffff) * side, bounds_.row + static_cast<int>(key >> 32) * side,
+            side, side};
   }
 
   std::optional<int> block;  ///< its side
@@ -139,7 +141,9 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   }
   if (folds.count < wanted) warnings.add("the labels have only {}, so there are as many folds", groups_text);
   deal(groups, class_sizes, folds.count);
-  if (!samples.together.names.empty() && std::cmp_equal(folds.count, groups.size())) {
+  if (in_blocks) {
+    for (const auto& [key, group] : groups) folds.blocks.emplace_back(key_of.window_of_block(key.second), group.fold);
+  } else if (!samples.together.names.empty() && std::cmp_equal(folds.count, groups.size())) {
     folds.names.resize(folds.count);
     for (const auto& [key, group] : groups) folds.names[group.fold] = samples.together.names[key.second];
   }
@@ -154,6 +158,15 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   }
   check_testable(samples, folds, groups_text, warnings);
   return folds;
+}
+
+std::vector<std::string> untestable_classes(const Dataset& samples, const Folds& folds) {
+  const Legend& legend = samples.classes().legend;
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < legend.size(); ++index) {
+    if (!folds.testable[index]) names.push_back(legend[index].label());
+  }
+  return names;
 }
 
 FoldRows rows_of_fold(const Dataset& samples, const Folds& folds, int fold, int gap) {

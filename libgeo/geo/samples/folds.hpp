@@ -16,9 +16,10 @@ struct Folds {
   int count = 0;
   std::vector<int> of_sample;
   std::size_t groups = 0;
-  std::optional<int> block;        ///< none if the groups are features
-  std::vector<bool> testable;      ///< for each class: whether more than one fold has it
-  std::vector<std::string> names;  ///< of the folds, if each is one group that has a name
+  std::optional<int> block;                    ///< none if the groups are features
+  std::vector<bool> testable;                  ///< for each class: whether more than one fold has it
+  std::vector<std::string> names;              ///< of the folds, if each is one group that has a name
+  std::vector<std::pair<Window, int>> blocks;  ///< each with its fold, if the groups are blocks
 };
 
 /// None if the samples' own groups are kept together.
@@ -29,6 +30,9 @@ std::vector<int> number_groups(const Dataset& samples, const FoldOptions& option
 
 /// Balances the folds class by class.
 Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& warnings);
+
+/// The names of those that lie in one fold.
+std::vector<std::string> untestable_classes(const Dataset& samples, const Folds& folds);
 
 struct FoldRows {
   std::vector<std::uint32_t> training;

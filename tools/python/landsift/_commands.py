@@ -104,6 +104,7 @@ def classify(
     probabilities: File | None = None,
     distance: File | None = None,
     preview: File | None = None,
+    save_model: File | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
     reference: File | Frame | None = None,
@@ -112,6 +113,7 @@ def classify(
     reference_where: str | None = None,
     area_adjusted: bool = False,
     validate: bool = False,
+    held_out: bool = False,
     folds: int | None = None,
     block: int | None = None,
     group: str | None = None,
@@ -208,6 +210,7 @@ def classify(
     probabilities: Write the same for each class, a band for each.
     distance: Write the distance to the nearest sample, or to the winning class, after `scale`.
     preview: Write a picture of the map with its legend.
+    save_model: Write the model, to classify other scenes with.
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     reference: What is truly there: a raster, polygons or points, in any CRS.
@@ -217,6 +220,7 @@ def classify(
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
         strata are weighed anyway.
     validate: Report the cross-validated accuracy, for want of a reference.
+    held_out: Map each labelled feature or block by a model that has not seen it, to check or improve an old map.
     folds: Folds of the cross-validation.
     block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
         a label raster.

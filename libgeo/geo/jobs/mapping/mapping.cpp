@@ -8,9 +8,10 @@
 namespace geo::jobs {
 namespace {
 
-/// Jobs that share a budget share the predictor too.
-std::size_t predictor_bytes(const Job& job, const Recipe& recipe, const ModelSize& size) {
-  return method_of(recipe).memory(recipe, size).predictor / job.budget().shares;
+/// Jobs that share a budget share the predictor too. The models of so many held-out `folds` count whole.
+std::size_t predictor_bytes(const Job& job, const Recipe& recipe, const ModelSize& size, std::size_t folds) {
+  const MethodMemory memory = method_of(recipe).memory(recipe, size);
+  return memory.predictor / job.budget().shares + folds * (memory.model + memory.predictor);
 }
 
 /// A window is judged by its whole scene, before it is mapped. So is a large scene, so that a refusal comes at once.
@@ -109,8 +110,12 @@ void forecast_mapping(MemoryForecast& memory, const Job& job, const ModelPlan& m
   const Window region = options.region_of(scene);
   const std::vector<Band> bands = options.rules().bands(model.size, choose_coding(model.classes, true));
   const cpu::MappingNeeds kernel(recipe, model.size, scene.bands, options.rules(), bands);
-  memory.add_stage(tile_bytes({scene, region, kernel, pixel_bytes(bands)}, job.budget().tile),
-                   predictor_bytes(job, recipe, model.size) + outputs.held_bytes(bands, region) + also_held);
+  std::size_t output_bytes = pixel_bytes(bands);
+  if (model.held_out_folds > 0)
+    output_bytes += held_out_bytes_per_pixel(recipe.spatial.bands_after(scene.bands), bands);
+  memory.add_stage(
+      tile_bytes({scene, region, kernel, output_bytes}, job.budget().tile),
+      predictor_bytes(job, recipe, model.size, model.held_out_folds) + outputs.held_bytes(bands, region) + also_held);
 }
 
 MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
@@ -126,7 +131,9 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
   const bool has_halo = model.recipe.spatial.halo() > 0 || layers.rules.majority > 0;
   scene.prepare_pass(job, region, has_halo);
   const PixelCheck check = check_before_mapping(job, request, model);
-  const auto resident = request.options.search == SearchKind::kdtree ? nullptr : scene.resident();
+  const bool needs_pixels_on_host = request.options.search == SearchKind::kdtree || request.held_out;
+  const auto resident = needs_pixels_on_host ? nullptr : scene.resident();
+  const std::size_t folds = request.held_out ? request.held_out->models.size() : 0;
   const Settings settings = settings_of_map(job, request, model);
   outputs.open(layers, scene.info().grid, region, settings);
   const MapWork work{.features = resident ? *resident : *scene.raster,
@@ -137,15 +144,22 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
                      .check = check,
                      .thumbnail = outputs.scene_thumbnail(),
                      .output_bytes = pixel_bytes(bands),
-                     .held_bytes = predictor_bytes(job, model.recipe, model.size()) +
+                     .held_bytes = predictor_bytes(job, model.recipe, model.size(), folds) +
                                    outputs.held_bytes(bands, region) + request.also_held,
-                     .resuming = plan_resuming(job, scene, settings, bands)};
+                     .resuming = plan_resuming(job, scene, settings, bands),
+                     .held_out = request.held_out};
   const Mapped run = mapper.apply(job.engine(), work, [&](const Tile& tile) { outputs.write(tile); });
 
   if (run.resumed_pixels > 0)
     job.warnings().add_reading("{:.0f}% of the map is from an earlier run that was interrupted",
                                100.0 * static_cast<double>(run.resumed_pixels) / static_cast<double>(region.pixels()));
   account_for_gaps(request, job.warnings());
+  if (!request.held_out && 2 * request.samples > outputs.pixels()) {
+    job.warnings().add(
+        "most of the map's pixels are training samples, so it largely repeats the labels and cannot check them; {} "
+        "maps each part by a model that has not seen it",
+        option("held-out"));
+  }
   outputs.finish(job.warnings_to_write());
   return {scene.summary(outputs.clouds()),
           run,

@@ -46,6 +46,8 @@ struct MapRequest {
   bool is_training_scene = false;  ///< or else its values are compared with the model's samples
   std::size_t also_held = 0;       ///< what the job keeps meanwhile
   std::size_t scenes_left = 1;     ///< of about this size, and with this one
+  const HeldOutModels* held_out = nullptr;
+  std::size_t samples = 0;  ///< how many of the region's pixels the model has learnt
 
   Window region() const { return options.region_of(scene.info()); }
 };
@@ -54,7 +56,8 @@ struct MapRequest {
 struct ModelPlan {
   Recipe recipe;
   ModelSize size;
-  Legend classes;  ///< only their ids count
+  Legend classes;          ///< only their ids count
+  int held_out_folds = 0;  ///< each of which has a model too
 };
 
 /// Adds the stage that `map_scene` is, on features whose steps need what `scene` says.

@@ -221,6 +221,10 @@ bool turn_to_mapped_season(Job& job, OpenScene& scene, const Model& model) {
   return false;
 }
 
+std::string season_name(const OpenScene& scene) {
+  return !scene.label_seasons || scene.label_seasons->seasons.empty() ? "" : scene.label_seasons->seasons[0].name;
+}
+
 std::size_t season_count(const OpenScene& scene) {
   return scene.label_seasons ? std::max<std::size_t>(1, scene.label_seasons->seasons.size()) : 1;
 }
@@ -231,7 +235,7 @@ io::LabelSpec season_label_spec(const Job& job, const LabelOptions& options, con
   spec.group_field = group;
   if (!scene.label_seasons) return spec;
   spec.layers = scene.label_seasons->layers;
-  if (scene.label_seasons->seasons.empty()) return spec;
+  if (season_name(scene).empty()) return spec;
   spec.wanted_dates = scene.label_seasons->seasons[season].label_dates;
   if (casefold(group) == season_word) spec.group_field.clear();
   return spec;

@@ -28,6 +28,9 @@ OpenScene open_labelled_scene(Job& job, const SceneSpec& spec, const LabelOption
 /// Makes such a scene the one to map, with a model that has been trained on it. Returns whether it is still the same.
 bool turn_to_mapped_season(Job& job, OpenScene& scene, const Model& model);
 
+/// The name of such a scene's own season; empty if its labels have no dates.
+std::string season_name(const OpenScene& scene);
+
 /// How many seasons the labels of such a scene are sampled in; one if they have no dates.
 std::size_t season_count(const OpenScene& scene);
 

@@ -101,7 +101,7 @@ class SeasonPool {
   Dataset keep(SeasonSamples found, std::size_t season) {
     for (const LandClass& land_class : found.classes) classes_.set(land_class);
     group_names_ = std::move(found.group_names);
-    if (!scene_.label_seasons || scene_.label_seasons->seasons.empty()) return std::move(found.samples);
+    if (season_name(scene_).empty()) return std::move(found.samples);
     for (const Origin& place : found.samples.origins) {
       season_names_.resize(std::max<std::size_t>(season_names_.size(), place.group + 1));
       season_names_[place.group] = scene_.label_seasons->seasons[season].name;

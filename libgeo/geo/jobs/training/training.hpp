@@ -38,6 +38,8 @@ class TrainingData {
                const std::vector<std::string>& columns = {});
 
   const TrainingScene& origin() const { return origin_; }
+  /// Those of the scene's own season.
+  const std::shared_ptr<const Labels>& labels() const { return labels_; }
   /// Once the samples have been read. It takes a pass over the scene's cloud mask.
   SceneSummary summary() const;
 
@@ -70,8 +72,8 @@ class TrainingData {
   const OpenScene& scene_;
   TrainingOptions options_;
   TrainingScene origin_;
-  std::unique_ptr<Labels> labels_;  // of the first season; null for tables
-  Dataset rows_;                    // of tables
+  std::shared_ptr<const Labels> labels_;  // of the first season; null for tables
+  Dataset rows_;                          // of tables
   Legend classes_;
   std::size_t labelled_ = 0;
   std::size_t most_samples_ = 0;

@@ -9,14 +9,14 @@ namespace {
 /// Most recipes share their search with others, so many cost about as much as this many.
 constexpr std::size_t most_separate_recipes = 4;
 
+}  // namespace
+
 std::string describe_folds(const Folds& folds, const std::string& group_word) {
   const std::string groups = folds.block
                                  ? fmt::format("{} of {} pixels a side", counted(folds.groups, "block"), *folds.block)
                                  : counted(folds.groups, group_word);
   return fmt::format("{} folds of {}", folds.count, groups);
 }
-
-}  // namespace
 
 Validation::Validation(Job& job, const Dataset& samples, const ValidationOptions& options,
                        std::optional<SearchKind> search)

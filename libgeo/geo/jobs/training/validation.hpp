@@ -15,6 +15,9 @@ struct ValidationOptions {
   int fold_count() const { return folds.value_or(FoldOptions().count); }
 };
 
+/// "5 folds of 25 features".
+std::string describe_folds(const Folds& folds, const std::string& group_word);
+
 /// Recipes tested on the same folds.
 class Validation {
  public:
@@ -26,7 +29,6 @@ class Validation {
   std::vector<Trial> take_trials();
 
   const Folds& folds() const { return folds_; }
-  /// "5 folds of 25 features".
   std::string describe() const;
   /// Where the last recipes were tested.
   const std::string& device() const { return device_; }

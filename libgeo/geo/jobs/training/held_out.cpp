@@ -1,0 +1,82 @@
+#include "geo/jobs/training/held_out.hpp"
+
+#include "geo/learn/fit.hpp"
+
+namespace geo::jobs {
+namespace {
+
+/// A feature of which no sample was drawn is in no fold.
+std::function<std::vector<int>(const Window&)> folds_of_features(const Dataset& samples, const Folds& folds,
+                                                                 std::shared_ptr<const Labels> labels) {
+  std::vector<int> of_feature(std::ranges::max(samples.origins, {}, &Origin::group).group + 1, HeldOutModels::no_fold);
+  for (std::size_t row = 0; row < samples.origins.size(); ++row)
+    of_feature[samples.origins[row].group] = folds.of_sample[row];
+  return [of_feature, labels = std::move(labels)](const Window& window) {
+    const Tile tile = labels->read(window);
+    const auto* features = tile.bands[1].as<std::int32_t>();
+    std::vector<int> found(window.pixels(), HeldOutModels::no_fold);
+    for (std::size_t pixel = 0; pixel < found.size(); ++pixel) {
+      if (tile.valid[pixel] && features[pixel] < std::ssize(of_feature)) found[pixel] = of_feature[features[pixel]];
+    }
+    return found;
+  };
+}
+
+std::function<std::vector<int>(const Window&)> folds_of_blocks(const Folds& folds) {
+  return [blocks = folds.blocks](const Window& window) {
+    std::vector<int> found(window.pixels(), HeldOutModels::no_fold);
+    for (const auto& [block, fold] : blocks) {
+      const Window part = intersection(block, window);
+      if (part.empty()) continue;
+      for (int row = part.row; row < part.end_row(); ++row)
+        std::fill_n(&found[window.offset(part.col, row)], part.width, fold);
+    }
+    return found;
+  };
+}
+
+}  // namespace
+
+Folds make_held_out_folds(Job& job, const Dataset& samples, const FoldOptions& options) {
+  Warnings of_accuracy;
+  Folds folds = make_folds(samples, options, of_accuracy);
+  const std::vector<std::string> lone = untestable_classes(samples, folds);
+  if (!lone.empty()) {
+    job.warnings().add("{} in one fold only, so where labelled they are given another class: {:.300}",
+                       counted(lone.size(), "class lies", "classes lie"), join(lone));
+  }
+  return folds;
+}
+
+Model train_without_fold(const Dataset& samples, const Folds& folds, int fold, const Model& model, const Task& task) {
+  const Dataset training =
+      select_rows(samples, rows_of_fold(samples, folds, fold, 2 * model.recipe.spatial.halo()).training);
+  if (training.features.rows < method_of(model.recipe).fewest_samples(model.recipe)) refuse_small_fold();
+  Warnings repeated;
+  Model of_fold = fit_model(training, model.recipe, {task.device_for, repeated, task.progress});
+  of_fold.bands = model.bands;
+  return of_fold;
+}
+
+HeldOutModels hold_out(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,
+                       std::shared_ptr<const Labels> labels) {
+  const Folds folds = make_held_out_folds(job, samples, {options.fold_count(), options.block, job.seed()});
+  HeldOutModels held_out{.folds_in = folds.block ? folds_of_blocks(folds)
+                                                 : folds_of_features(samples, folds, std::move(labels))};
+  const Task task = job.engine().begin_task("training the folds");
+  for (int fold = 0; fold < folds.count; ++fold)
+    held_out.models.push_back(train_without_fold(samples, folds, fold, model, task.part(fold, folds.count)));
+  job.warnings().add_reading("the labelled land is mapped in {}, each by a model that has not seen it",
+                             describe_folds(folds, samples.group_word()));
+  job.end_stage();
+  return held_out;
+}
+
+std::size_t samples_in(const Dataset& samples, const Window& region, const std::string& season) {
+  return std::ranges::count_if(samples.origins, [&](const Origin& place) {
+    const bool is_of_season = samples.season_names.empty() || samples.season_names[place.group] == season;
+    return is_of_season && !intersection(region, {place.col, place.row, 1, 1}).empty();
+  });
+}
+
+}  // namespace geo::jobs
