@@ -40,6 +40,15 @@ struct Plots {
   std::vector<std::string> titles;  ///< how the user knows each
 };
 
+/// A tile without bands, whose valid pixels are those of the sorted runs.
+inline Tile covered_by(const std::vector<Run>& runs, const Window& window) {
+  Tile tile(window, {});
+  std::ranges::fill(tile.valid, 0);
+  for_each_run(runs, window,
+               [&](std::size_t first, int length, int /*owner*/) { std::fill_n(&tile.valid[first], length, 1); });
+  return tile;
+}
+
 /// Labels seen on a scene's grid. Band 0 of a tile holds class ids in an integer type, and `valid` says which
 /// pixels are labelled. Labels drawn as features have an Int32 band 1 too, with the feature's number.
 class Labels : public RasterSource {

@@ -110,10 +110,10 @@ Dataset gather_pixels(const RasterSource& scene, const Labels& labels, const Sam
 Dataset gather_plots(const RasterSource& scene, const Labels& labels, const SampleOptions& options,
                      Warnings& warnings) {
   if (labels.plots()->runs.empty() && !options.is_one_of_several) throw InputError("{}", labels.explain_miss());
-  PlotMeans means(scene.info(), *labels.plots());
-  for_each_labelled(scene, labels, options, [&](const Tile& /*covered*/, const Tile& pixels) { means.add(pixels); });
-  scene.report(warnings);
-  Dataset samples = means.finish(labels.info().name, warnings);
+  const Plots& plots = *labels.plots();
+  RunSums sums(plots.runs, plots.titles.size(), scene.info().bands.size(), false);
+  sum_runs(scene, sums, options, warnings);
+  Dataset samples = plot_means(plots, sums, scene.info(), labels.info().name, warnings);
   if (samples.features.rows == 0 && !options.is_one_of_several)
     throw InputError("no plot of {} has both its values and a valid pixel of {}", labels.info().name,
                      scene.info().name);
@@ -123,7 +123,8 @@ Dataset gather_plots(const RasterSource& scene, const Labels& labels, const Samp
 }  // namespace
 
 std::size_t sampling_bytes(const ModelSize& size, std::size_t labelled) {
-  const std::size_t meanwhile = size.quantities > 0 ? PlotMeans::bytes_for(size.samples, size.features)
+  const std::size_t meanwhile = size.quantities > 0 ? RunSums::bytes_for(size.samples, size.features, false) +
+                                                          size.samples * sizeof(std::optional<Origin>)
                                                     : Reservoir::bytes_for(size.samples, labelled, size.features);
   return meanwhile + Dataset::bytes_for(size);
 }
@@ -145,6 +146,16 @@ Dataset gather(const RasterSource& scene, const Labels& labels, const SampleOpti
       labels.plots() ? gather_plots(scene, labels, options, warnings) : gather_pixels(scene, labels, options, warnings);
   samples.bands = scene.info().bands;
   return samples;
+}
+
+void sum_runs(const RasterSource& scene, RunSums& sums, const SampleOptions& options, Warnings& warnings) {
+  const auto read = [&](const Window& window) -> ScanStep {
+    if (!any_run_in(sums.runs(), window)) return [] {};
+    const auto pixels = std::make_shared<const Tile>(scene.read_where(covered_by(sums.runs(), window)));
+    return [&sums, pixels] { sums.add(*pixels); };
+  };
+  scan_ahead(sampling_scan(scene, nullptr), options.budget, read, options.progress);
+  scene.report(warnings);
 }
 
 Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options) {

@@ -2,6 +2,7 @@
 
 #include "geo/pipeline/scan.hpp"
 #include "geo/samples/dataset.hpp"
+#include "geo/samples/run_sums.hpp"
 
 namespace geo {
 
@@ -25,6 +26,9 @@ Scan sampling_scan(const RasterSource& scene, const Labels* labels);
 /// The samples that `labels` give of the scene: one for each plot, or else pixels, which are drawn by `options`. It
 /// reads only the labelled parts, and holds only about twice as much as it returns. No samples are an `InputError`.
 Dataset gather(const RasterSource& scene, const Labels& labels, const SampleOptions& options, Warnings& warnings);
+
+/// Shows `sums` the parts of the scene that its runs lie in.
+void sum_runs(const RasterSource& scene, RunSums& sums, const SampleOptions& options, Warnings& warnings);
 
 /// Up to `options.most` of the scene's valid pixels, drawn at random, as samples of one class.
 Dataset draw_pixels(const RasterSource& scene, const SampleOptions& options);

@@ -40,13 +40,7 @@ class PlotLabels final : public Labels {
   std::string explain_miss() const override { return explain_miss_(); }
   bool may_touch(const Window& window) const override { return any_run_in(plots_.runs, window); }
 
-  Tile read(const Window& window) const override {
-    Tile tile(window, {});
-    std::ranges::fill(tile.valid, 0);
-    for_each_run(plots_.runs, window,
-                 [&](std::size_t first, int length, int /*plot*/) { std::fill_n(&tile.valid[first], length, 1); });
-    return tile;
-  }
+  Tile read(const Window& window) const override { return covered_by(plots_.runs, window); }
 
  private:
   RasterInfo info_;
