@@ -10,7 +10,7 @@
 namespace geo::io {
 
 struct Column {
-  enum class Type { integer, real, text };
+  enum class Type { integer, real, text, long_integer };
 
   std::string name;
   Type type;

@@ -76,10 +76,7 @@ std::vector<FeatureTable> read_dataset(const std::string& path, const VectorSpec
     CPLSetThreadLocalConfigOption(("OGR_" + format + "_HEADERS").c_str(), "DISABLE");
     CPLSetThreadLocalConfigOption(("OGR_" + format + "_FIELD_TYPES").c_str(), "STRING");
   }
-  CPLStringList options;
-  if (!spec.encoding.empty() && is_one_of(ending_of(path), {".shp", ".dbf"}))
-    options.AddNameValue("ENCODING", spec.encoding.c_str());
-  const Dataset dataset = open_dataset(path, GDAL_OF_VECTOR, options.List());
+  const Dataset dataset = open_vector_file(path, spec.encoding);
   std::vector<OGRLayerH> layers = layers_of(dataset.get(), true);
   const bool are_tables = layers.empty();
   if (are_tables) layers = layers_of(dataset.get(), false);
@@ -148,6 +145,23 @@ std::vector<FeatureTable> read_layers(const VectorSpec& spec) {
     throw InputError("nothing in {} meets {}", spec.name(), option("where", spec.where));
   std::erase_if(tables, is_empty);
   return tables;
+}
+
+FeatureTable read_polygon_layer(const VectorSpec& spec, const std::string& name, const std::string& layer_option) {
+  if (!is_vector_file(spec.paths[0]))
+    throw UsageError("{} takes polygons, and {} is a raster", option(name), spec.name());
+  std::vector<FeatureTable> layers = read_layers(spec);
+  if (layers.size() > 1) {
+    std::vector<std::string> names(layers.size());
+    std::ranges::transform(layers, names.begin(), &FeatureTable::layer);
+    throw UsageError("{} has several layers; choose one with {}: {}", spec.name(), option(layer_option), join(names));
+  }
+  FeatureTable& table = layers[0];
+  for (Feature& feature : table.features)
+    std::erase_if(feature.shapes, [](const Shape& shape) { return shape.kind != Shape::Kind::polygon; });
+  if (std::ranges::all_of(table.features, [](const Feature& feature) { return feature.shapes.empty(); }))
+    throw InputError("{} has no polygons, which {} are", table.name, name);
+  return std::move(table);
 }
 
 bool is_vector_file(const std::string& path) {

@@ -66,6 +66,10 @@ struct FeatureTable {
 /// One or more. Sheets of a workbook are layers too.
 std::vector<FeatureTable> read_layers(const VectorSpec& spec);
 
+/// The one layer that the option `name` is given, or that `layer_option` chooses. Its features keep only their
+/// polygons.
+FeatureTable read_polygon_layer(const VectorSpec& spec, const std::string& name, const std::string& layer_option);
+
 /// False for a raster. An `InputError` for what is neither.
 bool is_vector_file(const std::string& path);
 

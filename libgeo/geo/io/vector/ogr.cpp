@@ -1,5 +1,7 @@
 #include "geo/io/vector/ogr.hpp"
 
+#include <cpl_string.h>
+
 #include "geo/core/cancel.hpp"
 #include "geo/core/text.hpp"
 
@@ -13,6 +15,13 @@ std::vector<Point> path_of(OGRGeometryH geometry) {
 }
 
 }  // namespace
+
+Dataset open_vector_file(const std::string& path, const std::string& encoding) {
+  CPLStringList options;
+  const bool is_shapefile = ending_of(path) == ".shp" || ending_of(path) == ".dbf";
+  if (is_shapefile && !encoding.empty()) options.AddNameValue("ENCODING", encoding.c_str());
+  return open_dataset(path, GDAL_OF_VECTOR, options.List());
+}
 
 void add_shapes(OGRGeometryH geometry, std::vector<Shape>& shapes) {
   if (!geometry || OGR_G_IsEmpty(geometry)) return;

@@ -14,6 +14,9 @@ namespace geo::io {
 using Geometry = Handle<OGRGeometryH, OGR_G_DestroyGeometry>;
 using OgrFeature = Handle<OGRFeatureH, OGR_F_Destroy>;
 
+/// `encoding` is that of a shapefile, and may be empty.
+Dataset open_vector_file(const std::string& path, const std::string& encoding);
+
 /// Appends the parts of `geometry`, which may be null. Curves become lines.
 void add_shapes(OGRGeometryH geometry, std::vector<Shape>& shapes);
 

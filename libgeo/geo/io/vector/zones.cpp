@@ -6,17 +6,6 @@
 namespace geo::io {
 namespace {
 
-FeatureTable only_layer(const VectorSpec& spec) {
-  if (!is_vector_file(spec.paths[0]))
-    throw UsageError("{} takes polygons, and {} is a raster", option("zones"), spec.name());
-  std::vector<FeatureTable> layers = read_layers(spec);
-  if (layers.size() == 1) return std::move(layers[0]);
-  std::vector<std::string> names;
-  names.reserve(layers.size());
-  for (const FeatureTable& layer : layers) names.push_back(layer.layer);
-  throw UsageError("{} has several layers; choose one with {}: {}", spec.name(), option("layer"), join(names));
-}
-
 std::optional<std::size_t> name_field(const FeatureTable& table, const std::string& wanted) {
   if (const auto found = table.find_field(wanted); found && !wanted.empty()) return found;
   std::vector<std::string> names;
@@ -51,10 +40,10 @@ void count(const Tile& tile, const PixelAreas& areas, Zone& zone) {
 
 }  // namespace
 
-ZoneFile::ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& warnings) : table_(only_layer(spec)) {
+ZoneFile::ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& warnings)
+    : table_(read_polygon_layer(spec, "zones", "layer")) {
   const auto index = name_field(table_, field);
   for (Feature& feature : table_.features) {
-    std::erase_if(feature.shapes, [](const Shape& shape) { return shape.kind != Shape::Kind::polygon; });
     const std::string name = index ? feature.values[*index] : "";
     if (!is_utf8(name))
       throw InputError("the zones' names in {} are not UTF-8; name their encoding with {}", table_.name,
@@ -63,7 +52,6 @@ ZoneFile::ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& w
   }
   const std::size_t others =
       std::erase_if(table_.features, [](const Feature& feature) { return feature.shapes.empty(); });
-  if (table_.features.empty()) throw InputError("{} has no polygons, which zones are", table_.name);
   if (others > 0) warnings.add("{} of {} left out: no polygon", counted(others, "feature"), table_.name);
 }
 
