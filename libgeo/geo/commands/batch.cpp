@@ -119,6 +119,7 @@ class Batch {
         zones_(options.zones.open(options.job.encoding, engine.warnings())),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {
+    check_is_of_pixels(model_, options.model);
     MapRules rules = options.cleaning;
     rules.confidence = options.confidence;
     rules.check(model_.recipe, has_quantities());

@@ -36,6 +36,7 @@ SearchChoice place_search(Engine& engine, const Recipe& recipe, std::optional<Se
 }
 
 std::pair<std::shared_ptr<const Kernel>, SearchChoice> Mapper::kernel_for(Engine& engine, const MapWork& work) {
+  check_is_of_pixels(model_, "the model");
   const std::scoped_lock lock(mutex_);
   const std::size_t pixels = std::max(work.all_pixels, work.region.pixels());
   const SearchChoice search = place_search(engine, model_.recipe, work.search, model_.size(), pixels);

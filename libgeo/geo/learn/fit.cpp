@@ -92,6 +92,7 @@ Model describe_training(const Dataset& samples, const TrainingScene& origin, Mod
   model.product = origin.product;
   model.preparation = origin.preparation;
   model.steps = model.recipe.spatial.on_top_of(origin.steps);
+  if (model.recipe.is_of_parcels) model.steps = StepRecord{parcels_step, {}, {model.steps}};
   for (int band = 0; band < std::ssize(origin.positions); ++band)
     model.bands.push_back(describe_band(samples, origin, band));
   return model;

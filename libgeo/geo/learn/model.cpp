@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "geo/catalogue/band_names.hpp"
+#include "geo/core/error.hpp"
+#include "geo/samples/run_sums.hpp"
 
 namespace geo {
 
@@ -18,6 +20,17 @@ std::vector<Band> Model::scene_inputs() const {
   for (const ModelBand& band : bands)
     all.push_back({band_label(band.name, band.position), PixelType::float32, std::nullopt, band.scale, band.offset});
   return all;
+}
+
+std::vector<Band> Model::inputs() const {
+  const std::vector<Band> filtered = recipe.spatial.bands_after(scene_inputs());
+  return recipe.is_of_parcels ? with_deviations(filtered) : filtered;
+}
+
+void check_is_of_pixels(const Model& model, const std::string& name) {
+  if (model.recipe.is_of_parcels)
+    throw UsageError("{} is of parcels and cannot map pixels; give it to landsift classify with {}", name,
+                     option("parcels"));
 }
 
 std::vector<std::string> Model::feature_names() const {

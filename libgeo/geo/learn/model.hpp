@@ -78,12 +78,18 @@ struct Model {
   /// The least and the greatest value of each quantity in turn. Empty unless its method keeps them.
   Buffer<float> ranges() const { return find<Matrix>("ranges") ? array<Matrix>("ranges").values : Buffer<float>(); }
 
-  /// The training scene's bands, before and after the recipe's filters.
+  /// The training scene's bands, before and after the recipe's filters. Parcels then have their deviations too.
   std::vector<Band> scene_inputs() const;
-  std::vector<Band> inputs() const { return recipe.spatial.bands_after(scene_inputs()); }
+  std::vector<Band> inputs() const;
   std::vector<std::string> feature_names() const;
   std::size_t sample_count() const;
   ModelSize size() const { return {sample_count(), scaling.features(), legend.size(), quantities.size()}; }
 };
+
+/// The kind of the last step of a model of parcels.
+inline constexpr const char* parcels_step = "parcels";
+
+/// A `UsageError` if it is a model of parcels. `name` is for the message.
+void check_is_of_pixels(const Model& model, const std::string& name);
 
 }  // namespace geo

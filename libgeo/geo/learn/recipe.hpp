@@ -19,6 +19,7 @@ struct Recipe {
   OptionValues options;  ///< the method's own; `Method::complete` checks them and adds the defaults
   Spatial spatial;
   std::uint64_t seed = 0;
+  bool is_of_parcels = false;  ///< a sample is the mean and the deviation of a polygon's pixels
 
   bool operator==(const Recipe&) const = default;
 

@@ -25,6 +25,7 @@ std::string describe_recipe(const Recipe& recipe) {
     if (value.is_null() || value.empty() || (name == "balance" && value == 0)) continue;
     parts.push_back((name == "method" || name == "metric" ? "" : name == "k" ? "k = " : name + ' ') + as_text(value));
   }
+  if (recipe.is_of_parcels) parts.emplace_back("of parcels");
   return join(parts);
 }
 

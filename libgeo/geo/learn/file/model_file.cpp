@@ -222,6 +222,7 @@ Model load_model(const std::string& path) {
 
 Model load_classifier(const std::string& path) {
   Model model = load_model(path);
+  check_is_of_pixels(model, path);
   if (model.quantities.empty()) return model;
   throw UsageError("{} estimates {:.200} and has no classes; give it to landsift estimate", path,
                    join(model.quantities));

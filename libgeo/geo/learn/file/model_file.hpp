@@ -27,7 +27,7 @@ Model read_model(std::istream& file, const std::string& name);
 void find_kept_files(Model& model, const std::filesystem::path& folder);
 
 Model load_model(const std::string& path);
-/// A `UsageError` if it is a model of quantities.
+/// A `UsageError` if it is a model of quantities, or of parcels.
 Model load_classifier(const std::string& path);
 
 }  // namespace geo

@@ -27,7 +27,9 @@ float feature_value(double value, const char* key) {
 
 Recipe read_recipe(const json& header) try {
   if (!header.at("seed").is_number_integer()) throw Malformed("'seed' is not a whole number");
-  const Recipe recipe{header.at("method"), header.at("options"), spatial_of(header.at("steps")), header.at("seed")};
+  const StepRecord steps = header.at("steps");
+  const Recipe recipe{header.at("method"), header.at("options"), spatial_of(steps), header.at("seed"),
+                      steps.kind == parcels_step};
   return method_of(recipe).complete(recipe);
 } catch (const UsageError& error) {
   throw Malformed("{}; is it from a newer landsift?", error.what());
