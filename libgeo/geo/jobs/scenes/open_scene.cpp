@@ -5,6 +5,7 @@
 #include "geo/catalogue/band_names.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/features/context/filtered_source.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/output/raster_writer.hpp"
 #include "geo/io/products/band_files.hpp"
@@ -350,6 +351,10 @@ void OpenScene::prepare_sampling(Job& job, bool with_halo, bool is_map_next) con
 std::unique_ptr<RasterSource> OpenScene::resident() const {
   const std::optional<ResidentNeeds> needs = series ? series->resident_needs() : std::nullopt;
   return needs ? std::make_unique<ResidentSource>(*raster, *needs) : nullptr;
+}
+
+std::unique_ptr<RasterSource> OpenScene::features(const Spatial& spatial) const {
+  return spatial == Spatial() ? resident() : std::make_unique<FilteredSource>(*raster, spatial);
 }
 
 io::BandStack open_stack(Job& job, const std::vector<std::string>& files) {

@@ -61,6 +61,8 @@ struct OpenScene {
   void prepare_sampling(Job& job, bool with_halo, bool is_map_next) const;
   /// For such a pass, if it can take tiles that stay on the GPU. Null unless there are any.
   std::unique_ptr<RasterSource> resident() const;
+  /// For a pass that gathers samples: the scene as these filters leave it. Null if `raster` itself serves.
+  std::unique_ptr<RasterSource> features(const Spatial& spatial) const;
 };
 
 io::BandStack open_stack(Job& job, const std::vector<std::string>& files);

@@ -48,28 +48,28 @@ Folds make_held_out_folds(Job& job, const Dataset& samples, const FoldOptions& o
   return folds;
 }
 
-Model train_without_fold(const Dataset& samples, const Folds& folds, int fold, const Model& model, const Task& task) {
-  const Dataset training =
-      select_rows(samples, rows_of_fold(samples, folds, fold, 2 * model.recipe.spatial.halo()).training);
-  if (training.features.rows < method_of(model.recipe).fewest_samples(model.recipe)) refuse_small_fold();
+std::vector<Model> train_without_folds(Job& job, const Dataset& samples, const Folds& folds, const Model& model) {
+  const Task task = job.engine().begin_task("training the folds");
   Warnings repeated;
-  Model of_fold = fit_model(training, model.recipe, {task.device_for, repeated, task.progress});
-  of_fold.bands = model.bands;
-  return of_fold;
+  std::vector<Model> models;
+  for (int fold = 0; fold < folds.count; ++fold) {
+    const FoldRows rows = rows_of_fold(samples, folds, fold, 2 * model.recipe.spatial.halo());
+    if (rows.training.size() < method_of(model.recipe).fewest_samples(model.recipe)) refuse_small_fold();
+    const Task part{task.device_for, repeated, part_of(task.progress, fold, folds.count)};
+    models.emplace_back(fit_model(select_rows(samples, rows.training), model.recipe, part)).bands = model.bands;
+  }
+  job.warnings().add_reading("what is labelled is classified in {}, each by a model that has not seen it",
+                             describe_folds(folds, samples.group_word()));
+  job.end_stage();
+  return models;
 }
 
 HeldOutModels hold_out(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,
                        std::shared_ptr<const Labels> labels) {
   const Folds folds = make_held_out_folds(job, samples, {options.fold_count(), options.block, job.seed()});
-  HeldOutModels held_out{.folds_in = folds.block ? folds_of_blocks(folds)
-                                                 : folds_of_features(samples, folds, std::move(labels))};
-  const Task task = job.engine().begin_task("training the folds");
-  for (int fold = 0; fold < folds.count; ++fold)
-    held_out.models.push_back(train_without_fold(samples, folds, fold, model, task.part(fold, folds.count)));
-  job.warnings().add_reading("the labelled land is mapped in {}, each by a model that has not seen it",
-                             describe_folds(folds, samples.group_word()));
-  job.end_stage();
-  return held_out;
+  std::vector<Model> models = train_without_folds(job, samples, folds, model);
+  return {std::move(models),
+          folds.block ? folds_of_blocks(folds) : folds_of_features(samples, folds, std::move(labels))};
 }
 
 std::size_t samples_in(const Dataset& samples, const Window& region, const std::string& season) {

@@ -10,8 +10,8 @@ namespace geo::jobs {
 /// With a warning for classes that lie in one fold only, and that its model therefore does not know.
 Folds make_held_out_folds(Job& job, const Dataset& samples, const FoldOptions& options);
 
-/// The like of `model`, from the samples that are not in the fold.
-Model train_without_fold(const Dataset& samples, const Folds& folds, int fold, const Model& model, const Task& task);
+/// For each fold the like of `model`, from the samples that are not in it.
+std::vector<Model> train_without_folds(Job& job, const Dataset& samples, const Folds& folds, const Model& model);
 
 /// `model` was trained on `samples`, and those of the scene that is mapped are from `labels`.
 HeldOutModels hold_out(Job& job, const Dataset& samples, const Model& model, const ValidationOptions& options,

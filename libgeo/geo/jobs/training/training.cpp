@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "geo/core/limits.hpp"
-#include "geo/features/context/filtered_source.hpp"
 #include "geo/io/text_file.hpp"
 #include "geo/jobs/training/season_samples.hpp"
 #include "geo/learn/file/model_file.hpp"
@@ -17,14 +16,14 @@ LeftOut left_out_of(const Dataset& samples) {
           samples.zeros};
 }
 
-namespace {
-
-/// Null if `spatial` has no filters.
-std::unique_ptr<RasterSource> filtered(const OpenScene& scene, const Spatial& spatial) {
-  return spatial == Spatial() ? nullptr : std::make_unique<FilteredSource>(*scene.raster, spatial);
+Model train_model(Job& job, const Dataset& samples, const TrainingScene& origin, Recipe recipe,
+                  const std::string& labels) {
+  recipe.seed = job.seed();
+  check_sample_count(recipe, samples, labels);
+  Model model = fit(samples, origin, recipe, job.engine().begin_task("training"));
+  job.end_stage();
+  return model;
 }
-
-}  // namespace
 
 TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
                            const std::vector<std::string>& columns)
@@ -89,7 +88,7 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
     const Labels& labels = is_first ? *labels_ : *own_labels;
     if (!is_first) sampling.progress = job_.engine().begin_task("sampling").progress;
     scene.prepare_sampling(job_, spatial.halo() > 0, is_first && is_map_next_);
-    const auto source = spatial == Spatial() ? scene.resident() : filtered(scene, spatial);
+    const auto source = scene.features(spatial);
     SeasonSamples found{gather(source ? *source : *scene.raster, labels, sampling, warnings), labels.legend()};
     found.group_names.assign(labels.group_names().begin(), labels.group_names().end());
     return found;
@@ -99,12 +98,8 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
   return samples;
 }
 
-Model TrainingData::train(const Dataset& samples, Recipe recipe) const {
-  recipe.seed = job_.seed();
-  check_sample_count(recipe, samples, labels_ ? labels_->info().name : origin_.scene.name);
-  Model model = fit(samples, origin_, recipe, job_.engine().begin_task("training"));
-  job_.end_stage();
-  return model;
+Model TrainingData::train(const Dataset& samples, const Recipe& recipe) const {
+  return train_model(job_, samples, origin_, recipe, labels_ ? labels_->info().name : origin_.scene.name);
 }
 
 ModelSize TrainingData::size(const Spatial& spatial) const {
@@ -114,7 +109,7 @@ ModelSize TrainingData::size(const Spatial& spatial) const {
 
 void TrainingData::forecast(MemoryForecast& memory, const Recipe& recipe) const {
   if (labels_) {
-    const auto source = filtered(scene_, recipe.spatial);
+    const auto source = scene_.features(recipe.spatial);
     memory.add_stage(sampling_scan(source ? *source : *scene_.raster, labels_.get()).bytes(),
                      reading_bytes(recipe.spatial));
   }

@@ -29,6 +29,10 @@ struct LeftOut {
 
 LeftOut left_out_of(const Dataset& samples);
 
+/// With the job's seed. `labels` is their name, for messages.
+Model train_model(Job& job, const Dataset& samples, const TrainingScene& origin, Recipe recipe,
+                  const std::string& labels);
+
 /// A scene with its labels, or tables of samples. Under a memory limit it counts the labels first, to know what their
 /// samples will take.
 class TrainingData {
@@ -48,7 +52,7 @@ class TrainingData {
   /// The labelled pixels, as the filters of `spatial` leave them.
   Dataset read(const Spatial& spatial, Warnings& warnings) const;
   /// `samples` have been through the recipe's filters.
-  Model train(const Dataset& samples, Recipe recipe) const;
+  Model train(const Dataset& samples, const Recipe& recipe) const;
 
   /// These are bounds, and are known only under a memory limit.
   ModelSize size(const Spatial& spatial) const;
