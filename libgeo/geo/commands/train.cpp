@@ -54,10 +54,7 @@ Summary TrainCommand::run(Job& job) const {
   summarise_model(summary, model, left_out_of(samples));
   if (validates) {
     const auto assessment = std::make_shared<const Assessment>(validate(job, samples, model, validation, {}));
-    reports.write(assessment, {.frame = {"Accuracy of " + output, settings_with(job, model)},
-                               .signatures = in_physical_units(signatures_of(samples, info.bands), info.bands),
-                               .out_of_bag = model.out_of_bag,
-                               .importances = importances_of(model)});
+    reports.write(assessment, training_context("Accuracy of " + output, job, model, samples));
     summarise_assessment(summary, assessment);
   }
   save_model(model, staged, output);

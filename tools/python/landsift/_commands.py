@@ -119,6 +119,8 @@ def classify(
     group: str | None = None,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
+    parcels: File | Frame | None = None,
+    parcels_layer: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -131,7 +133,7 @@ def classify(
 
     scene: Rasters whose bands are stacked in this order, or a product: its folder, archive, metadata or STAC Item.
         With `period`, any files or folders of dates.
-    output: The class map.
+    output: The class map or, with `parcels`, the parcels with their classes.
     labels: Training labels: a raster, a colour picture, or polygons, lines or points; vector files that are given
         in turn are pooled.
     model: A model from train, tune or cluster.
@@ -221,13 +223,16 @@ def classify(
         strata are weighed anyway.
     validate: Report the cross-validated accuracy, for want of a reference.
     held_out: Map each labelled feature or block by a model that has not seen it, to check or improve an old map.
-    folds: Folds of the cross-validation.
+    folds: Folds of the labels; by default 5, or 10 for under 10,000 parcels.
     block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of
         a label raster.
     group: The field whose features or rows are tested together, or season for each season of dated labels; by
         default a table's column group.
     report: Write a report as .html, .csv, .json or .txt; may be given again.
     title: The title of the report.
+    parcels: Polygons to classify as wholes, by default with random-forest; one that is also a label is checked by a
+        model that has not seen it.
+    parcels_layer: The layer of the parcels, if their file has several.
     """
     return call("classify", locals(), ["scene"], ["window"])
 

@@ -58,13 +58,24 @@ void summarise_classes(Summary& summary, const std::vector<ClassEntry>& classes,
   summary.text += (summary.text.ends_with("\n\n") ? "" : "\n") + class_table(classes, census) + '\n';
 }
 
-void summarise_model(Summary& summary, const Model& model, const std::optional<LeftOut>& left_out,
-                     const MapSummary* map) {
+void summarise_recipe(Summary& summary, const Model& model) {
   summary.json.update(recipe_json(model.recipe));
   summary.json["samples"] = model.sample_count();
   summary.text +=
       fmt::format("Model:    {}; {}\n", describe_recipe(model.recipe), counted(model.sample_count(), "sample"));
   if (!model.importances.empty()) summarise_forest(summary, model);
+}
+
+ReportContext training_context(const std::string& title, const Job& job, const Model& model, const Dataset& samples) {
+  return {.frame = {title, settings_with(job, model)},
+          .signatures = in_physical_units(signatures_of(samples, samples.bands), samples.bands),
+          .out_of_bag = model.out_of_bag,
+          .importances = importances_of(model)};
+}
+
+void summarise_model(Summary& summary, const Model& model, const std::optional<LeftOut>& left_out,
+                     const MapSummary* map) {
+  summarise_recipe(summary, model);
   if (left_out) summarise_left_out(summary, *left_out);
 
   if (!model.quantities.empty()) {
