@@ -60,9 +60,7 @@ class AuditJob {
     if (job_.budget().is_limit) check_memory(data);
     samples_ = data.read(call_.recipe.spatial, job_.warnings());
     check_legend(job_, call_.training.labels.legend, samples_.classes().legend);
-    Recipe recipe = method_of(call_.recipe).complete(call_.recipe, samples_.size());
-    recipe.seed = job_.seed();
-    hold_out(recipe);
+    const Recipe recipe = hold_out();
     audit_.separabilities = separabilities(samples_, job_.warnings());
     name_features();
 
@@ -101,15 +99,24 @@ class AuditJob {
     memory.check();
   }
 
-  void hold_out(const Recipe& recipe) {
+  /// Returns the whole recipe.
+  Recipe hold_out() {
     FoldOptions split{call_.folds.value_or(usual_folds), call_.block, job_.seed()};
     split.block = block_side(samples_, split);
     const std::vector<int> groups = number_groups(samples_, split);
     const int count = std::ranges::max(groups) + 1;
     if (!call_.folds && !split.block && count <= most_held_out_alone) split.count = count;
     split.count = std::min(split.count, count);
-    const Folds folds = make_folds(samples_, split, job_.warnings());
-    const SearchChoice search = place_search(job_.engine(), recipe, {}, samples_.size(), samples_.features.rows);
+    Folds folds = make_folds(samples_, split, job_.warnings());
+    are_drawn_ = !split.block && !samples_.from_tables;
+    ModelSize size = samples_.size();
+    if (are_drawn_) {
+      folds.may_train = draw_for_audit(features(), job_.seed());
+      size.samples = std::ranges::count(folds.may_train, true);
+    }
+    Recipe recipe = method_of(call_.recipe).complete(call_.recipe, size);
+    recipe.seed = job_.seed();
+    const SearchChoice search = place_search(job_.engine(), recipe, {}, size, samples_.features.rows);
     const auto held_out =
         predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing").progress);
 
@@ -117,7 +124,7 @@ class AuditJob {
     audit_.unit = split.block ? "block" : samples_.from_tables ? "group" : "feature";
     audit_.method = counted(count, split.block ? "block" : samples_.group_word()) +
                     (folds.count == count ? ", each in turn" : fmt::format(", in {} folds", folds.count));
-    are_drawn_ = !split.block && !samples_.from_tables;
+    return recipe;
   }
 
   /// That of each sample. Several features may be held out together, and are still audited one by one.
@@ -168,11 +175,12 @@ class AuditJob {
           static_cast<double>(feature.rows.size()),
           feature.agreement ? Value(*feature.agreement) : Value(),
           feature.likelier ? Value(audit_.legend[*feature.likelier].label()) : Value(),
-          feature.is_suspect() ? 1.0 : 0.0};
+          feature.is_suspect() ? 1.0 : 0.0,
+          feature.evidence()};
     }
     const std::vector<io::Column> fields{{"rank", integer},    {"source_fid", text}, {"class", text},
                                          {"samples", integer}, {"agreement", real},  {"likelier", text},
-                                         {"suspect", integer}};
+                                         {"suspect", integer}, {"evidence", real}};
     io::VectorWriter writer(staged_, fields, samples_.from_tables ? io::Geometries::none : io::geometries_of(records),
                             samples_.from_tables ? Grid() : scene_.info().grid);
     for (io::Record& record : records) writer.add(std::move(record));

@@ -43,9 +43,9 @@ std::string suspect_charts(const Audit& audit, const std::vector<Signatures>& sp
 std::string feature_table(const Audit& audit) {
   const std::size_t shown = std::min(audit.features.size(), rows_on_page);
   std::string html = fmt::format(
-      R"(<h2>Agreement</h2><p>The share of a {0}'s samples that get its own class from a model trained without it, the worst {1}first. Below a )"
+      R"(<h2>Agreement</h2><p>The share of a {0}'s samples that get its own class from a model trained without it; the {1}most doubtful come first, and of those the large before the small. Below a )"
       R"(half it is a suspect: wrong, mixed, or the only one of its kind.</p><table class="list"><thead><tr><th style="text-transform:capitalize">{0}</th><th class="word">Class</th>)"
-      R"(<th>Dataset</th><th colspan="2">Agreement</th><th class="word">Likelier</th><th>Its share</th></tr></thead>)",
+      R"(<th>Samples</th><th colspan="2">Agreement</th><th class="word">Likelier</th><th>Its share</th></tr></thead>)",
       audit.unit, shown < audit.features.size() ? std::to_string(shown) + ' ' : "");
   for (std::size_t index = 0; index < shown; ++index) {
     const AuditedFeature& feature = audit.features[index];
@@ -86,6 +86,7 @@ Json audited_feature_json(const Audit& audit, std::size_t index) {
           {"class_name", audit.legend[feature.own].label()},
           {"samples", feature.rows.size()},
           {"agreement", or_null(feature.agreement)},
+          {"evidence", feature.evidence()},
           {"likelier", feature.likelier ? as_labelled(audit.legend[*feature.likelier]) : Json()},
           {"likelier_name", feature.likelier ? Json(likelier_of(audit, feature)) : Json()}};
 }
@@ -107,8 +108,9 @@ std::string audit_text(const Audit& audit) {
     features.push_back({audit.names[index].text(), audit.legend[feature.own].label(), likelier_of(audit, feature),
                         with_commas(static_cast<double>(feature.rows.size())), percent(feature.agreement)});
   }
-  std::string text = fmt::format("{}, with less than half of the samples in agreement; the worst first:\n{}\n",
-                                 counted(audit.suspects(), "suspect"), align_columns(features, 3));
+  std::string text =
+      fmt::format("{}, with less than half of the samples in agreement; those with the most evidence first:\n{}\n",
+                  counted(audit.suspects(), "suspect"), align_columns(features, 3));
   if (audit.separabilities.empty()) return text;
   TextRows pairs{{"class", "against", "distance"}};
   for (const Separability& pair :

@@ -180,7 +180,8 @@ FoldRows rows_of_fold(const Dataset& samples, const Folds& folds, int fold, int 
   };
   std::vector<std::pair<std::int64_t, int>> tested;
   for (std::uint32_t row = 0; row < samples.features.rows; ++row) {
-    if (folds.of_sample[row] != fold) rows.training.push_back(row);
+    const bool may_train = folds.may_train.empty() || folds.may_train[row];
+    if (folds.of_sample[row] != fold && may_train) rows.training.push_back(row);
     if (folds.of_sample[row] != fold || !folds.testable[class_of_row(samples, row)]) continue;
     rows.test.push_back(row);
     if (gap > 0) tested.push_back(cell_of(row));

@@ -20,6 +20,7 @@ struct Folds {
   std::vector<bool> testable;                  ///< for each class: whether more than one fold has it
   std::vector<std::string> names;              ///< of the folds, if each is one group that has a name
   std::vector<std::pair<Window, int>> blocks;  ///< each with its fold, if the groups are blocks
+  std::vector<bool> may_train;                 ///< for each sample; empty if all may
 };
 
 /// None if the samples' own groups are kept together.

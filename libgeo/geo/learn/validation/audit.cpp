@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
+#include "geo/core/random.hpp"
 #include "geo/learn/scaling.hpp"
 #include "geo/learn/statistics.hpp"
 #include "geo/math/vote.hpp"
@@ -107,6 +108,23 @@ class Oddness {
 
 }  // namespace
 
+double AuditedFeature::evidence() const {
+  constexpr double pixels_of_half_weight = 10;
+  const auto pixels = static_cast<double>(rows.size());
+  return is_suspect() ? (1 - 2 * agreement.value()) * pixels / (pixels + pixels_of_half_weight) : 0;
+}
+
+std::vector<bool> draw_for_audit(std::span<const int> features, std::uint64_t seed) {
+  constexpr int most_of_a_feature = 50;
+  std::vector<std::uint32_t> rows(features.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::sort(rows, {}, [&](std::uint32_t row) { return random_rank(seed, row); });
+  std::vector<int> taken(std::ranges::max(features) + 1);
+  std::vector<bool> is_drawn(rows.size());
+  for (const std::uint32_t row : rows) is_drawn[row] = ++taken[features[row]] <= most_of_a_feature;
+  return is_drawn;
+}
+
 std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<const int> groups,
                                            const HeldOutScores& held_out) {
   std::map<std::pair<int, std::uint16_t>, std::vector<std::uint32_t>> rows;
@@ -117,14 +135,14 @@ std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<con
     count_votes(features.emplace_back(AuditedFeature{key.first, key.second, std::move(own)}), held_out);
 
   const Oddness oddness(samples, features);
-  std::vector<std::tuple<double, double, std::size_t>> order(features.size());
+  std::vector<std::tuple<double, double, double, std::size_t>> order(features.size());
   parallel_ranges(features.size(), 256, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i)
-      order[i] = {features[i].agreement.value_or(HUGE_VAL), -oddness(features[i]), i};
+      order[i] = {-features[i].evidence(), features[i].agreement.value_or(HUGE_VAL), -oddness(features[i]), i};
   });
   std::ranges::sort(order);
   std::vector<AuditedFeature> ranked(features.size());
-  std::ranges::transform(order, ranked.begin(), [&](const auto& key) { return std::move(features[std::get<2>(key)]); });
+  std::ranges::transform(order, ranked.begin(), [&](const auto& key) { return std::move(features[std::get<3>(key)]); });
   return ranked;
 }
 

@@ -17,10 +17,16 @@ struct AuditedFeature {
   double likelier_share = 0;
 
   bool is_suspect() const { return agreement && *agreement < 0.5; }
+  /// Against a suspect, from 0 to 1. Few pixels disagree by chance, or because they are mixed, and so weigh little.
+  double evidence() const;
 };
 
-/// The worst first, and last those that were not tested. `held_out` is each sample's class by a model without its
-/// group.
+/// Which samples the audit trains on: of each of `features`, so few at random that a large one cannot outvote the
+/// others.
+std::vector<bool> draw_for_audit(std::span<const int> features, std::uint64_t seed);
+
+/// The suspects first, by their evidence; then the others by their agreement, and last those that were not tested.
+/// `held_out` is each sample's class by a model without its group.
 std::vector<AuditedFeature> audit_features(const Dataset& samples, std::span<const int> groups,
                                            const HeldOutScores& held_out);
 
