@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from osgeo import ogr
 from scipy.spatial.distance import pdist
-from support import PIXEL, PLAIN, TRAINED, X0, Y0, box, knn, read, warned, write, write_vector
+from support import PIXEL, PLAIN, TRAINED, X0, Y0, box, features_of, knn, read, warned, write, write_vector
 
 NAMES = ["<b>wet</b>", "=dry", "wood"]
 
@@ -85,36 +85,52 @@ def test_a_table_is_audited_by_its_groups_or_its_rows(landsift, grouped):
     assert (first["fid"], first["class"], first["likelier"]) == ("field 4" if grouped else 102, 2, 1)
 
 
-def test_uncertain_points_are_the_least_confident_and_lie_apart(landsift):
-    random = np.random.default_rng(0)
-    confidence = random.uniform(0.5, 1, (80, 100)).astype(np.float32)
-    confidence[10:14, 20:24] -= 0.5
-    confidence[40:42], confidence[70:] = np.nan, 0
-    classes = random.integers(1, 4, confidence.shape, np.uint8)
-    classes[70:] = 0
-    words = [
-        "sample",
-        write("map.tif", classes, nodata=0),
-        "--uncertain",
-        write("c.tif", confidence, nodata=np.nan),
-        "--count",
-        12,
-    ]
-    assert landsift(*words, "-o", "next.gpkg")["count"] == 12
-    file = ogr.Open("next.gpkg")
-    points = [
+def test_a_large_wrong_polygon_outranks_slivers_and_does_not_outvote_its_neighbours(landsift):
+    values = np.random.default_rng(0).normal(0, 1, (2, 60, 60)).astype(np.float32)
+    values[:, :, 48:] += 20
+    grass = [(box(8 * i, 50, 8, 6), "grass") for i in range(6)]
+    water = [(box(50, 10 * i, 8, 8), "water") for i in range(5)]
+    slivers = [(box(55, 52 + i, 1, 1), "grass") for i in range(3)]
+    write_vector("l.gpkg", [*slivers, (box(0, 0, 48, 48), "water"), *grass, *water])
+    summary = landsift("audit", write("scene.tif", values), "--labels", "l.gpkg")
+    assert summary["suspects"] == 4
+    first = summary["features"][0]
+    assert (first["fid"], first["samples"]) == (4, 48 * 48)
+    assert first["evidence"] == pytest.approx((1 - 2 * first["agreement"]) * 2304 / 2314)
+
+
+def draw_uncertain(landsift, *words):
+    """The row, the column, the confidence and the class of each point."""
+    landsift("sample", "map.tif", "--uncertain", "c.tif", "-o", "next.gpkg", "--overwrite", *words)
+    return [
         (
-            int((Y0 - own.geometry().GetY()) / PIXEL),
-            int((own.geometry().GetX() - X0) / PIXEL),
+            int((Y0 - own["shape"].GetY()) / PIXEL),
+            int((own["shape"].GetX() - X0) / PIXEL),
             own["confidence"],
             own["map_class"],
         )
-        for own in file.GetLayer()
+        for own in features_of("next.gpkg")
     ]
+
+
+def test_uncertain_points_are_drawn_by_their_doubt_away_from_noise_and_lie_apart(landsift):
+    random = np.random.default_rng(0)
+    confidence = np.repeat(np.float32([0.4, 0.7, 1, 1]), 150)[None].repeat(600, 0)
+    confidence[:, 450:] = np.where(random.random((600, 150)) < 0.5, 0.2, 1)
+    confidence[40:42], confidence[570:] = np.nan, 0
+    classes = random.integers(1, 4, confidence.shape, np.uint8)
+    classes[570:] = 0
+    write("map.tif", classes, nodata=0)
+    write("c.tif", confidence, nodata=np.nan, options=["TILED=YES"])
+
+    points = draw_uncertain(landsift, "--count", 300)
     assert all((confidence[row, col], classes[row, col]) == (value, own) for row, col, value, own in points)
-    assert points[0][2] == np.nanmin(confidence[:70])
-    assert max(value for _, _, value, _ in points) < 0.505
-    assert pdist([place[:2] for place in points]).min() >= 6
+    by_quarter = np.bincount([col // 150 for _, col, *_ in points], minlength=4) / 300
+    assert by_quarter == pytest.approx([0.76, 0.22, 0, 0.02], abs=0.07)  # as 0.6² to 0.3², but for the spacing
+    assert pdist([place[:2] for place in points]).min() >= 8
+    assert draw_uncertain(landsift, "--count", 300, "--memory", 3, "--threads", 1) == points
+    write("c.tif", 100 * confidence)
+    assert "from 0 to 1" in landsift.fails(3, "sample", "map.tif", "--uncertain", "c.tif", "--count", 9, "-o", "x.gpkg")
 
 
 def test_assess_says_that_uncertain_points_are_no_probability_sample(landsift, scene):

@@ -57,10 +57,10 @@ struct SampleCommand final : Command {
     options.add("blind", blind, "Leave out the map's class, so that it cannot sway whoever labels the points");
     const std::string complaint = fmt::format("goes with {}, and not with {}", option("count"), option("blind"));
     options
-        .add(
-            "uncertain", uncertain,
-            fmt::format("The map's confidence: take the {} least confident pixels, spread apart, to label for training",
-                        option("count")))
+        .add("uncertain", uncertain,
+             fmt::format("The map's confidence: draw {} doubtful pixels, spread apart and away from edges, to label "
+                         "for training",
+                         option("count")))
         .is(Kind::raster)
         .needs({"count"}, complaint)
         .excludes("blind", complaint);
@@ -169,8 +169,8 @@ Allocation write_stratified(Job& job, const SampleCommand& call, const Labels& m
   return allocation;
 }
 
-std::vector<UncertainPoint> least_confident(Job& job, const SampleCommand& call, const Labels& map,
-                                            const Census& census) {
+std::vector<UncertainPoint> draw_doubtful(Job& job, const SampleCommand& call, const Labels& map,
+                                          const Census& census) {
   const auto confidence = open_image(job, {call.uncertain});
   const RasterInfo& info = confidence->info();
   if (info.bands.size() > 1 || confidence->has_legend()) {
@@ -184,12 +184,17 @@ std::vector<UncertainPoint> least_confident(Job& job, const SampleCommand& call,
   const std::uint64_t seed = seed_for_map(map, job.seed(), job.budget());
   auto points = draw_uncertain(map, *confidence, *call.count, census.pixels(), seed, job.budget());
   if (points.empty()) throw InputError("{} is nodata wherever {} has a class", info.name, map.info().name);
+  for (const UncertainPoint& point : points) {
+    constexpr float rounding = 1e-3F;
+    if (point.confidence < 0 || point.confidence > 1 + rounding)
+      throw InputError("{} holds {}, and a confidence runs from 0 to 1", info.name, point.confidence);
+  }
   return points;
 }
 
 Allocation write_uncertain(Job& job, const SampleCommand& call, const Labels& map, const Census& census,
                            const std::string& path) {
-  const std::vector<UncertainPoint> points = least_confident(job, call, map, census);
+  const std::vector<UncertainPoint> points = draw_doubtful(job, call, map, census);
   using enum io::Column::Type;
   SampleWriter writer(path, map, false, {{"confidence", real}, {io::design_field::sampling, text}});
   Allocation allocation = allocate_equally(census, 0);

@@ -704,7 +704,8 @@ def sample(
         1.96 times that.
     expected_accuracy: The user's accuracy that `target_error` reckons with; for each class as in `per_class`.
     blind: Leave out the map's class, so that it cannot sway whoever labels the points.
-    uncertain: The map's confidence: take the `count` least confident pixels, spread apart, to label for training.
+    uncertain: The map's confidence: draw `count` doubtful pixels, spread apart and away from edges, to label for
+        training.
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
