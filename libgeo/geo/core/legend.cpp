@@ -32,6 +32,13 @@ bool are_numbered_differently(const Legend& legend, const Legend& style) {
 
 std::string to_hex(Colour colour) { return fmt::format("#{:06x}", colour); }
 
+Colour mix_colours(Colour base, Colour other, double share) {
+  Colour mixed = 0;
+  for (const int shift : {0, 8, 16})
+    mixed |= static_cast<Colour>((1 - share) * (base >> shift & 255) + share * (other >> shift & 255)) << shift;
+  return mixed;
+}
+
 std::optional<Colour> parse_colour(std::string_view text) {
   Colour colour = 0;
   if (const auto parts = split(text, ",; -"); parts.size() == 3 || parts.size() == 4) {

@@ -18,6 +18,8 @@ using Colour = std::uint32_t;
 
 std::string to_hex(Colour colour);
 
+/// `base`, with this share of `other`.
+Colour mix_colours(Colour base, Colour other, double share);
 /// Reads "#1a9641", "1A9641", "#fa0" or "26, 150, 65".
 std::optional<Colour> parse_colour(std::string_view text);
 

@@ -30,6 +30,7 @@ struct TrainingMarks {
   };
 
   static constexpr int most_bits = 32;
+  static constexpr ClassId class_of_plots = 0;  ///< which have none of their own
 
   double cell = 1;  ///< places in one square of this side have one hash
   int bits = most_bits;

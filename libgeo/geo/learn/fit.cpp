@@ -36,11 +36,14 @@ TrainingMarks marks_of(const Dataset& samples) {
   for (std::size_t i = 0; i < training_point_count; ++i) {
     const std::size_t row = random_rank(0, i) % samples.features.rows;
     const Origin& place = samples.origins[row];
-    points.push_back(
-        {transform({place.col + 0.5, place.row + 0.5}), samples.classes().legend[samples.classes().indices[row]].id});
+    const ClassId id = samples.quantities() ? TrainingMarks::class_of_plots
+                                            : samples.classes().legend[samples.classes().indices[row]].id;
+    points.push_back({transform({place.col + 0.5, place.row + 0.5}), id});
   }
-  return TrainingMarks::of(points, std::sqrt(std::abs(transform.determinant())),
-                           std::reduce(samples.classes().labelled.begin(), samples.classes().labelled.end()));
+  const std::uint64_t labelled =
+      samples.quantities() ? samples.features.rows
+                           : std::reduce(samples.classes().labelled.begin(), samples.classes().labelled.end());
+  return TrainingMarks::of(points, std::sqrt(std::abs(transform.determinant())), labelled);
 }
 
 }  // namespace
@@ -106,7 +109,7 @@ Model fit(const Dataset& samples, const TrainingScene& origin, const Recipe& rec
   }
   if (!constant.empty()) task.warnings.add("left out as constant in the samples: {}", join(constant));
 
-  if (!samples.from_tables && !samples.quantities()) model.training_marks = marks_of(samples);
+  if (!samples.from_tables && !recipe.is_of_parcels) model.training_marks = marks_of(samples);
   return model;
 }
 

@@ -49,18 +49,12 @@ bool share_a_class(const Legend& first, const Legend& second) {
   return std::ranges::any_of(second, [&](const LandClass& land_class) { return keys.contains(key(land_class)); });
 }
 
-Colour mix(Colour base, Colour other, double share) {
-  Colour mixed = 0;
-  for (const int shift : {0, 8, 16})
-    mixed |= static_cast<Colour>((1 - share) * (base >> shift & 255) + share * (other >> shift & 255)) << shift;
-  return mixed;
-}
-
 /// What stayed is pale, so that change stands out: in the new class's colour, with a tinge of the old, and the
 /// darker the later that stands in the legend.
 Colour colour_of(const LandClass& from, const LandClass& to, const Legend& classes) {
   const double place = static_cast<double>(classes.index_of(from.id)) / static_cast<double>(classes.size());
-  return from.id == to.id ? mix(from.shade(), 0xffffff, 0.78) : mix(mix(to.shade(), from.shade(), 0.2), 0, 0.5 * place);
+  return from.id == to.id ? mix_colours(from.shade(), 0xffffff, 0.78)
+                          : mix_colours(mix_colours(to.shade(), from.shade(), 0.2), 0, 0.5 * place);
 }
 
 /// The change from class 3 to class 12 is 312, if such ids fit a map with a palette. Else they count from 1.

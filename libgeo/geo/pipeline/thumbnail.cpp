@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include <array>
+
 namespace geo {
 namespace {
 
@@ -31,7 +33,33 @@ void for_each_cell(const Window& region, int step, const Window& window, Visit v
 
 bool is_cloud(const Tile& tile, std::size_t pixel) { return !tile.sky.empty() && tile.sky[pixel] == Sky::cloud; }
 
+/// None if there are no finite values.
+std::optional<Ramp> stretch_over(std::vector<float> values, std::size_t one_outlier_in) {
+  std::erase_if(values, [](float value) { return !std::isfinite(value); });
+  if (values.empty()) return std::nullopt;
+  const auto ranked = [&](std::size_t rank) {
+    std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
+    return values[rank];
+  };
+  const float low = ranked(values.size() / one_outlier_in);
+  const float high = ranked(values.size() - 1 - values.size() / one_outlier_in);
+  const auto [least, greatest] = std::ranges::minmax(values);
+  if (low == high) return Ramp{least, greatest};
+  return Ramp{low, high, least<low, greatest> high};
+}
+
+double share_of(const Ramp& ramp, double value) {
+  return std::clamp((value - ramp.low) / std::max(ramp.high - ramp.low, 1e-30), 0.0, 1.0);
+}
+
 }  // namespace
+
+Colour ramp_colour(double share) {
+  constexpr std::array<Colour, 5> stops{0x2b1a5e, 0x2f5f96, 0x239a8d, 0x7ccb5a, 0xf7e84a};
+  const double place = share * (stops.size() - 1);
+  const auto below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+  return mix_colours(stops[below], stops[below + 1], place - static_cast<double>(below));
+}
 
 bool is_south_up(const Grid& grid) { return grid.transform && grid.transform->terms[5] > 0 && !grid.crs.empty(); }
 
@@ -116,22 +144,25 @@ Picture SceneThumbnail::paint(std::size_t one_outlier_in) const {
   for (const bool cloud : clouds_) picture.pixels.push_back(cloud ? opaque(cloud_colour) : 0);
   for (std::size_t band = 0; band < channels_.size(); ++band) {
     const std::vector<float>& channel = channels_[band];
-    std::vector<float> values = channel;
-    std::erase_if(values, [](float value) { return !std::isfinite(value); });
-    if (values.empty()) break;
-    const auto ranked = [&](std::size_t rank) {
-      std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
-      return values[rank];
-    };
-    const double low = ranked(values.size() / one_outlier_in);
-    const double range = std::max(ranked(values.size() - 1 - values.size() / one_outlier_in) - low, 1e-30);
+    const std::optional<Ramp> stretch = stretch_over(channel, one_outlier_in);
+    if (!stretch) break;
     for (std::size_t i = 0; i < channel.size(); ++i) {
       if (!std::isfinite(channel[i])) continue;
-      const auto level = static_cast<Colour>(std::clamp((channel[i] - low) / range, 0.0, 1.0) * 255);
+      const auto level = static_cast<Colour>(share_of(*stretch, channel[i]) * 255);
       picture.pixels[i] |= opaque(channels_.size() == 1 ? level * 0x010101 : level << 8 * (2 - band));
     }
   }
   return picture;
+}
+
+std::pair<Picture, std::optional<Ramp>> SceneThumbnail::paint_ramp(std::size_t band, std::size_t one_outlier_in) const {
+  const std::optional<Ramp> ramp = stretch_over(channels_[band], one_outlier_in);
+  Picture picture{size_.width, size_.height};
+  for (const float value : channels_[band]) {
+    const std::uint32_t gap = clouds_[picture.pixels.size()] ? opaque(cloud_colour) : 0;
+    picture.pixels.push_back(ramp && std::isfinite(value) ? opaque(ramp_colour(share_of(*ramp, value))) : gap);
+  }
+  return {std::move(picture), ramp};
 }
 
 }  // namespace geo

@@ -20,6 +20,17 @@ struct Picture {
 constexpr std::uint32_t opaque(Colour colour) { return 0xff000000 | colour; }
 
 constexpr Colour cloud_colour = 0xd8dee8;
+/// From dark blue through green to yellow, for a `share` from 0 to 1. Its lightness rises all the way.
+Colour ramp_colour(double share);
+
+/// The values at the ends of that ramp. Any beyond have those ends' colours.
+struct Ramp {
+  double low = 0;
+  double high = 0;
+  bool has_lower = false;
+  bool has_higher = false;
+};
+
 /// The longest side of a picture in a report's page, in pixels.
 constexpr int page_picture_side = 900;
 
@@ -65,6 +76,8 @@ class SceneThumbnail {
 
   /// Each band is stretched over its values, but for one in so many at either end.
   Picture paint(std::size_t one_outlier_in) const;
+  /// One of its bands in the colours of the ramp, stretched likewise. Without a ramp if the band has no value.
+  std::pair<Picture, std::optional<Ramp>> paint_ramp(std::size_t band, std::size_t one_outlier_in) const;
 
   int step() const { return step_; }
 

@@ -55,7 +55,7 @@ class PlotLabels final : public Labels {
 std::unique_ptr<Labels> open_plots(const LabelSpec& spec, const RasterInfo& target, Warnings& warnings) {
   for (const std::string& path : spec.file.paths) {
     if (!is_vector_file(path))
-      throw InputError("{} is a raster; estimate takes points or polygons whose fields hold the values", path);
+      throw InputError("{} is a raster; plots are points or polygons whose fields hold the values", path);
   }
   return std::make_unique<PlotLabels>(spec, target, warnings);
 }

@@ -22,23 +22,34 @@ bool touches(const Extent& extent, const Window& window) {
          extent.high.y > window.row;
 }
 
-void count(const Tile& tile, const PixelAreas& areas, Zone& zone) {
+/// A zone's polygons may overlap, and a pixel counts once.
+std::vector<Run> runs_in(const Window& window, const Zone& zone) {
   std::vector<Run> runs;
-  for (const Shape& shape : zone.shapes) rasterise(shape, tile.window, 0, runs);
-  if (zone.shapes.size() > 1) std::ranges::sort(runs);
-  CoverCounter counter(tile, areas, zone.covers);
-  Run done{-1};  // a zone's polygons may overlap, and a pixel counts once
+  for (const Shape& shape : zone.shapes) rasterise(shape, window, 0, runs);
+  if (zone.shapes.size() == 1) return runs;
+  std::ranges::sort(runs);
+  std::vector<Run> apart;
   for (Run run : runs) {
-    if (run.row == done.row) run.begin = std::max(run.begin, done.end);
-    if (run.begin >= run.end) continue;
-    counter.add(run.row, run.begin, run.end);
-    zone.pixels += run.end - run.begin;
-    done = run;
+    if (!apart.empty() && apart.back().row == run.row) run.begin = std::max(run.begin, apart.back().end);
+    if (run.begin < run.end) apart.push_back(run);
   }
-  counter.flush();
+  return apart;
 }
 
 }  // namespace
+
+bool Zone::holds(int col, int row) const {
+  const Window pixel{col, row, 1, 1};
+  return touches(extent, pixel) && !runs_in(pixel, *this).empty();
+}
+
+Zone zone_of_all(const Grid& grid) {
+  const Point end{1.0 * grid.width, 1.0 * grid.height};
+  Zone zone;
+  zone.shapes = {{Shape::Kind::polygon, {{{}, {0, end.y}, end, {end.x, 0}}}}};
+  zone.extent = {{}, end};
+  return zone;
+}
 
 ZoneFile::ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& warnings)
     : table_(read_polygon_layer(spec, "zones", "layer")) {
@@ -73,19 +84,34 @@ std::vector<Zone> ZoneFile::place_on(const RasterInfo& map, Warnings& warnings) 
   return zones;
 }
 
-void count_zones(const Labels& map, std::vector<Zone>& zones, const PixelAreas& areas, const Budget& budget,
-                 const Progress& progress) {
+void scan_zones(const RasterSource& map, std::vector<Zone>& zones, const Budget& budget, const ZoneVisitor& visit,
+                const Progress& progress) {
   const auto add = [&](const Window& window) {
-    std::vector<Zone*> touching;
-    for (Zone& zone : zones) {
-      if (touches(zone.extent, window)) touching.push_back(&zone);
+    std::vector<std::size_t> touching;
+    for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+      if (touches(zones[zone].extent, window)) touching.push_back(zone);
     }
     if (touching.empty()) return;
     const Tile tile = map.read(window);
-    parallel_each(touching.size(), [&](std::size_t i) { count(tile, areas, *touching[i]); });
-    for (const Zone* zone : touching) check_class_count(zone->covers.size(), map);
+    parallel_each(touching.size(), [&](std::size_t i) {
+      Zone& zone = zones[touching[i]];
+      const std::vector<Run> runs = runs_in(window, zone);
+      for (const Run& run : runs) zone.pixels += run.end - run.begin;
+      visit(tile, touching[i], runs);
+    });
   };
-  scan(scan_of(map), budget, add, progress);
+  scan({map.info(), {&map}}, budget, add, progress);
+}
+
+void count_zones(const Labels& map, std::vector<Zone>& zones, const PixelAreas& areas, const Budget& budget,
+                 const Progress& progress) {
+  const auto count = [&](const Tile& tile, std::size_t zone, std::span<const Run> runs) {
+    CoverCounter counter(tile, areas, zones[zone].covers);
+    for (const Run& run : runs) counter.add(run.row, run.begin, run.end);
+    counter.flush();
+    check_class_count(zones[zone].covers.size(), map);
+  };
+  scan_zones(map, zones, budget, count, progress);
 }
 
 }  // namespace geo::io

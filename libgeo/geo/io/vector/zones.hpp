@@ -9,6 +9,8 @@ struct Zone : ZoneCovers {
   std::vector<Shape> shapes;
   Extent extent;
   std::uint64_t pixels = 0;  ///< on the map, its nodata included
+
+  bool holds(int col, int row) const;
 };
 
 /// A layer of polygons. Features of one name are one zone, and zones may overlap.
@@ -26,7 +28,18 @@ class ZoneFile {
   FeatureTable table_;  // of the polygons, each with its zone's name as its only value
 };
 
-/// Counts the pixels whose centres each zone holds. It reads only what they touch.
+/// Is given a tile, a zone's place in the list, and that zone's pixels in the tile. Several threads may call it at
+/// once, for different zones.
+using ZoneVisitor = std::function<void(const Tile&, std::size_t, std::span<const Run>)>;
+
+/// Visits the pixels whose centres each zone holds, and counts them. It reads only what the zones touch.
+void scan_zones(const RasterSource& map, std::vector<Zone>& zones, const Budget& budget, const ZoneVisitor& visit,
+                const Progress& progress);
+
+/// One without a name, that is all of the grid.
+Zone zone_of_all(const Grid& grid);
+
+/// Such a pass, that counts the classes in each zone.
 void count_zones(const Labels& map, std::vector<Zone>& zones, const PixelAreas& areas, const Budget& budget,
                  const Progress& progress = {});
 
