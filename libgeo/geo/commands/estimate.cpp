@@ -125,8 +125,8 @@ struct EstimateCommand final : Command {
 /// What training leaves for the rest of the job.
 struct Trained {
   Model model;
-  std::optional<EstimateValidation> validation;
-  MapSummary so_far;  ///< the scene, and where the validation ran
+  std::shared_ptr<const EstimateValidation> validation;  ///< may be null
+  MapSummary so_far;                                     ///< the scene, and where the validation ran
 };
 
 /// `scene` is empty if the plots are tables.
@@ -144,7 +144,8 @@ Trained train_on_plots(Job& job, const EstimateCommand& call, const OpenScene& s
   Trained trained{data.train(plots, call.recipe)};
   if (!call.makes_map()) trained.so_far.scene = data.summary();
   if (!call.validates) return trained;
-  trained.validation = validate_estimates(job, plots, trained.model, call.validation, call.map.search);
+  trained.validation = std::make_shared<const EstimateValidation>(
+      validate_estimates(job, plots, trained.model, call.validation, call.map.search));
   trained.so_far.run.device = trained.validation->device;
   if (method_of(call.recipe).about.searches)
     trained.so_far.run.search = choose_search(call.map.search, plots.features.rows, trained.model.size().features);
@@ -163,6 +164,8 @@ Summary EstimateCommand::run(Job& job) const {
   MapOutputs outputs(job, map.files, true);
   const std::string staged_model = job.stage(saved_model);
   const ReportFiles reports(job, report_paths, {".html", ".csv"});
+  const bool shows_map = makes_map() && reports.has(".html");
+  if (shows_map) outputs.keep_figure();
 
   const bool has_labels = options.is_given("labels");
   OpenScene scene = has_labels ? open_labelled_scene(job, scene_spec, plots.labels) : OpenScene();
@@ -180,11 +183,12 @@ Summary EstimateCommand::run(Job& job) const {
 
   Summary summary = summarise_map(map.files.map, mapped, model, std::nullopt);
   if (const auto& tested = trained.validation) {
-    const PageFrame frame = reports.frame("Estimates of " + join(model.quantities), settings_with(job, model));
+    const ReportContext about{reports.frame("Estimates of " + join(model.quantities), settings_with(job, model)),
+                              shows_map ? outputs.figure() : MapFigure()};
     reports.write(".csv", [&](std::ostream& file) { write_csv(*tested, file); });
-    reports.write(".html", [&](std::ostream& file) { file << validation_html(*tested, frame); });
-    summary.json["validation"] = validation_json(*tested);
-    summary.text += validation_text(*tested);
+    reports.write(".html", [&](std::ostream& file) { file << report_html(*tested, about); });
+    summary.json.update(report_json(tested, summary.lists));
+    summary.text += report_text(*tested);
   }
   if (!saved_model.empty()) {
     save_model(model, staged_model, saved_model);

@@ -90,11 +90,6 @@ std::vector<Cell> matrix_row(const ErrorMatrix& matrix, std::size_t row) {
   return cells;
 }
 
-std::string value_for_csv(const Json& value) {
-  if (value.is_string()) return csv_text(value.get<std::string>());
-  return value.is_null() ? "" : value.dump();
-}
-
 std::string measures_csv(const Json& object, const std::string& prefix) {
   std::string text;
   for (const auto& [key, value] : object.items()) text += fmt::format("{}{},{}\n", prefix, key, value_for_csv(value));

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "geo/core/error.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo {
@@ -29,6 +30,15 @@ int area_decimals(std::span<const ZoneCovers> zones) {
     for (const auto& [id, cover] : zone.covers) hectares.push_back(cover.hectares);
   }
   return area_decimals(hectares);
+}
+
+int decimals_for(double size, int digits) {
+  return size > 0 ? std::clamp(digits - 1 - static_cast<int>(std::floor(std::log10(size))), 0, 12) : 0;
+}
+
+std::string other_zones_text(std::size_t zones, std::size_t most) {
+  if (zones <= most) return "";
+  return fmt::format("and {}, which {} and {} have\n", counted(zones - most, "more zone"), option("o"), option("json"));
 }
 
 Json area_json(double hectares, bool is_known) {

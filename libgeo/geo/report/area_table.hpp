@@ -15,6 +15,12 @@ int area_decimals(std::span<const double> hectares);
 int area_decimals(const Covers& covers);
 int area_decimals(std::span<const ZoneCovers> zones);
 
+/// The decimals that give `size` so many digits.
+int decimals_for(double size, int digits);
+
+/// The line below a table of no more than `most` of so many zones; empty if it has them all.
+std::string other_zones_text(std::size_t zones, std::size_t most);
+
 /// Hectares without the digits that only tell in which order they were added up; null if they are unknown.
 Json area_json(double hectares, bool is_known = true);
 

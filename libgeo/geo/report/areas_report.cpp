@@ -53,10 +53,7 @@ std::string report_text(const Areas& areas, std::size_t most_zones) {
       rows.push_back(std::move(row));
     }
   }
-  const std::size_t others = areas.zones.size() - shown.size();
-  return align_columns(rows, 3) + (others > 0 ? fmt::format("and {}, which {} and {} have\n",
-                                                            counted(others, "more zone"), option("o"), option("json"))
-                                              : "");
+  return align_columns(rows, 3) + other_zones_text(areas.zones.size(), most_zones);
 }
 
 std::string csv_cells(const Areas& areas, ClassId id, const Cover& cover) {

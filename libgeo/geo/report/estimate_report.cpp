@@ -1,16 +1,13 @@
 #include "geo/report/estimate_report.hpp"
 
+#include "geo/report/area_table.hpp"
+
 #include <ostream>
 
 namespace geo {
 namespace {
 
 constexpr std::size_t most_dots = 5000;
-
-/// The decimals that give `size` so many digits.
-int decimals_for(double size, int digits) {
-  return size > 0 ? std::clamp(digits - 1 - static_cast<int>(std::floor(std::log10(size))), 0, 12) : 0;
-}
 
 /// A header, and then a row for each quantity.
 TextRows score_rows(const EstimateValidation& validation) {
@@ -45,7 +42,8 @@ std::string scatter_chart(const EstimateValidation& validation, int quantity) {
   const Quantities& plots = validation.observed;
   std::vector<float> observed(plots.values.rows);
   for (std::size_t row = 0; row < observed.size(); ++row) observed[row] = plots.values.row(row)[quantity];
-  const Axis axis(std::ranges::min(observed), std::ranges::max(observed));  // no estimate lies beyond those
+  const auto [least, greatest] = std::ranges::minmax(std::span(validation.estimates.row(quantity), observed.size()));
+  const Axis axis(std::min(least, std::ranges::min(observed)), std::max(greatest, std::ranges::max(observed)));
   std::string svg =
       R"svg(<svg viewBox="-56 -208 274 240" role="img"><text x="100" y="26" text-anchor="middle">observed</text>)svg"
       R"svg(<text transform="translate(-46 -100) rotate(-90)" text-anchor="middle">predicted</text>)svg";
@@ -67,23 +65,24 @@ std::string scatter_chart(const EstimateValidation& validation, int quantity) {
 
 }  // namespace
 
-Json validation_json(const EstimateValidation& validation) {
+Json report_json(const std::shared_ptr<const EstimateValidation>& compared, LongLists& /*lists*/) {
+  const EstimateValidation& validation = *compared;
   Json list = Json::array();
   for (int quantity = 0; const std::string& name : validation.observed.names) {
     const RegressionScore score = score_estimates(validation.observed.values, validation.estimates, quantity++);
     list.push_back(
         {{"field", name}, {"rmse", score.rmse}, {"bias", score.bias}, {"r2", or_null(score.r2)}, {"mean", score.mean}});
   }
-  return list;
+  return {{"validation", list}};
 }
 
-std::string validation_text(const EstimateValidation& validation) {
-  return fmt::format("Leaving out {} in turn:\n{}\n", validation.method, align_columns(score_rows(validation), 1));
+std::string report_text(const EstimateValidation& validation) {
+  return fmt::format("{}:\n{}\n", validation.method, align_columns(score_rows(validation), 1));
 }
 
-std::string validation_html(const EstimateValidation& validation, const PageFrame& frame) {
+std::string report_html(const EstimateValidation& validation, const ReportContext& context) {
   std::string html = fmt::format(
-      R"(<h2>Errors</h2><p>From leaving out {} in turn. The bias is the mean of predicted less observed. R² is 1 for exact estimates, and 0 for )"
+      R"(<h2>Errors</h2><p>{}. The bias is the mean of predicted less observed. R² is 1 for exact estimates, and 0 for )"
       R"(ones no better than the plots' mean.</p>)",
       validation.method);
   html += table_html(score_rows(validation));
@@ -93,7 +92,7 @@ std::string validation_html(const EstimateValidation& validation, const PageFram
       validation.titles.size() > most_dots ? " of an even selection" : "");
   for (int quantity = 0; quantity < validation.observed.values.columns; ++quantity)
     html += scatter_chart(validation, quantity);
-  return html_page(frame, html + "</div>");
+  return html_page(context.frame, figure_html(context.figure) + html + "</div>");
 }
 
 void write_csv(const EstimateValidation& validation, std::ostream& out) {

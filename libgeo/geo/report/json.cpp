@@ -1,5 +1,7 @@
 #include "geo/report/json.hpp"
 
+#include "geo/report/text_table.hpp"
+
 #include <ostream>
 #include <utility>
 
@@ -37,6 +39,11 @@ void LongLists::write(const Json& value, const std::string& line_start, std::ost
 void LongLists::write(const Json& document, std::ostream& out) const {
   write(document, "\n", out);
   out << '\n';
+}
+
+std::string value_for_csv(const Json& value) {
+  if (value.is_string()) return csv_text(value.get<std::string>());
+  return value.is_null() ? "" : value.dump();
 }
 
 std::string to_text(const Json& document) { return dump(document) + '\n'; }

@@ -30,6 +30,9 @@ class LongLists {
   std::vector<std::pair<std::size_t, std::function<Json(std::size_t)>>> lists_;
 };
 
+/// A cell that is empty for null.
+std::string value_for_csv(const Json& value);
+
 /// A document without long lists, written in the same way.
 std::string to_text(const Json& document);
 

@@ -35,6 +35,30 @@ Drawing paragraph(const std::string& text, Font font, double width, std::size_t 
 
 Point room_in(const MapFigure& figure) { return figure.panels.size() == 1 ? room_for_one : room_for_each; }
 
+/// The picture in its frame, with a bar of the ramp below if it has one.
+Drawing draw_panel(MapFigure::Panel panel, const MapFigure& figure) {
+  Drawing drawing = draw_frame(std::move(panel.picture), panel.caption, figure.grid, room_in(figure));
+  if (!panel.ramp) return drawing;
+  constexpr int shades = 256;
+  constexpr int steps = 4;
+  constexpr Point size{320, 12};
+  const Ramp& ramp = *panel.ramp;
+  Picture shown{shades, 1};
+  for (int shade = 0; shade < shades; ++shade) shown.pixels.push_back(opaque(ramp_colour(shade / (shades - 1.0))));
+  Drawing bar{{size.x + margin, size.y + 2 * plain.size}, {{{}, size, shown, "Colours of " + panel.caption}}};
+  bar.add_box({}, size, std::nullopt);
+  for (int step = 0; step <= steps; ++step) {
+    std::string text =
+        with_commas(std::lerp(ramp.low, ramp.high, 1.0 * step / steps), decimals_for(ramp.high - ramp.low, 3));
+    if (step == 0 && ramp.has_lower) text.insert(0, "≤ ");
+    if (step == steps && ramp.has_higher) text.insert(0, "≥ ");
+    bar.texts.push_back(
+        {{size.x * step / steps, size.y + 1.3 * plain.size}, text, plain, Drawing::Text::Anchor::middle});
+  }
+  drawing.place(std::move(bar), {drawing.images[0].corner.x + margin, drawing.size.y + margin / 4});
+  return drawing;
+}
+
 /// The largest, if they are too many.
 Legend listed_classes(const MapFigure& figure) {
   std::vector<LandClass> classes(figure.classes.begin(), figure.classes.end());
@@ -96,9 +120,23 @@ Drawing in_columns(const std::vector<Drawing>& rows, double width) {
   return drawing;
 }
 
+/// Beside a single map if it fits there, and else below.
+void add_class_key(const MapFigure& figure, Drawing& body) {
+  const bool is_alone = figure.panels.size() == 1;
+  const std::vector<Drawing> rows = key_rows(figure);
+  if (Drawing column = in_columns(rows, 0); is_alone && column.size.y <= most_key_overhang * body.size.y) {
+    body.place(std::move(column), {body.size.x + margin, 0});
+  } else {
+    const double left = body.images[0].corner.x;
+    body.place(in_columns(rows, std::max(body.size.x - left, room_for_one.x + 3 * margin)),
+               {left, body.size.y + margin / 2});
+  }
+}
+
 std::string small_print(const MapFigure& figure) {
   using namespace std::chrono;
-  const bool has_gaps = figure.census.pixels() < figure.grid.window().pixels();
+  const bool has_gaps = figure.classes.empty() ? std::ranges::count(figure.panels.back().picture.pixels, 0) > 0
+                                               : figure.census.pixels() < figure.grid.window().pixels();
   return fmt::format("{}{}{}. Drawn on {}.", has_gaps ? "Blank areas have no data. " : "",
                      figure.scene_date.empty() ? "" : "Imagery of " + figure.scene_date + ". ",
                      figure.grid.crs.empty() ? "No coordinate system" : io::crs_name(figure.grid.crs),
@@ -115,24 +153,17 @@ Drawing draw_warnings(const std::vector<std::string>& warnings, double width) {
   return drawing;
 }
 
-Drawing draw_figure(MapFigure figure, const std::string& title) {
-  const bool is_alone = figure.panels.size() == 1;
+Drawing draw_figure(const MapFigure& figure, const std::string& title) {
+  const bool is_alone = figure.panels.size() == 1 && !figure.classes.empty();  // and so needs no caption
   Drawing body;
-  for (MapFigure::Panel& panel : figure.panels) {
-    Drawing frame = draw_frame(std::move(panel.picture), panel.caption, figure.grid, room_in(figure));
+  for (const MapFigure::Panel& panel : figure.panels) {
+    Drawing frame = draw_panel(panel, figure);
     const double left = body.size.x > 0 ? body.size.x + margin : 0;
     if (const Point corner = frame.images[0].corner; !is_alone)
       body.place(paragraph(panel.caption, plain, std::max(frame.size.x - corner.x, 200.0), 1), {left + corner.x, 0});
     body.place(std::move(frame), {left, is_alone ? 0 : 1.7 * plain.size});
   }
-  const std::vector<Drawing> rows = key_rows(figure);
-  if (Drawing column = in_columns(rows, 0); is_alone && column.size.y <= most_key_overhang * body.size.y) {
-    body.place(std::move(column), {body.size.x + margin, 0});
-  } else {
-    const double left = body.images[0].corner.x;
-    body.place(in_columns(rows, std::max(body.size.x - left, room_for_one.x + 3 * margin)),
-               {left, body.size.y + margin / 2});
-  }
+  if (!figure.classes.empty()) add_class_key(figure, body);
 
   const double width = std::max(body.size.x, least_text_width);
   Drawing sheet;
@@ -150,8 +181,7 @@ std::string figure_html(const MapFigure& figure, const std::string& heading) {
   for (const MapFigure::Panel& panel : figure.panels) {
     html += "<figure><figcaption>" + escape_markup(panel.caption);
     for (const auto& [colour, text] : panel.key) html += " &ensp;" + swatch(colour, text);
-    html +=
-        "</figcaption>" + to_html(draw_frame(panel.picture, panel.caption, figure.grid, room_in(figure))) + "</figure>";
+    html += "</figcaption>" + to_html(draw_panel(panel, figure)) + "</figure>";
   }
   html += R"(</div><ul class="legend">)";
   const Legend listed = listed_classes(figure);

@@ -5,7 +5,7 @@
 
 namespace geo {
 
-/// A class map as people are shown it, with the pictures that stand beside it.
+/// A map as people are shown it, with the pictures that stand beside it.
 struct MapFigure {
   struct Swatch {
     Colour colour;
@@ -13,13 +13,14 @@ struct MapFigure {
   };
   struct Panel {
     std::string caption;
-    Picture picture;          ///< of all of the grid
-    std::vector<Swatch> key;  ///< of colours that are no classes; only a page shows it
+    Picture picture;           ///< of all of the grid
+    std::vector<Swatch> key;   ///< of colours that are no classes; only a page shows it
+    std::optional<Ramp> ramp;  ///< if the picture is of a quantity
   };
 
   Grid grid;
   std::string scene_date;  ///< or dates; may be empty
-  Legend classes;
+  Legend classes;          ///< empty if the map is of quantities
   Census census = Census();
   std::optional<double> cloud_share;  ///< if the map's picture shows clouds
   std::vector<Panel> panels;
@@ -27,7 +28,7 @@ struct MapFigure {
 };
 
 /// One or two panels on a sheet, with a title and the classes' areas.
-Drawing draw_figure(MapFigure figure, const std::string& title);
+Drawing draw_figure(const MapFigure& figure, const std::string& title);
 
 /// The lines that stand below a picture of a map; nothing if there are no warnings.
 Drawing draw_warnings(const std::vector<std::string>& warnings, double width);

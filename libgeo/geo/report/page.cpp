@@ -59,11 +59,14 @@ std::string overview(const PageFrame& frame) {
 
 }  // namespace
 
-std::string table_html(const TextRows& rows) {
+std::string table_html(const TextRows& rows, std::size_t text_columns) {
   std::string html = R"(<table class="list">)";
   for (const char* tag = "th"; const std::vector<std::string>& row : rows) {
     html += "<tr>";
-    for (const std::string& text : row) html += fmt::format("<{0}>{1}</{0}>", tag, escape_markup(text));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const bool is_word = column > 0 && column < text_columns;
+      html += fmt::format("<{0}{1}>{2}</{0}>", tag, is_word ? R"( class="word")" : "", escape_markup(row[column]));
+    }
     html += "</tr>\n";
     tag = "td";
   }

@@ -21,8 +21,8 @@ struct PageFrame {
 /// `body` is HTML. It comes after the headlines and notes, and before the settings.
 std::string html_page(const PageFrame& frame, const std::string& body);
 
-/// The first of `rows` is the header. All of it is plain text.
-std::string table_html(const TextRows& rows);
+/// The first of `rows` is the header. All of it is plain text, and so many columns stand to the left.
+std::string table_html(const TextRows& rows, std::size_t text_columns = 1);
 
 inline std::string cell(const std::string& html) { return "<td>" + html + "</td>"; }
 /// For a bar.

@@ -46,7 +46,11 @@ void MapOutputs::open(const Classification& classification, const Grid& grid, co
   };
   const Model& model = *classification.model;
   if (!model.quantities.empty()) {
-    open_next(staged_.map, model.quantities.size(), metadata);
+    io::Metadata of_estimates = metadata;
+    io::set_training_marks(of_estimates, model.training_marks);
+    open_next(staged_.map, model.quantities.size(), of_estimates);
+    quantities_ = model.quantities;
+    if (keep_figure_) quantity_thumbnail_ = quantity_thumbnail(region, page_picture_side, quantities_.size());
     // Their bands have the same names, so this tells the windows of the two files apart.
     io::Metadata of_deviations = metadata;
     of_deviations["LANDSIFT_LAYER"] = "deviation";
@@ -76,6 +80,7 @@ void MapOutputs::write(const Tile& tile) {
   clouds_.add(tile);
   for (auto& [writer, first_band] : others_) writer.write(tile, first_band);
   if (thumbnail_) thumbnail_->add(tile);
+  if (quantity_thumbnail_) quantity_thumbnail_->add(tile);
 }
 
 void MapOutputs::finish(const std::vector<std::string>& warnings) {
@@ -87,6 +92,11 @@ void MapOutputs::finish(const std::vector<std::string>& warnings) {
 }
 
 MapFigure MapOutputs::figure() const {
+  if (quantity_thumbnail_)
+    return {.grid = grid_,
+            .scene_date = scene_date_,
+            .cloud_share = clouds_.share(),
+            .panels = quantity_panels(*quantity_thumbnail_, quantities_)};
   return {grid_,           scene_date_,
           legend_,         census(),
           clouds_.share(), {scene_panel(*scene_thumbnail_, shown_bands_), {"Map", thumbnail_->paint(legend_)}}};

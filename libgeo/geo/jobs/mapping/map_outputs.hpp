@@ -40,7 +40,7 @@ class MapOutputs {
   const CloudCount& clouds() const { return clouds_; }
   /// Which is to be shown the scene's tiles; null unless the figure is kept.
   SceneThumbnail* scene_thumbnail() const { return scene_thumbnail_.get(); }
-  /// The scene and the map, once they are finished.
+  /// The scene and the map, or else the quantities, once they are finished.
   MapFigure figure() const;
 
  private:
@@ -58,6 +58,8 @@ class MapOutputs {
   std::unique_ptr<Thumbnail> thumbnail_;
   std::unique_ptr<SceneThumbnail> scene_thumbnail_;
   std::vector<std::string> shown_bands_;
+  std::unique_ptr<SceneThumbnail> quantity_thumbnail_;
+  std::vector<std::string> quantities_;
 };
 
 }  // namespace geo::jobs

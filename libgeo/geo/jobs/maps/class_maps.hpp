@@ -15,6 +15,7 @@ struct MapSpec {
   std::string path;
   std::string legend;            ///< a file, or the name of a built-in legend; may be empty
   std::optional<double> nodata;  ///< besides the file's own
+  bool has_quantities = false;   ///< the user says so
 
   /// On its own grid, or on that of `onto`.
   std::unique_ptr<Labels> open(const Job& job, const RasterInfo* onto = nullptr) const;

@@ -8,6 +8,9 @@
 namespace geo::jobs {
 namespace {
 
+constexpr std::size_t one_outlier_in = 50;
+constexpr std::size_t most_quantity_panels = 6;
+
 /// Of several periods it is the middle one.
 std::optional<int> band_of(const std::vector<Band>& bands, const std::string& colour) {
   std::vector<int> found = bands_measuring(bands, colour);
@@ -40,7 +43,6 @@ std::vector<int> true_colour(const std::vector<Band>& bands) {
 }
 
 MapFigure::Panel scene_panel(const SceneThumbnail& scene, const std::vector<std::string>& names) {
-  constexpr std::size_t one_outlier_in = 50;
   return {"Scene: " + join(names), scene.paint(one_outlier_in)};
 }
 
@@ -85,6 +87,29 @@ Thumbnail add_map_panel(Job& job, const Labels& map, const MapSpec& spec, int si
   figure.classes = classes_in(figure.census, map);
   figure.panels.push_back({"Map", thumbnail.paint(figure.classes)});
   return thumbnail;
+}
+
+std::unique_ptr<SceneThumbnail> quantity_thumbnail(const Window& region, int side, std::size_t quantities) {
+  return std::make_unique<SceneThumbnail>(region, side, all_positions(std::min(quantities, most_quantity_panels)));
+}
+
+std::vector<MapFigure::Panel> quantity_panels(const SceneThumbnail& thumbnail, const std::vector<std::string>& names) {
+  std::vector<MapFigure::Panel> panels;
+  for (std::size_t band = 0; band < std::min(names.size(), most_quantity_panels); ++band) {
+    auto [picture, ramp] = thumbnail.paint_ramp(band, one_outlier_in);
+    panels.push_back({names[band], std::move(picture), {}, ramp});
+  }
+  return panels;
+}
+
+void add_quantity_panels(Job& job, const RasterSource& map, const std::string& path, int side, MapFigure& figure) {
+  const RasterInfo& info = map.info();
+  figure.grid = info.grid;
+  figure.scene_date = io::read_scene_date(path);
+  const auto thumbnail = quantity_thumbnail(info.grid.window(), side, info.bands.size());
+  thumbnail->read(map, beside_pictures(job, figure, info.grid, side));
+  map.report(job.warnings());
+  std::ranges::move(quantity_panels(*thumbnail, names_of(info.bands)), std::back_inserter(figure.panels));
 }
 
 }  // namespace geo::jobs

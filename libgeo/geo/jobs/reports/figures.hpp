@@ -29,4 +29,13 @@ void add_scene_panel(Job& job, const BesideSpec& beside, const std::string& map_
 /// Adds the map's panel and its classes, in one pass.
 Thumbnail add_map_panel(Job& job, const Labels& map, const MapSpec& spec, int side, MapFigure& figure);
 
+/// A thumbnail of the first of so many quantities, as many as a figure shows.
+std::unique_ptr<SceneThumbnail> quantity_thumbnail(const Window& region, int side, std::size_t quantities);
+
+/// A panel for each band of such a thumbnail.
+std::vector<MapFigure::Panel> quantity_panels(const SceneThumbnail& thumbnail, const std::vector<std::string>& names);
+
+/// Adds those of the map of quantities at `path`, in one pass.
+void add_quantity_panels(Job& job, const RasterSource& map, const std::string& path, int side, MapFigure& figure);
+
 }  // namespace geo::jobs

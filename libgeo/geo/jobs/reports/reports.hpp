@@ -49,7 +49,7 @@ class Reports {
       for (const std::string& warning : warnings) file << "Warning: " << warning << ".\n";
     });
     files_.write(".csv", [&](std::ostream& file) {
-      if constexpr (std::is_same_v<const Result, const Areas>) {
+      if constexpr (requires { write_csv(*result, file, warnings); }) {
         write_csv(*result, file, warnings);
       } else {
         write_csv(*result, file);

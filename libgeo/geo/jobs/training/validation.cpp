@@ -73,15 +73,16 @@ EstimateValidation validate_estimates(Job& job, const Dataset& plots, const Mode
   const std::string group_word = group_count < groups.size() ? plots.group_word() : "plot";
   EstimateValidation result{.observed = *plots.quantities(), .titles = plots.titles, .device = search.backend->name()};
 
+  const auto leaving_out = [](const std::string& parts) { return "Leaving out each of " + parts + " in turn"; };
   std::optional<Matrix> estimates;
   if (!options.folds) estimates = method_of(model.recipe).estimate_without_groups(model, groups, search, progress);
   if (estimates) {
     result.estimates = std::move(*estimates);
-    result.method = "each of " + counted(group_count, options.block ? "block" : group_word);
+    result.method = leaving_out(counted(group_count, options.block ? "block" : group_word));
   } else {
     const Folds folds = make_folds(plots, split, job.warnings());
     result.estimates = predict_held_out(plots, folds, model.recipe, search, progress).scores.values;
-    result.method = "each of " + describe_folds(folds, group_word);
+    result.method = leaving_out(describe_folds(folds, group_word));
   }
   job.end_stage();
   return result;
