@@ -3,6 +3,8 @@
 #include "geo/commands/parts.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/text_file.hpp"
+#include "geo/jobs/maps/quantity_maps.hpp"
+#include "geo/report/totals_report.hpp"
 
 namespace geo::commands {
 namespace {
@@ -15,7 +17,8 @@ struct AreasCommand final : Command {
   BesideSpec beside;
 
   AreasCommand()
-      : Command({"areas", "Maps", "Areas by zone", "Measure the classes of a map in hectares, as a whole or by zone",
+      : Command({"areas", "Maps", "Areas by zone",
+                 "Measure a map's classes in hectares, or total its quantities, by zone",
                  "landsift areas map.tif --zones districts.gpkg --zone-field name -o areas.csv"}) {
     add_map(options, map_spec.path);
     add_optional_output(
@@ -23,30 +26,40 @@ struct AreasCommand final : Command {
         "A .csv with a row for each class of each zone; or a .gpkg, .xlsx or the like, with a field for each class");
     add_zones(options, zone_spec);
     add_map_reading(options, map_spec);
+    add_quantities(options, map_spec.has_quantities);
     options.begin_group("Report");
     add_report(options, report_paths);
     add_beside(options, beside);
   }
 
   Summary run(Job& job) const override;
+  Summary measure_classes(Job& job, const std::string& staged, const Reports& reports) const;
+  Summary total_quantities(Job& job, const std::string& staged, const Reports& reports) const;
 };
 
 /// A zone with no more nodata than this share counts as mapped.
 constexpr double negligible_gap = 0.01;
+constexpr std::size_t most_printed_zones = 20;
 
 /// So that nobody takes the mapped part of a zone for all of it.
-void warn_of_zones(const Areas& areas, const std::vector<io::Zone>& zones, const Grid& grid, Warnings& warnings) {
+void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, const RasterInfo& map,
+                 const std::function<std::uint64_t(std::size_t)>& mapped_pixels, Warnings& warnings) {
+  const Grid& grid = map.grid;
   const io::Extent reach = io::Extent{{0, 0}, {1.0 * grid.width, 1.0 * grid.height}}.grown(1);
   std::vector<std::string> empty;
   std::vector<std::string> partial;
   for (std::size_t i = 0; const io::Zone& zone : zones) {
-    const auto mapped = static_cast<double>(total_of(areas.zones[i++].covers).pixels);
+    const auto mapped = static_cast<double>(mapped_pixels(i++));
     if (mapped == 0) {
       empty.push_back(zone.name);
     } else if (!reach.holds(zone.extent.low) || !reach.holds(zone.extent.high) ||
                mapped < (1 - negligible_gap) * static_cast<double>(zone.pixels)) {
       partial.push_back(zone.name);
     }
+  }
+  if (empty.size() == zones.size()) {
+    throw InputError("no zone of {} ({}) holds a mapped pixel of {} ({})", file.name(), file.extent(), map.name,
+                     io::describe_extent(grid));
   }
   if (!empty.empty())
     warnings.add("{} the centre of no mapped pixel: {:.300}", counted(empty.size(), "zone holds", "zones hold"),
@@ -69,12 +82,13 @@ std::vector<io::Column> columns_of(const Areas& areas) {
   return columns;
 }
 
-/// A feature for each zone, with a field for each class. Without `zones`, the map's outline stands for them.
+io::Geometries geometries_of_zones(const std::string& path) {
+  return io::is_workbook(path) ? io::Geometries::none : io::Geometries::polygons;
+}
+
+/// A feature for each zone, with a field for each class.
 void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zone> zones, const Grid& grid) {
-  const Point end{1.0 * grid.width, 1.0 * grid.height};
-  if (zones.empty()) zones.emplace_back().shapes = {{io::Shape::Kind::polygon, {{{}, {0, end.y}, end, {end.x, 0}}}}};
-  io::VectorWriter writer(path, columns_of(areas),
-                          io::is_workbook(path) ? io::Geometries::none : io::Geometries::polygons, grid);
+  io::VectorWriter writer(path, columns_of(areas), geometries_of_zones(path), grid);
   const auto size = [&](const Cover& cover) {
     return areas.knows_areas ? cover.hectares : static_cast<double>(cover.pixels);
   };
@@ -87,11 +101,45 @@ void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zo
   writer.finish();
 }
 
-Summary AreasCommand::run(Job& job) const {
-  if (!output.empty()) io::check_vector_format(output);
-  const std::string staged = job.stage(output);
-  const Reports reports(job, report_paths);
-  beside.check(reports.want_pictures());
+void add_number(Measure number, io::Record& record) {
+  io::Record::Value& value = record.values.emplace_back();
+  if (number) value = *number;
+}
+
+/// A feature for each zone, with the mean and the total of each quantity.
+void write_layer(const std::string& path, const QuantityTotals& totals, std::vector<io::Zone> zones, const Grid& grid) {
+  using enum io::Column::Type;
+  std::vector<io::Column> columns{{"zone", text}};
+  for (const std::string& name : totals.names)
+    columns.insert(columns.end(), {{name + "_mean", real}, {name + "_total", real}});
+  io::VectorWriter writer(path, columns, geometries_of_zones(path), grid);
+  for (std::size_t i = 0; const QuantityTotals::Zone& zone : totals.zones) {
+    io::Record record{.values = {zone.name}, .shapes = std::move(zones[i++].shapes)};
+    for (const QuantityTotal& total : zone.totals) {
+      add_number(total.mean(), record);
+      add_number(totals.knows_areas ? Measure(total.total) : std::nullopt, record);
+    }
+    writer.add(std::move(record));
+  }
+  writer.finish();
+}
+
+/// Writes `Areas` or `QuantityTotals` to `staged`, unless that is empty, and sums them up.
+template <class Result>
+Summary write_zones(Job& job, const std::string& staged, const std::shared_ptr<Result>& result,
+                    std::vector<io::Zone> zones, const RasterInfo& map) {
+  if (!result->knows_areas) job.warnings().add("{} has no CRS, so only its pixels are counted", map.name);
+  if (ending_of(staged) == ".csv") {
+    io::write_file(staged, [&](std::ostream& file) { write_csv(*result, file); });
+  } else if (!staged.empty()) {
+    write_layer(staged, *result, std::move(zones), map.grid);
+  }
+  Summary summary{.text = report_text(*result, most_printed_zones) + '\n'};
+  summary.json = report_json(result, summary.lists);
+  return summary;
+}
+
+Summary AreasCommand::measure_classes(Job& job, const std::string& staged, const Reports& reports) const {
   const auto map = map_spec.open(job);
   const RasterInfo& info = map->info();
   ReportContext about{{"Areas of " + map_spec.path, job.settings()}};
@@ -99,33 +147,55 @@ Summary AreasCommand::run(Job& job) const {
   add_scene_panel(job, beside, map_spec.path, page_picture_side, about.figure);
 
   const auto areas = std::make_shared<Areas>();
-  std::vector<io::Zone> zones;
+  std::vector<io::Zone> zones{io::zone_of_all(info.grid)};
   if (const auto file = zone_spec.open(job.encoding(), job.warnings())) {
     zones = file->place_on(info, job.warnings());
     *areas = count_by_zone(job.engine(), *map, zones);
-    if (areas->classes.empty()) {
-      throw InputError("no zone of {} ({}) holds a mapped pixel of {} ({})", file->name(), file->extent(), info.name,
-                       io::describe_extent(info.grid));
-    }
+    const auto mapped_pixels = [&](std::size_t zone) { return total_of(areas->zones[zone].covers).pixels; };
+    check_zones(*file, zones, info, mapped_pixels, job.warnings());
     check_legend(job, map_spec.legend, areas->classes);
-    warn_of_zones(*areas, zones, info.grid, job.warnings());
   } else {
     const Census census = reports.want_pictures() ? about.figure.census : census_of(job, *map, map_spec.legend);
     *areas = whole_map(census, classes_in(census, *map));
   }
-  if (!areas->knows_areas) job.warnings().add("{} has no CRS, so only its pixels are counted", info.name);
-
-  if (ending_of(staged) == ".csv") {
-    io::write_file(staged, [&](std::ostream& file) { write_csv(*areas, file); });
-  } else if (!staged.empty()) {
-    write_layer(staged, *areas, std::move(zones), info.grid);
-  }
+  Summary summary = write_zones(job, staged, areas, std::move(zones), info);
   reports.write(areas, std::move(about));
-  constexpr std::size_t most_printed_zones = 20;
-  Summary summary{.text = report_text(*areas, most_printed_zones)};
-  summary.json = report_json(areas, summary.lists);
+  return summary;
+}
+
+Summary AreasCommand::total_quantities(Job& job, const std::string& staged, const Reports& reports) const {
+  const auto map = open_quantities(job, map_spec);
+  const RasterInfo& info = map->info();
+  ReportContext about{{"Totals of " + map_spec.path, job.settings()}};
+  if (reports.want_pictures()) add_quantity_panels(job, *map, map_spec.path, page_picture_side, about.figure);
+  add_scene_panel(job, beside, map_spec.path, page_picture_side, about.figure);
+
+  const auto file = zone_spec.open(job.encoding(), job.warnings());
+  std::vector<io::Zone> zones = file ? file->place_on(info, job.warnings()) : std::vector{io::zone_of_all(info.grid)};
+  const auto totals = std::make_shared<const QuantityTotals>(total_by_zone(job.engine(), *map, zones));
+  const auto mapped_pixels = [&](std::size_t zone) {
+    return std::ranges::min(totals->zones[zone].totals, {},
+                            [](const QuantityTotal& total) { return total.cover.pixels; })
+        .cover.pixels;
+  };
+  if (file) {
+    check_zones(*file, zones, info, mapped_pixels, job.warnings());
+  } else if (mapped_pixels(0) == 0) {
+    throw InputError("{} has a band that is nodata throughout", info.name);
+  }
+  Summary summary = write_zones(job, staged, totals, std::move(zones), info);
+  reports.write(totals, std::move(about));
+  return summary;
+}
+
+Summary AreasCommand::run(Job& job) const {
+  if (!output.empty()) io::check_vector_format(output);
+  const std::string staged = job.stage(output);
+  const Reports reports(job, report_paths);
+  beside.check(reports.want_pictures());
+  Summary summary =
+      holds_quantities(map_spec) ? total_quantities(job, staged, reports) : measure_classes(job, staged, reports);
   if (!output.empty()) summary.json["output"] = output;
-  summary.text += '\n';
   summary.end_with(output);
   return summary;
 }

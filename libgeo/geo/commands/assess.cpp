@@ -1,6 +1,7 @@
 #include "geo/commands/parts.hpp"
 #include "geo/io/output/class_map.hpp"
 #include "geo/jobs/maps/assessing.hpp"
+#include "geo/jobs/maps/quantity_maps.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/accuracy_report.hpp"
 
@@ -11,6 +12,7 @@ struct AssessCommand final : Command {
   std::string map;
   LabelOptions reference;  ///< its legend serves the map too
   std::optional<double> nodata;
+  bool has_quantities = false;
   bool area_adjusted = false;
   Words report_paths;
   std::string output;
@@ -22,9 +24,12 @@ struct AssessCommand final : Command {
     add_map(options, map);
     add_reference(options, reference.paths).required();
     add_label_reading(options, reference);
+    options["field"].help =
+        "The field that holds the classes, if there are several fields; or those of a map's quantities";
     add_label_dates(options, reference);
     options.begin_group("Accuracy");
     add_nodata(options, nodata);
+    add_quantities(options, has_quantities);
     add_area_adjusted(options, area_adjusted).essential();
     add_report(options, report_paths);
     add_optional_output(output, Kind::file_output, fmt::format("The same as {}", option("report")));
@@ -71,11 +76,30 @@ std::shared_ptr<const Assessment> compare(Job& job, const AssessCommand& call) {
   return assessment;
 }
 
+std::shared_ptr<const EstimateValidation> compare_quantities(Job& job, const AssessCommand& call, const MapSpec& map) {
+  for (const char* name : {"area-adjusted", "reclass"}) {
+    if (call.options.is_given(name))
+      throw UsageError("{} is for classes, and {} has quantities", option(name), map.path);
+  }
+  const Reports reports(job, call.report_paths);
+  call.beside.check(reports.want_pictures());
+  auto compared = std::make_shared<const EstimateValidation>(compare_with_plots(job, map, call.reference));
+  ReportContext about{{"Errors of " + map.path, job.settings()}};
+  if (reports.want_pictures())
+    add_quantity_panels(job, *open_quantities(job, map), map.path, page_picture_side, about.figure);
+  add_scene_panel(job, call.beside, map.path, page_picture_side, about.figure);
+  reports.write(compared, std::move(about));
+  return compared;
+}
+
 Summary AssessCommand::run(Job& job) const {
-  const auto assessment = compare(job, *this);
-  Summary summary{.text = report_text(*assessment)};
-  summary.json = report_json(assessment, summary.lists);
-  return summary;
+  const auto summarise = [](const auto& result) {
+    Summary summary{.text = report_text(*result)};
+    summary.json = report_json(result, summary.lists);
+    return summary;
+  };
+  const MapSpec spec{map, reference.legend, nodata, has_quantities};
+  return holds_quantities(spec) ? summarise(compare_quantities(job, *this, spec)) : summarise(compare(job, *this));
 }
 
 }  // namespace

@@ -632,6 +632,7 @@ def assess(
     encoding: str | None = None,
     label_dates: str | None = None,
     nodata: float | None = None,
+    quantities: bool = False,
     area_adjusted: bool = False,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
@@ -648,9 +649,9 @@ def assess(
 ) -> Result:
     """Measure a map's accuracy against a reference.
 
-    map: A class map.
+    map: A map of classes, or of quantities such as estimate writes.
     reference: What is truly there: a raster, polygons or points, in any CRS.
-    field: The field that holds the classes, if there are several fields.
+    field: The field that holds the classes, if there are several fields; or those of a map's quantities.
     layer: The layer to read, if the file has several.
     where: Keep only the features or rows that meet this condition, such as "year = 2024".
     xy: The columns of a table that hold its coordinates, if their names do not tell.
@@ -662,6 +663,7 @@ def assess(
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
     nodata: A value that is nodata, besides the files' own.
+    quantities: Take the map's values as measurements even if they are whole numbers.
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
         strata are weighed anyway.
     report: Write a report as .html, .csv, .json or .txt; may be given again.
@@ -1462,6 +1464,7 @@ def areas(
     nodata: float | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    quantities: bool = False,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     beside: File | Sequence[File] | None = None,
@@ -1474,9 +1477,9 @@ def areas(
     overwrite: bool = False,
     config: File | None = None,
 ) -> Result:
-    """Measure the classes of a map in hectares, as a whole or by zone.
+    """Measure a map's classes in hectares, or total its quantities, by zone.
 
-    map: A class map.
+    map: A map of classes, or of quantities such as estimate writes.
     output: A .csv with a row for each class of each zone; or a .gpkg, .xlsx or the like, with a field for each
         class.
     zones: Polygons, in any CRS, in each of which to measure the classes; they may overlap.
@@ -1485,6 +1488,7 @@ def areas(
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    quantities: Take the map's values as measurements even if they are whole numbers.
     report: Write a report as .html, .csv, .json or .txt; may be given again.
     title: The title of the report.
     beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
@@ -1567,6 +1571,8 @@ def draw(
     nodata: float | None = None,
     legend: File | None = None,
     encoding: str | None = None,
+    quantities: bool = False,
+    field: int | str | None = None,
     device: str | None = None,
     threads: int | None = None,
     memory: int | None = None,
@@ -1577,7 +1583,7 @@ def draw(
 ) -> Result:
     """Draw a map as a figure, with its legend, areas, scale and coordinates.
 
-    map: A class map.
+    map: A map of classes, or of quantities such as estimate writes.
     output: The figure, as .png, .pdf or .svg.
     title: The figure's title; by default the map's name.
     beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
@@ -1585,6 +1591,8 @@ def draw(
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    quantities: Take the map's values as measurements even if they are whole numbers.
+    field: Of several quantities, the one to draw, by name or number; by default the first.
     """
     return call("draw", locals(), ["map"], [])
 

@@ -31,6 +31,12 @@ void add_map_reading(Options& options, MapSpec& map) {
   add_legend(options, map.legend);
 }
 
+void add_quantities(Options& options, bool& has_quantities) {
+  options["map"].help = "A map of classes, or of quantities such as estimate writes";
+  options.add("quantities", has_quantities, "Take the map's values as measurements even if they are whole numbers")
+      .excludes("legend", fmt::format("is for a map without classes, and so without a {}", option("legend")));
+}
+
 void add_image(Options& options, ImageSpec& image) {
   options.add("image", image.path, "A raster").is(Kind::raster).positional("IN").required();
 }

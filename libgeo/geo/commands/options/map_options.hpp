@@ -12,6 +12,8 @@ namespace geo::commands {
 // What is read.
 void add_map(Options& options, std::string& path);
 void add_map_reading(Options& options, MapSpec& map);
+/// For a command that takes a map of quantities too, after its legend.
+void add_quantities(Options& options, bool& has_quantities);
 void add_image(Options& options, ImageSpec& image);
 void add_bands(Options& options, Words& bands);
 void add_nodata(Options& options, std::optional<double>& nodata);
