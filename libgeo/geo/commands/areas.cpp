@@ -37,37 +37,7 @@ struct AreasCommand final : Command {
   Summary total_quantities(Job& job, const std::string& staged, const Reports& reports) const;
 };
 
-/// A zone with no more nodata than this share counts as mapped.
-constexpr double negligible_gap = 0.01;
 constexpr std::size_t most_printed_zones = 20;
-
-/// So that nobody takes the mapped part of a zone for all of it.
-void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, const RasterInfo& map,
-                 const std::function<std::uint64_t(std::size_t)>& mapped_pixels, Warnings& warnings) {
-  const Grid& grid = map.grid;
-  const io::Extent reach = io::Extent{{0, 0}, {1.0 * grid.width, 1.0 * grid.height}}.grown(1);
-  std::vector<std::string> empty;
-  std::vector<std::string> partial;
-  for (std::size_t i = 0; const io::Zone& zone : zones) {
-    const auto mapped = static_cast<double>(mapped_pixels(i++));
-    if (mapped == 0) {
-      empty.push_back(zone.name);
-    } else if (!reach.holds(zone.extent.low) || !reach.holds(zone.extent.high) ||
-               mapped < (1 - negligible_gap) * static_cast<double>(zone.pixels)) {
-      partial.push_back(zone.name);
-    }
-  }
-  if (empty.size() == zones.size()) {
-    throw InputError("no zone of {} ({}) holds a mapped pixel of {} ({})", file.name(), file.extent(), map.name,
-                     io::describe_extent(grid));
-  }
-  if (!empty.empty())
-    warnings.add("{} the centre of no mapped pixel: {:.300}", counted(empty.size(), "zone holds", "zones hold"),
-                 join(empty));
-  if (!partial.empty())
-    warnings.add("{} partly beyond the map or on its nodata, and only the rest is counted: {:.300}",
-                 counted(partial.size(), "zone lies", "zones lie"), join(partial));
-}
 
 std::vector<io::Column> columns_of(const Areas& areas) {
   using enum io::Column::Type;

@@ -17,6 +17,7 @@ struct AssessCommand final : Command {
   Words report_paths;
   std::string output;
   BesideSpec beside;
+  ZoneSpec zones;
 
   AssessCommand()
       : Command({"assess", "Accuracy", "Assess a map", "Measure a map's accuracy against a reference",
@@ -33,6 +34,8 @@ struct AssessCommand final : Command {
     add_area_adjusted(options, area_adjusted).essential();
     add_report(options, report_paths);
     add_optional_output(output, Kind::file_output, fmt::format("The same as {}", option("report")));
+    add_zones(options, zones, "zone-layer");
+    options["zones"].help = "Polygons, in each of which to estimate the classes' areas from the one sample";
     add_beside(options, beside);
   }
 
@@ -42,6 +45,23 @@ struct AssessCommand final : Command {
 
   Summary run(Job& job) const override;
 };
+
+/// With what the map has in each.
+std::vector<Domain> domains_of(Job& job, const ZoneSpec& spec, const Labels& map) {
+  const auto file = spec.open(job.encoding(), job.warnings());
+  if (!file) return {};
+  const auto zones = std::make_shared<std::vector<io::Zone>>(file->place_on(map.info(), job.warnings()));
+  const Areas areas = count_by_zone(job.engine(), map, *zones);
+  if (!areas.knows_areas)
+    throw InputError("{} has no CRS, which the areas of {} need", map.info().name, option("zones"));
+  const auto mapped_pixels = [&](std::size_t zone) { return total_of(areas.zones[zone].covers).pixels; };
+  check_zones(*file, *zones, map.info(), mapped_pixels, job.warnings());
+  std::vector<Domain> domains;
+  domains.reserve(zones->size());
+  for (std::size_t zone = 0; zone < zones->size(); ++zone)
+    domains.push_back({areas.zones[zone], [zones, zone](int col, int row) { return (*zones)[zone].holds(col, row); }});
+  return domains;
+}
 
 std::shared_ptr<const Assessment> compare(Job& job, const AssessCommand& call) {
   const Reports reports(job, call.report_paths);
@@ -56,7 +76,8 @@ std::shared_ptr<const Assessment> compare(Job& job, const AssessCommand& call) {
   };
   const auto reference =
       open_reference(job, call.reference, map->info(), io::read_scene_date(call.map), map_has_class, job.warnings());
-  Comparison comparison{call.area_adjusted, reports.want_pictures()};
+  Comparison comparison{call.area_adjusted || !call.zones.path.empty(), reports.want_pictures()};
+  comparison.zones = domains_of(job, call.zones, *map);
   if (job.budget().is_limit) {
     MemoryForecast memory(job.budget());
     comparison.forecast(memory, job, map->info(), bounds_of(*map, job.budget()), *reference);
@@ -77,7 +98,7 @@ std::shared_ptr<const Assessment> compare(Job& job, const AssessCommand& call) {
 }
 
 std::shared_ptr<const EstimateValidation> compare_quantities(Job& job, const AssessCommand& call, const MapSpec& map) {
-  for (const char* name : {"area-adjusted", "reclass"}) {
+  for (const char* name : {"area-adjusted", "reclass", "zones"}) {
     if (call.options.is_given(name))
       throw UsageError("{} is for classes, and {} has quantities", option(name), map.path);
   }

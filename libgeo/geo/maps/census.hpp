@@ -54,6 +54,8 @@ Cover total_of(const Covers& covers);
 struct ZoneCovers {
   std::string name;
   Covers covers;
+
+  Cover of(ClassId id) const { return covers.contains(id) ? covers.at(id) : Cover{}; }
 };
 
 /// Adds up the valid pixels in runs of one tile, by their class in band 0.

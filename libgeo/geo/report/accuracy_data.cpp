@@ -5,6 +5,7 @@
 
 #include "geo/core/text.hpp"
 #include "geo/report/accuracy_report.hpp"
+#include "geo/report/area_table.hpp"
 
 namespace geo {
 namespace {
@@ -76,6 +77,33 @@ Json adjusted_class_measures(const Assessment& assessment) {
   return entries;
 }
 
+Json zone_class_measures(const Assessment& assessment, const Assessment::Zone& zone) {
+  Json entries;
+  for (std::size_t i = 0; const LandClass& land_class : assessment.matrix.classes()) {
+    const Estimate& area = zone.hectares[i++];
+    Json entry = {{"id", land_class.id},
+                  {"name", land_class.label()},
+                  {"mapped_area_ha", area_json(zone.of(land_class.id).hectares)}};
+    put(entry, "area_ha", area);
+    entry["area_ha_low"] = or_null(area.low);
+    entry["area_ha_high"] = or_null(area.high);
+    entries.push_back(entry);
+  }
+  return entries;
+}
+
+/// One for each class of each zone.
+Json zone_measures(const Assessment& assessment) {
+  Json entries;
+  for (const Assessment::Zone& zone : assessment.zones) {
+    for (const Json& of_class : zone_class_measures(assessment, zone)) {
+      entries.push_back({{"zone", zone.name}, {"points", zone.points}});
+      entries.back().update(of_class);
+    }
+  }
+  return entries;
+}
+
 Json group_measures(const Assessment& assessment) {
   Json entries;
   for (const Assessment::Group& group : assessment.groups)
@@ -136,6 +164,12 @@ Json report_json(const std::shared_ptr<const Assessment>& assessment, LongLists&
     object["area_adjusted"]["matrix"] = shares();
     object["unweighted"] = figures(&assessment->accuracy, counts());
   }
+  if (!assessment->zones.empty()) {
+    object["zones"] = lists.add(assessment->zones.size(), [assessment](std::size_t index) -> Json {
+      const Assessment::Zone& zone = assessment->zones[index];
+      return {{"zone", zone.name}, {"points", zone.points}, {"classes", zone_class_measures(*assessment, zone)}};
+    });
+  }
   if (!assessment->groups.empty()) object["groups"] = group_measures(*assessment);
   object["notes"] = assessment->notes;
   return object;
@@ -162,6 +196,7 @@ void write_csv(const Assessment& assessment, std::ostream& out) {
     out << table_csv(adjusted_class_measures(assessment), adjusted)
         << table_csv(class_measures(assessment, &assessment.accuracy), unweighted);
   }
+  if (!assessment.zones.empty()) out << table_csv(zone_measures(assessment), "");
   if (!assessment.groups.empty()) out << table_csv(group_measures(assessment), "");
   write_csv(assessment.matrix, "reference (rows) \\ map (columns)", out);
   if (assessment.adjusted && assessment.adjusted->weighted)

@@ -74,6 +74,13 @@ std::string report_html(const Assessment& assessment, const ReportContext& conte
       html += matrix_heading(", area-adjusted", "Percent of the area") +
               heat_map(weighted->shares, {.factor = 100, .decimals = 2});
   }
+  if (!assessment.zones.empty()) {
+    constexpr std::size_t most_zones = 500;
+    html += fmt::format(
+        "<h2>Areas by zone</h2><p>From the points of the one sample that lie in each zone, with 95% intervals.{}</p>",
+        assessment.zones.size() > most_zones ? " A CSV table has all the zones." : "");
+    html += table_html(zone_rows(assessment, most_zones), 2);
+  }
   html += matrix_heading(unweighted, fmt::format("Counts of {}s", assessment.unit)) + heat_map(assessment.matrix) +
           class_table(assessment, unweighted);
   if (!assessment.groups.empty()) html += "<h2>Each held out in turn</h2>" + table_html(group_rows(assessment));

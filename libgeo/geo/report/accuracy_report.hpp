@@ -28,6 +28,9 @@ TextRows headline_rows(const Assessment& assessment);
 /// A header, and then a row for each group.
 TextRows group_rows(const Assessment& assessment);
 
+/// The same for each class of each of the first zones.
+TextRows zone_rows(const Assessment& assessment, std::size_t most_zones);
+
 int area_decimals(const AreaAdjusted& adjusted);
 /// "21,158 (15,300 to 28,400)".
 std::string hectares(const Estimate& area, int decimals);

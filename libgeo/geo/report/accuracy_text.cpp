@@ -104,6 +104,21 @@ TextRows group_rows(const Assessment& assessment) {
   return rows;
 }
 
+TextRows zone_rows(const Assessment& assessment, std::size_t most_zones) {
+  const auto shown = std::span(assessment.zones).first(std::min(assessment.zones.size(), most_zones));
+  const int decimals = area_decimals(std::vector<ZoneCovers>(shown.begin(), shown.end()));
+  TextRows rows{{"zone", "class", "mapped, ha", "estimated, ha"}};
+  for (const Assessment::Zone& zone : shown) {
+    for (std::size_t i = 0; const LandClass& land_class : assessment.matrix.classes()) {
+      rows.push_back({i == 0 ? fmt::format("{} ({})", zone.name, counted(zone.points, "point")) : "",
+                      land_class.label(), with_commas(zone.of(land_class.id).hectares, decimals),
+                      hectares(zone.hectares[i], decimals)});
+      ++i;
+    }
+  }
+  return rows;
+}
+
 std::string report_text(const Assessment& assessment) {
   const Legend& classes = assessment.matrix.classes();
   const char* unweighted = assessment.adjusted ? ", unweighted" : "";
@@ -119,6 +134,11 @@ std::string report_text(const Assessment& assessment) {
   std::string text = assessment.adjusted
                          ? fmt::format("{}\n{}\n{}", headlines, adjusted_text(*assessment.adjusted, classes), counts)
                          : counts + '\n' + headlines;
+  if (!assessment.zones.empty()) {
+    constexpr std::size_t most_zones = 20;
+    text += "\nAreas by zone, with 95% intervals\n" + align_columns(zone_rows(assessment, most_zones), 2) +
+            other_zones_text(assessment.zones.size(), most_zones);
+  }
   if (!assessment.groups.empty()) text += "\nEach held out in turn\n" + align_columns(group_rows(assessment), 1);
   for (const std::string& note : assessment.notes) text += '\n' + note;
   return assessment.notes.empty() ? text : text + '\n';

@@ -637,6 +637,9 @@ def assess(
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     output: File | None = None,
+    zones: File | Frame | None = None,
+    zone_field: str | None = None,
+    zone_layer: str | None = None,
     beside: File | Sequence[File] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     device: str | None = None,
@@ -669,6 +672,9 @@ def assess(
     report: Write a report as .html, .csv, .json or .txt; may be given again.
     title: The title of the report.
     output: The same as `report`.
+    zones: Polygons, in each of which to estimate the classes' areas from the one sample.
+    zone_field: The field that names the zones; polygons of one name are one zone.
+    zone_layer: The layer of the zones, if their file has several.
     beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
     bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
     """
@@ -1385,7 +1391,7 @@ def batch(
     co: A GDAL creation option for the rasters written.
     zones: Polygons, in any CRS, in each of which to measure the classes; they may overlap.
     zone_field: The field that names the zones; polygons of one name are one zone.
-    layer: The layer to read, if the file has several.
+    layer: The layer of the zones, if their file has several.
     """
     return call("batch", locals(), ["scene"], [])
 
@@ -1484,7 +1490,7 @@ def areas(
         class.
     zones: Polygons, in any CRS, in each of which to measure the classes; they may overlap.
     zone_field: The field that names the zones; polygons of one name are one zone.
-    layer: The layer to read, if the file has several.
+    layer: The layer of the zones, if their file has several.
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.

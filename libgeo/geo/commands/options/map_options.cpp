@@ -85,7 +85,7 @@ Option& add_layer(Options& options, std::string& layer) {
   return options.add("layer", layer, "The layer to read, if the file has several").is(Kind::layer);
 }
 
-void add_zones(Options& options, ZoneSpec& zones) {
+void add_zones(Options& options, ZoneSpec& zones, const std::string& layer_option) {
   options.begin_group("Zones");
   options.add("zones", zones.path, "Polygons, in any CRS, in each of which to measure the classes; they may overlap")
       .is(Kind::raster_or_vector)
@@ -94,7 +94,10 @@ void add_zones(Options& options, ZoneSpec& zones) {
       .is(Kind::field)
       .needs({"zones"})
       .essential();
-  add_layer(options, zones.layer).needs({"zones"});
+  zones.layer_option = layer_option;
+  options.add(layer_option, zones.layer, "The layer of the zones, if their file has several")
+      .is(Kind::layer)
+      .needs({"zones"});
 }
 
 Option& add_model(Options& options, std::string& path) {

@@ -18,7 +18,7 @@ void add_image(Options& options, ImageSpec& image);
 void add_bands(Options& options, Words& bands);
 void add_nodata(Options& options, std::optional<double>& nodata);
 void add_beside(Options& options, BesideSpec& beside);
-void add_zones(Options& options, ZoneSpec& zones);
+void add_zones(Options& options, ZoneSpec& zones, const std::string& layer_option = "layer");
 Option& add_layer(Options& options, std::string& layer);
 Option& add_model(Options& options, std::string& path);
 void add_encoding(Options& options);

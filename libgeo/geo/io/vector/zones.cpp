@@ -51,8 +51,9 @@ Zone zone_of_all(const Grid& grid) {
   return zone;
 }
 
-ZoneFile::ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& warnings)
-    : table_(read_polygon_layer(spec, "zones", "layer")) {
+ZoneFile::ZoneFile(const VectorSpec& spec, const std::string& field, const std::string& layer_option,
+                   Warnings& warnings)
+    : table_(read_polygon_layer(spec, "zones", layer_option)) {
   const auto index = name_field(table_, field);
   for (Feature& feature : table_.features) {
     const std::string name = index ? feature.values[*index] : "";

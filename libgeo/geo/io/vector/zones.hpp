@@ -17,7 +17,7 @@ struct Zone : ZoneCovers {
 class ZoneFile {
  public:
   /// Without a `field`, the names are in the only one, or else are the features' ids.
-  ZoneFile(const VectorSpec& spec, const std::string& field, Warnings& warnings);
+  ZoneFile(const VectorSpec& spec, const std::string& field, const std::string& layer_option, Warnings& warnings);
 
   const std::string& name() const { return table_.name; }
   std::string extent() const { return describe_extent(table_.extent(), table_.crs); }

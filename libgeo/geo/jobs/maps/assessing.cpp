@@ -48,7 +48,8 @@ Assessment Comparison::run(Job& job, const Labels& map, const std::string& path,
                         .pictures = pictures,
                         .training_marks = io::read_training_marks(path),
                         .budget = job.budget().holding(held_bytes),
-                        .progress = job.engine().begin_task("assessing").progress};
+                        .progress = job.engine().begin_task("assessing").progress,
+                        .zones = zones};
   if (options.reads_whole_map(reference)) options.areas = io::pixel_areas(map.info().grid);
   job.end_stage();
   return assess(map, reference, options, job.warnings());

@@ -31,6 +31,7 @@ struct Comparison {
   bool area_adjusted = false;  ///< even if the reference does not say that it is stratified
   bool pictures = false;
   std::size_t held_bytes = 0;  ///< beside its tiles; `forecast` sets it
+  std::vector<Domain> zones;
 
   /// Adds the comparison of such a map with the reference.
   void forecast(MemoryForecast& memory, const Job& job, const RasterInfo& map, const LabelBounds& mapped,

@@ -79,7 +79,35 @@ SievedMap::~SievedMap() {
 
 std::optional<io::ZoneFile> ZoneSpec::open(const std::string& encoding, Warnings& warnings) const {
   if (path.empty()) return std::nullopt;
-  return io::ZoneFile({.paths = {path}, .layer = layer, .encoding = encoding}, field, warnings);
+  return io::ZoneFile({.paths = {path}, .layer = layer, .encoding = encoding}, field, layer_option, warnings);
+}
+
+void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, const RasterInfo& map,
+                 const std::function<std::uint64_t(std::size_t)>& mapped_pixels, Warnings& warnings) {
+  constexpr double negligible_gap = 0.01;  // a zone with no more nodata than this share counts as mapped
+  const Grid& grid = map.grid;
+  const io::Extent reach = io::Extent{{0, 0}, {1.0 * grid.width, 1.0 * grid.height}}.grown(1);
+  std::vector<std::string> empty;
+  std::vector<std::string> partial;
+  for (std::size_t i = 0; const io::Zone& zone : zones) {
+    const auto mapped = static_cast<double>(mapped_pixels(i++));
+    if (mapped == 0) {
+      empty.push_back(zone.name);
+    } else if (!reach.holds(zone.extent.low) || !reach.holds(zone.extent.high) ||
+               mapped < (1 - negligible_gap) * static_cast<double>(zone.pixels)) {
+      partial.push_back(zone.name);
+    }
+  }
+  if (empty.size() == zones.size()) {
+    throw InputError("no zone of {} ({}) holds a mapped pixel of {} ({})", file.name(), file.extent(), map.name,
+                     io::describe_extent(grid));
+  }
+  if (!empty.empty())
+    warnings.add("{} the centre of no mapped pixel: {:.300}", counted(empty.size(), "zone holds", "zones hold"),
+                 join(empty));
+  if (!partial.empty())
+    warnings.add("{} partly beyond the map or on its nodata, and only the rest is counted: {:.300}",
+                 counted(partial.size(), "zone lies", "zones lie"), join(partial));
 }
 
 Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones) {

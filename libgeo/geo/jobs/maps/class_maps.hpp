@@ -79,10 +79,16 @@ struct ZoneSpec {
   std::string path;
   std::string field;
   std::string layer;
+  std::string layer_option = "layer";  ///< the name of the option that gives it
 
   /// None without a path.
   std::optional<io::ZoneFile> open(const std::string& encoding, Warnings& warnings) const;
 };
+
+/// Warns of zones that are empty or partly mapped, so that nobody takes the mapped part for all. It is an `InputError`
+/// if all are empty. `mapped_pixels` is given a zone's place in the list.
+void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, const RasterInfo& map,
+                 const std::function<std::uint64_t(std::size_t)>& mapped_pixels, Warnings& warnings);
 
 /// Counts the map in `zones`, which are on its grid. Their counts move into the result.
 Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones);

@@ -213,4 +213,31 @@ AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& samp
   return adjusted;
 }
 
+std::vector<Estimate> estimate_domain(const Legend& classes, const StratifiedSample& sample,
+                                      const std::vector<PairCounts>& inside, double most_hectares) {
+  std::vector<std::vector<Tally>> tallies(classes.size());
+  double whole = 0;
+  for (std::size_t index = 0; index < sample.strata.size(); ++index) {
+    const Stratum& stratum = sample.strata[index];
+    if (stratum.pixels == 0) continue;
+    const auto points = static_cast<double>(stratum.points);
+    const double size = stratum.hectares.value_or(NAN);
+    whole += size;
+    for (std::vector<Tally>& of_class : tallies)
+      of_class.push_back({size, points, 0, points, points >= stratum.pixels});
+    for (const auto& [pair, count] : inside[index])
+      tallies[classes.index_of(pair.first)].back().part += static_cast<double>(count);
+  }
+  std::vector<Estimate> areas(classes.size());
+  for (std::size_t index = 0; index < classes.size(); ++index) {
+    const Estimate share = ratio_of(tallies[index]);
+    if (!share.value) continue;
+    const auto [low, high] = limits_of_total(tallies[index]);
+    const double hectares = *share.value * whole;
+    areas[index] = {hectares, share.ci95 ? Measure(*share.ci95 * whole) : std::nullopt, std::min(low, most_hectares),
+                    std::min(high, std::max(most_hectares, hectares))};
+  }
+  return areas;
+}
+
 }  // namespace geo

@@ -49,4 +49,10 @@ struct AreaAdjusted {
 /// `classes` has every id of the sample. The reason for each undefined estimate goes to `notes`.
 AreaAdjusted adjust_for_area(const Legend& classes, const StratifiedSample& sample, std::vector<std::string>& notes);
 
+/// The hectares of each of `classes` in a part of the map, which is a domain of the sample: every point counts, and
+/// those outside count as none of the class. `inside` has the others' pairs for each stratum. No interval reaches
+/// beyond the `most_hectares` that the part has.
+std::vector<Estimate> estimate_domain(const Legend& classes, const StratifiedSample& sample,
+                                      const std::vector<PairCounts>& inside, double most_hectares);
+
 }  // namespace geo

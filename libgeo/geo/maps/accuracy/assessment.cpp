@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "geo/core/parallel.hpp"
 #include "geo/core/text.hpp"
 #include "geo/maps/accuracy/class_match.hpp"
 #include "geo/maps/accuracy/disagreement.hpp"
@@ -62,7 +63,7 @@ class Comparison {
   Legend reference_classes;  // those of the pairs
   Legend map_classes;
   std::uint64_t on_nodata = 0;
-  std::uint64_t points_counted = 0;
+  std::vector<std::pair<LabelPoint, ClassId>> mapped_points;  // each with its class in the map
   std::uint64_t of_other_maps = 0;
   TrainingOverlap with_training;
   std::optional<Census> census;
@@ -84,7 +85,7 @@ class Comparison {
     }
     const auto id = static_cast<ClassId>(mapped.bands[0].at(pixel));
     ++found[{point.id, id}];
-    ++points_counted;
+    mapped_points.emplace_back(point, id);
     if (!pairs_by_stratum.empty()) ++pairs_by_stratum[point.stratum][{point.id, id}];
     if (point.map_class && point.map_class != id) ++of_other_maps;
     if (disagreement) disagreement->add(point, id);
@@ -158,8 +159,33 @@ Weights choose_weights(const Labels& reference, const Comparison& comparison, bo
       name);
 }
 
+Assessment::Zone estimate_zone(const Domain& zone, const Legend& classes, const StratifiedSample& sample,
+                               const Comparison& comparison, const Matches& matches) {
+  Assessment::Zone estimated{zone};
+  std::vector<PairCounts> inside(sample.strata.size());
+  for (const auto& [point, mapped] : comparison.mapped_points) {
+    if (!zone.holds(point.col, point.row)) continue;
+    const std::size_t stratum = sample.strata_are_map_classes ? classes.index_of(mapped) : point.stratum;
+    ++inside[stratum][{matches.at(point.id).id, mapped}];
+    ++estimated.points;
+  }
+  estimated.hectares = estimate_domain(classes, sample, inside, total_of(zone.covers).hectares);
+  return estimated;
+}
+
+void note_thin_zones(Assessment& assessment) {
+  constexpr std::size_t fewest_points = 30;
+  std::vector<std::string> thin;
+  for (const Assessment::Zone& zone : assessment.zones) {
+    if (zone.points < fewest_points) thin.push_back(zone.name);
+  }
+  if (thin.empty()) return;
+  assessment.notes.push_back(fmt::format("{} under {} points, so only the intervals say much there: {:.300}.",
+                                         counted(thin.size(), "zone has", "zones have"), fewest_points, join(thin)));
+}
+
 void adjust(Assessment& assessment, Weights weights, const Labels& reference, const Comparison& comparison,
-            const Matches& matches, Warnings& warnings) {
+            const Matches& matches, std::span<const Domain> zones, Warnings& warnings) {
   const Census& census = assessment.census.value();
   const Legend& classes = assessment.matrix.classes();
   const bool has_strata = weights == Weights::own_strata;
@@ -172,6 +198,15 @@ void adjust(Assessment& assessment, Weights weights, const Labels& reference, co
   if (!sample.is_random)
     assessment.notes.emplace_back("Polygons and rasters are no probability sample, so there are no intervals.");
   assessment.adjusted = adjust_for_area(classes, sample, assessment.notes);
+
+  if (!zones.empty() && !sample.is_random)
+    throw InputError("{} needs a random sample of points, and {} has polygons or pixels; landsift sample draws one",
+                     option("zones"), reference.info().name);
+  assessment.zones.resize(zones.size());
+  parallel_each(zones.size(), [&](std::size_t zone) {
+    assessment.zones[zone] = estimate_zone(zones[zone], classes, sample, comparison, matches);
+  });
+  note_thin_zones(assessment);
 }
 
 }  // namespace
@@ -224,7 +259,7 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
   const PairCounts pairs = matched(comparison.pairs, matches);
   std::uint64_t total = 0;
   for (const auto& [pair, count] : pairs) total += count;
-  const bool only_points = comparison.points_counted == total;
+  const bool only_points = comparison.mapped_points.size() == total;
   const Weights weights = choose_weights(reference, comparison, options.area_adjusted, only_points);
   Legend map_legend;
   for (const Census census = comparison.census.value_or(Census()); const auto& [id, cover] : census.classes()) {
@@ -250,7 +285,7 @@ Assessment assess(const Labels& map, const Labels& reference, const AssessOption
     warnings.add("{} holds the map's training data (about {:.0f}% of it), so the accuracy is optimistic", name,
                  100 * *share);
   }
-  if (weights != Weights::none) adjust(assessment, weights, reference, comparison, matches, warnings);
+  if (weights != Weights::none) adjust(assessment, weights, reference, comparison, matches, options.zones, warnings);
   return assessment;
 }
 

@@ -10,6 +10,11 @@
 
 namespace geo {
 
+/// A zone of a map, whose areas are to be estimated from the points of all of it.
+struct Domain : ZoneCovers {
+  std::function<bool(int col, int row)> holds;
+};
+
 /// All that a report says.
 struct Assessment {
   /// `classes` has every id of `pairs`; `unit` is what was counted, such as "pixel".
@@ -20,6 +25,12 @@ struct Assessment {
   std::string unit;
   std::optional<AreaAdjusted> adjusted;
   std::vector<std::string> notes;  ///< caveats, and why a measure is undefined
+
+  struct Zone : ZoneCovers {
+    std::size_t points = 0;
+    std::vector<Estimate> hectares;  ///< in the order of the matrix
+  };
+  std::vector<Zone> zones;
 
   /// Of a cross-validation that held out each group by itself.
   struct Group {
@@ -52,6 +63,7 @@ struct AssessOptions {
   TrainingMarks training_marks;
   Budget budget;
   Progress progress;
+  std::span<const Domain> zones;  ///< they need `area_adjusted`, and known areas
 
   bool reads_whole_map(const Labels& reference) const { return area_adjusted || pictures || reference.is_stratified(); }
 };
