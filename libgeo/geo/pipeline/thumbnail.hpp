@@ -29,6 +29,7 @@ struct Ramp {
   double high = 0;
   bool has_lower = false;
   bool has_higher = false;
+  bool is_of_years = false;
 };
 
 /// The longest side of a picture in a report's page, in pixels.
