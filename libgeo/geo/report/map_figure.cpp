@@ -47,13 +47,15 @@ Drawing draw_panel(MapFigure::Panel panel, const MapFigure& figure) {
   for (int shade = 0; shade < shades; ++shade) shown.pixels.push_back(opaque(ramp_colour(shade / (shades - 1.0))));
   Drawing bar{{size.x + margin, size.y + 2 * plain.size}, {{{}, size, shown, "Colours of " + panel.caption}}};
   bar.add_box({}, size, std::nullopt);
+  const double range = ramp.high - ramp.low;
   for (int step = 0; step <= steps; ++step) {
-    std::string text =
-        with_commas(std::lerp(ramp.low, ramp.high, 1.0 * step / steps), decimals_for(ramp.high - ramp.low, 3));
+    double value = ramp.low + range * step / steps;
+    if (ramp.is_of_years) value = std::round(value);
+    std::string text = ramp.is_of_years ? fmt::format("{}", value) : with_commas(value, decimals_for(range, 3));
     if (step == 0 && ramp.has_lower) text.insert(0, "≤ ");
     if (step == steps && ramp.has_higher) text.insert(0, "≥ ");
-    bar.texts.push_back(
-        {{size.x * step / steps, size.y + 1.3 * plain.size}, text, plain, Drawing::Text::Anchor::middle});
+    const double along = range > 0 ? size.x * (value - ramp.low) / range : 0;
+    bar.texts.push_back({{along, size.y + 1.3 * plain.size}, text, plain, Drawing::Text::Anchor::middle});
   }
   drawing.place(std::move(bar), {drawing.images[0].corner.x + margin, drawing.size.y + margin / 4});
   return drawing;
