@@ -46,6 +46,7 @@ COMMANDS = {
             "bad input": "it notes the scene that failed in its summary and goes on, as test_batch.py checks",
         },
     ),
+    "history": Row("20240110.tif 20250110.tif 20270110.tif --model scene.model --out-dir out --report out.csv"),
     "join": Row("map.tif truth.tif -o out.tif"),
     "reclass": Row("map.tif --table table.csv -o out.tif"),
     "areas": Row("map.tif --zones zones.gpkg -o out.csv"),
@@ -110,7 +111,7 @@ def inputs(tmp_path_factory):
         patch.chdir(folder)
         values, truth = make_scene(height=150, width=270, spread=40)
         random = np.random.default_rng(0)
-        for seed, name in enumerate(["scene", "20240110", "20240120", "20240310"]):
+        for seed, name in enumerate(["scene", "20240110", "20240120", "20240310", "20250110", "20270110"]):
             write(f"{name}.tif", np.roll(values, seed, 2), options=["TILED=YES", "BLOCKXSIZE=64", "BLOCKYSIZE=64"])
         write("truth.tif", truth, nodata=0)
         write("map.tif", np.roll(truth, 2, 1), nodata=0)

@@ -17,6 +17,7 @@ namespace geo::commands {
   COMMAND(audit)              \
   COMMAND(estimate)           \
   COMMAND(cluster)            \
+  COMMAND(history)            \
   COMMAND(batch)              \
   COMMAND(join)               \
   COMMAND(reclass)            \

@@ -90,6 +90,11 @@ class Job {
   /// The overlays, and the rasters of an earlier run that the job replaces.
   const std::vector<std::string>& not_bands() const { return not_bands_; }
 
+  /// Adds one to those.
+  void set_aside(const std::string& raster) { not_bands_.push_back(raster); }
+
+  /// For outputs, if it is not there yet. It goes again unless they appear.
+  void make_folder(const std::string& path) { outputs_.make_folder(path); }
   /// Reserves an output, and returns where to write it meanwhile. An empty `path` stays empty.
   std::string stage(const std::string& path, OutputKind kind = OutputKind::plain);
   /// The same for a PNG.

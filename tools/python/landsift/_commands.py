@@ -21,6 +21,7 @@ __all__ = [
     "estimate",
     "extract",
     "filter",
+    "history",
     "info",
     "join",
     "match",
@@ -1280,6 +1281,103 @@ def cluster(
     co: A GDAL creation option for the rasters written.
     """
     return call("cluster", locals(), ["scene"], [])
+
+
+def history(
+    scene: File | Sequence[File] | None = None,
+    *,
+    model: File,
+    out_dir: File,
+    persistence: float | None = None,
+    never: str | Sequence[str] | None = None,
+    list: File | None = None,
+    bands: int | str | Sequence[int | str] | None = None,
+    band_scale: float | None = None,
+    band_offset: float | None = None,
+    nodata: float | Literal["none"] | None = None,
+    clouds: Literal["hide", "keep"] | None = None,
+    mask: File | Frame | None = None,
+    mask_values: float | Sequence[float] | None = None,
+    mask_bits: int | Sequence[int] | None = None,
+    mask_band: str | None = None,
+    mask_buffer: int | None = None,
+    allow: Literal["gaps", "range", "partial", "damaged"] | Sequence[Literal["gaps", "range", "partial", "damaged"]] | None = None,
+    period: str | None = None,
+    from_: str | None = None,
+    to: str | None = None,
+    statistic: str | Sequence[str] | None = None,
+    fill: Literal["linear", "none"] | None = None,
+    dates: File | None = None,
+    index: str | Sequence[str] | None = None,
+    extra: File | Sequence[File] | None = None,
+    dem: File | None = None,
+    grid: File | None = None,
+    crs: str | None = None,
+    resolution: float | None = None,
+    crop: File | Frame | None = None,
+    report: File | Sequence[File] | None = None,
+    title: str | None = None,
+    legend: File | None = None,
+    encoding: str | None = None,
+    search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
+    format: Literal["gtiff", "cog"] | None = None,
+    co: str | Sequence[str] | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    tile: int | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
+    config: File | None = None,
+) -> Result:
+    """Map each year of a long series, without the flicker of single maps, and date the changes.
+
+    scene: The files or folders of all the years' dates, in any form that a series may have.
+    model: A model from train, tune or cluster.
+    out_dir: Where a map for each year, changed.tif and history.csv go.
+    persistence: The chance that a class stays from one year to the next.
+    never: Changes that cannot happen, by the classes' names or ids, such as Built:Forest.
+    list: A text file with a scene on each line.
+    bands: The bands to use, by number, name or range, such as 1-6 or red,nir; by default all but alpha and a
+        Level-2 temperature.
+    band_scale: The physical value is the stored value × S + O, whatever the scene declares.
+    band_offset: The O of `band_scale`, such as -0.1 for recent Sentinel-2 band files.
+    nodata: A value that is nodata, besides the files' own; with none, no fill is guessed, such as 0 in every band.
+    clouds: Whether to hide what a product's quality layer marks as cloud or shadow.
+    mask: Use only the pixels where this raster is not 0, or inside these polygons; a * in its name stands for each
+        acquisition's date.
+    mask_values: Hide the pixels where the mask, or else the scene's own cloud layer, has these codes, such as
+        3,8,9.
+    mask_bits: Hide the pixels where the mask has any of these bits set, counted from 0, such as 1,2,3.
+    mask_band: The mask's band, by number or name; without `mask`, a band of the scene, which is then no feature.
+    mask_buffer: Widen what clouds and a mask's codes hide by this much on every side.
+    allow: Go on although many of a model's periods are empty, the values are far from its samples, a DEM or an
+        extra raster covers only a part, or acquisitions cannot be read.
+    period: Take the scenes as a series of dates, and composite them by all, month, quarter, year, or days such as
+        16d.
+    from_: The first year to map; a model without periods also takes the day on which years start.
+    to: The last day on which a year may start.
+    statistic: Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a
+        percentile such as p10.
+    fill: Interpolate a period that has no clear value, as by default, or leave it nodata.
+    dates: A text file with the date of each band of a stack, one to a line.
+    index: Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red';
+        may be given again.
+    extra: Add this raster's bands, on the scene's grid; may be given again.
+    dem: Add the elevation of this raster in metres, and its slope in degrees.
+    grid: Work on this raster's grid; by default on one that covers all acquisitions.
+    crs: The grid's CRS, such as EPSG:3035.
+    resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
+    crop: Cut the grid to these polygons.
+    report: Write a report as .html, .csv, .json or .txt; may be given again.
+    title: The title of the report.
+    legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
+    encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
+    search: How neighbours are found; all give the same result.
+    format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
+    co: A GDAL creation option for the rasters written.
+    """
+    return call("history", locals(), ["scene"], [])
 
 
 def batch(

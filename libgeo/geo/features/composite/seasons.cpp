@@ -38,6 +38,8 @@ std::string DaySpan::text() const {
   return first == last ? date_text(first) : date_text(first) + " to " + date_text(last);
 }
 
+Date end_of_year_from(Date start) { return sys_days(start + years(1)) - days(1); }
+
 std::vector<Season> seasons_like(const Calendar& calendar, const std::vector<Date>& dates) {
   const auto [earliest, latest] = std::ranges::minmax(dates);
   std::vector<Season> seasons;

@@ -40,6 +40,9 @@ struct Season {
   std::size_t full_periods() const { return std::ranges::count(has_acquisitions, true); }
 };
 
+/// The last day of the year that begins on `start`.
+Date end_of_year_from(Date start);
+
 /// `calendar` in each year, from the first that holds one of `dates` to the last.
 std::vector<Season> seasons_like(const Calendar& calendar, const std::vector<Date>& dates);
 

@@ -32,6 +32,15 @@ void check_whole(const fs::path& file) {
 Outputs::~Outputs() {
   std::error_code ignored;
   for (const Entry& entry : entries_) fs::remove_all(entry.folder, ignored);
+  for (const fs::path& folder : made_folders_) fs::remove(folder, ignored);
+}
+
+void Outputs::make_folder(const std::string& path) try {
+  for (fs::path folder = fs::absolute(path); !fs::exists(folder); folder = folder.parent_path())
+    made_folders_.push_back(folder);
+  fs::create_directories(path);
+} catch (const fs::filesystem_error& error) {
+  throw OutputError("cannot write in {}: {}", path, error.code().message());
 }
 
 std::string Outputs::add(const std::string& path, Kind kind) try {

@@ -21,6 +21,9 @@ class Outputs {
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
 
+  /// With its parents, as far as they are not there. Those that stay empty are removed again.
+  void make_folder(const std::string& path);
+
   /// Reserves `path`, and returns where to write it meanwhile. The first output is the main one. A raster is
   /// written as a GeoTIFF, whatever its name.
   std::string add(const std::string& path, Kind kind = Kind::plain);
@@ -47,6 +50,7 @@ class Outputs {
   Warnings& warnings_;
   std::filesystem::path work_folder_;
   std::vector<Entry> entries_;
+  std::vector<std::filesystem::path> made_folders_;  // each before its parent
 };
 
 }  // namespace geo::io

@@ -184,6 +184,7 @@ class SceneOpener {
   }
 
   Grid grid() {
+    if (spec_.grid) return *spec_.grid;
     std::vector<RasterInfo> rasters;
     for (const auto& stack : used_stacks())
       rasters.push_back({stack->name, stack->files.finest(stack->positions).grid});

@@ -26,6 +26,8 @@ struct SceneSpec {
   bool checks_zips = true;                ///< or else the caller does, once it knows that the scene is to be read
   std::optional<MaskSpec> mask_of_model;  ///< of each acquisition, if the user gives a common one besides
   bool has_masks_of_model = false;        ///< the files of the acquisitions' masks are those that a model leads to
+  std::optional<Grid> grid;               ///< of a series, in place of what the recipe makes of its files
+  int opened_together = 1;                ///< so many series share the job's memory and open files
 
   /// The same options, for other files.
   SceneSpec of(std::vector<std::string> others) const;

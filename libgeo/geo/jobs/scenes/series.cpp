@@ -88,8 +88,9 @@ std::vector<io::Readers> Series::share_readers(const Grid& grid, const Budget& b
     const Size block = stack->files.finest(stack->positions).block;
     files += (own_files + 1) * count;
     bytes += Window{0, 0, block.width, block.height}.pixels() * (pixel_bytes(stack->files.bands()) - 1) * count;
-    all.push_back(
-        {count, !budget.is_limit && std::cmp_less_equal(files, io::most_open_files()) && bytes <= budget.bytes / 2});
+    all.push_back({count, !budget.is_limit &&
+                              std::cmp_less_equal(files, io::most_open_files() / spec_.opened_together) &&
+                              bytes <= budget.bytes / 2});
   }
   return all;
 }
@@ -175,8 +176,8 @@ std::unique_ptr<RasterSource> Series::compose(Job& job, const std::vector<Sensor
   while (how.periods.size() < period_count())
     how.periods.push_back(calendar_ ? calendar_->name(static_cast<int>(how.periods.size())) : "");
   how.settings = settings(sensors.size());
-  how.shared = make_room_for_cubes(job.budget());
-  std::vector<Layer> layers = open_layers(sensors, grid, job.budget());
+  how.shared = make_room_for_cubes(own_budget(job));
+  std::vector<Layer> layers = open_layers(sensors, grid, own_budget(job));
   std::vector<std::unique_ptr<Composite>> composites;
   for (int sensor = 0; sensor < std::ssize(sensors); ++sensor) {
     std::vector<Layer> own;
@@ -189,7 +190,7 @@ std::unique_ptr<RasterSource> Series::compose(Job& job, const std::vector<Sensor
         composites.emplace_back(std::make_unique<Composite>(frames[sensor], std::move(own), how)).get());
     how.shared.fixed_bytes = 0;  // it is counted once
   }
-  for (Composite* composite : composites_) composite->read_blocks(plan_blocks({}, job.budget()));
+  for (Composite* composite : composites_) composite->read_blocks(plan_blocks({}, own_budget(job)));
   foresee_decoding(job);
   if (composites.size() == 1) return std::move(composites[0]);
   return std::make_unique<JoinedSensors>(name, std::move(composites), period_count());

@@ -56,6 +56,7 @@ class Series {
     std::optional<double> clear_share;
   };
 
+  Budget own_budget(const Job& job) const { return job.budget().shared_by(spec_.opened_together); }
   void find_deliveries(Job& job, const Kept* kept, const io::MaskFiles* masks);
   std::vector<Date> dates_in_range(const std::function<bool(Date)>& is_in_range) const;
   void place_members(const std::vector<Sensor>& sensors, const Grid& grid, Warnings& warnings);

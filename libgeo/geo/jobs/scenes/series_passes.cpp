@@ -55,11 +55,12 @@ std::optional<BlockPass> Series::plan_blocks(const Pass& pass, const Budget& bud
 }
 
 void Series::prepare_pass(Job& job, const Pass& pass) {
-  const Budget& budget = job.budget();
+  const Budget budget = own_budget(job);
   const std::optional<BlockPass> blocks = plan_blocks(pass, budget);
   // A cube's chunks are decoded on the host, in windows that suit its cache. What one pass keeps stays on its device.
   const bool may_move = blocks && cubes_.empty() && !has_chosen_device_;
-  const Backend& device = may_move ? job.backend_for(core_seconds(pass.region.pixels())) : cpu::backend();
+  const Backend& device =
+      may_move ? job.backend_for(spec_.opened_together * core_seconds(pass.region.pixels())) : cpu::backend();
   has_chosen_device_ = true;
   for (Composite* composite : composites_) {
     composite->forget_gaps();

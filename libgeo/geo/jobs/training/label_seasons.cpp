@@ -7,9 +7,6 @@ namespace {
 
 using namespace std::chrono;
 
-/// The day that the same day of the next year follows.
-Date end_of_year_from(Date start) { return sys_days(start + years(1)) - days(1); }
-
 class SeasonPlanner {
  public:
   /// `dates` are those of all the acquisitions, in order.
