@@ -133,7 +133,7 @@ std::string Job::stage(const std::string& path, OutputKind kind) {
   output_paths_.push_back(path);
   if (Listener* listener = engine_.listener())
     listener->folder_made(std::filesystem::path(staged).parent_path().string());
-  for (const auto& [file, stamp] : inputs_) outputs_.protect(file);
+  for (const auto& [file, stamp] : inputs_) outputs_.protect_from_latest(file);
   if (kind != OutputKind::plain && io::command_that_wrote(path) == command_) not_bands_.push_back(path);
   return staged;
 }

@@ -76,6 +76,9 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
       throw UsageError("two outputs would both be {}", path);
     }
   }
+  entry.replaces_files = fs::exists(entry.path) || std::ranges::any_of(entry.sidecars, [](const fs::path& sidecar) {
+                           return fs::exists(sidecar);
+                         });
   const fs::path parent = work_folder_.empty() ? fs::absolute(entry.path).parent_path() : fs::absolute(work_folder_);
   entry.folder = platform::make_private_folder(parent / ".landsift-");
   if (converted) entry.draft = entry.folder / entry.path.filename().replace_extension(".tif");
@@ -85,10 +88,11 @@ std::string Outputs::add(const std::string& path, Kind kind) try {
   throw OutputError("cannot write {}: {}", path, error.code().message());
 }
 
-void Outputs::protect(const std::string& input) const {
+void Outputs::protect(const std::string& input, std::span<const Entry> entries) {
   std::error_code missing;
   const auto is_input = [&](const fs::path& path) { return fs::equivalent(path, input, missing); };
-  for (const Entry& entry : entries_) {
+  for (const Entry& entry : entries) {
+    if (!entry.replaces_files) continue;
     if (is_input(entry.path) || std::ranges::any_of(entry.sidecars, is_input))
       throw UsageError("writing {} would replace the input {}; choose another name", entry.path.string(), input);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,9 @@ class Outputs {
   std::string add(const std::string& path, Kind kind = Kind::plain);
 
   /// Refuses the run if an output, or a sidecar that it replaces, is this file.
-  void protect(const std::string& input) const;
+  void protect(const std::string& input) const { protect(input, entries_); }
+  /// The same of the latest output alone.
+  void protect_from_latest(const std::string& input) const { protect(input, {&entries_.back(), 1}); }
 
   /// Moves sidecars before their files, and the main output last. Sidecars of a replaced file go, but a
   /// style of the user's stays.
@@ -42,7 +45,9 @@ class Outputs {
     std::vector<std::filesystem::path> sidecars;  // that would describe it, if they were there
     std::filesystem::path draft;                  // the GeoTIFF, if it is to be converted
     bool keeps_style = false;
+    bool replaces_files = false;  // or else it can be no input
   };
+  static void protect(const std::string& input, std::span<const Entry> entries);
   /// Makes its files ready to be moved.
   void complete(const Entry& entry) const;
 
