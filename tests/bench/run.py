@@ -18,6 +18,7 @@ import every_command
 import images
 import learning
 import odc_peer
+import parcels_and_years
 import remote
 import scenes
 import searches
@@ -35,6 +36,7 @@ SECTIONS = {
         scenes.corner, scenes.memory, scenes.batch,
         deliveries.landsat_tar, deliveries.sentinel_safe, year.year, whole_tile.tile, whole_tile.safe_year,
         odc_peer.odc_stac, remote.year_on_server, catalogue.many_files, catalogue.cubes,
+        parcels_and_years.parcels, parcels_and_years.history,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
         learning.assess, learning.tune,
