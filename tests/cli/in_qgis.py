@@ -3,6 +3,7 @@
 import json
 import os
 import runpy
+import shutil
 import sys
 import warnings
 from pathlib import Path
@@ -31,6 +32,7 @@ def error_of(name, values, feedback=None):
 def every_command():
     scene, training = [here("scene.tif")], {"SCENE": [here("scene.tif")], "LABELS_RASTER": here("labels.tif")}
     Path(here("merge.csv")).write_text("from,to\n3,2\n")
+    years = [shutil.copy(scene[0], here(f"{year}0601.tif")) for year in (2020, 2021)]
     api = Api()
     api.answer_in_turn(page([]))
     calls = {
@@ -51,6 +53,7 @@ def every_command():
         "audit": {**training, "METHOD": "mlp+random-forest", "HIDDEN": "8,8", "FOLDS": 2, "REPORT": here("audit.html")},
         "estimate": {"SCENE": scene, "LABELS": here("plots.gpkg"), "FIELD": ["volume", "height"], "VALIDATE": True},
         "cluster": {"SCENE_PRODUCT": scene[0], "CLASSES": 3, "METHOD": "isodata"},
+        "history": {"SCENE": years, "MODEL": here("m.model"), "OUT_DIR": here("years"), "NEVER": "1:2; 2:3"},
         "batch": {"SCENE": scene, "MODEL": here("m.model"), "OUT_DIR": here("maps")},
         "filter": {"FILTER": "median", "IMAGE": scene[0], "BANDS": [3, 1], "SIZE": 5, "OUTPUT": here("median.tif")},
         "zoom": {"IMAGE": scene[0], "FACTOR": 1.5},
@@ -155,6 +158,9 @@ def styled_layers():
     }
     for output, values in calls.items():
         processing.runAndLoadResults(f"landsift:{Path(output).stem}", {**values, "OUTPUT": here(output)})
+    parcels = {"PARCELS": training["LABELS"], "PARCELS_OUTPUT": here("parcels.gpkg"), "OUTPUT": "TEMPORARY_OUTPUT"}
+    results = processing.runAndLoadResults("landsift:classify", {**training, **parcels, "METHOD": "knn"})
+    assert json.loads(results["JSON"])["method"] == "knn"
     return {Path(layer.source()).stem: layer for layer in core.QgsProject.instance().mapLayers().values()}
 
 

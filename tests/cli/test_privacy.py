@@ -44,6 +44,7 @@ def test_no_command_writes_a_folder_a_secret_or_a_position(landsift, server, api
     extras = ["--dem", write(f"{FOLDER}/dem.tif", series.classes * 9.0), "--extra", server.url(f"labels.tif?{SECRET}")]
     write("labels.tif", series.classes)
     year = ["--list", home / "list.txt", "--period", "month", "--mask", home / "masks/*_m.tif", "--mask-values", 1]
+    later = shutil.copy(dates[1], home / "s_20220210.tif")
     out = home / "out"
     out.mkdir()
 
@@ -63,6 +64,8 @@ def test_no_command_writes_a_folder_a_secret_or_a_position(landsift, server, api
         ["estimate", scene, labels, "--field", "class", "--validate", *reports("e", "html csv"), "-o", out / "e.tif"],
         ["cluster", scene, "--classes", 3, "--save-model", out / "k.model", "-o", out / "k.tif"],
         ["batch", scene, dates[1], home / "lost.tif", "--model", model, "--zones", zones, "--out-dir", out / "maps"],
+        ["history", dates[0], later, "--model", model, *reports("h"), "--out-dir", out / "years"],
+        ["areas", out / "e.tif", "--zones", zones, *reports("q")],
         ["assess", mapped, "--reference", truth, "--beside", scene, *reports("a")],
         ["areas", mapped, "--zones", zones, *reports("z"), "-o", out / "z.xlsx"],
         ["change", mapped, truth, *reports("d"), "-o", out / "d.tif"],

@@ -81,6 +81,7 @@ def test_every_kind_of_output_is_styled():
         "reclass": ["paletted", "forest", "town", "water", "cropland"],
         "composite": ["multibandcolor", 3, 2, 1],
         "extract": ["categorizedSymbol", *classes],
+        "parcels": ["categorizedSymbol", *classes],
         "audit": ["categorizedSymbol", "Suspect", "Not suspect"],
         "sample": ["categorizedSymbol", "To label"],
         "areas": ["singleSymbol", True],

@@ -7,7 +7,7 @@ from typing import Any
 from qgis import core
 
 from .layers import features_file, raster_file
-from .parameters import HIDDEN, Record, is_date, is_plain_number, key_of, parameters_of
+from .parameters import HIDDEN, PARCELS_OUTPUT, Record, is_date, is_plain_number, key_of, parameters_of
 from .program import run
 from .styles import style_for, style_on_loading
 
@@ -73,9 +73,13 @@ class Algorithm(core.QgsProcessingAlgorithm):
             paths += self.parameterAsFileList(values, f"{key}_PRODUCT", context)
         return paths
 
+    def key_for(self, option: Record, values: Record) -> str:
+        writes_parcels = option["name"] == "output" and values.get("PARCELS") and values.get(PARCELS_OUTPUT)
+        return PARCELS_OUTPUT if writes_parcels else key_of(option)
+
     def words_for(self, option: Record, values: Record, context: Any) -> list[str]:
         """Empty for what is unset or as by default."""
-        key, kind = key_of(option), option["type"]
+        key, kind = self.key_for(option, values), option["type"]
         if kind in ("raster", "raster_or_vector"):
             return self.sources(option, values, context)
         value = values.get(key)
@@ -100,13 +104,16 @@ class Algorithm(core.QgsProcessingAlgorithm):
             words = [repr(self.parameterAsDouble(values, key, context)).removesuffix(".0")]
         else:
             text = self.parameterAsString(values, key, context)
+            may_have_spaces = key == "NEVER" or (key == "INDEX" and "=" in text)
             words = (
                 text.replace(",", " ").split()
                 if option["arity"] == "fixed"
-                else text.split(";" if "=" in text and key == "INDEX" else None)  # a formula may have spaces
+                else text.split(";" if may_have_spaces else None)
                 if option["arity"] == "repeated"
                 else [text]
             )
+        if key == "METHOD" and values.get("PARCELS") and not values.get("MODEL"):
+            return words  # unasked, the program would take another method than the form shows
         return [] if words == [option["default"]] else [word for word in words if word]
 
     def processAlgorithm(self, values: Record, context: Any, feedback: Any) -> Record:
@@ -125,7 +132,7 @@ class Algorithm(core.QgsProcessingAlgorithm):
             else:
                 flags += [f"--{option['name']}={word}" for word in words]
             if words and option["type"].endswith("_output"):
-                results[key_of(option)] = words[0]
+                results[self.key_for(option, values)] = words[0]
         summary = run([self.name(), *flags, "--", *inputs], feedback)
         for name, value in {**summary.get("assessment", {}), **summary}.items():
             if isinstance(value, int | float | str):

@@ -7,7 +7,9 @@ from qgis import core
 Record = dict[str, Any]
 
 # QGIS decides on overwriting, and hands over layers rather than files.
-HIDDEN = {"json", "quiet", "progress", "overwrite", "layer", "reference-layer"}
+HIDDEN = {"json", "quiet", "progress", "overwrite", "layer", "reference-layer", "parcels-layer", "zone-layer"}
+# A destination is either a raster or a vector layer, so classified parcels have one of their own.
+PARCELS_OUTPUT = "PARCELS_OUTPUT"
 IN_FRONT = {
     "labels",
     "model",
@@ -36,6 +38,9 @@ IN_FRONT = {
     "index",
     "dem",
     "samples",
+    "parcels",
+    "persistence",
+    "never",
     "zones",
     "zone-field",
     "min-area",
@@ -194,4 +199,10 @@ def parameters_of(option: Record, command: Record) -> list[Any]:
         parameter.setHelp(option["help"])
         if not in_front or (index > 0 and option["name"] == "beside"):
             parameter.setFlags(parameter.flags() | core.QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+    if option["name"] == "parcels":
+        parameters.append(
+            core.QgsProcessingParameterVectorDestination(
+                PARCELS_OUTPUT, "Classified parcels, in place of the map", optional=True, createByDefault=True
+            )
+        )
     return parameters

@@ -105,13 +105,14 @@ def style_for(command: str, key: str, path: str, summary: Record) -> Style | Non
     """None leaves it to QGIS, as for a filtered scene."""
     if command == "polygons" or (path.endswith((".tif", ".tiff")) and Path(path).with_suffix(".qml").exists()):
         return stored_style
+    has_parcels = "parcels" in summary
+    if key.endswith("OUTPUT") and (has_parcels or command == "extract"):
+        entries = [(own["id"], own["color"], own["name"]) for own in summary["classes"]]
+        return partial(categories, expression="map_class" if has_parcels else "class", entries=entries)
     if key in ("CONFIDENCE", "PROBABILITIES"):
         return partial(ramp, limits=(0, 1))
     if key != "OUTPUT":
         return ramp
-    if command == "extract":
-        entries = [(own["id"], own["color"], own["name"]) for own in summary["classes"]]
-        return partial(categories, expression="class", entries=entries)
     by_command: dict[str, Style] = {
         "estimate": ramp,
         "composite": true_colour,

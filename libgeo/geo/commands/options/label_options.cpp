@@ -42,11 +42,9 @@ void add_samples(Options& options, TrainingOptions& training) {
 }
 
 Option& add_group(Options& options, TrainingOptions& training) {
-  return options
-      .add("group", training.group,
-           "The field whose features or rows are tested together, or season for each season of dated labels; "
-           "by default a table's column group")
-      .is(Kind::field);
+  return options.add("group", training.group,
+                     "The field whose features or rows are tested together, or season for each season of dated labels; "
+                     "by default a table's column group");
 }
 
 void add_training(Options& options, SceneSpec& scene, TrainingOptions& training) {
