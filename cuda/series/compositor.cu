@@ -14,6 +14,26 @@ __global__ void pick_pixels(const float* const* planes, const std::uint32_t* pix
   if (thread_index() < count) picked[blockIdx.y * count + thread_index()] = planes[blockIdx.y][pixels[thread_index()]];
 }
 
+/// A thread for each group and plane.
+__global__ void sum_stretches(const float* const* planes, const OwnedPixels* stretches, const std::uint32_t* starts,
+                              std::size_t groups, double* sums) {
+  const std::size_t group = thread_index();
+  if (group >= groups) return;
+  double sum = 0;
+  double squares = 0;
+  for (std::uint32_t stretch = starts[group]; stretch < starts[group + 1]; ++stretch) {
+    const float* values = planes[blockIdx.y] + stretches[stretch].first;
+    for (std::uint32_t pixel = 0; pixel < stretches[stretch].length; ++pixel) {
+      const double value = values[pixel];
+      sum += value;
+      squares += value * value;
+    }
+  }
+  double* result = sums + 2 * (group * gridDim.y + blockIdx.y);
+  result[0] = sum;
+  result[1] = squares;
+}
+
 class GpuCompositor final : public Compositor, public DeviceMemory {
  public:
   GpuCompositor(const CompositeShape& shape, const Device& device)
@@ -64,6 +84,20 @@ class GpuCompositor final : public Compositor, public DeviceMemory {
     check_launch();
     stream->download(values.get(), std::span(picked));
     for (std::size_t i = 0; i < planes.size(); ++i) std::copy_n(&picked[i * pixels.size()], pixels.size(), targets[i]);
+  }
+
+  Buffer<double> sum(std::span<const float* const> planes, std::span<const OwnedPixels> stretches,
+                     std::span<const std::uint32_t> starts) const override {
+    const auto stream = device_.borrow_stream();
+    const std::size_t groups = starts.size() - 1;
+    Buffer<double> sums(2 * groups * planes.size());
+    const auto on_device = stream->allocate<double>(sums.size());
+    sum_stretches<<<dim3(blocks_for(groups, block_threads), planes.size()), block_threads, 0, stream->handle()>>>(
+        stream->upload(planes).get(), stream->upload(stretches).get(), stream->upload(starts).get(), groups,
+        on_device.get());
+    check_launch();
+    stream->download(on_device.get(), std::span(sums));
+    return sums;
   }
 
  private:

@@ -11,10 +11,33 @@
 #include "geo/io/gdal.hpp"
 #include "geo/jobs/scenes/open_scene.hpp"
 #include "geo/platform/files.hpp"
+#include "geo/samples/run_sums.hpp"
 #include "support.hpp"
 
 namespace geo::test {
 namespace {
+
+/// The means and deviations of three parcels that overlap, the last of which is the whole tile.
+std::vector<float> describe_stripes(const Tile& tile) {
+  const Window& window = tile.window;
+  std::vector<geo::Run> runs;
+  for (int row = window.row; row < window.end_row(); ++row) {
+    runs.push_back({row, window.col, window.col + window.width / 2, row % 2});
+    runs.push_back({row, window.col, window.end_col(), 2});
+  }
+  RunSums sums(runs, 3, tile.bands.size(), true);
+  sums.add(tile);
+  std::vector<float> values(std::size_t{3} * sums.columns());
+  for (std::size_t parcel = 0; parcel < 3; ++parcel) {
+    if (sums.pixels(parcel) > 0) sums.describe(parcel, &values[parcel * sums.columns()]);
+  }
+  return values;
+}
+
+void expect_near(const std::vector<float>& found, const std::vector<float>& expected) {
+  for (std::size_t i = 0; i < expected.size(); ++i)
+    ASSERT_NEAR(found[i], expected[i], 1e-6 * std::abs(expected[i])) << i;
+}
 
 using Words = std::vector<std::string>;
 
@@ -157,7 +180,9 @@ class SeriesBlocks : public OnEachDevice {
         Tile tile = (resident ? *resident : *scene.raster).read(windows[i]);
         std::vector<std::uint32_t> pixels(tile.valid.size());
         std::iota(pixels.begin(), pixels.end(), 0);
+        const std::vector<float> of_parcels = describe_stripes(tile);
         tile.bands = pick(tile, pixels);
+        if (stays_on_device) expect_near(of_parcels, describe_stripes(tile));
         paste(tile, result);
       });
       for (std::size_t pixel = 0; pixel < result.valid.size(); ++pixel) {

@@ -12,6 +12,13 @@
 
 namespace geo {
 
+/// Pixels of one plot or parcel that follow each other in a plane.
+struct OwnedPixels {
+  std::uint32_t first;
+  std::uint32_t length;
+  std::uint32_t owner;
+};
+
 /// A GPU's memory.
 class DeviceMemory {
  public:
@@ -20,6 +27,10 @@ class DeviceMemory {
   /// Copies the `pixels` of each of its `planes` to a target on the host.
   virtual void pick(std::span<const float* const> planes, std::span<const std::uint32_t> pixels,
                     std::span<float* const> targets) const = 0;
+  /// Adds up the values and their squares in groups of `stretches`, each of which ends where the next `starts`. The
+  /// result is [group][plane][those two].
+  virtual Buffer<double> sum(std::span<const float* const> planes, std::span<const OwnedPixels> stretches,
+                             std::span<const std::uint32_t> starts) const = 0;
 };
 
 /// Floats that have been computed there.

@@ -154,7 +154,10 @@ void sum_runs(const RasterSource& scene, RunSums& sums, const SampleOptions& opt
     const auto pixels = std::make_shared<const Tile>(scene.read_where(covered_by(sums.runs(), window)));
     return [&sums, pixels] { sums.add(*pixels); };
   };
-  scan_ahead(sampling_scan(scene, nullptr), options.budget, read, options.progress);
+  // Parcels cover most of a scene, so it pays to read on while one window is summed.
+  Scan pass = sampling_scan(scene, nullptr);
+  if (!options.budget.is_limit) pass.windows_at_once = tiles_in_flight;
+  scan_ahead(pass, options.budget, read, options.progress);
   scene.report(warnings);
 }
 

@@ -1,7 +1,8 @@
 #include "geo/samples/run_sums.hpp"
 
 #include <cmath>
-#include <numeric>
+
+#include <array>
 
 #include "geo/core/parallel.hpp"
 #include "geo/math/feature.hpp"
@@ -12,6 +13,8 @@ namespace {
 /// Their sums do not wait on each other, as those of one band's pixels do.
 constexpr std::size_t bands_at_once = 4;
 
+bool is_on_device(const Plane& plane) { return plane.on_device().memory != nullptr; }
+
 }  // namespace
 
 RunSums::RunSums(const std::vector<Run>& runs, std::size_t owners, std::size_t bands, bool with_deviations)
@@ -21,7 +24,7 @@ RunSums::RunSums(const std::vector<Run>& runs, std::size_t owners, std::size_t b
 }
 
 void RunSums::add(const Tile& tile) {
-  std::vector<Stretch> stretches;
+  std::vector<OwnedPixels> stretches;
   const std::uint8_t* valid = tile.valid.data();
   for_each_run(runs_, tile.window, [&](std::size_t offset, int length, int owner) {
     const std::uint8_t* end = valid + offset + length;
@@ -34,44 +37,63 @@ void RunSums::add(const Tile& tile) {
       first = std::find(last, end, 1);
     }
   });
-  const auto is_on_device = [](const Plane& plane) { return plane.on_device().memory != nullptr; };
-  if (std::ranges::any_of(tile.bands, is_on_device)) return add_picked(tile, stretches);
-  add_planes(tile.bands, stretches);
+  if (stretches.empty()) return;
+  add_on_host(tile.bands, stretches);
+  add_on_device(tile, stretches);
 }
 
-void RunSums::add_picked(const Tile& tile, std::span<const Stretch> stretches) {
-  constexpr std::size_t pixels_at_once = 1 << 16;
-  std::vector<std::uint32_t> pixels;
-  std::vector<Stretch> among_picked;
-  for (const Stretch& stretch : stretches) {
-    const auto first = static_cast<std::uint32_t>(pixels.size());
-    among_picked.push_back({first, stretch.length, stretch.owner});
-    pixels.resize(first + stretch.length);
-    std::iota(pixels.begin() + first, pixels.end(), stretch.first);
-    if (pixels.size() < pixels_at_once && &stretch != &stretches.back()) continue;
-    add_planes(pick(tile, pixels), among_picked);
-    pixels.clear();
-    among_picked.clear();
+void RunSums::add_on_device(const Tile& tile, std::span<OwnedPixels> stretches) {
+  constexpr std::size_t stretches_per_thread = 32;
+  const DeviceMemory* device = nullptr;
+  std::vector<const float*> planes;
+  std::vector<std::size_t> bands;
+  for (std::size_t band = 0; band < bands_; ++band) {
+    if (!is_on_device(tile.bands[band])) continue;
+    device = tile.bands[band].on_device().memory;
+    planes.push_back(tile.bands[band].on_device().address.get());
+    bands.push_back(band);
   }
+  if (!device) return;
+
+  std::ranges::stable_sort(stretches, {}, &OwnedPixels::owner);
+  std::vector<std::uint32_t> starts{0};
+  for (std::uint32_t next = 1; next < stretches.size(); ++next) {
+    const bool is_full = next - starts.back() == stretches_per_thread;
+    if (is_full || stretches[next].owner != stretches[next - 1].owner) starts.push_back(next);
+  }
+  starts.push_back(stretches.size());
+  const Buffer<double> found = device->sum(planes, stretches, starts);
+  parallel_ranges(bands.size(), 2 * bands_at_once, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t group = 0; group + 1 < starts.size(); ++group) {
+      double* totals = &sums_[stretches[starts[group]].owner * bands_ * moments_];
+      for (std::size_t plane = begin; plane < end; ++plane) {
+        for (std::size_t moment = 0; moment < moments_; ++moment)
+          totals[bands[plane] * moments_ + moment] += found[2 * (group * bands.size() + plane) + moment];
+      }
+    }
+  });
 }
 
-void RunSums::add_planes(std::span<const Plane> planes, std::span<const Stretch> stretches) {
+void RunSums::add_on_host(std::span<const Plane> planes, std::span<const OwnedPixels> stretches) {
   parallel_ranges(bands_, bands_at_once, [&](std::size_t begin, std::size_t end) {
     const std::span<const Plane> some = planes.subspan(begin, end - begin);
-    if (std::ranges::count(some, some[0].type(), &Plane::type) == bands_at_once) {
+    const bool are_alike = std::ranges::count(some, some[0].type(), &Plane::type) == bands_at_once;
+    if (are_alike && std::ranges::none_of(some, is_on_device)) {
       some[0].visit([&]<class T>(const T* /*values*/) { add_bands<T, bands_at_once>(some.data(), begin, stretches); });
       return;
     }
-    for (std::size_t band = begin; band < end; ++band)
+    for (std::size_t band = begin; band < end; ++band) {
+      if (is_on_device(planes[band])) continue;
       planes[band].visit([&]<class T>(const T* /*values*/) { add_bands<T, 1>(&planes[band], band, stretches); });
+    }
   });
 }
 
 template <class T, std::size_t count>
-void RunSums::add_bands(const Plane* planes, std::size_t first_band, std::span<const Stretch> stretches) {
+void RunSums::add_bands(const Plane* planes, std::size_t first_band, std::span<const OwnedPixels> stretches) {
   std::array<const T*, count> values;
   for (std::size_t band = 0; band < count; ++band) values[band] = planes[band].as<T>();
-  for (const Stretch& stretch : stretches) {
+  for (const OwnedPixels& stretch : stretches) {
     std::array<double, count> sums{};
     std::array<double, count> squares{};
     for (std::size_t pixel = stretch.first; pixel < stretch.first + stretch.length; ++pixel) {

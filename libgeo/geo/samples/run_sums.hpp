@@ -25,17 +25,10 @@ class RunSums {
   void describe(std::size_t owner, float* row) const;
 
  private:
-  /// Valid pixels of one owner that follow each other in a plane.
-  struct Stretch {
-    std::uint32_t first;
-    std::uint32_t length;
-    std::uint32_t owner;
-  };
-
-  void add_picked(const Tile& tile, std::span<const Stretch> stretches);
-  void add_planes(std::span<const Plane> planes, std::span<const Stretch> stretches);
+  void add_on_device(const Tile& tile, std::span<OwnedPixels> stretches);
+  void add_on_host(std::span<const Plane> planes, std::span<const OwnedPixels> stretches);
   template <class T, std::size_t count>
-  void add_bands(const Plane* planes, std::size_t first_band, std::span<const Stretch> stretches);
+  void add_bands(const Plane* planes, std::size_t first_band, std::span<const OwnedPixels> stretches);
 
   const std::vector<Run>& runs_;
   std::size_t bands_;
