@@ -112,6 +112,13 @@ def test_years_can_be_chosen_and_an_earlier_history_is_no_acquisition(landsift):
     assert warned(summary, "earlier history", "2016.tif", "2019.tif")
 
 
+def test_it_says_when_the_years_are_too_few_to_show_any_change(landsift):
+    slowly_changing(landsift, [2018, 2019], 50)
+    for persistence, can_show in ((0.96, True), (0.97, False)):
+        summary = landsift(*HISTORY, "--persistence", persistence, "--overwrite")
+        assert (summary["changed_share"] > 0, not warned(summary, "no change can show")) == (can_show, can_show)
+
+
 def test_what_cannot_be_a_history_is_refused(landsift):
     made = slowly_changing(landsift, [2018, 2019], 50)
     assert "the model's are: 1 maize" in landsift.fails(2, *HISTORY, "--never", "maize:rye")

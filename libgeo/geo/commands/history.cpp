@@ -111,6 +111,7 @@ class HistoryJob {
     for (const std::string& path : stale) job_.set_aside(path);
     years_ = open_years(job_, call_.scene, model_, call_.model);
     for (const SeasonScene& year : years_) rules_.years.push_back(year.season.year());
+    warn_if_too_short();
     for (const std::string& path : open_maps()) stale.erase(path);
     if (!stale.empty())
       job_.warnings().add_about_run("an earlier history has left maps of other years: {:.300}",
@@ -142,6 +143,15 @@ class HistoryJob {
   const Grid& grid() const { return years_[0].scene->info().grid; }
   std::string all_dates() const {
     return DaySpan{years_.front().season.calendar.from, years_.back().season.calendar.to}.text();
+  }
+
+  void warn_if_too_short() const {
+    const auto with_data =
+        std::ranges::count_if(years_, [](const SeasonScene& year) { return year.scene.has_value(); });
+    if (static_cast<double>(with_data) >= 2 * rules_.seasons_to_show_change()) return;
+    job_.warnings().add("with {} and {}, no change can show in {}; lower it, or compare two maps with landsift change",
+                        option("persistence", rules_.persistence), counted(rules_.classes.size(), "class", "classes"),
+                        counted(with_data, "year"));
   }
 
   /// One for each year, and then that of the changes. Returns their paths.

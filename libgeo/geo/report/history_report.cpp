@@ -144,8 +144,8 @@ std::string report_html(const History& history, const ReportContext& context) {
   PageFrame frame = context.frame;
   frame.headlines = history_headlines(history);
   frame.notes = {
-      "Each pixel has its likeliest sequence of classes, so what lasts only a year or two is taken for an error. A "
-      "change across years without data may be dated to any of them."};
+      "Each pixel has its likeliest sequence of classes. What lasts only a year or two is taken for an error, so a "
+      "change in the last year may not show yet. A change across years without data may be dated to any of them."};
   const std::string units = history.knows_areas ? "hectares" : "pixels";
   std::string html =
       "<h2>Areas through the years</h2><p>In " + units + ", as counted on the maps.</p>" + areas_chart(history);

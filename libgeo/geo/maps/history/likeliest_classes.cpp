@@ -40,6 +40,12 @@ struct Ways {
 
 }  // namespace
 
+double HistoryRules::seasons_to_show_change() const {
+  const double against_change = persistence * static_cast<double>(classes.size() - 1) / (1 - persistence);
+  const double for_sure_class = (1 + least_probability) / least_probability;
+  return std::ceil(std::log(against_change) / std::log(for_sure_class));
+}
+
 Legend HistoryRules::change_legend() const {
   constexpr Colour pale_grey = 0xeeeeee;
   Legend legend({{0, "No change", pale_grey}});

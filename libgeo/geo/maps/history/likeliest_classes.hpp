@@ -17,6 +17,9 @@ struct HistoryRules {
   std::set<std::pair<std::size_t, std::size_t>> never;  ///< changes from one class to another, by their indices
   std::vector<int> years;                               ///< of the seasons
 
+  /// So many seasons on each side of a change must be sure of their classes, or else the change is not believed.
+  double seasons_to_show_change() const;
+
   /// Of the classes in each season, and then of the year of the last change.
   std::vector<Band> bands() const;
   /// Of that year, in which 0 is no change.
