@@ -1,7 +1,6 @@
 #include "geo/jobs/training/parcel_samples.hpp"
 
 #include <numeric>
-#include <ranges>
 
 #include "geo/core/parallel.hpp"
 #include "geo/io/vector/class_field.hpp"
@@ -111,7 +110,8 @@ struct Summed {
 Dataset samples_of(const ParcelLabels& labels, const ParcelMatch& match, const Summed& summed, Warnings& warnings) {
   const std::size_t first_label = summed.numbers.size() - labels.footprints.size();
   std::vector<Origin> first_pixels(summed.numbers.size());  // by the numbers of the sums
-  for (const Run& run : summed.sums.runs() | std::views::reverse) first_pixels[run.owner] = {run.begin, run.row};
+  const std::vector<Run>& runs = summed.sums.runs();
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) first_pixels[run->owner] = {run->begin, run->row};
 
   Dataset samples;
   Classes& classes = samples.classes();
