@@ -93,6 +93,13 @@ def test_a_wrong_date_is_named(landsift, years, dates, cause):
     assert cause in landsift.refuses(3, *LABELLED)
 
 
+def test_a_mistyped_year_does_not_shift_the_seasons(landsift, years):
+    relabel([*years.labels(2019), *years.labels(2020), (point(30, 3), "rape", "1919-03-01", "1920-02-28")])
+    summary = landsift.classify(*LABELLED)
+    assert warned(summary, "1 label", "1919-03-01")
+    assert (read("map.tif") == years.truth[2020]).all()
+
+
 def test_labels_that_cannot_be_sampled_are_counted(landsift, years):
     for file in years.files[-2:]:
         Path(file).unlink()

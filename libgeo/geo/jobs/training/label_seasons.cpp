@@ -83,15 +83,18 @@ class SeasonPlanner {
 
   Date start_of_season() const {
     if (asked_.from) return *asked_.from;
-    const auto tells_start = [](const DaySpan& label) {
-      return !label.is_visit() && label.first != DaySpan::long_before;
+    // A label far from the acquisitions may be mistyped, and must not shift the seasons of the others.
+    const auto tells_start = [&](const DaySpan& label) {
+      const bool is_acquired = label.shared_with({dates_.front(), dates_.back()}).length() > days(0);
+      return is_acquired && !label.is_visit() && label.first != DaySpan::long_before;
     };
     const auto earliest = std::ranges::find_if(labels_, tells_start);
     if (earliest == labels_.end()) {
       throw InputError(
-          "the dates of {} do not tell when a season starts, and the acquisitions are from {}; give {} or, if the "
+          "the dates of {}, such as {}, do not tell when a season starts among the acquisitions from {}; give {} or, "
+          "if the "
           "labels hold throughout, {}",
-          name_, acquired_.text(), option("from"), option("label-dates", "none"));
+          name_, labels_.begin()->text(), acquired_.text(), option("from"), option("label-dates", "none"));
     }
     const Date start = earliest->first;
     if (!asked_.to) return start;
