@@ -72,11 +72,42 @@ def test_seasons_are_held_out_in_turn(landsift, years):
 
 
 @pytest.mark.parametrize(("later", "word"), [(0, "starts"), (1, "ends")])
-def test_a_year_is_that_of_sowing_unless_only_that_of_harvest_fits(landsift, years, later, word):
+def test_a_year_is_that_of_sowing_or_of_harvest_if_only_that_fits(landsift, years, later, word):
     relabel([(*label[:2], year + later) for year in years.crops for label in years.labels(year)], ("crop", "year"))
     summary = landsift.classify(*LABELLED, "--from", "2019-09-01")
     assert noted(summary, f"in which a season {word}")
     assert (read("map.tif") == years.truth[2019]).all()
+
+
+@pytest.mark.parametrize("start", ["2019-07-01", "2019-09-01"])
+@pytest.mark.parametrize(("later", "word"), [(0, "start"), (1, "end")])
+def test_years_that_fit_either_way_need_the_users_word(landsift, years, start, later, word):
+    labels = [(*label[:2], year + later) for year in (2019, 2020) for label in years.labels(year)]
+    relabel(labels, ("crop", "year"))
+    call = [*LABELLED, "--from", start]
+    assert "--label-year end" in landsift.refuses(3, *call)
+    assert (landsift.map(*call, "--label-year", word) == years.truth[2019]).all()
+
+    assess = ["assess", "map.tif", "--reference", "l.gpkg", "--field", "crop"]
+    assert "may be called 2019 or 2020" in landsift.fails(3, *assess)
+    assert landsift(*assess, "--label-year", word)["overall_accuracy"] == 1
+
+
+def test_a_reference_is_of_the_season_and_not_of_its_acquisitions(landsift, years):
+    for file in years.files[::3]:
+        Path(file).unlink()  # none is left before New Year
+    relabel([(*label[:2], year) for year in (2019, 2020) for label in years.labels(year)], ("crop", "year"))
+    call = [*LABELLED, "--from", "2019-10-01", "--to", "2020-06-30", "--label-year", "start", "--reference", "l.gpkg"]
+    assert landsift.classify(*call)["assessment"]["overall_accuracy"] == 1
+
+
+def test_a_reference_of_another_season_is_refused(landsift, years):
+    write_vector("r.gpkg", years.labels(2021), fields=DATED)
+    landsift.classify(*LABELLED, "--from", "2019-09-01")
+    assess = ["assess", "map.tif", "--reference", "r.gpkg", "--field", "crop"]
+    assert "r.gpkg of another season" in landsift.fails(3, *assess)
+    agreement = np.mean((years.truth[2019] == years.truth[2021])[:, : 4 * FIELD])
+    assert landsift(*assess, "--label-dates", "none")["overall_accuracy"] == pytest.approx(agreement)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,8 @@ struct ClassifyCommand final : Command, ClassifyOptions {
     options.need_one_of({"labels", "model"},
                         fmt::format("give either {} to train on, or a {}", option("labels"), option("model")));
     for (Option* known : options.in_groups({"Method", "Sampling"})) {
-      if (known->name != "balance" && known->name != "label-dates") exclude_model(*known);
+      const bool serves_reference = known->name == "label-dates" || known->name == "label-year";
+      if (known->name != "balance" && !serves_reference) exclude_model(*known);
     }
     for (Option* known : options.in_groups({"Cleaning the map"}))
       known->excludes("validate",

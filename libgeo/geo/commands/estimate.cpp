@@ -48,7 +48,8 @@ struct EstimateCommand final : Command {
     options.need_one_of({"labels", "samples", "model"},
                         fmt::format("give one of {}, {} and {}", option("labels"), option("samples"), option("model")));
     for (Option* known : options.in_groups({"Plots", "Method", "Errors"})) exclude_model(*known);
-    for (const char* name : {"denoise", "context", "block", "label-dates"}) exclude_samples(options[name]);
+    for (const char* name : {"denoise", "context", "block", "label-dates", "label-year"})
+      exclude_samples(options[name]);
     for (const char* name : {"deviation", "model", "window", "format", "co"})
       options[name].needs({"output"}, fmt::format("needs {}, for the estimates", option("o")));
     for (const char* name : {"scene", "list"})

@@ -25,6 +25,7 @@ struct LabelSpec {
   std::function<bool(ClassId)> map_has_class;  ///< of a reference; it may have to read the map
   std::optional<DaySpan> season_of_map;        ///< of a reference, if the map is of a series
   std::vector<std::string> date_fields;        ///< that say when a label holds, or "none"; by default the usual ones
+  std::optional<YearOfSeason> year_of_season;  ///< if the user has said
   std::string group_field;                     ///< whose features are tested together; may be empty
   std::shared_ptr<const std::vector<FeatureTable>> layers;       ///< of the file, if they have been read
   std::optional<std::set<std::optional<DaySpan>>> wanted_dates;  ///< of those layers' features; by default all

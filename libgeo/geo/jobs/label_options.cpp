@@ -31,6 +31,7 @@ io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
                      .quantities = options.quantities};
   spec.file.where = options.where;
   spec.date_fields = options.date_fields;
+  spec.year_of_season = options.year_of_season;
   if (options.reclass.empty()) return spec;
   spec.reclass = job.reclass_table(options.reclass);
   spec.reclass->is_shared = options.shares_reclass;

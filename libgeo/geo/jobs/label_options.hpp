@@ -21,6 +21,7 @@ struct LabelOptions {
   bool shares_reclass = false;          ///< other labels have that table too
   std::string where;                    ///< a condition in SQL
   std::vector<std::string> date_fields;
+  std::optional<YearOfSeason> year_of_season;
 };
 
 /// Warns if the legend has none of `classes`, to which it has been applied.

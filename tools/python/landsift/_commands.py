@@ -78,6 +78,7 @@ def classify(
     legend: File | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
+    label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
@@ -183,6 +184,7 @@ def classify(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
+    label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
@@ -280,6 +282,7 @@ def train(
     legend: File | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
+    label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
@@ -365,6 +368,7 @@ def train(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
+    label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
@@ -549,6 +553,7 @@ def extract(
     legend: File | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
+    label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     block: int | None = None,
@@ -610,6 +615,7 @@ def extract(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
+    label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     block: Group the samples in squares of this side; by default by feature, or in about forty squares of a label
@@ -632,6 +638,7 @@ def assess(
     legend: File | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
+    label_year: Literal["start", "end"] | None = None,
     nodata: float | None = None,
     quantities: bool = False,
     area_adjusted: bool = False,
@@ -666,6 +673,7 @@ def assess(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
+    label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     nodata: A value that is nodata, besides the files' own.
     quantities: Take the map's values as measurements even if they are whole numbers.
     area_adjusted: Weigh random points by the map's classes, and estimate areas with 95% intervals; points with
@@ -764,6 +772,7 @@ def tune(
     legend: File | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
+    label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     folds: int | None = None,
@@ -848,6 +857,7 @@ def tune(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
+    label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     folds: Folds of the cross-validation.
@@ -920,6 +930,7 @@ def audit(
     legend: File | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
+    label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
     method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
@@ -1004,6 +1015,7 @@ def audit(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
+    label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
     method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
@@ -1066,6 +1078,7 @@ def estimate(
     layer: str | None = None,
     where: str | None = None,
     label_dates: str | None = None,
+    label_year: Literal["start", "end"] | None = None,
     xy: str | None = None,
     label_nodata: float | None = None,
     label_crs: str | None = None,
@@ -1145,6 +1158,7 @@ def estimate(
     layer: The layer to read, if the file has several.
     where: Keep only the features or rows that meet this condition, such as "year = 2024".
     label_dates: The fields that say when a label of a series holds, if their names do not tell.
+    label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: A value that means not measured, such as -9999.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.

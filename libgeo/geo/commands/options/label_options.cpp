@@ -61,7 +61,8 @@ void add_rules_of_samples(Options& options) {
   options["group"].excludes("block", fmt::format("is in place of {}", option("block")));
   std::vector<Option*> for_scenes = scene_reading_options(options);
   std::erase_if(for_scenes, [](const Option* known) { return known->name == "bands" || known->name == "allow"; });
-  for (const char* name : {"scene", "denoise", "context", "block", "label-dates"}) for_scenes.push_back(&options[name]);
+  for (const char* name : {"scene", "denoise", "context", "block", "label-dates", "label-year"})
+    for_scenes.push_back(&options[name]);
   for (Option* known : for_scenes) exclude_samples(*known);
 }
 
@@ -94,6 +95,13 @@ void add_label_dates(Options& options, LabelOptions& labels) {
       .add("label-dates", Kind::text, "The fields that say when a label of a series holds, if their names do not tell")
       .value("START[,END]|none")
       .also([&](const Words& words) { labels.date_fields = split(words[0], ","); });
+  options
+      .add("label-year", Kind::choice,
+           "Whether a label's year is that of its season's start or of its end, as with a year of harvest")
+      .among({"start", "end"})
+      .also([&](const Words& words) {
+        labels.year_of_season = words[0] == "start" ? YearOfSeason::start : YearOfSeason::end;
+      });
 }
 
 void add_label_reading(Options& options, LabelOptions& labels) {

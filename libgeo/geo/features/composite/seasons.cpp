@@ -7,27 +7,43 @@ using namespace std::chrono;
 
 DaySpan calendar_year(year number) { return {number / January / 1, number / December / 31}; }
 
-bool holds_in(const DaySpan& label, const DaySpan& season, bool years_are_starts) {
+bool is_calendar_year(const DaySpan& label) { return label == calendar_year(Date(label.first).year()); }
+
+/// One that starts in the first half of a year is always named by that year. Later ones may be named by their harvest.
+bool may_be_named_by_either_year(const DaySpan& season) {
+  const Date first = season.first;
+  return season.is_within_a_year() && first.month() >= July && Date(season.last).year() > first.year();
+}
+
+bool holds_in(const DaySpan& label, const DaySpan& season, std::optional<YearOfSeason> naming) {
   if (label.is_visit()) {
     // It tells only of the year round the season.
     const days margin = std::max(days(0), (days(365) - season.length()) / 2);
     return label.last >= season.first - margin && label.first <= season.last + margin;
   }
-  const bool is_a_year = label == calendar_year(Date(label.first).year());
-  const bool may_be_named_by_start = season.is_within_a_year() && Date(season.first).month() <= October;
-  if (is_a_year && years_are_starts && may_be_named_by_start) return label == calendar_year(Date(season.first).year());
+  if (naming && is_calendar_year(label) && season.is_within_a_year()) {
+    const Date named_day = naming == YearOfSeason::start ? season.first : season.last;
+    return Date(label.first).year() == named_day.year();
+  }
   return 2 * label.shared_with(season).length() >= std::min(label.length(), season.length());
 }
 
-std::map<DaySpan, std::size_t> places_of_labels(const std::set<DaySpan>& labels, const std::vector<DaySpan>& seasons,
-                                                bool years_are_starts) {
-  std::map<DaySpan, std::size_t> places;
+using Places = std::map<DaySpan, std::size_t>;
+
+Places places_of_labels(const std::set<DaySpan>& labels, const std::vector<DaySpan>& seasons,
+                        std::optional<YearOfSeason> naming) {
+  Places places;
   for (const DaySpan& label : labels) {
     const auto found =
-        std::ranges::find_if(seasons, [&](const DaySpan& season) { return holds_in(label, season, years_are_starts); });
+        std::ranges::find_if(seasons, [&](const DaySpan& season) { return holds_in(label, season, naming); });
     if (found != seasons.end()) places[label] = found - seasons.begin();
   }
   return places;
+}
+
+bool places_every_year(const Places& places, const std::set<DaySpan>& labels) {
+  return std::ranges::all_of(labels,
+                             [&](const DaySpan& label) { return !is_calendar_year(label) || places.contains(label); });
 }
 
 }  // namespace
@@ -68,13 +84,25 @@ bool lacks_too_many_periods(const std::vector<bool>& in_training, const std::vec
   return 3 * empty > given.size() && 3 * empty_only_now > full_then;
 }
 
-SeasonsOfLabels assign_seasons(const std::set<DaySpan>& labels, const std::vector<DaySpan>& seasons) {
-  auto by_start = places_of_labels(labels, seasons, true);
-  auto by_most_days = places_of_labels(labels, seasons, false);
-  if (by_start == by_most_days) return {std::move(by_start)};
-  // Years of harvest show in that more of them then have a season.
-  const bool years_are_starts = by_start.size() >= by_most_days.size();
-  return {std::move(years_are_starts ? by_start : by_most_days), years_are_starts};
+Places assign_seasons(const LabelDates& labels, const std::vector<DaySpan>& seasons, Warnings& warnings) {
+  const auto doubtful = std::ranges::find_if(seasons, may_be_named_by_either_year);
+  if (labels.year_of_season || doubtful == seasons.end())
+    return places_of_labels(labels.spans, seasons, labels.year_of_season);
+
+  const Places by_start = places_of_labels(labels.spans, seasons, YearOfSeason::start);
+  const Places by_end = places_of_labels(labels.spans, seasons, YearOfSeason::end);
+  if (by_start == by_end) return by_start;
+  const bool start_fits = places_every_year(by_start, labels.spans);
+  const bool end_fits = places_every_year(by_end, labels.spans);
+  if (start_fits == end_fits) {
+    throw InputError("{} gives only years, and the season {} may be called {} or {}; say which with {} or {}",
+                     labels.file, doubtful->text(), static_cast<int>(Date(doubtful->first).year()),
+                     static_cast<int>(Date(doubtful->last).year()), option("label-year", "start"),
+                     option("label-year", "end"));
+  }
+  warnings.add_reading("a year in {} is that in which a season {}, since only then has each of them a season",
+                       labels.file, start_fits ? "starts" : "ends");
+  return start_fits ? by_start : by_end;
 }
 
 }  // namespace geo

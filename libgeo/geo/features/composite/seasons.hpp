@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "geo/core/error.hpp"
 #include "geo/features/composite/calendar.hpp"
 
 namespace geo {
@@ -50,15 +51,19 @@ std::vector<Season> seasons_like(const Calendar& calendar, const std::vector<Dat
 /// the same periods empty has learnt from what fills them. Both lists say which periods have acquisitions.
 bool lacks_too_many_periods(const std::vector<bool>& in_training, const std::vector<bool>& given);
 
-/// In which season each label is sampled.
-struct SeasonsOfLabels {
-  std::map<DaySpan, std::size_t> places;  ///< among the seasons; a label that holds in none is absent
-  /// If labels give only years and the seasons reach into the next, whether those are taken as the years of their
-  /// start.
-  std::optional<bool> years_are_starts;
+/// Which year a label names a season by, if that reaches from one year into the next.
+enum class YearOfSeason : std::uint8_t { start, end };
+
+/// When the labels of one file hold.
+struct LabelDates {
+  std::string file;
+  std::set<DaySpan> spans;
+  std::optional<YearOfSeason> year_of_season;  ///< if the user has said
 };
 
-/// A label that holds in several of `seasons` is given the first.
-SeasonsOfLabels assign_seasons(const std::set<DaySpan>& labels, const std::vector<DaySpan>& seasons);
+/// Each label's place among `seasons`. A label that holds in several is given the first, and one that holds in none is
+/// absent. It is an `InputError` if labels give only years, and nothing tells which year of a season they mean.
+std::map<DaySpan, std::size_t> assign_seasons(const LabelDates& labels, const std::vector<DaySpan>& seasons,
+                                              Warnings& warnings);
 
 }  // namespace geo

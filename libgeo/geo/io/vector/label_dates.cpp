@@ -126,11 +126,13 @@ void keep_season_of_map(std::vector<FeatureTable>& layers, const LabelSpec& spec
       if (feature.dates) spans.insert(*feature.dates);
     }
   }
-  const std::map<DaySpan, std::size_t> of_map = assign_seasons(spans, {spec.season_of_map.value()}).places;
+  const auto of_map =
+      assign_seasons({spec.file.name(), spans, spec.year_of_season}, {spec.season_of_map.value()}, warnings);
   if (of_map.size() == spans.size()) return;
   if (of_map.empty()) {
-    return warnings.add("the map is of {}, and {} of another season, such as {}", spec.season_of_map->text(),
-                        spec.file.name(), spans.begin()->text());
+    throw InputError("the map is of {}, and {} of another season, such as {}; if it still holds, give {}",
+                     spec.season_of_map->text(), spec.file.name(), spans.begin()->text(),
+                     option("label-dates", "none"));
   }
   std::size_t others = 0;
   for (FeatureTable& layer : layers) {

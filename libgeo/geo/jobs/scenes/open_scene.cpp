@@ -5,6 +5,7 @@
 #include "geo/catalogue/band_names.hpp"
 #include "geo/core/limits.hpp"
 #include "geo/core/parallel.hpp"
+#include "geo/features/composite/seasons.hpp"
 #include "geo/features/context/filtered_source.hpp"
 #include "geo/io/crs.hpp"
 #include "geo/io/output/raster_writer.hpp"
@@ -329,7 +330,9 @@ std::optional<std::pair<Date, Date>> OpenScene::first_and_last_day() const {
 std::string OpenScene::dates() const {
   const auto days = first_and_last_day();
   if (!days) return "";
-  return date_text(days->first) + (days->first == days->second ? "" : " to " + date_text(days->second));
+  if (days->first == days->second) return date_text(days->first);
+  const std::vector<SeriesSummary::Period> periods = series->summary().periods;
+  return DaySpan{periods.front().from.value_or(days->first), periods.back().to.value_or(days->second)}.text();
 }
 
 CloudCount OpenScene::count_clouds(const Budget& budget) const {

@@ -51,7 +51,7 @@ struct OpenScene {
   SceneSummary summary(const CloudCount& clouds) const;
   /// Of its acquisitions; none if they are unknown.
   std::optional<std::pair<Date, Date>> first_and_last_day() const;
-  /// Its date, or the first and the last of a series; empty if they are unknown.
+  /// Its date, or the first and the last day of a series' periods; empty if they are unknown.
   std::string dates() const;
   /// For a job that does not read the whole scene anyway: a pass over its masks alone. A series counts none.
   CloudCount count_clouds(const Budget& budget) const;

@@ -10,11 +10,13 @@ using namespace std::chrono;
 class SeasonPlanner {
  public:
   /// `dates` are those of all the acquisitions, in order.
-  SeasonPlanner(Job& job, const SceneSpec& spec, std::vector<Date> dates, LabelSeasons& plan)
+  SeasonPlanner(Job& job, const SceneSpec& spec, std::vector<Date> dates, std::optional<YearOfSeason> year_of_season,
+                LabelSeasons& plan)
       : job_(job),
         spec_(spec),
         asked_(parse_date_range(spec.recipe.from, spec.recipe.to)),
         dates_(std::move(dates)),
+        year_of_season_(year_of_season),
         plan_(plan),
         name_(plan.layers->front().name) {
     for (const io::FeatureTable& layer : *plan.layers) {
@@ -51,19 +53,15 @@ class SeasonPlanner {
 
   /// The labels of each of `seasons`.
   std::vector<std::set<std::optional<DaySpan>>> assign(const std::vector<DaySpan>& seasons) const {
-    const SeasonsOfLabels assigned = assign_seasons(labels_, seasons);
-    if (assigned.places.empty()) {
+    const auto places = assign_seasons({name_, labels_, year_of_season_}, seasons, job_.warnings());
+    if (places.empty()) {
       throw InputError(
           "no label of {} holds in a season that has acquisitions: they hold {} and the like, and the acquisitions are "
           "from {}; if they hold throughout, give {}",
           name_, labels_.begin()->text(), DaySpan{dates_.front(), dates_.back()}.text(), option("label-dates", "none"));
     }
-    if (assigned.years_are_starts) {
-      job_.warnings().add_reading("a year in {} is that in which a season {}; fields from and to say it exactly", name_,
-                                  *assigned.years_are_starts ? "starts" : "ends");
-    }
     std::vector<std::set<std::optional<DaySpan>>> labels(seasons.size());
-    for (const auto& [label, place] : assigned.places) labels[place].insert(label);
+    for (const auto& [label, place] : places) labels[place].insert(label);
     return labels;
   }
 
@@ -91,9 +89,8 @@ class SeasonPlanner {
     const auto earliest = std::ranges::find_if(labels_, tells_start);
     if (earliest == labels_.end()) {
       throw InputError(
-          "the dates of {}, such as {}, do not tell when a season starts among the acquisitions from {}; give {} or, "
-          "if the "
-          "labels hold throughout, {}",
+          "the dates of {}, such as {}, do not tell when a season starts among the acquisitions from {}; "
+          "give {} or, if the labels hold throughout, {}",
           name_, labels_.begin()->text(), acquired_.text(), option("from"), option("label-dates", "none"));
     }
     const Date start = earliest->first;
@@ -183,6 +180,7 @@ class SeasonPlanner {
   const SceneSpec& spec_;
   DateRange asked_;
   std::vector<Date> dates_;
+  std::optional<YearOfSeason> year_of_season_;
   LabelSeasons& plan_;
   std::string name_;  // of the labels
   std::map<std::optional<DaySpan>, std::size_t> counts_;
@@ -205,7 +203,10 @@ OpenScene open_labelled_scene(Job& job, const SceneSpec& spec, const LabelOption
   }
   const auto plan = std::make_shared<LabelSeasons>();
   plan->layers = std::make_shared<const std::vector<io::FeatureTable>>(std::move(layers));
-  if (has_dates) SeasonPlanner(job, spec, acquisition_dates(job, complete(job, spec, nullptr, "")), *plan).plan();
+  if (has_dates) {
+    std::vector<Date> dates = acquisition_dates(job, complete(job, spec, nullptr, ""));
+    SeasonPlanner(job, spec, std::move(dates), labels.year_of_season, *plan).plan();
+  }
 
   OpenScene scene = open_scene(job, plan->seasons.empty() ? spec : plan->seasons[0].scene);
   scene.label_seasons = plan;
