@@ -119,6 +119,22 @@ def test_it_says_when_the_years_are_too_few_to_show_any_change(landsift):
         assert (summary["changed_share"] > 0, not warned(summary, "no change can show")) == (can_show, can_show)
 
 
+@pytest.mark.parametrize("step", [0, 900])
+def test_a_step_between_two_instruments_is_no_change(landsift, step):
+    made = slowly_changing(landsift, range(2008, 2016), 50)
+    for index, file in enumerate(made.files):
+        is_later = index >= 3 * 5
+        write(file.replace("s_", "LC08_" if is_later else "LE07_"), read(file) + step * is_later, nodata=0)
+        Path(file).unlink()
+    summary = landsift(*HISTORY)
+    assert [own["year"] for own in summary["years"]] == list(range(2008, 2013 if step else 2016))
+    assert warned(summary, "between Landsat ETM+ and Landsat OLI", "2013, 2014, 2015") == bool(step)
+    if step:
+        elsewhere = [*HISTORY[:-1], "later", "--from", 2010]
+        assert "keep to the years of one" in landsift.fails(3, *elsewhere)
+        assert len(landsift(*elsewhere, "--allow", "range")["years"]) == 6
+
+
 def test_what_cannot_be_a_history_is_refused(landsift):
     made = slowly_changing(landsift, [2018, 2019], 50)
     assert "the model's are: 1 maize" in landsift.fails(2, *HISTORY, "--never", "maize:rye")

@@ -9,7 +9,7 @@ namespace geo::jobs {
 
 struct SeasonScene {
   Season season;
-  std::optional<OpenScene> scene;  ///< none if it has no acquisitions, or too few
+  std::optional<OpenScene> scene;  ///< none if it has no acquisitions that the model can use
 };
 
 /// The model's periods in each year, from the first that has data to the last. `--from` and `--to` limit the years. A

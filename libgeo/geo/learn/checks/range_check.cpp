@@ -137,6 +137,11 @@ std::vector<Window> windows_to_try(const RasterInfo& scene) {
   return windows;
 }
 
+void append_rows(const Matrix& more, Matrix& pixels) {
+  pixels.values.insert(pixels.values.end(), more.values.begin(), more.values.end());
+  pixels.rows += more.rows;
+}
+
 Matrix valid_pixels(const Tile& tile) {
   Matrix pixels(0, static_cast<int>(tile.bands.size()));
   for (std::size_t pixel = 0; pixel < tile.valid.size(); ++pixel) {
@@ -165,10 +170,20 @@ void check_range_early(const RasterSource& scene, const Model& model, bool is_ch
     const Matrix in_window = valid_pixels(scene.read(window));
     const bool may_end_it = in_window.rows > 0 && (pixels.rows == 0 || is_checked_later);
     if (may_end_it && !is_out_of_range(in_window, scene.info(), model)) return;
-    pixels.values.insert(pixels.values.end(), in_window.values.begin(), in_window.values.end());
-    pixels.rows += in_window.rows;
+    append_rows(in_window, pixels);
   }
   if (is_out_of_range(pixels, scene.info(), model)) refuse_range(pixels, scene.info(), model);
+}
+
+std::vector<double> levels_of_bands(const RasterSource& scene, const Model& model) {
+  Matrix pixels(0, static_cast<int>(scene.info().bands.size()));
+  for (const Window& window : windows_to_try(scene.info())) append_rows(valid_pixels(scene.read(window)), pixels);
+  std::vector<double> levels;
+  for (const BandSpread& spread : spreads_of(pixels, scene.info(), model)) {
+    const double range = spread.high - spread.low;
+    levels.push_back(range > 0 ? (spread.percentile(50) - spread.low) / range : 0);
+  }
+  return levels;
 }
 
 void warn_if_unlike(const Matrix& pixels, const RasterInfo& scene, const Model& model, Warnings& warnings) {
