@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PIXEL, TRANSFORM, about, read, warned, write, write_vector
+from support import PIXEL, TRANSFORM, about, box, read, warned, write, write_vector
 from years import NAMES, Years
 
 HISTORY = ["history", "dates", "--model", "m.model", "--out-dir", "years"]
@@ -104,12 +104,15 @@ def test_years_can_be_chosen_and_an_earlier_history_is_no_acquisition(landsift):
     assert [own["year"] for own in summary["years"]] == [2016, 2017, 2018, 2019]
     assert warned(summary, "too many empty periods", "2020")
     assert "--overwrite" in landsift.fails(2, *call)
-    summary = landsift(*call, "--from", 2017, "--to", 2018, "--overwrite")
+    fewer = [*call, "--from", 2017, "--to", 2018, "--overwrite"]
+    assert "2016.tif, dates/years/2019.tif" in landsift.fails(2, *fewer)
+    for year in (2016, 2019):
+        Path(f"dates/years/{year}.tif").unlink()
+    summary = landsift(*fewer)
     assert [(own["from"], own["to"]) for own in summary["years"]] == [
         ("2017-10-01", "2018-06-30"),
         ("2018-10-01", "2019-06-30"),
     ]
-    assert warned(summary, "earlier history", "2016.tif", "2019.tif")
 
 
 def test_it_says_when_the_years_are_too_few_to_show_any_change(landsift):
@@ -117,6 +120,11 @@ def test_it_says_when_the_years_are_too_few_to_show_any_change(landsift):
     for persistence, can_show in ((0.96, True), (0.97, False)):
         summary = landsift(*HISTORY, "--persistence", persistence, "--overwrite")
         assert (summary["changed_share"] > 0, not warned(summary, "no change can show")) == (can_show, can_show)
+
+    write_vector("more.gpkg", [(box(30, 0, 5, 5), "rye", "2018-09-01", "2019-08-31")], fields=("crop", "from", "to"))
+    labels = ["--labels", "l.gpkg", "--labels", "more.gpkg", "--field", "crop"]
+    landsift("train", "dates", "--period", "quarter", "--to", "2019-06-30", *labels, "-o", "m.model", "--overwrite")
+    assert "4 classes, no change can show in 2 years" in landsift.fails(3, *HISTORY, "--overwrite")
 
 
 @pytest.mark.parametrize("step", [0, 900])

@@ -107,15 +107,12 @@ class HistoryJob {
     job_.make_folder(call_.out_dir);
     const Reports reports(job_, call_.reports);
     const std::string table = job_.stage(in_folder("history.csv"));
-    std::set<std::string> stale = earlier_maps(call_.out_dir);
-    for (const std::string& path : stale) job_.set_aside(path);
+    const std::set<std::string> earlier = earlier_maps(call_.out_dir);
+    for (const std::string& path : earlier) job_.set_aside(path);
     years_ = open_years(job_, call_.scene, model_, call_.model);
     for (const SeasonScene& year : years_) rules_.years.push_back(year.season.year());
-    warn_if_too_short();
-    for (const std::string& path : open_maps()) stale.erase(path);
-    if (!stale.empty())
-      job_.warnings().add_about_run("an earlier history has left maps of other years: {:.300}",
-                                    join({stale.begin(), stale.end()}));
+    check_change_can_show();
+    check_all_replaced(earlier, open_maps());
     if (reports.want_pictures()) thumbnails_.assign(3, Thumbnail(grid().window(), page_picture_side));
 
     const std::size_t held_bytes = maps_.size() * call_.format.scratch_bytes(sizeof(ClassId)) +
@@ -145,13 +142,24 @@ class HistoryJob {
     return DaySpan{years_.front().season.calendar.from, years_.back().season.calendar.to}.text();
   }
 
-  void warn_if_too_short() const {
+  /// Or else it would report no change, whatever has happened. A user who gives the persistence may want just that.
+  void check_change_can_show() const {
     const auto with_data =
         std::ranges::count_if(years_, [](const SeasonScene& year) { return year.scene.has_value(); });
     if (static_cast<double>(with_data) >= 2 * rules_.seasons_to_show_change()) return;
-    job_.warnings().add("with {} and {}, no change can show in {}; lower it, or compare two maps with landsift change",
-                        option("persistence", rules_.persistence), counted(rules_.classes.size(), "class", "classes"),
-                        counted(with_data, "year"));
+    const std::string cause =
+        fmt::format("with {} and {}, no change can show in {}", option("persistence", rules_.persistence),
+                    counted(rules_.classes.size(), "class", "classes"), counted(with_data, "year"));
+    if (call_.options.is_given("persistence")) return job_.warnings().add("{}", cause);
+    throw InputError("{}; give a lower one, or compare two maps with landsift change", cause);
+  }
+
+  /// Maps of two histories in one folder would pass for one.
+  void check_all_replaced(std::set<std::string> earlier, const std::vector<std::string>& written) const {
+    for (const std::string& path : written) earlier.erase(path);
+    if (earlier.empty()) return;
+    throw UsageError("{} has maps of other years from an earlier history; delete them or choose another {}: {:.300}",
+                     call_.out_dir, option("out-dir"), join({earlier.begin(), earlier.end()}));
   }
 
   /// One for each year, and then that of the changes. Returns their paths.
