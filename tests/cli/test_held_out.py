@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import PLAIN, box, knn, make_scene, read, warned, write, write_vector
+from support import PLAIN, about, box, knn, make_scene, read, warned, write, write_vector
 
 LAYERS = ["--probabilities", "p.tif", "--distance", "d.tif"]
 
@@ -17,14 +17,22 @@ def test_each_feature_is_mapped_by_the_others_and_the_rest_by_all(landsift, scen
 
     summary = landsift.classify("scene.tif", "--labels", "l.gpkg", *PLAIN, "--held-out", "--folds", 9, *LAYERS)
     assert warned(summary, "1 class lies in one fold only", "700")
-    for number in range(-1, 9):
+    for number in range(-1, 8):
         others, own = (feature >= 0) & (feature != number), feature == number
         labels = np.array(classes)[feature[others]]
         winners, shares, nearest = knn(scene[:, others].T, labels, scene[:, own].T, 5, "euclidean", "uniform")
         assert (read("map.tif")[own] == winners).all()
         np.testing.assert_allclose(read("p.tif")[: shares.shape[1], own].T, shares, 1e-6)
         np.testing.assert_allclose(read("d.tif")[own], nearest, 1e-6)
-    assert not read("p.tif")[3, feature == 8].any()
+    assert (read("map.tif")[feature == 8] == about("map.tif")["bands"][0]["noDataValue"]).all()
+
+
+def test_a_class_that_no_other_fold_has_is_not_mapped_as_another(landsift):
+    values, truth = make_scene(6, 90, 120, np.uint16, spread=40)
+    truth[2:6, 2:6] = 9
+    call = [write("scene.tif", values + 60 * truth), "--labels", write("old.tif", truth), "--held-out"]
+    assert warned(landsift.classify(*call), "gets no class: 9")
+    assert ((read("map.tif") == 0) == (truth == 9)).all()
 
 
 @pytest.mark.parametrize("options", [[], ["--method", "random-forest", "--context", 3, "--majority", 3]])

@@ -162,3 +162,22 @@ def test_a_false_declaration_is_flagged_in_its_own_season(landsift):
 def test_what_does_not_go_with_parcels_is_refused(landsift, words, status, cause):
     Farm()
     assert cause in landsift.fails(status, "classify", "scene.tif", *DECLARED, *words.split())
+
+
+def test_a_crop_that_is_declared_once_is_neither_confirmed_nor_accused(landsift):
+    farm = Farm()
+    Path("p.gpkg").unlink()
+    write_vector("p.gpkg", [(farm.rows[0][0], 9), *farm.rows[1:]], fields=["crop"])
+    summary, parcels = classify(landsift, "scene.tif", *DECLARED)
+    assert warned(summary, "1 class lies in one fold only", "gets no class: 9")
+    assert [parcels[0][name] for name in ("map_class", "agrees")] == [None, None]
+    assert parcels[0]["pixels"] > 0
+    assert (summary["parcels"], summary["classified"], summary["checked"]) == (24, 23, 23)
+
+
+def test_the_report_has_the_warnings_of_the_whole_run(landsift):
+    years = Years.rotating([2018, 2019, 2020])
+    write_vector("p.gpkg", years.labels(2018) + years.labels(2019), fields=("crop", "from", "to"))
+    call = ["dates", "--period", "quarter", "--from", "2020-09-01", *DECLARED, "--validate", "--report", "r.html"]
+    classify(landsift, *call)
+    assert "no label is of the season 2020-09-01" in Path("r.html").read_text()

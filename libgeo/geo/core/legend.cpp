@@ -104,6 +104,12 @@ LandClass Legend::get(ClassId id) const {
   return meant ? overlay({id}, *meant) : LandClass{id};
 }
 
+std::vector<std::string> Legend::labels() const {
+  std::vector<std::string> all(classes_.size());
+  std::ranges::transform(classes_, all.begin(), &LandClass::label);
+  return all;
+}
+
 void Legend::set(LandClass land_class) {
   const auto place = classes_.begin() + static_cast<std::ptrdiff_t>(index_of(land_class.id));
   if (find(land_class.id)) {

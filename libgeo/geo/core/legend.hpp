@@ -72,6 +72,9 @@ class Legend {
   /// The class with this id or, under it, the one with this alias; else a nameless one.
   LandClass get(ClassId id) const;
 
+  /// The `label` of each class.
+  std::vector<std::string> labels() const;
+
   /// Adds the class, or replaces the one with its id.
   void set(LandClass land_class);
   const std::map<ClassId, ClassId>& aliases() const { return aliases_; }

@@ -28,11 +28,11 @@ class HeldOutKernel final : public Kernel {
   Tile run(const Tile& input, const Window& output) const override {
     const std::vector<int> folds = held_out_.folds_in(output);
     std::vector<std::vector<std::uint32_t>> pixels(parts_.size());
-    for (std::uint32_t pixel = 0; pixel < folds.size(); ++pixel) {
-      if (input.valid[pixel]) pixels[folds[pixel] - HeldOutModels::no_fold].push_back(pixel);
-    }
     Tile result(output, types_of(bands_));
-    std::ranges::copy(input.valid, result.valid.begin());
+    for (std::uint32_t pixel = 0; pixel < folds.size(); ++pixel) {
+      result.valid[pixel] = folds[pixel] == HeldOutModels::untestable ? 0 : input.valid[pixel];
+      if (result.valid[pixel]) pixels[folds[pixel] - HeldOutModels::no_fold].push_back(pixel);
+    }
     for (Plane& plane : result.bands) std::ranges::fill(plane.bytes(), 0);
     for (std::size_t part = 0; part < parts_.size(); ++part) {
       if (!pixels[part].empty()) predict(parts_[part], input, pixels[part], result);

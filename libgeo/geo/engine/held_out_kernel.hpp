@@ -10,6 +10,8 @@ namespace geo {
 /// Models that have each been trained without one fold of the labels, and where those folds lie.
 struct HeldOutModels {
   static constexpr int no_fold = -1;
+  /// In place of a fold, for what is labelled with a class that its fold's model lacks. It gets no class.
+  static constexpr int untestable = -2;
 
   std::vector<Model> models;
   /// The fold of each pixel of a window. Any thread may call this.

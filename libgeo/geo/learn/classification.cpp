@@ -90,8 +90,7 @@ std::vector<std::int32_t> Classification::class_ids() const {
 }
 
 std::vector<Band> Classification::output_bands() const {
-  std::vector<std::string> names = model->quantities;
-  for (const LandClass& land_class : model->legend) names.push_back(land_class.label());
+  const std::vector<std::string> names = model->quantities.empty() ? model->legend.labels() : model->quantities;
   std::vector<Band> bands = rules.bands(model->size(), coding());
   const std::span listed = std::span(bands).subspan(first_listed_band());
   for (std::size_t index = 0; index < listed.size(); ++index) listed[index].name = names[index % names.size()];

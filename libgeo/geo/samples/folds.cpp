@@ -58,7 +58,7 @@ void check_testable(const Dataset& samples, const Folds& folds, const std::strin
       throw InputError("the plots lie in {}, so none can be left out to test the others", groups_text);
     return;
   }
-  const std::vector<std::string> untestable = untestable_classes(samples, folds);
+  const Legend untestable = untestable_classes(samples, folds);
   if (untestable.size() == samples.classes().legend.size()) {
     throw InputError("no class can be tested, since each lies in one of the labels' {}; draw several for each class",
                      groups_text);
@@ -66,7 +66,7 @@ void check_testable(const Dataset& samples, const Folds& folds, const std::strin
   if (!untestable.empty()) {
     warnings.add("{} in one {} only, and so cannot be tested; the accuracy leaves out: {:.300}",
                  counted(untestable.size(), "class lies", "classes lie"),
-                 folds.block ? "fold's blocks" : samples.group_word(), join(untestable));
+                 folds.block ? "fold's blocks" : samples.group_word(), join(untestable.labels()));
   }
 }
 
@@ -160,13 +160,13 @@ Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& w
   return folds;
 }
 
-std::vector<std::string> untestable_classes(const Dataset& samples, const Folds& folds) {
+Legend untestable_classes(const Dataset& samples, const Folds& folds) {
   const Legend& legend = samples.classes().legend;
-  std::vector<std::string> names;
+  Legend untestable;
   for (std::size_t index = 0; index < legend.size(); ++index) {
-    if (!folds.testable[index]) names.push_back(legend[index].label());
+    if (!folds.testable[index]) untestable.set(legend[index]);
   }
-  return names;
+  return untestable;
 }
 
 FoldRows rows_of_fold(const Dataset& samples, const Folds& folds, int fold, int gap) {

@@ -32,8 +32,8 @@ std::vector<int> number_groups(const Dataset& samples, const FoldOptions& option
 /// Balances the folds class by class.
 Folds make_folds(const Dataset& samples, const FoldOptions& options, Warnings& warnings);
 
-/// The names of those that lie in one fold.
-std::vector<std::string> untestable_classes(const Dataset& samples, const Folds& folds);
+/// Those that lie in one fold.
+Legend untestable_classes(const Dataset& samples, const Folds& folds);
 
 struct FoldRows {
   std::vector<std::uint32_t> training;

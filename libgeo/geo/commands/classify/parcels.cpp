@@ -38,6 +38,7 @@ class ParcelJob {
     const ParcelClasses classes = classify_parcels(job_.engine(), {&model_, scene_.info().bands, call_.map.rules()},
                                                    call_.map.search, measured_, std::move(held_out_));
     write_parcels(job_, staged_, parcels.table(), measured_, classes, call_.trains());
+    if (assessment_) reports_.write(assessment_, std::move(report_context_));
     return summarise(classes);
   }
 
@@ -67,7 +68,7 @@ class ParcelJob {
     held_out_ = hold_out_parcels(job_, samples, model_, validation.fold_count(), measured_);
     if (call_.validates) {
       assessment_ = std::make_shared<const Assessment>(validate(job_, samples, model_, validation, call_.map.search));
-      reports_.write(assessment_, training_context("Accuracy of " + call_.map.files.map, job_, model_, samples));
+      report_context_ = training_context("Accuracy of " + call_.map.files.map, job_, model_, samples);
     }
     return turn_to_mapped_season(job_, scene_, model_);
   }
@@ -96,7 +97,8 @@ class ParcelJob {
       ++checked;
       if (measured_.declared[parcel] != id) ++disagree;
     }
-    const std::size_t classified = classes.ids.size() - std::ranges::count(measured_.pixels, 0);
+    const std::size_t classified =
+        std::ranges::count_if(classes.ids, [](const std::optional<ClassId>& id) { return id.has_value(); });
     Summary summary{{{"output", call_.map.files.map},
                      {"device", classes.device},
                      {"search", classes.search ? Json(enum_name(*classes.search)) : Json()},
@@ -146,6 +148,7 @@ class ParcelJob {
   MeasuredParcels measured_;
   HeldOutParcels held_out_;
   std::shared_ptr<const Assessment> assessment_;  // null if none was asked for
+  ReportContext report_context_;
 };
 
 }  // namespace

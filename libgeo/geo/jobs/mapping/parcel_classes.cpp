@@ -39,6 +39,11 @@ HeldOutParcels hold_out_parcels(Job& job, const Dataset& samples, const Model& m
   for (const auto& [parcel, label] : parcels.labels) {
     if (const auto fold = of_label.find(label); fold != of_label.end()) held_out.folds[parcel] = fold->second;
   }
+  const Legend untestable = untestable_classes(samples, folds);
+  for (std::size_t parcel = 0; parcel < parcels.declared.size(); ++parcel) {
+    const std::optional<ClassId> declared = parcels.declared[parcel];
+    if (declared && untestable.find(*declared)) held_out.folds[parcel] = HeldOutModels::untestable;
+  }
   return held_out;
 }
 

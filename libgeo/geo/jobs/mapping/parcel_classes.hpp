@@ -9,7 +9,7 @@ namespace geo::jobs {
 
 struct ParcelClasses {
   Legend legend;                            ///< with "Unclassified", if parcels can be
-  std::vector<std::optional<ClassId>> ids;  ///< none without a valid pixel
+  std::vector<std::optional<ClassId>> ids;  ///< none without a valid pixel, or if its label cannot be tested
   std::vector<float> confidences;           ///< empty if the method gives none
   std::string device;
   std::optional<SearchKind> search;  ///< if the method has one

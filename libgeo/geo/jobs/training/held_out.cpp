@@ -5,9 +5,10 @@
 namespace geo::jobs {
 namespace {
 
+using FoldFinder = std::function<std::vector<int>(const Window&)>;
+
 /// A feature of which no sample was drawn is in no fold.
-std::function<std::vector<int>(const Window&)> folds_of_features(const Dataset& samples, const Folds& folds,
-                                                                 std::shared_ptr<const Labels> labels) {
+FoldFinder folds_of_features(const Dataset& samples, const Folds& folds, std::shared_ptr<const Labels> labels) {
   std::vector<int> of_feature(std::ranges::max(samples.origins, {}, &Origin::group).group + 1, HeldOutModels::no_fold);
   for (std::size_t row = 0; row < samples.origins.size(); ++row)
     of_feature[samples.origins[row].group] = folds.of_sample[row];
@@ -22,7 +23,7 @@ std::function<std::vector<int>(const Window&)> folds_of_features(const Dataset& 
   };
 }
 
-std::function<std::vector<int>(const Window&)> folds_of_blocks(const Folds& folds) {
+FoldFinder folds_of_blocks(const Folds& folds) {
   return [blocks = folds.blocks](const Window& window) {
     std::vector<int> found(window.pixels(), HeldOutModels::no_fold);
     for (const auto& [block, fold] : blocks) {
@@ -35,15 +36,30 @@ std::function<std::vector<int>(const Window&)> folds_of_blocks(const Folds& fold
   };
 }
 
+FoldFinder marking_untestable(FoldFinder folds_in, Legend untestable, std::shared_ptr<const Labels> labels) {
+  if (untestable.empty()) return folds_in;
+  return [folds_in = std::move(folds_in), untestable = std::move(untestable),
+          labels = std::move(labels)](const Window& window) {
+    std::vector<int> found = folds_in(window);
+    const Tile tile = labels->read(window);
+    for (std::size_t pixel = 0; pixel < found.size(); ++pixel) {
+      if (!tile.valid[pixel]) continue;
+      if (untestable.find(static_cast<ClassId>(tile.bands[0].at(pixel)))) found[pixel] = HeldOutModels::untestable;
+    }
+    return found;
+  };
+}
+
 }  // namespace
 
 Folds make_held_out_folds(Job& job, const Dataset& samples, const FoldOptions& options) {
   Warnings of_accuracy;
   Folds folds = make_folds(samples, options, of_accuracy);
-  const std::vector<std::string> lone = untestable_classes(samples, folds);
+  const Legend lone = untestable_classes(samples, folds);
   if (!lone.empty()) {
-    job.warnings().add("{} in one fold only, so where labelled they are given another class: {:.300}",
-                       counted(lone.size(), "class lies", "classes lie"), join(lone));
+    job.warnings().add(
+        "{} in one fold only, so no other fold can tell it, and what is labelled so gets no class: {:.300}",
+        counted(lone.size(), "class lies", "classes lie"), join(lone.labels()));
   }
   return folds;
 }
@@ -68,8 +84,9 @@ HeldOutModels hold_out(Job& job, const Dataset& samples, const Model& model, con
                        std::shared_ptr<const Labels> labels) {
   const Folds folds = make_held_out_folds(job, samples, {options.fold_count(), options.block, job.seed()});
   std::vector<Model> models = train_without_folds(job, samples, folds, model);
+  FoldFinder folds_in = folds.block ? folds_of_blocks(folds) : folds_of_features(samples, folds, labels);
   return {std::move(models),
-          folds.block ? folds_of_blocks(folds) : folds_of_features(samples, folds, std::move(labels))};
+          marking_untestable(std::move(folds_in), untestable_classes(samples, folds), std::move(labels))};
 }
 
 std::size_t samples_in(const Dataset& samples, const Window& region, const std::string& season) {
