@@ -64,8 +64,7 @@ void write_layer(const std::string& path, const Areas& areas, std::vector<io::Zo
   };
   for (std::size_t i = 0; const auto& [name, covers] : areas.zones) {
     io::Record record{.values = {name, size(total_of(covers))}, .shapes = std::move(zones[i++].shapes)};
-    for (const LandClass& land_class : areas.classes)
-      record.values.emplace_back(covers.contains(land_class.id) ? size(covers.at(land_class.id)) : 0);
+    for (const LandClass& land_class : areas.classes) record.values.emplace_back(size(cover_of(covers, land_class.id)));
     writer.add(std::move(record));
   }
   writer.finish();
@@ -121,8 +120,7 @@ Summary AreasCommand::measure_classes(Job& job, const std::string& staged, const
   if (const auto file = zone_spec.open(job.encoding(), job.warnings())) {
     zones = file->place_on(info, job.warnings());
     *areas = count_by_zone(job.engine(), *map, zones);
-    const auto mapped_pixels = [&](std::size_t zone) { return total_of(areas->zones[zone].covers).pixels; };
-    check_zones(*file, zones, info, mapped_pixels, job.warnings());
+    check_zones(*file, zones, info, *areas, job.warnings());
     check_legend(job, map_spec.legend, areas->classes);
   } else {
     const Census census = reports.want_pictures() ? about.figure.census : census_of(job, *map, map_spec.legend);

@@ -54,8 +54,7 @@ std::vector<Domain> domains_of(Job& job, const ZoneSpec& spec, const Labels& map
   const Areas areas = count_by_zone(job.engine(), map, *zones);
   if (!areas.knows_areas)
     throw InputError("{} has no CRS, which the areas of {} need", map.info().name, option("zones"));
-  const auto mapped_pixels = [&](std::size_t zone) { return total_of(areas.zones[zone].covers).pixels; };
-  check_zones(*file, *zones, map.info(), mapped_pixels, job.warnings());
+  check_zones(*file, *zones, map.info(), areas, job.warnings());
   std::vector<Domain> domains;
   domains.reserve(zones->size());
   for (std::size_t zone = 0; zone < zones->size(); ++zone)

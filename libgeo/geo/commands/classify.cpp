@@ -88,9 +88,7 @@ struct ClassifyCommand final : Command, ClassifyOptions {
         .explain("Folds of the labels; by default 5, or 10 for under 10,000 parcels")
         .needs(users_of_folds);
     add_block(options, validation.block).needs(users_of_folds);
-    add_group(options, training)
-        .needs(users_of_folds)
-        .excludes("block", fmt::format("is in place of {}", option("block")));
+    add_group(options, training).needs(users_of_folds);
     add_report(options, reports);
   }
 

@@ -98,7 +98,7 @@ struct EstimateCommand final : Command {
     add_block(options, validation.block)
         .explain("Leave out the plots of each square of this side together")
         .needs({"validate", "report"});
-    add_group(options, plots).excludes("block", fmt::format("is in place of {}", option("block")));
+    add_group(options, plots);
     add_report(options, report_paths)
         .explain("Validate, and write a page as .html, or each plot's estimates as .csv; may be given again");
   }

@@ -117,19 +117,19 @@ class HistoryJob {
 
     const std::size_t held_bytes = maps_.size() * call_.format.scratch_bytes(sizeof(ClassId)) +
                                    thumbnails_.size() * picture_bytes(grid().window(), page_picture_side);
-    const Mapped mapped =
+    const std::string device =
         map_history(job_, model_, years_, rules_, call_.search, {held_bytes, [&](Tile& tile) { write(tile); }});
     const auto history = std::make_shared<const History>(finish());
     io::write_file(table, [&](std::ostream& file) { write_csv(*history, file); });
     reports.write(history, {{"History of land cover", settings_with(job_, model_)},
                             thumbnails_.empty() ? MapFigure() : figure()});
 
-    Summary summary{{{"output", call_.out_dir}, {"device", mapped.device}}};
+    Summary summary{{{"output", call_.out_dir}, {"device", device}}};
     summarise_recipe(summary, model_);
     summary.json.update(report_json(history, summary.lists));
     summary.text += '\n' + report_text(*history) + '\n';
     summary.end_with(call_.out_dir, counted(years_.size(), "year"));
-    summary.device = mapped.device;
+    summary.device = device;
     return summary;
   }
 
@@ -165,9 +165,7 @@ class HistoryJob {
   /// One for each year, and then that of the changes. Returns their paths.
   std::vector<std::string> open_maps() {
     const std::vector<Band> bands = rules_.bands();
-    Settings settings = settings_with(job_, model_);
-    settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model_)));
-    io::Metadata metadata = to_metadata(settings);
+    io::Metadata metadata = to_metadata(settings_with_checksum(job_, model_));
     std::vector<std::string> paths;
     for (std::size_t band = 0; band < bands.size(); ++band) {
       const bool is_year = band < years_.size();
@@ -208,7 +206,7 @@ class HistoryJob {
   }
 
   MapFigure figure() const {
-    const Ramp of_years{1.0 * rules_.years[1], 1.0 * rules_.years.back(), false, false, true};
+    const Ramp of_years{.low = 1.0 * rules_.years[1], .high = 1.0 * rules_.years.back(), .is_of_years = true};
     return {.grid = grid(),
             .scene_date = all_dates(),
             .classes = model_.legend,

@@ -15,6 +15,8 @@ Cover total_of(const Covers& covers) {
   return sum;
 }
 
+Cover cover_of(const Covers& covers, ClassId id) { return covers.contains(id) ? covers.at(id) : Cover{}; }
+
 void CoverCounter::add(int row, int begin, int end) {
   areas_.split(row, begin, end, [&](int from, int to, double area) {
     if (area != pixel_area_) flush();

@@ -49,13 +49,15 @@ struct Cover {
 using Covers = std::map<ClassId, Cover>;
 
 Cover total_of(const Covers& covers);
+/// It is empty for a class that is not among them.
+Cover cover_of(const Covers& covers, ClassId id);
 
 /// Of a part of a map, such as a district.
 struct ZoneCovers {
   std::string name;
   Covers covers;
 
-  Cover of(ClassId id) const { return covers.contains(id) ? covers.at(id) : Cover{}; }
+  Cover of(ClassId id) const { return cover_of(covers, id); }
 };
 
 /// Adds up the valid pixels in runs of one tile, by their class in band 0.
@@ -94,7 +96,7 @@ class Census {
   const PixelAreas& areas() const { return areas_; }
   bool knows_areas() const { return areas_.known(); }
   const Covers& classes() const { return classes_; }
-  Cover of(ClassId id) const { return classes_.contains(id) ? classes_.at(id) : Cover{}; }
+  Cover of(ClassId id) const { return cover_of(classes_, id); }
   Cover total() const { return total_of(classes_); }
   std::uint64_t pixels() const { return total().pixels; }
 

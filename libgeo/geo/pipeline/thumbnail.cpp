@@ -44,8 +44,8 @@ std::optional<Ramp> stretch_over(std::vector<float> values, std::size_t one_outl
   const float low = ranked(values.size() / one_outlier_in);
   const float high = ranked(values.size() - 1 - values.size() / one_outlier_in);
   const auto [least, greatest] = std::ranges::minmax(values);
-  if (low == high) return Ramp{least, greatest};
-  return Ramp{low, high, least<low, greatest> high};
+  if (low == high) return Ramp{.low = least, .high = greatest};
+  return Ramp{.low = low, .high = high, .has_lower = least != low, .has_higher = greatest != high};
 }
 
 double share_of(const Ramp& ramp, double value) {

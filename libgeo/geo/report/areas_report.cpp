@@ -62,8 +62,7 @@ std::string csv_cells(const Areas& areas, ClassId id, const Cover& cover) {
 }
 
 void write_csv(const Areas& areas, std::ostream& out, const std::vector<std::string>& warnings) {
-  out << byte_order_mark << "zone,id,name,pixels,area_ha" << (warnings.empty() ? "\n" : ",warnings\n");
-  const std::string end = warnings.empty() ? "\n" : ',' + csv_text(join(warnings, "; ")) + '\n';
+  const std::string end = begin_csv(out, "zone,id,name,pixels,area_ha", warnings);
   for (const auto& [name, covers] : areas.zones) {
     const std::string zone = csv_text(name);
     if (covers.empty()) out << zone << ",,,0," << (areas.knows_areas ? "0" : "") << end;

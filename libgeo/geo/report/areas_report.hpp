@@ -27,8 +27,7 @@ std::string report_text(const Areas& areas, std::size_t most_zones = SIZE_MAX);
 
 /// "id,name,pixels,area_ha".
 std::string csv_cells(const Areas& areas, ClassId id, const Cover& cover);
-/// A row for each class of each zone, and one for a zone that has none. Any `warnings` are a last column, so that it
-/// stays one plain table.
+/// A row for each class of each zone, and one for a zone that has none.
 void write_csv(const Areas& areas, std::ostream& out, const std::vector<std::string>& warnings = {});
 
 /// A part of a page.

@@ -19,10 +19,6 @@ double size_of_cover(const History& history, const Cover& cover) {
 
 const char* area_unit(const History& history) { return history.knows_areas ? "ha" : "pixels"; }
 
-Cover cover_in(const History::Year& year, ClassId id) {
-  return year.covers.contains(id) ? year.covers.at(id) : Cover();
-}
-
 std::string area_text(const History& history, const Cover& cover) {
   return with_commas(size_of_cover(history, cover), history.knows_areas ? area_decimals(history.years[0].covers) : 0);
 }
@@ -55,7 +51,8 @@ TextRows year_rows(const History& history) {
   for (const LandClass& land_class : shown) rows[0].push_back(fmt::format("{:.20}", land_class.label()));
   for (const History::Year& year : history.years) {
     rows.push_back({fmt::format("{}{}", year.year, year.has_data ? "" : " (no data)")});
-    for (const LandClass& land_class : shown) rows.back().push_back(area_text(history, cover_in(year, land_class.id)));
+    for (const LandClass& land_class : shown)
+      rows.back().push_back(area_text(history, cover_of(year.covers, land_class.id)));
   }
   return rows;
 }
@@ -83,7 +80,7 @@ std::string areas_chart(const History& history) {
   for (const LandClass& land_class : history.classes) {
     Signatures::Spectrum& line = lines.classes.emplace_back(Signatures::Spectrum{land_class});
     for (const History::Year& year : history.years)
-      line.mean.push_back(size_of_cover(history, cover_in(year, land_class.id)));
+      line.mean.push_back(size_of_cover(history, cover_of(year.covers, land_class.id)));
   }
   return spectra_chart(lines);
 }
@@ -124,11 +121,10 @@ std::string report_text(const History& history) {
 }
 
 void write_csv(const History& history, std::ostream& out, const std::vector<std::string>& warnings) {
-  out << byte_order_mark << "year,id,name,pixels,area_ha,has_data" << (warnings.empty() ? "\n" : ",warnings\n");
-  const std::string end = warnings.empty() ? "\n" : ',' + csv_text(join(warnings, "; ")) + '\n';
+  const std::string end = begin_csv(out, "year,id,name,pixels,area_ha,has_data", warnings);
   for (const History::Year& year : history.years) {
     for (const LandClass& land_class : history.classes) {
-      const Cover cover = cover_in(year, land_class.id);
+      const Cover cover = cover_of(year.covers, land_class.id);
       out << fmt::format("{},{},{},{},{},{:d}{}", year.year, land_class.id, csv_text(land_class.label()), cover.pixels,
                          value_for_csv(area_json(cover.hectares, history.knows_areas)), year.has_data, end);
     }

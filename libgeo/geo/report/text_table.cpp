@@ -43,4 +43,9 @@ std::string csv_text(const std::string& text) {
   return '"' + cell + '"';
 }
 
+std::string begin_csv(std::ostream& out, std::string_view titles, const std::vector<std::string>& warnings) {
+  out << byte_order_mark << titles << (warnings.empty() ? "\n" : ",warnings\n");
+  return warnings.empty() ? "\n" : ',' + csv_text(join(warnings, "; ")) + '\n';
+}
+
 }  // namespace geo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -18,5 +19,9 @@ inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 /// A CSV cell that stays text.
 std::string csv_text(const std::string& text);
+
+/// Writes the header of a CSV file, and returns what ends each of its rows. Any `warnings` are a last column, so that
+/// it stays one plain table.
+std::string begin_csv(std::ostream& out, std::string_view titles, const std::vector<std::string>& warnings);
 
 }  // namespace geo

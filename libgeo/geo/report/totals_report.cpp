@@ -71,8 +71,7 @@ std::string report_text(const QuantityTotals& totals, std::size_t most_zones) {
 }
 
 void write_csv(const QuantityTotals& totals, std::ostream& out, const std::vector<std::string>& warnings) {
-  out << byte_order_mark << "zone,name,pixels,area_ha,mean,total" << (warnings.empty() ? "\n" : ",warnings\n");
-  const std::string end = warnings.empty() ? "\n" : ',' + csv_text(join(warnings, "; ")) + '\n';
+  const std::string end = begin_csv(out, "zone,name,pixels,area_ha,mean,total", warnings);
   for (std::size_t zone = 0; zone < totals.zones.size(); ++zone) {
     for (std::size_t band = 0; band < totals.names.size(); ++band) {
       out << csv_text(totals.zones[zone].name);

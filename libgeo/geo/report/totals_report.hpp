@@ -13,7 +13,7 @@ namespace geo {
 Json report_json(const std::shared_ptr<const QuantityTotals>& totals, LongLists& lists);
 /// With no more than so many zones.
 std::string report_text(const QuantityTotals& totals, std::size_t most_zones = SIZE_MAX);
-/// A row for each quantity of each zone. Any `warnings` are a last column, so that it stays one plain table.
+/// A row for each quantity of each zone.
 void write_csv(const QuantityTotals& totals, std::ostream& out, const std::vector<std::string>& warnings = {});
 std::string report_html(const QuantityTotals& totals, const ReportContext& context);
 

@@ -42,9 +42,11 @@ void add_samples(Options& options, TrainingOptions& training) {
 }
 
 Option& add_group(Options& options, TrainingOptions& training) {
-  return options.add("group", training.group,
-                     "The field whose features or rows are tested together, or season for each season of dated labels; "
-                     "by default a table's column group");
+  return options
+      .add("group", training.group,
+           "The field whose features or rows are tested together, or season for each season of dated labels; "
+           "by default a table's column group")
+      .excludes("block", fmt::format("is in place of {}", option("block")));
 }
 
 void add_training(Options& options, SceneSpec& scene, TrainingOptions& training) {
@@ -58,7 +60,6 @@ void add_training(Options& options, SceneSpec& scene, TrainingOptions& training)
 void add_rules_of_samples(Options& options) {
   options.need_one_of({"labels", "samples"},
                       fmt::format("give either a scene and its {}, or {}", option("labels"), option("samples")));
-  options["group"].excludes("block", fmt::format("is in place of {}", option("block")));
   std::vector<Option*> for_scenes = scene_reading_options(options);
   std::erase_if(for_scenes, [](const Option* known) { return known->name == "bands" || known->name == "allow"; });
   for (const char* name : {"scene", "denoise", "context", "block", "label-dates", "label-year"})

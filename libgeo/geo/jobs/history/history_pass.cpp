@@ -75,23 +75,22 @@ void for_year(int year, Warnings& warnings, Work work) try {
 
 }  // namespace
 
-Mapped map_history(Job& job, const Model& model, const std::vector<SeasonScene>& years, const HistoryRules& rules,
-                   std::optional<SearchKind> search, const HistoryWriting& writing) {
-  constexpr std::size_t small_scene = 1 << 20;
+std::string map_history(Job& job, const Model& model, const std::vector<SeasonScene>& years, const HistoryRules& rules,
+                        std::optional<SearchKind> search, const HistoryWriting& writing) {
   const Window region = years[0].scene->info().grid.window();
   const std::size_t all_pixels = region.pixels() * years.size();
   const bool may_refuse = !job.allowed().range;
   anticipate_mapping(job.engine(), model.recipe, search, model.size(), all_pixels);
 
   Mapper mapper(model);
-  Mapped mapped;
+  std::string device;
   std::vector<YearReader> readers;
   for (const auto& [season, scene] : years) {
     YearReader& reader = readers.emplace_back();
     if (!scene) continue;
     scene->prepare_pass(job, region, model.recipe.spatial.halo() > 0);
     const RasterSource& on_host = *scene->raster;
-    if (may_refuse && region.pixels() > small_scene)
+    if (may_refuse && is_worth_early_check(region))
       for_year(season.year(), job.warnings(), [&](Warnings& /*of_year*/) { check_range_early(on_host, model, true); });
     if (search != SearchKind::kdtree) reader.resident = scene->resident();
     reader.features = std::make_unique<SceneWatch>(reader.resident ? *reader.resident : on_host, region);
@@ -101,15 +100,14 @@ Mapped map_history(Job& job, const Model& model, const std::vector<SeasonScene>&
                                                                    .search = search,
                                                                    .all_pixels = all_pixels});
     reader.kernel = kernel;
-    mapped.device = choice.backend->name();
-    if (method_of(model.recipe).about.searches) mapped.search = choice.kind;
+    device = choice.backend->name();
   }
 
   const HistorySource history(readers, rules);
   const std::size_t predictor_bytes = method_of(model.recipe).memory(model.recipe, model.size()).predictor;
   const TilePlan plan = plan_tiles({history.info(), region, history, pixel_bytes(rules.bands())},
                                    job.budget().holding(predictor_bytes + writing.held_bytes));
-  mapped.stages = run_tiles(history, Identity(), plan, writing.write, job.engine().begin_task("classifying").progress);
+  run_tiles(history, Identity(), plan, writing.write, job.engine().begin_task("classifying").progress);
   for (std::size_t index = 0; index < years.size(); ++index) {
     const SceneWatch* features = readers[index].features.get();
     if (!features) continue;
@@ -118,7 +116,7 @@ Mapped map_history(Job& job, const Model& model, const std::vector<SeasonScene>&
       features->compare(model, may_refuse, of_year);
     });
   }
-  return mapped;
+  return device;
 }
 
 }  // namespace geo::jobs

@@ -13,8 +13,8 @@ struct HistoryWriting {
 };
 
 /// One pass over all the years at once. Each window goes through them in turn, so no probabilities are stored, and the
-/// memory does not depend on the size of the scene.
-Mapped map_history(Job& job, const Model& model, const std::vector<SeasonScene>& years, const HistoryRules& rules,
-                   std::optional<SearchKind> search, const HistoryWriting& writing);
+/// memory does not depend on the size of the scene. Returns the name of the device.
+std::string map_history(Job& job, const Model& model, const std::vector<SeasonScene>& years, const HistoryRules& rules,
+                        std::optional<SearchKind> search, const HistoryWriting& writing);
 
 }  // namespace geo::jobs

@@ -16,17 +16,15 @@ std::size_t predictor_bytes(const Job& job, const Recipe& recipe, const ModelSiz
 
 /// A window is judged by its whole scene, before it is mapped. So is a large scene, so that a refusal comes at once.
 PixelCheck check_before_mapping(const Job& job, const MapRequest& request, const Model& model) {
-  constexpr std::size_t small_scene = 1 << 20;
   if (request.is_training_scene) return PixelCheck::fills;
   if (job.allowed().range) return PixelCheck::range_warns;
   const bool is_whole = request.region() == request.scene.info().grid.window();
-  if (!is_whole || request.region().pixels() > small_scene) check_range_early(*request.scene.raster, model, is_whole);
+  if (!is_whole || is_worth_early_check(request.region())) check_range_early(*request.scene.raster, model, is_whole);
   return is_whole ? PixelCheck::range_stops : PixelCheck::range_warns;
 }
 
 Settings settings_of_map(const Job& job, const MapRequest& request, const Model& model) {
-  Settings settings = settings_with(job, model);
-  settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
+  Settings settings = settings_with_checksum(job, model);
   if (const std::string dates = request.scene.dates(); !dates.empty()) settings.emplace_back("scene-date", dates);
   // By this, `join` tells the windows of two scenes that differ only in their folders.
   if (!request.options.window.empty()) settings.emplace_back("paths-hash", job.hash_of_paths());
@@ -100,6 +98,12 @@ Settings settings_with(const Job& job, const Model& model) {
     if (std::ranges::count(settings, setting.first, &Settings::value_type::first) == 0)
       settings.push_back(std::move(setting));
   }
+  return settings;
+}
+
+Settings settings_with_checksum(const Job& job, const Model& model) {
+  Settings settings = settings_with(job, model);
+  settings.emplace_back("model-checksum", fmt::format("{:08x}", checksum_of(model)));
   return settings;
 }
 

@@ -25,6 +25,9 @@ Model adjusted(Model model, const Legend& legend, const std::string& balance);
 /// The job's settings with the whole recipe, whether it was given or not.
 Settings settings_with(const Job& job, const Model& model);
 
+/// The same with the model's checksum, as a map records them.
+Settings settings_with_checksum(const Job& job, const Model& model);
+
 /// What the user wants of a map.
 struct MapOptions {
   MapFiles files;

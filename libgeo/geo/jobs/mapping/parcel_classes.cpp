@@ -98,15 +98,20 @@ void write_parcels(Job& job, const std::string& path, const io::FeatureTable& ta
       {"map_class", integer}, {"map_name", text}, {"confidence", real}, {"pixels", integer}};
   if (has_labels) columns.push_back({"agrees", integer});
   const auto values_of = [&](std::size_t parcel) {
-    std::vector<Value> values(columns.size());
-    values[3] = static_cast<double>(parcels.pixels[parcel]);
-    const std::optional<ClassId> id = classes.ids[parcel];
-    if (!id) return values;
-    values[0] = static_cast<double>(*id);
-    values[1] = classes.legend.get(*id).label();
-    constexpr double steps = 1e6;  // so that 0.7 is not shown as 0.699999988
-    if (!classes.confidences.empty()) values[2] = std::round(classes.confidences[parcel] * steps) / steps;
-    if (parcels.declared[parcel]) values[4] = parcels.declared[parcel] == id ? 1.0 : 0.0;
+    const auto pixels = static_cast<double>(parcels.pixels[parcel]);
+    Value map_class;
+    Value map_name;
+    Value confidence;
+    Value agrees;
+    if (const std::optional<ClassId> id = classes.ids[parcel]) {
+      map_class = static_cast<double>(*id);
+      map_name = classes.legend.get(*id).label();
+      constexpr double steps = 1e6;  // so that 0.7 is not shown as 0.699999988
+      if (!classes.confidences.empty()) confidence = std::round(classes.confidences[parcel] * steps) / steps;
+      if (parcels.declared[parcel]) agrees = parcels.declared[parcel] == id ? 1.0 : 0.0;
+    }
+    std::vector<Value> values{map_class, map_name, confidence, pixels};
+    if (has_labels) values.push_back(agrees);
     return values;
   };
   io::copy_layer(table, job.encoding(), path, {columns, values_of}, job.warnings());

@@ -110,6 +110,12 @@ void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, c
                  counted(partial.size(), "zone lies", "zones lie"), join(partial));
 }
 
+void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, const RasterInfo& map,
+                 const Areas& areas, Warnings& warnings) {
+  const auto mapped_pixels = [&](std::size_t zone) { return total_of(areas.zones[zone].covers).pixels; };
+  check_zones(file, zones, map, mapped_pixels, warnings);
+}
+
 Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones) {
   const PixelAreas pixel_areas = io::pixel_areas(map.info().grid);
   io::count_zones(map, zones, pixel_areas, engine.budget(), engine.begin_task("counting").progress);

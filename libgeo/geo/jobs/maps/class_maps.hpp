@@ -89,6 +89,9 @@ struct ZoneSpec {
 /// if all are empty. `mapped_pixels` is given a zone's place in the list.
 void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, const RasterInfo& map,
                  const std::function<std::uint64_t(std::size_t)>& mapped_pixels, Warnings& warnings);
+/// The same of zones in which a class map has been counted.
+void check_zones(const io::ZoneFile& file, const std::vector<io::Zone>& zones, const RasterInfo& map,
+                 const Areas& areas, Warnings& warnings);
 
 /// Counts the map in `zones`, which are on its grid. Their counts move into the result.
 Areas count_by_zone(Engine& engine, const Labels& map, std::vector<io::Zone>& zones);

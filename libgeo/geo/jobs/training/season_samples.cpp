@@ -158,8 +158,8 @@ void check_same_units(const Job& job, const Matrix& first, const std::string& fi
   if (!is_certain && 2 * unlike <= std::ssize(bands)) return;
   const std::string cause = fmt::format("{} and {} seem to be in different units: {}", first_name, other_name, example);
   if (job.allowed().range) return job.warnings().add("{}", cause);
-  throw InputError("{}; extract both with the same {} or, if they are right, give {}", cause, option("band-scale"),
-                   option("allow", "range"));
+  throw InputError("{}; bring them to the same, as with {}, or, if they are right, give {}", cause,
+                   option("band-scale"), option("allow", "range"));
 }
 
 }  // namespace geo::jobs

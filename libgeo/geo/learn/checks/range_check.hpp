@@ -17,6 +17,9 @@ bool is_out_of_range(const Matrix& pixels, const RasterInfo& scene, const Model&
 /// block, so the first ends it if it is in range. So does any other if all of the scene `is_checked_later`.
 void check_range_early(const RasterSource& scene, const Model& model, bool is_checked_later);
 
+/// A pass over a smaller region ends soon enough by itself.
+inline bool is_worth_early_check(const Window& region) { return region.pixels() > std::size_t{1} << 20; }
+
 /// Each band's median in a few small windows, as a share of the way through its samples' range. It is empty if those
 /// windows have no valid pixel.
 std::vector<double> levels_of_bands(const RasterSource& scene, const Model& model);
