@@ -89,8 +89,8 @@ Places assign_seasons(const LabelDates& labels, const std::vector<DaySpan>& seas
   if (labels.year_of_season || doubtful == seasons.end())
     return places_of_labels(labels.spans, seasons, labels.year_of_season);
 
-  const Places by_start = places_of_labels(labels.spans, seasons, YearOfSeason::start);
-  const Places by_end = places_of_labels(labels.spans, seasons, YearOfSeason::end);
+  Places by_start = places_of_labels(labels.spans, seasons, YearOfSeason::start);
+  Places by_end = places_of_labels(labels.spans, seasons, YearOfSeason::end);
   if (by_start == by_end) return by_start;
   const bool start_fits = places_every_year(by_start, labels.spans);
   const bool end_fits = places_every_year(by_end, labels.spans);
@@ -102,7 +102,7 @@ Places assign_seasons(const LabelDates& labels, const std::vector<DaySpan>& seas
   }
   warnings.add_reading("a year in {} is that in which a season {}, since only then has each of them a season",
                        labels.file, start_fits ? "starts" : "ends");
-  return start_fits ? by_start : by_end;
+  return std::move(start_fits ? by_start : by_end);
 }
 
 }  // namespace geo
