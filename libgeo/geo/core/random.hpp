@@ -16,4 +16,7 @@ constexpr std::uint64_t random_rank(std::uint64_t seed, std::uint64_t item) {
   return mix(mix(seed + golden) + item * golden);
 }
 
+/// A rank as a number from -1 to 1.
+constexpr float around_zero(std::uint64_t rank) { return static_cast<float>(rank >> 40) * 0x1p-23F - 1; }
+
 }  // namespace geo

@@ -24,6 +24,15 @@
 #define GEO_UNROLL _Pragma("GCC unroll 128")
 #endif
 
+// Before a loop whose turns do not read what others write, so that the host's compiler may take several at once.
+#if defined(__CUDACC__)
+#define GEO_INDEPENDENT
+#elif defined(__clang__)
+#define GEO_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define GEO_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 namespace geo::math {
 
 GEO_HOST_DEVICE inline std::uint32_t bits_of(float value) {

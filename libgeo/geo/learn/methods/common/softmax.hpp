@@ -6,7 +6,7 @@ namespace geo {
 
 /// Turns a sample's logits, which lie `step` apart, into probabilities to train by. Tiny ones become 0, since subnormal
 /// floats are slow.
-inline void softmax(float* values, std::size_t classes, std::size_t step) {
+GEO_INLINE void softmax(float* values, std::size_t classes, std::size_t step) {
   constexpr float negligible = 1e-15F;
   const std::size_t end = classes * step;
   float largest = values[0];
