@@ -71,7 +71,7 @@ if(nvcc_version AND nvcc_version VERSION_GREATER_EQUAL 12)
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # nvcc cannot compile fmt 9 as C++20, so the text of every error is made in a .cpp file.
   add_library(geo_gpu STATIC ${sources} gpu.cpp predictor.cpp runtime.cpp tile_kernel.cpp
-    series/decoding.cpp series/jpeg_2000.cpp series/libraries.cpp)
+    network/predictor.cpp series/decoding.cpp series/jpeg_2000.cpp series/libraries.cpp)
   set_target_properties(geo_gpu PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_options(geo_gpu PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>"

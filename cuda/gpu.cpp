@@ -1,6 +1,7 @@
 #include "cuda/gpu.hpp"
 
 #include "cuda/kernels.hpp"
+#include "cuda/network/calculator.hpp"
 #include "cuda/predictor.hpp"
 #include "cuda/series/libraries.hpp"
 #include "geo/core/error.hpp"
@@ -49,6 +50,9 @@ class GpuBackend final : public Backend {
   }
   std::unique_ptr<geo::Predictor> make_predictor(const Model& model, SearchKind search) const override {
     return gpu::make_predictor(model, search, device_);
+  }
+  std::unique_ptr<network::Calculator> make_calculator() const override {
+    return std::make_unique<Calculator>(device_);
   }
 
  private:

@@ -4,7 +4,6 @@
 #include "geo/learn/file/model_file.hpp"
 #include "geo/learn/fit.hpp"
 #include "geo/learn/methods.hpp"
-#include "geo/learn/methods/mlp/product.hpp"
 #include "support.hpp"
 
 namespace geo::test {
@@ -39,7 +38,8 @@ TEST(Vote, WeighsByInverseDistance) {
   EXPECT_FLOAT_EQ(prediction.confidence, 1 / 1.5F);
 }
 
-Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_id) {
+Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_id,
+                 const Backend& device = cpu::backend()) {
   Tile tile = scene.whole();
   for (const Filtering& filter : recipe.spatial.filters(scene.info().bands))
     tile = cpu::make_kernel(filter)->run(tile, tile.window);
@@ -53,7 +53,7 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
   for (ClassId id = first_id; id < first_id + 5; ++id) samples.classes().legend.set({id});
   Warnings unheard;
   return fit(samples, {scene.info(), std::vector<int>(scene.info().bands.size()), 1}, recipe,
-             Task::on(cpu::backend(), unheard));
+             Task::on(device, unheard));
 }
 
 using Classify = OnEachDevice;
@@ -166,37 +166,14 @@ TEST_P(Classify, BlendsToTheWeightedMeanOfTheMethodsProbabilities) {
   }
 }
 
-TEST_P(Classify, TrainsOneModelOnAnyInstructionSetAndThreads) {
+TEST_P(Classify, TrainsOneModelOnAnyDeviceAndThreads) {
   const MemorySource training(random_tile({30, 20}, {5, PixelType::uint8}, 50, 0, 1));
   for (const Method* method : {&methods::mlp(), &methods::boosting(), &methods::svm()}) {
     cpu::use_instruction_set(on_gpu() ? "" : GetParam());
-    const std::uint32_t own = checksum_of(model_from(training, quick_recipe(*method), 1));
+    const std::uint32_t own = checksum_of(model_from(training, quick_recipe(*method), 1, backend()));
     cpu::use_instruction_set("");
     with_threads(
         1, [&] { EXPECT_EQ(own, checksum_of(model_from(training, quick_recipe(*method), 1))) << method->about.name; });
-  }
-}
-
-TEST_P(Classify, MultipliesAsFusedMultiplyAddsInOrder) {
-  std::mt19937 random(1);
-  for (int rows = 1; rows < 14; ++rows) {
-    constexpr int terms = 9;
-    constexpr int columns = 48;
-    // With 13 bits each, many sums fall exactly half way between two floats; a tiny first term then decides.
-    const auto draw = [&] { return static_cast<float>(static_cast<int>(random() % 16384) - 8192); };
-    std::vector<float> left(rows * terms);
-    std::vector<float> right(terms * columns);
-    std::ranges::generate(left, draw);
-    std::ranges::generate(right, draw);
-    for (int row = 0; row < rows; ++row) left[row * terms] *= 1e-20F;
-    std::vector<float> result(rows * columns);
-    cpu::multiply({left.data(), terms, 1, right.data(), result.data(), rows, terms, columns});
-    for (int cell = 0; cell < rows * columns; ++cell) {
-      float sum = 0;
-      for (int i = 0; i < terms; ++i)
-        sum = std::fma(left[cell / columns * terms + i], right[i * columns + cell % columns], sum);
-      ASSERT_EQ(result[cell], sum);
-    }
   }
 }
 

@@ -21,6 +21,9 @@ class NeighbourSearch;
 class Predictor;
 class RotatedTemplates;
 enum class SearchKind : std::uint8_t;
+namespace network {
+class Calculator;
+}
 
 /// The CPU, or one GPU. It turns plain descriptions of work into objects that do it, with the same results on every
 /// back end. It must outlive what it makes, and so must the models that it is given.
@@ -38,6 +41,7 @@ class Backend {
   virtual std::unique_ptr<Compositor> make_compositor(const CompositeShape& shape) const = 0;
   virtual std::unique_ptr<NeighbourSearch> make_search(const Matrix& samples, const SearchSpec& spec) const = 0;
   virtual std::unique_ptr<Predictor> make_predictor(const Model& model, SearchKind search) const = 0;
+  virtual std::unique_ptr<network::Calculator> make_calculator() const = 0;
 };
 
 struct GpuInfo {

@@ -4,6 +4,7 @@
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/learn/cpu/predictor.hpp"
+#include "geo/learn/network/cpu_calculator.hpp"
 #include "geo/search/cpu_search.hpp"
 
 namespace geo::cpu {
@@ -26,6 +27,9 @@ class CpuBackend final : public Backend {
 
   std::unique_ptr<geo::Predictor> make_predictor(const Model& model, SearchKind search) const override {
     return cpu::make_predictor(model, search);
+  }
+  std::unique_ptr<network::Calculator> make_calculator() const override {
+    return std::make_unique<Calculator>(Calculator::Threads::all);
   }
 };
 
