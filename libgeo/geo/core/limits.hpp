@@ -8,6 +8,7 @@ inline constexpr int files_in_folder = 1'000'000;
 inline constexpr int neighbours = 255;
 inline constexpr int classes = 4096;
 inline constexpr int samples = 50'000'000;
+inline constexpr int surrounding_values = 1'000'000'000;
 inline constexpr int filter_window = 101;
 inline constexpr int context_windows = 4;
 inline constexpr int mask_buffer = 200;
