@@ -51,10 +51,26 @@ class ClassifyKernel final : public TileKernel {
             pixel_bytes(bands_)};
   }
 
+  Window input_window(const Window& output) const override { return output.grown(job_.method_halo()); }
+
   DeviceTile compute(const DeviceTile& input, const Window& output, Stream& stream) const override {
-    DeviceTile result(output, types_of(bands_), stream);
+    DeviceTile result = predict(input, stream);
+    if (input.window != output) {
+      const DeviceTile whole = std::exchange(result, DeviceTile(output, types_of(bands_), stream));
+      for (std::size_t band = 0; band < bands_.size(); ++band) {
+        copy_pixels(whole.bands[band].bytes.get(), whole.window, result.bands[band].bytes.get(), output,
+                    size_of(bands_[band].type), stream);
+      }
+    }
     result.valid = crop_mask(input.valid, input.window, output, stream);
-    const std::size_t pixels = output.pixels();
+    return result;
+  }
+
+ private:
+  /// Of every pixel, and without a mask.
+  DeviceTile predict(const DeviceTile& input, Stream& stream) const {
+    DeviceTile result(input.window, types_of(bands_), stream);
+    const std::size_t pixels = input.window.pixels();
     std::vector<float*> listed;
     for (std::size_t band = 0; band < bands_.size(); ++band) {
       std::uint8_t* plane = result.bands[band].bytes.get();
@@ -68,8 +84,8 @@ class ClassifyKernel final : public TileKernel {
 
     const auto values = stream.allocate<float>(pixels * width());
     const bool in_rows = predictor_->row_width() > 0;
-    const Features features{values.get(), in_rows ? width() : 1, in_rows ? 1 : pixels, static_cast<int>(pixels),
-                            input.valid.get()};
+    const Features features{values.get(),      in_rows ? width() : 1, in_rows ? 1 : pixels, static_cast<int>(pixels),
+                            input.valid.get(), input.window};
     make_features<<<blocks_for(pixels, 256), 256, 0, stream.handle()>>>(
         resident_sources.get(), static_cast<int>(sources.size()), axes_.get(), scaling_.features(),
         static_cast<int>(width()), features);
@@ -78,7 +94,6 @@ class ClassifyKernel final : public TileKernel {
     return result;
   }
 
- private:
   std::size_t width() const { return std::max(predictor_->row_width(), scaling_.features()); }
 
   Classification job_;

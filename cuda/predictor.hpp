@@ -14,6 +14,7 @@ struct Features {
   std::size_t feature_step;
   int pixels;
   const std::uint8_t* valid;
+  Window window;  ///< empty unless they are an image
 
   struct Pixel {
     float* first;

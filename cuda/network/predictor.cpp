@@ -24,27 +24,36 @@ network::LoadedNetwork load(const Model& model, const Device& device) {
 class NetworkPredictor final : public Predictor {
  public:
   NetworkPredictor(const Model& model, const Device& device)
-      : Predictor(model, device), network_(load(model, device)) {}
+      : Predictor(model, device),
+        network_(load(model, device)),
+        needs_image_(method_of(model.recipe).about.needs_surroundings) {}
 
   std::size_t scratch_bytes_per_pixel() const override { return network_.cost().values_at_once * sizeof(float); }
 
   void queue(const Features& features, const math::Decider& decider, Stream& stream) const override {
     Calculator calculator(stream);
+    if (needs_image_)
+      return network_.score_image(calculator, rows_of(features, 0, features.pixels), features.window, decider);
     const int chunk = static_cast<int>(chunk_values / network_.cost().values_at_once);
     for (int first = 0; first < features.pixels; first += chunk) {
       throw_if_cancelled();
-      const network::Rows rows{.values = features[first].first,
-                               .pitch = static_cast<std::ptrdiff_t>(features.pixel_step),
-                               .channel_step = static_cast<std::ptrdiff_t>(features.feature_step),
-                               .mask = const_cast<std::uint8_t*>(features.valid + first),  // which is only read
-                               .frame = {std::min(chunk, features.pixels - first)},
-                               .channels = model_size().features};
-      network_.score_rows(calculator, rows, decider, first);
+      network_.score_rows(calculator, rows_of(features, first, std::min(chunk, features.pixels - first)), decider,
+                          first);
     }
   }
 
  private:
+  network::Rows rows_of(const Features& features, int first, int count) const {
+    return {.values = features[first].first,
+            .pitch = static_cast<std::ptrdiff_t>(features.pixel_step),
+            .channel_step = static_cast<std::ptrdiff_t>(features.feature_step),
+            .mask = const_cast<std::uint8_t*>(features.valid + first),  // which is only read
+            .frame = {count},
+            .channels = model_size().features};
+  }
+
   network::LoadedNetwork network_;
+  bool needs_image_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "cuda/gpu.hpp"
 #include "geo/image/cpu/kernels.hpp"
 #include "geo/learn/cpu/classify_kernel.hpp"
+#include "geo/learn/file/model_file.hpp"
 #include "geo/learn/methods.hpp"
 #include "gpu_timer.hpp"
 #include "workload.hpp"
@@ -95,7 +96,19 @@ void add_match(const Workload& workload, geo::Size size, geo::math::MatchMeasure
   });
 }
 
+Run strip_for(const Workload& workload, const geo::Model& model, bool on_gpu) {
+  const geo::RasterInfo& info = workload.pixels().info();
+  const geo::Window strip =
+      intersection(info.grid.window(), {0, 0, info.grid.width, (on_gpu ? 1 << 22 : 1 << 21) / info.grid.width});
+  return {backend(on_gpu).make_kernel(geo::Classification{&model, info.bands}), workload.pixels().read(strip), strip};
+}
+
 }  // namespace
+
+void add_saved_benchmark(const Workload& workload, const std::string& path) {
+  const auto model = std::make_shared<const geo::Model>(geo::load_model(path));
+  add("saved", [&workload, model](bool on_gpu) { return strip_for(workload, *model, on_gpu); });
+}
 
 void add_image_benchmarks(const Workload& workload) {
   using enum geo::FilterKind;
@@ -126,14 +139,11 @@ void add_image_benchmarks(const Workload& workload) {
 void add_method_benchmarks(const Workload& workload, std::size_t samples) {
   for (const geo::Method* each : geo::all_methods()) {
     const geo::Method::About& method = each->about;
+    if (method.needs_periods || method.needs_surroundings) continue;
     const auto model = std::make_shared<std::optional<geo::Model>>();
     add(fmt::format("method/{}", method.name), [&workload, &method, samples, model](bool on_gpu) {
       if (!*model) *model = workload.model(samples, {method.name});
-      const geo::RasterInfo& info = workload.pixels().info();
-      const geo::Window strip =
-          intersection(info.grid.window(), {0, 0, info.grid.width, (on_gpu ? 1 << 22 : 1 << 21) / info.grid.width});
-      return Run{backend(on_gpu).make_kernel(geo::Classification{&model->value(), info.bands}),
-                 workload.pixels().read(strip), strip};
+      return strip_for(workload, model->value(), on_gpu);
     });
   }
 }

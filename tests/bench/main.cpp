@@ -32,6 +32,7 @@ void run(int count, char** words) {
   add("scene", po::value<std::string>(), "the scene to make the mosaic of");
   add("labels", po::value<std::string>(), "its label raster");
   add("pixels", po::value<std::string>()->default_value(""), "a raster to classify in place of the mosaic");
+  add("model", po::value<std::string>(), "a saved model, to time on those pixels");
   add("workload", po::value<std::string>()->default_value("landsat"),
       "landsat, sentinel, patch100, patch300 or patch500");
   add("width", po::value<int>(), "in place of the workload's");
@@ -76,6 +77,7 @@ void run(int count, char** words) {
       return workload.write_folds(given["write-folds"].as<std::string>(), preset.samples[0]);
     bench::add_search_benchmarks(workload, preset.samples);
     bench::add_method_benchmarks(workload, preset.samples[0]);
+    if (given.count("model") > 0) bench::add_saved_benchmark(workload, given["model"].as<std::string>());
     bench::add_image_benchmarks(workload);
     benchmark::RunSpecifiedBenchmarks();
   });

@@ -34,7 +34,9 @@ class Workload {
 /// The searches, for each count of samples and each recipe.
 void add_search_benchmarks(const Workload& workload, const std::vector<std::size_t>& sample_counts);
 
-/// The other methods, with `samples`.
+/// The model in this file, whose bands are those of the pixels.
+void add_saved_benchmark(const Workload& workload, const std::string& path);
+/// The other methods that suit any samples, with so many.
 void add_method_benchmarks(const Workload& workload, std::size_t samples);
 
 /// The filters, zoom and match, on the mosaic's first band.

@@ -4,6 +4,7 @@
 #include "geo/learn/file/model_file.hpp"
 #include "geo/learn/fit.hpp"
 #include "geo/learn/methods.hpp"
+#include "geo/samples/surroundings.hpp"
 #include "support.hpp"
 
 namespace geo::test {
@@ -44,11 +45,18 @@ Model model_from(const MemorySource& scene, const Recipe& recipe, ClassId first_
   for (const Filtering& filter : recipe.spatial.filters(scene.info().bands))
     tile = cpu::make_kernel(filter)->run(tile, tile.window);
   Dataset samples{.features = Matrix(tile.valid.size(), static_cast<int>(tile.bands.size())),
-                  .origins = std::vector<Origin>(tile.valid.size())};
+                  .bands = recipe.spatial.bands_after(dated(scene.info().bands))};
   for (std::size_t row = 0; row < samples.features.rows; ++row) {
     for (int band = 0; band < samples.features.columns; ++band)
       samples.features.row(row)[band] = static_cast<float>(tile.bands[band].at(row));
     samples.classes().indices.push_back(row % 5);
+    samples.origins.push_back({static_cast<int>(row % tile.window.width), static_cast<int>(row / tile.window.width)});
+  }
+  if (method_of(recipe).about.needs_surroundings) {
+    const MemorySource filtered(tile);
+    const auto surroundings = std::make_shared<Surroundings>(filtered.info(), samples.origins);
+    surroundings->fill(filtered, {});
+    samples.surroundings = surroundings;
   }
   for (ClassId id = first_id; id < first_id + 5; ++id) samples.classes().legend.set({id});
   Warnings unheard;
@@ -93,7 +101,9 @@ TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
       Recipe recipe = quick_recipe(*each);
       recipe.options["scale"] = enum_name(scale);
       recipe.spatial = spatial;
+      cpu::use_instruction_set("");
       const Model model = model_from(training, recipe, 1);
+      cpu::use_instruction_set(on_gpu() ? "" : GetParam());
       const Classification plain{.model = &model, .scene_bands = scene.info().bands, .rules = {.majority = 3}};
       const Classification full{&model,
                                 scene.info().bands,
@@ -113,12 +123,13 @@ TEST_P(Classify, EveryMethodGivesTheSamePixelsInAnyTiles) {
 }
 
 TEST_P(Classify, PredictingAMatrixGivesTheClassesAndProbabilitiesOfTheMap) {
-  const MemorySource training(random_tile({30, 20}, {4, PixelType::uint8}, 9, 0, 1));
-  const Tile scene = random_tile({43, 25}, {4, PixelType::uint8}, 10, 0, 2);
-  Matrix values(scene.valid.size(), 4);
-  for (std::size_t i = 0; i < values.values.size(); ++i) values.values[i] = scene.bands[i % 4].bytes()[i / 4];
+  const MemorySource training(random_tile({30, 20}, {6, PixelType::uint8}, 9, 0, 1));
+  const Tile scene = random_tile({43, 25}, {6, PixelType::uint8}, 10, 0, 2);
+  Matrix values(scene.valid.size(), 6);
+  for (std::size_t i = 0; i < values.values.size(); ++i) values.values[i] = scene.bands[i % 6].bytes()[i / 6];
 
   for (const Method* method : all_methods()) {
+    if (method->about.needs_surroundings) continue;
     const Model model = model_from(training, quick_recipe(*method), 1);
     const bool shares = method->about.probabilities;
     const Classification job{.model = &model, .scene_bands = training.info().bands, .rules = {.probabilities = shares}};
@@ -167,13 +178,31 @@ TEST_P(Classify, BlendsToTheWeightedMeanOfTheMethodsProbabilities) {
 }
 
 TEST_P(Classify, TrainsOneModelOnAnyDeviceAndThreads) {
-  const MemorySource training(random_tile({30, 20}, {5, PixelType::uint8}, 50, 0, 1));
-  for (const Method* method : {&methods::mlp(), &methods::boosting(), &methods::svm()}) {
+  const MemorySource training(random_tile({30, 20}, {7, PixelType::uint8}, 50, 0, 1));
+  const bool is_slow = !on_gpu() && !GetParam().starts_with("AVX");  // without fused multiply-adds
+  for (const Method* method :
+       {&methods::mlp(), &methods::tempcnn(), &methods::unet(), &methods::boosting(), &methods::svm()}) {
+    if (is_slow && method == &methods::unet()) continue;
     cpu::use_instruction_set(on_gpu() ? "" : GetParam());
     const std::uint32_t own = checksum_of(model_from(training, quick_recipe(*method), 1, backend()));
     cpu::use_instruction_set("");
     with_threads(
         1, [&] { EXPECT_EQ(own, checksum_of(model_from(training, quick_recipe(*method), 1))) << method->about.name; });
+  }
+}
+
+TEST_P(Classify, AUNetLeavesNoSeams) {
+  const MemorySource training(random_tile({20, 12}, {3, PixelType::uint8}, 50, 0, 1));
+  Tile scene = random_tile({150, 21}, {3, PixelType::uint8}, 50, 20, 2);
+  for (int row = 3; row < 21; ++row) std::fill_n(&scene.valid[scene.window.offset(61, row)], 19, 0);
+  cpu::use_instruction_set("");
+  for (const char* widths : {"16", "16,16,16,16"}) {
+    const Model model = model_from(training, {"unet", {{"widths", widths}, {"epochs", "1"}}}, 1);
+    const Classification job{&model, training.info().bands, {.probabilities = true}};
+    const Tile expected = cpu::make_kernel(job)->run(scene, scene.window);
+    cpu::use_instruction_set(on_gpu() ? "" : GetParam());
+    EXPECT_TRUE(same_pixels(run_in_tiles(*kernel_for(job), scene, scene.window, {19, 13}), expected));
+    cpu::use_instruction_set("");
   }
 }
 

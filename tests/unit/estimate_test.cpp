@@ -15,7 +15,8 @@ namespace {
 Model regressor_of(const MemorySource& scene, const Recipe& recipe) {
   const Tile& tile = scene.whole();
   Dataset plots{.features = Matrix(tile.valid.size(), static_cast<int>(tile.bands.size())),
-                .origins = std::vector<Origin>(tile.valid.size())};
+                .origins = std::vector<Origin>(tile.valid.size()),
+                .bands = dated(scene.info().bands)};
   Quantities measured{{"height", "volume"}, Matrix(tile.valid.size(), 2)};
   std::mt19937 random;
   for (std::size_t row = 0; row < plots.features.rows; ++row) {
@@ -41,7 +42,7 @@ TEST_P(Estimate, EveryMethodGivesTheSamePixelsInAnyTilesAndAsAMatrix) {
     for (std::size_t i = 0; i < rows.values.size(); ++i) rows.values[i] = scene.bands[i % bands].bytes()[i / bands];
 
     for (const Method* method : all_methods()) {
-      if (!method->about.quantities) continue;
+      if (!method->about.quantities || (method->about.needs_periods && bands == 3)) continue;
       SCOPED_TRACE(method->about.name);
       const Model model = regressor_of(training, quick_recipe(*method));
       Classification job{

@@ -149,9 +149,22 @@ inline testing::AssertionResult same_pixels(const Tile& actual, const Tile& expe
   return testing::AssertionSuccess();
 }
 
+/// As two courses through time, with the last band undated.
+inline std::vector<Band> dated(std::vector<Band> bands) {
+  for (std::size_t index = 0; index + 1 < bands.size(); ++index) {
+    bands[index].period = std::to_string(1000 + index / 2);
+    bands[index].course = index % 2 == 0 ? "red" : "nir";
+  }
+  return bands;
+}
+
 /// Its sizes fill no whole number of vectors or blocks.
 inline Recipe quick_recipe(const Method& method) {
-  Recipe recipe{method.about.name, {{"trees", "23"}, {"hidden", "37,19"}, {"epochs", "3"}}};
+  Recipe recipe{method.about.name,
+                {{"trees", "23"},
+                 {"hidden", "37,19"},
+                 {"widths", "16,32,16"},
+                 {"epochs", method.about.needs_surroundings ? "1" : "3"}}};
   std::erase_if(recipe.options, [&](const auto& option) { return !method.find_option(option.first); });
   return recipe;
 }

@@ -7,8 +7,8 @@ namespace {
 
 void check_request(const Model& model, const Request& request) {
   const Array& pixels = request.pixels;
-  if (pixels.is_table && model.recipe.spatial != Spatial())
-    throw UsageError("this model looks at each pixel's surroundings, with {} or {}; use predict_image",
+  if (pixels.is_table && halo_of(model.recipe) > 0)
+    throw UsageError("this model looks at each pixel's surroundings, with {}, {} or unet; use predict_image",
                      option("context"), option("denoise"));
   if (request.output == Request::Output::probabilities && !method_of(model.recipe).about.probabilities)
     throw UsageError("{} gives no probabilities", model.recipe.method);

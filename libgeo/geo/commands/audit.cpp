@@ -58,7 +58,7 @@ class AuditJob {
     if (!call_.training.are_tables) scene_ = open_labelled_scene(job_, call_.scene, call_.training.labels);
     const TrainingData data(job_, scene_, call_.training, call_.scene.bands);
     if (job_.budget().is_limit) check_memory(data);
-    samples_ = data.read(call_.recipe.spatial, job_.warnings());
+    samples_ = data.read_for(call_.recipe);
     check_legend(job_, call_.training.labels.legend, samples_.classes().legend);
     const Recipe recipe = hold_out();
     audit_.separabilities = separabilities(samples_, job_.warnings());

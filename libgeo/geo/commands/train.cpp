@@ -44,7 +44,7 @@ Summary TrainCommand::run(Job& job) const {
   if (validates) data.forecast_validation(memory, recipe, validation);
   memory.check();
 
-  const Dataset samples = data.read(recipe.spatial, job.warnings());
+  const Dataset samples = data.read_for(recipe);
   const RasterInfo& info = data.origin().scene;
   warn_of_fill(samples.features, info.bands.size(), "what is labelled in " + info.name, job.warnings());
   Summary summary{{{"output", output}}};

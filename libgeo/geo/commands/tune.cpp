@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "geo/catalogue/time_grid.hpp"
 #include "geo/commands/parts.hpp"
 #include "geo/commands/summary/tuning.hpp"
 #include "geo/learn/validation/recipe_grid.hpp"
@@ -123,6 +124,7 @@ class TuneJob {
         data_(job, scene_, call.training, call.scene.bands),
         filters_(filters_to_try(call, data_.origin().scene.bands.size())),
         in_hand_(filters_[0]) {
+    grid_.has_periods = TimeGrid(data_.origin().scene.bands).periods > 0;
     if (call.is_balanced()) grid_.values.emplace("balance", "0,0.5,1");
   }
 
@@ -138,7 +140,7 @@ class TuneJob {
       return (call_.is_balanced() ? trial.balanced : trial.overall).value;
     });
 
-    filter_by(trials[0].recipe.spatial);
+    read_for(trials[0].recipe);
     Summary summary{{{"output", path_or_null(call_.output)},
                      {"device", validation.device()},
                      {"optimise", call_.optimise},
@@ -178,18 +180,21 @@ class TuneJob {
   }
 
   /// Filters change the samples' values, but not which pixels they are.
-  void filter_by(const Spatial& spatial) {
-    if (std::exchange(in_hand_, spatial) == spatial) return;
-    Warnings repeated;
-    samples_ = {};
-    samples_ = data_.read(spatial, repeated);
+  void read_for(const Recipe& recipe) {
+    if (std::exchange(in_hand_, recipe.spatial) != recipe.spatial) {
+      Warnings repeated;
+      samples_ = {};
+      samples_ = data_.read(recipe.spatial, repeated);
+    }
+    data_.add_surroundings(samples_, recipe);
   }
 
   std::vector<Round> plan(int folds) const {
     const double speed = std::pow(job_.engine().threads(), thread_efficiency);
     std::vector<Round> rounds;
     for (const Spatial& spatial : filters_) {
-      const ModelSize size{samples_.features.rows, data_.size(spatial).features, samples_.classes().legend.size()};
+      ModelSize size = samples_.size();
+      size.features = data_.size(spatial).features;
       const SearchKind search = choose_search(call_.search, size.samples, size.features);
       for (const std::string& method : grid_.method_names()) {
         const std::vector<Recipe> recipes = grid_.recipes(method, spatial, size, job_.seed());
@@ -234,7 +239,7 @@ class TuneJob {
         untried += round.recipes.size();
         continue;
       }
-      filter_by(round.first().spatial);
+      read_for(round.first());
       try {
         validation.test(samples_, round.recipes,
                         [&](double share) { progress((start + share * round.seconds) / all); });

@@ -5,7 +5,8 @@
 namespace geo {
 namespace {
 
-/// Hands each model its own pixels as one row, so that every pixel is predicted once.
+/// Hands each model its own pixels as one row, so that every pixel is predicted once. A model that looks round a pixel
+/// gets the whole tile.
 class HeldOutKernel final : public Kernel {
  public:
   /// `job` has no filters before or after it.
@@ -25,12 +26,15 @@ class HeldOutKernel final : public Kernel {
     return all;
   }
 
+  Window input_window(const Window& output) const override { return parts_[0].kernel->input_window(output); }
+
   Tile run(const Tile& input, const Window& output) const override {
     const std::vector<int> folds = held_out_.folds_in(output);
     std::vector<std::vector<std::uint32_t>> pixels(parts_.size());
     Tile result(output, types_of(bands_));
+    copy_pixels(input.valid.data(), input.window, result.valid.data(), output);
     for (std::uint32_t pixel = 0; pixel < folds.size(); ++pixel) {
-      result.valid[pixel] = folds[pixel] == HeldOutModels::untestable ? 0 : input.valid[pixel];
+      if (folds[pixel] == HeldOutModels::untestable) result.valid[pixel] = 0;
       if (result.valid[pixel]) pixels[folds[pixel] - HeldOutModels::no_fold].push_back(pixel);
     }
     for (Plane& plane : result.bands) std::ranges::fill(plane.bytes(), 0);
@@ -46,27 +50,32 @@ class HeldOutKernel final : public Kernel {
     std::unique_ptr<Kernel> kernel;
   };
 
-  /// A fold's model may lack some classes, and so have fewer probabilities and another value for Unclassified.
-  void predict(const Part& part, const Tile& input, std::span<const std::uint32_t> pixels, Tile& result) const {
+  static std::vector<Plane> predict_pixels(const Part& part, const Tile& input, const Window& output,
+                                           std::span<const std::uint32_t> pixels) {
+    if (part.job.method_halo() > 0) return pick(part.kernel->run(input, output), pixels);
     Tile row({0, 0, static_cast<int>(pixels.size()), 1}, {});
     std::ranges::fill(row.valid, 1);
     row.bands = pick(input, pixels);
-    const Tile predicted = part.kernel->run(row, row.window);
+    return part.kernel->run(row, row.window).bands;
+  }
 
+  /// A fold's model may lack some classes, and so have fewer probabilities and another value for Unclassified.
+  void predict(const Part& part, const Tile& input, std::span<const std::uint32_t> pixels, Tile& result) const {
+    const std::vector<Plane> predicted = predict_pixels(part, input, result.window, pixels);
     const std::optional<ClassId> part_unclassified = part.job.coding().unclassified;
     const ClassId unclassified = job_.coding().unclassified.value_or(0);
     result.bands[0].visit([&]<class Id>(Id* ids) {
       for (std::size_t i = 0; i < pixels.size(); ++i) {
-        const auto id = static_cast<ClassId>(predicted.bands[0].at(i));
+        const auto id = static_cast<ClassId>(predicted[0].at(i));
         ids[pixels[i]] = static_cast<Id>(id == part_unclassified ? unclassified : id);
       }
     });
     const std::size_t first_class = job_.first_listed_band();
-    for (std::size_t band = 1; band < predicted.bands.size(); ++band) {
+    for (std::size_t band = 1; band < predicted.size(); ++band) {
       std::size_t target = band;
       if (band >= first_class)
         target = first_class + job_.model->legend.index_of(part.job.model->legend[band - first_class].id);
-      const auto* values = predicted.bands[band].as<float>();
+      const auto* values = predicted[band].as<float>();
       for (std::size_t i = 0; i < pixels.size(); ++i) result.bands[target].as<float>()[pixels[i]] = values[i];
     }
   }

@@ -61,6 +61,8 @@ std::vector<Filtering> MapRules::filters(const std::vector<Band>& output) const 
   return {{filter, output}};
 }
 
+int Classification::method_halo() const { return method_of(model->recipe).halo(model->recipe); }
+
 MapCoding Classification::coding() const {
   const bool rejects = rules.reject_distance || rules.reject_level || rules.min_confidence;
   return choose_coding(model->legend, rejects || method_of(model->recipe).about.abstains);

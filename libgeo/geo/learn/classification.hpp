@@ -45,6 +45,7 @@ struct Classification {
   Spatial spatial() const { return is_filtered ? Spatial() : model->recipe.spatial; }
   std::vector<Filtering> filters_before() const { return spatial().filters(scene_bands); }
   std::vector<Filtering> filters_after() const { return rules.filters(output_bands()); }
+  int method_halo() const;
   /// The bands that the predictions are made from.
   std::vector<Band> input_bands() const { return spatial().bands_after(scene_bands); }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "geo/catalogue/time_grid.hpp"
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
 #include "geo/learn/checks/model_bands.hpp"
@@ -46,6 +47,21 @@ TrainingMarks marks_of(const Dataset& samples) {
   return TrainingMarks::of(points, std::sqrt(std::abs(transform.determinant())), labelled);
 }
 
+void check_suits(const Method::About& method, const Dataset& samples) {
+  const bool has_periods = TimeGrid(samples.bands).periods > 0;
+  if (method.needs_periods && !has_periods) {
+    throw UsageError(
+        "tempcnn needs a series of at least {} periods, as {} makes of dated scenes, or columns with names such as "
+        "red_t02; for these bands use {}",
+        TimeGrid::fewest_periods, option("period"), option("method", "mlp"));
+  }
+  if (method.needs_surroundings && !samples.surroundings) {
+    throw UsageError("unet needs the pixels round each label in one scene, which {} do not have; use {}",
+                     samples.from_tables ? "the rows of a table" : "parcels and labels of several seasons",
+                     option("method", has_periods ? "tempcnn" : "mlp"));
+  }
+}
+
 }  // namespace
 
 void check_sample_count(const Recipe& recipe, const Dataset& samples, const std::string& name) {
@@ -69,6 +85,7 @@ Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task) 
     model.legend = samples.classes().legend;
     model.class_sizes = samples.classes().sizes();
   }
+  check_suits(method.about, samples);
   model.scaling = fit_scaling(samples.features, classes, model.recipe.choice<ScaleKind>("scale"));
 
   for (std::size_t i = 0; method.about.physical && i < samples.bands.size(); ++i) {
@@ -83,7 +100,7 @@ Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task) 
 
 std::size_t fitting_bytes(const Recipe& recipe, const ModelSize& size) {
   const Method& method = method_of(recipe);
-  const Recipe whole = method.complete(recipe);
+  const Recipe whole = method.complete(recipe, size);
   const std::size_t own = method.memory(whole, size).fitting;
   if (whole.choice<ScaleKind>("scale") != ScaleKind::lda) return own;
   const std::size_t statistics = ClassStatistics::bytes_for(size.samples, size.features, size.classes);

@@ -8,6 +8,9 @@ Method::About about_all(const std::vector<const Method*>& members) {
   for (const Method* member : members) {
     about.name += (about.name.empty() ? "" : "+") + member->about.name;
     about.searches |= member->about.searches;
+    about.needs_periods |= member->about.needs_periods;
+    about.needs_surroundings |= member->about.needs_surroundings;
+    about.trains_on_gpu |= member->about.trains_on_gpu;
   }
   return about;
 }
@@ -29,6 +32,12 @@ class JoinedMethods final : public Method {
 
   bool tunes_scale(ScaleKind scale, const Spatial& spatial) const override {
     return std::ranges::all_of(members_, [&](const Method* member) { return member->tunes_scale(scale, spatial); });
+  }
+
+  int halo(const Recipe& recipe) const override {
+    int widest = 0;
+    for (const Method* member : members_) widest = std::max(widest, member->halo(recipe));
+    return widest;
   }
 
   std::size_t fewest_samples(const Recipe& recipe) const override {

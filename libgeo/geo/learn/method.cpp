@@ -4,6 +4,7 @@
 
 #include "geo/core/text.hpp"
 #include "geo/learn/fit.hpp"
+#include "geo/learn/validation/test_in_scene.hpp"
 
 namespace geo {
 namespace {
@@ -29,6 +30,8 @@ std::string MethodOption::checked(const std::string& value) const {
       throw UsageError("{} takes a {}number from {} to {}, not '{}'", option(name),
                        kind == Kind::number ? "" : "whole ", minimum, maximum, item);
     }
+    if (kind != Kind::number && std::fmod(number, multiple) != 0)
+      throw UsageError("{} takes multiples of {}, not '{}'", option(name), multiple, item);
     item = fmt::format("{}", number);
   }
   return join(items, ",");
@@ -52,14 +55,16 @@ Recipe Method::complete(Recipe given, const ModelSize& size) const {
   return given;
 }
 
-void Method::test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes,
+void Method::test(const Dataset& training, const Dataset& held_out, std::span<const Recipe> recipes,
                   const SearchChoice& search, const Tested& tested, const Progress& progress) const {
   Warnings ignored;
   Model model = fit_model(training, recipes[0], Task::on(*search.backend, ignored, progress));
-  const Matrix features = model.scaling.apply(values);
+  const Matrix features = model.scaling.apply(held_out.features);
   for (std::size_t index = 0; index < recipes.size(); ++index) {
     model.recipe = recipes[index];
-    tested(index, search.backend->make_predictor(model, search.kind)->predict(features, false));
+    tested(index, about.needs_surroundings
+                      ? classify_in_scene(model, held_out, *search.backend, search.kind)
+                      : search.backend->make_predictor(model, search.kind)->predict(features, false));
   }
 }
 

@@ -34,6 +34,9 @@ class Method {
     bool abstains = false;       ///< it leaves some pixels Unclassified unasked
     bool searches = false;       ///< it finds neighbours, so the choice of search matters
     bool physical = false;       ///< its features are the bands in physical units, rather than as stored
+    bool needs_periods = false;
+    bool needs_surroundings = false;  ///< it looks round each pixel, and so has a `halo`
+    bool trains_on_gpu = false;
   };
   const About about;
 
@@ -79,13 +82,16 @@ class Method {
     return scale != ScaleKind::none || spatial.context.empty();
   }
 
+  /// How many pixels it looks to each side. The recipe is complete.
+  virtual int halo(const Recipe& /*recipe*/) const { return 0; }
+
   virtual std::size_t fewest_samples(const Recipe& /*recipe*/) const { return 1; }
 
   /// Is handed a recipe's place in the list, and its scores of the test rows. Several threads may call it at once.
   using Tested = std::function<void(std::size_t, const Scores&)>;
 
-  /// Trains each recipe on `training`, and scores the rows of `values`. The recipes have one `shared_work`.
-  virtual void test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes,
+  /// Trains each recipe on `training`, and scores the samples of `held_out`. The recipes have one `shared_work`.
+  virtual void test(const Dataset& training, const Dataset& held_out, std::span<const Recipe> recipes,
                     const SearchChoice& search, const Tested& tested, const Progress& progress) const;
 
   /// Each sample's estimates, quantities × samples, from all the samples of other groups. None unless the method can

@@ -12,7 +12,9 @@
   METHOD(random_forest)     \
   METHOD(mlp)               \
   METHOD(boosting)          \
-  METHOD(svm)
+  METHOD(svm)               \
+  METHOD(tempcnn)           \
+  METHOD(unet)
 
 namespace geo {
 

@@ -21,6 +21,7 @@ struct MethodOption {
   std::span<const std::string_view> choices;  ///< for a number, the words allowed in its place
   double minimum = 0;
   double maximum = 0;
+  int multiple = 1;             ///< of which a whole number must be one
   std::string_view tuned_over;  ///< the values that tuning tries by default, between commas; none if it takes just one
   std::string_view tuning_help;
 

@@ -48,6 +48,8 @@ const Method& method_of(const Recipe& recipe) {
   return *joined[members];
 }
 
+int halo_of(const Recipe& recipe) { return recipe.spatial.halo() + method_of(recipe).halo(recipe); }
+
 void check_can_estimate(const Recipe& recipe) {
   if (!method_of(recipe).about.quantities) {
     std::vector<std::string> able;

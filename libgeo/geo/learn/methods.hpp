@@ -16,6 +16,9 @@ std::vector<const MethodOption*> options_of(const std::vector<const Method*>& me
 /// The one that the recipe names, or several joined. A `UsageError` if there is none, or they cannot be joined.
 const Method& method_of(const Recipe& recipe);
 
+/// How many pixels to each side a prediction depends on, through the recipe's filters and its method. It is complete.
+int halo_of(const Recipe& recipe);
+
 /// A `UsageError` unless the recipe, which is complete, can learn quantities.
 void check_can_estimate(const Recipe& recipe);
 

@@ -5,6 +5,8 @@
 
 #include "geo/catalogue/band_catalogue.hpp"
 #include "geo/catalogue/band_names.hpp"
+#include "geo/catalogue/time_grid.hpp"
+#include "geo/samples/surroundings.hpp"
 
 namespace geo {
 namespace {
@@ -78,8 +80,12 @@ std::vector<std::size_t> Classes::sizes() const {
 }
 
 ModelSize Dataset::size() const {
-  if (quantities()) return {features.rows, features.columns, 0, quantities()->names.size()};
-  return {features.rows, features.columns, classes().legend.size()};
+  return {.samples = features.rows,
+          .features = features.columns,
+          .classes = quantities() ? 0 : classes().legend.size(),
+          .quantities = quantities() ? quantities()->names.size() : 0,
+          .periods = TimeGrid(bands).periods,
+          .labelled_cells = surroundings ? rows_by_square(origins, CellGrid::side).size() : 0};
 }
 
 Dataset dataset_of_rows(Matrix features, const std::vector<std::string>& column_names) {
@@ -95,7 +101,11 @@ Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows) {
 }
 
 Dataset select_rows(const Dataset& samples, std::span<const std::uint32_t> rows) {
-  Dataset part{.features = select_rows(samples.features, rows), .bands = samples.bands};
+  Dataset part{
+      .features = select_rows(samples.features, rows), .bands = samples.bands, .surroundings = samples.surroundings};
+  if (samples.surroundings) {
+    for (const std::uint32_t row : rows) part.origins.push_back(samples.origins[row]);
+  }
   if (const Quantities* quantities = samples.quantities()) {
     part.targets = Quantities{quantities->names, select_rows(quantities->values, rows)};
   } else {

@@ -26,6 +26,8 @@ struct Signatures {
   std::vector<std::pair<std::string, std::string>> periods_and_courses;  ///< of each band, if any has them
 };
 
+class Surroundings;
+
 struct Origin {
   int col = 0;
   int row = 0;
@@ -80,6 +82,7 @@ struct Dataset {
   std::vector<std::string> group_names;   ///< of tables, by number; a row that stands alone is called by its line
   std::vector<std::string> season_names;  ///< of dated labels, by their numbers
   std::vector<std::string> titles;        ///< how the user knows each plot
+  std::shared_ptr<const Surroundings> surroundings;  ///< null unless the method needs them
 
   Classes& classes() { return std::get<Classes>(targets); }
   const Classes& classes() const { return std::get<Classes>(targets); }
@@ -107,7 +110,7 @@ Dataset dataset_of_rows(Matrix features, const std::vector<std::string>& column_
 
 Matrix select_rows(const Matrix& matrix, std::span<const std::uint32_t> rows);
 
-/// The features and targets of these samples, with a legend of only their classes.
+/// The features, targets and surroundings of these samples, with a legend of only their classes.
 Dataset select_rows(const Dataset& samples, std::span<const std::uint32_t> rows);
 
 /// One set of all the `parts`, which have the same columns. Classes are the same if their ids are or, where the labels

@@ -137,7 +137,7 @@ py::dict describe(const Model& model) {
   const geo::Band output = job.output_bands().at(0);
   return py::dict("method"_a = model.recipe.method, "options"_a = model.recipe.options, "seed"_a = model.recipe.seed,
                   "bands"_a = bands, "has_units"_a = std::ranges::any_of(model.bands, &geo::ModelBand::has_units),
-                  "classes"_a = classes, "quantities"_a = model.quantities, "halo"_a = model.recipe.spatial.halo(),
+                  "classes"_a = classes, "quantities"_a = model.quantities, "halo"_a = geo::halo_of(model.recipe),
                   "nodata"_a = output.nodata,
                   "unclassified"_a = model.legend.empty() ? std::nullopt : job.coding().unclassified,
                   "dtype"_a = output.type == geo::PixelType::uint8 ? "uint8" : geo::casefold(name_of(output.type)));

@@ -81,7 +81,7 @@ def classify(
     label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none", "lda"] | None = None,
@@ -95,6 +95,7 @@ def classify(
     cost: float | None = None,
     gamma: float | Literal["auto"] | None = None,
     svm_samples: int | None = None,
+    widths: int | Sequence[int] | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     majority: int | Literal["none"] | None = None,
@@ -198,11 +199,14 @@ def classify(
     priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
     trees: The size of a random forest, or the rounds of boosting.
     hidden: For mlp: the units of each hidden layer.
-    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    epochs: For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their
+        number.
     learning_rate: For boosting: the share of the full step that each tree takes.
     cost: For svm: the penalty C for a sample on the wrong side of the margin.
     gamma: For svm: the kernel is exp(-gamma × squared distance); auto is 1 over the sum of the features' variances.
     svm_samples: For svm, whose time grows with their square: at most this many samples.
+    widths: For unet: the channels of each level, in multiples of 16; by default 32,64,96,128, or half for few
+        samples.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
     majority: Pass the map through a majority filter of this size.
@@ -285,7 +289,7 @@ def train(
     label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none", "lda"] | None = None,
@@ -299,6 +303,7 @@ def train(
     cost: float | None = None,
     gamma: float | Literal["auto"] | None = None,
     svm_samples: int | None = None,
+    widths: int | Sequence[int] | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     validate: bool = False,
@@ -382,11 +387,14 @@ def train(
     priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
     trees: The size of a random forest, or the rounds of boosting.
     hidden: For mlp: the units of each hidden layer.
-    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    epochs: For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their
+        number.
     learning_rate: For boosting: the share of the full step that each tree takes.
     cost: For svm: the penalty C for a sample on the wrong side of the margin.
     gamma: For svm: the kernel is exp(-gamma × squared distance); auto is 1 over the sum of the features' variances.
     svm_samples: For svm, whose time grows with their square: at most this many samples.
+    widths: For unet: the channels of each level, in multiples of 16; by default 32,64,96,128, or half for few
+        samples.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
     validate: Report the cross-validated accuracy.
@@ -778,7 +786,7 @@ def tune(
     folds: int | None = None,
     block: int | None = None,
     optimise: Literal["overall", "balanced"] | None = None,
-    method: Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | Sequence[Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str] | None = None,
+    method: Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str | Sequence[Literal["knn", "all", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str] | None = None,
     k: int | Sequence[int] | None = None,
     metric: Literal["manhattan", "euclidean"] | Sequence[Literal["manhattan", "euclidean"]] | None = None,
     scale: Literal["standard", "none", "lda"] | Sequence[Literal["standard", "none", "lda"]] | None = None,
@@ -792,6 +800,7 @@ def tune(
     cost: float | Sequence[float] | None = None,
     gamma: float | Literal["auto"] | Sequence[float | Literal["auto"]] | None = None,
     svm_samples: int | None = None,
+    widths: int | Sequence[int] | None = None,
     denoise: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     context: str | Sequence[str] | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
@@ -873,11 +882,14 @@ def tune(
     priors: The priors to try.
     trees: The size of a random forest, or the rounds of boosting.
     hidden: For mlp: the units of each hidden layer.
-    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    epochs: For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their
+        number.
     learning_rate: For boosting: the learning rates to try.
     cost: For svm: the costs to try.
     gamma: For svm: the values of gamma to try.
     svm_samples: For svm, whose time grows with their square: at most this many samples.
+    widths: For unet: the channels of each level, in multiples of 16; by default 32,64,96,128, or half for few
+        samples.
     denoise: The medians to try first.
     context: Windows of context to try; may be given again. By default none and 5,15, and with all the methods
         3,7,15,31.
@@ -933,7 +945,7 @@ def audit(
     label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none", "lda"] | None = None,
@@ -947,6 +959,7 @@ def audit(
     cost: float | None = None,
     gamma: float | Literal["auto"] | None = None,
     svm_samples: int | None = None,
+    widths: int | Sequence[int] | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
     folds: int | None = None,
@@ -1029,11 +1042,14 @@ def audit(
     priors: For max-likelihood and mahalanobis: classes are equally likely, or as in the samples.
     trees: The size of a random forest, or the rounds of boosting.
     hidden: For mlp: the units of each hidden layer.
-    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    epochs: For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their
+        number.
     learning_rate: For boosting: the share of the full step that each tree takes.
     cost: For svm: the penalty C for a sample on the wrong side of the margin.
     gamma: For svm: the kernel is exp(-gamma × squared distance); auto is 1 over the sum of the features' variances.
     svm_samples: For svm, whose time grows with their square: at most this many samples.
+    widths: For unet: the channels of each level, in multiples of 16; by default 32,64,96,128, or half for few
+        samples.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
     folds: Hold the features out in so many folds; by default each in turn, or in 10 if there are over 100.
@@ -1082,7 +1098,7 @@ def estimate(
     xy: str | None = None,
     label_nodata: float | None = None,
     label_crs: str | None = None,
-    method: Literal["knn", "random-forest", "mlp", "boosting"] | None = None,
+    method: Literal["knn", "random-forest", "mlp", "boosting", "tempcnn"] | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none"] | None = None,
@@ -1169,7 +1185,8 @@ def estimate(
     weights: A neighbour's vote counts 1/distance, or 1.
     trees: The size of a random forest, or the rounds of boosting.
     hidden: For mlp: the units of each hidden layer.
-    epochs: For mlp: how often training goes through the samples; by default more often the fewer they are.
+    epochs: For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their
+        number.
     learning_rate: For boosting: the share of the full step that each tree takes.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from ._arrays import Array, as_names, numbers, to_pixels
 from ._fitted import Fitted, MapOptions
 
+POOLED_PIXELS = 8  # the side of the squares that the deepest U-Net pools
 NAME = "the image"
 GEOREFERENCE = ("crs", "transform", "grid_mapping")
 
@@ -41,14 +43,26 @@ def map_chunk(
     return map_bands(chunk, fitted, nodata, replace(options, checks_range=block_id == middle))
 
 
+def aligned_chunks(sizes: tuple[int, ...], least: int) -> tuple[int, ...]:
+    """Much the same sizes, of at least so many pixels, which all start where a U-Net's poolings do."""
+    starts, length = [0], sum(sizes)
+    for end in itertools.accumulate(sizes):
+        start = end - end % POOLED_PIXELS
+        if start - starts[-1] >= least and length - start >= least:
+            starts.append(start)
+    return tuple(np.diff([*starts, length]).tolist())
+
+
 def map_lazily(cube: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Any:
     import dask
     from dask.array import overlap
 
     halo = fitted.about["halo"] + options.majority // 2
+    halo += -halo % POOLED_PIXELS
     depth = {0: 0, 1: min(halo, cube.shape[1]), 2: min(halo, cube.shape[2])}
     chunks = cube.rechunk({0: -1})
     if halo:
+        chunks = chunks.rechunk({axis: aligned_chunks(chunks.chunks[axis], halo) for axis in (1, 2)})
         chunks = overlap.overlap(chunks, depth, boundary="none")
     planes = chunks.map_blocks(
         map_chunk,

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 SEARCHES = ('auto', 'packets', 'screened', 'brute', 'kdtree')
-CLASSIFIER_OPTIONS = ('k', 'metric', 'scale', 'weights', 'balance', 'priors', 'trees', 'hidden', 'epochs', 'learning_rate', 'cost', 'gamma', 'svm_samples')
+CLASSIFIER_OPTIONS = ('k', 'metric', 'scale', 'weights', 'balance', 'priors', 'trees', 'hidden', 'epochs', 'learning_rate', 'cost', 'gamma', 'svm_samples', 'widths')
 REGRESSOR_OPTIONS = ('k', 'metric', 'scale', 'weights', 'trees', 'hidden', 'epochs', 'learning_rate')
 
 
@@ -26,7 +26,7 @@ class CommonOptions:
 
 @dataclass(eq=False, repr=False)
 class ClassifierOptions(CommonOptions):
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "mlp+random-forest"] | str = "knn"
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str = "knn"
     """The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by +."""
     _: KW_ONLY
     k: int | None = None
@@ -46,7 +46,7 @@ class ClassifierOptions(CommonOptions):
     hidden: int | Sequence[int] | None = None
     """For mlp: the units of each hidden layer."""
     epochs: int | None = None
-    """For mlp: how often training goes through the samples; by default more often the fewer they are."""
+    """For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their number."""
     learning_rate: float | None = None
     """For boosting: the share of the full step that each tree takes."""
     cost: float | None = None
@@ -55,6 +55,8 @@ class ClassifierOptions(CommonOptions):
     """For svm: the kernel is exp(-gamma × squared distance); auto is 1 over the sum of the features' variances."""
     svm_samples: int | None = None
     """For svm, whose time grows with their square: at most this many samples."""
+    widths: int | Sequence[int] | None = None
+    """For unet: the channels of each level, in multiples of 16; by default 32,64,96,128, or half for few samples."""
     max_samples: int | Literal["all"] = 1000000
     """Of more labelled pixels, this many are drawn at random."""
     max_per_class: int | None = None
@@ -65,7 +67,7 @@ class ClassifierOptions(CommonOptions):
 
 @dataclass(eq=False, repr=False)
 class RegressorOptions(CommonOptions):
-    method: Literal["knn", "random-forest", "mlp", "boosting"] = "knn"
+    method: Literal["knn", "random-forest", "mlp", "boosting", "tempcnn"] = "knn"
     """How to estimate; knn is the mean of the k nearest plots."""
     _: KW_ONLY
     k: int | None = None
@@ -81,7 +83,7 @@ class RegressorOptions(CommonOptions):
     hidden: int | Sequence[int] | None = None
     """For mlp: the units of each hidden layer."""
     epochs: int | None = None
-    """For mlp: how often training goes through the samples; by default more often the fewer they are."""
+    """For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their number."""
     learning_rate: float | None = None
     """For boosting: the share of the full step that each tree takes."""
     seed: int = 0

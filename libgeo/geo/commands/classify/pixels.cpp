@@ -98,7 +98,7 @@ class ClassifyJob {
       TrainingData data(job_, scene_, call_.training);
       if (!elsewhere) data.expect_map();
       if (job_.budget().is_limit) check_memory(data, mapped);
-      samples = data.read(recipe.spatial, job_.warnings());
+      samples = data.read_for(recipe);
       model_ = data.train(samples, recipe);
       if (call_.holds_out) labels = data.labels();
     }

@@ -88,7 +88,7 @@ std::string map_history(Job& job, const Model& model, const std::vector<SeasonSc
   for (const auto& [season, scene] : years) {
     YearReader& reader = readers.emplace_back();
     if (!scene) continue;
-    scene->prepare_pass(job, region, model.recipe.spatial.halo() > 0);
+    scene->prepare_pass(job, region, halo_of(model.recipe) > 0);
     const RasterSource& on_host = *scene->raster;
     if (may_refuse && is_worth_early_check(region))
       for_year(season.year(), job.warnings(), [&](Warnings& /*of_year*/) { check_range_early(on_host, model, true); });

@@ -132,7 +132,7 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
   anticipate_mapping(job.engine(), model.recipe, request.options.search, model.size(),
                      region.pixels() * request.scenes_left);
 
-  const bool has_halo = model.recipe.spatial.halo() > 0 || layers.rules.majority > 0;
+  const bool has_halo = halo_of(model.recipe) > 0 || layers.rules.majority > 0;
   scene.prepare_pass(job, region, has_halo);
   const PixelCheck check = check_before_mapping(job, request, model);
   const bool needs_pixels_on_host = request.options.search == SearchKind::kdtree || request.held_out;

@@ -69,7 +69,7 @@ std::vector<Model> train_without_folds(Job& job, const Dataset& samples, const F
   Warnings repeated;
   std::vector<Model> models;
   for (int fold = 0; fold < folds.count; ++fold) {
-    const FoldRows rows = rows_of_fold(samples, folds, fold, 2 * model.recipe.spatial.halo());
+    const FoldRows rows = rows_of_fold(samples, folds, fold, gap_between_folds(model.recipe));
     if (rows.training.size() < method_of(model.recipe).fewest_samples(model.recipe)) refuse_small_fold();
     const Task part{task.device_for, repeated, part_of(task.progress, fold, folds.count)};
     models.emplace_back(fit_model(select_rows(samples, rows.training), model.recipe, part)).bands = model.bands;

@@ -7,6 +7,7 @@
 #include "geo/jobs/training/season_samples.hpp"
 #include "geo/learn/file/model_file.hpp"
 #include "geo/samples/gather.hpp"
+#include "geo/samples/surroundings.hpp"
 
 namespace geo::jobs {
 
@@ -95,6 +96,34 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
   };
   Dataset samples = read_seasons(job_, scene_, options_, options, read_season, warnings);
   job_.end_stage();
+  return samples;
+}
+
+void TrainingData::add_surroundings(Dataset& samples, const Recipe& recipe) const {
+  if (!method_of(recipe).about.needs_surroundings || samples.surroundings) return;
+  if (!labels_ || samples.quantities() || season_count(scene_) > 1) return;
+  const auto filtered = recipe.spatial == Spatial() ? nullptr : scene_.features(recipe.spatial);
+  const RasterSource& source = filtered ? *filtered : *scene_.raster;
+  const auto surroundings = std::make_shared<Surroundings>(source.info(), samples.origins);
+
+  // Training has them scaled too, with their classes.
+  const std::size_t held = Dataset::bytes_for(samples.size()) + surroundings->bytes();
+  const std::size_t for_training = surroundings->bytes() + surroundings->pixels() * sizeof(float);
+  MemoryForecast memory(job_.budget());
+  memory.add_stage(sampling_scan(source, nullptr).bytes(), held);
+  memory.add_stage({decoder_bytes()}, held + for_training + fitting_bytes(recipe, samples.size()));
+  memory.check();
+
+  scene_.prepare_sampling(job_, true, is_map_next_);
+  surroundings->fill(source, {.budget = job_.budget().holding(held),
+                              .progress = job_.engine().begin_task("reading round the labels").progress});
+  samples.surroundings = surroundings;
+  job_.end_stage();
+}
+
+Dataset TrainingData::read_for(const Recipe& recipe) const {
+  Dataset samples = read(recipe.spatial, job_.warnings());
+  add_surroundings(samples, recipe);
   return samples;
 }
 

@@ -51,6 +51,10 @@ class TrainingData {
   void expect_map() { is_map_next_ = true; }
   /// The labelled pixels, as the filters of `spatial` leave them.
   Dataset read(const Spatial& spatial, Warnings& warnings) const;
+  /// Gives them their surroundings too, if the recipe's method needs those and they are of one scene.
+  void add_surroundings(Dataset& samples, const Recipe& recipe) const;
+  /// Both of those.
+  Dataset read_for(const Recipe& recipe) const;
   /// `samples` have been through the recipe's filters.
   Model train(const Dataset& samples, const Recipe& recipe) const;
 

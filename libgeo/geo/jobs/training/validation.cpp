@@ -1,6 +1,7 @@
 #include "geo/jobs/training/validation.hpp"
 
 #include "geo/core/text.hpp"
+#include "geo/engine/devices.hpp"
 #include "geo/learn/classification.hpp"
 
 namespace geo::jobs {
@@ -8,6 +9,12 @@ namespace {
 
 /// Most recipes share their search with others, so many cost about as much as this many.
 constexpr std::size_t most_separate_recipes = 4;
+
+/// Starts the GPU, if it would train the models of so many folds sooner.
+void anticipate_training(const Job& job, const Recipe& recipe, const Dataset& samples, int folds) {
+  const Method& method = method_of(recipe);
+  if (method.about.trains_on_gpu) job.devices().anticipate(folds * method.seconds_to_fit(recipe, samples.size()));
+}
 
 }  // namespace
 
@@ -28,6 +35,7 @@ Validation::Validation(Job& job, const Dataset& samples, const ValidationOptions
 void Validation::test(const Dataset& samples, const std::vector<Recipe>& recipes, const Progress& progress) {
   const Recipe widest =
       std::ranges::max(recipes, {}, [](const Recipe& recipe) { return method_of(recipe).fewest_samples(recipe); });
+  anticipate_training(job_, widest, samples, folds_.count);
   const SearchChoice search = place_search(job_.engine(), widest, search_, samples.size(),
                                            samples.features.rows * std::min(recipes.size(), most_separate_recipes));
   device_ = search.backend->name();
@@ -64,6 +72,7 @@ Assessment validate(Job& job, const Dataset& samples, const Model& model, const 
 
 EstimateValidation validate_estimates(Job& job, const Dataset& plots, const Model& model,
                                       const ValidationOptions& options, std::optional<SearchKind> wanted_search) {
+  anticipate_training(job, model.recipe, plots, options.fold_count());
   const SearchChoice search =
       place_search(job.engine(), model.recipe, wanted_search, model.size(), plots.features.rows);
   const Progress progress = job.engine().begin_task("validating").progress;

@@ -11,7 +11,8 @@ namespace {
 
 std::size_t prediction_bytes_per_pixel(const Recipe& recipe, const ModelSize& size,
                                        const std::vector<Band>& output_bands) {
-  return pixel_bytes(output_bands) + blend_bytes_per_pixel(recipe, size.classes) +
+  const std::size_t copies = method_of(recipe).about.needs_surroundings ? 2 : 1;  // with the halo and without
+  return copies * pixel_bytes(output_bands) + blend_bytes_per_pixel(recipe, size.classes) +
          method_of(recipe).memory(recipe, size).per_pixel;
 }
 
@@ -30,8 +31,10 @@ class ClassifyKernel final : public Kernel {
             .bytes_per_pixel = prediction_bytes_per_pixel(model.recipe, model.size(), bands_)};
   }
 
+  Window input_window(const Window& output) const override { return output.grown(job_.method_halo()); }
+
   Tile run(const Tile& input, const Window& output) const override {
-    Tile result(output, types_of(bands_));
+    Tile result(input.window, types_of(bands_));
     std::ranges::copy(input.valid, result.valid.begin());
     std::vector<void*> planes;
     std::vector<float*> listed;
@@ -43,7 +46,10 @@ class ClassifyKernel final : public Kernel {
       planes.push_back(plane.bytes().data());
     }
     predictor_->score({input, scaling_}, job_.decider(planes, ids_.data(), listed.data()));
-    return result;
+    if (input.window == output) return result;
+    Tile without_halo(output, types_of(bands_));
+    paste(result, without_halo);
+    return without_halo;
   }
 
  private:
@@ -75,7 +81,8 @@ std::unique_ptr<Kernel> make_kernel(const Classification& job) {
 MappingNeeds::MappingNeeds(const Recipe& recipe, const ModelSize& size, const std::vector<Band>& scene_bands,
                            const MapRules& rules, const std::vector<Band>& output_bands)
     : prediction_bytes_(prediction_bytes_per_pixel(recipe, size, output_bands)),
-      best_pixels_(best_pixels_for(recipe, size)) {
+      best_pixels_(best_pixels_for(recipe, size)),
+      method_halo_(method_of(recipe).halo(recipe)) {
   for (const Filtering& filter : recipe.spatial.filters(scene_bands)) filters_.add(make_kernel(filter));
   for (const Filtering& filter : rules.filters(output_bands)) filters_.add(make_kernel(filter));
 }

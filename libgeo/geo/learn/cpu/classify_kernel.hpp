@@ -22,12 +22,13 @@ class MappingNeeds final : public KernelNeeds {
                const std::vector<Band>& output_bands);
 
   TileNeeds needs() const override;
-  Window input_window(const Window& output) const override { return filters_.input_window(output); }
+  Window input_window(const Window& output) const override { return filters_.input_window(output).grown(method_halo_); }
 
  private:
   Chain<Kernel> filters_;  // before and after the prediction
   std::size_t prediction_bytes_;
   std::size_t best_pixels_;
+  int method_halo_;
 };
 
 }  // namespace geo::cpu

@@ -20,6 +20,8 @@ class Features {
   explicit Features(const Matrix& rows) : rows_(&rows), all_valid_(rows.rows, 1) {}
 
   std::size_t pixels() const { return tile_ ? tile_->window.pixels() : rows_->rows; }
+  /// Empty unless they are of a tile.
+  Window window() const { return tile_ ? tile_->window : Window(); }
   int count() const { return tile_ ? scaling_->features() : rows_->columns; }
   const std::uint8_t* valid() const { return tile_ ? tile_->valid.data() : all_valid_.data(); }
 

@@ -53,7 +53,32 @@ class PixelPredictor final : public cpu::Predictor {
   LoadedNetwork network_;
 };
 
+class ImagePredictor final : public cpu::Predictor {
+ public:
+  ImagePredictor(const Model& model, Network network)
+      : Predictor(model), network_(load_on_cpu(std::move(network), model)) {}
+
+  void score(const cpu::Features& features, const math::Decider& decider) const override {
+    if (!std::memchr(features.valid(), 1, features.pixels())) return;
+    const Matrix values = features.rows();
+    cpu::Calculator calculator(Threads::all);
+    network_.score_image(calculator,
+                         rows_of(values.row(0), features.valid(), static_cast<int>(values.rows), values.columns),
+                         features.window(), decider);
+  }
+
+ private:
+  LoadedNetwork network_;
+};
+
+Method::About trained_on_either_device(Method::About facts) {
+  facts.trains_on_gpu = true;
+  return facts;
+}
+
 }  // namespace
+
+NetworkMethod::NetworkMethod(About facts) : Method(trained_on_either_device(std::move(facts))) {}
 
 std::string epochs_for(double steps, std::size_t batch_size, std::size_t samples) {
   const double epochs =
@@ -66,7 +91,9 @@ bool NetworkMethod::accepts(const Model& model) const {
 }
 
 std::unique_ptr<cpu::Predictor> NetworkMethod::make_predictor(const Model& model, SearchKind /*search*/) const {
-  return std::make_unique<PixelPredictor>(model, network_of(model, Purpose::predicting));
+  Network network = network_of(model, Purpose::predicting);
+  if (about.needs_surroundings) return std::make_unique<ImagePredictor>(model, std::move(network));
+  return std::make_unique<PixelPredictor>(model, std::move(network));
 }
 
 double NetworkMethod::seconds_per_pixel(const Recipe& recipe, SearchKind /*search*/, const ModelSize& size) const {
@@ -89,7 +116,8 @@ MethodMemory NetworkMethod::memory(const Recipe& recipe, const ModelSize& size) 
   return {
       .model = cost.weights * sizeof(float),
       .fitting = (of_samples + static_cast<std::size_t>(of_batch) + copies_of_weights * cost.weights) * sizeof(float),
-      .predictor = (2 * cost.weights + of_strips) * sizeof(float)};
+      .predictor = (2 * cost.weights + of_strips) * sizeof(float),
+      .per_pixel = about.needs_surroundings ? (cost.values_at_once + size.features) * sizeof(float) : 0};
 }
 
 NetworkMethod::Lessons NetworkMethod::lessons_of_samples(const Recipe& recipe, const ModelSize& size,

@@ -8,7 +8,7 @@ namespace geo::network {
 inline constexpr MethodOption epochs_option{
     .name = "epochs",
     .kind = MethodOption::Kind::integer,
-    .help = "For networks: how often training goes through the samples; by default more often the fewer they are",
+    .help = "For mlp, tempcnn and unet: how often training goes through the samples; by default it suits their number",
     .minimum = 1,
     .maximum = 100'000};
 
@@ -18,7 +18,7 @@ std::string epochs_for(double steps, std::size_t batch_size, std::size_t samples
 /// A method that is a list of layers.
 class NetworkMethod : public Method {
  public:
-  using Method::Method;
+  explicit NetworkMethod(About facts);
 
   /// The model has all that the method keeps but the weights.
   virtual Network network_of(const Model& model, Purpose purpose) const = 0;
@@ -33,7 +33,7 @@ class NetworkMethod : public Method {
   std::unique_ptr<cpu::Predictor> make_predictor(const Model& model, SearchKind search) const override;
   double seconds_per_pixel(const Recipe& recipe, SearchKind search, const ModelSize& size) const final;
   double seconds_to_fit(const Recipe& recipe, const ModelSize& size) const final;
-  MethodMemory memory(const Recipe& recipe, const ModelSize& size) const override;
+  MethodMemory memory(const Recipe& recipe, const ModelSize& size) const final;
 
  protected:
   /// How much training there is.

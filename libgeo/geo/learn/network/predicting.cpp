@@ -1,5 +1,7 @@
 #include "geo/learn/network/predicting.hpp"
 
+#include "geo/core/error.hpp"
+
 namespace geo::network {
 namespace {
 
@@ -23,6 +25,7 @@ void LoadedNetwork::score_rows(Calculator& calculator, const Rows& features, con
 
 void LoadedNetwork::score_image(Calculator& calculator, const Rows& features, const Window& window,
                                 const math::Decider& decider) const {
+  if (window.empty()) throw UsageError("this model looks at each pixel's surroundings, so it needs an image");
   // Pixels are pooled by their place in the scene, so that it does not matter where the window starts.
   const int alignment = network_.alignment();
   const Inset tile{window.col % alignment, window.row % alignment, window.width, window.height};

@@ -90,9 +90,9 @@ class Splits {
   /// of all the samples. Several threads may call it at once, for different recipes.
   using Tested = std::function<void(std::size_t, std::span<const std::uint32_t>, const Scores&)>;
 
-  Splits(const Dataset& samples, const Folds& folds, const Spatial& spatial) : samples_(samples) {
+  Splits(const Dataset& samples, const Folds& folds, const Recipe& recipe) : samples_(samples) {
     for (int fold = 0; fold < folds.count; ++fold) {
-      FoldRows rows = rows_of_fold(samples, folds, fold, 2 * spatial.halo());
+      FoldRows rows = rows_of_fold(samples, folds, fold, gap_between_folds(recipe));
       if (!rows.test.empty()) splits_.push_back(std::move(rows));
     }
   }
@@ -108,7 +108,7 @@ class Splits {
     std::size_t done = 0;
     for (const FoldRows& rows : splits_) {
       const Dataset training = select_rows(samples_, rows.training);
-      const Matrix held_out = select_rows(samples_.features, rows.test);
+      const Dataset held_out = select_rows(samples_, rows.test);
       for (const RecipeGroup& group : groups) {
         const auto pass_on = [&](std::size_t index, const Scores& scores) {
           tested(group.places[index], rows.test, in_whole_legend(scores, training));
@@ -135,9 +135,11 @@ class Splits {
 
 }  // namespace
 
+int gap_between_folds(const Recipe& recipe) { return recipe.spatial.halo() + halo_of(recipe); }
+
 std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const Progress& progress) {
-  const Splits splits(samples, folds, recipes[0].spatial);
+  const Splits splits(samples, folds, recipes[0]);
   std::vector<Recipe> testable;
   std::ranges::copy_if(recipes, std::back_inserter(testable),
                        [&](const Recipe& recipe) { return splits.can_train(recipe); });
@@ -162,7 +164,7 @@ std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, st
 
 HeldOutScores predict_held_out(const Dataset& samples, const Folds& folds, const Recipe& recipe,
                                const SearchChoice& search, const Progress& progress) {
-  const Splits splits(samples, folds, recipe.spatial);
+  const Splits splits(samples, folds, recipe);
   if (!splits.can_train(recipe)) refuse_small_fold();
   HeldOutScores all{Scores(samples.size(), samples.features.rows, false), std::vector<bool>(samples.features.rows)};
   const auto keep = [&](std::size_t /*recipe*/, std::span<const std::uint32_t> rows, const Scores& scores) {
@@ -200,7 +202,8 @@ void refuse_small_fold() {
 }
 
 double cross_validation_seconds(std::span<const Recipe> recipes, const ModelSize& size, int folds, SearchKind search) {
-  const ModelSize training{size.samples - size.samples / folds, size.features, size.classes, size.quantities};
+  ModelSize training = size;
+  training.samples -= size.samples / folds;
   double seconds = 0;
   for (const RecipeGroup& group : group_recipes(recipes)) {
     const Recipe& recipe = group.recipes.back();

@@ -32,8 +32,12 @@ struct Trial {
   std::vector<FoldScore> folds;  ///< those that had something to test
 };
 
-/// `samples` have been through the filters that all `recipes` share, so a fold does not train on samples whose windows
-/// overlap those of its test samples. Each fold is scaled by its own training samples alone. The recipes are complete.
+/// A fold does not train on samples within so many pixels of its test samples. The windows of their filters then do not
+/// overlap, and a method that looks round a test sample sees none that it has learnt.
+int gap_between_folds(const Recipe& recipe);
+
+/// `samples` have been through the filters that all `recipes` share, and they have one gap between folds.
+/// Each fold is scaled by its own training samples alone. The recipes are complete.
 /// Those for which some fold has too few training samples are left out of the result.
 std::vector<Trial> cross_validate(const Dataset& samples, const Folds& folds, std::span<const Recipe> recipes,
                                   const SearchChoice& search, const Progress& progress);

@@ -10,7 +10,9 @@ namespace geo {
 std::vector<std::string> RecipeGrid::method_names() const {
   std::vector<std::string> names;
   for (const Method* method : all_methods()) {
-    if (has_all() || std::ranges::count(methods, method->about.name) > 0) names.push_back(method->about.name);
+    const bool suits = !method->about.needs_surroundings && (has_periods || !method->about.needs_periods);
+    if ((has_all() && suits) || std::ranges::count(methods, method->about.name) > 0)
+      names.push_back(method->about.name);
   }
   if (has_all()) names.emplace_back(usual_joined_methods);
   for (const std::string& name : methods) {

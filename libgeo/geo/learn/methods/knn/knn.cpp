@@ -148,21 +148,21 @@ class NearestNeighbours final : public Method {
     return Method::shared_work(recipe);
   }
 
-  void test(const Dataset& training, const Matrix& values, std::span<const Recipe> recipes, const SearchChoice& search,
-            const Tested& tested, const Progress& progress) const override {
-    if (training.quantities()) return Method::test(training, values, recipes, search, tested, progress);
+  void test(const Dataset& training, const Dataset& held_out, std::span<const Recipe> recipes,
+            const SearchChoice& search, const Tested& tested, const Progress& progress) const override {
+    if (training.quantities()) return Method::test(training, held_out, recipes, search, tested, progress);
     const Recipe widest = std::ranges::max(recipes, {}, [](const Recipe& recipe) { return recipe.integer("k"); });
     const SearchSpec spec = search_spec(widest, search.kind);
     const Scaling scaling =
         fit_scaling(training.features, training.classes().indices, widest.choice<ScaleKind>("scale"));
     const Matrix samples = scaling.apply(training.features);
-    const auto nearest = search.backend->make_search(samples, spec)->neighbours(scaling.apply(values));
+    const auto nearest = search.backend->make_search(samples, spec)->neighbours(scaling.apply(held_out.features));
     const std::vector<std::size_t> class_sizes = training.classes().sizes();
     parallel_each(recipes.size(), [&](std::size_t index) {
       const math::VoteRule rule = vote_rule(recipes[index], training.classes().indices.data());
       const bool is_balanced = is_blended(recipes[index]);
       const std::vector<double> weights = balancing_weights(recipes[index], class_sizes);
-      Scores scores(training.size(), values.rows, false);
+      Scores scores(training.size(), held_out.features.rows, false);
       std::vector<std::uint16_t>& best = scores.best;
       math::Neighbour keys[limits::neighbours];
       for (std::size_t row = 0; row < best.size(); ++row) {
