@@ -17,6 +17,7 @@ import estimators
 import every_command
 import images
 import learning
+import networks
 import odc_peer
 import parcels_and_years
 import remote
@@ -39,7 +40,7 @@ SECTIONS = {
         parcels_and_years.parcels, parcels_and_years.history,
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
-        learning.assess, learning.tune,
+        networks.tempcnn, networks.unet, learning.assess, learning.tune,
         answers.answers, answers.patches, estimators.arrays, every_command.every_command,
     )
 }  # fmt: skip

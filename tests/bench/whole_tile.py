@@ -164,6 +164,9 @@ def measure(bench, name, write):
             mapped = run(program, "classify", *common, bench.folder / f"{label} {case}.tif", *words)
             same = f"; {bench.same(f'landsift {case}.tif', f'{label} {case}.tif')}" if label != "landsift" else ""
             yield f"{label}, {case}", f"{mapped}; {mapped.mebibytes:.0f} MiB{same}"
+    common = [*scenes, "--overwrite", "-q", "-o"]
+    yield "train a tempcnn", str(run("landsift", "train", *common, model, *training, "--method", "tempcnn"))
+    yield "a saved tempcnn", str(run("landsift", "classify", *common, bench.folder / "tempcnn.tif", "--model", model))
     shutil.rmtree(folder)
 
 
