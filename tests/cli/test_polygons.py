@@ -79,3 +79,45 @@ def test_the_style_has_the_names_and_replaces_nobodys(landsift):
     styles.SetFeature(style)
     file = styles = None
     assert "layer_styles" in landsift.fails(2, "polygons", "map.tif", "-o", "map.gpkg", "--overwrite")
+
+
+def vertices(features):
+    return sum(ring.GetPointCount() for own in features for ring in own["shape"])
+
+
+@pytest.mark.parametrize(("seed", "blur", "tolerance"), [(0, 0, 1.5), (1, 0.8, 1.5), (2, 2, 1), (3, 2, 4), (4, 3, 50)])
+def test_simplified_polygons_are_valid_and_still_meet(landsift, seed, blur, tolerance):
+    values = ndimage.gaussian_filter(np.random.default_rng(seed).random((4, 70, 90)), (0, blur, blur)).argmax(0)
+    has_nodata = seed % 2
+    write("m.tif", np.uint8(values + 1 - has_nodata), nodata=0)
+    landsift("polygons", "m.tif", "-o", "stairs.gpkg")
+    landsift("polygons", "m.tif", "-o", "simple.gpkg", "--simplify", tolerance)
+    stairs, simple = features_of("stairs.gpkg"), features_of("simple.gpkg")
+    assert blur < 2 or vertices(simple) < 0.6 * vertices(stairs)
+    everything = ogr.Geometry(ogr.wkbMultiPolygon)
+    for before, after in zip(stairs, simple, strict=True):
+        assert (after["class"], after["area_ha"]) == (before["class"], before["area_ha"])
+        assert after["shape"].IsValid()
+        outline = after["shape"].Boundary()
+        corners = [f"POINT ({x} {y})" for ring in before["shape"] for x, y in ring.GetPoints()]
+        assert max(outline.Distance(ogr.CreateGeometryFromWkt(corner)) for corner in corners) <= 10 * tolerance
+        everything.AddGeometry(after["shape"])
+    covered = everything.UnionCascaded().Area()
+    assert covered == pytest.approx(sum(own["shape"].Area() for own in simple), abs=1e-3)
+    assert has_nodata or covered == pytest.approx(values.size * 100, abs=1e-3)
+
+
+@pytest.mark.parametrize("degrees", [0, 20, 45, 63])
+def test_a_building_comes_out_as_its_outline(landsift, degrees):
+    across, down = np.indices((60, 60)) - 29.7
+    cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    house = (abs(across * cosine + down * sine) < 17) & (abs(down * cosine - across * sine) < 9)
+    landsift("polygons", write("m.tif", np.uint8(house), nodata=0), "-o", "m.gpkg", "--simplify", 1.5)
+    (outline,) = features_of("m.gpkg")
+    assert 5 <= vertices([outline]) <= 8
+    assert outline["shape"].Area() == pytest.approx(34 * 18 * 100, rel=0.08)
+
+
+def test_simplifying_keeps_to_a_memory_limit(landsift):
+    write("m.tif", np.random.default_rng(0).integers(1, 3, (300, 300), np.uint8))
+    assert "--memory" in landsift.fails(2, "polygons", "m.tif", "-o", "m.gpkg", "--simplify", 1, "--memory", 4)

@@ -3,6 +3,7 @@
 #include "geo/io/output/layer_style.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/maps/patches.hpp"
+#include "geo/maps/simplify.hpp"
 #include "geo/report/area_table.hpp"
 
 namespace geo::commands {
@@ -12,6 +13,7 @@ struct PolygonsCommand final : Command {
   MapSpec map_spec;
   std::string output;
   std::optional<double> min_hectares;
+  std::optional<double> tolerance;
 
   PolygonsCommand()
       : Command({"polygons", "Maps", "Polygons from a map",
@@ -22,6 +24,12 @@ struct PolygonsCommand final : Command {
     options.add("min-area", min_hectares, "A smaller patch first joins its largest neighbour")
         .value("HECTARES")
         .range(0);
+    options
+        .add("simplify", tolerance,
+             "Straighten the pixels' stairs, moving no border by more than this; 1.5 suits buildings. Neighbours still "
+             "meet")
+        .value("PIXELS")
+        .range(0, 1000);
     add_map_reading(options, map_spec);
   }
 
@@ -35,6 +43,20 @@ Sieve sieve_for(double hectares, const Census& census, const std::string& name) 
   constexpr double slack = 1 - 1e-9;  // so that a patch of just that area stays
   const double pixels = hectares / census.total().hectares * static_cast<double>(census.pixels());
   return {static_cast<int>(std::clamp(std::ceil(pixels * slack), 1.0, 2e9))};
+}
+
+/// They are all held at once, since each border depends on those near it.
+std::vector<Patch> simplified_patches(Job& job, const Labels& map, const PixelAreas& areas, double tolerance) {
+  std::vector<Patch> patches;
+  std::size_t bytes = 0;
+  const auto keep = [&](Patch& patch) {
+    bytes += bytes_to_simplify(patch);
+    if (bytes <= job.budget().bytes || !job.budget().is_limit) patches.push_back(std::move(patch));
+  };
+  trace_patches(map, areas, job.budget(), keep, job.engine().begin_task("tracing").progress);
+  job.budget().require({bytes});
+  simplify_patches(patches, {map.info().grid.width, map.info().grid.height}, tolerance);
+  return patches;
 }
 
 Summary PolygonsCommand::run(Job& job) const {
@@ -62,8 +84,12 @@ Summary PolygonsCommand::run(Job& job) const {
     record.shapes.push_back({io::Shape::Kind::polygon, std::move(patch.rings)});
     writer.add(std::move(record));
   };
-  trace_patches(sieved ? sieved->ids() : *map, census.areas(), job.budget(), write,
-                job.engine().begin_task("tracing").progress);
+  const Labels& traced = sieved ? sieved->ids() : *map;
+  if (tolerance > 0) {
+    for (Patch& patch : simplified_patches(job, traced, census.areas(), *tolerance)) write(patch);
+  } else {
+    trace_patches(traced, census.areas(), job.budget(), write, job.engine().begin_task("tracing").progress);
+  }
   writer.finish();
   io::add_style(staged, output, io::to_polygon_qml(classes, "class"), job.warnings());
   Summary summary{
