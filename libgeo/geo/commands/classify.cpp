@@ -55,7 +55,8 @@ struct ClassifyCommand final : Command, ClassifyOptions {
                       fmt::format("is not part of what {} tests; use {}", option("validate"), option("reference")));
     options["reclass"].needs({"labels", "reference"},
                              "is for labels or a reference; landsift reclass changes the classes of a map");
-    options["where"].needs({"labels", "reference"}, "is for labels or a reference");
+    for (const char* name : {"where", "background"})
+      options[name].needs({"labels", "reference"}, "is for labels or a reference");
   }
 
   void add_accuracy() {
@@ -104,7 +105,7 @@ struct ClassifyCommand final : Command, ClassifyOptions {
         .is(Kind::layer)
         .needs({"parcels"});
     for (const char* name : {"train-scene", "window", "majority", "confidence", "probabilities", "distance", "preview",
-                             "format", "co", "reference", "block"})
+                             "format", "co", "reference", "block", "background"})
       options[name].excludes("parcels", fmt::format("is for a map of pixels, and not for {}", option("parcels")));
   }
 
@@ -128,7 +129,7 @@ struct ClassifyCommand final : Command, ClassifyOptions {
     reference = training.labels;
     reference->paths = of_reference_alone.paths;
     if (reference->date_fields != Words{"none"}) reference->date_fields.clear();
-    reference->shares_reclass = trains();
+    reference->shares_reclass = reference->shares_background = trains();
     if (trains()) reference->layer = reference->where = reference->crs = "";
     for (const auto member : {&LabelOptions::field, &LabelOptions::layer, &LabelOptions::where}) {
       if (!(of_reference_alone.*member).empty()) (*reference).*member = of_reference_alone.*member;

@@ -76,6 +76,12 @@ class Labels : public RasterSource {
   /// Each feature's value in the field that groups them; empty if there is no such field.
   virtual std::span<const std::string> group_names() const { return {}; }
 
+  /// What features cover and yet leave without a class, since they have none or disagree. They are sorted.
+  virtual const std::vector<Run>& undecided() const {
+    static const std::vector<Run> none;
+    return none;
+  }
+
   /// Null unless they give quantities. Their tiles then have no band, and only say which pixels are covered.
   virtual const Plots* plots() const { return nullptr; }
 };

@@ -26,6 +26,8 @@ struct LabelSpec {
   std::optional<DaySpan> season_of_map;        ///< of a reference, if the map is of a series
   std::vector<std::string> date_fields;        ///< that say when a label holds, or "none"; by default the usual ones
   std::optional<YearOfSeason> year_of_season;  ///< if the user has said
+  std::string background;                      ///< the class of what is unlabelled within their extent; may be empty
+  bool may_be_whole = false;                   ///< labels that have such a class are then left as they are
   std::string group_field;                     ///< whose features are tested together; may be empty
   std::shared_ptr<const std::vector<FeatureTable>> layers;       ///< of the file, if they have been read
   std::optional<std::set<std::optional<DaySpan>>> wanted_dates;  ///< of those layers' features; by default all

@@ -30,6 +30,8 @@ io::LabelSpec label_spec(const Job& job, const LabelOptions& options) {
                      .legend = job.legend(options.legend),
                      .quantities = options.quantities};
   spec.file.where = options.where;
+  spec.background = options.background;
+  spec.may_be_whole = options.shares_background;
   spec.date_fields = options.date_fields;
   spec.year_of_season = options.year_of_season;
   if (options.reclass.empty()) return spec;

@@ -20,6 +20,8 @@ struct LabelOptions {
   std::string reclass;                  ///< a table to apply to the classes
   bool shares_reclass = false;          ///< other labels have that table too
   std::string where;                    ///< a condition in SQL
+  std::string background;               ///< the class of what is unlabelled
+  bool shares_background = false;       ///< that was meant for other labels, and these may not need it
   std::vector<std::string> date_fields;
   std::optional<YearOfSeason> year_of_season;
 };

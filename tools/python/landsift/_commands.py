@@ -73,6 +73,7 @@ def classify(
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
+    background: str | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
@@ -180,6 +181,8 @@ def classify(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
+    background: Make a class of this name of all that is unlabelled within the labels' extent, as for footprints
+        alone.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -281,6 +284,7 @@ def train(
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
+    background: str | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
@@ -368,6 +372,8 @@ def train(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
+    background: Make a class of this name of all that is unlabelled within the labels' extent, as for footprints
+        alone.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -556,6 +562,7 @@ def extract(
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
+    background: str | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
@@ -618,6 +625,8 @@ def extract(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
+    background: Make a class of this name of all that is unlabelled within the labels' extent, as for footprints
+        alone.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -641,6 +650,7 @@ def assess(
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
+    background: str | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
@@ -676,6 +686,8 @@ def assess(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
+    background: Make a class of this name of all that is unlabelled within the labels' extent, as for footprints
+        alone.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -775,6 +787,7 @@ def tune(
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
+    background: str | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
@@ -861,6 +874,8 @@ def tune(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
+    background: Make a class of this name of all that is unlabelled within the labels' extent, as for footprints
+        alone.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -937,6 +952,7 @@ def audit(
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
+    background: str | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
@@ -1023,6 +1039,8 @@ def audit(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
+    background: Make a class of this name of all that is unlabelled within the labels' extent, as for footprints
+        alone.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
@@ -1673,6 +1691,7 @@ def polygons(
     *,
     output: File,
     min_area: float | None = None,
+    simplify: float | None = None,
     nodata: float | None = None,
     legend: File | None = None,
     encoding: str | None = None,
@@ -1689,6 +1708,8 @@ def polygons(
     map: A class map.
     output: The polygons, as .gpkg, .shp, .geojson or another format of GDAL's.
     min_area: A smaller patch first joins its largest neighbour.
+    simplify: Straighten the pixels' stairs, moving no border by more than this; 1.5 suits buildings. Neighbours
+        still meet.
     nodata: A value that is nodata, besides the files' own.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
@@ -1951,6 +1972,7 @@ def info(
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
+    background: str | None = None,
     label_crs: str | None = None,
     reclass: File | None = None,
     legend: File | None = None,
@@ -2005,6 +2027,8 @@ def info(
     xy: The columns of a table that hold its coordinates, if their names do not tell.
     label_nodata: The value that means unlabelled; by default a raster's nodata value, or else a fill such as 255,
         or else 0.
+    background: Make a class of this name of all that is unlabelled within the labels' extent, as for footprints
+        alone.
     label_crs: The CRS of points or polygons whose file has none, such as EPSG:4326.
     reclass: Merge, rename or drop the classes of labels and references as they are read, by a table as for reclass.
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.

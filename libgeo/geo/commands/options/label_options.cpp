@@ -46,7 +46,8 @@ Option& add_group(Options& options, TrainingOptions& training) {
       .add("group", training.group,
            "The field whose features or rows are tested together, or season for each season of dated labels; "
            "by default a table's column group")
-      .excludes("block", fmt::format("is in place of {}", option("block")));
+      .excludes("block", fmt::format("is in place of {}", option("block")))
+      .excludes("background", fmt::format("has no field for the {}; give {}", option("background"), option("block")));
 }
 
 void add_training(Options& options, SceneSpec& scene, TrainingOptions& training) {
@@ -62,7 +63,7 @@ void add_rules_of_samples(Options& options) {
                       fmt::format("give either a scene and its {}, or {}", option("labels"), option("samples")));
   std::vector<Option*> for_scenes = scene_reading_options(options);
   std::erase_if(for_scenes, [](const Option* known) { return known->name == "bands" || known->name == "allow"; });
-  for (const char* name : {"scene", "denoise", "context", "block", "label-dates", "label-year"})
+  for (const char* name : {"scene", "denoise", "context", "block", "label-dates", "label-year", "background"})
     for_scenes.push_back(&options[name]);
   for (Option* known : for_scenes) exclude_samples(*known);
 }
@@ -119,6 +120,10 @@ void add_label_reading(Options& options, LabelOptions& labels) {
       .value("V|none")
       .or_word("none")
       .also([&](const Words& words) { labels.no_nodata = words[0] == "none"; });
+  options
+      .add("background", labels.background,
+           "Make a class of this name of all that is unlabelled within the labels' extent, as for footprints alone")
+      .value("NAME");
   add_label_crs(options, labels);
   options
       .add("reclass", labels.reclass,

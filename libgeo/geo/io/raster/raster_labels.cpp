@@ -12,6 +12,7 @@
 #include "geo/io/labels.hpp"
 #include "geo/io/raster/aligned_raster.hpp"
 #include "geo/io/raster/unlabelled.hpp"
+#include "geo/maps/background.hpp"
 #include "geo/maps/reclass.hpp"
 #include "geo/pipeline/scan.hpp"
 
@@ -227,11 +228,8 @@ Unlabelled unlabelled_in(const std::string& path, const LabelSpec& spec, const R
   return find_unlabelled(all, census, all.has_hidden_fill(census), spec, warnings);
 }
 
-}  // namespace
-
-std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
-                                    Warnings& warnings) {
-  if (!spec.quantities.empty()) return open_plots(spec, target, warnings);
+std::unique_ptr<Labels> open_classes(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
+                                     Warnings& warnings) {
   const std::vector<std::string>& paths = spec.file.paths;
   const auto raster = std::ranges::find_if_not(paths, is_vector_file);
   if (raster == paths.end()) return open_vector_labels(spec, target, warnings);
@@ -249,6 +247,17 @@ std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& tar
   const Reclassing reclassing =
       resolve(*spec.reclass, {labels->info().name, present, labels->legend(), true}, warnings);
   return reclassed(std::move(labels), reclassing);
+}
+
+}  // namespace
+
+std::unique_ptr<Labels> open_labels(const LabelSpec& spec, const RasterInfo& target, const Budget& budget,
+                                    Warnings& warnings) {
+  if (!spec.quantities.empty()) return open_plots(spec, target, warnings);
+  std::unique_ptr<Labels> labels = open_classes(spec, target, budget, warnings);
+  if (spec.background.empty() || !labels->points().empty()) return labels;
+  if (spec.may_be_whole && labels->legend().find_name(spec.background)) return labels;
+  return with_background(std::move(labels), spec.background, spec.legend, budget, warnings);
 }
 
 std::unique_ptr<Labels> open_map(const std::string& path, const Legend& legend, Warnings& warnings,

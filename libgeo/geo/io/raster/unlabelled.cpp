@@ -63,7 +63,8 @@ Unlabelled find_unlabelled(const Labels& raster, const Census& census, bool has_
   }
   if (zeros == 0) return unlabelled;
 
-  if (!rules.is_named_unlabelled(0)) {
+  const bool is_left_to_background = !spec.background.empty() && !raster.legend().get(0).is_named();
+  if (!rules.is_named_unlabelled(0) && !is_left_to_background) {
     const bool has_fill = has_nan || !unlabelled.values.empty();
     if (has_fill || census.classes().size() == 2 || rules.is_known_class(0)) {
       warnings.add_reading("{} declares no nodata; 0 is taken as a class, unless {} is given", name,

@@ -37,12 +37,14 @@ class VectorLabels final : public Labels {
       warnings.add("{} left out where features of different classes overlap in {}",
                    counted(disputed, "pixel is", "pixels are"), info_.name);
     }
+    std::ranges::sort(undecided_);
   }
 
   const RasterInfo& info() const override { return info_; }
   const Legend& legend() const override { return classes_.legend; }
   std::span<const LabelPoint> points() const override { return points_; }
   std::span<const std::string> group_names() const override { return group_names_; }
+  const std::vector<Run>& undecided() const override { return undecided_; }
   std::span<const Stratum> strata() const override { return design_.strata; }
 
   bool is_stratified() const override {
@@ -80,6 +82,7 @@ class VectorLabels final : public Labels {
       if (!feature.is_wanted) continue;
       if (feature.shapes.empty() || !classes_.ids[index]) {
         ++(feature.shapes.empty() ? without_geometry : without_class);
+        for (const Shape& shape : feature.shapes) rasterise(shape, info_.grid.window(), index, undecided_);
         continue;
       }
       const std::size_t before = runs_.size() + points_.size();
@@ -135,6 +138,7 @@ class VectorLabels final : public Labels {
         const int owner = owners[col - begin];
         if (owner == disputed) {
           ++lost;
+          undecided_.push_back({row, col, col + 1});
         } else if (col > begin && owners[col - begin - 1] == owner) {
           ++settled.back().end;
         } else {
@@ -153,6 +157,7 @@ class VectorLabels final : public Labels {
   std::vector<std::string> group_names_;
   SampleDesign design_;
   std::vector<Run> runs_;
+  std::vector<Run> undecided_;
   std::vector<LabelPoint> points_;
 };
 

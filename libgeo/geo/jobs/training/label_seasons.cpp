@@ -237,6 +237,10 @@ io::LabelSpec season_label_spec(const Job& job, const LabelOptions& options, con
   if (!scene.label_seasons) return spec;
   spec.layers = scene.label_seasons->layers;
   if (season_name(scene).empty()) return spec;
+  if (!options.background.empty()) {
+    throw UsageError("{} cannot tell the season of unlabelled land; choose one season's labels with {}, and give {}",
+                     option("background"), option("where"), option("label-dates", "none"));
+  }
   spec.wanted_dates = scene.label_seasons->seasons[season].label_dates;
   if (casefold(group) == season_word) spec.group_field.clear();
   return spec;
