@@ -1,11 +1,10 @@
 """The network, boosting, the SVM, joined methods and balancing."""
 
-import json
-import struct
 from pathlib import Path
 
 import numpy as np
 import pytest
+from learners import arrays_of, probabilities
 from scipy.special import softmax
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.svm import SVC
@@ -13,24 +12,6 @@ from support import TRAINED, point, read, warned, write, write_vector
 from threadpoolctl import threadpool_limits
 
 LEARNERS = ["mlp", "boosting", "svm", "mlp+random-forest", "mahalanobis+max-likelihood+knn"]
-
-
-def probabilities(landsift, *words):
-    """The map and its probabilities, a row for each pixel."""
-    classes = landsift.map(*words, "--probabilities", "p.tif").ravel()
-    return classes, read("p.tif").reshape(-1, classes.size).T
-
-
-def arrays_of(path):
-    """As docs/model-format.md describes them."""
-    content = Path(path).read_bytes()
-    start = 16 + struct.unpack_from("<I", content, 12)[0]
-    arrays = {}
-    for entry in json.loads(content[16:start])["arrays"]:
-        values = np.frombuffer(content, entry["type"], np.prod(entry["shape"]), start)
-        arrays[entry["name"]] = values.reshape(entry["shape"])
-        start += values.nbytes
-    return arrays
 
 
 def test_the_network_predicts_by_its_saved_layers(landsift, blobs):
