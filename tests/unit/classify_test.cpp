@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "geo/core/parallel.hpp"
+#include "geo/learn/automatic/rules.hpp"
 #include "geo/learn/file/model_file.hpp"
 #include "geo/learn/fit.hpp"
 #include "geo/learn/methods.hpp"
@@ -204,6 +205,27 @@ TEST_P(Classify, AUNetLeavesNoSeams) {
     EXPECT_TRUE(same_pixels(run_in_tiles(*kernel_for(job), scene, scene.window, {19, 13}), expected));
     cpu::use_instruction_set("");
   }
+}
+
+TEST(Auto, TakesAUNetOnlyWhereItPaysAndTheCpuCanFinish) {
+  constexpr int side = 1024;
+  Dataset samples{.features = Matrix(std::size_t{side} * side, 4)};
+  for (int pixel = 0; pixel < side * side; ++pixel) samples.origins.push_back({pixel % side, pixel / side});
+  samples.classes().legend = Legend({{1}, {2}});
+  Warnings unheard;
+  const auto unet_for = [&](std::size_t pixels, double metres) {
+    return automatic::worthwhile_unet({"auto"}, samples, {pixels, metres}, Task::on(cpu::backend(), unheard));
+  };
+  with_threads(1, [&] {
+    const int epochs = unet_for(samples.features.rows, 0.6).value().integer("epochs");
+    EXPECT_GT(epochs, 8);
+    EXPECT_LT(epochs, 60);
+    EXPECT_FALSE(unet_for(samples.features.rows, 10));
+    EXPECT_FALSE(unet_for(std::size_t{40'000} * 40'000, 0.6));
+    samples.features.keep_first(10'000);
+    samples.origins.resize(10'000);
+    EXPECT_FALSE(unet_for(std::size_t{side} * side, 0.6));
+  });
 }
 
 TEST(Methods, CompleteARecipeAndRefuseWhatTheyDoNotTake) {

@@ -4,6 +4,7 @@
 #include "geo/commands/parts.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/vector/pooling.hpp"
+#include "geo/jobs/training/chosen_recipe.hpp"
 #include "geo/learn/validation/cross_validation.hpp"
 #include "geo/report/audit_report.hpp"
 #include "geo/report/model_text.hpp"
@@ -32,7 +33,7 @@ struct AuditCommand final : Command {
         .explain(
             "Write the suspects and the classes' separability as .html, or the features as .csv; may be given again");
     add_training(options, scene, training);
-    add_recipe(options, recipe);
+    add_recipe(options, recipe, method_names());
     options.begin_group("Holding out");
     add_folds(options, folds)
         .explain("Hold the features out in so many folds; by default each in turn, or in 10 if there are over 100");
@@ -58,7 +59,7 @@ class AuditJob {
     if (!call_.training.are_tables) scene_ = open_labelled_scene(job_, call_.scene, call_.training.labels);
     const TrainingData data(job_, scene_, call_.training, call_.scene.bands);
     if (job_.budget().is_limit) check_memory(data);
-    samples_ = data.read_for(call_.recipe);
+    samples_ = read_lesson(job_, data, call_.recipe).samples;
     check_legend(job_, call_.training.labels.legend, samples_.classes().legend);
     const Recipe recipe = hold_out();
     audit_.separabilities = separabilities(samples_, job_.warnings());

@@ -2,7 +2,9 @@
 
 #include <filesystem>
 
+#include "geo/commands/summary/tuning.hpp"
 #include "geo/io/products/dated_masks.hpp"
+#include "geo/learn/methods.hpp"
 
 namespace geo::commands {
 namespace {
@@ -61,6 +63,8 @@ Summary Command::run_jobs(Engine& engine) const {
   Job job(engine, about.name, options.job, inputs());
   Summary summary = run(job);
   job.commit();
+  const auto is_auto = [](const Option& known) { return known.name == "method" && known.given == Words{auto_word}; };
+  if (std::ranges::any_of(options.all(), is_auto)) summarise_choice(summary, about.name, options);
   if (summary.ending.empty()) return summary;
   summary.json["seconds"]["total"] = job.seconds();
   const std::string where = summary.device.empty() ? "" : " (" + summary.device + ")";

@@ -1,6 +1,7 @@
 #include <ostream>
 
 #include "geo/commands/parts.hpp"
+#include "geo/jobs/training/chosen_recipe.hpp"
 #include "geo/learn/checks/scene_watch.hpp"
 #include "geo/report/estimate_report.hpp"
 #include "geo/search/choice.hpp"
@@ -73,6 +74,7 @@ struct EstimateCommand final : Command {
     std::erase_if(able, [](const Method* known) { return !known->about.quantities; });
     Words names;
     for (const Method* known : able) names.push_back(known->about.name);
+    names.emplace_back(auto_word);
     options.begin_group("Method");
     options.add("method", recipe.method, "How to estimate; knn is the mean of the k nearest plots")
         .among(names)
@@ -141,14 +143,14 @@ Trained train_on_plots(Job& job, const EstimateCommand& call, const OpenScene& s
     forecast_mapping(memory, job, {call.recipe, data.size(call.recipe.spatial)}, scene.info(), call.map, outputs);
   memory.check();
 
-  const Dataset plots = data.read(call.recipe.spatial, job.warnings());
-  Trained trained{data.train(plots, call.recipe)};
+  const auto [recipe, plots] = read_lesson(job, data, call.recipe);
+  Trained trained{data.train(plots, recipe)};
   if (!call.makes_map()) trained.so_far.scene = data.summary();
   if (!call.validates) return trained;
   trained.validation = std::make_shared<const EstimateValidation>(
       validate_estimates(job, plots, trained.model, call.validation, call.map.search));
   trained.so_far.run.device = trained.validation->device;
-  if (method_of(call.recipe).about.searches)
+  if (method_of(trained.model.recipe).about.searches)
     trained.so_far.run.search = choose_search(call.map.search, plots.features.rows, trained.model.size().features);
   return trained;
 }

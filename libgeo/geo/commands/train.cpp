@@ -1,4 +1,5 @@
 #include "geo/commands/parts.hpp"
+#include "geo/jobs/training/chosen_recipe.hpp"
 #include "geo/learn/checks/scene_watch.hpp"
 #include "geo/report/model_text.hpp"
 
@@ -44,12 +45,12 @@ Summary TrainCommand::run(Job& job) const {
   if (validates) data.forecast_validation(memory, recipe, validation);
   memory.check();
 
-  const Dataset samples = data.read_for(recipe);
+  const auto [chosen, samples] = read_lesson(job, data, recipe);
   const RasterInfo& info = data.origin().scene;
   warn_of_fill(samples.features, info.bands.size(), "what is labelled in " + info.name, job.warnings());
   Summary summary{{{"output", output}}};
   summarise_scene(summary, data.summary());
-  const Model model = data.train(samples, recipe);
+  const Model model = data.train(samples, chosen);
   check_legend(job, training.labels.legend, model.legend);
   summarise_model(summary, model, left_out_of(samples));
   if (validates) {

@@ -7,6 +7,7 @@
 #include "geo/catalogue/time_grid.hpp"
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
+#include "geo/learn/automatic/choice.hpp"
 #include "geo/learn/checks/model_bands.hpp"
 #include "geo/learn/methods.hpp"
 #include "geo/learn/statistics.hpp"
@@ -72,7 +73,8 @@ void check_sample_count(const Recipe& recipe, const Dataset& samples, const std:
                      option("k", fewest));
 }
 
-Model fit_model(const Dataset& samples, const Recipe& recipe, const Task& task) {
+Model fit_model(const Dataset& samples, const Recipe& asked, const Task& task) {
+  const Recipe recipe = asked.method == auto_word ? automatic::choose(asked, samples, task) : asked;
   const Method& method = method_of(recipe);
   Model model{.recipe = method.complete(recipe, samples.size())};
   std::span<const std::uint16_t> classes;

@@ -31,6 +31,7 @@ std::vector<const MethodOption*> options_of(const std::vector<const Method*>& me
 }
 
 const Method& method_of(const Recipe& recipe) {
+  if (recipe.method == auto_word) return automatic_method();
   if (recipe.method.find('+') == std::string::npos) return single_method(recipe.method);
   std::vector<const Method*> members;
   for (const std::string& name : recipe.method_names()) {

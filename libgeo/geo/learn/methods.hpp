@@ -10,6 +10,10 @@ const std::vector<const Method*>& all_methods();
 /// The pair that forms offer, and that tuning tries with all the others.
 inline constexpr const char* usual_joined_methods = "mlp+random-forest";
 
+/// The value of `--method` that leaves the choice to the data.
+inline constexpr const char* auto_word = "auto";
+const Method& automatic_method();
+
 /// Each once.
 std::vector<const MethodOption*> options_of(const std::vector<const Method*>& methods);
 

@@ -82,7 +82,7 @@ def classify(
     label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest", "auto"] | str | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none", "lda"] | None = None,
@@ -191,8 +191,8 @@ def classify(
     label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
-    method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
-        +.
+    method: The classifier; knn is the vote of the k nearest samples, and auto chooses for you. Any that give
+        probabilities may be joined by +.
     k: How many neighbours vote; by default fewer if the samples are few.
     metric: The distance between spectra.
     scale: Standardise each band by the samples' mean and standard deviation; leave it; or also project on the
@@ -293,7 +293,7 @@ def train(
     label_year: Literal["start", "end"] | None = None,
     max_samples: int | Literal["all"] | None = None,
     max_per_class: int | None = None,
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str | None = None,
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest", "auto"] | str | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none", "lda"] | None = None,
@@ -382,8 +382,8 @@ def train(
     label_year: Whether a label's year is that of its season's start or of its end, as with a year of harvest.
     max_samples: Of more labelled pixels, this many are drawn at random.
     max_per_class: At most this many samples of each class.
-    method: The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by
-        +.
+    method: The classifier; knn is the vote of the k nearest samples, and auto chooses for you. Any that give
+        probabilities may be joined by +.
     k: How many neighbours vote; by default fewer if the samples are few.
     metric: The distance between spectra.
     scale: Standardise each band by the samples' mean and standard deviation; leave it; or also project on the
@@ -1116,7 +1116,7 @@ def estimate(
     xy: str | None = None,
     label_nodata: float | None = None,
     label_crs: str | None = None,
-    method: Literal["knn", "random-forest", "mlp", "boosting", "tempcnn"] | None = None,
+    method: Literal["knn", "random-forest", "mlp", "boosting", "tempcnn", "auto"] | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
     scale: Literal["standard", "none"] | None = None,

@@ -26,8 +26,8 @@ class CommonOptions:
 
 @dataclass(eq=False, repr=False)
 class ClassifierOptions(CommonOptions):
-    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest"] | str = "knn"
-    """The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by +."""
+    method: Literal["knn", "nn", "min-distance", "mahalanobis", "max-likelihood", "parallelepiped", "spectral-angle", "random-forest", "mlp", "boosting", "svm", "tempcnn", "unet", "mlp+random-forest", "auto"] | str = "knn"
+    """The classifier; knn is the vote of the k nearest samples, and auto chooses for you. Any that give probabilities may be joined by +."""
     _: KW_ONLY
     k: int | None = None
     """How many neighbours vote; by default fewer if the samples are few."""
@@ -67,7 +67,7 @@ class ClassifierOptions(CommonOptions):
 
 @dataclass(eq=False, repr=False)
 class RegressorOptions(CommonOptions):
-    method: Literal["knn", "random-forest", "mlp", "boosting", "tempcnn"] = "knn"
+    method: Literal["knn", "random-forest", "mlp", "boosting", "tempcnn", "auto"] = "knn"
     """How to estimate; knn is the mean of the k nearest plots."""
     _: KW_ONLY
     k: int | None = None

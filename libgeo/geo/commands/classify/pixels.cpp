@@ -1,6 +1,7 @@
 #include "geo/commands/classify/classify.hpp"
 #include "geo/core/parallel.hpp"
 #include "geo/jobs/maps/assessing.hpp"
+#include "geo/jobs/training/chosen_recipe.hpp"
 #include "geo/jobs/training/held_out.hpp"
 #include "geo/maps/accuracy/assessment.hpp"
 #include "geo/report/accuracy_report.hpp"
@@ -98,8 +99,9 @@ class ClassifyJob {
       TrainingData data(job_, scene_, call_.training);
       if (!elsewhere) data.expect_map();
       if (job_.budget().is_limit) check_memory(data, mapped);
-      samples = data.read_for(recipe);
-      model_ = data.train(samples, recipe);
+      Lesson lesson = read_lesson(job_, data, recipe);
+      samples = std::move(lesson.samples);
+      model_ = data.train(samples, lesson.recipe);
       if (call_.holds_out) labels = data.labels();
     }
     if (!staged_model_.empty()) save_model(model_, staged_model_, call_.saved_model);

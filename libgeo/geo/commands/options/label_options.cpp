@@ -169,6 +169,12 @@ Words method_names() {
   return names;
 }
 
+Words method_names_with_auto() {
+  Words names = method_names();
+  names.emplace_back(auto_word);
+  return names;
+}
+
 void add_filters(Options& options, Spatial& spatial) {
   as_filter_window(options.add("denoise", spatial.denoise, "Pass the bands through a median of this size first"));
   as_filter_window(
@@ -177,12 +183,14 @@ void add_filters(Options& options, Spatial& spatial) {
       .essential();
 }
 
-void add_recipe(Options& options, Recipe& recipe) {
+void add_recipe(Options& options, Recipe& recipe, const Words& methods) {
   options.begin_group("Method");
   options
       .add("method", recipe.method,
-           "The classifier; knn is the vote of the k nearest samples. Any that give probabilities may be joined by +")
-      .among(method_names())
+           fmt::format("The classifier; knn is the vote of the k nearest samples{}. Any that give probabilities may be "
+                       "joined by +",
+                       methods.back() == auto_word ? ", and auto chooses for you" : ""))
+      .among(methods)
       .by_default("knn")
       .essential()
       .joins = true;

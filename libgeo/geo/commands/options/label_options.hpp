@@ -31,13 +31,14 @@ void exclude_samples(Option& known);
 
 // The method.
 Words method_names();
+Words method_names_with_auto();
 /// `values` gets it only if it is given, since its default may depend on the samples.
 Option& add_method_option(Options& options, const MethodOption& known, OptionValues& values);
 void add_filters(Options& options, Spatial& spatial);
 void add_search(Options& options, std::optional<SearchKind>& search);
 void exclude_model(Option& known);
 /// The group "Method". The recipe is then to be `settled`.
-void add_recipe(Options& options, Recipe& recipe);
+void add_recipe(Options& options, Recipe& recipe, const Words& methods = method_names_with_auto());
 /// In its standard form. A `UsageError` if its method does not take its options.
 Recipe settled(Recipe recipe);
 

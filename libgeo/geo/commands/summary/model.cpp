@@ -60,6 +60,7 @@ void summarise_classes(Summary& summary, const std::vector<ClassEntry>& classes,
 
 void summarise_recipe(Summary& summary, const Model& model) {
   summary.json.update(recipe_json(model.recipe));
+  summary.typed_recipe = typed_recipe(model);
   summary.json["samples"] = model.sample_count();
   summary.text +=
       fmt::format("Model:    {}; {}\n", describe_recipe(model.recipe), counted(model.sample_count(), "sample"));

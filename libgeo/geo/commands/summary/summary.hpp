@@ -16,7 +16,8 @@ struct Summary {
   /// Such as "Wrote map.tif: 2,000 pixels". If there is one, the job's time is added to the JSON, and the text gets a
   /// last line of this, that time and the `device`.
   std::string ending;
-  std::string device;  ///< and perhaps the search; may be empty
+  std::string device;                     ///< and perhaps the search; may be empty
+  std::vector<std::string> typed_recipe;  ///< the options that make its model, if it has one
   int exit_status = 0;
   LongLists lists;  ///< of `json`
 

@@ -26,6 +26,25 @@ bool chooses_samples(const Option& known) {
   return std::ranges::count(groups, known.group) + std::ranges::count(names, known.name) > 0;
 }
 
+/// As it was given.
+void add_words(const Option& known, Words& words) {
+  if (known.is_positional) {
+    for (const std::string& file : known.given) words.push_back(file.starts_with('-') ? "./" + file : file);
+    return;
+  }
+  if (known.kind == Kind::flag) return words.push_back(flag_of(known.name));
+  const Words values = known.arity == Arity::list ? Words{join(known.given, ",")} : known.given;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (index == 0 || known.arity == Arity::repeated) words.push_back(flag_of(known.name));
+    words.push_back(values[index]);
+  }
+}
+
+std::string shell_line(Words words) {
+  for (std::string& word : words) word = for_shell(without_secrets(word));
+  return join(words, " ");
+}
+
 }  // namespace
 
 void summarise_trials(Summary& summary, const std::vector<Trial>& trials) {
@@ -47,24 +66,27 @@ void summarise_trials(Summary& summary, const std::vector<Trial>& trials) {
                               trials.size(), align_columns(rows, 2));
 }
 
+void summarise_choice(Summary& summary, const std::string& name, const Options& options) {
+  const Words& recipe = summary.typed_recipe;
+  Words words{"landsift", name};
+  for (const Option& known : options.all()) {
+    const bool is_replaced = known.name == "config" || std::ranges::count(recipe, flag_of(known.name)) > 0;
+    if (known.is_given && !is_replaced) add_words(known, words);
+  }
+  words.insert(words.end(), recipe.begin(), recipe.end());
+  summary.json["command"] = shell_line(words);
+  summary.text += fmt::format("Chose {}\n", shell_line(recipe));
+}
+
 std::string command_for(const Model& model, const Options& options) {
   const bool has_scene = !options.is_given("samples");
   Words words{"landsift", has_scene ? "classify" : "train"};
   for (const Option& known : options.all()) {
-    if (known.is_positional) {
-      for (const std::string& file : known.given) words.push_back(file.starts_with('-') ? "./" + file : file);
-    }
-    if (!known.is_given || !chooses_samples(known)) continue;
-    const Words values = known.arity == Arity::list ? Words{join(known.given, ",")} : known.given;
-    for (std::size_t index = 0; index < values.size(); ++index) {
-      if (index == 0 || known.arity == Arity::repeated) words.push_back(flag_of(known.name));
-      words.push_back(values[index]);
-    }
+    if (known.is_given && (known.is_positional || chooses_samples(known))) add_words(known, words);
   }
   std::ranges::move(typed_recipe(model), std::back_inserter(words));
   words.insert(words.end(), {flag_of("o"), has_scene ? "map.tif" : "landcover.model"});
-  for (std::string& word : words) word = for_shell(without_secrets(word));
-  return join(words, " ");
+  return shell_line(words);
 }
 
 }  // namespace geo::commands

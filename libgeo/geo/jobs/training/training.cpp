@@ -63,6 +63,8 @@ void TrainingData::count_labels(const Labels& labels) {
   most_samples_ += std::min(samples, options_.max_samples.value_or(limits::samples));
 }
 
+bool TrainingData::is_of_one_season() const { return season_count(scene_) == 1; }
+
 SceneSummary TrainingData::summary() const {
   if (labels_) return scene_.summary(scene_.count_clouds(job_.budget()));
   return table_summary(origin_);
@@ -101,7 +103,7 @@ Dataset TrainingData::read(const Spatial& spatial, Warnings& warnings) const {
 
 void TrainingData::add_surroundings(Dataset& samples, const Recipe& recipe) const {
   if (!method_of(recipe).about.needs_surroundings || samples.surroundings) return;
-  if (!labels_ || samples.quantities() || season_count(scene_) > 1) return;
+  if (!labels_ || samples.quantities() || !is_of_one_season()) return;
   const auto filtered = recipe.spatial == Spatial() ? nullptr : scene_.features(recipe.spatial);
   const RasterSource& source = filtered ? *filtered : *scene_.raster;
   const auto surroundings = std::make_shared<Surroundings>(source.info(), samples.origins);
@@ -119,12 +121,6 @@ void TrainingData::add_surroundings(Dataset& samples, const Recipe& recipe) cons
                               .progress = job_.engine().begin_task("reading round the labels").progress});
   samples.surroundings = surroundings;
   job_.end_stage();
-}
-
-Dataset TrainingData::read_for(const Recipe& recipe) const {
-  Dataset samples = read(recipe.spatial, job_.warnings());
-  add_surroundings(samples, recipe);
-  return samples;
 }
 
 Model TrainingData::train(const Dataset& samples, const Recipe& recipe) const {

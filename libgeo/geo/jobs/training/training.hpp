@@ -44,6 +44,8 @@ class TrainingData {
   const TrainingScene& origin() const { return origin_; }
   /// Those of the scene's own season.
   const std::shared_ptr<const Labels>& labels() const { return labels_; }
+  bool is_of_one_season() const;
+
   /// Once the samples have been read. It takes a pass over the scene's cloud mask.
   SceneSummary summary() const;
 
@@ -53,8 +55,6 @@ class TrainingData {
   Dataset read(const Spatial& spatial, Warnings& warnings) const;
   /// Gives them their surroundings too, if the recipe's method needs those and they are of one scene.
   void add_surroundings(Dataset& samples, const Recipe& recipe) const;
-  /// Both of those.
-  Dataset read_for(const Recipe& recipe) const;
   /// `samples` have been through the recipe's filters.
   Model train(const Dataset& samples, const Recipe& recipe) const;
 
