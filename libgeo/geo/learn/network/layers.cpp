@@ -149,9 +149,13 @@ class Flattening final : public Layer {
 
   Tensor forward(Pass& pass, Tensor inputs) const override {
     const int channels = inputs.frame.width * inputs.channels + static_cast<int>(undated_.size());
+    pass.keep(inputs);
+    if (undated_.empty()) {  // its periods follow each other already
+      const int pitch = inputs.frame.image_rows() * inputs.channels;
+      return {rows_at(inputs.values, inputs.frame.images, channels, pitch), inputs.memory};
+    }
     Tensor flat = make_tensor(pass.calculator, {inputs.frame.images}, channels, padded(channels));
     pass.calculator.run(flat.extent(), Flatten{inputs, pass.features, pass.calculator.upload(undated_).get(), flat});
-    pass.keep(inputs);
     return flat;
   }
 
