@@ -219,7 +219,7 @@ TEST(Auto, TakesAUNetOnlyWhereItPaysAndTheCpuCanFinish) {
   with_threads(1, [&] {
     const int epochs = unet_for(samples.features.rows, 0.6).value().integer("epochs");
     EXPECT_GT(epochs, 8);
-    EXPECT_LT(epochs, 60);
+    EXPECT_LT(epochs, 80);
     EXPECT_FALSE(unet_for(samples.features.rows, 10));
     EXPECT_FALSE(unet_for(std::size_t{40'000} * 40'000, 0.6));
     samples.features.keep_first(10'000);

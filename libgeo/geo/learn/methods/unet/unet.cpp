@@ -11,7 +11,7 @@ namespace {
 
 constexpr float peak_rate = 0.005F;
 constexpr float weight_decay = 0.05F;
-constexpr const char* usual_epochs = "60";
+constexpr const char* usual_epochs = "80";
 /// An epoch has a square for each labelled cell, but no fewer steps than this and no more.
 constexpr std::size_t fewest_steps_in_epoch = 16;
 constexpr std::size_t most_steps_in_epoch = 128;
