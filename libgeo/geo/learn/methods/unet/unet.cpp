@@ -10,7 +10,7 @@ namespace geo {
 namespace {
 
 constexpr float peak_rate = 0.005F;
-constexpr float weight_decay = 0.05F;
+constexpr float weight_decay = 0.3F;
 constexpr const char* usual_epochs = "80";
 /// An epoch has a square for each labelled cell, but no fewer steps than this and no more.
 constexpr std::size_t fewest_steps_in_epoch = 16;
