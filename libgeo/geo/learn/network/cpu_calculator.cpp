@@ -33,6 +33,7 @@ namespace {
 
 /// Each takes some tens of microseconds.
 constexpr std::size_t terms_per_task = 1 << 19;
+constexpr int most_tasks = 512;
 constexpr int values_per_task = 1 << 14;
 constexpr int channels_per_task = 512;
 /// A multiple of the rows that a product takes at once.
@@ -67,9 +68,11 @@ void Calculator::download(const float* values, std::span<float> host) { std::cop
 
 void Calculator::multiply(const network::Product& product) {
   const std::size_t terms_per_row = static_cast<std::size_t>(product.part(0).terms) * product.columns;
-  const int task_rows = threads_ == Threads::one
-                            ? product.rows
-                            : round_up(static_cast<int>(terms_per_task / terms_per_row) + 1, row_multiple);
+  const int task_rows =
+      threads_ == Threads::one
+          ? product.rows
+          : round_up(std::max(static_cast<int>(terms_per_task / terms_per_row) + 1, product.rows / most_tasks),
+                     row_multiple);
   const std::size_t tasks_per_part = divide_up(product.rows, task_rows);
   const auto work = [&](std::size_t task) {
     const int first = static_cast<int>(task % tasks_per_part) * task_rows;

@@ -5,6 +5,8 @@
 
 #include "geo/learn/network/cpu_calculator.hpp"
 
+#include "geo/core/buffer.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geo/learn/network/cpu_product.cpp"
 #include <hwy/foreach_target.h>
@@ -55,9 +57,14 @@ HWY_INLINE void multiply_block(const Product& product, const float* const* lefts
 /// `Rows` at a time while there are so many.
 template <int Rows>
 void multiply_by_blocks(const Product& product, int row, int end) {
+  // Of an image, the next rows will need new values only in their last run.
+  const network::Stride& stride = product.left_terms;
+  const std::ptrdiff_t next_values = stride.offset(product.terms - 1) + Rows * product.left_rows.step;
   for (; row + Rows <= end; row += Rows) {
     const float* lefts[Rows];
     for (int i = 0; i < Rows; ++i) lefts[i] = product.left + product.left_rows.offset(row + i);
+    fetch_ahead(product.result + std::ptrdiff_t{row + Rows} * product.columns, sizeof(float) * Rows * product.columns);
+    if (stride.step == 1) fetch_ahead(lefts[0] + next_values, sizeof(float) * Rows * product.left_rows.step);
     int column = 0;
     for (; column + 2 * lanes <= product.columns; column += 2 * lanes)
       multiply_block<Rows, 2>(product, lefts, row, column);
