@@ -31,7 +31,7 @@ HWY_AFTER_NAMESPACE();
 namespace geo::cpu {
 namespace {
 
-/// Each takes some tens of microseconds.
+/// A task takes at least some tens of microseconds. Those of a large product are longer, so that it can fetch ahead.
 constexpr std::size_t terms_per_task = 1 << 19;
 constexpr int most_tasks = 512;
 constexpr int values_per_task = 1 << 14;
@@ -68,11 +68,9 @@ void Calculator::download(const float* values, std::span<float> host) { std::cop
 
 void Calculator::multiply(const network::Product& product) {
   const std::size_t terms_per_row = static_cast<std::size_t>(product.part(0).terms) * product.columns;
-  const int task_rows =
-      threads_ == Threads::one
-          ? product.rows
-          : round_up(std::max(static_cast<int>(terms_per_task / terms_per_row) + 1, product.rows / most_tasks),
-                     row_multiple);
+  const int fewest_rows = static_cast<int>(terms_per_task / terms_per_row) + 1;
+  const int shared_rows = round_up(std::max(fewest_rows, product.rows / most_tasks), row_multiple);
+  const int task_rows = threads_ == Threads::one ? product.rows : shared_rows;
   const std::size_t tasks_per_part = divide_up(product.rows, task_rows);
   const auto work = [&](std::size_t task) {
     const int first = static_cast<int>(task % tasks_per_part) * task_rows;
