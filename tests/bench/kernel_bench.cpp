@@ -107,7 +107,12 @@ Run strip_for(const Workload& workload, const geo::Model& model, bool on_gpu) {
 
 void add_saved_benchmark(const Workload& workload, const std::string& path) {
   const auto model = std::make_shared<const geo::Model>(geo::load_model(path));
-  add("saved", [&workload, model](bool on_gpu) { return strip_for(workload, *model, on_gpu); });
+  add("saved", [&workload, model](bool on_gpu) {
+    Run run = strip_for(workload, *model, on_gpu);
+    // A network may get only one timed run. Like its peer's, that is not the run that first touches the memory.
+    run.kernel->run(run.input, run.output);
+    return run;
+  });
 }
 
 void add_image_benchmarks(const Workload& workload) {
