@@ -9,7 +9,9 @@ from support import ROOT
 FOLDERS = [*sorted((ROOT / "libgeo/geo").iterdir()), ROOT / "tools/cli", ROOT / "cuda"]
 APART = re.compile("geo/(search|image/cpu|learn/methods)/|cuda/(search|image)/")
 DECLARATION = re.compile(
-    r"^(?:(?:class|struct|enum class) (\w+)|(?!template|namespace|using)\w[^(=\n]*?[ &*>](\w+)(?:\(| =|\{))", re.M
+    r"^(?:(?:class|struct|enum class) (?:alignas\(.*\) )?(\w+)"
+    r"|(?!template|namespace|using)\w[^(=\n]*?[ &*>](\w+)(?:\(| =|\{))",
+    re.M,
 )
 
 
