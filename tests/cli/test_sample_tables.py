@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import products
 import pytest
+from learners import arrays_of
 from osgeo import gdal, osr
 from series import Series
 from support import TRAINED, UTM, X0, Y0, box, names_by_class, samples_by_class, srs, warned, write, write_vector
@@ -139,3 +140,29 @@ def test_folds_keep_a_group_together_across_tables(landsift):
 def test_a_wrong_table_is_named(landsift, text, words, status, cause):
     Path("s.csv").write_text(text)
     assert cause in landsift.fails(status, "train", "--samples", "s.csv", *words, *MODEL)
+
+
+def test_gaps_in_periods_are_filled_in_as_a_series_does(landsift):
+    random = np.random.default_rng(0)
+    periods = [3, 0, 10, 1, 2, 4, 5, 6, 7, 8, 9]
+    names = [f"{band}_t{period}" for band in ("red", "nir") for period in periods]
+    values = random.normal(size=(60, 2, len(periods)))
+    values[5:][random.random((55, 2, len(periods))) < 0.3] = np.nan
+    values[-1, 1] = np.nan  # never seen
+    heights = np.r_[random.normal(size=58), np.nan, 0]  # in no period
+    order = np.argsort(periods)
+    filled = values[:58, :, order]
+    for course in filled.reshape(-1, len(periods)):
+        known = np.flatnonzero(~np.isnan(course))
+        course[:] = np.interp(np.arange(len(periods)), known, course[known])
+    expected = np.column_stack([filled[:, :, periods].reshape(58, -1), heights[:58]])
+
+    rows = np.column_stack([np.arange(60) % 2 + 1, values.reshape(60, -1), heights])
+    np.savetxt("gaps.csv", rows, "%.9g", ",", header=",".join(["class", *names, "height"]), comments="")
+    Path("gaps.csv").write_text(Path("gaps.csv").read_text().replace("nan", ""))
+    words = ["train", "--samples", "gaps.csv", "--scale", "none", "-k", 1, *MODEL]
+    summary = landsift(*words)
+    assert arrays_of("m.model")["samples"] == pytest.approx(expected, abs=1e-5)
+    assert warned(summary, f"{np.isnan(values[:58]).sum()} of 1,334 values filled in")
+    assert warned(summary, "2 rows of gaps.csv left out")
+    assert landsift(*words, "--fill", "none")["samples"] == np.isfinite(rows).all(1).sum()

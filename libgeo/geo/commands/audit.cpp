@@ -57,7 +57,7 @@ class AuditJob {
 
   Summary run() {
     if (!call_.training.are_tables) scene_ = open_labelled_scene(job_, call_.scene, call_.training.labels);
-    const TrainingData data(job_, scene_, call_.training, call_.scene.bands);
+    const TrainingData data(job_, scene_, call_.training, call_.scene);
     if (job_.budget().is_limit) check_memory(data);
     samples_ = read_lesson(job_, data, call_.recipe).samples;
     check_legend(job_, call_.training.labels.legend, samples_.classes().legend);

@@ -134,7 +134,7 @@ struct Trained {
 
 /// `scene` is empty if the plots are tables.
 Trained train_on_plots(Job& job, const EstimateCommand& call, const OpenScene& scene, const MapOutputs& outputs) {
-  TrainingData data(job, scene, call.plots, call.scene_spec.bands);
+  TrainingData data(job, scene, call.plots, call.scene_spec);
   if (call.makes_map()) data.expect_map();
   MemoryForecast memory(job.budget());
   data.forecast(memory, call.recipe);

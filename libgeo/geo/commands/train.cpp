@@ -39,7 +39,7 @@ Summary TrainCommand::run(Job& job) const {
   const std::string staged = job.stage(output);
   const Reports reports(job, report_paths);
   const OpenScene scene = training.are_tables ? OpenScene() : open_labelled_scene(job, scene_spec, training.labels);
-  const TrainingData data(job, scene, training, scene_spec.bands);
+  const TrainingData data(job, scene, training, scene_spec);
   MemoryForecast memory(job.budget());
   data.forecast(memory, recipe);
   if (validates) data.forecast_validation(memory, recipe, validation);

@@ -121,7 +121,7 @@ class TuneJob {
         grid_(call.grid),
         staged_(job.stage(call.output)),
         scene_(call.training.are_tables ? OpenScene() : open_labelled_scene(job, call.scene, call.training.labels)),
-        data_(job, scene_, call.training, call.scene.bands),
+        data_(job, scene_, call.training, call.scene),
         filters_(filters_to_try(call, data_.origin().scene.bands.size())),
         in_hand_(filters_[0]) {
     grid_.has_periods = TimeGrid(data_.origin().scene.bands).periods > 0;

@@ -62,7 +62,7 @@ void add_rules_of_samples(Options& options) {
   options.need_one_of({"labels", "samples"},
                       fmt::format("give either a scene and its {}, or {}", option("labels"), option("samples")));
   std::vector<Option*> for_scenes = scene_reading_options(options);
-  std::erase_if(for_scenes, [](const Option* known) { return known->name == "bands" || known->name == "allow"; });
+  for (const char* also_for_tables : {"bands", "allow", "fill"}) std::erase(for_scenes, &options[also_for_tables]);
   for (const char* name : {"scene", "denoise", "context", "block", "label-dates", "label-year", "background"})
     for_scenes.push_back(&options[name]);
   for (Option* known : for_scenes) exclude_samples(*known);

@@ -10,6 +10,7 @@
 #include "geo/io/vector/band_columns.hpp"
 #include "geo/io/vector/class_field.hpp"
 #include "geo/io/vector/numbers.hpp"
+#include "geo/io/vector/table_gaps.hpp"
 #include "geo/io/vector/table_years.hpp"
 
 namespace geo::io {
@@ -92,8 +93,9 @@ void refuse_class_codes(const SampleTable& table) {
   }
 }
 
-SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const Names& bands, const std::string& group,
-                       Warnings& warnings) {
+SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const Names& bands,
+                       const SampleColumns& columns, Warnings& warnings) {
+  const std::string& group = columns.group;
   if (table.features.empty()) throw InputError("{} has no rows", table.name);
   const bool has_classes = spec.quantities.empty();
   const QuantityFields quantities = read_quantities(table, spec, warnings);
@@ -111,6 +113,8 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
   const std::size_t longitude = table.find_field("lon").value_or(0);
   const std::size_t latitude = table.find_field("lat").value_or(0);
   NumberReader numbers(table);
+  GapFiller gaps(bands);
+  std::size_t filled = 0;
   std::size_t unlabelled = 0;
   for (std::size_t row = 0; row < table.features.size(); ++row) {
     throw_if_cancelled();
@@ -121,10 +125,12 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
     const std::span values(samples.values.row(samples.ids.size()), bands.size());
     for (std::size_t band = 0; band < bands.size(); ++band)
       values[band] = numbers.read(cells[fields[band]], bands[band]);
+    const std::size_t filled_here = columns.fills_gaps ? gaps.fill(values) : 0;
     if (std::ranges::any_of(values, [](float value) { return std::isnan(value); })) {
       ++samples.incomplete;
       continue;
     }
+    filled += filled_here;
     samples.ids.push_back(table.features[row].id);
     if (has_classes) {
       const ClassId id = samples.classes.emplace_back(classes.ids[row].value());
@@ -147,6 +153,11 @@ SampleTable read_table(const FeatureTable& table, const LabelSpec& spec, const N
                      has_classes ? "a class" : "its values", option("bands"));
   if (samples.incomplete > 0)
     warnings.add("{} of {} left out for a missing value", counted(samples.incomplete, "row"), table.name);
+  if (filled > 0) {
+    warnings.add("in {}, {} of {} filled in from the periods beside them; {} leaves such rows out", table.name,
+                 with_commas(static_cast<double>(filled)), counted(samples.ids.size() * bands.size(), "value"),
+                 option("fill", "none"));
+  }
   return samples;
 }
 
@@ -165,7 +176,7 @@ std::vector<SampleTable> read_sample_tables(LabelSpec spec, const SampleColumns&
   std::vector<SampleTable> all;
   all.reserve(tables.size());
   for (const FeatureTable& table : tables) {
-    const SampleTable& sample_table = all.emplace_back(read_table(table, spec, bands, columns.group, warnings));
+    const SampleTable& sample_table = all.emplace_back(read_table(table, spec, bands, columns, warnings));
     if (columns.bands.empty()) refuse_class_codes(sample_table);
     if (tables.size() > 1 && !sample_table.lost_names.empty())
       throw InputError("in {}, {}, and tables are pooled by those names; mend them", sample_table.name,

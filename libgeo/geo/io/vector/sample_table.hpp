@@ -24,6 +24,7 @@ struct SampleTable {
 struct SampleColumns {
   std::vector<std::string> bands;  ///< by name, number or range; by default all that hold measurements
   std::string group;               ///< by default "group", if there is one
+  bool fills_gaps = true;          ///< in columns of periods
 };
 
 /// One for each file, layer or sheet of `spec`, whose field is by default "class". All have the bands that they share,

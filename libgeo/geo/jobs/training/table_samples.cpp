@@ -43,9 +43,10 @@ Dataset to_samples(io::SampleTable& table, Legend& earlier, bool is_one_of_sever
   return samples;
 }
 
-std::vector<io::SampleTable> read_tables(Job& job, const TrainingOptions& options,
-                                         const std::vector<std::string>& bands) {
-  auto tables = io::read_sample_tables(label_spec(job, options.labels), {bands, options.group}, job.warnings());
+std::vector<io::SampleTable> read_tables(Job& job, const TrainingOptions& options, const SceneSpec& spec) {
+  const io::SampleColumns columns{
+      .bands = spec.bands, .group = options.group, .fills_gaps = spec.recipe.fill != "none"};
+  auto tables = io::read_sample_tables(label_spec(job, options.labels), columns, job.warnings());
   for (const io::SampleTable& other : std::span(tables).subspan(1))
     check_same_units(job, tables[0].values, tables[0].name, other.values, other.name, other.bands);
   return tables;
@@ -117,8 +118,8 @@ Dataset pool_tables(std::vector<io::SampleTable>& tables) {
 
 }  // namespace
 
-Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands) {
-  std::vector<io::SampleTable> tables = read_tables(job, options, bands);
+Dataset read_table_samples(Job& job, const TrainingOptions& options, const SceneSpec& spec) {
+  std::vector<io::SampleTable> tables = read_tables(job, options, spec);
   Dataset samples = pool_tables(tables);
   if (!options.group.empty()) samples.together.names = samples.group_names;
   samples.together.are_folds = casefold(options.group) == season_word;

@@ -26,11 +26,10 @@ Model train_model(Job& job, const Dataset& samples, const TrainingScene& origin,
   return model;
 }
 
-TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
-                           const std::vector<std::string>& columns)
+TrainingData::TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options, const SceneSpec& of_tables)
     : job_(job), scene_(scene), options_(options), origin_(scene.origin) {
   if (options.are_tables) {
-    rows_ = read_table_samples(job, options, columns);
+    rows_ = read_table_samples(job, options, of_tables);
     origin_ = TrainingScene::of_table(io::VectorSpec{options.labels.paths}.name(), rows_);
     if (!rows_.quantities()) classes_ = rows_.classes().legend;
     most_samples_ = rows_.features.rows;

@@ -37,9 +37,8 @@ Model train_model(Job& job, const Dataset& samples, const TrainingScene& origin,
 /// samples will take.
 class TrainingData {
  public:
-  /// `scene` is from `open_labelled_scene`. For tables it is empty, and `columns` chooses their bands.
-  TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options,
-               const std::vector<std::string>& columns = {});
+  /// `scene` is from `open_labelled_scene`. For tables it is empty, and `of_tables` says how to read their columns.
+  TrainingData(Job& job, const OpenScene& scene, const TrainingOptions& options, const SceneSpec& of_tables = {});
 
   const TrainingScene& origin() const { return origin_; }
   /// Those of the scene's own season.
@@ -91,9 +90,9 @@ class TrainingData {
 /// `staged` is where to write it meanwhile, and `path` where it will lie.
 void save_model(const Model& model, const std::string& staged, const std::string& path);
 
-/// The samples of the tables that `options` names, pooled by the names of their classes and bands. `bands` chooses
-/// among the columns. A place that two years share is one group, and so stays in one fold.
-Dataset read_table_samples(Job& job, const TrainingOptions& options, const std::vector<std::string>& bands);
+/// The samples of the tables that `options` names, pooled by the names of their classes and bands. Of `spec`, only
+/// the bands and the fill count. A place that two years share is one group, and so stays in one fold.
+Dataset read_table_samples(Job& job, const TrainingOptions& options, const SceneSpec& spec);
 
 SceneSummary table_summary(const TrainingScene& origin);
 
