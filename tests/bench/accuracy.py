@@ -14,6 +14,7 @@ import numpy as np
 from osgeo import gdal
 
 RECIPES = [
+    "--method auto",
     "--method knn",
     "--method knn --denoise 3",
     "--method knn --majority 5",
