@@ -116,7 +116,8 @@ Borders::Borders(std::span<const Patch> patches, Size map) {
   for_each_ring(patches, [&](const std::vector<Point>& ring) {
     std::vector<Corner> corners = turns.along(ring);
     const auto junction = std::ranges::find_if(corners, is_junction);
-    std::ranges::rotate(corners, junction != corners.end() ? junction : std::ranges::min_element(corners));
+    const auto start = junction != corners.end() ? junction : std::ranges::min_element(corners);
+    std::rotate(corners.begin(), start, corners.end());
     corners.push_back(corners[0]);
     const double thickness = area_per_length(ring);
     std::vector<Leg>& legs = rings.emplace_back();

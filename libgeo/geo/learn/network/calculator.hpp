@@ -35,7 +35,7 @@ class Calculator {
   virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
   virtual std::shared_ptr<void> upload_bytes(std::span<const std::byte> host) = 0;
   /// The same for values that the host needs no longer.
-  virtual std::shared_ptr<float> take(Buffer<float> host) { return upload(host); }
+  virtual std::shared_ptr<float> take(Buffer<float>&& host) { return upload(host); }
   /// Returns when `host` is filled.
   virtual void download(const float* values, std::span<float> host) = 0;
 

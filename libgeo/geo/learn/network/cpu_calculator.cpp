@@ -59,7 +59,7 @@ std::shared_ptr<void> Calculator::upload_bytes(std::span<const std::byte> host) 
   return copy;
 }
 
-std::shared_ptr<float> Calculator::take(Buffer<float> host) {
+std::shared_ptr<float> Calculator::take(Buffer<float>&& host) {
   const auto kept = std::make_shared<Buffer<float>>(std::move(host));
   return {kept, kept->data()};
 }

@@ -12,7 +12,7 @@ class Calculator final : public network::Calculator {
 
   std::shared_ptr<void> allocate(std::size_t bytes) override;
   std::shared_ptr<void> upload_bytes(std::span<const std::byte> host) override;
-  std::shared_ptr<float> take(Buffer<float> host) override;
+  std::shared_ptr<float> take(Buffer<float>&& host) override;
   void download(const float* values, std::span<float> host) override;
   void multiply(const network::Product& product) override;
   void run(const network::Extent& extent, const network::Operation& operation) override;
