@@ -36,10 +36,11 @@ struct BatchCommand final : Command {
         .also([this](const Words& words) { batch.shard = Shard::parse(words[0]); });
     add_scene_reading(options, batch.scenes);
     options.begin_group("Cleaning the map");
-    options.add("balance", batch.balance, std::string(balance_option.help) + "; by default the model's")
+    options.add("balance", batch.adjustments.balance, std::string(balance_option.help) + "; by default the model's")
         .is(Kind::number)
         .range(0, 1);
     add_cleaning(options, batch.cleaning);
+    options["majority"].also([this](const Words& /*side*/) { batch.adjustments.sets_majority_aside = true; });
     options.begin_group("Further outputs");
     add_legend(options, batch.legend);
     add_search(options, batch.search);
@@ -115,7 +116,7 @@ class Batch {
         inputs_(std::move(inputs)),
         scenes_(std::move(scenes)),
         legend_(io::load_legend(options.legend, options.job.encoding)),
-        model_(adjusted(load_model(options.model), legend_, options.balance)),
+        model_(adjusted(load_model(options.model), legend_, options.adjustments)),
         zones_(options.zones.open(options.job.encoding, engine.warnings())),
         outcomes_(scenes_.size()),
         workers_(std::clamp(engine.threads() / threads_per_scene, fewest_workers, most_workers)) {

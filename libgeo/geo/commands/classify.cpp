@@ -31,6 +31,7 @@ struct ClassifyCommand final : Command, ClassifyOptions {
     add_sampling(options, training);
     add_recipe(options, recipe);
     add_cleaning(options, map.cleaning);
+    options["majority"].also([this](const Words& /*side*/) { recipe.majority = 0; });  // so the model has none
     options.begin_group("Further outputs");
     add_search(options, map.search);
     options.add("confidence", map.files.confidence, "Write the winning class's share of the vote, or its probability")
@@ -50,9 +51,11 @@ struct ClassifyCommand final : Command, ClassifyOptions {
       const bool serves_reference = known->name == "label-dates" || known->name == "label-year";
       if (known->name != "balance" && !serves_reference) exclude_model(*known);
     }
-    for (Option* known : options.in_groups({"Cleaning the map"}))
+    for (Option* known : options.in_groups({"Cleaning the map"})) {
+      if (known->name == "majority") continue;
       known->excludes("validate",
                       fmt::format("is not part of what {} tests; use {}", option("validate"), option("reference")));
+    }
     options["reclass"].needs({"labels", "reference"},
                              "is for labels or a reference; landsift reclass changes the classes of a map");
     for (const char* name : {"where", "background"})

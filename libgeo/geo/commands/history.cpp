@@ -97,7 +97,7 @@ class HistoryJob {
   HistoryJob(Job& job, const HistoryCommand& call)
       : job_(job),
         call_(call),
-        model_(adjusted(load_classifier(call.model), job.legend(call.legend), "")),
+        model_(adjusted(load_classifier(call.model), job.legend(call.legend), {.sets_majority_aside = true})),
         rules_(rules_for(call, model_)) {
     call.format.check(true);
     check_legend(job, call.legend, model_.legend);

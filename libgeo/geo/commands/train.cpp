@@ -23,6 +23,9 @@ struct TrainCommand final : Command {
     add_output(output, Kind::file_output, "The model");
     add_training(options, scene_spec, training);
     add_recipe(options, recipe);
+    as_filter_window(
+        options.add("majority", Kind::integer, "Have the model's maps pass through a majority filter of this size"))
+        .also([this](const Words& side) { recipe.majority = static_cast<int>(parse_number(side[0]).value_or(0)); });
     options.begin_group("Accuracy");
     options.add("validate", validates, "Report the cross-validated accuracy").essential();
     add_folds(options, validation.folds).needs({"validate"});
@@ -54,7 +57,8 @@ Summary TrainCommand::run(Job& job) const {
   check_legend(job, training.labels.legend, model.legend);
   summarise_model(summary, model, left_out_of(samples));
   if (validates) {
-    const auto assessment = std::make_shared<const Assessment>(validate(job, samples, model, validation, {}));
+    const auto assessment = std::make_shared<Assessment>(validate(job, samples, model, validation, {}));
+    if (model.recipe.majority > 0) assessment->notes.emplace_back(untested_majority_note);
     reports.write(assessment, training_context("Accuracy of " + output, job, model, samples));
     summarise_assessment(summary, assessment);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Recipe {
   Spatial spatial;
   std::uint64_t seed = 0;
   bool is_of_parcels = false;  ///< a sample is the mean and the deviation of a polygon's pixels
+  /// The side of the majority filter that its maps get unless the user names another, or 0. None leaves it to `auto`.
+  std::optional<int> majority;
 
   bool operator==(const Recipe&) const = default;
 

@@ -40,6 +40,7 @@ Json recipe_json(const Recipe& recipe) {
   }
   json["denoise"] = recipe.spatial.denoise > 0 ? Json(recipe.spatial.denoise) : Json();
   json["context"] = recipe.spatial.context;
+  if (recipe.majority > 0) json["majority"] = *recipe.majority;
   return json;
 }
 
@@ -58,7 +59,8 @@ std::vector<std::string> typed_recipe(const Model& model) {
   const Json json = recipe_json(model.recipe);
   std::vector<std::string> words;
   for (const auto& [name, value] : json.items()) {
-    if (name == "method" || value != usual.at(name)) words.insert(words.end(), {flag_of(name), as_text(value)});
+    if (name == "method" || value != usual.value(name, Json()))
+      words.insert(words.end(), {flag_of(name), as_text(value)});
   }
   return words;
 }

@@ -138,7 +138,7 @@ py::dict describe(const Model& model) {
   return py::dict("method"_a = model.recipe.method, "options"_a = model.recipe.options, "seed"_a = model.recipe.seed,
                   "bands"_a = bands, "has_units"_a = std::ranges::any_of(model.bands, &geo::ModelBand::has_units),
                   "classes"_a = classes, "quantities"_a = model.quantities, "halo"_a = geo::halo_of(model.recipe),
-                  "nodata"_a = output.nodata,
+                  "majority"_a = model.recipe.majority.value_or(0), "nodata"_a = output.nodata,
                   "unclassified"_a = model.legend.empty() ? std::nullopt : job.coding().unclassified,
                   "dtype"_a = output.type == geo::PixelType::uint8 ? "uint8" : geo::casefold(name_of(output.type)));
 }

@@ -310,6 +310,7 @@ def train(
     widths: int | Sequence[int] | None = None,
     denoise: int | Literal["none"] | None = None,
     context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None,
+    majority: int | Literal["none"] | None = None,
     validate: bool = False,
     folds: int | None = None,
     block: int | None = None,
@@ -403,6 +404,7 @@ def train(
         samples.
     denoise: Pass the bands through a median of this size first.
     context: Add each band's mean and standard deviation over these windows as features, such as 5,15.
+    majority: Have the model's maps pass through a majority filter of this size.
     validate: Report the cross-validated accuracy.
     folds: Folds of the cross-validation.
     block: Keep square blocks of this side within one fold; by default each feature, or about eight blocks a fold of

@@ -19,6 +19,7 @@ class Description(TypedDict):
     classes: list[tuple[int, str, bool]]  # the id, the name, and whether the labels gave only that name
     quantities: list[str]
     halo: int  # how far its filters look
+    majority: int
     dtype: str  # of its maps
     nodata: float
     unclassified: int | None

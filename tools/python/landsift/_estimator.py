@@ -81,7 +81,7 @@ class Estimator(CommonOptions):
         nodata: float | Literal["none"] | None = None,
         band_scale: float | None = None,
         band_offset: float | None = None,
-        majority: int | None = None,
+        majority: int | Literal["none"] | None = None,
         allow: Literal["range"] | None = None,
     ) -> Any:
         """The map of a (band, y, x) cube: NumPy, Dask or xarray, as the cube is. A lazy cube gives a lazy map.
@@ -98,11 +98,16 @@ class Estimator(CommonOptions):
             self._map_options(),
             band_scale=optional_float("band_scale", band_scale),
             band_offset=optional_float("band_offset", band_offset),
-            majority=0 if majority is None else whole_number("majority", majority, 3, WIDEST_WINDOW),
+            majority=self._majority_for(majority),
             allows_range=allow == "range",
             has_zero_fill=not takes_zeros,
         )
         return map_image(cube, self._model(), None if takes_zeros else optional_float("nodata", nodata), options)
+
+    def _majority_for(self, given: int | Literal["none"] | None) -> int:
+        if given is None:
+            return int(self._model().about["majority"])
+        return 0 if given == "none" else whole_number("majority", given, 3, WIDEST_WINDOW)
 
     @overload
     def kneighbors(

@@ -24,7 +24,7 @@ struct BatchOptions {
   std::optional<Shard> shard;
   std::string model;
   std::string legend;
-  std::string balance;  ///< in place of the model's; may be empty
+  Adjustments adjustments;
   MapRules cleaning;
   std::optional<SearchKind> search;
   io::RasterFormat format;

@@ -24,7 +24,10 @@ struct ClassifyOptions {
   Words reports;
 
   bool trains() const { return model.empty(); }
-  std::string given_balance() const { return recipe.options.contains("balance") ? recipe.options.at("balance") : ""; }
+  Adjustments adjustments() const {
+    return {.balance = recipe.options.contains("balance") ? recipe.options.at("balance") : "",
+            .sets_majority_aside = recipe.majority == 0};
+  }
 };
 
 /// Writes a map.

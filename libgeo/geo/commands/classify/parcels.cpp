@@ -49,7 +49,7 @@ class ParcelJob {
       throw UsageError("{} is a model of pixels; train one with {} and {}", call_.model, option("parcels"),
                        option("save-model"));
     }
-    model_ = adjusted(std::move(model_), job_.legend(call_.training.labels.legend), call_.given_balance());
+    model_ = adjusted(std::move(model_), job_.legend(call_.training.labels.legend), call_.adjustments());
     call_.map.rules().check(model_.recipe, false);
     scene_ = open_scene_for(job_, call_.scene, model_, call_.model);
   }

@@ -60,7 +60,7 @@ class ClassifyJob {
   }
 
   void load() {
-    model_ = adjusted(load_classifier(call_.model), job_.legend(call_.training.labels.legend), call_.given_balance());
+    model_ = adjusted(load_classifier(call_.model), job_.legend(call_.training.labels.legend), call_.adjustments());
     call_.map.rules().check(model_.recipe, false);
     scene_ = open_scene_for(job_, call_.scene, model_, call_.model);
     MemoryForecast memory(job_.budget());
@@ -117,7 +117,9 @@ class ClassifyJob {
     }
     if (held_out_) model_.training_marks = {};  // the labels are then a fair reference
     reference_ = reference_on(scene_.info(), model_.legend, of_accuracy_);
-    if (call_.validates) validated_ = validate(job_, samples, model_, call_.validation, call_.map.search);
+    if (!call_.validates) return;
+    validated_ = validate(job_, samples, model_, call_.validation, call_.map.search);
+    if (call_.map.rules_with(model_.recipe).majority > 0) validated_->notes.emplace_back(untested_majority_note);
   }
 
   /// The scene to map is opened only once the model says which bands to take, and in which units. It will have the

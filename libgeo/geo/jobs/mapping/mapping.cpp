@@ -75,6 +75,12 @@ MapRules MapOptions::rules() const {
   return all;
 }
 
+MapRules MapOptions::rules_with(const Recipe& recipe) const {
+  MapRules all = rules();
+  if (recipe.majority > 0) all.majority = *recipe.majority;
+  return all;
+}
+
 Window MapOptions::region_of(const RasterInfo& scene) const {
   if (window.empty()) return scene.grid.window();
   const Window region{window[0], window[1], window[2], window[3]};
@@ -84,9 +90,10 @@ Window MapOptions::region_of(const RasterInfo& scene) const {
                    scene.name);
 }
 
-Model adjusted(Model model, const Legend& legend, const std::string& balance) {
+Model adjusted(Model model, const Legend& legend, const Adjustments& adjustments) {
   model.legend = restyle(model.legend, legend);
-  if (!balance.empty()) model.recipe.options["balance"] = balance;
+  if (!adjustments.balance.empty()) model.recipe.options["balance"] = adjustments.balance;
+  if (adjustments.sets_majority_aside) model.recipe.majority = 0;
   model.recipe = method_of(model.recipe).complete(model.recipe);
   if (!model.quantities.empty()) check_can_estimate(model.recipe);
   return model;
@@ -113,7 +120,7 @@ void forecast_mapping(MemoryForecast& memory, const Job& job, const ModelPlan& m
   const Recipe recipe = method_of(model.recipe).complete(model.recipe);
   const Window region = options.region_of(scene);
   const std::vector<Band> bands = options.rules().bands(model.size, choose_coding(model.classes, true));
-  const cpu::MappingNeeds kernel(recipe, model.size, scene.bands, options.rules(), bands);
+  const cpu::MappingNeeds kernel(recipe, model.size, scene.bands, options.rules_with(recipe), bands);
   std::size_t output_bytes = pixel_bytes(bands);
   if (model.held_out_folds > 0)
     output_bytes += held_out_bytes_per_pixel(recipe.spatial.bands_after(scene.bands), bands);
@@ -127,7 +134,7 @@ MapSummary map_scene(Job& job, Mapper& mapper, const MapRequest& request) {
   const OpenScene& scene = request.scene;
   MapOutputs& outputs = request.outputs;
   const Window region = request.region();
-  const Classification layers{&model, scene.info().bands, request.options.rules()};
+  const Classification layers{&model, scene.info().bands, request.options.rules_with(model.recipe)};
   const std::vector<Band> bands = layers.output_bands();
   anticipate_mapping(job.engine(), model.recipe, request.options.search, model.size(),
                      region.pixels() * request.scenes_left);

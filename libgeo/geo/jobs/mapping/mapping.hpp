@@ -19,8 +19,14 @@ struct MapSummary {
   std::string fingerprint;  ///< of a window's job, if it has one
 };
 
-/// A saved model, with the names and colours of `legend` and with `balance`, if those are not empty.
-Model adjusted(Model model, const Legend& legend, const std::string& balance);
+/// What a job does otherwise than a saved model says.
+struct Adjustments {
+  std::string balance;  ///< empty for the model's
+  bool sets_majority_aside = false;
+};
+
+/// A saved model with those, and with the names and colours of `legend` if it has any.
+Model adjusted(Model model, const Legend& legend, const Adjustments& adjustments);
 
 /// The job's settings with the whole recipe, whether it was given or not.
 Settings settings_with(const Job& job, const Model& model);
@@ -36,6 +42,8 @@ struct MapOptions {
   std::vector<int> window;  ///< the part of the scene to map, as it is typed; empty for all of it
 
   MapRules rules() const;
+  /// The same with the recipe's majority filter, if it has one.
+  MapRules rules_with(const Recipe& recipe) const;
 
   /// A `UsageError` unless the window lies within the scene.
   Window region_of(const RasterInfo& scene) const;

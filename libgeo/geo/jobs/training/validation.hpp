@@ -8,6 +8,9 @@
 
 namespace geo::jobs {
 
+inline constexpr const char* untested_majority_note =
+    "This is the accuracy before the majority filter, which needs more pixels than the samples.";
+
 struct ValidationOptions {
   std::optional<int> folds;  ///< 5 unless given; but knn leaves out each plot by itself
   std::optional<int> block;  ///< the side of square blocks to keep within one fold, in pixels

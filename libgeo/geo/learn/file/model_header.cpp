@@ -28,8 +28,12 @@ float feature_value(double value, const char* key) {
 Recipe read_recipe(const json& header) try {
   if (!header.at("seed").is_number_integer()) throw Malformed("'seed' is not a whole number");
   const StepRecord steps = header.at("steps");
-  const Recipe recipe{header.at("method"), header.at("options"), spatial_of(steps), header.at("seed"),
-                      steps.kind == parcels_step};
+  Recipe recipe{header.at("method"), header.at("options"), spatial_of(steps), header.at("seed"),
+                steps.kind == parcels_step};
+  if (header.contains("majority")) {
+    recipe.majority = whole(header, "majority", 0, limits::filter_window);
+    check_window("majority", *recipe.majority);
+  }
   return method_of(recipe).complete(recipe);
 } catch (const UsageError& error) {
   throw Malformed("{}; is it from a newer landsift?", error.what());
@@ -96,6 +100,7 @@ json header_of(const Model& model) {
                  {"preparation", model.preparation ? json(*model.preparation) : json()},
                  {"steps", model.steps},
                  {"training_marks", to_header(model.training_marks)}};
+  if (model.recipe.majority > 0) header["majority"] = *model.recipe.majority;
   for (const math::FeatureRule& rule : model.scaling.rules) {
     header["features"].push_back({{"band", rule.band}, {"centre", rule.centre}, {"factor", rule.factor}});
   }
@@ -121,6 +126,7 @@ Model read_header(const json& header) {
     model.class_sizes.push_back(whole_value(size, "class_sizes", 0, limits::samples));
   for (const json& name : list(header, "quantities", 0, limits::bands)) model.quantities.push_back(name);
   const bool estimates = !model.quantities.empty();
+  if (estimates && model.recipe.majority) throw Malformed("quantities have no majority");
   if (estimates && (!method_of(model.recipe).about.quantities || is_blended(model.recipe)))
     throw Malformed("its method cannot estimate quantities; is it from a newer landsift?");
   for (const json& entry : list(header, "classes", estimates ? 0 : 1, estimates ? 0 : limits::classes)) {
