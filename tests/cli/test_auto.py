@@ -41,15 +41,50 @@ def test_many_labels_get_context_and_the_command_gives_the_same_map(landsift):
     assert (read("map.tif") == chosen).all()
 
 
-def test_a_few_polygons_get_little_context_and_filters_that_are_given_stay(landsift):
+@pytest.fixture
+def few_polygons(landsift):
+    """Returns the words that train on them, and the true classes."""
     truth = noisy_fields(120)
     places = [(col, row) for col in range(5, 115, 25) for row in range(5, 115, 30)]
     write_vector("l.gpkg", [(box(col, row, 4, 4), int(truth[row + 2, col + 2])) for col, row in places])
-    words = ["train", "scene.tif", "--labels", "l.gpkg", "--method", "auto", "-o", "m.model", "--overwrite"]
-    assert max(landsift(*words)["context"]) <= 7
-    assert "\nChose --method knn" in landsift.run(*words).stdout
-    filtered = landsift(*words, "--denoise", 5)
-    assert (filtered["denoise"], filtered["context"]) == (5, [])
+    return ["scene.tif", "--labels", "l.gpkg"], truth
+
+
+def test_a_few_polygons_get_a_majority_filter_in_place_of_context(landsift, few_polygons):
+    words, truth = few_polygons
+    plain, smooth = landsift.map(*words), landsift.map(*words, "--majority", 5)
+    assert (smooth == truth).mean() > (plain == truth).mean() + 0.1
+    summary = landsift.classify(*words, "--method", "auto", "--validate", "--save-model", "m.model")
+    assert (summary["method"], summary["context"], summary["majority"]) == ("knn", [], 5)
+    assert (read("map.tif") == smooth).all()
+    assert (landsift.map("scene.tif", "--model", "m.model") == smooth).all()
+    assert b"before the majority filter" in again(landsift, summary)
+    assert (read("map.tif") == smooth).all()
+
+
+def test_filters_that_are_given_stay(landsift, few_polygons):
+    words, _ = few_polygons
+    assert (landsift.map(*words, "--method", "auto", "--majority", "none") == landsift.map(*words)).all()
+    training = ["train", *words, "--method", "auto", "-o", "m.model", "--overwrite"]
+    assert "\nChose --method knn --majority 5\n" in landsift.run(*training).stdout
+    assert "majority" not in landsift(*training, "--majority", "none")
+    filtered = landsift(*training, "--denoise", 5, "--majority", 3)
+    assert (filtered["denoise"], filtered["context"], filtered["majority"]) == (5, [], 3)
+
+
+@pytest.mark.parametrize(("given", "side"), [(None, 7), (3, 3), ("none", "none")])
+def test_a_model_keeps_its_majority_filter_until_another_is_named(landsift, few_polygons, given, side):
+    import landsift as package
+
+    words, _ = few_polygons
+    expected = landsift.map(*words, "--majority", side)
+    landsift("train", *words, "--majority", 7, "-o", "m.model")
+    mapping = ["scene.tif", "--model", "m.model", *(["--majority", given] if given else [])]
+    assert (landsift.map(*mapping, "--tile", 32) == expected).all()
+    landsift("batch", *mapping, "--out-dir", "maps")
+    assert (read("maps/scene.tif") == expected).all()
+    cube = pytest.importorskip("dask.array").from_array(read("scene.tif"), (3, 50, 50))
+    assert (package.load("m.model").predict_image(cube, majority=given).compute() == expected).all()
 
 
 def test_validation_overrules_the_rules_where_they_are_clearly_wrong(landsift):

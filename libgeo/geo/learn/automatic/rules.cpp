@@ -12,8 +12,10 @@
 namespace geo::automatic {
 namespace {
 
-/// With fewer training areas, wide context learns where they lie rather than what they are.
+/// With fewer training areas, context learns where they lie rather than what they are.
 constexpr std::size_t many_areas = 100;
+/// A majority filter of this side then does what context would, and has nothing to learn.
+constexpr int majority_for_few_areas = 5;
 /// With so many samples a network needs no forest beside it, and knn would be slow.
 constexpr std::size_t many_samples = 20'000;
 constexpr int many_bands = 32;
@@ -56,12 +58,14 @@ std::vector<Candidate> candidates_for_quantities(const ModelSize& size) {
   return candidates;
 }
 
-std::vector<Candidate> candidates_for_classes(const ModelSize& size, bool few_areas) {
+std::vector<Candidate> candidates_for_classes(const ModelSize& size, bool few_areas, bool has_scene) {
   const std::string network = size.periods > 0 ? "tempcnn" : "mlp";
   const std::string pair = network + "+random-forest";
   const std::string three = size.samples < many_samples ? "knn+" + pair : pair;
   const std::vector<int> wide{3, 7, 15, 31};
-  if (few_areas) return {{three, {3}}, {"knn"}, {three, {3, 7}}, {"knn+random-forest", {3}}};
+  const bool is_plain_scene = has_scene && size.periods == 0 && size.features <= many_bands;
+  if (few_areas && is_plain_scene) return {{"knn"}, {three}};
+  if (few_areas) return {{three}, {"knn"}};
   if (size.periods > 0) return {{pair, {5, 15}}, {"mlp+random-forest", {5, 15}}, {"knn"}};
   if (size.features > many_bands) {
     std::vector<Candidate> candidates{{pair, {7, 31}}, {"knn"}};
@@ -90,12 +94,15 @@ Recipe recipe_of(const Candidate& candidate, Recipe asked) {
 std::vector<Recipe> likely_recipes(const Recipe& asked, const Dataset& samples, const Scene* scene) {
   const ModelSize size = samples.size();
   const bool may_add_context = scene && asked.spatial == Spatial();
+  const bool few_areas = !samples.quantities() && has_few_areas(samples, scene);
+  const std::vector<Candidate> candidates = samples.quantities()
+                                                ? candidates_for_quantities(size)
+                                                : candidates_for_classes(size, few_areas, scene != nullptr);
   std::vector<Recipe> recipes;
-  for (const Candidate& candidate : samples.quantities()
-                                        ? candidates_for_quantities(size)
-                                        : candidates_for_classes(size, has_few_areas(samples, scene))) {
+  for (const Candidate& candidate : candidates) {
     Recipe recipe = recipe_of(candidate, asked);
     if (may_add_context && can_afford(candidate.context, size, *scene)) recipe.spatial.context = candidate.context;
+    if (scene && few_areas && !asked.majority) recipe.majority = majority_for_few_areas;
     if (std::ranges::count(recipes, recipe) == 0) recipes.push_back(recipe);
   }
   return recipes;
