@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from osgeo import gdal
 from scipy import ndimage
 from support import TRAINED, box, point, read, write, write_vector
 
@@ -56,6 +57,7 @@ def test_a_few_polygons_get_a_majority_filter_in_place_of_context(landsift, few_
     assert (smooth == truth).mean() > (plain == truth).mean() + 0.1
     summary = landsift.classify(*words, "--method", "auto", "--validate", "--save-model", "m.model")
     assert (summary["method"], summary["context"], summary["majority"]) == ("knn", [], 5)
+    assert gdal.Open("map.tif").GetMetadataItem("LANDSIFT_METHOD") == "knn"
     assert (read("map.tif") == smooth).all()
     assert (landsift.map("scene.tif", "--model", "m.model") == smooth).all()
     assert b"before the majority filter" in again(landsift, summary)

@@ -3,6 +3,7 @@
 #include "geo/core/findings.hpp"
 #include "geo/learn/checks/range_check.hpp"
 #include "geo/learn/cpu/classify_kernel.hpp"
+#include "geo/learn/methods.hpp"
 #include "geo/report/model_text.hpp"
 
 namespace geo::jobs {
@@ -101,6 +102,7 @@ Model adjusted(Model model, const Legend& legend, const Adjustments& adjustments
 
 Settings settings_with(const Job& job, const Model& model) {
   Settings settings = job.settings();
+  std::erase(settings, Settings::value_type("method", auto_word));
   for (auto& setting : model_settings(model)) {
     if (std::ranges::count(settings, setting.first, &Settings::value_type::first) == 0)
       settings.push_back(std::move(setting));
