@@ -14,6 +14,7 @@ namespace {
 
 /// With fewer training areas, context learns where they lie rather than what they are.
 constexpr std::size_t many_areas = 100;
+constexpr std::size_t many_areas_of_plain_scene = 250;
 /// A majority filter of this side then does what context would, and has nothing to learn.
 constexpr int majority_for_few_areas = 5;
 /// With so many samples a network needs no forest beside it, and knn would be slow.
@@ -36,20 +37,26 @@ std::size_t labelled_pixels(const Dataset& samples) {
   return std::max<std::size_t>(samples.features.rows, std::reduce(counts.begin(), counts.end()));
 }
 
+/// A scene of one date and few bands. Nearest neighbours do as well there as any method, until the labels are many.
+bool is_plain_scene(const ModelSize& size, const Scene* scene) {
+  return scene != nullptr && size.periods == 0 && size.features <= many_bands;
+}
+
 /// Areas are features or groups. A raster has none, so there they are the small squares that hold samples.
 bool has_few_areas(const Dataset& samples, const Scene* scene) {
   constexpr int square_side = 16;
   constexpr std::size_t labelled_one_in = 7;  // of a scene's pixels; so many are enough, however they were drawn
   if (scene && labelled_pixels(samples) * labelled_one_in >= scene->pixels) return false;
+  const std::size_t enough = is_plain_scene(samples.size(), scene) ? many_areas_of_plain_scene : many_areas;
   if (samples.origins[0].group >= 0) {
     std::set<int> groups;
     for (const Origin& place : samples.origins) groups.insert(place.group);
-    return groups.size() < many_areas;
+    return groups.size() < enough;
   }
-  if (!scene) return samples.features.rows < many_areas;
+  if (!scene) return samples.features.rows < enough;
   const std::size_t squares = rows_by_square(samples.origins, square_side).size();
   const bool cover_much = 4 * squares * square_side * square_side >= scene->pixels;
-  return squares < many_areas && !cover_much;
+  return squares < enough && !cover_much;
 }
 
 std::vector<Candidate> candidates_for_quantities(const ModelSize& size) {
@@ -58,13 +65,12 @@ std::vector<Candidate> candidates_for_quantities(const ModelSize& size) {
   return candidates;
 }
 
-std::vector<Candidate> candidates_for_classes(const ModelSize& size, bool few_areas, bool has_scene) {
+std::vector<Candidate> candidates_for_classes(const ModelSize& size, bool few_areas, const Scene* scene) {
   const std::string network = size.periods > 0 ? "tempcnn" : "mlp";
   const std::string pair = network + "+random-forest";
   const std::string three = size.samples < many_samples ? "knn+" + pair : pair;
   const std::vector<int> wide{3, 7, 15, 31};
-  const bool is_plain_scene = has_scene && size.periods == 0 && size.features <= many_bands;
-  if (few_areas && is_plain_scene) return {{"knn"}, {three}};
+  if (few_areas && is_plain_scene(size, scene)) return {{"knn"}, {three}};
   if (few_areas) return {{three}, {"knn"}};
   if (size.periods > 0) return {{pair, {5, 15}}, {"mlp+random-forest", {5, 15}}, {"knn"}};
   if (size.features > many_bands) {
@@ -95,9 +101,8 @@ std::vector<Recipe> likely_recipes(const Recipe& asked, const Dataset& samples, 
   const ModelSize size = samples.size();
   const bool may_add_context = scene && asked.spatial == Spatial();
   const bool few_areas = !samples.quantities() && has_few_areas(samples, scene);
-  const std::vector<Candidate> candidates = samples.quantities()
-                                                ? candidates_for_quantities(size)
-                                                : candidates_for_classes(size, few_areas, scene != nullptr);
+  const std::vector<Candidate> candidates =
+      samples.quantities() ? candidates_for_quantities(size) : candidates_for_classes(size, few_areas, scene);
   std::vector<Recipe> recipes;
   for (const Candidate& candidate : candidates) {
     Recipe recipe = recipe_of(candidate, asked);
