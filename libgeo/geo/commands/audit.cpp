@@ -4,8 +4,8 @@
 #include "geo/commands/parts.hpp"
 #include "geo/io/output/vector_writer.hpp"
 #include "geo/io/vector/pooling.hpp"
+#include "geo/jobs/training/auditing.hpp"
 #include "geo/jobs/training/chosen_recipe.hpp"
-#include "geo/learn/validation/cross_validation.hpp"
 #include "geo/report/audit_report.hpp"
 #include "geo/report/model_text.hpp"
 
@@ -18,8 +18,7 @@ struct AuditCommand final : Command {
   std::string output;
   Words reports;
   Recipe recipe;
-  std::optional<int> folds;
-  std::optional<int> block;
+  ValidationOptions holding_out;
 
   AuditCommand()
       : Command(
@@ -35,9 +34,10 @@ struct AuditCommand final : Command {
     add_training(options, scene, training);
     add_recipe(options, recipe, method_names());
     options.begin_group("Holding out");
-    add_folds(options, folds)
+    add_folds(options, holding_out.folds)
         .explain("Hold the features out in so many folds; by default each in turn, or in 10 if there are over 100");
-    add_block(options, block).explain("Test squares of this side in place of features, as for a label raster");
+    add_block(options, holding_out.block)
+        .explain("Test squares of this side in place of features, as for a label raster");
     add_rules_of_samples(options);
   }
 
@@ -45,9 +45,6 @@ struct AuditCommand final : Command {
   Summary run(Job& job) const override;
 };
 
-/// More features than this are held out in the usual number of folds.
-constexpr int most_held_out_alone = 100;
-constexpr int usual_folds = 10;
 constexpr std::size_t charted_suspects = 12;
 
 class AuditJob {
@@ -61,7 +58,10 @@ class AuditJob {
     if (job_.budget().is_limit) check_memory(data);
     samples_ = read_lesson(job_, data, call_.recipe).samples;
     check_legend(job_, call_.training.labels.legend, samples_.classes().legend);
-    const Recipe recipe = hold_out();
+    AuditedSamples audited = audit_samples(job_, samples_, call_.recipe, call_.holding_out);
+    const Recipe recipe = audited.recipe;
+    audit_ = std::move(audited.audit);
+    are_drawn_ = audited.are_drawn;
     audit_.separabilities = separabilities(samples_, job_.warnings());
     name_features();
 
@@ -98,41 +98,6 @@ class AuditJob {
     data.forecast(memory, call_.recipe);
     data.forecast_validation(memory, call_.recipe, {.folds = 1}, audit_bytes(size));
     memory.check();
-  }
-
-  /// Returns the whole recipe.
-  Recipe hold_out() {
-    FoldOptions split{call_.folds.value_or(usual_folds), call_.block, job_.seed()};
-    split.block = block_side(samples_, split);
-    const std::vector<int> groups = number_groups(samples_, split);
-    const int count = std::ranges::max(groups) + 1;
-    if (!call_.folds && !split.block && count <= most_held_out_alone) split.count = count;
-    split.count = std::min(split.count, count);
-    Folds folds = make_folds(samples_, split, job_.warnings());
-    are_drawn_ = !split.block && !samples_.from_tables;
-    ModelSize size = samples_.size();
-    if (are_drawn_) {
-      folds.may_train = draw_for_audit(features(), job_.seed());
-      size.samples = std::ranges::count(folds.may_train, true);
-    }
-    Recipe recipe = method_of(call_.recipe).complete(call_.recipe, size);
-    recipe.seed = job_.seed();
-    const SearchChoice search = place_search(job_.engine(), recipe, {}, size, samples_.features.rows);
-    const auto held_out =
-        predict_held_out(samples_, folds, recipe, search, job_.engine().begin_task("auditing").progress);
-
-    audit_ = {samples_.classes().legend, audit_features(samples_, split.block ? groups : features(), held_out)};
-    audit_.unit = split.block ? "block" : samples_.from_tables ? "group" : "feature";
-    audit_.method = counted(count, split.block ? "block" : samples_.group_word()) +
-                    (folds.count == count ? ", each in turn" : fmt::format(", in {} folds", folds.count));
-    return recipe;
-  }
-
-  /// That of each sample. Several features may be held out together, and are still audited one by one.
-  std::vector<int> features() const {
-    std::vector<int> numbers(samples_.origins.size());
-    std::ranges::transform(samples_.origins, numbers.begin(), &Origin::group);
-    return numbers;
   }
 
   int group_of(const AuditedFeature& feature) const { return samples_.origins[feature.rows[0]].group; }
