@@ -66,6 +66,7 @@ geo_layer(report PUBLIC geo_maps geo_learn nlohmann_json::nlohmann_json PRIVATE 
 geo_layer(jobs PUBLIC geo_engine geo_io geo_report)
 target_compile_definitions(geo_jobs PRIVATE LANDSIFT_VERSION="${PROJECT_VERSION}")
 geo_layer(commands PUBLIC geo_jobs)
+geo_layer(resident PUBLIC geo_commands)
 # Jobs and commands only wire stages together, and reports only lay out text, so they are compiled for a short build.
 target_compile_options(geo_jobs PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})
 target_compile_options(geo_commands PRIVATE ${LANDSIFT_QUICK_TO_COMPILE})

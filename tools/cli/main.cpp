@@ -15,6 +15,7 @@
 #include "geo/platform/process.hpp"
 #include "help.hpp"
 #include "parser.hpp"
+#include "resident.hpp"
 #include "signals.hpp"
 
 namespace landsift {
@@ -75,6 +76,7 @@ int run(const std::vector<std::string>& words) {
   };
   if (words[0] == "--version") return print(fmt::format("landsift {}\n", geo::jobs::version()));
   if (asks_for_help(words[0])) return print(program_help());
+  if (words[0] == resident_word) serve();
   const std::unique_ptr<Command> command = geo::commands::make_command(words[0]);
   if (!command) {
     const std::string meant = geo::commands::suggestion(words[0], geo::commands::command_names(), std::identity());

@@ -3,10 +3,8 @@
 #include "geo/core/limits.hpp"
 
 namespace geo::commands {
-namespace {
 
-std::unique_ptr<Command> with_common_options(std::unique_ptr<Command> command) {
-  Options& options = command->options;
+void add_common_options(Options& options) {
   options.begin_group(Command::common_group);
   options.add("device", options.engine.device, "Where to compute; auto takes whichever will finish first")
       .value("auto|cpu|gpu|gpu:N")
@@ -32,10 +30,7 @@ std::unique_ptr<Command> with_common_options(std::unique_ptr<Command> command) {
            "How progress, warnings and errors go to standard error: as text, or as a JSON object on each line")
       .among({"text", "json"})
       .by_default("text");
-  return command;
 }
-
-}  // namespace
 
 Words command_names() {
 #define GEO_COMMAND_NAME(name) #name,
@@ -43,10 +38,12 @@ Words command_names() {
 }
 
 std::unique_ptr<Command> make_command(const std::string& name) {
+  std::unique_ptr<Command> command;
 #define GEO_MAKE_COMMAND(known) \
-  if (name == #known) return with_common_options(make_##known());
+  if (name == #known) command = make_##known();
   GEO_COMMANDS(GEO_MAKE_COMMAND)
-  return nullptr;
+  if (command) add_common_options(command->options);
+  return command;
 }
 
 }  // namespace geo::commands

@@ -37,6 +37,9 @@ GEO_COMMANDS(GEO_DECLARE_COMMAND)
 
 Words command_names();
 
+/// Those that every command has.
+void add_common_options(Options& options);
+
 /// With the options that every command has, after its own. Null if there is none of that name.
 std::unique_ptr<Command> make_command(const std::string& name);
 

@@ -40,8 +40,8 @@ std::pair<std::shared_ptr<const Kernel>, SearchChoice> Mapper::kernel_for(Engine
   const std::scoped_lock lock(mutex_);
   const std::size_t pixels = std::max(work.all_pixels, work.region.pixels());
   const SearchChoice search = place_search(engine, model_.recipe, work.search, model_.size(), pixels);
-  const Classification job{&model_, work.features.info().bands, work.rules, search.kind};
-  KernelKey key{search.backend, search.kind, work.rules, work.neighbours, work.held_out};
+  const Classification job{&model_, work.features.info().bands, work.rules, search.kind, work.is_filtered};
+  KernelKey key{search.backend, search.kind, work.rules, work.neighbours, work.held_out, work.is_filtered};
   for (const Band& band : job.scene_bands) key.bands.emplace_back(band.type, band.scale, band.offset);
   if (kernel_ && key == key_) return {kernel_, search};
 

@@ -42,6 +42,7 @@ struct MapWork {
   std::size_t held_bytes = 0;           ///< of the budget, by all but the tiles
   Resuming resuming;
   const HeldOutModels* held_out = nullptr;  ///< for the pixels that lie in their folds
+  bool is_filtered = false;                 ///< the features have been through the recipe's filters already
 };
 
 /// How it was done.
@@ -78,6 +79,7 @@ class Mapper {
     MapRules rules;
     int neighbours = 0;
     const HeldOutModels* held_out = nullptr;
+    bool is_filtered = false;
     std::vector<std::tuple<PixelType, double, double>> bands;  ///< type, scale and offset
 
     bool operator==(const KernelKey&) const = default;

@@ -177,8 +177,7 @@ StageSeconds Job::run(const std::string& task, const RasterSource& source, const
   return stages;
 }
 
-void Job::commit() {
-  devices().confirm();
+void Job::check_inputs_unchanged() const {
   for (const auto& [file, then] : inputs_) {
     // SQLite rewrites its log by itself, and a new link or owner changes the inode but not the contents.
     if (!then || file.ends_with("-wal")) continue;
@@ -186,6 +185,11 @@ void Job::commit() {
     if (!now || now->size != then->size || now->modified != then->modified)
       throw InputError("{} changed while it was being read; run again when it is complete", file);
   }
+}
+
+void Job::commit() {
+  devices().confirm();
+  check_inputs_unchanged();
   outputs_.commit();
 }
 

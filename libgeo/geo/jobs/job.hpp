@@ -112,6 +112,8 @@ class Job {
                    std::size_t output_bytes, const std::function<void(Tile&)>& write, std::size_t held_bytes = 0);
   void end_stage() const { engine_.end_stage(); }
 
+  /// An `InputError` if an input has changed since the job first saw it.
+  void check_inputs_unchanged() const;
   /// Makes the outputs appear, unless an input has changed meanwhile.
   void commit();
 

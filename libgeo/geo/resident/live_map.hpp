@@ -1,0 +1,45 @@
+#pragma once
+
+#include "geo/resident/kept_scene.hpp"
+#include "geo/resident/views.hpp"
+
+namespace geo::resident {
+
+/// A scene's features, and the model of the latest labels. Each function answers the request of its name.
+class LiveMap {
+ public:
+  /// It refers to `scene`, whose bands pass through the filters of `spatial`.
+  LiveMap(const KeptScene& scene, const Spatial& spatial, const Budget& budget);
+
+  /// The model is the one that `classify` trains with the same options. If training fails, there is none.
+  Reply train(Job& job, const RequestOptions& given);
+  Reply map(Job& job, const Json& request);
+  Reply paint(Job& job, const Json& request);
+  /// As `train --validate`.
+  Reply validate(Job& job) const;
+  /// As `audit`. Features are known by their places in the labels' file.
+  Reply audit(Job& job) const;
+  Reply grow(const Json& request);
+
+ private:
+  struct Trained {
+    Dataset samples;
+    Recipe asked;
+    Model model;
+    Mapper mapper{model};
+  };
+
+  Dataset read_samples(Job& job, const TrainingOptions& training);
+  Dataset read_dated_samples(Job& job, const TrainingOptions& training) const;
+  View view_of(Job& job, const Json& request);
+  Trained& trained() const;
+
+  const KeptScene& kept_;
+  Spatial spatial_;
+  std::unique_ptr<RasterSource> filtered_;  // null without filters
+  const RasterSource& features_;
+  FeatureCache cache_;
+  std::unique_ptr<Trained> trained_;
+};
+
+}  // namespace geo::resident

@@ -1,0 +1,60 @@
+#include "geo/resident/session.hpp"
+
+#include "geo/core/parallel.hpp"
+#include "geo/io/library.hpp"
+
+namespace geo::resident {
+namespace {
+
+Reply run_on(Engine& engine, const std::function<Reply()>& work) {
+  Reply reply;
+  execute(engine, [&] { reply = work(); });
+  reply.json["warnings"] = engine.warnings().texts();
+  reply.json["readings"] = engine.warnings().readings();
+  return reply;
+}
+
+}  // namespace
+
+Reply Session::open(const Json& request) {
+  if (engine_) throw UsageError("a resident process opens one scene");
+  const RequestOptions given(request.at("options"));
+  EngineOptions resources = given.options.engine;
+  std::tie(resources.gpu, resources.cancel, resources.listener) = std::tie(host_.gpu, host_.cancel, host_.listener);
+  engine_ = std::make_unique<Engine>(resources);
+  process_threads_ = set_process_threads(engine_->threads());
+  io::set_up_process(engine_->budget().cache_bytes());
+  return run_on(*engine_, [&] {
+    scene_ = std::make_unique<KeptScene>(*engine_, given, request.at("is_for_values"));
+    live_map_ = std::make_unique<LiveMap>(*scene_, given.recipe.spatial, engine_->budget());
+    return scene_->describe();
+  });
+}
+
+Reply Session::answer_with(Engine& engine, const Json& request) {
+  const std::string name = request.at("request");
+  if (name == "read") return scene_->read(window_from(request.at("window")), request.at("bands"), engine.warnings());
+  if (name == "grow") return live_map_->grow(request);
+  if (name == "train") {
+    const RequestOptions given(request.at("options"));
+    Job job(engine, given.about.name, given.options.job, {});
+    return live_map_->train(job, given);
+  }
+  Job job(engine, name, {}, {});
+  if (name == "map") return live_map_->map(job, request);
+  if (name == "paint") return live_map_->paint(job, request);
+  if (name == "validate") return live_map_->validate(job);
+  if (name == "audit") return live_map_->audit(job);
+  throw UsageError("there is no request '{}'; the program and its client must be of one version", name);
+}
+
+Reply Session::answer(const Json& request) {
+  if (request.at("request") == "open") return open(request);
+  if (!live_map_) throw UsageError("no scene is open");
+  Engine engine = engine_->sibling(host_.cancel);
+  Reply reply = run_on(engine, [&] { return answer_with(engine, request); });
+  scene_->check_unchanged();
+  return reply;
+}
+
+}  // namespace geo::resident
