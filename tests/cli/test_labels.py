@@ -278,3 +278,12 @@ def test_a_label_raster_brings_its_names_and_colours(labelled):
         ("wet", "#010203"),
         ("dry", "#ff0000"),
     ]
+
+
+def test_a_geojson_file_is_not_taken_for_a_raster_by_its_digits(landsift):
+    """GDAL's driver for USGS orthophotos looks only for a size at byte 144, and for small codes after it."""
+    write("ramp.tif", np.arange(1200, dtype=np.uint16).reshape(30, 40))
+    text = Path(write_vector("plain.geojson", TWO)).read_text()
+    note = '{"type": "FeatureCollection", "note": "'.ljust(144) + "001000001000" + "  1" * 30 + '",'
+    Path("noted.geojson").write_text(note + text.split(",", 1)[1])
+    assert samples_by_class(landsift.classify("ramp.tif", "--labels", "noted.geojson")) == {1: 12, 2: 10}

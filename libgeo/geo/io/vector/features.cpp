@@ -167,6 +167,8 @@ FeatureTable read_polygon_layer(const VectorSpec& spec, const std::string& name,
 bool is_vector_file(const std::string& path) {
   const std::vector<std::string> files = vector_files(path);
   if (files.empty() || files[0] != path || is_csv(path) || is_sheets(path)) return !files.empty();
+  // Some of GDAL's raster drivers know their files by digits at certain places, which any list of coordinates may have.
+  if (is_one_of(ending_of(path), {".geojson", ".geojsonl", ".gml", ".gpx"})) return true;
   const Dataset dataset = open_dataset(path, GDAL_OF_RASTER | GDAL_OF_VECTOR);
   const bool has_rasters = GDALGetRasterCount(dataset.get()) > 0 || GDALGetMetadata(dataset.get(), "SUBDATASETS");
   return !layers_of(dataset.get(), true).empty() || (!has_rasters && GDALDatasetGetLayerCount(dataset.get()) > 0);
