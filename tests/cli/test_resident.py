@@ -71,7 +71,7 @@ def view(resident, window, screen_pixels=10**7, thinning=1, shows_uncertainty=Fa
     [
         ({}, {}),
         ({"context": [3, 9], "denoise": 3}, {"method": "random-forest", "max_per_class": 150}),
-        ({"memory": 12, "context": 3}, {"method": "mlp"}),  # the cache has room for ten cells
+        ({"memory": 12, "context": 3}, {"method": "mlp"}),  # the cache has room for a part of the scene
     ],
 )
 def test_any_view_has_the_pixels_of_classify(landsift, start, areas, opening, training):

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "geo/catalogue/time_grid.hpp"
+#include "geo/core/parallel.hpp"
 #include "geo/core/random.hpp"
 #include "geo/core/text.hpp"
 #include "geo/learn/automatic/choice.hpp"
@@ -115,8 +116,9 @@ Model describe_training(const Dataset& samples, const TrainingScene& origin, Mod
   model.preparation = origin.preparation;
   model.steps = model.recipe.spatial.on_top_of(origin.steps);
   if (model.recipe.is_of_parcels) model.steps = StepRecord{parcels_step, {}, {model.steps}};
-  for (int band = 0; band < std::ssize(origin.positions); ++band)
-    model.bands.push_back(describe_band(samples, origin, band));
+  model.bands.resize(origin.positions.size());
+  parallel_each(model.bands.size(),
+                [&](std::size_t band) { model.bands[band] = describe_band(samples, origin, static_cast<int>(band)); });
   return model;
 }
 

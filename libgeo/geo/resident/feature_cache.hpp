@@ -16,7 +16,7 @@ Window thinned(const Window& window, int step);
 class FeatureCache {
  public:
   using Cell = std::shared_ptr<const Tile>;
-  static constexpr int cell_side = 128;
+  static constexpr int cell_side = 64;
 
   /// It refers to `features`, and reads them within `budget`.
   FeatureCache(const RasterSource& features, const Budget& budget, std::size_t capacity_bytes);

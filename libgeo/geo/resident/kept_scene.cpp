@@ -44,8 +44,7 @@ KeptScene::KeptScene(Engine& engine, const RequestOptions& given, bool is_for_va
     spec_.writes_values = true;
   }
   scene_ = open_scene(job_, spec_);
-  // A view's cells share blocks with their neighbours, as windows with a halo do. Chunks of values are whole blocks.
-  scene_.prepare_sampling(job_, !is_for_values, false);
+  scene_.prepare_sampling(job_, given.recipe.spatial.halo() > 0, false);
 }
 
 PixelType KeptScene::value_type() const {

@@ -12,6 +12,7 @@ namespace geo::resident {
 namespace {
 
 constexpr std::size_t most_cached_bytes = std::size_t{3} << 30;
+constexpr std::size_t most_prepared_pixels = std::size_t{1} << 18;
 /// A pixel of a view is a byte, and 0 is nodata.
 constexpr std::size_t most_live_classes = 255;
 /// The bands' spread is taken from so far round a click, so that it is that of several kinds of land.
@@ -91,6 +92,12 @@ Reply LiveMap::train(Job& job, const RequestOptions& given) {
   commands::Summary summary;
   commands::summarise_model(summary, trained_->model, std::nullopt);
   return {summary.json};
+}
+
+Reply LiveMap::prepare(const Json& request) {
+  const Window window = intersection(window_from(request.at("window")), cache_.info().grid.window());
+  if (window.pixels() <= most_prepared_pixels) cache_.load(1, cache_.cells_under(1, window));
+  return {};
 }
 
 LiveMap::Trained& LiveMap::trained() const {

@@ -13,6 +13,8 @@ class LiveMap {
 
   /// The model is the one that `classify` trains with the same options. If training fails, there is none.
   Reply train(Job& job, const RequestOptions& given);
+  /// Reads the features of a small window, where a label is being drawn.
+  Reply prepare(const Json& request);
   Reply map(Job& job, const Json& request);
   Reply paint(Job& job, const Json& request);
   /// As `train --validate`.

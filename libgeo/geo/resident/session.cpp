@@ -34,6 +34,7 @@ Reply Session::open(const Json& request) {
 Reply Session::answer_with(Engine& engine, const Json& request) {
   const std::string name = request.at("request");
   if (name == "read") return scene_->read(window_from(request.at("window")), request.at("bands"), engine.warnings());
+  if (name == "prepare") return live_map_->prepare(request);
   if (name == "grow") return live_map_->grow(request);
   if (name == "train") {
     const RequestOptions given(request.at("options"));
