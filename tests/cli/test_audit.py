@@ -33,7 +33,7 @@ def test_a_wrong_polygon_comes_first_in_every_output(landsift, method):
     assert (summary["suspects"], len(summary["features"])) == (1, 12)
     file = ogr.Open("suspects.gpkg")
     feature = file.GetLayer().GetNextFeature()
-    assert (feature["source_fid"], feature["likelier"], feature["suspect"]) == ("8", "=dry", 1)
+    assert (feature["source_fid"], feature["likelier"], feature["suspect"]) == (8, "=dry", 1)
     assert feature.geometry().GetEnvelope() == pytest.approx(ogr.CreateGeometryFromWkt(box(28, 0, 4, 5)).GetEnvelope())
     assert Path("r.csv").read_text().splitlines()[1].endswith("'=dry")
     page = Path("r.html").read_text()

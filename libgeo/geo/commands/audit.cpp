@@ -131,12 +131,14 @@ class AuditJob {
   void write_features() const {
     using Value = io::Record::Value;
     using enum io::Column::Type;
+    const auto is_number = [](const FeatureName& name) { return name.number().has_value(); };
+    const bool has_numbers = std::ranges::all_of(audit_.names, is_number);
     std::vector<io::Record> records;
     for (const AuditedFeature& feature : audit_.features) {
       const std::size_t index = records.size();
       records.emplace_back(place_of(feature)).values = {
           static_cast<double>(index + 1),
-          audit_.names[index].text(),
+          has_numbers ? Value(static_cast<double>(*audit_.names[index].number())) : Value(audit_.names[index].text()),
           audit_.legend[feature.own].label(),
           static_cast<double>(feature.rows.size()),
           feature.agreement ? Value(*feature.agreement) : Value(),
@@ -144,8 +146,9 @@ class AuditJob {
           feature.is_suspect() ? 1.0 : 0.0,
           feature.evidence()};
     }
-    const std::vector<io::Column> fields{{"rank", integer},    {"source_fid", text}, {"class", text},
-                                         {"samples", integer}, {"agreement", real},  {"likelier", text},
+    const std::vector<io::Column> fields{{"rank", integer},    {"source_fid", has_numbers ? long_integer : text},
+                                         {"class", text},      {"samples", integer},
+                                         {"agreement", real},  {"likelier", text},
                                          {"suspect", integer}, {"evidence", real}};
     io::VectorWriter writer(staged_, fields, samples_.from_tables ? io::Geometries::none : io::geometries_of(records),
                             samples_.from_tables ? Grid() : scene_.info().grid);

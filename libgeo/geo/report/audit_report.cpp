@@ -76,6 +76,11 @@ std::string separability_table(const Audit& audit) {
 
 }  // namespace
 
+std::optional<std::int64_t> FeatureName::number() const {
+  const Json parsed = Json::parse(text(), nullptr, false);
+  return parsed.is_number_integer() ? std::optional(parsed.get<std::int64_t>()) : std::nullopt;
+}
+
 Json audited_feature_json(const Audit& audit, std::size_t index) {
   const AuditedFeature& feature = audit.features[index];
   const FeatureName& name = audit.names[index];

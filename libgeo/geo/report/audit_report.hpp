@@ -12,6 +12,8 @@ struct FeatureName {
   std::string layer;  ///< empty unless several were pooled
 
   std::string text() const { return layer.empty() ? id : id + " of " + layer; }
+  /// None unless a whole number says all.
+  std::optional<std::int64_t> number() const;
 };
 
 struct Audit {
