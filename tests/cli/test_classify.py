@@ -3,7 +3,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import PLAIN, ROOT, about, knn, make_scene, noted, read, samples_by_class, write
+from support import (
+    PLAIN,
+    ROOT,
+    about,
+    box,
+    knn,
+    make_scene,
+    noted,
+    polygon,
+    read,
+    samples_by_class,
+    write,
+    write_vector,
+)
 
 TRAINED = ["scene.tif", "--labels", "labels.tif"]
 EXTRAS = ["--confidence", "c.tif", "--probabilities", "p.tif", "--distance", "d.tif"]
@@ -201,3 +214,10 @@ def test_the_sample_scene_is_mapped_well(landsift):
     summary = landsift("assess", "map.tif", "--reference", samples / "reference.tif")
     assert summary["overall_accuracy"] > 0.9
     assert summary["warnings"] == []
+
+
+def test_an_extent_is_the_window_that_its_box_touches(landsift, expected):
+    write_vector("part.gpkg", [(polygon((25.5, 4.2), (60, 9), (30, 17.5)), 1)], crs="EPSG:4326")
+    assert np.array_equal(landsift.map(*TRAINED, "--extent", "part.gpkg"), expected[4:18, 25:])
+    write_vector("far.gpkg", [(box(50, 0, 5, 5), 1)])
+    assert "--extent lies outside scene.tif" in landsift.refuses(2, *TRAINED, "--extent", "far.gpkg")

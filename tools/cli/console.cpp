@@ -44,6 +44,10 @@ void Console::print(const std::string& level, const std::string& text) {
   put_line(fmt::format("landsift: {}: {}", level, text));
 }
 
+void Console::send_summary(const std::string& text) {
+  if (writes_json) put_json({{"summary", text}});
+}
+
 void Console::log(const std::string& text) const { put_line(terminal_ ? text : time_of_day() + ' ' + text); }
 
 void Console::item_progressed(const std::string& name, double share) {

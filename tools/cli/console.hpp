@@ -31,6 +31,8 @@ class Console final : public geo::Listener {
   static void write_json();
 
   static void print(const std::string& level, const std::string& text);
+  /// Beside the JSON of `--json`, if the lines are JSON too.
+  static void send_summary(const std::string& text);
 
  private:
   void clear_bar();

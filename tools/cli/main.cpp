@@ -27,6 +27,12 @@ int print(const std::string& text) {
   return 0;
 }
 
+std::string readable_text(const geo::commands::Summary& summary, const geo::Warnings& warnings) {
+  std::string text;
+  for (const std::string& reading : warnings.readings()) text += "Note:     " + geo::printable(reading) + '\n';
+  return text + geo::printable(geo::without_secrets(summary.text), true);
+}
+
 int run_command(const Command& command) {
   const bool is_quiet = command.options.is_given("quiet");
   Console console(is_quiet);
@@ -42,12 +48,11 @@ int run_command(const Command& command) {
   const geo::commands::Summary summary = command.call(engine);
   console.flush(engine.warnings());
   if (command.options.is_given("json")) {
+    if (!is_quiet) Console::send_summary(readable_text(summary, engine.warnings()));
     summary.lists.write(summary.json, std::cout);
     print("");
   } else if (!is_quiet) {
-    for (const std::string& reading : engine.warnings().readings())
-      print("Note:     " + geo::printable(reading) + '\n');
-    print(geo::printable(geo::without_secrets(summary.text), true));
+    print(readable_text(summary, engine.warnings()));
   }
   return summary.exit_status;
 }

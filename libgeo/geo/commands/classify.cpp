@@ -26,7 +26,7 @@ struct ClassifyCommand final : Command, ClassifyOptions {
                       .read_as(InputRole::plain));
     add_scene_reading(options, scene);
     options.begin_group("Inputs and outputs");
-    add_window(options, map.window);
+    add_part(options, map);
     add_label_reading(options, training.labels);
     add_sampling(options, training);
     add_recipe(options, recipe);
@@ -97,6 +97,7 @@ struct ClassifyCommand final : Command, ClassifyOptions {
   }
 
   void add_parcels() {
+    options["method"].with_varying_default();
     options.begin_group("Parcels");
     options
         .add("parcels", parcels,
@@ -107,8 +108,8 @@ struct ClassifyCommand final : Command, ClassifyOptions {
     options.add("parcels-layer", parcels_layer, "The layer of the parcels, if their file has several")
         .is(Kind::layer)
         .needs({"parcels"});
-    for (const char* name : {"train-scene", "window", "majority", "confidence", "probabilities", "distance", "preview",
-                             "format", "co", "reference", "block", "background"})
+    for (const char* name : {"train-scene", "window", "extent", "majority", "confidence", "probabilities", "distance",
+                             "preview", "format", "co", "reference", "block", "background"})
       options[name].excludes("parcels", fmt::format("is for a map of pixels, and not for {}", option("parcels")));
   }
 

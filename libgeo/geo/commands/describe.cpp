@@ -1,4 +1,5 @@
 #include "geo/commands/list.hpp"
+#include "geo/core/captions.hpp"
 
 namespace geo::commands {
 namespace {
@@ -18,11 +19,15 @@ Json describe_option(const Option& option) {
   return {{"name", option.name},
           {"flag", option.is_positional ? Json() : Json(flag_of(option.name))},
           {"signature", option.signature()},
+          {"caption", caption_of(option.name)},
           {"type", kinds[static_cast<int>(option.kind)]},
           {"arity", arities[static_cast<int>(option.arity)]},
           {"required", option.is_required},
           {"default", option.fallback.empty() ? Json() : Json(option.fallback)},
           {"choices", option.choices},
+          {"suggestions", option.suggestions},
+          {"default_varies", option.default_varies},
+          {"methods", option.methods},
           {"joins", option.joins},
           {"by_class", option.by_class},
           {"minimum", bound(option.minimum)},

@@ -37,7 +37,7 @@ struct EstimateCommand final : Command {
     add_method();
     add_validation();
     options.begin_group("Further outputs");
-    add_window(options, map.window);
+    add_part(options, map);
     add_encoding(options);
     add_search(options, map.search);
     options
@@ -51,7 +51,7 @@ struct EstimateCommand final : Command {
     for (Option* known : options.in_groups({"Plots", "Method", "Errors"})) exclude_model(*known);
     for (const char* name : {"denoise", "context", "block", "label-dates", "label-year"})
       exclude_samples(options[name]);
-    for (const char* name : {"deviation", "model", "window", "format", "co"})
+    for (const char* name : {"deviation", "model", "window", "extent", "format", "co"})
       options[name].needs({"output"}, fmt::format("needs {}, for the estimates", option("o")));
     for (const char* name : {"scene", "list"})
       options[name].needs({"output", "labels", "model"}, fmt::format("needs {}, for its estimates", option("o")));

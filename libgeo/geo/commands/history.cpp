@@ -34,6 +34,7 @@ struct HistoryCommand final : Command {
         .required();
     options.begin_group("Change");
     options.add("persistence", persistence, "The chance that a class stays from one year to the next")
+        .with_varying_default()
         .value("P")
         .range(0.01, 1)
         .by_default("0.95")

@@ -43,6 +43,7 @@ struct TuneCommand final : Command {
       Option& added = add_method_option(options, *known, grid.values);
       if (known->tuned_over.empty()) continue;
       added.explain(std::string(known->tuning_help)).takes(Arity::list).by_default(std::string(known->tuned_over));
+      added.with_varying_default(known == &balance_option);
     }
     as_filter_window(options.add("denoise", Kind::integer, "The medians to try first"))
         .takes(Arity::list)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geo/core/captions.hpp"
 #include "geo/core/text.hpp"
 
 namespace geo {
@@ -9,17 +10,10 @@ namespace {
 
 FrontEnd front_end_in_use = FrontEnd::shell;
 
-std::string with_separator(std::string_view name, char separator) {
-  std::string spelt(name == "o" ? "output" : name);
-  std::ranges::replace(spelt, '-', separator);
+std::string python_name(std::string_view name) {
+  std::string spelt(name == "o" ? "output" : name == "from" ? "from_" : name);
+  std::ranges::replace(spelt, '-', '_');
   return spelt;
-}
-
-std::string python_name(std::string_view name) { return name == "from" ? "from_" : with_separator(name, '_'); }
-
-std::string caption(std::string_view name) {
-  const std::string words = with_separator(name, ' ');
-  return words.size() == 1 ? words : in_capitals(words.substr(0, 1)) + words.substr(1);
 }
 
 /// A value that the shell needs quotes for has them already.
@@ -37,7 +31,7 @@ std::string flag_of(std::string_view name) { return fmt::format("{}{}", name.siz
 std::string option(std::string_view name) {
   switch (front_end_in_use) {
     case FrontEnd::python: return fmt::format("`{}`", python_name(name));
-    case FrontEnd::qgis: return fmt::format("'{}'", caption(name));
+    case FrontEnd::qgis: return fmt::format("'{}'", caption_of(name));
     default: return flag_of(name);
   }
 }

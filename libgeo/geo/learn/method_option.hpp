@@ -24,6 +24,7 @@ struct MethodOption {
   int multiple = 1;             ///< of which a whole number must be one
   std::string_view tuned_over;  ///< the values that tuning tries by default, between commas; none if it takes just one
   std::string_view tuning_help;
+  bool fallback_varies = false;  ///< `Method::fallback` may choose another than `fallback`
 
   /// `value` in its standard spelling; a `UsageError` if the option does not take it.
   std::string checked(const std::string& value) const;

@@ -68,6 +68,7 @@ def classify(
     resolution: float | None = None,
     crop: File | Frame | None = None,
     window: Sequence[int] | None = None,
+    extent: File | Frame | None = None,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
@@ -175,6 +176,7 @@ def classify(
     resolution: The side of the grid's pixels, in the units of its CRS; by default the finest.
     crop: Cut the grid to these polygons.
     window: Map only this part of the scene.
+    extent: Map only the box round these polygons; labels outside it still count.
     field: The field that holds the classes, if there are several fields.
     layer: The layer to read, if the file has several.
     where: Keep only the features or rows that meet this condition, such as "year = 2024".
@@ -1137,6 +1139,7 @@ def estimate(
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     window: Sequence[int] | None = None,
+    extent: File | Frame | None = None,
     encoding: str | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
     deviation: File | None = None,
@@ -1219,6 +1222,7 @@ def estimate(
     report: Validate, and write a page as .html, or each plot's estimates as .csv; may be given again.
     title: The title of the report.
     window: Map only this part of the scene.
+    extent: Map only the box round these polygons; labels outside it still count.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     search: How neighbours are found; all give the same result.
     deviation: Write the weighted standard deviation of the neighbours' values, or that of the forest's trees.

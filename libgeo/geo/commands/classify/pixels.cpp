@@ -164,7 +164,7 @@ class ClassifyJob {
     const ModelPlan model{recipe, size, data.classes(), folds};
     if (mapped) {
       forecast_map(memory, *mapped, model);
-    } else if (call_.map.window.empty()) {
+    } else if (call_.map.window.empty() && call_.map.extent.empty()) {
       forecast_mapping(memory, job_, model, scene_.info(), call_.map, outputs_, matrix_bytes_);
     }
 

@@ -153,6 +153,10 @@ Option& add_method_option(Options& options, const MethodOption& known, OptionVal
                                                      : Kind::integer,
                               std::string(known.help));
   added.by_default(std::string(known.fallback)).takes(known.kind == integers ? Arity::list : Arity::one);
+  added.with_varying_default(known.fallback_varies);
+  for (const Method* method : all_methods()) {
+    if (method->find_option(name)) added.methods.push_back(method->about.name);
+  }
   added.choices = {known.choices.begin(), known.choices.end()};
   if (known.kind != choice) added.range(known.minimum, known.maximum);
   if (known.kind != choice && !known.choices.empty()) added.value_name += '|' + join(added.choices, "|");
@@ -180,6 +184,7 @@ void add_filters(Options& options, Spatial& spatial) {
   as_filter_window(
       options.add("context", spatial.context,
                   "Add each band's mean and standard deviation over these windows as features, such as 5,15"))
+      .suggests({"3", "5", "7", "15", "31"})
       .essential();
 }
 

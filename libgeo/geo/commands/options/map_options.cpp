@@ -13,7 +13,8 @@ void add_legend(Options& options, std::string& legend) {
   options
       .add("legend", legend, "Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend")
       .is(Kind::file)
-      .value("FILE|corine|nlcd|worldcover");
+      .value("FILE|corine|nlcd|worldcover")
+      .suggests({"corine", "nlcd", "worldcover"});
   add_encoding(options);
 }
 
@@ -104,11 +105,14 @@ Option& add_model(Options& options, std::string& path) {
   return options.add("model", path, "A model from train, tune or cluster").is(Kind::file).essential();
 }
 
-Option& add_window(Options& options, std::vector<int>& window) {
-  return options.add("window", window, "Map only this part of the scene")
+void add_part(Options& options, MapOptions& map) {
+  options.add("window", map.window, "Map only this part of the scene")
       .value("COL ROW WIDTH HEIGHT")
       .takes(Arity::fixed)
       .range(0, limits::raster_side);
+  options.add("extent", map.extent, "Map only the box round these polygons; labels outside it still count")
+      .is(Kind::raster_or_vector)
+      .excludes("window", fmt::format("is in place of {}", option("window")));
 }
 
 Option& as_filter_window(Option& option) { return option.or_word("none").range(3, limits::filter_window).odd(); }

@@ -26,7 +26,7 @@ void add_encoding(Options& options);
 void add_legend(Options& options, std::string& legend);
 
 // What is mapped, and how it is cleaned.
-Option& add_window(Options& options, std::vector<int>& window);
+void add_part(Options& options, MapOptions& map);
 void add_majority(Options& options, MapRules& rules);
 void add_cleaning(Options& options, MapRules& rules);
 /// Makes it the side of a filter's window, or "none".

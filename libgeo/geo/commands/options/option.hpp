@@ -64,6 +64,8 @@ struct Option {
   std::string value_name;
   std::string fallback;  ///< the default, as it would be typed
   Words choices;         ///< for a number, the words allowed in its place
+  Words suggestions;     ///< the usual values of a text, for a form to list
+  Words methods;         ///< that have it, if it is a method's own
   double minimum = -HUGE_VAL;
   double maximum = HUGE_VAL;
   InputRole role = InputRole::none;
@@ -71,8 +73,9 @@ struct Option {
   bool is_required = false;
   bool is_essential = false;  ///< the short help shows it
   bool is_odd = false;
-  bool joins = false;     ///< a value may be several choices joined by +
-  bool by_class = false;  ///< an item of its list may be CLASS=VALUE
+  bool default_varies = false;  ///< so giving the usual default is not the same as giving nothing
+  bool joins = false;           ///< a value may be several choices joined by +
+  bool by_class = false;        ///< an item of its list may be CLASS=VALUE
   std::vector<Rule> rules;
   std::vector<std::function<void(const Words&)>> binders;  ///< each is handed its value or its default, if it has one
   bool is_given = false;
@@ -84,6 +87,8 @@ struct Option {
   Option& by_default(const std::string& typed) { return with(fallback, typed); }
   Option& among(const Words& words) { return is(Kind::choice).with(choices, words); }
   Option& or_word(const std::string& word) { return with(choices, {word}); }
+  Option& suggests(const Words& usual) { return with(suggestions, usual); }
+  Option& with_varying_default(bool varies = true) { return with(default_varies, varies); }
   Option& range(double least, double most = HUGE_VAL) { return with(minimum, least).with(maximum, most); }
   Option& odd() { return with(is_odd, true); }
   Option& takes(Arity new_arity) { return with(arity, new_arity); }

@@ -91,13 +91,16 @@ void add_features_and_grid(Options& options, SceneSpec& scene) {
       .add("period", recipe.period,
            "Take the scenes as a series of dates, and composite them by all, month, quarter, year, or days such as 16d")
       .value("PERIOD")
+      .suggests({"month", "quarter", "year", "all", "5d", "8d", "10d", "14d", "16d", "20d", "30d", "60d"})
       .essential();
   options.add("from", recipe.from, "The first day to use, such as 2018-03-01; by default that of the first acquisition")
       .value("DATE");
   options.add("to", recipe.to, "The last day to use; by default that of the last").value("DATE");
-  options.add("statistic", recipe.statistics,
-              "Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a "
-              "percentile such as p10");
+  options
+      .add("statistic", recipe.statistics,
+           "Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a "
+           "percentile such as p10")
+      .suggests({"median", "mean", "min", "max", "stddev", "first", "last", "count", "p10", "p25", "p75", "p90"});
   options.add("fill", recipe.fill, "Interpolate a period that has no clear value, as by default, or leave it nodata")
       .among({"linear", "none"});
   options.add("dates", scene.dates, "A text file with the date of each band of a stack, one to a line").is(Kind::file);
@@ -107,6 +110,7 @@ void add_features_and_grid(Options& options, SceneSpec& scene) {
            "Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red'; "
            "may be given again")
       .value("NAME[=FORMULA]")
+      .suggests({"ndvi", "evi", "savi", "ndwi", "mndwi", "ndmi", "nbr", "ndbi"})
       .takes(Arity::repeated);
   for (const AddedStep* step : added_steps) {
     options.add(step->option, Kind::raster, step->help)

@@ -1,6 +1,7 @@
 #include "geo/jobs/mapping/mapping.hpp"
 
 #include "geo/core/findings.hpp"
+#include "geo/io/vector/features.hpp"
 #include "geo/learn/checks/range_check.hpp"
 #include "geo/learn/cpu/classify_kernel.hpp"
 #include "geo/learn/methods.hpp"
@@ -46,6 +47,23 @@ Resuming plan_resuming(Job& job, const OpenScene& scene, Settings settings, cons
   return resuming;
 }
 
+/// The pixels of the scene that the box round a file's polygons touches.
+Window window_round(const std::string& path, const RasterInfo& scene) {
+  constexpr double rounding = 1e-6;
+  Warnings unimportant;
+  io::FeatureTable polygons = io::read_polygon_layer({.paths = {path}}, "extent", "layer");
+  polygons.move_onto(scene, unimportant);
+  const io::Extent box = polygons.extent();
+  const auto within = [](double place, int length) { return static_cast<int>(std::clamp<double>(place, 0, length)); };
+  const int col = within(std::floor(box.low.x + rounding), scene.grid.width);
+  const int row = within(std::floor(box.low.y + rounding), scene.grid.height);
+  const Window window{col, row, within(std::ceil(box.high.x - rounding), scene.grid.width) - col,
+                      within(std::ceil(box.high.y - rounding), scene.grid.height) - row};
+  if (window.empty())
+    throw UsageError("{} lies outside {} ({})", option("extent"), scene.name, io::describe_extent(scene.grid));
+  return window;
+}
+
 /// A window may well lie in a corner without data, or without clouds.
 void account_for_gaps(const MapRequest& request, Warnings& warnings) {
   const std::uint64_t mapped = request.outputs.pixels();
@@ -83,6 +101,7 @@ MapRules MapOptions::rules_with(const Recipe& recipe) const {
 }
 
 Window MapOptions::region_of(const RasterInfo& scene) const {
+  if (!extent.empty()) return window_round(extent, scene);
   if (window.empty()) return scene.grid.window();
   const Window region{window[0], window[1], window[2], window[3]};
   if (!region.empty() && intersection(region, scene.grid.window()) == region) return region;

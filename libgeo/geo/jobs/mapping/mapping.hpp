@@ -40,12 +40,13 @@ struct MapOptions {
   MapRules cleaning;  ///< the files say which layers are wanted
   std::optional<SearchKind> search;
   std::vector<int> window;  ///< the part of the scene to map, as it is typed; empty for all of it
+  std::string extent;       ///< in place of a window, polygons whose box is the part to map
 
   MapRules rules() const;
   /// The same with the recipe's majority filter, if it has one.
   MapRules rules_with(const Recipe& recipe) const;
 
-  /// A `UsageError` unless the window lies within the scene.
+  /// A `UsageError` unless the window lies within the scene, or the extent touches it.
   Window region_of(const RasterInfo& scene) const;
 };
 
