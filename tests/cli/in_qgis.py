@@ -225,6 +225,72 @@ def model_and_script():
     }
 
 
+def forms():
+    advanced = core.QgsProcessingParameterDefinition.Flag.FlagAdvanced
+    return {
+        algorithm.name(): {
+            "front": [own.name() for own in algorithm.parameterDefinitions() if not own.flags() & advanced],
+            "captions": [own.description() for own in algorithm.parameterDefinitions()],
+            "tags": algorithm.tags(),
+        }
+        for algorithm in core.QgsApplication.processingRegistry().providerById("landsift").algorithms()
+    }
+
+
+def defaults_of(name):
+    """What a form, or a model that was saved from one, gives for the fields that the user has left alone."""
+    algorithm = core.QgsApplication.processingRegistry().algorithmById(f"landsift:{name}")
+    return {own.name(): own.defaultValue() for own in algorithm.parameterDefinitions()}
+
+
+def default_values():
+    training = {**defaults_of("classify"), "SCENE": [here("scene.tif")], "LABELS": here("few.gpkg")}
+    training["OUTPUT"] = "TEMPORARY_OUTPUT"
+    calls = {
+        "unset": {**training, "SAVE_MODEL": here("m.model")},
+        "typed": {**training, "K": 15},
+        "forest": {**training, "K": 15, "METHOD": "random-forest"},
+        "saved": {**training, "K": 15, "LABELS": None, "MODEL": here("m.model")},
+    }
+    return {name: json.loads(run("classify", **values)["JSON"]).get("k") for name, values in calls.items()}
+
+
+def lists_and_extent():
+    dates = {"SCENE_FOLDER": here("dates"), "PERIOD": "month", "MASK_PATTERN": here("masks/*.tif"), "MASK_VALUES": "1"}
+    lists = {"STATISTIC_LIST": ["min", "max"], "INDEX_LIST": ["ndvi"], "INDEX": "twice = 2 * red"}
+    run("composite", **dates, **lists, OUTPUT=here("cube.tif"))
+    extent = "500250,500375,3999800,3999950 [EPSG:32633]"
+    training = {"SCENE": [here("scene.tif")], "LABELS_RASTER": here("labels.tif"), "LEGEND_LIST": "nlcd"}
+    run("classify", **training, EXTENT=extent, OUTPUT=here("part.tif"))
+    run("composite", SCENE=[here("scene.tif")], EXTENT=extent.replace("375", "380"), OUTPUT=here("cropped.tif"))
+
+
+def logs_and_numbers():
+    feedback = core.QgsProcessingFeedback()
+    values = {"MAP": here("map.tif"), "REFERENCE": here("points.gpkg"), "AREA_ADJUSTED": True}
+    accuracy = processing.run("landsift:assess", values, feedback=feedback)["OVERALL_ACCURACY"]
+    plots = {"SCENE": [here("scene.tif")], "LABELS": here("plots.gpkg"), "FIELD": ["volume"], "VALIDATE": True}
+    errors = run("estimate", **plots, OUTPUT=here("volume.tif"))["RMSE"]
+    assessed = run("assess", MAP=here("volume.tif"), REFERENCE=here("plots.gpkg"), FIELD="volume")["RMSE"]
+    return {"log": feedback.textLog(), "accuracy": accuracy, "errors": [errors, assessed]}
+
+
+def users_names():
+    project = core.QgsProject.instance()
+    scene = project.addMapLayer(core.QgsRasterLayer(here("scene.tif"), "Valley"))
+    areas = project.addMapLayer(core.QgsVectorLayer(here("many.shp"), "Field visits"))
+    areas.setSubsetString("\"class\" != 'town'")
+    values = {"SCENE": [scene], "LABELS": areas, "FIELD": "class"}
+    temporary = {"OUTPUT": "TEMPORARY_OUTPUT", "CONFIDENCE": "TEMPORARY_OUTPUT"}
+    processing.runAndLoadResults("landsift:classify", {**values, **temporary})
+    run("audit", **values, OUTPUT=here("audit.gpkg"), REPORT=here("audit.html"))
+    return {
+        "layers": sorted(layer.name() for layer in project.mapLayers().values()),
+        "error": error_of("classify", {**values, **temporary, "FIELD": "crop"}),
+        "command": json.loads(run("tune", **values, K="3", CONTEXT="none", OUTPUT=here("m.model"))["JSON"])["command"],
+    }
+
+
 def cancel():
     feedback = core.QgsProcessingFeedback()
     feedback.progressChanged.connect(lambda progress: progress > 0 and feedback.cancel())

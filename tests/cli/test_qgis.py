@@ -2,6 +2,7 @@
 
 import configparser
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import QGIS_PREFIX, ROOT, about, box, huge_vrt, qgis_environment, read, write, write_vector
+from support import (
+    QGIS_PREFIX,
+    ROOT,
+    about,
+    box,
+    features_of,
+    huge_vrt,
+    make_scene,
+    point,
+    qgis_environment,
+    read,
+    write,
+    write_vector,
+)
 
 # Debian's wrapper passes a wrong flag.
 QGIS_PROCESS = shutil.which(f"{QGIS_PREFIX}/bin/qgis_process.bin") or shutil.which("qgis_process")
@@ -87,6 +101,69 @@ def test_every_kind_of_output_is_styled():
         "areas": ["singleSymbol", True],
         "match": ["singleSymbol", False],
     }
+
+
+def test_each_form_is_short_and_in_words():
+    forms = in_qgis("forms")
+    assert max(len(form["front"]) for form in forms.values()) <= 10
+    assert forms["classify"]["front"][3:6] == ["PERIOD", "LABELS", "FIELD"]
+    assert "classification" in forms["classify"]["tags"]
+    for form in forms.values():
+        assert len(set(form["captions"])) == len(form["captions"])
+        assert [caption for caption in form["captions"] if re.search(r"^.{0,2}$|\b[A-Z]+(=|,\.\.\.|\|)", caption)] == []
+
+
+def test_a_value_that_equals_the_usual_default_counts_where_it_applies(landsift):
+    write_vector("few.gpkg", [(box(0, 0, 5, 2), "wet"), (box(7, 0, 5, 2), "dry")])
+    assert landsift.classify("scene.tif", "--labels", "few.gpkg")["k"] == 5
+    assert in_qgis("default_values") == {"unset": 5, "typed": 15, "forest": None, "saved": 5}
+
+
+def test_lists_an_extent_and_masks_of_dates_do_what_the_shell_does(landsift, scene, expected):
+    for day in (1, 2):
+        write(f"dates/s_2024060{day}.tif", scene[:2] * day, names=["red", "nir"])
+        write(f"masks/m_2024060{day}.tif", (scene[day] % 3 == 0).astype(np.uint8))
+    in_qgis("lists_and_extent")
+    words = [
+        "--mask",
+        "masks/*.tif",
+        "--mask-values",
+        1,
+        "--statistic",
+        "min,max",
+        "--index=ndvi",
+        "--index=twice=2*red",
+    ]
+    landsift("composite", "dates", "--period", "month", *words, "-o", "shell.tif")
+    assert np.array_equal(read("cube.tif"), read("shell.tif"), equal_nan=True)
+    assert np.array_equal(read("part.tif"), expected[5:20, 25:38])  # all the labels lie outside it
+    assert np.array_equal(read("cropped.tif"), scene[:, 5:20, 25:38])
+
+
+def test_the_log_has_the_summary_and_models_get_its_numbers(landsift, expected):
+    truth = make_scene()[1]
+    places = [(col, row) for row, col in np.argwhere(expected == 1)[::2]]
+    places += [(col, row) for value in (2, 3) for row, col in np.argwhere(expected == value)[::40]]
+    write_vector("points.gpkg", [(point(*at), int(truth[at[::-1]] if expected[at[::-1]] > 1 else 2)) for at in places])
+    write_vector("plots.gpkg", [(box(i, i, 2, 2), 1.5 * i) for i in range(9)], fields=("volume",))
+    result = in_qgis("logs_and_numbers")
+    shell = landsift("assess", "map.tif", "--reference", "points.gpkg", "--area-adjusted")
+    assert result["accuracy"] == shell["overall_accuracy"] > shell["unweighted"]["overall_accuracy"] + 0.2
+    printed = landsift.run("assess", "map.tif", "--reference", "points.gpkg", "--area-adjusted").stdout
+    assert " ".join(printed.split()) in " ".join(result["log"].split())
+    assert all(error >= 0 for error in result["errors"])
+
+
+def test_results_have_the_users_names_and_ids():
+    names = ["town", *["wet", "dry"] * 5]
+    write_vector("many.shp", [(box(3 * index, 0, 3, 5), name) for index, name in enumerate(names)])
+    result = in_qgis("users_names")
+    assert result["layers"] == ["Confidence of Valley", "Field visits", "Land cover of Valley", "Valley"]
+    assert result["error"] == "Field visits.gpkg has no field 'crop'; its fields are: class"
+    assert "--labels 'Field visits.gpkg'" in result["command"]
+    assert "<title>Audit of Field visits.gpkg" in Path("audit.html").read_text()
+    audited = {feature["source_fid"]: feature["class"] for feature in features_of("audit.gpkg")}
+    assert audited == dict(list(enumerate(names))[1:])
 
 
 def test_the_zip_has_what_the_plugin_repository_requires():

@@ -3,7 +3,6 @@
 Add it with Processing Toolbox > Scripts > Add Script to Toolbox.
 """
 
-import json
 from typing import Any
 
 import processing
@@ -33,5 +32,5 @@ class MapAndAssess(core.QgsProcessingAlgorithm):
         training = {"SCENE": [values["SCENE"]], "LABELS": values["TRAINING"], "FIELD": values["FIELD"]}
         path = processing.run("landsift:classify", {**training, "OUTPUT": values["MAP"]}, **child)["OUTPUT"]
         checking = {"MAP": path, "REFERENCE": values["REFERENCE"], "FIELD": values["FIELD"]}
-        summary = json.loads(processing.run("landsift:assess", checking, **child)["JSON"])
-        return {"MAP": path, "ACCURACY": summary["overall_accuracy"]}
+        accuracy = processing.run("landsift:assess", checking, **child)["OVERALL_ACCURACY"]
+        return {"MAP": path, "ACCURACY": accuracy}

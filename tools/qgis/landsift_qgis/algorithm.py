@@ -6,10 +6,18 @@ from typing import Any
 
 from qgis import core
 
-from .layers import features_file, raster_file
-from .parameters import HIDDEN, PARCELS_OUTPUT, Record, is_date, is_plain_number, key_of, parameters_of
+from .call import Call
+from .forms import NUMBERS, form_of
+from .parameters import HIDDEN, PARCELS_OUTPUT, Record, parameters_in_order
 from .program import run
-from .styles import style_for, style_on_loading
+from .styles import prepare_loading, style_for
+
+
+def number_in(summary: Record, key: str) -> float | None:
+    """None if this run has no such figure. Those of quantities are listed, and the first counts."""
+    parts = [summary, summary.get("assessment"), *(summary.get("validation") or [])[:1]]
+    found = [part[key] for part in parts if isinstance(part, dict) and isinstance(part.get(key), int | float)]
+    return found[0] if found else None
 
 
 class Algorithm(core.QgsProcessingAlgorithm):
@@ -37,106 +45,42 @@ class Algorithm(core.QgsProcessingAlgorithm):
     def shortDescription(self) -> str:
         return str(self.command["summary"])
 
+    def tags(self) -> list[str]:
+        return [self.name(), *filter(None, form_of(self.command).tags.split(", "))]
+
     def shortHelpString(self) -> str:
-        entries = [
-            f"<b>{option['name']}</b>: {html.escape(option['help'])}."
-            for option in self.options
-            if not option["common"]
-        ]
+        """Of the fields in front. The others have theirs as tips."""
+        advanced = core.QgsProcessingParameterDefinition.Flag.FlagAdvanced
+        helps: dict[str, str] = {}
+        for parameter in self.parameterDefinitions():
+            if not parameter.flags() & advanced:
+                helps.setdefault(parameter.help(), parameter.description().partition(", as ")[0])
+        entries = [f"<b>{html.escape(caption)}</b>: {text}." for text, caption in helps.items()]
         return "\n".join([f"{self.command['summary']}.", *entries])
 
+    def createCustomParametersWidget(self, parent: Any = None) -> Any:
+        from .dialog import Dialog  # qgis_process has no widgets
+
+        return Dialog(self.create(), parent=parent)
+
     def initAlgorithm(self, _configuration: Any = None) -> None:
-        for option in self.options:
-            for parameter in parameters_of(option, self.command):
-                self.addParameter(parameter)
+        for parameter in parameters_in_order(self.options, self.command):
+            self.addParameter(parameter)
+        for key in form_of(self.command).numbers:
+            self.addOutput(core.QgsProcessingOutputNumber(*NUMBERS[key]))
         self.addOutput(core.QgsProcessingOutputString("JSON", "The summary, as JSON"))
 
-    def sources(self, option: Record, values: Record, context: Any) -> list[str]:
-        key, paths = key_of(option), []
-        if values.get(key) and option["type"] == "raster_or_vector":
-            source = self.parameterAsSource(values, key, context)
-            if source is None:
-                raise core.QgsProcessingException(self.invalidSourceError(values, key))
-            paths.append(features_file(source, context))
-        elif values.get(key):
-            many = (
-                self.parameterAsLayerList
-                if option["arity"] != "one"
-                else lambda *call: [self.parameterAsRasterLayer(*call)]
-            )
-            paths += [raster_file(layer, context) for layer in many(values, key, context)]
-        if values.get(f"{key}_RASTER"):
-            paths.append(raster_file(self.parameterAsRasterLayer(values, f"{key}_RASTER", context), context))
-        if values.get(f"{key}_FOLDER"):
-            paths.append(self.parameterAsFile(values, f"{key}_FOLDER", context))
-        if values.get(f"{key}_PRODUCT"):
-            paths += self.parameterAsFileList(values, f"{key}_PRODUCT", context)
-        return paths
-
-    def key_for(self, option: Record, values: Record) -> str:
-        writes_parcels = option["name"] == "output" and values.get("PARCELS") and values.get(PARCELS_OUTPUT)
-        return PARCELS_OUTPUT if writes_parcels else key_of(option)
-
-    def words_for(self, option: Record, values: Record, context: Any) -> list[str]:
-        """Empty for what is unset or as by default."""
-        key, kind = self.key_for(option, values), option["type"]
-        if kind in ("raster", "raster_or_vector"):
-            return self.sources(option, values, context)
-        value = values.get(key)
-        if value is None or value in ("", []) or value == core.NULL:
-            return []
-        if kind in ("raster_output", "vector_output"):
-            words = [self.parameterAsOutputLayer(values, key, context)]
-        elif kind.endswith("_output"):
-            words = [self.parameterAsFileOutput(values, key, context)]
-        elif kind == "flag":
-            words = ["yes"] * self.parameterAsBoolean(values, key, context)
-        elif kind == "file" and option["arity"] == "many":
-            words = self.parameterAsFileList(values, key, context)
-        elif kind == "crs":
-            words = [self.parameterAsCrs(values, key, context).toWkt()]
-        elif is_date(option):
-            day = core.QgsProcessingParameters.parameterAsDate(self.parameterDefinition(key), values, context)
-            words = [day.toString("yyyy-MM-dd") or str(value)]  # the program explains a text that is no date
-        elif isinstance(value, list):
-            words = [str(item) for item in value]
-        elif is_plain_number(option):
-            words = [repr(self.parameterAsDouble(values, key, context)).removesuffix(".0")]
-        else:
-            text = self.parameterAsString(values, key, context)
-            may_have_spaces = key == "NEVER" or (key == "INDEX" and "=" in text)
-            words = (
-                text.replace(",", " ").split()
-                if option["arity"] == "fixed"
-                else text.split(";" if may_have_spaces else None)
-                if option["arity"] == "repeated"
-                else [text]
-            )
-        if key == "METHOD" and values.get("PARCELS") and not values.get("MODEL"):
-            return words  # unasked, the program would take another method than the form shows
-        return [] if words == [option["default"]] else [word for word in words if word]
+    def layer_name(self, key: str, input_names: list[str]) -> str:
+        """Such as "Land cover of Raleigh"."""
+        names = {"OUTPUT": form_of(self.command).layer, PARCELS_OUTPUT: "Classified parcels"}
+        name = names.get(key) or self.parameterDefinition(key).description().removeprefix("Raster of the ").capitalize()
+        return f"{name} of {input_names[0]}" if len(input_names) == 1 else name
 
     def processAlgorithm(self, values: Record, context: Any, feedback: Any) -> Record:
-        flags = ["--json"] if self.name() == "batch" else ["--json", "--overwrite"]
-        inputs, results = [], {}
-        for option in self.options:
-            words = self.words_for(option, values, context)
-            if by_class := values.get(f"{key_of(option)}_BY_CLASS"):
-                words = [*(words or filter(None, [option["default"]])), by_class]
-            if not option["flag"]:
-                inputs += words
-            elif option["type"] == "flag":
-                flags += [option["flag"]] * len(words)
-            elif option["arity"] == "fixed":
-                flags += [option["flag"], *words] if words else []
-            else:
-                flags += [f"--{option['name']}={word}" for word in words]
-            if words and option["type"].endswith("_output"):
-                results[self.key_for(option, values)] = words[0]
-        summary = run([self.name(), *flags, "--", *inputs], feedback)
-        for name, value in {**summary.get("assessment", {}), **summary}.items():
-            if isinstance(value, int | float | str):
-                feedback.pushInfo(f"{name}: {value}")
-        for key, path in results.items():
-            style_on_loading(context, path, style_for(self.name(), key, path, summary))
-        return {**results, "JSON": json.dumps(summary)}
+        call = Call(self, values, context)
+        summary = run(call.words(), call.copies, feedback)
+        for key, path in call.outputs().items():
+            style = style_for(self.name(), key, path, summary)
+            prepare_loading(context, path, self.layer_name(key, call.layer_names), style)
+        numbers = {NUMBERS[key][0]: number_in(summary, key) for key in form_of(self.command).numbers}
+        return {**call.outputs(), **numbers, "JSON": json.dumps(summary)}

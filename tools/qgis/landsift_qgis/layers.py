@@ -1,30 +1,70 @@
 """Files that hold layers as QGIS shows them."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from osgeo import gdal
 from qgis import core
 
+LONGEST_NAME = 60
+POINTS_ON_A_SIDE = 32
+
+
+def file_name_of(name: str) -> str:
+    """Messages and titles show it, so it is as near to the layer's name as a file's can be."""
+    return re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name)[:LONGEST_NAME].strip(". ") or "layer"
+
+
+def holds_ids(features: list[Any], field: int) -> bool:
+    """A feature that has not been saved has no number there yet."""
+    return all(feature[field] == feature.id() or feature.id() < 0 for feature in features)
+
+
+def write_features(path: str, features: Iterable[Any], like: Any, options: Any, transforms: Any) -> None:
+    """`like` has the fields, the type of geometry and the CRS."""
+    writer = core.QgsVectorFileWriter.create(path, *like, transforms, options)
+    if writer.hasError() or not all(writer.addFeature(feature) for feature in features):
+        raise core.QgsProcessingException(f"cannot copy {Path(path).stem}: {writer.errorMessage()}")
+
 
 def features_file(source: Any, context: Any) -> str:
-    """A copy of the features as QGIS shows them, with its selection, filter, unsaved edits and CRS."""
-    path = str(core.QgsProcessingUtils.generateTempFilename("features.gpkg"))
-    options = core.QgsVectorFileWriter.SaveVectorOptions()
-    options.driverName, options.layerOptions = "GPKG", ["FID=landsift_row"]
-    writer = core.QgsVectorFileWriter.create(
-        path, source.fields(), source.wkbType(), source.sourceCrs(), context.transformContext(), options
-    )
+    """A copy of the features as QGIS shows them, with their ids, and its selection, filter, unsaved edits and CRS."""
     unchecked = core.QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-    if not all(writer.addFeature(feature) for feature in source.getFeatures(core.QgsFeatureRequest(), unchecked)):
-        raise core.QgsProcessingException(f"cannot copy {source.sourceName()}: {writer.errorMessage()}")
+    features = list(source.getFeatures(core.QgsFeatureRequest(), unchecked))
+    fields, id_name = core.QgsFields(source.fields()), "fid"
+    while fields.lookupField(id_name) >= 0 and not holds_ids(features, fields.lookupField(id_name)):
+        id_name += "_"
+    if fields.lookupField(id_name) < 0:
+        fields.extend(core.QgsVectorLayer(f"None?field={id_name}:long", "", "memory").fields())
+    id_place = fields.lookupField(id_name)
+    for feature in features:
+        values = feature.attributes()
+        values[id_place : id_place + 1] = [feature.id()]
+        feature.setAttributes(values)
+
+    path = str(core.QgsProcessingUtils.generateTempFilename(file_name_of(source.sourceName()) + ".gpkg"))
+    options = core.QgsVectorFileWriter.SaveVectorOptions()
+    options.driverName, options.layerOptions = "GPKG", [f"FID={fields[id_place].name()}", "SPATIAL_INDEX=NO"]
+    write_features(path, features, (fields, source.wkbType(), source.sourceCrs()), options, context.transformContext())
     return path
+
+
+def extent_file(rectangle: Any, crs: Any, context: Any) -> str:
+    """Its sides have many points, since they bend in another CRS."""
+    layer = core.QgsVectorLayer("Polygon", "Extent", "memory")
+    layer.setCrs(crs)
+    feature = core.QgsFeature()
+    feature.setGeometry(core.QgsGeometry.fromRect(rectangle).densifyByCount(POINTS_ON_A_SIDE))
+    layer.dataProvider().addFeature(feature)
+    return features_file(core.QgsProcessingFeatureSource(layer, context), context)
 
 
 def temporary_file(layer: Any, ending: str) -> str:
     """Named like the layer's own file, whose name may name its band or its map."""
     stem = Path(layer.source()).stem if layer.providerType() == "gdal" else layer.name()
-    return str(core.QgsProcessingUtils.generateTempFilename(stem.replace("/", "_") + ending))
+    return str(core.QgsProcessingUtils.generateTempFilename(file_name_of(stem) + ending))
 
 
 def copy_pixels(layer: Any, context: Any) -> str:

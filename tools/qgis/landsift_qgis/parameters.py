@@ -1,8 +1,11 @@
 """From the options of a command to the parameters of a form."""
 
+import html
 from typing import Any
 
 from qgis import core
+
+from .forms import form_of
 
 Record = dict[str, Any]
 
@@ -10,43 +13,10 @@ Record = dict[str, Any]
 HIDDEN = {"json", "quiet", "progress", "overwrite", "layer", "reference-layer", "parcels-layer", "zone-layer"}
 # A destination is either a raster or a vector layer, so classified parcels have one of their own.
 PARCELS_OUTPUT = "PARCELS_OUTPUT"
-IN_FRONT = {
-    "labels",
-    "model",
-    "field",
-    "bands",
-    "legend",
-    "method",
-    "k",
-    "reference",
-    "area-adjusted",
-    "size",
-    "factor",
-    "template",
-    "template-at",
-    "measure",
-    "count",
-    "per-class",
-    "min-pixels",
-    "list",
-    "context",
-    "period",
-    "from",
-    "to",
-    "max-cloud",
-    "statistic",
-    "index",
-    "dem",
-    "samples",
-    "parcels",
-    "persistence",
-    "never",
-    "zones",
-    "zone-field",
-    "min-area",
-    "title",
-    "beside",
-}
+EXTENT = "EXTENT"
+# The option that an extent is given to is the first of these that the command has.
+TAKERS_OF_EXTENT = ("extent", "area", "crop")
+UNITS = {"PIXELS": "in pixels", "HECTARES": "in hectares", "MB": "in MB", "PERCENT": "in per cent"}
 # By the name of an option, or else of its command.
 FILE_FILTERS = {
     "report": "HTML (*.html);;CSV (*.csv);;JSON (*.json);;Text (*.txt)",
@@ -84,10 +54,29 @@ def first_of(command: Record, kind: str, *names: str) -> Record | None:
     return next((option for option in options if not names or option["name"] in names), None)
 
 
+def taker_of_extent(command: Record) -> str | None:
+    names = [option["name"] for option in command["options"]]
+    return next((name for name in TAKERS_OF_EXTENT if name in names), None)
+
+
+def listed_values(option: Record) -> list[str]:
+    """For an option that also takes other text than these, or several of them."""
+    is_one_choice = option["type"] == "choice" and option["arity"] == "one"
+    return list(
+        option["suggestions"] or (option["choices"] if option["type"] == "choice" and not is_one_choice else [])
+    )
+
+
+def shown_default(option: Record) -> Any:
+    """A number or a text that the program would not always take is left out, so that the form shows only what holds."""
+    is_one_choice = option["type"] == "choice" and option["arity"] == "one"
+    return None if option["default_varies"] and not is_one_choice else option["default"]
+
+
 def number(option: Record, key: str, label: str, optional: bool) -> Any:
     whole = option["type"] == "integer"
     kinds = core.QgsProcessingParameterNumber.Type
-    default = option["default"] and (int if whole else float)(option["default"])
+    default = shown_default(option) and (int if whole else float)(shown_default(option))
     parameter = core.QgsProcessingParameterNumber(
         key, label, kinds.Integer if whole else kinds.Double, default, optional
     )
@@ -101,14 +90,15 @@ def number(option: Record, key: str, label: str, optional: bool) -> Any:
 def layers(option: Record, key: str, label: str, optional: bool) -> list[Any]:
     if option["type"] == "raster_or_vector":
         return [
-            core.QgsProcessingParameterFeatureSource(key, f"{label}, as features", optional=True),
+            core.QgsProcessingParameterFeatureSource(key, label, optional=True),
             core.QgsProcessingParameterRasterLayer(f"{key}_RASTER", f"{label}, as a raster", optional=True),
         ]
     if option["arity"] == "one":
         return [core.QgsProcessingParameterRasterLayer(key, label, optional=optional)]
     kinds = core.QgsProcessing.SourceType
     kind = kinds.TypeRaster if option["type"] == "raster" else kinds.TypeFile
-    files = core.QgsProcessingParameterMultipleLayers(key, label, kind, optional=optional or is_scene(option))
+    label_of_layers = f"{label}, as raster layers" if is_scene(option) else label
+    files = core.QgsProcessingParameterMultipleLayers(key, label_of_layers, kind, optional=optional or is_scene(option))
     folder = core.QgsProcessingParameterFile.Behavior.Folder
     if not is_scene(option):
         return [files]
@@ -118,7 +108,7 @@ def layers(option: Record, key: str, label: str, optional: bool) -> list[Any]:
             f"{key}_FOLDER", f"{label}, as a folder of bands or dates", folder, optional=True
         ),
         core.QgsProcessingParameterMultipleLayers(
-            f"{key}_PRODUCT", f"{label}, as products: archives, metadata, STAC or NetCDF", kinds.TypeFile, optional=True
+            f"{key}_PRODUCT", f"{label}, as downloaded products, STAC or NetCDF", kinds.TypeFile, optional=True
         ),
     ]
 
@@ -140,7 +130,7 @@ def destination(option: Record, command: Record, key: str, label: str) -> Any:
 
 
 def plain(option: Record, command: Record, key: str, label: str, optional: bool) -> Any:
-    kind, default = option["type"], option["default"]
+    kind, default = option["type"], shown_default(option)
     raster = first_of(command, "raster", "beside") or first_of(command, "raster")
     if kind.endswith("_output"):
         return destination(option, command, key, label)
@@ -176,33 +166,69 @@ def plain(option: Record, command: Record, key: str, label: str, optional: bool)
         return core.QgsProcessingParameterBand(key, label, None, key_of(raster), optional=True, allowMultiple=True)
     if is_plain_number(option):
         return number(option, key, label, optional)
-    if not option["flag"]:
-        return core.QgsProcessingParameterString(key, option["signature"], optional=optional)
-    return core.QgsProcessingParameterString(
-        key, f"{label} ({option['signature'].partition(option['flag'])[2].strip()})", default, optional=True
-    )
+    text = core.QgsProcessingParameterString(key, label, default, optional=optional)
+    if option["suggestions"] and option["arity"] == "one":
+        text.setMetadata({"widget_wrapper": {"value_hints": option["suggestions"]}})
+    return text
+
+
+def caption_of(option: Record, command: Record) -> str:
+    caption = form_of(command).captions.get(key_of(option), option["caption"])
+    unit = UNITS.get(option["signature"].split()[-1])
+    return f"{caption}, {unit}" if unit else str(caption)
+
+
+def further_parameters(option: Record, label: str) -> list[Any]:
+    """Those that give an option in another way than the parameter of its own name."""
+    key, found = key_of(option), []
+    if listed_values(option) and (option["arity"] != "one" or option["type"] == "file"):
+        is_list = option["arity"] != "one"
+        found.append(
+            core.QgsProcessingParameterEnum(
+                f"{key}_LIST",
+                label,
+                listed_values(option),
+                allowMultiple=is_list,
+                optional=True,
+                usesStaticStrings=True,
+            )
+        )
+    if option["by_class"]:
+        found.append(core.QgsProcessingParameterString(f"{key}_BY_CLASS", f"{label}, as class=number", optional=True))
+    if option["name"] == "mask":
+        caption = "Masks of the dates: their path with * for the date, or none"
+        found.append(core.QgsProcessingParameterString(f"{key}_PATTERN", caption, optional=True))
+    if option["name"] == "parcels":
+        caption = "Output parcels, in place of the map"
+        found.append(
+            core.QgsProcessingParameterVectorDestination(PARCELS_OUTPUT, caption, optional=True, createByDefault=True)
+        )
+    return found
 
 
 def parameters_of(option: Record, command: Record) -> list[Any]:
-    key, optional = key_of(option), not option["required"]
-    label = option["name"] if len(option["name"]) == 1 else option["name"].replace("-", " ").capitalize()
-    if option["type"] in ("raster", "raster_or_vector") or (option["type"], option["arity"]) == ("file", "many"):
+    key, optional, label = key_of(option), not option["required"], caption_of(option, command)
+    further = further_parameters(option, label)
+    if any(parameter.name() == f"{key}_LIST" for parameter in further):
+        label += ", from a file" if option["type"] == "file" else ", as text"
+    if option["name"] == "extent":
+        parameters = []
+    elif option["type"] in ("raster", "raster_or_vector") or (option["type"], option["arity"]) == ("file", "many"):
         parameters = layers(option, key, label, optional)
     else:
         parameters = [plain(option, command, key, label, optional)]
-    if option["by_class"]:
-        parameters.append(core.QgsProcessingParameterString(f"{key}_BY_CLASS", f"{label}, as CLASS=N,…", optional=True))
-    in_front = (
-        option["required"] or not option["flag"] or option["name"] in IN_FRONT or option["type"].endswith("_output")
-    )
-    for index, parameter in enumerate(parameters):
-        parameter.setHelp(option["help"])
-        if not in_front or (index > 0 and option["name"] == "beside"):
-            parameter.setFlags(parameter.flags() | core.QgsProcessingParameterDefinition.Flag.FlagAdvanced)
-    if option["name"] == "parcels":
-        parameters.append(
-            core.QgsProcessingParameterVectorDestination(
-                PARCELS_OUTPUT, "Classified parcels, in place of the map", optional=True, createByDefault=True
-            )
-        )
-    return parameters
+    if option["name"] == taker_of_extent(command):
+        further.append(core.QgsProcessingParameterExtent(EXTENT, "Extent", optional=True))
+    for parameter in [*parameters, *further]:
+        parameter.setHelp(html.escape(option["help"]))
+    return [*parameters, *further]
+
+
+def parameters_in_order(options: list[Record], command: Record) -> list[Any]:
+    """Those in front come first, in the order of the job. All the others are advanced."""
+    by_key = {parameter.name(): parameter for option in options for parameter in parameters_of(option, command)}
+    usual = [key_of(option) for option in options if option["essential"] and not option["common"]]
+    in_front = [by_key.pop(key) for key in form_of(command).front.split() or usual]
+    for parameter in by_key.values():
+        parameter.setFlags(parameter.flags() | core.QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+    return [*in_front, *by_key.values()]

@@ -8,6 +8,8 @@ import shutil
 import subprocess
 import tempfile
 import threading
+from collections.abc import Callable
+from functools import partial
 from typing import IO, Any
 
 from processing.core.ProcessingConfig import ProcessingConfig
@@ -42,12 +44,17 @@ def read_events(stream: IO[bytes], events: "queue.Queue[dict[str, Any] | None]")
     events.put(None)
 
 
-def follow(process: subprocess.Popen[bytes], feedback: QgsProcessingFeedback) -> list[str]:
+def log_summary(text: str, feedback: QgsProcessingFeedback) -> None:
+    """The log is HTML, which would run the spaces between a table's columns together."""
+    feedback.pushConsoleInfo(re.sub(r" {2,}", lambda spaces: "\N{NO-BREAK SPACE}" * len(spaces[0]), text))
+
+
+def follow(process: subprocess.Popen[bytes], feedback: QgsProcessingFeedback, shown: Callable[[str], str]) -> list[str]:
     """Passes on what the program says until it ends, and returns its errors."""
     events: queue.Queue[dict[str, Any] | None] = queue.Queue()
     threading.Thread(target=read_events, args=(process.stderr, events), daemon=True).start()
     errors: list[str] = []
-    stopping = False
+    stopping, task = False, ""
     while True:
         if feedback.isCanceled() and not stopping:
             stopping = True  # a second signal would give it no time to clean up
@@ -59,33 +66,46 @@ def follow(process: subprocess.Popen[bytes], feedback: QgsProcessingFeedback) ->
         if event is None:
             return errors
         if "warning" in event:
-            feedback.pushWarning(event["warning"])
+            feedback.pushWarning(shown(event["warning"]))
         elif "task" in event:
+            if event["task"] != task:
+                task = event["task"]
+                feedback.setProgressText(task.capitalize())
             feedback.setProgress(100 * event["share"])
         elif "item" in event:
             feedback.setProgress(100 * event["done"] / event["count"])
             feedback.pushInfo("{done} of {count}: {item} {status}".format(**event))
         elif "plan" in event:
             feedback.pushInfo(event["plan"])
+        elif "summary" in event:
+            log_summary(shown(event["summary"]), feedback)
         elif event.get("error"):
-            errors.append(event["error"])
+            errors.append(shown(event["error"]))
 
 
-def run(words: list[str], feedback: QgsProcessingFeedback) -> dict[str, Any]:
-    """The program's JSON."""
+def without_folders(text: str, copies: list[str]) -> str:
+    """A copy of a layer is named after it, and its folder means nothing to the user."""
+    for path in copies:
+        text = text.replace(path.removesuffix(os.path.basename(path)), "")
+    return text
+
+
+def run(words: list[str], copies: list[str], feedback: QgsProcessingFeedback) -> dict[str, Any]:
+    """The program's JSON. `copies` are the files among the words that stand for layers."""
     program = find_program()
     if not program:
         raise QgsProcessingException(MISSING)
-    feedback.pushCommandInfo(" ".join(["landsift", *map(without_secrets, words)]))
+    shown = partial(without_folders, copies=copies)
+    feedback.pushCommandInfo(shown(" ".join(["landsift", *map(without_secrets, words)])))
     call = [program, words[0], "--progress=json", *words[1:]]
     environment = {**os.environ, "LANDSIFT_FRONT_END": "qgis"}
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen(
             call, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE, env=environment
         ) as process:
-            errors = follow(process, feedback)
+            errors = follow(process, feedback, shown)
         if process.returncode != 0:
             raise QgsProcessingException("\n".join(errors) or f"landsift ended with status {process.returncode}")
         output.seek(0)
-        result: dict[str, Any] = json.load(output)
+        result: dict[str, Any] = json.loads(shown(output.read().decode()))
     return result

@@ -144,7 +144,12 @@ class Styler(core.QgsProcessingLayerPostProcessorInterface):
 _stylers: list[Styler] = []
 
 
-def style_on_loading(context: Any, path: str, style: Style | None) -> None:
-    if style and context.willLoadLayerOnCompletion(path):
+def prepare_loading(context: Any, path: str, name: str, style: Style | None) -> None:
+    """QGIS takes the name for a temporary file, and calls any other layer after its file."""
+    if not context.willLoadLayerOnCompletion(path):
+        return
+    details = context.layerToLoadOnCompletionDetails(path)
+    details.name = name
+    if style:
         _stylers.append(Styler(style))
-        context.layerToLoadOnCompletionDetails(path).setPostProcessor(_stylers[-1])
+        details.setPostProcessor(_stylers[-1])

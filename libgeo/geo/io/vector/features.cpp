@@ -55,8 +55,8 @@ FeatureTable read_layer(OGRLayerH layer, const std::string& path) {
   }
   // GeoPackage and GeoJSON may have made a class column called "id" the feature's own id.
   const std::string id_column = OGR_L_GetFIDColumn(layer);
-  const bool with_id =
-      !id_column.empty() && id_column != "fid" && OGR_FD_GetFieldIndex(definition, id_column.c_str()) < 0;
+  const bool is_usual_id = id_column.substr(0, id_column.find_last_not_of('_') + 1) == "fid";
+  const bool with_id = !id_column.empty() && !is_usual_id && OGR_FD_GetFieldIndex(definition, id_column.c_str()) < 0;
   if (with_id) table.fields.push_back({.name = id_column, .is_automatic = true});
 
   while (const OgrFeature source{OGR_L_GetNextFeature(layer)}) {
