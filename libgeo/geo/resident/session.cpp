@@ -14,6 +14,19 @@ Reply run_on(Engine& engine, const std::function<Reply()>& work) {
   return reply;
 }
 
+/// `classes` have a name and perhaps a colour. The reply has a colour for each, as a map would give them.
+Reply colours_for(const Json& classes) {
+  Legend legend;
+  for (const Json& entry : classes) {
+    const auto id = static_cast<ClassId>(legend.size() + 1);
+    legend.set({id, entry.at("name"), parse_colour(entry.value("color", ""))});
+  }
+  Reply reply;
+  for (const LandClass& land_class : with_natural_colours(legend))
+    reply.json["colors"].push_back(to_hex(land_class.shade()));
+  return reply;
+}
+
 }  // namespace
 
 Reply Session::open(const Json& request) {
@@ -34,6 +47,7 @@ Reply Session::open(const Json& request) {
 Reply Session::answer_with(Engine& engine, const Json& request) {
   const std::string name = request.at("request");
   if (name == "read") return scene_->read(window_from(request.at("window")), request.at("bands"), engine.warnings());
+  if (name == "colours") return colours_for(request.at("classes"));
   if (name == "prepare") return live_map_->prepare(request);
   if (name == "grow") return live_map_->grow(request);
   if (name == "train") {

@@ -92,7 +92,7 @@ FORMS = {
     "sample": Form(
         "MAP PER_CLASS COUNT TARGET_ERROR BLIND OUTPUT",
         "classification, accuracy, stratified random points, validation",
-        "Points to label",
+        "Check points",
         {"OUTPUT": "Output points"},
         ("count",),
     ),
@@ -138,6 +138,7 @@ FORMS = {
         "Hits",
         {"OUTPUT": "Output points"},
     ),
+    "live": Form(f"{SCENE} PERIOD FROM TO STATISTIC_LIST INDEX_LIST CONTEXT_LIST EXTENT"),  # the dock's
     "info": Form("FILE PERIOD", "metadata, bands, clouds, gpu"),
 }
 

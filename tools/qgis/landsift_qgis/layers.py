@@ -22,11 +22,19 @@ def holds_ids(features: list[Any], field: int) -> bool:
     return all(feature[field] == feature.id() or feature.id() < 0 for feature in features)
 
 
+def without_placeholders(feature: Any, fields: Any) -> Any:
+    """An unsaved feature has a text such as "Autogenerate" where its database will put a number."""
+    for place, value in enumerate(feature.attributes() if feature.id() < 0 else []):
+        if isinstance(value, str) and fields[place].isNumeric() and not re.fullmatch(r"[-+.\d]+", value):
+            feature.setAttribute(place, None)
+    return feature
+
+
 def write_features(path: str, features: Iterable[Any], like: Any, options: Any, transforms: Any) -> None:
     """`like` has the fields, the type of geometry and the CRS."""
     writer = core.QgsVectorFileWriter.create(path, *like, transforms, options)
-    if writer.hasError() or not all(writer.addFeature(feature) for feature in features):
-        raise core.QgsProcessingException(f"cannot copy {Path(path).stem}: {writer.errorMessage()}")
+    if writer.hasError() or not all(writer.addFeature(without_placeholders(feature, like[0])) for feature in features):
+        raise core.QgsProcessingException(f"cannot write {Path(path).name}: {writer.errorMessage()}")
 
 
 def features_file(source: Any, context: Any) -> str:

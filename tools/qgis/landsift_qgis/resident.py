@@ -1,0 +1,1 @@
+../../python/landsift/_resident.py
