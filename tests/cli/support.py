@@ -177,14 +177,21 @@ def features_of(path):
     return [{**own.items(), "shape": own.geometry() and own.geometry().Clone()} for own in file.GetLayer(0)]
 
 
-def qgis_environment(program, folder):
+def qgis_environment(program, folder, has_window=False):
     """Unpacks the plugin of that build into a new profile, and returns the variables with which QGIS finds it."""
     plugins = Path(folder) / "qgis/profiles/default/python/plugins"
     zipfile.ZipFile(Path(program).parents[1] / "landsift-qgis.zip").extractall(plugins)
+    of_qgis = f"{QGIS_PREFIX}/share/qgis/python"
     return {
         "QGIS_CUSTOM_CONFIG_PATH": f"{folder}/qgis",
         "XDG_RUNTIME_DIR": str(folder),
-        "QT_QPA_PLATFORM": "offscreen",
+        "QT_QPA_PLATFORM": "xcb" if has_window else "offscreen",
         "LANDSIFT": str(program),
-        "PYTHONPATH": f"{plugins}:{QGIS_PREFIX}/share/qgis/python:{QGIS_PREFIX}/share/qgis/python/plugins",
+        "PYTHONPATH": f"{plugins}:{ROOT}/tests/cli:{of_qgis}:{of_qgis}/plugins",
     }
+
+
+def window_command(script):
+    """Runs a script in QGIS's own window, on a virtual display and with no network."""
+    display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 2400x1300x24"]
+    return ["unshare", "--map-root-user", "--net", *display, "qgis", "--nologo", "--noversioncheck", "--code", script]
