@@ -59,7 +59,7 @@ def test_from_an_empty_project_to_a_checked_map(landsift):
     assert seen["labels"] == len(saved) == len(examples) - 1
     assert sorted(label["class"] for label in saved) == sorted(example[0] for example in examples[:-1])
     words = ["series", "--from", "2024-03-01", "--period", "month", "--labels", "labels.gpkg", "--method", "mlp"]
-    summary = landsift("classify", *words, "--hidden", 32, "--validate", "-o", "shell.tif")
+    summary = landsift("classify", *words, "--hidden", 32, "--max-per-class", 3000, "--validate", "-o", "shell.tif")
     assert np.array_equal(read("map.tif"), read("shell.tif"))
     assert f"{summary['assessment']['overall_accuracy']:.1%}" in seen["accuracy"]
     assert (

@@ -90,6 +90,17 @@ def test_any_view_has_the_pixels_of_classify(landsift, start, areas, opening, tr
     assert view(resident, [7, 9, 100, 90])[1] == np.s_[9:99:1, 7:107:1]
 
 
+def test_a_draft_learns_from_the_pixels_that_a_view_has_read(landsift, start, areas):
+    resident = start(scene="scene.tif")
+    resident.ask("paint", window=WHOLE, screen_pixels=HEIGHT * WIDTH // 4, period="")
+    resident.ask("draft", options={"labels": ["areas.gpkg"]})
+    is_in_view = (np.indices((HEIGHT, WIDTH)) % 2 == 0).all(0)
+    write("mask.tif", is_in_view.astype(np.uint8))
+    expected = landsift.map("scene.tif", "--labels", "areas.gpkg", "--mask", "mask.tif", "--max-per-class", 100)
+    picture, part = view(resident, WHOLE, HEIGHT * WIDTH // 4)
+    assert np.array_equal(picture, expected[part])
+
+
 def test_uncertainty_is_what_the_confidence_lacks(landsift, start, areas):
     classes = landsift.map("scene.tif", "--labels", "areas.gpkg", "--confidence", "confidence.tif")
     resident = start(scene="scene.tif")

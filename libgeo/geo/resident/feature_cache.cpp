@@ -46,6 +46,19 @@ void copy_thinned(const Tile& from, int step, const Window& part, Tile& to) {
   }
 }
 
+/// The other way round: `part` is of the thinned tile.
+void copy_spread(const Tile& from, int step, const Window& part, Tile& to) {
+  const auto copy = [&](const auto* values, auto* targets) {
+    for (int row = part.row; row < part.end_row(); ++row) {
+      for (int col = part.col; col < part.end_col(); ++col)
+        targets[to.window.offset(col * step, row * step)] = values[from.window.offset(col, row)];
+    }
+  };
+  copy(from.valid.data(), to.valid.data());
+  for (std::size_t band = 0; band < from.bands.size(); ++band)
+    from.bands[band].visit([&]<class Value>(const Value* values) { copy(values, to.bands[band].as<Value>()); });
+}
+
 /// A tile without bands that wants the pixels of these parts of a thinned grid.
 Tile wanted_for(const std::vector<Window>& parts, int step) {
   Window bounds;
@@ -86,7 +99,7 @@ Window thinned(const Window& window, int step) {
 FeatureCache::FeatureCache(const RasterSource& features, const Budget& budget, std::size_t capacity_bytes)
     : features_(features),
       budget_(budget),
-      most_cells_(capacity_bytes / (pixel_bytes(features.info().bands) * cell_side * cell_side)) {}
+      most_cells_(capacity_bytes / (pixel_bytes(features.info().bands) * cell_pixels)) {}
 
 std::vector<Window> FeatureCache::cells_under(int step, const Window& window) const {
   const Window grid = thinned(info().grid.window(), step);
@@ -99,6 +112,12 @@ std::vector<Window> FeatureCache::cells_under(int step, const Window& window) co
 }
 
 bool FeatureCache::has_room_for(std::size_t cells) const { return cells <= most_cells_; }
+
+FeatureCache::Cell FeatureCache::find(int step, const Window& window) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find({step, window.row, window.col});
+  return found == entries_.end() ? nullptr : found->second.cell;
+}
 
 std::vector<FeatureCache::Cell> FeatureCache::load(int step, const std::vector<Window>& windows,
                                                    const Progress& progress) {
@@ -200,6 +219,26 @@ Tile CachedFeatures::read_where(const Tile& wanted) const {
   Tile tile(wanted.window, types_of(info_.bands));
   std::ranges::fill(tile.valid, 0);
   if (const Window part = bounds_of_valid(wanted); !part.empty()) copy_into(tile, part);
+  return tile;
+}
+
+FeaturesAtHand::FeaturesAtHand(FeatureCache& cache, int step)
+    : cache_(cache), step_(step), info_(CachedFeatures(cache, {.most_pixels = FeatureCache::cell_pixels}).info()) {}
+
+Tile FeaturesAtHand::read(const Window& window) const {
+  Tile tile(window, types_of(info_.bands));
+  std::ranges::fill(tile.valid, 0);
+  for (const Window& place : cache_.cells_under(1, window)) {
+    if (const FeatureCache::Cell cell = cache_.find(1, place)) {
+      paste(*cell, tile);
+      continue;
+    }
+    const Window part = thinned(intersection(place, window), step_);
+    for (const Window& thinned_place : cache_.cells_under(step_, part)) {
+      if (const FeatureCache::Cell cell = cache_.find(step_, thinned_place))
+        copy_spread(*cell, step_, intersection(part, thinned_place), tile);
+    }
+  }
   return tile;
 }
 

@@ -17,6 +17,7 @@ class FeatureCache {
  public:
   using Cell = std::shared_ptr<const Tile>;
   static constexpr int cell_side = 64;
+  static constexpr std::size_t cell_pixels = std::size_t{cell_side} * cell_side;
 
   /// It refers to `features`, and reads them within `budget`.
   FeatureCache(const RasterSource& features, const Budget& budget, std::size_t capacity_bytes);
@@ -26,6 +27,9 @@ class FeatureCache {
   /// The windows of the cells under `window`. Both are on the grid that is thinned by `step`.
   std::vector<Window> cells_under(int step, const Window& window) const;
   bool has_room_for(std::size_t cells) const;
+
+  /// Null unless it has the cell of this window.
+  Cell find(int step, const Window& window);
 
   /// Returns the cells of these windows. Those that it lacks are read in one pass, so that no block is decoded twice.
   /// If that is cancelled, it keeps the cells that are whole.
@@ -70,6 +74,21 @@ class CachedFeatures final : public RasterSource {
 
   FeatureCache& cache_;
   CacheReading reading_;
+  RasterInfo info_;
+};
+
+/// What a cache has of a scene without reading any more. Where it lacks the pixels themselves, only those of its cells
+/// of `step` are valid.
+class FeaturesAtHand final : public RasterSource {
+ public:
+  FeaturesAtHand(FeatureCache& cache, int step);
+
+  const RasterInfo& info() const override { return info_; }
+  Tile read(const Window& window) const override;
+
+ private:
+  FeatureCache& cache_;
+  int step_;
   RasterInfo info_;
 };
 

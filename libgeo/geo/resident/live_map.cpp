@@ -12,6 +12,7 @@ namespace geo::resident {
 namespace {
 
 constexpr std::size_t most_cached_bytes = std::size_t{3} << 30;
+constexpr std::size_t draft_samples_per_class = 100;
 constexpr std::size_t most_prepared_pixels = std::size_t{1} << 18;
 /// A pixel of a view is a byte, and 0 is nodata.
 constexpr std::size_t most_live_classes = 255;
@@ -57,13 +58,20 @@ Dataset LiveMap::read_dated_samples(Job& job, const TrainingOptions& training) c
   return TrainingData(job, labelled, training).read(spatial_, job.warnings());
 }
 
-Dataset LiveMap::read_samples(Job& job, const TrainingOptions& training) {
+Dataset LiveMap::read_samples(Job& job, const TrainingOptions& training, bool is_draft) {
   const OpenScene& scene = kept_.scene();
   const io::LabelSpec spec = read_label_file(job, training.labels, scene.series != nullptr);
-  if (std::ranges::any_of(*spec.layers, has_dated_feature)) return read_dated_samples(job, training);
+  if (std::ranges::any_of(*spec.layers, has_dated_feature)) {
+    if (is_draft) throw UsageError("labels with dates have no draft");
+    return read_dated_samples(job, training);
+  }
 
   const std::unique_ptr<Labels> labels = io::open_vector_labels(spec, scene.info(), job.warnings());
   SampleOptions drawing{training.max_samples, training.max_per_class, job.seed(), job.budget()};
+  if (is_draft) {
+    drawing.most_per_class = draft_samples_per_class;
+    return gather(FeaturesAtHand(cache_, latest_step_), *labels, drawing, job.warnings());
+  }
   const Progress progress = job.engine().begin_task("sampling").progress;
   std::vector<Window> cells = cache_.cells_under(1, scene.info().grid.window());
   std::erase_if(cells, [&](const Window& cell) { return !labels->may_touch(cell); });
@@ -73,16 +81,15 @@ Dataset LiveMap::read_samples(Job& job, const TrainingOptions& training) {
     return gather(features_, *labels, drawing, job.warnings());
   }
   cache_.load(1, cells, progress);
-  const CachedFeatures cached(cache_, {.most_pixels = std::size_t{FeatureCache::cell_side} * FeatureCache::cell_side});
+  const CachedFeatures cached(cache_, {.most_pixels = FeatureCache::cell_pixels});
   return gather(cached, *labels, drawing, job.warnings());
 }
 
-Reply LiveMap::train(Job& job, const RequestOptions& given) {
-  trained_.reset();
+Reply LiveMap::train(Job& job, const RequestOptions& given, bool is_draft) try {
   auto lesson = std::make_unique<Trained>();
   lesson->asked = given.recipe;
   lesson->asked.spatial = spatial_;
-  lesson->samples = read_samples(job, given.training);
+  lesson->samples = read_samples(job, given.training, is_draft);
   if (lesson->samples.classes().legend.size() > most_live_classes)
     throw InputError("a live map shows up to {} classes; map the whole scene for more", most_live_classes);
   lesson->model =
@@ -92,6 +99,11 @@ Reply LiveMap::train(Job& job, const RequestOptions& given) {
   commands::Summary summary;
   commands::summarise_model(summary, trained_->model, std::nullopt);
   return {summary.json};
+} catch (const Cancelled&) {
+  throw;  // and the draft stays
+} catch (...) {
+  trained_.reset();
+  throw;
 }
 
 Reply LiveMap::prepare(const Json& request) {
@@ -107,6 +119,7 @@ LiveMap::Trained& LiveMap::trained() const {
 
 View LiveMap::view_of(Job& job, const Json& request) {
   View view = load_view(job, cache_, window_from(request.at("window")), request.at("screen_pixels"));
+  latest_step_ = view.step;
   features_.report(job.warnings());
   return view;
 }

@@ -11,8 +11,9 @@ class LiveMap {
   /// It refers to `scene`, whose bands pass through the filters of `spatial`.
   LiveMap(const KeptScene& scene, const Spatial& spatial, const Budget& budget);
 
-  /// The model is the one that `classify` trains with the same options. If training fails, there is none.
-  Reply train(Job& job, const RequestOptions& given);
+  /// The model is the one that `classify` trains with the same options. A draft is for a first look: it learns from a
+  /// few of the pixels that have been read already. If training fails, there is no model.
+  Reply train(Job& job, const RequestOptions& given, bool is_draft);
   /// Reads the features of a small window, where a label is being drawn.
   Reply prepare(const Json& request);
   Reply map(Job& job, const Json& request);
@@ -31,7 +32,7 @@ class LiveMap {
     Mapper mapper{model};
   };
 
-  Dataset read_samples(Job& job, const TrainingOptions& training);
+  Dataset read_samples(Job& job, const TrainingOptions& training, bool is_draft);
   Dataset read_dated_samples(Job& job, const TrainingOptions& training) const;
   View view_of(Job& job, const Json& request);
   Trained& trained() const;
@@ -41,6 +42,7 @@ class LiveMap {
   std::unique_ptr<RasterSource> filtered_;  // null without filters
   const RasterSource& features_;
   FeatureCache cache_;
+  int latest_step_ = 1;  // of a view
   std::unique_ptr<Trained> trained_;
 };
 

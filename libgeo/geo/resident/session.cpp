@@ -50,10 +50,10 @@ Reply Session::answer_with(Engine& engine, const Json& request) {
   if (name == "colours") return colours_for(request.at("classes"));
   if (name == "prepare") return live_map_->prepare(request);
   if (name == "grow") return live_map_->grow(request);
-  if (name == "train") {
+  if (name == "train" || name == "draft") {
     const RequestOptions given(request.at("options"));
     Job job(engine, given.about.name, given.options.job, {});
-    return live_map_->train(job, given);
+    return live_map_->train(job, given, name == "draft");
   }
   Job job(engine, name, {}, {});
   if (name == "map") return live_map_->map(job, request);

@@ -129,6 +129,7 @@ class Snapshot:
         self.field, self.classes, self.crs = labels.field, labels.classes(), layer.crs()
         self.path = str(Path(folder, file_name_of(layer.name()) + ".fgb"))
         self.features: list[Any] = []  # once they are written, in the order of the file
+        self._options: dict[str, list[str]] = {}
         self._source, self._fields = core.QgsVectorLayerFeatureSource(layer), layer.fields()
 
     def write_legend(self, path: str) -> str:
@@ -142,7 +143,11 @@ class Snapshot:
         return path
 
     def write(self) -> dict[str, list[str]]:
-        """The options that name its files."""
+        """Once. Returns the options that name its files."""
+        self._options = self._options or self._write_files()
+        return self._options
+
+    def _write_files(self) -> dict[str, list[str]]:
         labelled = (feature for feature in self._source.getFeatures() if as_text(feature[self.field]))
         self.features = [feature for feature in labelled if not feature.geometry().isEmpty()]
         if len({as_text(feature[self.field]) for feature in self.features}) < 2:

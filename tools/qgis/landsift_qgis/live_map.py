@@ -125,11 +125,17 @@ class LiveMap(QObject):
         if not snapshot:
             return steps
         method = {name: [value] for name, value in self.method.items()}
-        steps.append(Step("train", (snapshot,), "train", lambda: {"options": snapshot.write() | method}))
-        if view and self.shows:
-            for name, thinning in (("coarse", COARSE_THINNING), ("whole", 1)):
-                details = {**seen, "thinning": thinning, "shows_uncertainty": self.shows == "uncertainty"}
-                steps.append(Step(name, (snapshot, view, self.shows), "map", details.copy, needs="train"))
+        shows = self.shows
+
+        def training(name: str) -> Step:
+            return Step(name, (snapshot,), name, lambda: {"options": snapshot.write() | method})
+
+        def mapping(name: str, thinning: int, model: str) -> list[Step]:
+            details = {**seen, "thinning": thinning, "shows_uncertainty": shows == "uncertainty"}
+            return [Step(name, (snapshot, view, shows), "map", details.copy, needs=model)] if view and shows else []
+
+        steps += [training("draft"), *mapping("coarse", COARSE_THINNING, "draft")]
+        steps += [training("train"), *mapping("whole", 1, "train")]
         return steps + [Step(name, (snapshot,), name, dict, needs="train") for name in ("validate", "audit")]
 
     def _on_answer(self, step: Step, reply: Message) -> None:
@@ -138,17 +144,17 @@ class LiveMap(QObject):
         reply["warnings"] = [self._shown(text) for text in reply["warnings"]]
         if step in self._errands:
             self._errands.pop(step)(reply)
+            self._soon.start()
         elif step.name == "open":
             if reply["has_control_points"]:
                 self.change(scene=None)
                 self.refused.emit("open", "This scene has only control points; warp it onto a grid first.")
                 return
             self.grid = Grid(reply)
+            self._soon.start()
         elif self.grid:
             self._draw(step.name, reply, self.grid)
-        self.answered.emit(step.name, reply)
-        if step.name == "open" or step.name not in {"paint", "train", "coarse", "whole", "validate", "audit"}:
-            self._soon.start()
+        self.answered.emit(step.name, reply | {"warnings": []} if step.name == "draft" else reply)
 
     def _draw(self, name: str, reply: Message, grid: Grid) -> None:
         if name == "paint":
@@ -156,7 +162,7 @@ class LiveMap(QObject):
         elif name in ("coarse", "whole"):
             colours = UNCERTAINTY_COLOURS if self.shows == "uncertainty" else self._colours
             self.map.show_image(image_of(reply, colours), reply, grid)
-        elif name == "train":
+        elif name in ("draft", "train"):
             self._colours = [0, *(QColor(entry["color"]).rgba() for entry in reply["classes"])]
             self._outline_labels()
         elif name == "audit" and self.snapshot and reply["suspects"]:
@@ -175,10 +181,10 @@ class LiveMap(QObject):
         self.outlines.show(shapes, self.snapshot.crs)
 
     def _on_refusal(self, step: Step, text: str) -> None:
-        if step not in self._plan:
+        if step not in self._plan or step.name in ("draft", "coarse"):  # the steps that follow those tell what is wrong
             return
         self._errands.pop(step, None)
-        if step.name in ("open", "train", "coarse", "whole"):
+        if step.name in ("open", "train", "whole"):
             self.map.clear()  # an earlier map would pass for this one
             self._outline_labels()
         self.refused.emit(step.name, self._shown(text))

@@ -17,7 +17,7 @@ from .widgets import ShortList, button, note, row, scrolled, slider
 
 # The first is the default, since it alone keeps up with the mouse on a series of a hundred features.
 METHODS = {
-    "Small neural network": {"method": "mlp", "hidden": "32"},
+    "Small neural network": {"method": "mlp", "hidden": "32", "max-per-class": "3000"},
     "Nearest neighbours": {"method": "knn"},
     "Random forest": {"method": "random-forest"},
     "Neural network": {"method": "mlp"},
@@ -203,7 +203,7 @@ class LiveTab(QWidget):
             return
         legend = snapshot.write_legend(str(Path(self.live.folder.name, "colours.csv")))
         training = {"LABELS": labels.layer.id(), "FIELD": labels.field, "LEGEND": legend}
-        method = {name.upper(): value for name, value in self.live.method.items()}
+        method = {name.upper().replace("-", "_"): value for name, value in self.live.method.items()}
         self.map_button.setEnabled(False)
         self.say("map", ["Mapping the whole scene…"])
         self.whole_map = WholeMap({**scene.values, **training, **method, "OUTPUT": path})
