@@ -11,5 +11,5 @@ micromamba "$action" -y -p "$environment" -c conda-forge "qgis=$newest" pytest p
 
 # Activating the environment turns PROJ's network on.
 micromamba run -p "$environment" env PROJ_NETWORK=OFF python -m pytest -q -n auto \
-  tests/cli/test_qgis.py tests/cli/test_releases.py -k qgis "$@"
+  tests/cli/test_qgis.py tests/cli/test_dock.py tests/cli/test_releases.py -k "qgis or dock" "$@"
 echo "The tests pass in QGIS $newest."

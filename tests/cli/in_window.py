@@ -97,10 +97,9 @@ def with_layers_in_another_crs():
     screenshot("another-crs")
     user.live.outlines.clear()
     user.live.suspects.clear()
-    user.panel.put_tools_away()
     shown = user.canvas.viewport().grab().toImage()
     places = [(col, row) for row in range(0, 30, 3) for col in range(0, 40, 3)]
-    colours = [shown.pixelColor(user.click_at(col + 0.5, row + 0.5)).name() for col, row in places]
+    colours = [shown.pixelColor(user.on_screen(col + 0.5, row + 0.5)).name() for col, row in places]
     map_whole_scene(user, "map.tif")
     user.tab.shows_box.setCurrentIndex(0)
     user.settle()
@@ -109,6 +108,26 @@ def with_layers_in_another_crs():
     core.QgsProject.instance().removeMapLayer(labels)
     user.settle()
     return {"places": places, "colours": colours, "maps": [had_map, user.preview() is not None]}
+
+
+def run_from_form():
+    """With every other field as the form has it."""
+    User()
+    scene = utils.iface.addRasterLayer(str(Path("scene.tif").absolute()), "Valley")
+    labels = core.QgsProject.instance().addMapLayer(core.QgsVectorLayer(str(Path("areas.gpkg").absolute()), "areas"))
+    values = {"SCENE": [scene], "LABELS": labels, "FIELD": "class", "VALIDATE": True}
+    dialog = processing.createAlgorithmDialog("landsift:classify", values)
+    dialog.resize(1100, 800)
+    dialog.show()
+    click(dialog.runButton())
+    wait_until(dialog.wasExecuted)
+    screenshot("log", dialog)
+    layers = [layer.name() for layer in core.QgsProject.instance().mapLayers().values()]
+    return {
+        "map": dialog.results()["OUTPUT"],
+        "accuracy": dialog.results()["OVERALL_ACCURACY"],
+        "layers": sorted(layers),
+    }
 
 
 def forms():

@@ -185,6 +185,7 @@ def qgis_environment(program, folder, has_window=False):
     return {
         "QGIS_CUSTOM_CONFIG_PATH": f"{folder}/qgis",
         "XDG_RUNTIME_DIR": str(folder),
+        "TMPDIR": str(folder),
         "QT_QPA_PLATFORM": "xcb" if has_window else "offscreen",
         "LANDSIFT": str(program),
         "PYTHONPATH": f"{plugins}:{ROOT}/tests/cli:{of_qgis}:{of_qgis}/plugins",

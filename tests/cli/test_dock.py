@@ -97,6 +97,15 @@ def test_a_layer_of_numbers_on_a_turned_canvas_in_another_crs(landsift, scene):
     assert seen["maps"] == [True, False]
 
 
+def test_a_form_that_is_left_alone_does_what_the_shell_does(landsift, scene):
+    write_vector("areas.gpkg", [(box(7 * place, 0, 7, 5), "abc"[place % 3]) for place in range(5)])
+    seen = in_window(landsift, "run_from_form")
+    summary = landsift.classify("scene.tif", "--labels", "areas.gpkg", "--validate")
+    assert np.array_equal(read(seen["map"]), read("map.tif"))
+    assert seen["accuracy"] == summary["assessment"]["overall_accuracy"]
+    assert seen["layers"] == ["Land cover of Valley", "Valley", "areas"]
+
+
 def test_no_form_shows_more_than_ten_fields(landsift):
     shown = in_window(landsift, "forms")
     assert shown["assess"][:3] == ["MAP", "REFERENCE", "FIELD"]

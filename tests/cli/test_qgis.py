@@ -156,10 +156,12 @@ def test_the_log_has_the_summary_and_models_get_its_numbers(landsift, expected):
 
 def test_results_have_the_users_names_and_ids():
     names = ["town", *["wet", "dry"] * 5]
-    write_vector("many.shp", [(box(3 * index, 0, 3, 5), name) for index, name in enumerate(names)])
+    write_vector(
+        "many.shp", [(box(3 * place, 0, 3, 5), name, 7) for place, name in enumerate(names)], fields=("class", "fid")
+    )
     result = in_qgis("users_names")
     assert result["layers"] == ["Confidence of Valley", "Field visits", "Land cover of Valley", "Valley"]
-    assert result["error"] == "Field visits.gpkg has no field 'crop'; its fields are: class"
+    assert result["error"] == "Field visits.gpkg has no field 'crop'; its fields are: class, fid"
     assert "--labels 'Field visits.gpkg'" in result["command"]
     assert "<title>Audit of Field visits.gpkg" in Path("audit.html").read_text()
     audited = {feature["source_fid"]: feature["class"] for feature in features_of("audit.gpkg")}

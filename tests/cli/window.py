@@ -105,13 +105,14 @@ class User:
     def choose_class(self, name):
         self.panel.class_list.setCurrentRow([known.name for known in self.panel.classes].index(name))
 
-    def click_at(self, col, row, button=Qt.MouseButton.LeftButton):
-        """A place in the scene's pixels."""
+    def on_screen(self, col, row):
+        """Of a place in the scene's pixels."""
         grid, settings = self.live.grid, self.canvas.mapSettings()
         to_canvas = core.QgsCoordinateTransform(grid.crs, settings.destinationCrs(), core.QgsProject.instance())
-        place = settings.mapToPixel().transform(to_canvas.transform(grid.point_at(col, row))).toQPointF().toPoint()
-        QTest.mouseClick(self.canvas.viewport(), button, Qt.KeyboardModifier.NoModifier, place)
-        return place
+        return settings.mapToPixel().transform(to_canvas.transform(grid.point_at(col, row))).toQPointF().toPoint()
+
+    def click_at(self, col, row, button=Qt.MouseButton.LeftButton):
+        QTest.mouseClick(self.canvas.viewport(), button, Qt.KeyboardModifier.NoModifier, self.on_screen(col, row))
 
     def begin_square(self, name, col, row, side, seconds_between_clicks=0):
         self.choose_class(name)

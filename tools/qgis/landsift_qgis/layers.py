@@ -22,6 +22,21 @@ def holds_ids(features: list[Any], field: int) -> bool:
     return all(feature[field] == feature.id() or feature.id() < 0 for feature in features)
 
 
+def with_ids_first(features: list[Any], fields: Any) -> Any:
+    """Gives the features their ids as a first value, and returns their new fields. In any other place, QGIS 3.44 would
+    write the id over the first field."""
+    name = "fid"
+    while fields.lookupField(name) >= 0 and not holds_ids(features, fields.lookupField(name)):
+        name += "_"
+    others = [place for place in range(fields.count()) if place != fields.lookupField(name)]
+    for feature in features:
+        feature.setAttributes([feature.id(), *(feature[place] for place in others)])
+    extended = core.QgsVectorLayer(f"None?field={name}:long", "", "memory").fields()
+    for place in others:
+        extended.append(fields[place])
+    return extended
+
+
 def without_placeholders(feature: Any, fields: Any) -> Any:
     """An unsaved feature has a text such as "Autogenerate" where its database will put a number."""
     for place, value in enumerate(feature.attributes() if feature.id() < 0 else []):
@@ -41,20 +56,10 @@ def features_file(source: Any, context: Any) -> str:
     """A copy of the features as QGIS shows them, with their ids, and its selection, filter, unsaved edits and CRS."""
     unchecked = core.QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
     features = list(source.getFeatures(core.QgsFeatureRequest(), unchecked))
-    fields, id_name = core.QgsFields(source.fields()), "fid"
-    while fields.lookupField(id_name) >= 0 and not holds_ids(features, fields.lookupField(id_name)):
-        id_name += "_"
-    if fields.lookupField(id_name) < 0:
-        fields.extend(core.QgsVectorLayer(f"None?field={id_name}:long", "", "memory").fields())
-    id_place = fields.lookupField(id_name)
-    for feature in features:
-        values = feature.attributes()
-        values[id_place : id_place + 1] = [feature.id()]
-        feature.setAttributes(values)
-
+    fields = with_ids_first(features, source.fields())
     path = str(core.QgsProcessingUtils.generateTempFilename(file_name_of(source.sourceName()) + ".gpkg"))
     options = core.QgsVectorFileWriter.SaveVectorOptions()
-    options.driverName, options.layerOptions = "GPKG", [f"FID={fields[id_place].name()}", "SPATIAL_INDEX=NO"]
+    options.driverName, options.layerOptions = "GPKG", [f"FID={fields[0].name()}", "SPATIAL_INDEX=NO"]
     write_features(path, features, (fields, source.wkbType(), source.sourceCrs()), options, context.transformContext())
     return path
 

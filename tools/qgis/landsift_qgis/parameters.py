@@ -14,8 +14,12 @@ HIDDEN = {"json", "quiet", "progress", "overwrite", "layer", "reference-layer", 
 # A destination is either a raster or a vector layer, so classified parcels have one of their own.
 PARCELS_OUTPUT = "PARCELS_OUTPUT"
 EXTENT = "EXTENT"
-# The option that an extent is given to is the first of these that the command has.
-TAKERS_OF_EXTENT = ("extent", "area", "crop")
+# The option that an extent is given to is the first of these that the command has. Each has the extent's help.
+TAKERS_OF_EXTENT = {
+    "extent": "Map only this rectangle; labels outside it still count",
+    "area": "The rectangle to search",
+    "crop": "Work only on this rectangle",
+}
 UNITS = {"PIXELS": "in pixels", "HECTARES": "in hectares", "MB": "in MB", "PERCENT": "in per cent"}
 # By the name of an option, or else of its command.
 FILE_FILTERS = {
@@ -217,10 +221,11 @@ def parameters_of(option: Record, command: Record) -> list[Any]:
         parameters = layers(option, key, label, optional)
     else:
         parameters = [plain(option, command, key, label, optional)]
-    if option["name"] == taker_of_extent(command):
-        further.append(core.QgsProcessingParameterExtent(EXTENT, "Extent", optional=True))
     for parameter in [*parameters, *further]:
         parameter.setHelp(html.escape(option["help"]))
+    if option["name"] == taker_of_extent(command):
+        further.append(core.QgsProcessingParameterExtent(EXTENT, "Extent", optional=True))
+        further[-1].setHelp(TAKERS_OF_EXTENT[option["name"]])
     return [*parameters, *further]
 
 
