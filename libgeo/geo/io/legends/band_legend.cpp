@@ -13,6 +13,7 @@ namespace geo::io {
 namespace {
 
 constexpr std::string_view name_prefix = "CLASS_";
+constexpr std::string_view colour_prefix = "COLOR_";
 constexpr const char* made_up_key = "IDS_FROM_NAMES";
 constexpr ClassId largest_category = 65535;
 
@@ -34,6 +35,29 @@ Table table_of(GDALRasterAttributeTableH attributes) {
   return table;
 }
 
+/// rioxarray writes a map's attributes to its file and not to its band. The band's own come last, and so prevail.
+std::map<std::string, std::string> metadata_of(GDALRasterBandH band) {
+  std::map<std::string, std::string> items;
+  for (GDALMajorObjectH owner : {GDALGetBandDataset(band), band}) {
+    for (CSLConstList item = GDALGetMetadata(owner, nullptr); item && *item; ++item) {
+      const std::string_view text = *item;
+      if (const std::size_t equals = text.find('='); equals != std::string_view::npos)
+        items[std::string(text.substr(0, equals))] = text.substr(equals + 1);
+    }
+  }
+  return items;
+}
+
+/// Those whose keys are the prefix and a class's id.
+std::map<ClassId, std::string> numbered_items(GDALRasterBandH band, std::string_view prefix) {
+  std::map<ClassId, std::string> items;
+  for (const auto& [key, value] : metadata_of(band)) {
+    if (!key.starts_with(prefix)) continue;
+    if (const auto id = to_class_id(parse_number(key.substr(prefix.size())).value_or(NAN))) items[*id] = value;
+  }
+  return items;
+}
+
 }  // namespace
 
 Legend read_band_legend(GDALRasterBandH band, const std::string& path) {
@@ -47,13 +71,9 @@ Legend read_band_legend(GDALRasterBandH band, const std::string& path) {
       legend.set({.id = id, .colour = from_channels(entry->c1, entry->c2, entry->c3)});
     }
   }
-  for (CSLConstList item = GDALGetMetadata(band, nullptr); item && *item; ++item) {
-    const std::string_view text = *item;
-    const std::size_t equals = text.find('=');
-    if (!text.starts_with(name_prefix) || equals == std::string_view::npos) continue;
-    const auto number = parse_number(text.substr(name_prefix.size(), equals - name_prefix.size()));
-    if (const auto id = to_class_id(number.value_or(NAN))) set_name(*id, text.substr(equals + 1));
-  }
+  for (const auto& [id, name] : numbered_items(band, name_prefix)) set_name(id, name);
+  for (const auto& [id, colour] : numbered_items(band, colour_prefix))
+    legend.set(overlay(legend.get(id), {.id = id, .colour = parse_colour(colour)}));
   if (GDALRasterAttributeTableH table = GDALGetDefaultRAT(band)) add_attributes(table_of(table), legend);
   CSLConstList categories = GDALGetRasterCategoryNames(band);
   for (ClassId id = 0; categories && categories[id]; ++id) set_name(id, categories[id]);
@@ -67,7 +87,7 @@ Legend read_band_legend(GDALRasterBandH band, const std::string& path) {
   for (LandClass& land_class : classes) {
     if (land_class.name == std::to_string(land_class.id)) land_class.name.clear();
   }
-  for (const std::string& word : split(text_or_empty(GDALGetMetadataItem(band, made_up_key, nullptr)), ",")) {
+  for (const std::string& word : split(metadata_of(band)[made_up_key], ",")) {
     if (const ClassId id = std::atoi(word.c_str()); legend.find(id)) classes[legend.index_of(id)].id_is_made_up = true;
   }
   return Legend(std::move(classes));
