@@ -11,7 +11,8 @@ export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CC
 install_tools() {
   tools/setup.sh git ccache clang clang-format clang-tidy libclang-rt-dev libgtest-dev libbenchmark-dev gdal-bin \
     python3-venv python3-gdal python3-numpy python3-scipy python3-sklearn python3-pytest python3-pytest-xdist \
-    pybind11-dev python3-geopandas python3-rioxarray dpkg-dev file qgis python3-qgis
+    pybind11-dev python3-geopandas python3-rioxarray python3-tqdm python3-matplotlib python3-nbclient python3-ipykernel \
+    dpkg-dev file qgis python3-qgis xvfb xauth
   # Ubuntu ships Chromium only as a snap; there the tests of the page in a browser are skipped unless it is installed.
   if grep -qx ID=debian /etc/os-release; then tools/setup.sh chromium; fi
   if [[ ! -x build/venv/bin/dask ]]; then

@@ -27,7 +27,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from ._program import File, Frame, Result, call
+from ._arguments import Crs, File, Fitted, Frame, Raster, Shape
+from ._errors import Result
+from ._program import call
 '''
 
 ESTIMATORS_HEAD = '''"""The estimators' parameters. Made by tools/generate.py from the options' declarations."""
@@ -38,6 +40,18 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 '''
+
+
+# What a parameter of each kind takes in place of a file or a text.
+IN_MEMORY = {
+    "raster": " | Raster | Shape",
+    "raster_or_vector": " | Frame | Shape | Raster",
+    "model": " | Fitted",
+    "file": " | Frame",
+    "anything": " | Raster | Frame | Shape | Fitted",
+    "crs": " | Crs",
+}
+READING_GROUPS = ("Series", "Further bands and the grid", "Bands", "Masks")
 
 
 def options_of(command: Record, common: bool) -> list[Record]:
@@ -101,14 +115,21 @@ def completion(commands: list[Record]) -> list[str]:
     ]
 
 
+def python_kind(option: Record) -> str:
+    """A key of `TAKES` in the package."""
+    by_name = {"model": "model", "file": "anything"}
+    if option["type"] in ("raster", "raster_or_vector", "file", "crs"):
+        return by_name.get(option["name"], str(option["type"]))
+    return "output" if option["type"].endswith("_output") else "plain"
+
+
 def python_type(option: Record) -> str:
     words = "Literal[" + ", ".join(f'"{choice}"' for choice in option["choices"]) + "]"
     plain = {"flag": "bool", "integer": "int", "number": "float", "band": "int | str", "choice": words}
     one = plain.get(option["type"], "str" if option["type"] in ("text", "field", "layer", "crs") else "File")
     if option["choices"] and option["type"] != "choice":
         one += f" | {words}"
-    if option["type"] == "raster_or_vector" or option["name"] == "samples":
-        one += " | Frame"
+    one += IN_MEMORY.get(python_kind(option), "")
     if option["joins"] or option["by_class"]:
         one += " | str"
     return {"one": one, "fixed": f"Sequence[{one}]"}.get(option["arity"], f"{one} | Sequence[{one}]")
@@ -116,6 +137,13 @@ def python_type(option: Record) -> str:
 
 def python_name(option: str) -> str:
     return option.replace("-", "_") + "_" * keyword.iskeyword(option)
+
+
+def scene_kinds(commands: list[Record]) -> dict[str, str]:
+    options = next(command["options"] for command in commands if command["name"] == "classify")
+    further = ("scene", "encoding", "device", "threads", "memory")
+    reading = [option for option in options if option["group"] in READING_GROUPS or option["name"] in further]
+    return {python_name(option["name"]): python_kind(option) for option in reading}
 
 
 def python(commands: list[Record]) -> list[str]:
@@ -135,8 +163,10 @@ def python(commands: list[Record]) -> list[str]:
             lines += textwrap.wrap(text, 116, initial_indent="    ", subsequent_indent="        ")
         positional = json.dumps([names[option["name"]] for option in options if not option["flag"]])
         fixed = json.dumps([names[option["name"]] for option in options if option["arity"] == "fixed"])
-        lines += ['    """', f'    return call("{command["name"]}", locals(), {positional}, {fixed})', ""]
-    return lines[:-1]
+        kinds = {names[option["name"]]: kind for option in options if (kind := python_kind(option)) != "plain"}
+        arguments = f'"{command["name"]}", locals(), {positional}, {fixed}, {json.dumps(kinds)}'
+        lines += ['    """', f"    return call({arguments})", ""]
+    return [*lines, "", "# What `open` takes.", f"SCENE_KINDS = {json.dumps(scene_kinds(commands))}"]
 
 
 def estimators(commands: list[Record]) -> list[str]:
@@ -166,6 +196,7 @@ def estimators(commands: list[Record]) -> list[str]:
         head.format("CommonOptions"),
         "    _: KW_ONLY",
         *fields("classify", ["search", "device", "threads", "memory"], True),
+        *fields("train", ["period", "statistic", "index", "context", "denoise"], False),
         head.format("ClassifierOptions(CommonOptions)"),
         *fields("train", ["method"], True),
         "    _: KW_ONLY",

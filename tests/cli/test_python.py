@@ -123,6 +123,18 @@ def test_a_series_is_mapped_window_by_window_to_the_same_pixels(landsift, client
     assert (read("whole.tif") == read("map.tif")).all()
 
 
+def test_workers_are_given_frames_and_find_zones(landsift, scene, client):
+    landsift("train", "scene.tif", "--labels", "labels.tif", "-o", "m.model")
+    write_vector("part.gpkg", [(box(5, 5, 30, 20), "north")])
+    expected = landsift.map("scene.tif", "--model", "m.model", "--crop", "part.gpkg")
+    client.run(os.chdir, "/")
+    options = {"model": package.load("m.model"), "crop": geopandas.read_file("part.gpkg"), "window_size": 16}
+    classify_mosaic(client, "scene.tif", output="whole.tif", **options)
+    assert np.array_equal(read("whole.tif"), expected)
+    classify_scenes(client, ["scene.tif"], model="m.model", out_dir="maps", zones="part.gpkg", zone_field="class")
+    assert "north" in Path("maps/summary.json").read_text()
+
+
 def test_a_worker_that_joins_late_is_used(landsift, mosaic, client):
     client.cluster.scale(0)
     while client.nthreads():
@@ -209,7 +221,7 @@ def test_frames_serve_as_labels_reference_zones_and_samples(landsift, scene):
     package.extract("scene.tif", labels=frame, field="class", output="rows.csv")
     package.train(samples=pd.read_csv("rows.csv"), output="rows.model")
     assert (landsift.map("scene.tif", "--model", "rows.model") == expected).all()
-    with pytest.raises(package.UsageError, match="labels.gpkg has no field 'cover'"):
+    with pytest.raises(package.UsageError, match="^labels has no field 'cover'; its fields are: class, fid$"):
         package.train("scene.tif", labels=frame, field="cover", output="none.model")
 
 

@@ -67,6 +67,7 @@ requirements:
   run:
     - python
     - numpy >=1.21
+    - tqdm
     - libgdal-jp2openjpeg  # for Sentinel-2
     - fonts-conda-forge
   run_constraints:

@@ -51,7 +51,7 @@ std::vector<std::int32_t> Classifier::classify(std::span<const float> values, in
                           .planes = {view_of(ids.data(), PixelType::int32, width)}};
   for (std::size_t band = 0; band < bands; ++band)
     request.pixels.bands.push_back(view_of(&values[band * pixels], PixelType::float32, width));
-  Engine engine = state_->engine.sibling(nullptr);
+  Engine engine = state_->engine.sibling(nullptr, nullptr);
   engine.execute([&] { arrays::map(state_->mapper, engine, request); });
   return ids;
 }

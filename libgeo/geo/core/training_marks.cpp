@@ -1,5 +1,7 @@
 #include "geo/core/training_marks.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -15,6 +17,13 @@ TrainingMarks TrainingMarks::of(std::span<const TrainingPoint> points, double ce
   std::ranges::sort(result.marks);
   result.marks.erase(std::unique(result.marks.begin(), result.marks.end()), result.marks.end());
   return result;
+}
+
+std::string TrainingMarks::text() const {
+  if (marks.empty()) return "";
+  std::string all = fmt::format("{} {}", cell, bits);
+  for (const auto& [hash, id] : marks) all += fmt::format(" {:x} {}", hash, id);
+  return all;
 }
 
 }  // namespace geo

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "geo/core/grid.hpp"
@@ -38,6 +39,9 @@ struct TrainingMarks {
 
   /// Of some of the `labelled` pixels, whose side is `cell`.
   static TrainingMarks of(std::span<const TrainingPoint> points, double cell, std::uint64_t labelled);
+
+  /// As a map's metadata has them; empty if there are none.
+  std::string text() const;
 
   std::uint32_t hash_at(Point position) const {
     // The squares start at an odd fraction, since the centres of pixels often lie on whole multiples of their side.

@@ -23,9 +23,10 @@ Engine::Engine(const Engine& whole, int parts, Listener* listener)
       listener_(listener),
       is_part_(true) {}
 
-Engine Engine::sibling(const CancelFlag* cancel) const {
+Engine Engine::sibling(const CancelFlag* cancel, Listener* listener) const {
   Engine other = *this;
   other.cancel_ = cancel;
+  other.listener_ = listener;
   other.warnings_ = {};
   return other;
 }

@@ -60,9 +60,9 @@ class Engine {
   /// For one of `parts` jobs that share the memory and the devices of `whole`.
   Engine(const Engine& whole, int parts, Listener* listener = nullptr);
 
-  /// For a job beside this engine's, on the same devices, with its own cancel flag and warnings. The caller sees to it
-  /// that only one of them chooses a device at a time.
-  Engine sibling(const CancelFlag* cancel) const;
+  /// For a job beside this engine's, on the same devices, with its own cancel flag, listener and warnings. The caller
+  /// sees to it that only one of them chooses a device at a time.
+  Engine sibling(const CancelFlag* cancel, Listener* listener) const;
 
   int threads() const { return threads_; }
   const Budget& budget() const { return budget_; }

@@ -66,7 +66,7 @@ Reply Session::answer_with(Engine& engine, const Json& request) {
 Reply Session::answer(const Json& request) {
   if (request.at("request") == "open") return open(request);
   if (!live_map_) throw UsageError("no scene is open");
-  Engine engine = engine_->sibling(host_.cancel);
+  Engine engine = engine_->sibling(host_.cancel, host_.listener);
   Reply reply = run_on(engine, [&] { return answer_with(engine, request); });
   scene_->check_unchanged();
   return reply;

@@ -8,6 +8,7 @@
 #include "cuda/gpu.hpp"
 #include "geo/arrays/fit.hpp"
 #include "geo/arrays/map.hpp"
+#include "geo/catalogue/layer_name.hpp"
 #include "geo/engine/devices.hpp"
 #include "geo/learn/file/model_file.hpp"
 #include "geo/learn/methods.hpp"
@@ -23,20 +24,49 @@ using geo::arrays::Request;
 using SharedModel = std::shared_ptr<Model>;
 using Texts = std::vector<std::string>;
 
+/// Keeps the latest progress of a job, for the thread that may call Python.
+class LatestProgress final : public geo::Listener {
+ public:
+  void task_began(const std::string& name) override {
+    const std::scoped_lock lock(mutex_);
+    latest_ = {name, 0};
+  }
+  void progressed(double share, const geo::Warnings& /*warnings*/) override {
+    const std::scoped_lock lock(mutex_);
+    latest_.second = share;
+  }
+  std::pair<std::string, double> latest() {
+    const std::scoped_lock lock(mutex_);
+    return latest_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::pair<std::string, double> latest_;
+};
+
 /// Runs `work` without the GIL and returns its warnings. Python handles signals only on its main thread, so that one
 /// waits while another works.
-Texts run(const Engine& devices, const std::function<void(Engine&)>& work) {
+Texts run(const Engine& devices, py::handle on_progress, const std::function<void(Engine&)>& work) {
   geo::CancelFlag cancel = false;
-  Engine engine = devices.sibling(&cancel);
+  LatestProgress progress;
+  Engine engine = devices.sibling(&cancel, &progress);
   auto done = std::async(std::launch::async, [&] { engine.execute([&] { work(engine); }); });
   const auto has_ended = [&] {
     const py::gil_scoped_release unlocked;
     return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
   };
-  while (!has_ended()) {
-    if (!cancel && PyErr_CheckSignals() != 0) cancel = true;
+  try {
+    while (!has_ended()) {
+      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      if (const auto [task, share] = progress.latest(); !task.empty()) on_progress(task, share);
+    }
+  } catch (const py::error_already_set&) {
+    cancel = true;
+    const py::gil_scoped_release unlocked;
+    done.wait();
+    throw;
   }
-  if (cancel) throw py::error_already_set();
   done.get();
   return engine.warnings().texts();
 }
@@ -52,7 +82,8 @@ class Mapper {
   Mapper(SharedModel model, Engine engine) : model_(std::move(model)), engine_(std::move(engine)), mapper_(*model_) {}
   ~Mapper() { geo::release_spare_memory(); }  // between calls the tiles' memory is kept, which saves page faults
 
-  Texts map(py::handle pixels, const std::string& output, const py::list& planes, py::handle options) {
+  Texts map(py::handle pixels, const std::string& output, const py::list& planes, py::handle options,
+            py::handle on_progress) {
     Buffers buffers;
     geo::arrays::Array array = buffers.array(pixels);
     if (!array.is_table && std::max(array.size.width, array.size.height) > geo::limits::raster_side)
@@ -70,7 +101,7 @@ class Mapper {
                           .search = geo::enum_from<geo::SearchKind>(options.attr("search").cast<std::string>()),
                           .all_pixels = options.attr("all_pixels").cast<std::size_t>(),
                           .check = check_of(options)};
-    return run(engine_, [&](Engine& engine) { geo::arrays::map(mapper_, engine, request); });
+    return run(engine_, on_progress, [&](Engine& engine) { geo::arrays::map(mapper_, engine, request); });
   }
 
  private:
@@ -80,8 +111,8 @@ class Mapper {
 };
 
 /// A GPU that was asked for starts meanwhile, and is then known to work.
-Texts run_training(const Engine& devices, const std::function<void(const geo::Task&)>& work) {
-  return run(devices, [&](Engine& engine) {
+Texts run_training(const Engine& devices, py::handle on_progress, const std::function<void(const geo::Task&)>& work) {
+  return run(devices, on_progress, [&](Engine& engine) {
     work(engine.begin_task("training"));
     geo::release_spare_memory();
     engine.devices().confirm();
@@ -97,7 +128,7 @@ geo::arrays::Training to_training(Buffers& buffers, py::handle table, const std:
 py::tuple fit_classifier(const Engine& engine, py::handle table, py::handle classes,
                          const std::vector<std::pair<geo::ClassId, std::string>>& legend, const std::string& method,
                          const geo::OptionValues& options, std::uint64_t seed, std::optional<std::size_t> max_samples,
-                         std::optional<std::size_t> max_per_class) {
+                         std::optional<std::size_t> max_per_class, py::handle on_progress) {
   Buffers buffers;
   const geo::arrays::Training training = to_training(buffers, table, method, options, seed);
   const std::span indices(reinterpret_cast<const std::uint16_t*>(buffers.view(classes).data),
@@ -105,7 +136,7 @@ py::tuple fit_classifier(const Engine& engine, py::handle table, py::handle clas
   geo::Classes known{{indices.begin(), indices.end()}};
   for (const auto& [id, name] : legend) known.legend.set({.id = id, .name = name, .id_is_made_up = !name.empty()});
   geo::arrays::FittedClassifier fitted;
-  const Texts warnings = run_training(engine, [&](const geo::Task& task) {
+  const Texts warnings = run_training(engine, on_progress, [&](const geo::Task& task) {
     fitted = geo::arrays::fit_classifier(training, known, {max_samples, max_per_class, seed}, task);
   });
   if (fitted.rows.size() == indices.size()) fitted.rows.clear();
@@ -114,16 +145,24 @@ py::tuple fit_classifier(const Engine& engine, py::handle table, py::handle clas
 }
 
 py::tuple fit_regressor(const Engine& engine, py::handle table, py::handle values, const std::string& method,
-                        const geo::OptionValues& options, std::uint64_t seed) {
+                        const geo::OptionValues& options, std::uint64_t seed, py::handle on_progress) {
   Buffers buffers;
   const geo::arrays::Training training = to_training(buffers, table, method, options, seed);
   const geo::arrays::Array measured = buffers.array(values);
   const auto quantities = values.attr("band_names").cast<Texts>();
   const auto model = std::make_shared<Model>();
-  const Texts warnings = run_training(engine, [&](const geo::Task& task) {
+  const Texts warnings = run_training(engine, on_progress, [&](const geo::Task& task) {
     *model = geo::arrays::fit_regressor(training, measured, quantities, task);
   });
   return py::make_tuple(model, warnings);
+}
+
+py::dict describe_steps(const Model& model) {
+  using namespace py::literals;
+  geo::StepSettings settings = model.steps.since_reading().all_settings();
+  const geo::Spatial& spatial = model.recipe.spatial;
+  return py::dict("period"_a = geo::join(settings["period"]), "statistic"_a = settings["statistic"],
+                  "index"_a = settings["index"], "context"_a = spatial.context, "denoise"_a = spatial.denoise);
 }
 
 py::dict describe(const Model& model) {
@@ -134,10 +173,15 @@ py::dict describe(const Model& model) {
   py::list classes;
   for (const geo::LandClass& land_class : model.legend)
     classes.append(py::make_tuple(land_class.id, land_class.label(), land_class.id_is_made_up));
+  std::map<geo::ClassId, std::string> colours;
+  for (const geo::LandClass& land_class : model.legend.empty() ? geo::Legend() : job.map_legend())
+    colours[land_class.id] = geo::to_hex(land_class.shade());
   const geo::Band output = job.output_bands().at(0);
   return py::dict("method"_a = model.recipe.method, "options"_a = model.recipe.options, "seed"_a = model.recipe.seed,
                   "bands"_a = bands, "has_units"_a = std::ranges::any_of(model.bands, &geo::ModelBand::has_units),
-                  "classes"_a = classes, "quantities"_a = model.quantities, "halo"_a = geo::halo_of(model.recipe),
+                  "classes"_a = classes, "quantities"_a = model.quantities, "colours"_a = colours,
+                  "steps"_a = describe_steps(model), "computes_bands"_a = model.preparation.has_value(),
+                  "training_marks"_a = model.training_marks.text(), "halo"_a = geo::halo_of(model.recipe),
                   "majority"_a = model.recipe.majority.value_or(0), "nodata"_a = output.nodata,
                   "unclassified"_a = model.legend.empty() ? std::nullopt : job.coding().unclassified,
                   "dtype"_a = output.type == geo::PixelType::uint8 ? "uint8" : geo::casefold(name_of(output.type)));
@@ -183,6 +227,8 @@ void define(py::module_& module) {
   py::class_<Mapper>(module, "Mapper").def(py::init<SharedModel, Engine>()).def("map", &Mapper::map);
   module.def("fit_classifier", &fit_classifier);
   module.def("fit_regressor", &fit_regressor);
+  module.def("is_quality_layer",
+             [](const std::string& name) { return geo::LayerName(name).role == geo::LayerName::Role::quality; });
   module.def("gives_probabilities", [](const std::string& method) {
     return geo::method_of(geo::with_nn_as_knn({.method = method})).about.probabilities;
   });

@@ -27,6 +27,11 @@ class Pixels:
     band_names: list[str] = field(default_factory=list)
 
 
+def is_lazy(cube: Any) -> bool:
+    """Whether it is an array of Dask."""
+    return hasattr(cube, "map_blocks") and not hasattr(cube, "dims")
+
+
 def is_plain(dtype: np.dtype[Any]) -> bool:
     """Whether the extension module reads and writes numbers of this type."""
     return dtype.isnative and dtype.char in "bBhHiIlqfd"

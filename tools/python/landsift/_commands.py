@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from ._program import File, Frame, Result, call
+from ._arguments import Crs, File, Fitted, Frame, Raster, Shape
+from ._errors import Result
+from ._program import call
 
 __all__ = [
     "areas",
@@ -36,19 +38,19 @@ __all__ = [
 
 
 def classify(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
     output: File,
-    labels: File | Frame | Sequence[File | Frame] | None = None,
-    model: File | None = None,
-    train_scene: File | Sequence[File] | None = None,
-    list: File | None = None,
+    labels: File | Frame | Shape | Raster | Sequence[File | Frame | Shape | Raster] | None = None,
+    model: File | Fitted | None = None,
+    train_scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -59,25 +61,25 @@ def classify(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     window: Sequence[int] | None = None,
-    extent: File | Frame | None = None,
+    extent: File | Frame | Shape | Raster | None = None,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     background: str | None = None,
-    label_crs: str | None = None,
-    reclass: File | None = None,
-    legend: File | None = None,
+    label_crs: str | Crs | None = None,
+    reclass: File | Frame | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
     label_year: Literal["start", "end"] | None = None,
@@ -112,7 +114,7 @@ def classify(
     save_model: File | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
-    reference: File | Frame | None = None,
+    reference: File | Frame | Shape | Raster | None = None,
     reference_field: str | None = None,
     reference_layer: str | None = None,
     reference_where: str | None = None,
@@ -124,7 +126,7 @@ def classify(
     group: str | None = None,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
-    parcels: File | Frame | None = None,
+    parcels: File | Frame | Shape | Raster | None = None,
     parcels_layer: str | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -132,7 +134,7 @@ def classify(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Make a land-cover map of a scene, from training labels or a model.
 
@@ -246,23 +248,23 @@ def classify(
         model that has not seen it.
     parcels_layer: The layer of the parcels, if their file has several.
     """
-    return call("classify", locals(), ["scene"], ["window"])
+    return call("classify", locals(), ["scene"], ["window"], {"scene": "raster", "output": "output", "labels": "raster_or_vector", "model": "model", "train_scene": "raster", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "extent": "raster_or_vector", "label_crs": "crs", "reclass": "file", "legend": "file", "confidence": "output", "probabilities": "output", "distance": "output", "preview": "output", "save_model": "output", "reference": "raster_or_vector", "report": "output", "parcels": "raster_or_vector", "config": "file"})
 
 
 def train(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
-    labels: File | Frame | Sequence[File | Frame] | None = None,
+    labels: File | Frame | Shape | Raster | Sequence[File | Frame | Shape | Raster] | None = None,
     output: File,
     samples: File | Frame | Sequence[File | Frame] | None = None,
     group: str | None = None,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -273,23 +275,23 @@ def train(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     background: str | None = None,
-    label_crs: str | None = None,
-    reclass: File | None = None,
-    legend: File | None = None,
+    label_crs: str | Crs | None = None,
+    reclass: File | Frame | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
     label_year: Literal["start", "end"] | None = None,
@@ -324,7 +326,7 @@ def train(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Save a model, to classify other scenes with.
 
@@ -414,14 +416,14 @@ def train(
     report: Write a report as .html, .csv, .json or .txt; may be given again.
     title: The title of the report.
     """
-    return call("train", locals(), ["scene"], [])
+    return call("train", locals(), ["scene"], [], {"scene": "raster", "labels": "raster_or_vector", "output": "output", "samples": "file", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "label_crs": "crs", "reclass": "file", "legend": "file", "report": "output", "config": "file"})
 
 
 def search(
     url: str,
     *,
     collection: str,
-    area: File | Frame,
+    area: File | Frame | Shape | Raster,
     from_: str | None = None,
     to: str | None = None,
     max_cloud: float | None = None,
@@ -433,7 +435,7 @@ def search(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Ask a STAC API for the Items of an area and a time.
 
@@ -446,33 +448,33 @@ def search(
     output: The Items, as a STAC ItemCollection in a .json file.
     layer: The layer to read, if the file has several.
     """
-    return call("search", locals(), ["url"], [])
+    return call("search", locals(), ["url"], [], {"area": "raster_or_vector", "output": "output", "config": "file"})
 
 
 def composite(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
     output: File,
-    list: File | None = None,
+    list: File | Frame | None = None,
     period: str | None = None,
     from_: str | None = None,
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -487,7 +489,7 @@ def composite(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Combine many dates, or tiles, into one raster without clouds.
 
@@ -528,21 +530,21 @@ def composite(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("composite", locals(), ["scene"], [])
+    return call("composite", locals(), ["scene"], [], {"scene": "raster", "output": "output", "list": "file", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "mask": "raster_or_vector", "config": "file"})
 
 
 def extract(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
-    labels: File | Frame | Sequence[File | Frame],
+    labels: File | Frame | Shape | Raster | Sequence[File | Frame | Shape | Raster],
     output: File,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -553,23 +555,23 @@ def extract(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     background: str | None = None,
-    label_crs: str | None = None,
-    reclass: File | None = None,
-    legend: File | None = None,
+    label_crs: str | Crs | None = None,
+    reclass: File | Frame | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
     label_year: Literal["start", "end"] | None = None,
@@ -582,7 +584,7 @@ def extract(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Write the training samples as a table.
 
@@ -642,22 +644,22 @@ def extract(
     block: Group the samples in squares of this side; by default by feature, or in about forty squares of a label
         raster.
     """
-    return call("extract", locals(), ["scene"], [])
+    return call("extract", locals(), ["scene"], [], {"scene": "raster", "labels": "raster_or_vector", "output": "output", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "label_crs": "crs", "reclass": "file", "legend": "file", "config": "file"})
 
 
 def assess(
-    map: File,
+    map: File | Raster | Shape,
     *,
-    reference: File | Frame,
+    reference: File | Frame | Shape | Raster,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     background: str | None = None,
-    label_crs: str | None = None,
-    reclass: File | None = None,
-    legend: File | None = None,
+    label_crs: str | Crs | None = None,
+    reclass: File | Frame | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
     label_year: Literal["start", "end"] | None = None,
@@ -667,10 +669,10 @@ def assess(
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     output: File | None = None,
-    zones: File | Frame | None = None,
+    zones: File | Frame | Shape | Raster | None = None,
     zone_field: str | None = None,
     zone_layer: str | None = None,
-    beside: File | Sequence[File] | None = None,
+    beside: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -678,7 +680,7 @@ def assess(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Measure a map's accuracy against a reference.
 
@@ -711,11 +713,11 @@ def assess(
     beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
     bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
     """
-    return call("assess", locals(), ["map"], [])
+    return call("assess", locals(), ["map"], [], {"map": "raster", "reference": "raster_or_vector", "label_crs": "crs", "reclass": "file", "legend": "file", "report": "output", "output": "output", "zones": "raster_or_vector", "beside": "raster", "config": "file"})
 
 
 def sample(
-    map: File,
+    map: File | Raster | Shape,
     *,
     output: File,
     per_class: int | str | Sequence[int | str] | None = None,
@@ -723,9 +725,9 @@ def sample(
     target_error: float | None = None,
     expected_accuracy: float | str | Sequence[float | str] | None = None,
     blind: bool = False,
-    uncertain: File | None = None,
+    uncertain: File | Raster | Shape | None = None,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -733,7 +735,7 @@ def sample(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Draw a stratified random sample of a map, or its doubtful pixels, as points to label.
 
@@ -751,23 +753,23 @@ def sample(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
-    return call("sample", locals(), ["map"], [])
+    return call("sample", locals(), ["map"], [], {"map": "raster", "output": "output", "uncertain": "raster", "legend": "file", "config": "file"})
 
 
 def tune(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
-    labels: File | Frame | Sequence[File | Frame] | None = None,
+    labels: File | Frame | Shape | Raster | Sequence[File | Frame | Shape | Raster] | None = None,
     output: File | None = None,
     samples: File | Frame | Sequence[File | Frame] | None = None,
     group: str | None = None,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -778,23 +780,23 @@ def tune(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     background: str | None = None,
-    label_crs: str | None = None,
-    reclass: File | None = None,
-    legend: File | None = None,
+    label_crs: str | Crs | None = None,
+    reclass: File | Frame | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
     label_year: Literal["start", "end"] | None = None,
@@ -827,7 +829,7 @@ def tune(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Find the best recipe by spatial cross-validation, and save its model.
 
@@ -914,25 +916,25 @@ def tune(
         3,7,15,31.
     search: How neighbours are found; all give the same result.
     """
-    return call("tune", locals(), ["scene"], [])
+    return call("tune", locals(), ["scene"], [], {"scene": "raster", "labels": "raster_or_vector", "output": "output", "samples": "file", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "label_crs": "crs", "reclass": "file", "legend": "file", "config": "file"})
 
 
 def audit(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
-    labels: File | Frame | Sequence[File | Frame] | None = None,
+    labels: File | Frame | Shape | Raster | Sequence[File | Frame | Shape | Raster] | None = None,
     output: File | None = None,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     samples: File | Frame | Sequence[File | Frame] | None = None,
     group: str | None = None,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -943,23 +945,23 @@ def audit(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     background: str | None = None,
-    label_crs: str | None = None,
-    reclass: File | None = None,
-    legend: File | None = None,
+    label_crs: str | Crs | None = None,
+    reclass: File | Frame | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     label_dates: str | None = None,
     label_year: Literal["start", "end"] | None = None,
@@ -990,7 +992,7 @@ def audit(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Find the labels that are likely wrong, and the classes that cannot be told apart.
 
@@ -1077,23 +1079,23 @@ def audit(
     folds: Hold the features out in so many folds; by default each in turn, or in 10 if there are over 100.
     block: Test squares of this side in place of features, as for a label raster.
     """
-    return call("audit", locals(), ["scene"], [])
+    return call("audit", locals(), ["scene"], [], {"scene": "raster", "labels": "raster_or_vector", "output": "output", "report": "output", "samples": "file", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "label_crs": "crs", "reclass": "file", "legend": "file", "config": "file"})
 
 
 def estimate(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
     output: File | None = None,
-    labels: File | Frame | Sequence[File | Frame] | None = None,
+    labels: File | Frame | Shape | Raster | Sequence[File | Frame | Shape | Raster] | None = None,
     samples: File | Frame | Sequence[File | Frame] | None = None,
-    model: File | None = None,
-    list: File | None = None,
+    model: File | Fitted | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -1104,14 +1106,14 @@ def estimate(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     field: str | Sequence[str] | None = None,
     layer: str | None = None,
     where: str | None = None,
@@ -1119,7 +1121,7 @@ def estimate(
     label_year: Literal["start", "end"] | None = None,
     xy: str | None = None,
     label_nodata: float | None = None,
-    label_crs: str | None = None,
+    label_crs: str | Crs | None = None,
     method: Literal["knn", "random-forest", "mlp", "boosting", "tempcnn", "auto"] | None = None,
     k: int | None = None,
     metric: Literal["manhattan", "euclidean"] | None = None,
@@ -1139,7 +1141,7 @@ def estimate(
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     window: Sequence[int] | None = None,
-    extent: File | Frame | None = None,
+    extent: File | Frame | Shape | Raster | None = None,
     encoding: str | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
     deviation: File | None = None,
@@ -1151,7 +1153,7 @@ def estimate(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Map quantities that were measured at plots, such as timber volume.
 
@@ -1229,11 +1231,11 @@ def estimate(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("estimate", locals(), ["scene"], ["window"])
+    return call("estimate", locals(), ["scene"], ["window"], {"scene": "raster", "output": "output", "labels": "raster_or_vector", "samples": "file", "model": "model", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "label_crs": "crs", "save_model": "output", "report": "output", "extent": "raster_or_vector", "deviation": "output", "config": "file"})
 
 
 def cluster(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
     output: File,
     classes: int,
@@ -1244,13 +1246,13 @@ def cluster(
     merge_distance: float | None = None,
     min_share: float | None = None,
     save_model: File | None = None,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -1261,14 +1263,14 @@ def cluster(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     encoding: str | None = None,
     majority: int | Literal["none"] | None = None,
     distance: File | None = None,
@@ -1281,7 +1283,7 @@ def cluster(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Map a scene's spectral clusters, without labels.
 
@@ -1335,23 +1337,23 @@ def cluster(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("cluster", locals(), ["scene"], [])
+    return call("cluster", locals(), ["scene"], [], {"scene": "raster", "output": "output", "save_model": "output", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "distance": "output", "preview": "output", "config": "file"})
 
 
 def history(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
-    model: File,
+    model: File | Fitted,
     out_dir: File,
     persistence: float | None = None,
     never: str | Sequence[str] | None = None,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -1362,17 +1364,17 @@ def history(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
     format: Literal["gtiff", "cog"] | None = None,
@@ -1383,7 +1385,7 @@ def history(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Map each year of a long series, without the flicker of single maps, and date the changes.
 
@@ -1432,22 +1434,22 @@ def history(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("history", locals(), ["scene"], [])
+    return call("history", locals(), ["scene"], [], {"scene": "raster", "model": "model", "out_dir": "output", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "report": "output", "legend": "file", "config": "file"})
 
 
 def batch(
-    scene: File | Sequence[File] | None = None,
+    scene: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
-    model: File,
+    model: File | Fitted,
     out_dir: File,
     shard: str | None = None,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -1458,27 +1460,27 @@ def batch(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     balance: float | None = None,
     majority: int | Literal["none"] | None = None,
     reject_distance: float | None = None,
     reject_level: float | None = None,
     min_confidence: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     search: Literal["auto", "packets", "screened", "brute", "kdtree"] | None = None,
     confidence: bool = False,
     preview: bool = False,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
-    zones: File | Frame | None = None,
+    zones: File | Frame | Shape | Raster | None = None,
     zone_field: str | None = None,
     layer: str | None = None,
     device: str | None = None,
@@ -1487,7 +1489,7 @@ def batch(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Classify many scenes with one model, skipping those that are up to date.
 
@@ -1546,17 +1548,17 @@ def batch(
     zone_field: The field that names the zones; polygons of one name are one zone.
     layer: The layer of the zones, if their file has several.
     """
-    return call("batch", locals(), ["scene"], [])
+    return call("batch", locals(), ["scene"], [], {"scene": "raster", "model": "model", "out_dir": "output", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "legend": "file", "zones": "raster_or_vector", "config": "file"})
 
 
 def join(
-    part: File | Sequence[File],
+    part: File | Raster | Shape | Sequence[File | Raster | Shape],
     *,
     output: File,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -1564,7 +1566,7 @@ def join(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Put the windows of a map, or whole maps, together.
 
@@ -1577,16 +1579,16 @@ def join(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
-    return call("join", locals(), ["part"], [])
+    return call("join", locals(), ["part"], [], {"part": "raster", "output": "output", "legend": "file", "config": "file"})
 
 
 def reclass(
-    map: File,
+    map: File | Raster | Shape,
     *,
-    table: File,
+    table: File | Frame,
     output: File,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
@@ -1596,7 +1598,7 @@ def reclass(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Merge, rename or drop the classes of a map.
 
@@ -1610,23 +1612,23 @@ def reclass(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("reclass", locals(), ["map"], [])
+    return call("reclass", locals(), ["map"], [], {"map": "raster", "table": "file", "output": "output", "legend": "file", "config": "file"})
 
 
 def areas(
-    map: File,
+    map: File | Raster | Shape,
     *,
     output: File | None = None,
-    zones: File | Frame | None = None,
+    zones: File | Frame | Shape | Raster | None = None,
     zone_field: str | None = None,
     layer: str | None = None,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     quantities: bool = False,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
-    beside: File | Sequence[File] | None = None,
+    beside: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -1634,7 +1636,7 @@ def areas(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Measure a map's classes in hectares, or total its quantities, by zone.
 
@@ -1653,18 +1655,18 @@ def areas(
     beside: A scene to show beside the map: rasters whose bands are stacked, or a product.
     bands: Its bands to show as red, green and blue, or one as grey; by default those of true colour, or else 3,2,1.
     """
-    return call("areas", locals(), ["map"], [])
+    return call("areas", locals(), ["map"], [], {"map": "raster", "output": "output", "zones": "raster_or_vector", "legend": "file", "report": "output", "beside": "raster", "config": "file"})
 
 
 def change(
-    before: File,
-    after: File,
+    before: File | Raster | Shape,
+    after: File | Raster | Shape,
     *,
     output: File,
     report: File | Sequence[File] | None = None,
     title: str | None = None,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
@@ -1674,7 +1676,7 @@ def change(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Map and measure what has changed between two maps.
 
@@ -1689,17 +1691,17 @@ def change(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("change", locals(), ["before", "after"], [])
+    return call("change", locals(), ["before", "after"], [], {"before": "raster", "after": "raster", "output": "output", "report": "output", "legend": "file", "config": "file"})
 
 
 def polygons(
-    map: File,
+    map: File | Raster | Shape,
     *,
     output: File,
     min_area: float | None = None,
     simplify: float | None = None,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -1707,7 +1709,7 @@ def polygons(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Turn a map into polygons, with their names, areas and colours.
 
@@ -1720,18 +1722,18 @@ def polygons(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
-    return call("polygons", locals(), ["map"], [])
+    return call("polygons", locals(), ["map"], [], {"map": "raster", "output": "output", "legend": "file", "config": "file"})
 
 
 def draw(
-    map: File,
+    map: File | Raster | Shape,
     *,
     output: File,
     title: str | None = None,
-    beside: File | Sequence[File] | None = None,
+    beside: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     quantities: bool = False,
     field: int | str | None = None,
@@ -1741,7 +1743,7 @@ def draw(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Draw a map as a figure, with its legend, areas, scale and coordinates.
 
@@ -1756,12 +1758,12 @@ def draw(
     quantities: Take the map's values as measurements even if they are whole numbers.
     field: Of several quantities, the one to draw, by name or number; by default the first.
     """
-    return call("draw", locals(), ["map"], [])
+    return call("draw", locals(), ["map"], [], {"map": "raster", "output": "output", "beside": "raster", "legend": "file", "config": "file"})
 
 
 def filter(
     filter: Literal["median", "mean", "stddev", "sobel", "roberts", "prewitt", "kirsch", "log", "majority", "sieve"],
-    image: File,
+    image: File | Raster | Shape,
     *,
     output: File,
     size: int | None = None,
@@ -1772,7 +1774,7 @@ def filter(
     connectivity: Literal["4", "8"] | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     nodata: float | None = None,
-    legend: File | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     format: Literal["gtiff", "cog"] | None = None,
     co: str | Sequence[str] | None = None,
@@ -1782,7 +1784,7 @@ def filter(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Smooth a raster, find its edges, or tidy a class map.
 
@@ -1803,11 +1805,11 @@ def filter(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("filter", locals(), ["filter", "image"], [])
+    return call("filter", locals(), ["filter", "image"], [], {"image": "raster", "output": "output", "legend": "file", "config": "file"})
 
 
 def zoom(
-    image: File,
+    image: File | Raster | Shape,
     *,
     output: File,
     factor: float | None = None,
@@ -1822,7 +1824,7 @@ def zoom(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Enlarge a raster by bicubic interpolation.
 
@@ -1836,14 +1838,14 @@ def zoom(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("zoom", locals(), ["image"], [])
+    return call("zoom", locals(), ["image"], [], {"image": "raster", "output": "output", "config": "file"})
 
 
 def match(
-    image: File | Sequence[File] | None = None,
+    image: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
     *,
     output: File,
-    template: File | None = None,
+    template: File | Raster | Shape | None = None,
     template_at: Sequence[int] | None = None,
     angles: int | None = None,
     scales: float | Sequence[float] | None = None,
@@ -1851,13 +1853,13 @@ def match(
     top: int | None = None,
     min_score: float | None = None,
     min_separation: float | None = None,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -1868,14 +1870,14 @@ def match(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     encoding: str | None = None,
     score_map: File | None = None,
     angle_map: File | None = None,
@@ -1888,7 +1890,7 @@ def match(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Find objects that look like a template, at any heading.
 
@@ -1942,19 +1944,19 @@ def match(
     format: Tiled GeoTIFF, or Cloud Optimized GeoTIFF.
     co: A GDAL creation option for the rasters written.
     """
-    return call("match", locals(), ["image"], ["template_at"])
+    return call("match", locals(), ["image"], ["template_at"], {"image": "raster", "output": "output", "template": "raster", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "score_map": "output", "angle_map": "output", "preview": "output", "config": "file"})
 
 
 def info(
-    file: File | Sequence[File] | None = None,
+    file: File | Raster | Frame | Shape | Fitted | Sequence[File | Raster | Frame | Shape | Fitted] | None = None,
     *,
-    list: File | None = None,
+    list: File | Frame | None = None,
     bands: int | str | Sequence[int | str] | None = None,
     band_scale: float | None = None,
     band_offset: float | None = None,
     nodata: float | Literal["none"] | None = None,
     clouds: Literal["hide", "keep"] | None = None,
-    mask: File | Frame | None = None,
+    mask: File | Frame | Shape | Raster | None = None,
     mask_values: float | Sequence[float] | None = None,
     mask_bits: int | Sequence[int] | None = None,
     mask_band: str | None = None,
@@ -1965,23 +1967,23 @@ def info(
     to: str | None = None,
     statistic: str | Sequence[str] | None = None,
     fill: Literal["linear", "none"] | None = None,
-    dates: File | None = None,
+    dates: File | Frame | None = None,
     index: str | Sequence[str] | None = None,
-    extra: File | Sequence[File] | None = None,
-    dem: File | None = None,
-    grid: File | None = None,
-    crs: str | None = None,
+    extra: File | Raster | Shape | Sequence[File | Raster | Shape] | None = None,
+    dem: File | Raster | Shape | None = None,
+    grid: File | Raster | Shape | None = None,
+    crs: str | Crs | None = None,
     resolution: float | None = None,
-    crop: File | Frame | None = None,
+    crop: File | Frame | Shape | Raster | None = None,
     field: str | None = None,
     layer: str | None = None,
     where: str | None = None,
     xy: str | None = None,
     label_nodata: float | Literal["none"] | None = None,
     background: str | None = None,
-    label_crs: str | None = None,
-    reclass: File | None = None,
-    legend: File | None = None,
+    label_crs: str | Crs | None = None,
+    reclass: File | Frame | None = None,
+    legend: File | Frame | None = None,
     encoding: str | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -1989,7 +1991,7 @@ def info(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Say what landsift makes of a scene, labels or a model; or list the devices and versions.
 
@@ -2040,7 +2042,7 @@ def info(
     legend: Class names and colours: a CSV file (id,name,color), a QGIS .qml, or a built-in legend.
     encoding: The encoding of CSV files, lists and shapefiles that are not UTF-8, such as windows-1252.
     """
-    return call("info", locals(), ["file"], [])
+    return call("info", locals(), ["file"], [], {"file": "anything", "list": "file", "mask": "raster_or_vector", "dates": "file", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "crop": "raster_or_vector", "label_crs": "crs", "reclass": "file", "legend": "file", "config": "file"})
 
 
 def describe(
@@ -2051,9 +2053,13 @@ def describe(
     tile: int | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    config: File | None = None,
+    config: File | Frame | None = None,
 ) -> Result:
     """Print every command and option as JSON.
 
     """
-    return call("describe", locals(), [], [])
+    return call("describe", locals(), [], [], {"config": "file"})
+
+
+# What `open` takes.
+SCENE_KINDS = {"scene": "raster", "list": "file", "bands": "plain", "band_scale": "plain", "band_offset": "plain", "nodata": "plain", "clouds": "plain", "mask": "raster_or_vector", "mask_values": "plain", "mask_bits": "plain", "mask_band": "plain", "mask_buffer": "plain", "allow": "plain", "period": "plain", "from_": "plain", "to": "plain", "statistic": "plain", "fill": "plain", "dates": "file", "index": "plain", "extra": "raster", "dem": "raster", "grid": "raster", "crs": "crs", "resolution": "plain", "crop": "raster_or_vector", "encoding": "plain", "device": "plain", "threads": "plain", "memory": "plain"}

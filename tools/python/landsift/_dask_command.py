@@ -11,7 +11,7 @@ import sys
 import warnings
 
 from ._commands import info
-from ._program import LandsiftError, LandsiftWarning, Result
+from ._errors import LandsiftError, LandsiftWarning, Result
 
 
 def parse() -> argparse.Namespace:

@@ -5,16 +5,19 @@ from __future__ import annotations
 import dataclasses
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar, overload
 
 import numpy as np
 
+from . import _through_program
+from ._arguments import File, words_of
 from ._arrays import Array, Pixels, to_table
+from ._errors import UsageError
 from ._fitted import Fitted, MapOptions, Output, Resources, whole_number
-from ._images import map_image
+from ._images import like_cube, map_image, needs_program
 from ._options import SEARCHES, CommonOptions
-from ._program import File, UsageError, words_of
 from ._targets import scikit_learn_class
 
 Self = TypeVar("Self", bound="Estimator")
@@ -23,6 +26,7 @@ MOST_THREADS = 1024
 MOST_MEGABYTES = 2**24
 MOST_NEIGHBOURS = 255
 WIDEST_WINDOW = 101
+SERIES_OPTIONS = ("period", "statistic", "index")
 
 
 def optional_float(name: str, value: Any) -> float | None:
@@ -74,6 +78,20 @@ class Estimator(CommonOptions):
         """The same for scikit-learn before 1.6."""
         return {"requires_y": True, "multioutput": self._estimator_type == "regressor"}
 
+    def fit_image(
+        self: Self, cube: Any, labels: Any, *, field: str | Sequence[str] | None = None, **options: Any
+    ) -> Self:
+        """Learns from a cube of (band, y, x), which may have a `time` dimension too, as `landsift train` would.
+
+        labels: A GeoDataFrame or a path, whose `field` holds the classes or the quantities. For classes it may also be
+            an array of (y, x), in which 0 is unlabelled.
+        options: Further options of `train` or `estimate`, such as `nodata`, `legend` or `where`.
+        """
+        given = {name: value for name, value in self.get_params().items() if name != "search"}
+        regresses = self._estimator_type == "regressor"
+        self._adopt(_through_program.train(cube, labels, regresses, {**given, "field": field, **options}))
+        return self
+
     def predict_image(
         self,
         cube: Any,
@@ -82,20 +100,50 @@ class Estimator(CommonOptions):
         band_scale: float | None = None,
         band_offset: float | None = None,
         majority: int | Literal["none"] | None = None,
-        allow: Literal["range"] | None = None,
+        allow: str | Sequence[str] | None = None,
+        **reading: Any,
     ) -> Any:
-        """The map of a (band, y, x) cube: NumPy, Dask or xarray, as the cube is. A lazy cube gives a lazy map.
+        """The map of a (band, y, x) cube: NumPy, Dask or xarray, as the cube is. A lazy cube gives a lazy map, unless
+        it has a `time` dimension.
 
         A classifier gives (y, x) class ids, named in `legend_`. A regressor gives (y, x) or (quantity, y, x) floats.
-        A pixel is `nodata_` where a band is NaN, masked or `nodata`. The options are as on the command line.
+        A pixel is `nodata_` where a band is NaN, masked or `nodata`. The options are as on the command line, and
+        `reading` are those for a series, such as `from_` or `mask_values`.
         """
         if majority is not None and self._estimator_type == "regressor":
             raise ValueError("majority is for classes")
+        given = {"nodata": nodata, "band_scale": band_scale, "band_offset": band_offset, "majority": majority}
+        return like_cube(self._planes(cube, "prediction", {**given, "allow": allow, **reading}), cube, self._fitted)
+
+    def _planes(self, cube: Any, output: Output, given: dict[str, Any]) -> Any:
+        """The result of (output, y, x). `given` are the options of `predict_image`."""
+        fitted = self._model()
+        series = {} if fitted.about["computes_bands"] else {name: getattr(self, name) for name in SERIES_OPTIONS}
+        if needs_program(cube, fitted, bool(fitted.about["steps"]["period"] or series.get("period"))):
+            resources = {name: getattr(self, name) for name in ("device", "threads", "memory", "search")}
+            options = {name: value for name, value in {**series, **resources, **given}.items() if value is not None}
+            return _through_program.predict(cube, fitted, output, options)
+        return self._planes_in_process(cube, output, **given)
+
+    def _planes_in_process(
+        self,
+        cube: Any,
+        output: Output,
+        nodata: float | Literal["none"] | None = None,
+        band_scale: float | None = None,
+        band_offset: float | None = None,
+        majority: int | Literal["none"] | None = None,
+        allow: str | None = None,
+        **reading: Any,
+    ) -> Any:
+        if reading:
+            raise TypeError(f"{min(reading)!r} is no option for an image that has the model's bands")
         if allow not in (None, "range"):
             raise ValueError(f'allow takes "range", not {allow!r}')
         takes_zeros = isinstance(nodata, str) and nodata == "none"
         options = dataclasses.replace(
             self._map_options(),
+            output=output,
             band_scale=optional_float("band_scale", band_scale),
             band_offset=optional_float("band_offset", band_offset),
             majority=self._majority_for(majority),
@@ -103,6 +151,14 @@ class Estimator(CommonOptions):
             has_zero_fill=not takes_zeros,
         )
         return map_image(cube, self._model(), None if takes_zeros else optional_float("nodata", nodata), options)
+
+    def _adopt(self, fitted: Fitted) -> None:
+        """Takes a model that the program has trained."""
+        raise NotImplementedError
+
+    def _check_takes_tables(self) -> None:
+        if self.context is not None or self.denoise is not None:
+            raise ValueError("context and denoise look at each pixel's surroundings, which X lacks; use fit_image")
 
     def _majority_for(self, given: int | Literal["none"] | None) -> int:
         if given is None:

@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 from . import _core
 from ._arrays import Array, Pixels
-from ._program import LandsiftWarning, OutputError
+from ._errors import LandsiftWarning, OutputError
+from ._progress import Bars
 
 Output = Literal["prediction", "probabilities", "neighbours"]
 
@@ -55,6 +56,7 @@ class Resources(NamedTuple):
 class MapOptions:
     resources: Resources
     search: str
+    output: Output = "prediction"
     band_scale: float | None = None
     band_offset: float | None = None
     majority: int = 0
@@ -84,6 +86,13 @@ class Fitted:
         """A pickle holds the model's file, so later versions read it too."""
         return Fitted.from_bytes, (self.to_bytes(),)
 
+    def output_count(self, output: Output) -> int:
+        """The planes of a map."""
+        return len(self.about["classes"]) if output == "probabilities" else len(self.about["quantities"]) or 1
+
+    def output_type(self, output: Output) -> str:
+        return "float32" if output == "probabilities" else self.about["dtype"]
+
     def prepare(self, resources: Resources, engine: _core.Engine | None = None) -> _core.Mapper:
         ready = self._ready
         if ready is None or ready[0] != resources:
@@ -92,6 +101,6 @@ class Fitted:
 
     def map(self, pixels: Pixels, output: Output, planes: list[Array], options: MapOptions) -> None:
         """Fills `planes`, which have the shape of a band."""
-        with python_errors():
-            messages = self.prepare(options.resources).map(pixels, output, planes, options)
+        with python_errors(), Bars() as show_progress:
+            messages = self.prepare(options.resources).map(pixels, output, planes, options, show_progress)
         warn(messages, stacklevel=4)

@@ -8,26 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Array, as_names, numbers, to_pixels
+from . import _core
+from ._arrays import Array, as_names, is_lazy, numbers, to_pixels
 from ._fitted import Fitted, MapOptions
+from ._layout import band_names, declared_nodata, layout_of
 
 POOLED_PIXELS = 8  # the side of the squares that the deepest U-Net pools
 NAME = "the image"
 GEOREFERENCE = ("crs", "transform", "grid_mapping")
 
 
-def is_lazy(cube: Any) -> bool:
-    return hasattr(cube, "map_blocks") and not hasattr(cube, "dims")
-
-
-def output_count(fitted: Fitted) -> int:
-    return len(fitted.about["quantities"]) or 1
-
-
 def map_bands(bands: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Array:
     """`bands` are the model's. The result is (output, y, x)."""
-    planes = np.empty((output_count(fitted), *bands[0].shape), fitted.about["dtype"])
-    fitted.map(to_pixels(NAME, list(bands), nodata=nodata), "prediction", list(planes), options)
+    planes = np.empty((fitted.output_count(options.output), *bands[0].shape), fitted.output_type(options.output))
+    fitted.map(to_pixels(NAME, list(bands), nodata=nodata), options.output, list(planes), options)
     return planes
 
 
@@ -70,8 +64,8 @@ def map_lazily(cube: Any, fitted: Fitted, nodata: float | None, options: MapOpti
         nodata,
         replace(options, all_pixels=cube.shape[1] * cube.shape[2]),
         tuple(count // 2 for count in chunks.numblocks),
-        chunks=((output_count(fitted),), *chunks.chunks[1:]),
-        meta=np.empty((0, 0, 0), fitted.about["dtype"]),
+        chunks=((fitted.output_count(options.output),), *chunks.chunks[1:]),
+        meta=np.empty((0, 0, 0), fitted.output_type(options.output)),
     )
     return overlap.trim_internal(planes, depth, boundary="none") if halo else planes
 
@@ -89,20 +83,6 @@ def map_array(cube: Any, names: list[str] | None, fitted: Fitted, nodata: float 
     # What would be refused in each chunk is refused now.
     map_bands(numbers(np.empty((len(places), 0, 0), cube.dtype), NAME), fitted, nodata, options)
     return map_lazily(cube if places == list(range(len(cube))) else cube[places], fitted, nodata, options)
-
-
-def band_names(cube: Any) -> list[str] | None:
-    """rioxarray numbers the bands from 1, and keeps the names of all the file's in `long_name`."""
-    labels = cube[cube.dims[0]].values.tolist() if cube.dims[0] in cube.coords else []
-    described = cube.attrs.get("long_name")
-    if isinstance(described, tuple | list) and all(label in range(1, len(described) + 1) for label in labels):
-        labels = [described[int(label) - 1] for label in labels]
-    return names if any(names := as_names(labels)) else None
-
-
-def declared_nodata(variable: Any) -> float | None:
-    value = variable.attrs.get("_FillValue", variable.attrs.get("nodata"))
-    return None if value is None else float(value)
 
 
 def declared_units(variable: Any) -> tuple[float, float] | None:
@@ -145,43 +125,98 @@ def stack_variables(dataset: Any, fitted: Fitted) -> Any:
     if len(units) > 1:
         raise ValueError(f"the variables of {NAME} declare different units; open it with mask_and_scale=True")
     first = dataset[rasters[0]]
-    cube = bands.to_array("band").assign_attrs(
-        {key: first.attrs[key] for key in (*GEOREFERENCE, "scale_factor", "add_offset") if key in first.attrs},
+    return bands.to_array("band").assign_attrs(
+        {key: first.attrs[key] for key in ("scale_factor", "add_offset") if key in first.attrs},
         nodata=fills.pop() if len(fills) == 1 else None,
     )
-    cube.encoding = first.encoding
-    return cube
+
+
+def band_dimension(cube: Any) -> str:
+    layout = layout_of(cube)
+    return str(next((dim for dim in cube.dims if dim not in (layout.y, layout.x)), ""))
 
 
 def map_xarray(cube: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Any:
-    import xarray
-
     if hasattr(cube, "data_vars"):
         cube = stack_variables(cube, fitted)
     if cube.ndim != 3:
         raise ValueError(f"{NAME} must be 3-D, (band, y, x), and has the dimensions {dict(cube.sizes)}")
-    spatial = {"y", "x", "lat", "lon", "latitude", "longitude"}
-    band = "band" if "band" in cube.dims else next((name for name in cube.dims if name not in spatial), cube.dims[0])
-    cube = cube.transpose(band, ...)
+    layout, band = layout_of(cube), band_dimension(cube)
+    cube = cube.transpose(band, layout.y, layout.x)
     fills = {nodata, declared_nodata(cube)} - {None}
     values, nodata = (with_nan(cube), nodata) if len(fills) > 1 else (cube, next(iter(fills), None))
-    planes = map_array(values.data, band_names(cube), fitted, nodata, with_declared_units(cube, fitted, options))
-    quantities = fitted.about["quantities"]
-    coordinates = {name: values for name, values in cube.coords.items() if band not in values.dims}
-    attributes = {key: cube.attrs[key] for key in GEOREFERENCE if key in cube.attrs}
-    result = xarray.DataArray(
-        planes,
-        coordinates | {"quantity": quantities or ["class"]},
-        ("quantity", *cube.dims[1:]),
-        name="estimate" if quantities else "class",
-        attrs=attributes | {"_FillValue": planes.dtype.type(fitted.about["nodata"])},
-    )
-    result.encoding = {key: cube.encoding[key] for key in GEOREFERENCE if key in cube.encoding}
-    return result.squeeze("quantity", drop=True) if len(planes) == 1 else result
+    return map_array(values.data, band_names(cube, band), fitted, nodata, with_declared_units(cube, fitted, options))
 
 
 def map_image(cube: Any, fitted: Fitted, nodata: float | None, options: MapOptions) -> Any:
+    """The planes of (output, y, x), in this process."""
     if hasattr(cube, "dims"):
         return map_xarray(cube, fitted, nodata, options)
-    planes = map_array(cube, None, fitted, nodata, options)
-    return planes[0] if len(planes) == 1 else planes
+    return map_array(cube, None, fitted, nodata, options)
+
+
+def names_of_bands(cube: Any) -> list[str]:
+    """Each is empty if they have none."""
+    if hasattr(cube, "data_vars"):
+        rasters = {name: variable for name, variable in cube.data_vars.items() if variable.ndim >= 2}
+        return names_of_bands(*rasters.values()) if len(rasters) == 1 and len(cube.dims) > 2 else as_names(rasters)
+    if np.ndim(cube) != 3:
+        return []
+    if not hasattr(cube, "dims"):
+        return [""] * len(cube)
+    return band_names(cube, band_dimension(cube)) or [""] * int(cube.sizes[band_dimension(cube)])
+
+
+def needs_program(cube: Any, fitted: Fitted, has_period: bool) -> bool:
+    """Whether the model's bands must first be made from the image's, or its clouds be hidden. Without a period, the
+    dates of a single variable are its bands."""
+    names = names_of_bands(cube)
+    if hasattr(cube, "dims") and (time := layout_of(cube).time):
+        has_dates_as_bands = len(cube.dims) == 3 and len(names) == cube.sizes[time]
+        if has_period or not has_dates_as_bands:
+            return True
+    if any(_core.is_quality_layer(name) and name not in fitted.about["bands"] for name in names):
+        return True
+    try:
+        fitted.model.choose_bands(names, NAME)
+    except ValueError:
+        return fitted.about["computes_bands"]
+    return False
+
+
+def legend_attributes(fitted: Fitted) -> dict[str, str]:
+    """As the metadata of a map's file, which is what they become."""
+    about = fitted.about
+    attributes = {f"CLASS_{number}": name for number, name, _ in about["classes"] if name != str(number)}
+    attributes |= {f"COLOR_{number}": colour for number, colour in about["colours"].items()}
+    if about["unclassified"] is not None:
+        attributes[f"CLASS_{about['unclassified']}"] = "Unclassified"
+    if made_up := [str(number) for number, _, is_made_up in about["classes"] if is_made_up]:
+        attributes["IDS_FROM_NAMES"] = ",".join(made_up)
+    return attributes
+
+
+def like_cube(planes: Any, cube: Any, fitted: Fitted, classes: Array | None = None) -> Any:
+    """The planes with the cube's coordinates, if it has any. With `classes`, they are those classes' probabilities."""
+    is_single = classes is None and len(planes) == 1
+    if not hasattr(cube, "dims"):
+        return planes[0] if is_single else planes
+    import xarray
+
+    layout, quantities = layout_of(cube), fitted.about["quantities"]
+    first = next(own for own in cube.data_vars.values() if own.ndim >= 2) if hasattr(cube, "data_vars") else cube
+    coordinates = {name: own for name, own in cube.coords.items() if set(own.dims) <= {layout.y, layout.x}}
+    attributes = {key: value for key, value in (cube.attrs | first.attrs).items() if key in GEOREFERENCE}
+    if classes is not None:
+        name, dimension, labels, nodata = "probability", "class", list(classes), np.nan
+    else:
+        name, dimension, labels = "estimate" if quantities else "class", "quantity", quantities or ["class"]
+        nodata = fitted.about["nodata"]
+        attributes |= legend_attributes(fitted)
+        if marks := fitted.about["training_marks"]:
+            attributes["LANDSIFT_TRAINING_HASHES"] = marks
+    attributes["_FillValue"] = planes.dtype.type(nodata)
+    dimensions = dimension, layout.y, layout.x
+    result = xarray.DataArray(planes, coordinates | {dimension: labels}, dimensions, name=name, attrs=attributes)
+    result.encoding = {key: first.encoding[key] for key in GEOREFERENCE if key in first.encoding}
+    return result.squeeze(dimension, drop=True) if is_single else result

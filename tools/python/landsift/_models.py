@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._arguments import File
 from ._arrays import Array, is_plain, to_table
 from ._estimator import Estimator
 from ._fitted import Fitted, python_errors, warn, whole_number
+from ._images import like_cube
 from ._options import CLASSIFIER_OPTIONS, REGRESSOR_OPTIONS, ClassifierOptions, RegressorOptions
-from ._program import File
+from ._progress import Bars
 from ._targets import class_ids, encode_classes, is_text, to_labels, to_quantities
 
 UNCLASSIFIED = "Unclassified"
@@ -36,6 +38,7 @@ class Classifier(ClassifierOptions, Estimator):
 
     def fit(self, X: Any, y: Any) -> Classifier:
         """X has a row for each sample and a column for each band. y has their classes: whole numbers, or names."""
+        self._check_takes_tables()
         table = to_table(X)
         classes, legend, indices = encode_classes(to_labels(y, table.bands[0].size))
         most = None if self.max_samples in (None, "all") else whole_number("max_samples", self.max_samples)
@@ -43,9 +46,18 @@ class Classifier(ClassifierOptions, Estimator):
         seed = whole_number("seed", self.seed, 0, 2**32 - 1)
         resources = self._map_options().resources
         engine = resources.engine()
-        with python_errors():
+        with python_errors(), Bars() as show_progress:
             model, rows, messages = _core.fit_classifier(
-                engine, table, indices[None], legend, str(self.method), self._typed_options(), seed, most, per_class
+                engine,
+                table,
+                indices[None],
+                legend,
+                str(self.method),
+                self._typed_options(),
+                seed,
+                most,
+                per_class,
+                show_progress,
             )
         self._keep_classes(Fitted(model), classes, np.frombuffer(rows, np.intp) if rows else None)
         self._fitted.prepare(resources, engine)
@@ -82,10 +94,24 @@ class Classifier(ClassifierOptions, Estimator):
 
         return predict_proba
 
+    def predict_proba_image(self, cube: Any, **options: Any) -> Any:
+        """The probability of each of `classes_`, as (class, y, x), with NaN where there is no data. It takes what
+        `predict_image` does."""
+        planes = self._planes(cube, "probabilities", {**options, "majority": "none"})
+        places = np.argsort(np.argsort(self._ids)).tolist()
+        in_order = planes if places == sorted(places) else planes[places]
+        return like_cube(in_order, cube, self._fitted, self.classes_)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows whose class is predicted rightly."""
         predicted = self.predict(X)
         return float(np.average(predicted == to_labels(y, len(predicted)), weights=sample_weight))
+
+    def _adopt(self, fitted: Fitted) -> None:
+        ids, names, by_name = map(np.array, zip(*fitted.about["classes"], strict=True))
+        classes = names if by_name.all() else ids
+        order = np.argsort(classes)
+        self._keep_classes(fitted, classes[order], None, ids[order])
 
     def _keep_classes(self, fitted: Fitted, classes: Array, rows: Array | None, ids: Array | None = None) -> None:
         self._keep(fitted)
@@ -112,13 +138,16 @@ class Regressor(RegressorOptions, Estimator):
 
     def fit(self, X: Any, y: Any) -> Regressor:
         """X has a row for each sample and a column for each band. y has a column for each quantity, or is 1-D."""
+        self._check_takes_tables()
         table = to_table(X)
         values, is_flat = to_quantities(y, table.bands[0].size)
         seed = whole_number("seed", self.seed, 0, 2**32 - 1)
         resources = self._map_options().resources
         engine = resources.engine()
-        with python_errors():
-            model, messages = _core.fit_regressor(engine, table, values, str(self.method), self._typed_options(), seed)
+        with python_errors(), Bars() as show_progress:
+            model, messages = _core.fit_regressor(
+                engine, table, values, str(self.method), self._typed_options(), seed, show_progress
+            )
         self._keep_quantities(Fitted(model), is_flat)
         self._fitted.prepare(resources, engine)
         warn(messages, stacklevel=2)
@@ -138,6 +167,9 @@ class Regressor(RegressorOptions, Estimator):
         spread = np.average((observed - np.average(observed, 0, sample_weight)) ** 2, axis=0, weights=sample_weight)
         with np.errstate(divide="ignore", invalid="ignore"):
             return float(np.mean(np.where(spread > 0, 1 - errors / spread, errors == 0)))
+
+    def _adopt(self, fitted: Fitted) -> None:
+        self._keep_quantities(fitted, len(fitted.about["quantities"]) == 1)
 
     def _keep_quantities(self, fitted: Fitted, is_flat: bool) -> None:
         self._keep(fitted)
@@ -161,13 +193,10 @@ def load(path: File) -> Classifier | Regressor:
     fitted = Fitted.from_bytes(contents, name, folder)
     about = fitted.about
     options = {name.replace("-", "_"): from_text(text) for name, text in about["options"].items()}
+    options |= {name: value for name, value in about["steps"].items() if value}
+    estimator: Classifier | Regressor = Regressor() if about["quantities"] else Classifier()
     if about["quantities"]:
         options.pop("balance")
-        regressor = Regressor(seed=about["seed"]).set_params(method=about["method"], **options)
-        regressor._keep_quantities(fitted, len(about["quantities"]) == 1)
-        return regressor
-    ids, names, by_name = map(np.array, zip(*about["classes"], strict=True))
-    order = np.argsort(names if by_name.all() else ids)
-    classifier = Classifier(about["method"], seed=about["seed"], **options)
-    classifier._keep_classes(fitted, (names if by_name.all() else ids)[order], None, ids[order])
-    return classifier
+    estimator.set_params(method=about["method"], seed=about["seed"], **options)
+    estimator._adopt(fitted)
+    return estimator

@@ -22,6 +22,16 @@ class CommonOptions:
     """CPU threads; by default all that this process may use."""
     memory: int | None = None
     """Memory for samples, tiles and caches, the model not counted; by default it fits the machine."""
+    period: str | None = None
+    """Take the scenes as a series of dates, and composite them by all, month, quarter, year, or days such as 16d."""
+    statistic: str | Sequence[str] | None = None
+    """Of each period's clear values: median, the default, mean, min, max, stddev, first, last, count, or a percentile such as p10."""
+    index: str | Sequence[str] | None = None
+    """Add ndvi, evi, savi, ndwi, mndwi, ndmi, nbr or ndbi, or a formula of the bands such as 'ratio=nir/red'; may be given again."""
+    context: int | Literal["none"] | Sequence[int | Literal["none"]] | None = None
+    """Add each band's mean and standard deviation over these windows as features, such as 5,15."""
+    denoise: int | Literal["none"] | None = None
+    """Pass the bands through a median of this size first."""
 
 
 @dataclass(eq=False, repr=False)

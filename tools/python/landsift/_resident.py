@@ -38,11 +38,12 @@ class EndedError(Exception):
 class Resident:
     """One thread at a time may `ask`. Any may `cancel` or `close` meanwhile."""
 
-    def __init__(self, program: str, front_end: str) -> None:
+    def __init__(self, program: str, front_end: str, folder: str | None = None) -> None:
         self.process = subprocess.Popen(
-            [program, "--resident"],
+            [os.path.abspath(program), "--resident"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            cwd=folder,
             env={**os.environ, "LANDSIFT_FRONT_END": front_end},
             start_new_session=True,  # Ctrl-C is for the client
             pipesize=PIPE_BYTES,

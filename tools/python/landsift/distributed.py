@@ -18,13 +18,15 @@ import time
 import uuid
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from distributed import Client, Future, get_worker
 
 from . import _commands
-from ._program import File, LandsiftError, LandsiftWarning, Result, UsageError, error_for, words_of
+from ._arguments import Arguments, File, is_path, items_of
+from ._errors import LandsiftError, LandsiftWarning, Result, UsageError, error_for
 
 __all__ = ["classify_mosaic", "classify_scenes"]
 
@@ -115,17 +117,28 @@ def _run(
 def _absolute(options: dict[str, Any]) -> dict[str, Any]:
     """Workers have working directories of their own. What names no local file, such as a URL, stays as it is."""
 
-    def placed(value: File) -> str:
+    def placed(value: Any) -> Any:
+        if not is_path(value):
+            return value
         name = os.fspath(value)
         is_pattern = "*" in name and glob.glob(glob.escape(name).replace("[*]", "*"))  # a mask for each date
         return os.path.abspath(name) if os.path.exists(name) or is_pattern else name
 
-    single = ("model", "mask", "legend", "config", "dem", "grid", "crop", "zones")
-    found = {name: placed(options[name]) for name in single if options.get(name)}
-    lists = {
-        name: [*map(placed, words_of(options[name]))] for name in ("scene", "extra") if options.get(name) is not None
-    }
+    given = {name: value for name, value in options.items() if value is not None}
+    single = ("model", "mask", "legend", "config", "dem", "grid", "crop", "zones", "dates")
+    found = {name: placed(given[name]) for name in single if name in given}
+    lists = {name: [*map(placed, items_of(given[name]))] for name in ("scene", "extra") if name in given}
     return {**options, **found, **lists}
+
+
+def _as_files(options: dict[str, Any], arguments: Arguments) -> dict[str, Any]:
+    """What is in memory is written once, so that all the windows of a mosaic are made of the same files."""
+    kinds = {**_commands.SCENE_KINDS, "model": "model"}
+    return {
+        name: arguments.words(name, kinds[name], value) if name in kinds and not is_path(value) else value
+        for name, value in options.items()
+        if value is not None
+    }
 
 
 def _warn(results: list[Result]) -> list[str]:
@@ -157,6 +170,8 @@ def classify_scenes(client: Client, scenes: Sequence[File], *, model: File, out_
     """`landsift.batch`, shared among the workers. It has that function's options, result and errors."""
     options = _absolute({**options, "scene": scenes, "model": model})
     folder, paths = Path(out_dir).absolute(), options.pop("scene")
+    if not all(map(is_path, paths)):
+        raise TypeError("scenes takes paths, since each map is named after its scene")
     shards = max(1, min(len(paths), max(FEWEST_SHARDS, SHARDS_PER_WORKER * len(client.nthreads()))))
     for name, start in (("summary.csv", "\ufeffscene,status,"), ("summary.json", '{\n  "scenes": [')):
         if (
@@ -263,17 +278,23 @@ def classify_mosaic(
         "reference",
         "report",
         "window",
+        "extent",
     }:
         raise UsageError(f"a mosaic is classified without {', '.join(sorted(extra))}", 2)
-    options = _absolute({**options, "scene": scene, "model": model})
+    with closing(Arguments(target.parent)) as arguments:
+        options = _as_files(_absolute({**options, "scene": scene, "model": model}), arguments)
+        return {"output": os.fspath(output), **_map_mosaic(client, options, target, window_size, overwrite)}
+
+
+def _map_mosaic(client: Client, options: dict[str, Any], target: Path, window_size: int, overwrite: bool) -> Result:
     fields = _commands.info(options["model"])["files"][0].get("fields")
     command: Callable[..., Result] = _commands.classify
     if fields:
         command = _commands.estimate
     if target.exists() and any(
-        os.path.exists(path) and target.samefile(path) for path in [*options["scene"], options["model"]]
+        os.path.exists(path) and target.samefile(path) for path in [*options["scene"], *items_of(options["model"])]
     ):
-        raise UsageError(f"writing {output} would replace an input; choose another name", 2)
+        raise UsageError(f"writing {target} would replace an input; choose another name", 2)
     # The grid is that of the bands which the model picks, and a first pixel tells it.
     with tempfile.TemporaryDirectory(prefix=".landsift-", dir=target.parent) as folder:
         Path(folder).chmod(target.parent.stat().st_mode)
@@ -303,7 +324,6 @@ def classify_mosaic(
             entry[key] = None if entry[key] is None else sum(result["classes"][index][key] for result in results)
     pixels = sum(result["pixels"] for result in results)
     return {
-        "output": os.fspath(output),
         "windows": len(windows),
         "pixels": pixels,
         "resumed_pixels": sum(result["resumed_pixels"] for result in results),

@@ -78,9 +78,7 @@ TrainingMarks read_training_marks(const std::string& path) {
 
 void set_training_marks(Metadata& metadata, const TrainingMarks& marks) {
   metadata.erase(training_points_key);
-  if (marks.marks.empty()) return;
-  std::string& text = metadata[training_marks_key] = fmt::format("{} {}", marks.cell, marks.bits);
-  for (const auto& [hash, id] : marks.marks) text += fmt::format(" {:x} {}", hash, id);
+  if (!marks.marks.empty()) metadata[training_marks_key] = marks.text();
 }
 
 std::string read_scene_date(const std::string& path) { return RasterFile(path).metadata(scene_date_key); }
