@@ -1,4 +1,5 @@
-"""The dock in QGIS's own window: from the click that ends a polygon until the canvas has painted its map."""
+"""The resident process. The dock is timed in QGIS's own window, from the click that ends a polygon until the canvas
+has painted its map."""
 
 import json
 import os
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import tifffile
-from harness import run
+from harness import run, seconds
 from year import write_year
 
 POLYGONS, CLASSES = 40, 7
@@ -56,10 +57,26 @@ def time_dock(folder, scene, period):
         yield case, "; ".join(listed)
 
 
-def dock(bench):
+def open_beside_composite(folder, scene, period):
+    """Each chunk is read and let go, since a year would not fit the memory."""
+    import landsift
+
+    def read_all():
+        landsift.open(scene, period=period).data.map_blocks(lambda chunk: chunk[:1, :1, :1].copy()).compute()
+
+    def composite():
+        landsift.composite(scene, period=period, output=folder / "composite.tif", overwrite=True)
+
+    reading, writing = seconds(read_all), seconds(composite)
+    (folder / "composite.tif").unlink()
+    return f"open {reading:.2f} s; composite {writing:.2f} s; {reading / writing:.2f} times"
+
+
+def live(bench):
     workloads = {"landsat": (bench.mosaic("landsat", 8000, 7000), None)}
     if bench.args.year:
         workloads["year"] = write_year(bench, bench.args.year_side)[0].parent, "month"
     for name, (scene, period) in workloads.items():
+        yield f"{name}, all of it in Python", open_beside_composite(bench.folder, scene, period)
         for case, figures in time_dock(bench.folder / f"dock-{name}", scene, period):
             yield f"{name}, {case}", figures

@@ -42,7 +42,7 @@ SECTIONS = {
         images.filters, images.filter_files, images.match,
         learning.methods, learning.forest, learning.network, learning.boosting, learning.svm,
         networks.tempcnn, networks.unet, learning.assess, learning.tune,
-        answers.answers, answers.patches, estimators.arrays, live.dock, every_command.every_command,
+        answers.answers, answers.patches, estimators.arrays, live.live, every_command.every_command,
     )
 }  # fmt: skip
 
