@@ -44,7 +44,8 @@ for source in "$outside"/landsift-*.whl "git+file://$root"; do
   (cd "$outside" && venv/bin/python -c 'import landsift; assert landsift.load("m.model").n_features_in_ == 6')
 done
 # Beside NumPy 2, a recent scikit-learn, and a rasterio that has a GDAL of its own.
-"$outside/venv/bin/pip" install -q pytest==9.2.0 scikit-learn==1.9.1 geopandas==1.2.1 rioxarray==0.19.0 dask==2026.11.0 matplotlib
+"$outside/venv/bin/pip" install -q pytest==9.2.0 scikit-learn==1.9.1 geopandas==1.2.1 rioxarray==0.19.0 dask==2026.11.0 \
+  matplotlib nbclient ipykernel
 env -u LANDSIFT -u PYTHONPATH SCIPY_ARRAY_API=1 "$outside/venv/bin/pytest" -q --noconftest --disable-warnings \
   -o pythonpath= tests/cli/test_scikit_learn.py tests/cli/test_manual.py
 echo "The packages work."

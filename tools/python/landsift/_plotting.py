@@ -69,7 +69,7 @@ def plot(image: Any, ax: Any = None) -> Any:
     values = values.reshape(-1, *values.shape[-2:])
     values[values == declared_nodata(image)] = np.nan
 
-    axes = ax or pyplot.subplots(layout="constrained")[1]
+    axes = ax or pyplot.subplots(layout="compressed")[1]
     place = {}
     if (transform := transform_of(image, layout)) and transform[2] == transform[4] == 0:
         left, top = transform[0], transform[3]
