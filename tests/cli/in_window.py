@@ -37,6 +37,7 @@ def from_an_empty_project():
     layer = user.live.labels.layer
     seen["drawn"], seen["accuracy"] = user.preview(), user.tab.accuracy.text()
 
+    screenshot("live")
     user.draw_square("water", *EXAMPLES[-1][1:])
     seen["with a wrong one"] = user.preview()
     seen["suspects"] = [user.tab.suspect_list.item(row).text() for row in range(user.tab.suspect_list.count())]
@@ -108,6 +109,17 @@ def with_layers_in_another_crs():
     core.QgsProject.instance().removeMapLayer(labels)
     user.settle()
     return {"places": places, "colours": colours, "maps": [had_map, user.preview() is not None]}
+
+
+def on_a_plain_image():
+    user = User()
+    core.QgsProject.instance().setCrs(core.QgsCoordinateReferenceSystem("EPSG:32633"))
+    user.open_layer(Path("plain.tif").absolute())
+    for example in EXAMPLES:
+        user.add_class(example[0])
+        user.draw_square(*example)
+    map_whole_scene(user, "map.tif")
+    return {}
 
 
 def run_from_form():

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from osgeo import gdal
-from support import ROOT, box, features_of, qgis_environment, read, window_command, write_vector
+from support import ROOT, box, features_of, qgis_environment, read, window_command, write, write_vector
 
 pytestmark = pytest.mark.skipif(not shutil.which("qgis"), reason="QGIS is not installed")
 
@@ -95,6 +95,13 @@ def test_a_layer_of_numbers_on_a_turned_canvas_in_another_crs(landsift, scene):
     expected = colours_of("map.tif")
     assert seen["colours"] == [f"#{expected[row, col] & 0xFFFFFF:06x}" for col, row in seen["places"]]
     assert seen["maps"] == [True, False]
+
+
+def test_an_image_without_georeferencing_is_mapped(landsift):
+    halves = np.repeat([[1, 2]], [20, 20], axis=1).repeat(30, axis=0)
+    write("plain.tif", (50 * halves + np.arange(40) % 3).astype(np.uint8), transform=None, crs=None)
+    in_window(landsift, "on_a_plain_image", [["a", 3, 3, 6], ['b, "c"', 25, 20, 6]])
+    assert np.array_equal(read("map.tif"), halves)
 
 
 def test_a_form_that_is_left_alone_does_what_the_shell_does(landsift, scene):

@@ -54,6 +54,7 @@ def click(widget):
 def screenshot(name, widget=None):
     """Only if LANDSIFT_SCREENSHOTS names a folder."""
     if folder := os.environ.get("LANDSIFT_SCREENSHOTS"):
+        utils.iface.messageBar().clearWidgets()
         pause(0.5)
         (widget or utils.iface.mainWindow()).grab().save(f"{folder}/{name}.png")
 

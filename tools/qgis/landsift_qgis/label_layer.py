@@ -65,7 +65,9 @@ def create_layer(path: str, crs: Any) -> Any:
             options.layerName += "_new"
     empty = core.QgsVectorLayer(f"MultiPolygon?field={NEW_FIELD}:string", "", "memory")
     write_features(path, [], (empty.fields(), empty.wkbType(), crs), options, core.QgsCoordinateTransformContext())
-    return core.QgsVectorLayer(f"{path}|layername={options.layerName}", options.layerName)
+    layer = core.QgsVectorLayer(f"{path}|layername={options.layerName}", options.layerName)
+    layer.setCrs(crs)  # QGIS takes a GeoPackage without one to be in degrees
+    return layer
 
 
 class Labels:

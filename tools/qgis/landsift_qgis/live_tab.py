@@ -26,6 +26,7 @@ METHODS = {
 SHOWS = {"Classes": "classes", "Uncertainty, in yellow": "uncertainty", "Nothing": None}
 FIRST_OPACITY = 70
 FIRST_ADVICE = "Choose a raster layer, or press Series… for dates and products."
+SERIES_TIP = "A series or products, and how to read any scene"
 MOST_LISTED_SUSPECTS = 100
 
 
@@ -61,7 +62,7 @@ class LiveTab(QWidget):
         )
         self.scene_box.setLayer(None)
         self.scene_box.activated.connect(self.open_layer)
-        self.series_button = button("Series…", "A series or products, and how to read any scene", self.open_form)
+        self.series_button = button("Series…", SERIES_TIP, self.open_form)
         self.picture_box = QComboBox(toolTip="The dock draws the scene itself, for one that is no layer")
         self.picture_box.currentIndexChanged.connect(
             lambda: self.live.change(shown_period=self.picture_box.currentData())
@@ -149,6 +150,8 @@ class LiveTab(QWidget):
         self.say(name, reply["warnings"])
         if name == "open":
             self.show_scene(reply)
+            self.series_button.setToolTip("\n".join([SERIES_TIP, *reply["readings"]]))
+            self.advise()
         elif name == "train":
             self.map_button.setEnabled(self.whole_map is None)
             self.accuracy.setText("Checking the labels…")
@@ -185,7 +188,11 @@ class LiveTab(QWidget):
         self.suspect_list.clear()
         self.map_button.setEnabled(False)
         self.messages = {"open": self.messages.get("open", [])}
-        self.say("labels", [] if self.live.labels or not self.live.scene else ["Add a class, or choose a layer."])
+        self.advise()
+
+    def advise(self) -> None:
+        lacks_labels = self.live.grid and not self.live.labels
+        self.say("labels", ["Add a class, or choose a layer."] if lacks_labels else [])
 
     def say(self, source: str, texts: list[str]) -> None:
         self.messages[source] = texts
