@@ -8,6 +8,7 @@ import processing
 from qgis import core, utils
 from qgis.PyQt.QtCore import QDate, Qt
 from qgis.PyQt.QtTest import QTest
+from qgis.PyQt.QtWidgets import QTextEdit
 from window import User, choose_file, click, pause, run, screenshot, wait_until
 
 EXAMPLES = json.loads(Path("examples.json").read_text())  # each has a class, a column, a row and a side
@@ -100,7 +101,9 @@ def with_layers_in_another_crs():
     user.live.suspects.clear()
     shown = user.canvas.viewport().grab().toImage()
     places = [(col, row) for row in range(0, 30, 3) for col in range(0, 40, 3)]
-    colours = [shown.pixelColor(user.on_screen(col + 0.5, row + 0.5)).name() for col, row in places]
+    colours = [
+        shown.pixelColor(user.on_screen(col + 0.5, row + 0.5) * shown.devicePixelRatio()).name() for col, row in places
+    ]
     map_whole_scene(user, "map.tif")
     user.tab.shows_box.setCurrentIndex(0)
     user.settle()
@@ -135,7 +138,16 @@ def run_from_form():
     wait_until(dialog.wasExecuted)
     screenshot("log", dialog)
     layers = [layer.name() for layer in core.QgsProject.instance().mapLayers().values()]
+    without_area = processing.createAlgorithmDialog(
+        "landsift:search", {"URL": "http://127.0.0.1/?key=hush", "COLLECTION": "c"}
+    )
+    without_area.show()
+    click(without_area.runButton())
+    wait_until(lambda: "needs" in without_area.findChild(QTextEdit, "txtLog").toPlainText())
     return {
+        "log of a search": without_area.findChild(QTextEdit, "txtLog").toPlainText(),
+        "log": dialog.findChild(QTextEdit, "txtLog").toPlainText(),
+        "summary": json.loads(dialog.results()["JSON"]),
         "map": dialog.results()["OUTPUT"],
         "accuracy": dialog.results()["OVERALL_ACCURACY"],
         "layers": sorted(layers),

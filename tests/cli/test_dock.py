@@ -110,6 +110,11 @@ def test_a_form_that_is_left_alone_does_what_the_shell_does(landsift, scene):
     summary = landsift.classify("scene.tif", "--labels", "areas.gpkg", "--validate")
     assert np.array_equal(read(seen["map"]), read("map.tif"))
     assert seen["accuracy"] == summary["assessment"]["overall_accuracy"]
+    assert seen["summary"]["classes"] == summary["classes"]
+    assert "Cross-validated in 5 folds" in seen["log"]
+    assert '"classes"' not in seen["log"]
+    assert "127.0.0.1" in seen["log of a search"]
+    assert "hush" not in seen["log of a search"]
     assert seen["layers"] == ["Land cover of Valley", "Valley", "areas"]
 
 

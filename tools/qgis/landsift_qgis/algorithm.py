@@ -21,14 +21,15 @@ def number_in(summary: Record, key: str) -> float | None:
 
 
 class Algorithm(core.QgsProcessingAlgorithm):
-    def __init__(self, command: Record) -> None:
+    def __init__(self, command: Record, json_apart: Record | None = None) -> None:
+        """A dialog ends its log with every result, so there the JSON goes into `json_apart` in place of those."""
         super().__init__()
-        self.command = command
+        self.command, self.json_apart = command, json_apart
         hidden = HIDDEN | ({"output"} if command["name"] == "assess" else set())  # there it stands for --report
         self.options = [option for option in command["options"] if option["name"] not in hidden]
 
     def createInstance(self) -> "Algorithm":
-        return Algorithm(self.command)
+        return Algorithm(self.command, self.json_apart)
 
     def name(self) -> str:
         return str(self.command["name"])
@@ -61,7 +62,9 @@ class Algorithm(core.QgsProcessingAlgorithm):
     def createCustomParametersWidget(self, parent: Any = None) -> Any:
         from .dialog import Dialog  # qgis_process has no widgets
 
-        return Dialog(self.create(), parent=parent)
+        in_dialog = Algorithm(self.command, json_apart={})
+        in_dialog.setProvider(self.provider())
+        return Dialog(in_dialog.create(), parent=parent)
 
     def initAlgorithm(self, _configuration: Any = None) -> None:
         for parameter in parameters_in_order(self.options, self.command):
@@ -83,4 +86,6 @@ class Algorithm(core.QgsProcessingAlgorithm):
             style = style_for(self.name(), key, path, summary)
             prepare_loading(context, path, self.layer_name(key, call.layer_names), style)
         numbers = {NUMBERS[key][0]: number_in(summary, key) for key in form_of(self.command).numbers}
-        return {**call.outputs(), **numbers, "JSON": json.dumps(summary)}
+        results: Record = {**call.outputs(), **numbers}
+        (results if self.json_apart is None else self.json_apart)["JSON"] = json.dumps(summary)
+        return results

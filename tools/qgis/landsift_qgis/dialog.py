@@ -1,10 +1,12 @@
-"""The usual dialog of Processing, except that outputs can be advanced too."""
+"""The usual dialog of Processing, except that outputs can be advanced too, and its log has no JSON or secret."""
 
 from typing import Any
 
 from processing.gui.AlgorithmDialog import AlgorithmDialog
 from processing.gui.ParametersPanel import ParametersPanel
 from qgis.core import QgsProcessingParameterDefinition
+
+from .program import without_secrets
 
 
 class Panel(ParametersPanel):
@@ -29,3 +31,13 @@ class Panel(ParametersPanel):
 class Dialog(AlgorithmDialog):
     def getParametersPanel(self, algorithm: Any, parent: Any) -> Panel:
         return Panel(parent, algorithm)
+
+    def createFeedback(self) -> Any:
+        """The dialog itself logs the values of the form, each between quotes."""
+        feedback = super().createFeedback()
+        log = feedback.pushCommandInfo
+        feedback.pushCommandInfo = lambda text: log("'".join(map(without_secrets, text.split("'"))))
+        return feedback
+
+    def results(self) -> dict[str, Any]:
+        return {**super().results(), **(self.algorithm().json_apart or {})}

@@ -124,6 +124,7 @@ class LiveTab(QWidget):
 
     def open_scene(self, scene: SceneChoice | None) -> None:
         self.live.change(scene=scene)
+        self.scene_box.setAllowEmptyLayer(True, "As in the form" if scene and not scene.is_on_canvas else "")
         self.picture_box.clear()
         self.labels_panel.setEnabled(False)
         self.labels_panel.put_tools_away()
