@@ -136,6 +136,8 @@ def test_a_series_is_mapped_and_painted(landsift, start):
     painted = resident.ask("paint", window=WHOLE, screen_pixels=10**6, period="2021-03")
     blue = np.frombuffer(painted["pixels"], np.uint8)[::4]
     assert np.corrcoef(blue[1:], read("cube.tif")[6].ravel()[1:])[0, 1] > 0.99  # the first band of March
+    near = resident.ask("paint", window=[20, 30, 5, 4], screen_pixels=10**6, period="2021-03")
+    assert near["pixels"] == np.frombuffer(painted["pixels"], np.uint32).reshape(140, 150)[30:34, 20:25].tobytes()
 
 
 def test_dated_labels_are_sampled_in_their_own_seasons(start):

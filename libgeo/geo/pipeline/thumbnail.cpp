@@ -139,16 +139,24 @@ void SceneThumbnail::read(const RasterSource& scene, const Budget& budget) {
   scan(scan_of(scene), budget, [&](const Window& window) { add(scene.read(window)); });
 }
 
-Picture SceneThumbnail::paint(std::size_t one_outlier_in) const {
-  Picture picture{size_.width, size_.height};
-  for (const bool cloud : clouds_) picture.pixels.push_back(cloud ? opaque(cloud_colour) : 0);
-  for (std::size_t band = 0; band < channels_.size(); ++band) {
-    const std::vector<float>& channel = channels_[band];
+std::vector<Ramp> SceneThumbnail::stretches(std::size_t one_outlier_in) const {
+  std::vector<Ramp> all;
+  for (const std::vector<float>& channel : channels_) {
     const std::optional<Ramp> stretch = stretch_over(channel, one_outlier_in);
     if (!stretch) break;
+    all.push_back(*stretch);
+  }
+  return all;
+}
+
+Picture SceneThumbnail::paint(const std::vector<Ramp>& stretches) const {
+  Picture picture{size_.width, size_.height};
+  for (const bool cloud : clouds_) picture.pixels.push_back(cloud ? opaque(cloud_colour) : 0);
+  for (std::size_t band = 0; band < stretches.size(); ++band) {
+    const std::vector<float>& channel = channels_[band];
     for (std::size_t i = 0; i < channel.size(); ++i) {
       if (!std::isfinite(channel[i])) continue;
-      const auto level = static_cast<Colour>(share_of(*stretch, channel[i]) * 255);
+      const auto level = static_cast<Colour>(share_of(stretches[band], channel[i]) * 255);
       picture.pixels[i] |= opaque(channels_.size() == 1 ? level * 0x010101 : level << 8 * (2 - band));
     }
   }

@@ -76,7 +76,10 @@ class SceneThumbnail {
   static Scan scan_of(const RasterSource& scene);
 
   /// Each band is stretched over its values, but for one in so many at either end.
-  Picture paint(std::size_t one_outlier_in) const;
+  Picture paint(std::size_t one_outlier_in) const { return paint(stretches(one_outlier_in)); }
+  /// Those stretches, by which another part of the scene can be painted alike. Empty if there are no values.
+  std::vector<Ramp> stretches(std::size_t one_outlier_in) const;
+  Picture paint(const std::vector<Ramp>& stretches) const;
   /// One of its bands in the colours of the ramp, stretched likewise. Without a ramp if the band has no value.
   std::pair<Picture, std::optional<Ramp>> paint_ramp(std::size_t band, std::size_t one_outlier_in) const;
 

@@ -131,7 +131,8 @@ Reply LiveMap::map(Job& job, const Json& request) {
 }
 
 Reply LiveMap::paint(Job& job, const Json& request) {
-  return paint_view(view_of(job, request), kept_.scene().info().bands, request.at("period"));
+  const std::string period = request.at("period");
+  return paint_view(view_of(job, request), kept_.scene().info().bands, period, stretches_[period]);
 }
 
 Reply LiveMap::validate(Job& job) const {

@@ -42,7 +42,8 @@ class LiveMap {
   std::unique_ptr<RasterSource> filtered_;  // null without filters
   const RasterSource& features_;
   FeatureCache cache_;
-  int latest_step_ = 1;  // of a view
+  int latest_step_ = 1;                             // of a view
+  std::map<std::string, ColourStretch> stretches_;  // by period
   std::unique_ptr<Trained> trained_;
 };
 

@@ -71,7 +71,7 @@ Reply map_view(Job& job, Mapper& mapper, FeatureCache& cache, const View& view, 
   return picture_reply(view.step * thinning, window, std::move(picture));
 }
 
-Reply paint_view(const View& view, const std::vector<Band>& bands, const std::string& period) {
+Reply paint_view(const View& view, const std::vector<Band>& bands, const std::string& period, ColourStretch& stretch) {
   std::vector<int> positions;
   std::vector<Band> of_period;
   for (int position = 0; position < std::ssize(bands); ++position) {
@@ -85,8 +85,11 @@ Reply paint_view(const View& view, const std::vector<Band>& bands, const std::st
 
   SceneThumbnail thumbnail(view.window, std::max(view.window.width, view.window.height), colours);
   for (const FeatureCache::Cell& cell : view.cells) thumbnail.add(*cell);
+  const std::size_t scene_pixels = view.window.pixels() * view.step * view.step;
+  if (scene_pixels > stretch.scene_pixels || stretch.of_bands.empty())
+    stretch = {scene_pixels, thumbnail.stretches(one_outlier_of_picture_in)};
   Plane picture(PixelType::uint32, view.window.pixels());
-  std::ranges::copy(thumbnail.paint(one_outlier_of_picture_in).pixels, picture.as<std::uint32_t>());
+  std::ranges::copy(thumbnail.paint(stretch.of_bands).pixels, picture.as<std::uint32_t>());
   return picture_reply(view.step, view.window, std::move(picture));
 }
 

@@ -26,7 +26,13 @@ struct MapWanted {
 /// legend, from 1, or its uncertainty, from 1 for none to 255.
 Reply map_view(Job& job, Mapper& mapper, FeatureCache& cache, const View& view, const MapWanted& wanted);
 
+/// How the widest view so far was stretched. Each view's own values would give a town or a lake all colours from near.
+struct ColourStretch {
+  std::size_t scene_pixels = 0;  ///< that it covered
+  std::vector<Ramp> of_bands;
+};
+
 /// The scene in true colour, as far as its bands allow, in 0xAARRGGBB. `period` is empty unless it has several.
-Reply paint_view(const View& view, const std::vector<Band>& bands, const std::string& period);
+Reply paint_view(const View& view, const std::vector<Band>& bands, const std::string& period, ColourStretch& stretch);
 
 }  // namespace geo::resident
