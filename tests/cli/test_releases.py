@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from landsift._summary import Summary
 from support import ROOT, qgis_environment
 
 SERIES = ROOT / "sample_scenes/series"
@@ -67,13 +68,18 @@ def keys_of(value):
     return set().union(*map(keys_of, value)) if isinstance(value, list) else set()
 
 
-def json_keys(program):
-    """Those of each command, at any depth. It writes in the working directory."""
+def summaries(program):
+    """By their commands. It writes in the working directory."""
     shutil.copytree(SERIES, ".", dirs_exist_ok=True)
     places = [line.rpartition(",")[0] for line in Path("reference.csv").read_text().splitlines()[1:60]]
     Path("plots.csv").write_text("x,y,volume\n" + "".join(f"{place},{i}\n" for i, place in enumerate(places)))
     outputs = [subprocess.run([program, *call.split(), "--json"], capture_output=True, check=False) for call in CALLS]
-    return {output.args[1]: keys_of(json.loads(output.stdout)) for output in outputs}
+    return {output.args[1]: json.loads(output.stdout) for output in outputs}
+
+
+def json_keys(program):
+    """Those of each command, at any depth."""
+    return {command: keys_of(summary) for command, summary in summaries(program).items()}
 
 
 def python_names(path):
@@ -98,6 +104,11 @@ def test_every_command_option_and_choice_is_still_there(landsift):
 
 def test_every_json_key_is_still_there(landsift):
     assert missing("keys", json_keys(landsift.program).get) == {}
+
+
+def test_every_kind_of_summary_shows_itself_in_a_notebook(landsift):
+    for summary in [*summaries(landsift.program).values(), landsift("describe"), landsift("info")]:
+        assert "<td>" in Summary(summary)._repr_html_()
 
 
 def test_every_python_name_is_still_there():
