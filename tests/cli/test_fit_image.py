@@ -6,6 +6,7 @@ import landsift as package
 import numpy as np
 import pytest
 import rioxarray
+import shapely.geometry
 import xarray as xr
 from series import BANDS, Series
 from support import ROOT, box, make_scene, read, warned, write, write_vector
@@ -86,6 +87,19 @@ def test_only_the_chunks_near_the_labels_are_computed(landsift):
     assert computed == {(0, 0, 0)}
     expected = landsift.map("scene.tif", "--labels", "areas.gpkg", "--field", "crop", "--context", 15)
     assert np.array_equal(model.predict_image(cube), expected)
+
+
+@pytest.mark.parametrize("case", ["background", "longitudes"])
+def test_no_sample_is_taken_from_a_chunk_that_was_not_computed(landsift, case):
+    values, _ = make_scene(height=700, width=800)
+    write("scene.tif", values, transform=(200, 0.01, 0, 10, 0, -0.01), crs="EPSG:4326")
+    west = -160 if case == "longitudes" else 200
+    corners = [shapely.geometry.box(west + x, y, west + x + 0.1, y + 0.1) for x, y in [(0.1, 9.8), (7.8, 3.1)]]
+    fields = geopandas.GeoDataFrame({"crop": ["a", "b"]}, geometry=corners, crs=4326)
+    options = {"background": "other"} if case == "background" else {}
+    cube, model = rioxarray.open_rasterio("scene.tif"), package.Classifier("max-likelihood")
+    expected = model.fit_image(cube, fields, **options).predict_image(cube)
+    assert np.array_equal(model.fit_image(cube.chunk(100), fields, **options).predict_image(cube), expected)
 
 
 def test_probabilities_have_a_class_dimension(landsift, fields):

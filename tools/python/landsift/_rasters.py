@@ -69,14 +69,11 @@ def stack_of(variable: Any, layout: Layout, name: str = "") -> Stack:
     values = values[..., None, :, :] if band is None else values
     values = values if layout.time in variable.dims else values[None]
     count = values.shape[1]
-    one_name = name or variable.attrs.get("long_name")
-    names = (band and band_names(variable, band)) or [
-        one_name if count == 1 and isinstance(one_name, str) else ""
-    ] * count
-    scales, offsets = (
-        units_of(variable, "scales", "scale_factor", 1, count),
-        units_of(variable, "offsets", "add_offset", 0, count),
-    )
+    own_name = name or variable.attrs.get("long_name")
+    unlabelled = [own_name] if count == 1 and isinstance(own_name, str) else [""] * count
+    names = (band_names(variable, band) if band else None) or unlabelled
+    scales = units_of(variable, "scales", "scale_factor", 1, count)
+    offsets = units_of(variable, "offsets", "add_offset", 0, count)
     return Stack(values, names, declared_nodata(variable), scales, offsets)
 
 

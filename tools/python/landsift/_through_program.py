@@ -23,6 +23,11 @@ from ._rasters import Files, Wanted, files_of
 MARGIN = 128
 # With any nodata value, the program does not look for an undeclared border, which unwritten chunks would seem to be.
 NEVER_A_VALUE = -1e30
+# With these options the program checks the values of the whole image, or samples other places than the labels'.
+READING_ELSEWHERE = (
+    *("period", "index", "background", "label_crs", "xy", "grid", "crs", "resolution"),
+    *("mask_band", "mask_buffer", "config"),
+)
 
 
 @contextmanager
@@ -67,8 +72,10 @@ def near_features(frame: Any, cube: Files) -> Wanted | None:
         in_cols = (label_cols[:, 0] < cols.stop + MARGIN) & (label_cols[:, 1] > cols.start - MARGIN)
         return bool((in_rows & in_cols).any())
 
-    # Degrees may be counted from 0 to 360 on one side only.
-    return is_near if np.nanmin(label_cols, initial=0) > -1e6 and np.nanmax(label_cols, initial=0) < 1e6 else None
+    # The program finds a label at -170° on a cube that is counted from 0 to 360.
+    xs = [left, left + width * cube.stacks[0].values.shape[3], *bounds[:, ::2].ravel()]
+    may_wrap = 180 < np.nanmax(np.abs(xs)) <= 720
+    return None if may_wrap else is_near
 
 
 def check_period(files: Files, has_period: bool) -> None:
@@ -79,7 +86,7 @@ def check_period(files: Files, has_period: bool) -> None:
 
 
 def train(cube: Any, labels: Any, regresses: bool, options: dict[str, Any]) -> Fitted:
-    """Of a lazy image, only the chunks near the labels are computed, unless its values must be looked at as a whole."""
+    """Of a lazy image, only the chunks near the labels are computed, unless others may be read too."""
     files = files_of(cube)
     check_period(files, options.get("period") is not None)
     wanted: Wanted | None = None
@@ -94,7 +101,8 @@ def train(cube: Any, labels: Any, regresses: bool, options: dict[str, Any]) -> F
             wanted = near_array(marked.stacks[0].values[0, 0]) if is_on_grid else None
             labels = arguments.note(marked.write(arguments.place_for("labels")), "labels")
             options = {**options, "label_nodata": 0}
-        is_sparse = wanted and is_lazy(files.stacks[0].values) and not (options.get("period") or options.get("index"))
+        reads_elsewhere = any(options.get(name) is not None for name in READING_ELSEWHERE)
+        is_sparse = wanted and is_lazy(files.stacks[0].values) and not reads_elsewhere
         if is_sparse and options.get("nodata") is None:
             options = {**options, "nodata": NEVER_A_VALUE}
         scene = arguments.note(files.write(arguments.place_for("image"), wanted if is_sparse else None), "the image")
