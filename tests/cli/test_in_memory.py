@@ -1,8 +1,10 @@
 """What Python's functions take in place of files, and how their results show themselves."""
 
+import contextlib
 import json
 import os
 import pty
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -146,14 +148,19 @@ def test_a_long_call_shows_a_bar_at_a_terminal_and_can_be_interrupted(landsift, 
     huge_vrt("huge.vrt", 300_000, 300_000)
     screen, terminal = pty.openpty()
     subprocess.run(["stty", "cols", "80", "rows", "24"], stdin=terminal, check=True)
-    with subprocess.Popen(
-        [sys.executable, "-c", f"import landsift; from numpy.random import random; {call}"], stderr=terminal
-    ) as child:
+    # A job that a shell has started in the background ignores Ctrl-C, and so would its children.
+    start = "import landsift, signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    script = f"{start}; from numpy.random import random; {call}"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=terminal) as child:
         os.close(terminal)
         shown = b""
         while b"% |" not in shown:
             shown += os.read(screen, 1000)
-        child.send_signal(2)
+        child.send_signal(signal.SIGINT)
+        with contextlib.suppress(OSError):  # which tells that the terminal's last user has gone
+            while more := os.read(screen, 1000):
+                shown += more
+    os.close(screen)
     assert task in shown
-    assert child.returncode != 0
+    assert b"KeyboardInterrupt" in shown
     assert not Path("never.tif").exists()
