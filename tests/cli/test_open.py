@@ -90,3 +90,20 @@ def test_what_cannot_be_opened_or_has_changed_is_refused(landsift, scene):
     os.utime("scene.tif", (0, 0))
     with pytest.raises(package.InputError, match="scene.tif changed"):
         cube.compute()
+
+
+@pytest.mark.parametrize("opener", [package.open, rioxarray.open_rasterio], ids=["landsift", "rioxarray"])
+@pytest.mark.parametrize(
+    ("rows", "cols", "expected"),
+    [
+        (slice(None), slice(None), [500_000, 8, 6, 5_000_000, 6, -8]),
+        (slice(10, None), slice(20, None), [500_220, 8, 6, 5_000_040, 6, -8]),
+        (slice(10, None), slice(20, None, 3), [500_212, 24, 6, 5_000_034, 18, -8]),
+        (slice(None, None, -1), slice(None), [500_240, 8, -6, 4_999_680, 6, 8]),
+    ],
+)
+def test_a_part_of_a_turned_cube_keeps_its_place(landsift, opener, rows, cols, expected):
+    write("scene.tif", make_scene(height=40, width=50)[0], transform=(500_000, 8, 6, 5_000_000, 6, -8))
+    package.composite(opener("scene.tif").isel(y=rows, x=cols), output="part.tif")
+    assert about("part.tif")["geoTransform"] == pytest.approx(expected, abs=1e-6)
+    assert np.array_equal(read("part.tif"), read("scene.tif")[:, rows, cols])

@@ -86,9 +86,27 @@ def start_and_step(places: Any, name: str, declared: tuple[float, float] | None)
     return float(places[0] - step / 2), float(step)
 
 
+def turned_transform(raster: Any, layout: Layout, declared: Transform) -> Transform:
+    """The coordinates `xc` and `yc`, which are the centres of the pixels, tell how the raster was cut or thinned."""
+    left, x_by_col, x_by_row, top, y_by_col, y_by_row = declared
+    to_pixels = np.linalg.inv([[x_by_col, x_by_row], [y_by_col, y_by_row]])
+
+    def cols_and_rows(edge: dict[str, int]) -> Any:
+        return to_pixels @ [raster["xc"].isel(edge).values - left, raster["yc"].isel(edge).values - top]
+
+    col, col_step = start_and_step(cols_and_rows({layout.y: 0})[0], layout.x, (0, 1))
+    row, row_step = start_and_step(cols_and_rows({layout.x: 0})[1], layout.y, (0, 1))
+    x_terms = left + col * x_by_col + row * x_by_row, col_step * x_by_col, row_step * x_by_row
+    y_terms = top + col * y_by_col + row * y_by_row, col_step * y_by_col, row_step * y_by_row
+    return *x_terms, *y_terms
+
+
 def transform_of(raster: Any, layout: Layout) -> Transform | None:
     declared = declared_transform(raster)
     is_turned = declared is not None and (declared[2] != 0 or declared[4] != 0)
+    has_centres = {"xc", "yc"} <= raster.coords.keys()
+    if declared and is_turned and has_centres:
+        return turned_transform(raster, layout, declared)
     if is_turned or layout.x not in raster.coords or layout.y not in raster.coords:
         return declared
     left, width = start_and_step(raster[layout.x], layout.x, (declared[0], declared[1]) if declared else None)

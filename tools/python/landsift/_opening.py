@@ -118,8 +118,21 @@ def open_reader(scene: Any, options: dict[str, Any]) -> Reader:
     return Reader({option_name(name): value for name, value in words.items()}, arguments)
 
 
+def centres_of_turned_grid(about: Message) -> dict[str, Any]:
+    """They are lazy, since each pixel has its own."""
+    import dask.array
+
+    left, x_by_col, x_by_row, top, y_by_col, y_by_row = about["transform"]
+    rows = dask.array.arange(about["height"], chunks=about["chunk"][1])[:, None] + 0.5
+    cols = dask.array.arange(about["width"], chunks=about["chunk"][0])[None, :] + 0.5
+    return {
+        "xc": (("y", "x"), left + x_by_col * cols + x_by_row * rows),
+        "yc": (("y", "x"), top + y_by_col * cols + y_by_row * rows),
+    }
+
+
 def coordinates_of(about: Message) -> dict[str, Any]:
-    """As rioxarray has them. A turned grid has only its transform."""
+    """As rioxarray has them."""
     names = [band["name"] for band in about["bands"]]
     has_names = all(names) and len(set(names)) == len(names)
     coordinates: dict[str, Any] = {"band": names if has_names else np.arange(1, len(names) + 1)}
@@ -134,6 +147,8 @@ def coordinates_of(about: Message) -> dict[str, Any]:
         if x_by_row == y_by_col == 0:
             coordinates["y"] = top + height * (np.arange(about["height"]) + 0.5)
             coordinates["x"] = left + width * (np.arange(about["width"]) + 0.5)
+        else:
+            coordinates |= centres_of_turned_grid(about)
     return coordinates
 
 
